@@ -1,0 +1,109 @@
+//! The folder that holds all of Plugyard's state, and what lives where in it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::{Error, ErrorCode, Result};
+
+#[derive(Debug, Clone)]
+pub struct Home {
+    root: PathBuf,
+}
+
+impl Home {
+    /// Opens `chosen`, else `PLUGYARD_HOME`, else the default, and creates it if it is new.
+    pub fn open(chosen: Option<PathBuf>) -> Result<Self> {
+        let from_environment = || std::env::var_os("PLUGYARD_HOME").filter(|path| !path.is_empty());
+        let root = chosen.or_else(|| from_environment().map(PathBuf::from)).or_else(default_root);
+        let unusable = |cause: String| {
+            Error::new(
+                ErrorCode::Io,
+                cause,
+                "Name a folder that you can write to, with `--home` or PLUGYARD_HOME.",
+            )
+        };
+        let root = root.ok_or_else(|| unusable("Your home folder could not be found.".to_owned()))?;
+        create_private_folder(&root.join("run")).map_err(|error| match error.kind() {
+            io::ErrorKind::StorageFull => error.into(),
+            _ => unusable(format!("Plugyard cannot keep its state in {}: {error}", root.display())),
+        })?;
+        // Canonical paths on Windows start with `\\?\`, which runtimes mishandle.
+        let root = if cfg!(windows) { std::path::absolute(&root)? } else { fs_err::canonicalize(&root)? };
+        if root.to_str().is_none() {
+            return Err(unusable(format!("The path {} is not valid Unicode.", root.display())));
+        }
+        Ok(Self { root })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn is_default(&self) -> bool {
+        default_root().is_some_and(|default| {
+            default == self.root || default.canonicalize().is_ok_and(|default| default == self.root)
+        })
+    }
+
+    /// Owner-only. Holds the socket and the service's lock.
+    pub fn run_folder(&self) -> PathBuf {
+        self.root.join("run")
+    }
+
+    pub fn service_lock(&self) -> PathBuf {
+        self.run_folder().join("service.lock")
+    }
+
+    pub fn service_log(&self) -> PathBuf {
+        self.root.join("service.log")
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.root.join("plugyard.db")
+    }
+
+    /// One folder per plugin, with one folder per installed version inside.
+    pub fn plugins_folder(&self) -> PathBuf {
+        self.root.join("plugins")
+    }
+
+    pub fn data_folder(&self, plugin: &str) -> PathBuf {
+        self.root.join("data").join(plugin)
+    }
+
+    pub fn logs_folder(&self) -> PathBuf {
+        self.root.join("logs")
+    }
+
+    pub fn reviews_folder(&self) -> PathBuf {
+        self.root.join("reviews")
+    }
+
+    pub fn vault_folder(&self) -> PathBuf {
+        self.root.join("vault")
+    }
+
+    /// Emptied at each start of the service.
+    pub fn scratch_folder(&self) -> PathBuf {
+        self.root.join("tmp")
+    }
+}
+
+/// Ignores `XDG_DATA_HOME` and `APPDATA` on purpose: AI clients drop them, and would find another state.
+fn default_root() -> Option<PathBuf> {
+    let below_home = match std::env::consts::OS {
+        "macos" => "Library/Application Support/Plugyard",
+        "windows" => r"AppData\Local\Plugyard",
+        _ => ".local/share/plugyard",
+    };
+    std::env::home_dir().map(|home| home.join(below_home))
+}
+
+/// Creates `path` and its parents for the owner alone.
+pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    builder.recursive(true);
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.create(path)
+}

@@ -1,0 +1,118 @@
+//! The method table. The service must implement every row to compile, and the TypeScript types are
+//! generated from it.
+
+use std::future::Future;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::types::*;
+use crate::typescript::Bindings;
+use crate::{Error, ErrorCode, Result};
+
+pub trait Method {
+    const NAME: &'static str;
+    type Params: Serialize;
+    type Reply: DeserializeOwned;
+}
+
+macro_rules! methods {
+    ($($(#[doc = $doc:literal])+ $name:literal $marker:ident $handler:ident($params:ty) -> $reply:ty;)*) => {
+        $(
+            $(#[doc = $doc])+
+            pub struct $marker;
+
+            impl Method for $marker {
+                const NAME: &'static str = $name;
+                type Params = $params;
+                type Reply = $reply;
+            }
+        )*
+
+        pub trait Handler: Sync {
+            $(fn $handler(&self, params: $params) -> impl Future<Output = Result<$reply>> + Send;)*
+        }
+
+        pub async fn dispatch(handler: &impl Handler, method: &str, params: Value) -> Result<Value> {
+            match method {
+                $($name => Ok(serde_json::to_value(Box::pin(handler.$handler(parse(method, params)?)).await?)?),)*
+                _ => Err(misuse(format!("The service has no method `{method}`."))),
+            }
+        }
+
+        pub(crate) fn describe(bindings: &mut Bindings) {
+            $(bindings.add_method::<$params, $reply>($name, concat!($($doc),+));)*
+        }
+    };
+}
+
+methods! {
+    /// The command that an AI client launches.
+    "client.entry" GetClientEntry client_entry(Empty) -> ClientEntry;
+    /// The built-in plugins.
+    "catalog.list" ListCatalog list_catalog(Empty) -> Vec<CatalogEntry>;
+    /// Reads, verifies and resolves a source, and runs none of its code. Reports steps.
+    "review.open" OpenReview open_review(ReviewRequest) -> Review;
+    /// An open review under other values. Quick enough for every keystroke; values are not checked.
+    "review.preview" PreviewReview preview_review(Preview) -> Review;
+    /// Approves the source builds of a `needs-build` review, and returns the review of the launch. Reports steps.
+    "review.build" BuildReview build_review(Preview) -> Review;
+    /// Installs what was reviewed, unless its source has changed since. Reports steps.
+    "plugin.install" Install install(Approval) -> Vec<PluginSummary>;
+    /// Every installed plugin, by name.
+    "plugin.list" ListPlugins list_plugins(Empty) -> Vec<PluginSummary>;
+    /// One plugin with its approved plan.
+    "plugin.show" ShowPlugin show_plugin(Named) -> PluginDetail;
+    /// Changes settings, after a trial start with them.
+    "plugin.configure" ConfigurePlugin configure_plugin(Configure) -> Configured;
+    /// Stops the plugin and deletes its files, settings and secrets.
+    "plugin.remove" RemovePlugin remove_plugin(Remove) -> Removed;
+    /// Offers its tools to clients, or stops it and takes them away.
+    "plugin.set_enabled" SetEnabled set_enabled(Switch) -> PluginSummary;
+    /// Has it start with the service and stay up.
+    "plugin.set_auto_start" SetAutoStart set_auto_start(Switch) -> PluginSummary;
+    /// Starts it now rather than at the first call.
+    "plugin.start" StartPlugin start_plugin(Named) -> PluginSummary;
+    /// Stops it until the next call.
+    "plugin.stop" StopPlugin stop_plugin(Named) -> PluginSummary;
+    /// Stops it and starts it again.
+    "plugin.restart" RestartPlugin restart_plugin(Named) -> PluginSummary;
+    /// The recorded MCP tool objects, as the plugin gave them.
+    "plugin.tools" ListTools list_tools(Named) -> Vec<Value>;
+    /// Calls a tool, and returns the MCP result as the plugin gave it.
+    "plugin.call" CallTool call_tool(ToolCall) -> Value;
+    /// Its log, with secrets masked.
+    "plugin.logs" ReadLogs read_logs(LogQuery) -> LogPage;
+    /// The keys whose signatures count as trusted.
+    "trust.list" ListKeys list_keys(Empty) -> Vec<TrustedKey>;
+    /// Trusts a key. Open a review again to see the change.
+    "trust.add" TrustKey trust_key(AddKey) -> TrustedKey;
+    /// Stops trusting a key. Installed plugins stay.
+    "trust.remove" DistrustKey distrust_key(RemoveKey) -> TrustedKey;
+    /// Where secrets are kept, and whether that is usable now. Never prompts.
+    "secrets.status" GetSecretsStatus secrets_status(Empty) -> SecretsStatus;
+    /// Makes the passphrase vault, which holds every secret saved from then on.
+    "secrets.create_vault" CreateVault create_vault(Passphrase) -> SecretsStatus;
+    /// Unlocks the vault until the service stops, or tries the keychain again.
+    "secrets.unlock" UnlockSecrets unlock_secrets(Unlock) -> SecretsStatus;
+}
+
+/// Methods that stop, and undo their work, when their caller goes away. The rest run to their end.
+pub fn is_cancellable(method: &str) -> bool {
+    [OpenReview::NAME, BuildReview::NAME, Install::NAME, CallTool::NAME].contains(&method)
+}
+
+fn parse<T: DeserializeOwned>(method: &str, params: Value) -> Result<T> {
+    // serde's own message quotes the offending value, which may be a secret.
+    serde_json::from_value(params)
+        .map_err(|_| misuse(format!("`{method}` got parameters of the wrong shape.")))
+}
+
+fn misuse(message: String) -> Error {
+    Error::new(
+        ErrorCode::Usage,
+        message,
+        "Use a window and a command line of the same version as the service.",
+    )
+}

@@ -1,0 +1,202 @@
+//! Reads serde types from a [`Node`], giving every error a position and every unknown key a warning.
+
+use std::cell::RefCell;
+
+use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
+use serde::de::{self, DeserializeOwned, IntoDeserializer, Visitor};
+
+use super::{Entry, Node, Value};
+use crate::{Problem, nearest};
+
+/// Returns the value and its warnings.
+pub(crate) fn deserialize<T: DeserializeOwned>(node: &Node) -> Result<(T, Vec<Problem>), Problem> {
+    let warnings = RefCell::new(Vec::new());
+    let value =
+        T::deserialize(Reader { node, warnings: &warnings }).map_err(|error| error.at(node.position))?;
+    Ok((value, warnings.into_inner()))
+}
+
+impl de::Error for Problem {
+    fn custom<T: std::fmt::Display>(message: T) -> Self {
+        Self::invalid(message.to_string())
+    }
+
+    fn missing_field(field: &'static str) -> Self {
+        Self::invalid(format!("the key `{field}` is missing"))
+    }
+
+    fn unknown_variant(found: &str, expected: &'static [&'static str]) -> Self {
+        let suggestion = suggestion(found, expected);
+        Self::invalid(format!("`{found}` is not one of {}{suggestion}", expected.join(", ")))
+    }
+}
+
+fn suggestion(found: &str, known: &[&str]) -> String {
+    nearest(found, known.iter().copied()).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    node: &'a Node,
+    warnings: &'a RefCell<Vec<Problem>>,
+}
+
+/// Types check their text after the reader has handed it over, so positions are added around them.
+struct Children<'a, I> {
+    children: I,
+    pending: Option<Reader<'a>>,
+}
+
+impl<'de, 'a, I: Iterator<Item = (&'a str, Reader<'a>)>> de::MapAccess<'de> for Children<'a, I> {
+    type Error = Problem;
+
+    fn next_key_seed<K: de::DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Problem> {
+        let Some((key, value)) = self.children.next() else { return Ok(None) };
+        self.pending = Some(value);
+        seed.deserialize(key.into_deserializer()).map(Some)
+    }
+
+    fn next_value_seed<V: de::DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Problem> {
+        let value = self.pending.take().ok_or_else(|| Problem::invalid("a value is missing"))?;
+        seed.deserialize(value).map_err(|error| error.at(value.node.position))
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn child(self, node: &'a Node) -> Self {
+        Self { node, ..self }
+    }
+
+    fn expected(self, what: &str) -> Problem {
+        let found = match &self.node.value {
+            Value::Null => "nothing".to_owned(),
+            Value::Scalar(text) => format!("`{}`", text.chars().take(40).collect::<String>()),
+            Value::List(_) => "a list".to_owned(),
+            Value::Map(_) => "keys and values".to_owned(),
+        };
+        Problem::invalid(format!("expected {what}, found {found}")).at(self.node.position)
+    }
+
+    fn text(self, what: &str) -> Result<&'a str, Problem> {
+        match &self.node.value {
+            Value::Scalar(text) => Ok(text),
+            _ => Err(self.expected(what)),
+        }
+    }
+
+    fn entries(self) -> Result<&'a [Entry], Problem> {
+        match &self.node.value {
+            Value::Map(entries) => Ok(entries),
+            _ => Err(self.expected("keys and values")),
+        }
+    }
+
+    fn visit_entries<'de, V: Visitor<'de>>(
+        self,
+        entries: impl Iterator<Item = &'a Entry>,
+        visitor: V,
+    ) -> Result<V::Value, Problem> {
+        let children = entries.map(|entry| (entry.key.as_str(), self.child(&entry.value)));
+        visitor.visit_map(Children { children, pending: None }).map_err(|error| error.at(self.node.position))
+    }
+}
+
+impl<'de> IntoDeserializer<'de, Problem> for Reader<'_> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}
+
+impl<'de> de::Deserializer<'de> for Reader<'_> {
+    type Error = Problem;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        match &self.node.value {
+            Value::Null => visitor.visit_unit(),
+            Value::Scalar(text) => visitor.visit_str(text),
+            Value::List(_) => self.deserialize_seq(visitor),
+            Value::Map(_) => self.deserialize_map(visitor),
+        }
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        visitor.visit_str(self.text("text")?)
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        match self.text("`true` or `false`")?.to_lowercase().as_str() {
+            "true" | "yes" | "on" => visitor.visit_bool(true),
+            "false" | "no" | "off" => visitor.visit_bool(false),
+            _ => Err(self.expected("`true` or `false`")),
+        }
+    }
+
+    fn deserialize_u32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        let text = self.text("a whole number")?;
+        visitor.visit_u32(text.trim_end_matches(".0").parse().map_err(|_| self.expected("a whole number"))?)
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        match self.node.value {
+            Value::Null => visitor.visit_none(),
+            _ => visitor.visit_some(self),
+        }
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        let Value::List(items) = &self.node.value else { return Err(self.expected("a list")) };
+        visitor.visit_seq(SeqDeserializer::new(items.iter().map(|item| self.child(item))))
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        self.visit_entries(self.entries()?.iter(), visitor)
+    }
+
+    /// A key with no value counts as absent.
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _name: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Problem> {
+        let (known, unknown): (Vec<_>, Vec<_>) =
+            self.entries()?.iter().partition(|entry| fields.contains(&entry.key.as_str()));
+        let warnings =
+            unknown.iter().filter(|entry| entry.key != "$schema").map(|Entry { key, position, .. }| {
+                Problem::invalid(format!("the unknown key `{key}` is ignored{}", suggestion(key, fields)))
+                    .at(*position)
+            });
+        self.warnings.borrow_mut().extend(warnings);
+        self.visit_entries(
+            known.into_iter().filter(|entry| !matches!(entry.value.value, Value::Null)),
+            visitor,
+        )
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _name: &'static str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Problem> {
+        let result = match &self.node.value {
+            Value::Scalar(text) if variants.contains(&text.as_str()) => {
+                visitor.visit_enum(text.as_str().into_deserializer())
+            }
+            Value::Scalar(text) => Err(de::Error::unknown_variant(text, variants)),
+            Value::Map(entries) if entries.len() == 1 => {
+                let entries = entries.iter().map(|entry| (entry.key.as_str(), self.child(&entry.value)));
+                visitor.visit_enum(MapAccessDeserializer::new(MapDeserializer::new(entries)))
+            }
+            _ => Err(self.expected(&format!("exactly one of {}", variants.join(", ")))),
+        };
+        result.map_err(|error: Problem| error.at(self.node.position))
+    }
+
+    serde::forward_to_deserialize_any! {
+        i8 i16 i32 i64 u8 u16 u64 f32 f64 char str bytes byte_buf unit unit_struct newtype_struct tuple
+        tuple_struct identifier ignored_any
+    }
+}

@@ -1,0 +1,128 @@
+//! YAML, JSON and TOML as one tree that remembers positions and how each scalar was spelled.
+//!
+//! Keeping the spelling is what lets `args: [1.10, 007]` reach a server unchanged.
+
+mod deserialize;
+mod json;
+mod toml;
+mod yaml;
+
+pub(crate) use deserialize::deserialize;
+
+use crate::{Problem, ProblemKind};
+
+const MAX_DEPTH: usize = 32;
+const MAX_NODES: usize = 20_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Node {
+    pub value: Value,
+    pub position: Position,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Value {
+    Null,
+    Scalar(String),
+    List(Vec<Node>),
+    Map(Vec<Entry>),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Entry {
+    pub key: String,
+    pub position: Position,
+    pub value: Node,
+}
+
+impl Node {
+    /// The extension decides the format; without a known one, the content does.
+    pub fn parse(file_name: &str, text: &str) -> Result<Self, Problem> {
+        let extension = file_name.rsplit('.').next().unwrap_or_default().to_lowercase();
+        match extension.as_str() {
+            "yaml" | "yml" => yaml::parse(text),
+            "json" | "jsonc" => json::parse(text),
+            "toml" => toml::parse(text),
+            _ if text.trim_start().starts_with('{') => json::parse(text),
+            _ => toml::parse(text).or_else(|_| yaml::parse(text)),
+        }
+    }
+
+    pub fn child(&self, step: &str) -> Option<&Node> {
+        match &self.value {
+            Value::Map(entries) => entries.iter().find(|entry| entry.key == step).map(|entry| &entry.value),
+            Value::List(items) => items.get(step.parse::<usize>().ok()?),
+            Value::Null | Value::Scalar(_) => None,
+        }
+    }
+
+    /// Where `path`, such as `server.args.2`, is; or the nearest parent that exists.
+    pub fn locate(&self, path: &str) -> Position {
+        let (step, rest) = path.split_once('.').unwrap_or((path, ""));
+        self.child(step).map_or(self.position, |child| child.locate(rest))
+    }
+
+    fn map(entries: Vec<Entry>, position: Position) -> Result<Self, Problem> {
+        let mut seen = std::collections::HashSet::new();
+        match entries.iter().find(|entry| !seen.insert(&entry.key)) {
+            Some(again) => {
+                Err(Problem::invalid(format!("`{}` appears twice; keep one", again.key)).at(again.position))
+            }
+            None => Ok(Self { value: Value::Map(entries), position }),
+        }
+    }
+}
+
+/// Counts what a parser builds, so that a small file cannot grow without bound.
+#[derive(Default)]
+struct Budget {
+    nodes: usize,
+}
+
+impl Budget {
+    fn spend(&mut self, nodes: usize, depth: usize, position: Position) -> Result<(), Problem> {
+        self.nodes += nodes;
+        let message = if depth > MAX_DEPTH {
+            format!("it is nested deeper than the limit of {MAX_DEPTH} levels")
+        } else if self.nodes > MAX_NODES {
+            format!("it holds more than the limit of {MAX_NODES} values, aliases counted in full")
+        } else {
+            return Ok(());
+        };
+        Err(Problem::new(ProblemKind::OverLimit, message).at(position))
+    }
+}
+
+/// Turns byte offsets into positions. Offsets mostly rise, so it goes on from the last one.
+struct Locator<'a> {
+    text: &'a str,
+    offset: usize,
+    position: Position,
+}
+
+impl<'a> Locator<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text, offset: 0, position: Position { line: 1, column: 1 } }
+    }
+
+    fn position(&mut self, offset: usize) -> Position {
+        if offset < self.offset {
+            *self = Self::new(self.text);
+        }
+        for byte in self.text.as_bytes().get(self.offset..offset).unwrap_or_default() {
+            match byte {
+                b'\n' => self.position = Position { line: self.position.line + 1, column: 1 },
+                0x80..=0xbf => {}
+                _ => self.position.column += 1,
+            }
+        }
+        self.offset = offset;
+        self.position
+    }
+}

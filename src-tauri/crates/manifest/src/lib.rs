@@ -1,0 +1,33 @@
+//! What a plugin is and what approving it means: the manifest, its signature and the plan.
+//!
+//! Nothing here touches the disk, the network or the environment.
+
+mod digest;
+mod document;
+mod model;
+mod package_command;
+mod permission;
+mod plan;
+mod problem;
+mod read;
+mod settings;
+mod signature;
+mod template;
+mod text;
+mod validate;
+
+pub use digest::sha256;
+pub use model::*;
+pub use package_command::{Ecosystem, PackageCommand, normalize_pypi_name};
+pub use permission::{Permission, newly_granted};
+pub use plan::*;
+pub use problem::{Problem, ProblemKind};
+pub use read::{MANIFEST_FILE_NAMES, MAX_MANIFEST_BYTES, ReadManifest, read_manifest};
+pub use settings::{Setting, SettingType, Values};
+pub use signature::{
+    CHECKSUMS_FILE, CHECKSUMS_SIGNATURE_FILE, PublicKey, SignatureError, SignatureState, Signer,
+    check_checksums, identify_signer,
+};
+pub use template::escape;
+pub use text::{nearest, visible};
+pub use validate::{check_name, name_from};

@@ -1,0 +1,339 @@
+//! The manifest's keys. The doc comments become the JSON Schema's descriptions.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use semver::{Version, VersionReq};
+use serde::{Deserialize, Deserializer, Serialize, de};
+use ts_rs::TS;
+
+use crate::{Permission, Setting};
+
+pub const MANIFEST_VERSION: u32 = 1;
+
+/// A Plugyard plugin: one MCP server, with its settings and the rights it asks for.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Manifest {
+    /// The version of this format.
+    #[serde(default = "current_manifest_version")]
+    pub manifest_version: u32,
+    /// 1 to 32 of `a-z`, `0-9` and `-`.
+    #[schemars(pattern(r"^[a-z0-9][a-z0-9-]{0,31}$"))]
+    pub name: String,
+    /// A semantic version, such as `1.0.0`.
+    #[serde(deserialize_with = "semantic_version")]
+    #[schemars(with = "String")]
+    pub version: Version,
+    /// The name to show people.
+    pub title: Option<String>,
+    pub author: Option<String>,
+    pub description: Option<String>,
+    pub homepage: Option<String>,
+    pub license: Option<String>,
+    #[serde(default)]
+    pub requires: Requires,
+    /// The publisher's minisign public key.
+    pub publisher_key: Option<String>,
+    pub server: Server,
+    /// Settings that the user fills in.
+    #[serde(default)]
+    pub config: Vec<Setting>,
+    /// What the plugin may touch. None listed means none.
+    #[serde(default)]
+    pub permissions: Vec<Permission>,
+    #[serde(default)]
+    pub capabilities: Capabilities,
+    pub oauth: Option<OAuth>,
+    /// Suggests starting with the service. The user decides.
+    #[serde(default)]
+    pub auto_start: bool,
+    /// Other names for tools, as `alias: tool`.
+    #[serde(default)]
+    pub aliases: BTreeMap<String, String>,
+    /// Former names of tools, as `old: new`.
+    #[serde(default)]
+    pub deprecated: BTreeMap<String, String>,
+    /// How settings of earlier versions carry over.
+    #[serde(default)]
+    pub migrations: Vec<Migration>,
+}
+
+impl Manifest {
+    /// A manifest with nothing but a name, a version and a server.
+    pub fn new(name: String, version: Version, server: Server) -> Self {
+        Self {
+            manifest_version: MANIFEST_VERSION,
+            name,
+            version,
+            title: None,
+            author: None,
+            description: None,
+            homepage: None,
+            license: None,
+            requires: Requires::default(),
+            publisher_key: None,
+            server,
+            config: Vec::new(),
+            permissions: Vec::new(),
+            capabilities: Capabilities::default(),
+            oauth: None,
+            auto_start: false,
+            aliases: BTreeMap::new(),
+            deprecated: BTreeMap::new(),
+            migrations: Vec::new(),
+        }
+    }
+
+    pub fn setting(&self, name: &str) -> Option<&Setting> {
+        self.config.iter().find(|setting| setting.name == name)
+    }
+
+    pub fn json_schema() -> serde_json::Value {
+        schemars::schema_for!(Manifest).to_value()
+    }
+}
+
+fn current_manifest_version() -> u32 {
+    MANIFEST_VERSION
+}
+
+fn semantic_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Version, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    Version::parse(&text).map_err(|_| {
+        let bare = text.trim_start_matches('v');
+        let example = [bare.to_owned(), format!("{bare}.0"), format!("{bare}.0.0")]
+            .into_iter()
+            .find(|candidate| Version::parse(candidate).is_ok())
+            .unwrap_or_else(|| "1.0.0".to_owned());
+        de::Error::custom(format!(
+            "`{text}` is not a semantic version; write three numbers, such as `{example}`"
+        ))
+    })
+}
+
+/// What must be on the computer.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Requires {
+    /// A semver range, such as `>=0.1`.
+    #[schemars(with = "Option<Scalar>")]
+    pub plugyard: Option<VersionRange>,
+    #[schemars(with = "Option<Scalar>")]
+    pub node: Option<VersionRange>,
+    #[schemars(with = "Option<Scalar>")]
+    pub python: Option<VersionRange>,
+    /// Empty means every platform.
+    pub platforms: Vec<Platform>,
+}
+
+/// A semver range in Cargo's notation or npm's, which adds `||` and needs no commas.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct VersionRange {
+    text: String,
+    alternatives: Vec<VersionReq>,
+}
+
+impl VersionRange {
+    pub fn matches(&self, version: &Version) -> bool {
+        let release = Version::new(version.major, version.minor, version.patch);
+        self.alternatives.iter().any(|range| range.matches(&release))
+    }
+}
+
+impl TryFrom<String> for VersionRange {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let parse = |alternative: &str| {
+            let mut comparators = String::new();
+            for word in alternative.split([' ', ',']).filter(|word| !word.is_empty()) {
+                if comparators.ends_with(|last| !"<>=~^".contains(last)) {
+                    comparators.push(',');
+                }
+                comparators.push_str(&word.replacen('v', "", 1));
+            }
+            VersionReq::parse(&comparators)
+        };
+        match text.split("||").map(parse).collect() {
+            Ok(alternatives) => Ok(Self { text, alternatives }),
+            Err(_) => Err(format!("`{text}` is not a version range; write one such as `>=20`")),
+        }
+    }
+}
+
+impl From<VersionRange> for String {
+    fn from(range: VersionRange) -> Self {
+        range.text
+    }
+}
+
+impl std::fmt::Display for VersionRange {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Platform {
+    Linux,
+    #[serde(alias = "darwin")]
+    Macos,
+    #[serde(alias = "win32")]
+    Windows,
+}
+
+/// How the MCP server is reached.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Server {
+    pub transport: Transport,
+    /// The program, for `stdio`. No shell is involved. `npx` and `uvx` are resolved to a pinned install.
+    pub command: Option<String>,
+    #[schemars(with = "Vec<Scalar>")]
+    pub args: Vec<String>,
+    #[schemars(with = "BTreeMap<String, Scalar>")]
+    pub env: BTreeMap<String, String>,
+    pub cwd: Option<String>,
+    /// The endpoint, for `http`, `sse` and `websocket`.
+    pub url: Option<String>,
+    #[schemars(with = "BTreeMap<String, Scalar>")]
+    pub headers: BTreeMap<String, String>,
+    pub mode: RequestedMode,
+    /// How long a call may go without progress, such as `60s`.
+    pub timeout: Option<TimeLimit>,
+    pub startup_timeout: Option<TimeLimit>,
+    /// How long an unused process is kept, or `never`.
+    pub idle_timeout: Option<TimeLimit>,
+    pub max_output_tokens: Option<u32>,
+    pub sharing: Sharing,
+}
+
+impl Server {
+    pub fn call_limit(&self) -> Option<Duration> {
+        TimeLimit::or_seconds(self.timeout, 60)
+    }
+
+    pub fn startup_limit(&self) -> Option<Duration> {
+        TimeLimit::or_seconds(self.startup_timeout, 30)
+    }
+
+    pub fn idle_limit(&self) -> Option<Duration> {
+        TimeLimit::or_seconds(self.idle_timeout, 30 * 60)
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Transport {
+    #[default]
+    Stdio,
+    Http,
+    Sse,
+    Websocket,
+}
+
+/// `host` asks for full access to the computer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum RequestedMode {
+    #[default]
+    Confined,
+    Host,
+}
+
+/// One process for all clients, or one for each.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Sharing {
+    #[default]
+    Shared,
+    PerClient,
+}
+
+/// A duration such as `30s` or `5m`, or `never`.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String", into = "String")]
+pub struct TimeLimit(Option<Duration>);
+
+impl TimeLimit {
+    /// Longer limits could overflow a deadline, and mean `never` anyway.
+    const LONGEST: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+
+    fn or_seconds(limit: Option<Self>, default: u64) -> Option<Duration> {
+        limit.map_or(Some(Duration::from_secs(default)), |limit| limit.0)
+    }
+}
+
+impl TryFrom<String> for TimeLimit {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        if text == "never" {
+            return Ok(Self(None));
+        }
+        match humantime::parse_duration(&text) {
+            Ok(duration) if !duration.is_zero() && duration <= Self::LONGEST => Ok(Self(Some(duration))),
+            _ => Err(format!(
+                "`{text}` is not a usable duration; write one with a unit, such as `30s`, or `never`"
+            )),
+        }
+    }
+}
+
+impl From<TimeLimit> for String {
+    fn from(limit: TimeLimit) -> Self {
+        limit.0.map_or("never".to_owned(), |duration| humantime::format_duration(duration).to_string())
+    }
+}
+
+/// A kind set to `false` is never offered to clients.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Capabilities {
+    pub tools: bool,
+    pub resources: bool,
+    pub prompts: bool,
+}
+
+impl Default for Capabilities {
+    fn default() -> Self {
+        Self { tools: true, resources: true, prompts: true }
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct OAuth {
+    pub scopes: Vec<String>,
+    pub client_id: Option<String>,
+    /// For a provider without discovery.
+    pub authorization_url: Option<String>,
+    pub token_url: Option<String>,
+    /// The variable that gives a stdio plugin its access token.
+    pub env: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Migration {
+    /// Applies to settings saved by versions before this one.
+    #[serde(deserialize_with = "semantic_version")]
+    #[schemars(with = "String")]
+    pub before: Version,
+    #[serde(default)]
+    pub rename: BTreeMap<String, String>,
+    #[serde(default)]
+    pub drop: Vec<String>,
+}
+
+/// Text. A number or a boolean is read as it is written.
+#[derive(JsonSchema)]
+#[schemars(untagged)]
+#[expect(dead_code, reason = "only describes the schema")]
+pub(crate) enum Scalar {
+    Text(String),
+    Number(f64),
+    Boolean(bool),
+}

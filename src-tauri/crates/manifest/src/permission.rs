@@ -1,0 +1,187 @@
+//! What a plugin may touch, and whether one set of rights goes beyond another.
+
+use std::fmt;
+use std::path::{Component, Path};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use url::Host;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Permission {
+    /// `HOST[:PORT]`, `*.example.com`, or `*` for any public host. No port means 443 and 80.
+    Network(String),
+    /// A file or folder to read: an absolute path, or one that starts with `~`.
+    Read(String),
+    /// A file or folder to read and change.
+    Write(String),
+}
+
+impl Permission {
+    pub fn target(&self) -> &str {
+        let (Self::Network(target) | Self::Read(target) | Self::Write(target)) = self;
+        target
+    }
+
+    pub(crate) fn with_target(&self, target: String) -> Self {
+        match self {
+            Self::Network(_) => Self::Network(target),
+            Self::Read(_) => Self::Read(target),
+            Self::Write(_) => Self::Write(target),
+        }
+    }
+
+    /// Checks a permission whose variables have been expanded.
+    pub fn check(&self) -> Result<(), String> {
+        match self {
+            Self::Network(pattern) => HostPattern::parse(pattern).map(drop).ok_or_else(|| {
+                format!(
+                    "`{pattern}` is not a host; write `example.com`, `*.example.com`, `localhost:5432` or `*`"
+                )
+            }),
+            Self::Read(path) | Self::Write(path) => {
+                let rooted = path == "~" || path.starts_with("~/") || is_absolute(path);
+                if rooted && !path.split(['/', '\\']).any(|part| part == "..") {
+                    return Ok(());
+                }
+                Err(format!("`{path}` must be an absolute path or start with `~/`, and hold no `..`"))
+            }
+        }
+    }
+
+    /// The path that this grants, with `~` written out.
+    pub(crate) fn path(&self, user_home: &Path) -> Option<std::path::PathBuf> {
+        let (Self::Read(path) | Self::Write(path)) = self else { return None };
+        let path = Path::new(path);
+        Some(path.strip_prefix("~").map_or_else(|_| path.to_owned(), |rest| user_home.join(rest)))
+    }
+
+    fn covers(&self, other: &Self, user_home: &Path) -> bool {
+        match (self, other) {
+            _ if self == other => true,
+            (Self::Network(held), Self::Network(wanted)) => {
+                HostPattern::parse(held).zip(HostPattern::parse(wanted)).is_some_and(|(a, b)| a.covers(&b))
+            }
+            (Self::Read(_), Self::Write(_)) => false,
+            _ => self.path(user_home).zip(other.path(user_home)).is_some_and(|(held, wanted)| {
+                wanted.starts_with(held) && !wanted.components().any(|part| part == Component::ParentDir)
+            }),
+        }
+    }
+}
+
+impl fmt::Display for Permission {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Network(host) if host == "*" => write!(formatter, "Connect to any public host"),
+            Self::Network(host) => write!(formatter, "Connect to {host}"),
+            Self::Read(path) => write!(formatter, "Read {path}"),
+            Self::Write(path) => write!(formatter, "Read and change {path}"),
+        }
+    }
+}
+
+/// The rights in `wanted` that `held` does not already give.
+pub fn newly_granted(held: &[Permission], wanted: &[Permission], user_home: &Path) -> Vec<Permission> {
+    wanted.iter().filter(|wanted| !held.iter().any(|held| held.covers(wanted, user_home))).cloned().collect()
+}
+
+/// Absolute on any platform, since one manifest serves them all.
+fn is_absolute(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/', ..] | [b'\\', b'\\', ..] | [_, b':', b'/' | b'\\', ..])
+}
+
+struct HostPattern {
+    hosts: Hosts,
+    port: Option<u16>,
+}
+
+#[derive(PartialEq)]
+enum Hosts {
+    AnyPublic,
+    SubdomainsOf(String),
+    Exactly(Host),
+}
+
+impl HostPattern {
+    fn parse(pattern: &str) -> Option<Self> {
+        let (host, port) = match pattern.rsplit_once(':') {
+            Some((host, port)) if !pattern.ends_with(']') => {
+                (host, Some(port.parse().ok().filter(|n| *n > 0)?))
+            }
+            _ => (pattern, None),
+        };
+        let parse_host = |host: &str| {
+            Host::parse(host).ok().filter(|host| match host {
+                Host::Domain(name) => name.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c)),
+                Host::Ipv4(_) | Host::Ipv6(_) => true,
+            })
+        };
+        let hosts = match host.strip_prefix("*.") {
+            _ if host == "*" => Hosts::AnyPublic,
+            Some(parent) => match parse_host(parent)? {
+                Host::Domain(parent) => Hosts::SubdomainsOf(parent),
+                Host::Ipv4(_) | Host::Ipv6(_) => return None,
+            },
+            None => Hosts::Exactly(parse_host(host)?),
+        };
+        Some(Self { hosts, port })
+    }
+
+    /// `*` covers no named host: the name may be a private one, which `*` never reaches.
+    fn covers(&self, other: &Self) -> bool {
+        let hosts = match (&self.hosts, &other.hosts) {
+            (Hosts::SubdomainsOf(parent), Hosts::SubdomainsOf(name) | Hosts::Exactly(Host::Domain(name)))
+                if name.ends_with(&format!(".{parent}")) =>
+            {
+                true
+            }
+            (held, wanted) => held == wanted,
+        };
+        let ports = match (self.port, other.port) {
+            (None, Some(port)) => self.hosts == Hosts::AnyPublic || port == 443 || port == 80,
+            (held, wanted) => held == wanted,
+        };
+        hosts && ports
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Permission::{Network, Read, Write};
+    use super::*;
+
+    fn grows(held: Permission, wanted: Permission) -> bool {
+        !newly_granted(&[held], &[wanted], Path::new("/home/u")).is_empty()
+    }
+
+    #[test]
+    fn a_narrower_right_is_no_growth() {
+        assert!(!grows(Write("~/a".into()), Read("/home/u/a/b".into())));
+        assert!(!grows(Network("*.example.com".into()), Network("API.example.com:443".into())));
+    }
+
+    #[test]
+    fn a_wider_or_other_right_is_growth() {
+        assert!(grows(Read("/a".into()), Write("/a".into())));
+        assert!(grows(Read("/a".into()), Read("/ab".into())));
+        assert!(grows(Read("/a".into()), Read("/a/../b".into())));
+        assert!(grows(Network("*.example.com".into()), Network("badexample.com".into())));
+        assert!(grows(Network("example.com".into()), Network("example.com:22".into())));
+        assert!(grows(Network("*".into()), Network("localhost:5432".into())));
+    }
+
+    #[test]
+    fn hosts_and_paths_are_checked() {
+        for good in ["*", "*.example.com", "localhost:5432", "127.0.0.1:8080", "[::1]:80", "[::1]"] {
+            assert_eq!(Network(good.into()).check(), Ok(()));
+        }
+        for bad in ["", "https://example.com", "a b", "a.*.com", "a:0", "a:99999", "a,b", "a\0.com"] {
+            assert!(Network(bad.into()).check().is_err(), "{bad}");
+        }
+        assert!(Read("docs".into()).check().is_err());
+        assert!(Read("~/a/../..".into()).check().is_err());
+    }
+}

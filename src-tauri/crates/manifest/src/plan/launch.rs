@@ -1,0 +1,106 @@
+//! Fills a plan's placeholders. The review and the launcher both call this, so they cannot disagree.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Code, Plan};
+use crate::template::{self, PLUGIN_DATA, PLUGIN_ROOT};
+use crate::{Permission, Setting, Transport, Values};
+
+/// What is started or contacted.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(untagged)]
+pub enum Launch {
+    Process { command: Vec<String>, env: BTreeMap<String, String>, cwd: String },
+    Remote { url: String, transport: Transport, headers: BTreeMap<String, String> },
+}
+
+/// A launch whose `${…}` are not expanded yet.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct LaunchTemplate(pub Launch);
+
+impl Plan {
+    pub fn launch(&self, values: &Values) -> Launch {
+        let lookup = |name: &str| self.lookup(name, values);
+        let expand_map = |map: &BTreeMap<String, String>| -> BTreeMap<_, _> {
+            map.iter().map(|(key, value)| (key.clone(), template::expand(value, &lookup))).collect()
+        };
+        match &self.launch.0 {
+            Launch::Process { command, env, cwd } => {
+                let names = self.manifest.config.iter().map(|setting| setting.name.as_str());
+                let mut variables: BTreeMap<_, _> = names
+                    .chain([PLUGIN_ROOT, PLUGIN_DATA])
+                    .map(|name| (name, lookup(name)))
+                    .filter(|(_, values)| !values.is_empty())
+                    .map(|(name, values)| (name.to_owned(), values.join(",")))
+                    .collect();
+                variables.extend(expand_map(env));
+                Launch::Process {
+                    command: command.iter().flat_map(|argument| self.spread(argument, values)).collect(),
+                    env: variables,
+                    cwd: template::expand(cwd, &lookup),
+                }
+            }
+            Launch::Remote { url, transport, headers } => Launch::Remote {
+                url: template::expand(url, &lookup),
+                transport: *transport,
+                headers: expand_map(headers),
+            },
+        }
+    }
+
+    /// The rights that `values` give. A permission that rests on an unset setting grants nothing.
+    pub fn permissions(&self, values: &Values) -> Vec<Permission> {
+        let mut granted = Vec::new();
+        if let Code::Linked { folder } = &self.code {
+            granted.push(Permission::Read(folder.clone()));
+        }
+        for permission in &self.manifest.permissions {
+            let unset = template::variables(permission.target())
+                .any(|(name, fallback)| fallback.is_none() && self.lookup(name, values).is_empty());
+            if unset {
+                continue;
+            }
+            for target in self.spread(permission.target(), values) {
+                let permission = permission.with_target(target);
+                if !permission.target().is_empty() && !granted.contains(&permission) {
+                    granted.push(permission);
+                }
+            }
+        }
+        granted
+    }
+
+    /// Required settings that have neither a value nor a default.
+    pub fn missing_settings(&self, is_set: impl Fn(&str) -> bool) -> Vec<&Setting> {
+        let settings = self.manifest.config.iter();
+        settings
+            .filter(|setting| setting.required && setting.default.is_empty() && !is_set(&setting.name))
+            .collect()
+    }
+
+    fn lookup(&self, name: &str, values: &Values) -> Vec<String> {
+        match name {
+            PLUGIN_ROOT => vec![self.root_folder.clone()],
+            PLUGIN_DATA => vec![self.data_folder.clone()],
+            _ => {
+                let Some(setting) = self.manifest.setting(name) else { return Vec::new() };
+                values.get(name).filter(|given| !given.is_empty()).unwrap_or(&setting.default).clone()
+            }
+        }
+    }
+
+    /// One text, or one per value where a `multiple` setting stands alone.
+    fn spread(&self, text: &str, values: &Values) -> Vec<String> {
+        let lookup = |name: &str| self.lookup(name, values);
+        let expanded = template::expand(text, &lookup);
+        let setting = template::whole_variable(text).and_then(|name| self.manifest.setting(name));
+        match setting.filter(|setting| setting.multiple).map(|setting| lookup(&setting.name)) {
+            Some(each) if !each.is_empty() || expanded.is_empty() => each,
+            _ => vec![expanded],
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The plan: the one value that is shown, digested, approved, stored and launched.
+
+mod launch;
+mod view;
+mod warnings;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+pub use launch::{Launch, LaunchTemplate};
+pub use view::{PlanView, SettingView, ViewContext};
+pub use warnings::{Warning, WarningCode};
+
+use crate::{Ecosystem, Manifest, Signer, sha256};
+
+/// Everything that approval covers. Settings appear only as placeholders.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    /// The installed name, which the user may choose.
+    pub name: String,
+    pub source: String,
+    pub signer: Signer,
+    pub manifest: Manifest,
+    /// The manifest as its author wrote it.
+    pub manifest_text: Option<String>,
+    /// Settings that the manifest uses without declaring them.
+    pub undeclared: Vec<String>,
+    /// The SHA-256 of each of the source's files, by path.
+    pub files: BTreeMap<String, String>,
+    pub code: Code,
+    pub mode: Mode,
+    pub enforced: Enforced,
+    pub launch: LaunchTemplate,
+    /// The folder that this plan is installed in. Another version goes beside it.
+    pub install_folder: String,
+    /// `${PLUGIN_ROOT}`
+    pub root_folder: String,
+    /// `${PLUGIN_DATA}`
+    pub data_folder: String,
+    /// What reading and resolving the source found, beyond what the plan itself shows.
+    pub notes: Vec<Warning>,
+}
+
+impl Plan {
+    /// What the user approves: any change to any of the plans changes it.
+    pub fn digest(plans: &[Self]) -> String {
+        sha256(serde_json::to_vec(plans).expect("a plan holds only text, numbers and maps keyed by text"))
+    }
+}
+
+/// Where the code that runs comes from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Code {
+    /// A registry package with locked dependencies.
+    Package(Package),
+    /// A registry package that could not be resolved offline. It cannot be installed.
+    Unresolved {
+        ecosystem: Ecosystem,
+        spec: String,
+    },
+    /// Only running these builds can tell what would be launched, so they are approved first.
+    NeedsBuild {
+        ecosystem: Ecosystem,
+        spec: String,
+        builds: Vec<String>,
+    },
+    /// Files of the plugin's own, copied at install.
+    Files {
+        count: u32,
+    },
+    /// A local project, run in place.
+    Linked {
+        folder: String,
+    },
+    /// A program that is already on this computer.
+    Program,
+    Remote,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Package {
+    pub ecosystem: Ecosystem,
+    pub name: String,
+    pub version: String,
+    /// How many other packages the lock holds.
+    pub dependencies: u32,
+    pub lock_sha256: String,
+    /// The lock came with the manifest, so a signature covers the downloaded code.
+    pub lock_shipped: bool,
+    pub install_scripts: Vec<InstallScript>,
+    pub runs_install_scripts: bool,
+    /// Packages that are built from source, which runs their code.
+    pub source_builds: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct InstallScript {
+    pub package: String,
+    pub version: String,
+    /// `preinstall`, `install` or `postinstall`.
+    pub event: String,
+    pub command: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    Confined,
+    /// Shown as "Full access".
+    Host,
+    Remote,
+}
+
+/// Which permissions this computer holds the plugin to.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Enforced {
+    pub files: bool,
+    pub network: bool,
+}
+
+impl Enforced {
+    pub fn all(self) -> bool {
+        self.files && self.network
+    }
+}

@@ -1,0 +1,114 @@
+//! A plan as people see it: in `review`, in `show` and in the window.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Code, Enforced, Launch, Mode, Plan, Warning};
+use crate::{Permission, Setting, SignatureState, Values};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct PlanView {
+    pub name: String,
+    pub version: String,
+    pub title: Option<String>,
+    pub author: Option<String>,
+    pub description: Option<String>,
+    pub source: String,
+    pub signature: SignatureState,
+    pub signer_key: Option<String>,
+    pub signer_key_id: Option<String>,
+    pub mode: Mode,
+    /// The manifest's suggestion.
+    pub auto_start: bool,
+    pub enforced: Enforced,
+    pub code: Code,
+    /// The real command, with `${NAME}` where a secret or a missing setting goes.
+    pub launch: Launch,
+    pub permissions: Vec<Permission>,
+    pub config: Vec<SettingView>,
+    pub warnings: Vec<String>,
+    /// The same warnings, each with a code.
+    pub warning_details: Vec<Warning>,
+    pub manifest_text: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SettingView {
+    #[serde(flatten)]
+    pub setting: Setting,
+    /// What the user gave. Always empty for a secret.
+    pub value: Vec<String>,
+    pub is_set: bool,
+    /// False when the manifest only uses the name.
+    pub declared: bool,
+    /// It is undeclared, and the user's environment has a variable of this name to fill it from.
+    pub in_environment: bool,
+}
+
+pub struct ViewContext<'a> {
+    pub values: &'a Values,
+    /// Secret settings that have a stored value.
+    pub secrets: &'a BTreeSet<String>,
+    pub user_home: &'a Path,
+    pub in_environment: &'a dyn Fn(&str) -> bool,
+}
+
+impl Plan {
+    pub fn view(&self, context: &ViewContext<'_>) -> PlanView {
+        let manifest = &self.manifest;
+        let config: Vec<_> =
+            manifest.config.iter().map(|setting| self.setting_view(setting, context)).collect();
+        let shown: Values =
+            config.iter().map(|view| (view.setting.name.clone(), view.shown_value())).collect();
+        let launch = self.launch(&shown);
+        let permissions = self.permissions(&shown);
+        let warning_details = self.warnings(&launch, &permissions, context.user_home);
+        PlanView {
+            name: self.name.clone(),
+            version: manifest.version.to_string(),
+            title: manifest.title.clone(),
+            author: manifest.author.clone(),
+            description: manifest.description.clone(),
+            source: self.source.clone(),
+            signature: self.signer.state,
+            signer_key: self.signer.key.as_ref().map(|key| key.as_str().to_owned()),
+            signer_key_id: self.signer.key.as_ref().map(|key| key.id()),
+            mode: self.mode,
+            auto_start: manifest.auto_start,
+            enforced: self.enforced,
+            code: self.code.clone(),
+            launch,
+            permissions,
+            config,
+            warnings: warning_details.iter().map(|warning| warning.message.clone()).collect(),
+            warning_details,
+            manifest_text: self.manifest_text.clone(),
+        }
+    }
+
+    fn setting_view(&self, setting: &Setting, context: &ViewContext<'_>) -> SettingView {
+        let value =
+            context.values.get(&setting.name).filter(|_| !setting.secret).cloned().unwrap_or_default();
+        let declared = !self.undeclared.contains(&setting.name);
+        SettingView {
+            is_set: !value.is_empty() || context.secrets.contains(&setting.name),
+            value,
+            declared,
+            in_environment: !declared && (context.in_environment)(&setting.name),
+            setting: setting.clone(),
+        }
+    }
+}
+
+impl SettingView {
+    fn shown_value(&self) -> Vec<String> {
+        let Setting { name, secret, required, default, .. } = &self.setting;
+        if *secret || (*required && !self.is_set && default.is_empty()) {
+            return vec![format!("${{{name}}}")];
+        }
+        self.value.clone()
+    }
+}

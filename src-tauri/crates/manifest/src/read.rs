@@ -1,0 +1,91 @@
+//! From a file's bytes to a checked manifest.
+
+use crate::document::{self, Node, Value};
+use crate::{MANIFEST_VERSION, Manifest, Problem, ProblemKind, Setting, template, validate};
+
+pub const MAX_MANIFEST_BYTES: usize = 1024 * 1024;
+pub const MANIFEST_FILE_NAMES: [&str; 4] = ["plugin.yaml", "plugin.yml", "plugin.json", "plugin.toml"];
+
+#[derive(Debug, Clone)]
+pub struct ReadManifest {
+    pub manifest: Manifest,
+    pub text: String,
+    /// Settings added to the manifest because it uses their names.
+    pub undeclared: Vec<String>,
+    pub warnings: Vec<Problem>,
+}
+
+pub fn read_manifest(file_name: &str, bytes: &[u8]) -> Result<ReadManifest, Problem> {
+    let mut read = read(file_name, bytes).map_err(|problem| problem.in_file(file_name))?;
+    read.warnings = read.warnings.into_iter().map(|warning| warning.in_file(file_name)).collect();
+    Ok(read)
+}
+
+fn read(file_name: &str, bytes: &[u8]) -> Result<ReadManifest, Problem> {
+    if bytes.len() > MAX_MANIFEST_BYTES {
+        return Err(Problem::new(ProblemKind::OverLimit, "it is larger than a manifest's limit of 1 MiB"));
+    }
+    let text = decode(bytes)?;
+    let root = Node::parse(file_name, &text)?;
+    match root.value {
+        Value::Map(_) => {}
+        Value::Null => {
+            return Err(Problem::invalid("it is empty; a manifest needs `name`, `version` and `server`"));
+        }
+        _ => {
+            return Err(Problem::invalid(
+                "this is not a manifest, which has `name`, `version` and `server` keys",
+            ));
+        }
+    }
+    refuse_newer_format(&root)?;
+    let (mut manifest, warnings) = document::deserialize::<Manifest>(&root)?;
+    validate::validate(&manifest)
+        .map_err(|(path, message)| Problem::invalid(message).at(root.locate(&path)))?;
+    let undeclared = declare_implied_settings(&mut manifest);
+    Ok(ReadManifest { manifest, text, undeclared, warnings })
+}
+
+/// UTF-8, or the UTF-16 that Notepad and PowerShell write.
+fn decode(bytes: &[u8]) -> Result<String, Problem> {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let (pairs, rest) = bytes.as_chunks::<2>();
+        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
+        String::from_utf16(&units).ok().filter(|_| rest.is_empty())
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8(bytes.to_vec()).ok(),
+    };
+    let text = text
+        .filter(|text| !text.contains('\0'))
+        .ok_or_else(|| Problem::invalid("it is not UTF-8 or UTF-16 text; save it with the encoding UTF-8"))?;
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Comes first, since a newer format may fail every other check for no fault of its own.
+fn refuse_newer_format(root: &Node) -> Result<(), Problem> {
+    let Some(node) = root.child("manifest_version") else { return Ok(()) };
+    match &node.value {
+        Value::Scalar(text) if text.parse::<f64>().is_ok_and(|version| version > MANIFEST_VERSION.into()) => {
+            let message =
+                format!("manifest version {text} is newer than this Plugyard reads; update Plugyard");
+            Err(Problem::new(ProblemKind::TooNew, message).at(node.position))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn declare_implied_settings(manifest: &mut Manifest) -> Vec<String> {
+    let mut implied = std::collections::BTreeMap::<String, bool>::new();
+    for (_, text) in validate::templates(manifest) {
+        for (name, fallback) in template::variables(text) {
+            if !validate::is_reserved(name) && manifest.setting(name).is_none() {
+                *implied.entry(name.to_owned()).or_default() |= fallback.is_none();
+            }
+        }
+    }
+    manifest.config.extend(implied.iter().map(|(name, required)| Setting::implied(name, *required)));
+    implied.into_keys().collect()
+}

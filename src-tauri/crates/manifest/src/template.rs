@@ -1,0 +1,113 @@
+//! `${NAME}`, `${NAME:-default}` and the escape `$${`.
+
+pub(crate) const PLUGIN_ROOT: &str = "PLUGIN_ROOT";
+pub(crate) const PLUGIN_DATA: &str = "PLUGIN_DATA";
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Part<'a> {
+    Text(&'a str),
+    Variable { name: &'a str, fallback: Option<&'a str> },
+}
+
+/// Makes `text` a template that expands to itself.
+pub fn escape(text: &str) -> String {
+    text.replace("${", "$${")
+}
+
+pub(crate) fn is_variable_name(name: &str) -> bool {
+    name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
+}
+
+pub(crate) fn parse(template: &str) -> Result<Vec<Part<'_>>, String> {
+    let mut parts = Vec::new();
+    let mut rest = template;
+    while let Some((before, after)) = rest.split_once("${") {
+        if let Some(before) = before.strip_suffix('$') {
+            parts.extend([Part::Text(before), Part::Text("${")]);
+            rest = after;
+            continue;
+        }
+        let Some((inside, after)) = after.split_once('}') else {
+            return Err("a `${` is never closed; add `}`, or write `$${` for a literal `${`".to_owned());
+        };
+        let (name, fallback) =
+            inside.split_once(":-").map_or((inside, None), |(name, text)| (name, Some(text)));
+        if !is_variable_name(name) {
+            return Err(format!(
+                "`${{{inside}}}` does not name a variable; use letters, digits and `_`, or `$${{` for a literal `${{`"
+            ));
+        }
+        if fallback.is_some_and(|text| text.contains("${")) {
+            return Err(format!(
+                "the default of `${{{name}}}` holds another variable; defaults are plain text"
+            ));
+        }
+        parts.extend([Part::Text(before), Part::Variable { name, fallback }]);
+        rest = after;
+    }
+    parts.push(Part::Text(rest));
+    parts.retain(|part| *part != Part::Text(""));
+    Ok(parts)
+}
+
+/// The variables that `template` uses, each with its fallback.
+pub(crate) fn variables(template: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+    parse(template).unwrap_or_default().into_iter().filter_map(|part| match part {
+        Part::Variable { name, fallback } => Some((name, fallback)),
+        Part::Text(_) => None,
+    })
+}
+
+/// Expands to one text, joining several values with commas. Values are never expanded again.
+pub(crate) fn expand(template: &str, lookup: &impl Fn(&str) -> Vec<String>) -> String {
+    let Ok(parts) = parse(template) else { return template.to_owned() };
+    let expand_part = |part| match part {
+        Part::Text(text) => text.to_owned(),
+        Part::Variable { name, fallback } => match lookup(name) {
+            values if values.is_empty() => fallback.unwrap_or_default().to_owned(),
+            values => values.join(","),
+        },
+    };
+    parts.into_iter().map(expand_part).collect()
+}
+
+/// The variable's name, if the template is one variable and nothing else.
+pub(crate) fn whole_variable(template: &str) -> Option<&str> {
+    match parse(template).ok()?.as_slice() {
+        [Part::Variable { name, .. }] => Some(name),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lookup(name: &str) -> Vec<String> {
+        match name {
+            "A" => vec!["${B}".into()],
+            "LIST" => vec!["x".into(), "y".into()],
+            _ => vec![],
+        }
+    }
+
+    #[test]
+    fn expands_values_fallbacks_and_escapes_once() {
+        assert_eq!(expand("${A}/${LIST}/${NONE:-d}/${NONE}/$${A}/$A", &lookup), "${B}/x,y/d//${A}/$A");
+    }
+
+    #[test]
+    fn escaped_text_expands_to_itself() {
+        for text in ["${A}", "$${A}", "$$${", "a$", "${"] {
+            assert_eq!(expand(&escape(text), &lookup), text);
+        }
+    }
+
+    #[test]
+    fn malformed_variables_are_refused() {
+        for template in ["${A", "${}", "${1A}", "${env:A}", "${A:-${B}}"] {
+            assert!(parse(template).is_err(), "{template}");
+        }
+    }
+}

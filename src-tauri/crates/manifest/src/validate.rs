@@ -1,0 +1,169 @@
+//! The manifest's rules that go beyond its shape.
+
+use std::collections::BTreeSet;
+
+use crate::template::{self, PLUGIN_DATA, PLUGIN_ROOT};
+use crate::{MANIFEST_VERSION, Manifest, PackageCommand, PublicKey, Server, SettingType, Transport};
+
+/// The path of the key at fault, and what is wrong.
+type Fault = (String, String);
+
+const MAX_NAME_LENGTH: usize = 32;
+
+pub fn check_name(name: &str) -> Result<(), String> {
+    let allowed = |character: char| matches!(character, 'a'..='z' | '0'..='9' | '-');
+    // A leading `-` would read as a flag in every command.
+    if (1..=MAX_NAME_LENGTH).contains(&name.len()) && name.chars().all(allowed) && !name.starts_with('-') {
+        return Ok(());
+    }
+    Err(format!(
+        "`{name}` is not a plugin name, which is 1 to 32 of a-z, 0-9 and `-`; try `{}`",
+        name_from(name)
+    ))
+}
+
+/// Maps a foreign name to a plugin name.
+pub fn name_from(foreign: &str) -> String {
+    let lower = foreign.to_lowercase();
+    let words: Vec<_> =
+        lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let name: String = words.join("-").chars().take(MAX_NAME_LENGTH).collect();
+    if name.is_empty() { "plugin".to_owned() } else { name.trim_end_matches('-').to_owned() }
+}
+
+pub(crate) fn is_reserved(name: &str) -> bool {
+    name == PLUGIN_ROOT || name == PLUGIN_DATA
+}
+
+/// Every text in which variables expand, with its path.
+pub(crate) fn templates(manifest: &Manifest) -> Vec<(String, &str)> {
+    let Server { command, args, env, cwd, url, headers, .. } = &manifest.server;
+    let mut found = Vec::new();
+    for (key, text) in [("command", command), ("cwd", cwd), ("url", url)] {
+        found.extend(text.as_deref().map(|text| (format!("server.{key}"), text)));
+    }
+    found
+        .extend(args.iter().enumerate().map(|(index, text)| (format!("server.args.{index}"), text.as_str())));
+    found.extend(env.iter().map(|(key, text)| (format!("server.env.{key}"), text.as_str())));
+    found.extend(headers.iter().map(|(key, text)| (format!("server.headers.{key}"), text.as_str())));
+    let permissions = manifest.permissions.iter().enumerate();
+    found
+        .extend(permissions.map(|(index, permission)| (format!("permissions.{index}"), permission.target())));
+    found
+}
+
+pub(crate) fn validate(manifest: &Manifest) -> Result<(), Fault> {
+    if manifest.manifest_version != MANIFEST_VERSION {
+        return fault("manifest_version", format!("`manifest_version` must be {MANIFEST_VERSION}"));
+    }
+    check_name(&manifest.name).or_else(|message| fault("name", message))?;
+    if manifest.publisher_key.as_deref().is_some_and(|key| PublicKey::parse(key).is_err()) {
+        return fault(
+            "publisher_key",
+            "this is not a minisign public key, which is one line that starts with `RW`",
+        );
+    }
+    for (path, text) in templates(manifest) {
+        if text.contains('\0') {
+            return fault(path, "this holds a NUL character");
+        }
+        template::parse(text).or_else(|message| fault(path, message).map(|()| Vec::new()))?;
+    }
+    validate_server(&manifest.server)?;
+    validate_settings(manifest)?;
+    validate_permissions(manifest)
+}
+
+fn fault(path: impl Into<String>, message: impl Into<String>) -> Result<(), Fault> {
+    Err((path.into(), message.into()))
+}
+
+fn validate_server(server: &Server) -> Result<(), Fault> {
+    if server.transport != Transport::Stdio {
+        return match &server.url {
+            _ if server.command.is_some() => fault("server.command", "only a stdio server has a `command`"),
+            None => fault("server", "a remote server needs a `url`"),
+            Some(url) if !url.contains("${") && url::Url::parse(url).is_err() => {
+                fault("server.url", format!("`{url}` is not a URL"))
+            }
+            Some(_) => Ok(()),
+        };
+    }
+    if server.url.is_some() {
+        return fault("server.url", "a server with a `url` needs `transport: http`, `sse` or `websocket`");
+    }
+    let Some(command) = server.command.as_deref().filter(|command| !command.trim().is_empty()) else {
+        return fault("server", "a stdio server needs a `command`");
+    };
+    if template::variables(command).any(|(name, _)| name != PLUGIN_ROOT) {
+        return fault(
+            "server.command",
+            "only `${PLUGIN_ROOT}` may appear in `command`: a setting cannot choose the program",
+        );
+    }
+    if command.split_once(' ').is_some_and(|(first, _)| !first.contains(['/', '\\'])) {
+        return fault(
+            "server.command",
+            "`command` is the program alone, as no shell splits it; move the rest to `args`",
+        );
+    }
+    if let Some(name) =
+        server.env.keys().find(|name| name.is_empty() || name.contains(['=', '\0']) || is_reserved(name))
+    {
+        return fault(
+            format!("server.env.{name}"),
+            format!("`{name}` cannot be set as an environment variable"),
+        );
+    }
+    PackageCommand::from_server(server).map(drop).or_else(|message| fault("server.args", message))
+}
+
+fn validate_settings(manifest: &Manifest) -> Result<(), Fault> {
+    let mut names = BTreeSet::new();
+    for (index, setting) in manifest.config.iter().enumerate() {
+        let name = &setting.name;
+        let (key, message) = if !template::is_variable_name(name) || is_reserved(name) {
+            (
+                "name",
+                format!(
+                    "`{name}` cannot name a setting; use letters, digits and `_`, as for an environment variable"
+                ),
+            )
+        } else if !names.insert(name) {
+            ("name", format!("the setting `{name}` is declared twice"))
+        } else if setting.kind == SettingType::Choice && setting.choices.is_empty() {
+            ("type", format!("`{name}` is a choice, so it needs `choices`"))
+        } else if setting.secret && !setting.default.is_empty() {
+            ("default", format!("`{name}` is secret, so it cannot have a default in the manifest"))
+        } else if setting.secret && setting.multiple {
+            ("multiple", format!("`{name}` is secret, so it takes one value"))
+        } else if let Err(message) = setting.check(&setting.default) {
+            ("default", format!("the default does not fit: {message}"))
+        } else {
+            continue;
+        };
+        return fault(format!("config.{index}.{key}"), message);
+    }
+    Ok(())
+}
+
+fn validate_permissions(manifest: &Manifest) -> Result<(), Fault> {
+    let is_secret = |name: &str| match manifest.setting(name) {
+        Some(setting) => setting.secret,
+        None => crate::Setting::implied(name, true).secret,
+    };
+    for (index, permission) in manifest.permissions.iter().enumerate() {
+        let path = format!("permissions.{index}");
+        let names: Vec<_> = template::variables(permission.target()).map(|(name, _)| name).collect();
+        if let Some(secret) = names.iter().find(|name| is_secret(name)) {
+            return fault(
+                path,
+                format!("a permission cannot rest on the secret `{secret}`: it could not be shown"),
+            );
+        }
+        if names.is_empty() {
+            permission.check().or_else(|message| fault(path, message))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,71 @@
+// A real session bus with a real gnome-keyring, both inside one world.
+
+import { join } from "node:path";
+import { writeFiles } from "./files.mjs";
+import { run, start, stdoutOf } from "./programs.mjs";
+import { until } from "./wait.mjs";
+
+const SECRETS = "org.freedesktop.secrets";
+const LOGIN_COLLECTION = "/org/freedesktop/secrets/collection/login";
+
+function startDaemon(world, program, args, input) {
+  const { child, output, done } = start(program, args, { env: world.env, input });
+  const stop = () => {
+    child.kill("SIGKILL");
+    return done;
+  };
+  world.defer(stop);
+  return { child, output, stop };
+}
+
+/** A bus with no service folders, so that it starts nothing by itself: no keychain, and no prompt. */
+export async function startBus(world) {
+  const config = `<busconfig>
+  <type>session</type>
+  <listen>${world.env.DBUS_SESSION_BUS_ADDRESS}</listen>
+  <auth>EXTERNAL</auth>
+  <policy context="default">
+    <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/>
+  </policy>
+</busconfig>`;
+  writeFiles(world.root, { "bus.conf": config });
+  const args = [`--config-file=${join(world.root, "bus.conf")}`, "--nofork", "--print-address"];
+  const bus = startDaemon(world, "dbus-daemon", args);
+  await until("the session bus listens", () => bus.output.stdout.includes("\n"));
+}
+
+/** Starts the bus and an unlocked keychain on it. */
+export async function startKeychain(world) {
+  await startBus(world);
+  const options = { env: world.env };
+  const send = (...args) => ["--session", "--print-reply", `--dest=${SECRETS}`, ...args];
+  const isUnlocked = async () => {
+    const property = ["string:org.freedesktop.Secret.Collection", "string:Locked"];
+    const args = send(LOGIN_COLLECTION, "org.freedesktop.DBus.Properties.Get", ...property);
+    return (await run("dbus-send", args, options)).stdout.includes("boolean false");
+  };
+  const logIn = async () => {
+    const args = ["--foreground", "--unlock", "--components=secrets"];
+    const started = startDaemon(world, "gnome-keyring-daemon", args, "login password");
+    await until("the keychain is unlocked", isUnlocked);
+    return started;
+  };
+  let daemon = await logIn();
+
+  return {
+    /** What `secret-tool` prints of Plugyard's entries, with their secrets. */
+    search: () => stdoutOf("secret-tool", ["search", "--all", "service", "plugyard"], options),
+    async lock() {
+      const call = ["org.freedesktop.Secret.Service.Lock", `array:objpath:${LOGIN_COLLECTION}`];
+      await stdoutOf("dbus-send", send("/org/freedesktop/secrets", ...call), options);
+    },
+    /** With no prompt to type into, only a new daemon takes the password. */
+    async unlock() {
+      await daemon.stop();
+      daemon = await logIn();
+    },
+    /** Leaves every request unanswered, as a prompt that nobody sees does. */
+    freeze: () => daemon.child.kill("SIGSTOP"),
+    thaw: () => daemon.child.kill("SIGCONT"),
+  };
+}

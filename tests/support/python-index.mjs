@@ -1,0 +1,66 @@
+// A Python simple index on loopback that serves what the test publishes.
+
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { cacheSettings } from "./environment.mjs";
+import { readFixture } from "./files.mjs";
+import { zip } from "./plugins.mjs";
+import { startSite } from "./site.mjs";
+import { tarball } from "./tarball.mjs";
+
+const sha256 = (content, encoding) => createHash("sha256").update(content).digest(encoding);
+
+function wheel({ name, module, version, metadata, files }) {
+  const info = `${module}-${version}.dist-info`;
+  const content = {
+    [`${module}.py`]: readFixture("server.py").replace("unpackaged", version),
+    [`${info}/METADATA`]: metadata,
+    [`${info}/WHEEL`]: "Wheel-Version: 1.0\nGenerator: tests\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+    [`${info}/entry_points.txt`]: `[console_scripts]\n${name} = ${module}:main\n`,
+    ...files,
+  };
+  const record = Object.entries(content).map(
+    ([path, text]) => `${path},sha256=${sha256(text, "base64url")},${Buffer.byteLength(text)}\n`,
+  );
+  return zip({ ...content, [`${info}/RECORD`]: `${record.join("")}${info}/RECORD,,\n` });
+}
+
+/** From here on, the world's pip and uv know this index alone. */
+export async function startPythonIndex(world) {
+  const site = await startSite(world);
+  const links = {};
+  for (const name of Object.keys(world.env).filter((name) => /^(PIP|UV)_/.test(name))) {
+    delete world.env[name];
+  }
+  Object.assign(world.env, cacheSettings(join(world.root, "cache")), {
+    PIP_INDEX_URL: `${site.url}/simple/`,
+    PIP_RETRIES: "0",
+    UV_DEFAULT_INDEX: `${site.url}/simple/`,
+  });
+
+  /** Publishes the fixture server as a wheel; with `buildTrace`, as an sdist whose build makes that file. */
+  function publish({ name = "fixture-server", version = "1.0.0", headers = [], files, buildTrace } = {}) {
+    const module = name.replaceAll("-", "_");
+    const metadata = ["Metadata-Version: 2.1", `Name: ${name}`, `Version: ${version}`, ...headers, ""].join(
+      "\n",
+    );
+    let file = `${module}-${version}-py3-none-any.whl`;
+    let body = wheel({ name, module, version, metadata, files });
+    if (buildTrace) {
+      body = tarball(world, `${module}-${version}`, {
+        "pyproject.toml": '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n',
+        "backend.py": readFixture("build_backend.py"),
+        "trace-path.txt": buildTrace,
+        "PKG-INFO": metadata,
+        [file]: body,
+      });
+      file = `${module}-${version}.tar.gz`;
+    }
+    links[name] = `${links[name] ?? ""}<a href="/files/${file}#sha256=${sha256(body, "hex")}">${file}</a>\n`;
+    site.pages.set(`/files/${file}`, { body });
+    site.pages.set(`/simple/${name}/`, { type: "text/html", body: `<!DOCTYPE html>\n${links[name]}` });
+    return `/files/${file}`;
+  }
+
+  return Object.assign(site, { publish });
+}

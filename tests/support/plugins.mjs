@@ -1,6 +1,6 @@
 // Plugin sources: a lone manifest, a folder with the fixture server, and the same zipped.
 
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
 import { readFiles, readFixture, writeFiles } from "./files.mjs";
@@ -59,7 +59,9 @@ export function fixturePlugin(world, options) {
 /** A folder where a fixture may leave traces, with the permission that lets it. */
 export function traceFolder(world) {
   const folder = world.folder("traces");
-  return { path: (name) => join(folder, name), permissions: [{ write: folder }] };
+  const path = (name) => join(folder, name);
+  const lines = (name) => (existsSync(path(name)) ? readFileSync(path(name), "utf8").trim().split("\n") : []);
+  return { path, lines, permissions: [{ write: folder }] };
 }
 
 /** Zips `{path: content}`, where content may be `[content, fflate options]`. */
@@ -78,4 +80,11 @@ export function writePackage(world, bytes) {
 
 export function packFolder(world, folder) {
   return writePackage(world, zip(readFiles(folder)));
+}
+
+/** A lone manifest that runs the loopback registry's fixture package through `npx` or `uvx`. */
+export function packageManifest(world, command, { spec = "fixture-server", args = [], ...manifest } = {}) {
+  const own = command === "npx" ? ["-y"] : [];
+  const server = { command, args: [...own, spec, world.marker, ...args] };
+  return writeManifest(world, { name: "fixture", server, ...manifest });
 }

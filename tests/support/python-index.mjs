@@ -56,9 +56,13 @@ export async function startPythonIndex(world) {
       });
       file = `${module}-${version}.tar.gz`;
     }
-    links[name] = `${links[name] ?? ""}<a href="/files/${file}#sha256=${sha256(body, "hex")}">${file}</a>\n`;
+    links[name] = {
+      ...links[name],
+      [file]: `<a href="/files/${file}#sha256=${sha256(body, "hex")}">${file}</a>`,
+    };
+    const listing = ["<!DOCTYPE html>", ...Object.values(links[name])].join("\n");
     site.pages.set(`/files/${file}`, { body });
-    site.pages.set(`/simple/${name}/`, { type: "text/html", body: `<!DOCTYPE html>\n${links[name]}` });
+    site.pages.set(`/simple/${name}/`, { type: "text/html", body: listing });
     return `/files/${file}`;
   }
 

@@ -29,7 +29,7 @@ export async function startSite(world, tls) {
       });
       response.end(page.body);
     };
-    if (holding?.test(path)) site.held.push(send);
+    if (holding?.test(path)) site.held.push({ send, response });
     else send();
   }
 
@@ -40,9 +40,11 @@ export async function startSite(world, tls) {
   site.hold = (pattern) => {
     holding = pattern;
   };
+  /** How many held requests still have a client. */
+  site.waiting = () => site.held.filter(({ response }) => !response.destroyed).length;
   site.release = () => {
     holding = null;
-    for (const send of site.held.splice(0)) send();
+    for (const { send } of site.held.splice(0)) send();
   };
   site.stop = () => {
     server.close();

@@ -36,6 +36,8 @@ class World {
     this.home = this.folder("home");
     this.work = this.folder("work");
     this.state = join(this.root, state);
+    /** How `plugyard` is launched. */
+    this.command = [cliBinary];
     this.env = {
       ...registrySettings(),
       HOME: this.home,
@@ -83,14 +85,14 @@ class World {
 
   /** Starts `plugyard` and does not wait. */
   start(args, options) {
-    const started = start(cliBinary, args, this.#options(options));
+    const started = start(this.command[0], [...this.command.slice(1), ...args], this.#options(options));
     this.defer(() => started.child.kill("SIGKILL"));
     return started;
   }
 
   /** Options: `input`, `cwd`, and `env`, which adds to the world's. */
   run(args, options) {
-    return run(cliBinary, args, this.#options(options));
+    return run(this.command[0], [...this.command.slice(1), ...args], this.#options(options));
   }
 
   /** The reply of a command that must succeed. */

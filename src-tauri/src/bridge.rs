@@ -1,0 +1,56 @@
+//! Passes the page's calls to the service, each on its own connection so that none waits for another.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use plugyard_api::{Error, ErrorCode, Result, Step};
+use serde_json::Value;
+use tauri::State;
+use tauri::ipc::Channel;
+use tokio::sync::Notify;
+
+use crate::service::Service;
+
+/// The cancel signal of each call in flight, by the id of its step channel.
+#[derive(Default)]
+pub struct Calls(Mutex<HashMap<u32, Arc<Notify>>>);
+
+impl Calls {
+    fn lock(&self) -> MutexGuard<'_, HashMap<u32, Arc<Notify>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Either side may make the signal: a cancel can overtake its call.
+    fn signal(&self, id: u32) -> Arc<Notify> {
+        self.lock().entry(id).or_default().clone()
+    }
+}
+
+#[tauri::command]
+pub async fn call(
+    service: State<'_, Service>,
+    calls: State<'_, Calls>,
+    method: String,
+    params: Value,
+    steps: Channel<Step>,
+) -> Result<Value> {
+    let cancelled = calls.signal(steps.id());
+    let exchange = async {
+        let mut client = service.connector()?.client().await?;
+        // A step that cannot be shown is no reason to stop the work.
+        client.call_by_name(&method, params, |step| drop(steps.send(step))).await
+    };
+    // Dropping the exchange closes its connection, which is how the service learns of a cancel.
+    let outcome = tokio::select! {
+        biased;
+        () = cancelled.notified() => Err(Error::new(ErrorCode::Cancelled, "Cancelled.", "")),
+        outcome = exchange => outcome,
+    };
+    calls.lock().remove(&steps.id());
+    outcome
+}
+
+#[tauri::command]
+pub fn cancel(calls: State<'_, Calls>, id: u32) {
+    calls.signal(id).notify_one();
+}

@@ -1,0 +1,61 @@
+import { useCallback, useMemo, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { useOpenedFiles, useServiceWatch } from "@/backend";
+import { Notice } from "@/components/Notice";
+import { DiscoverScreen } from "@/screens/discover/DiscoverScreen";
+import { PluginScreen } from "@/screens/plugin/PluginScreen";
+import { PluginsScreen } from "@/screens/plugins/PluginsScreen";
+import { ReviewScreen } from "@/screens/review/ReviewScreen";
+import { SettingsScreen } from "@/screens/settings/SettingsScreen";
+import styles from "./App.module.css";
+import { NavigationContext, type Route, type Source } from "./navigation";
+import { enqueue } from "./reviewQueue";
+import { Sidebar } from "./Sidebar";
+
+export function App() {
+  const { t } = useTranslation();
+  const [route, go] = useState<Route>({ screen: "plugins" });
+  const [queue, setQueue] = useState<Source[]>([]);
+  const review = useCallback((source: Source) => setQueue((now) => enqueue(now, source)), []);
+  const navigation = useMemo(() => ({ go, review }), [review]);
+  useOpenedFiles(useCallback((source) => review({ source }), [review]));
+  const outage = useServiceWatch();
+  const [reviewing, ...waiting] = queue;
+
+  return (
+    <NavigationContext value={navigation}>
+      <div className={styles.app}>
+        <Sidebar route={route} />
+        <main className={styles.main}>
+          {outage && (
+            <div className={styles.outage}>
+              <Notice role="status" tone="caution" message={t("app.reconnecting")} hint={outage.message} />
+            </div>
+          )}
+          <Screen route={route} />
+        </main>
+      </div>
+      {reviewing && (
+        <ReviewScreen
+          key={reviewing.source}
+          {...reviewing}
+          waiting={waiting.length}
+          onClose={() => setQueue((now) => now.filter((queued) => queued !== reviewing))}
+        />
+      )}
+    </NavigationContext>
+  );
+}
+
+function Screen({ route }: { route: Route }) {
+  switch (route.screen) {
+    case "plugins":
+      return <PluginsScreen />;
+    case "discover":
+      return <DiscoverScreen />;
+    case "settings":
+      return <SettingsScreen />;
+    case "plugin":
+      return <PluginScreen key={route.name} name={route.name} tab={route.tab} />;
+  }
+}

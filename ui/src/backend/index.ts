@@ -1,0 +1,5 @@
+export type * from "./api.generated";
+export { type PathKind, pickPaths } from "./pickers";
+export { queryClient, useLogs, useMethod } from "./queries";
+export { type Task, useTask } from "./task";
+export { useOpenedFiles, useServiceWatch } from "./watch";

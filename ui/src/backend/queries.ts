@@ -1,0 +1,57 @@
+import { QueryClient, useQuery } from "@tanstack/react-query";
+import type { ApiError, Event, LogPage } from "./api.generated";
+import { call, type Method, type Params, type Reply } from "./call";
+
+const KEPT_LOG_LINES = 1000;
+
+// Events say when something is stale, and the service answers with no network.
+export const queryClient = new QueryClient({
+  defaultOptions: { queries: { networkMode: "always", staleTime: Number.POSITIVE_INFINITY, retry: false } },
+});
+
+interface Options {
+  enabled?: boolean;
+  /** Shows the last reply while new parameters load, and remembers none. */
+  live?: boolean;
+}
+
+/** The reply of a method that only reads, kept fresh by events. */
+export function useMethod<M extends Method>(method: M, params: Params<M>, { enabled, live }: Options = {}) {
+  return useQuery<Reply<M>, ApiError>({
+    queryKey: [method, params],
+    queryFn: () => call(method, params),
+    enabled,
+    ...(live && { gcTime: 0, placeholderData: (last) => last }),
+  });
+}
+
+/** The end of a plugin's log. Each refresh fetches only what came since the last. */
+export function useLogs(name: string) {
+  const queryKey = ["plugin.logs", { name }];
+  return useQuery<LogPage, ApiError>({
+    queryKey,
+    gcTime: 0,
+    queryFn: async () => {
+      const earlier = queryClient.getQueryData<LogPage>(queryKey);
+      const page = await call("plugin.logs", { name, after: earlier?.cursor ?? null, limit: KEPT_LOG_LINES });
+      return { ...page, lines: [...(earlier?.lines ?? []), ...page.lines].slice(-KEPT_LOG_LINES) };
+    },
+  });
+}
+
+export function refreshAfter(event: Event) {
+  for (const queryKey of staleKeys(event)) void queryClient.invalidateQueries({ queryKey });
+}
+
+function staleKeys(event: Event): [Method, object?][] {
+  switch (event.kind) {
+    case "plugins-changed":
+      return [["plugin.list"], ["plugin.show"], ["plugin.tools"], ["catalog.list"]];
+    case "logs-changed":
+      return [["plugin.logs", { name: event.name }]];
+    case "trust-changed":
+      return [["trust.list"]];
+    case "secrets-changed":
+      return [["secrets.status"], ["plugin.list"], ["plugin.show"]];
+  }
+}

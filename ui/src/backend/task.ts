@@ -1,0 +1,61 @@
+import { useCallback, useEffect, useRef, useState } from "react";
+import type { ApiError, Step } from "./api.generated";
+import { call, type Method, type Params, type Reply, toApiError } from "./call";
+
+interface State {
+  /** The method in flight. */
+  running: Method | null;
+  steps: Step[];
+  error: ApiError | null;
+}
+
+export interface Task extends State {
+  run: <M extends Method>(method: M, params: Params<M>, onReply?: (reply: Reply<M>) => void) => void;
+  /** Runs the last call again as it was, so that nothing has to be typed twice. */
+  retry: () => void;
+  /** Stops the call in flight and forgets the last error. */
+  cancel: () => void;
+}
+
+const IDLE: State = { running: null, steps: [], error: null };
+
+/** One call at a time that the user asked for. Unlike a cached mutation, it keeps no secret once unmounted. */
+export function useTask(): Task {
+  const [state, setState] = useState(IDLE);
+  const controller = useRef<AbortController>(null);
+  const failed = useRef<() => void>(null);
+
+  const run = useCallback<Task["run"]>((method, params, onReply) => {
+    controller.current?.abort();
+    controller.current = new AbortController();
+    failed.current = null;
+    const { signal } = controller.current;
+    const onStep = (step: Step) => {
+      if (signal.aborted) return;
+      setState((now) => ({ ...now, steps: [...now.steps.filter((seen) => seen !== step), step] }));
+    };
+    setState({ ...IDLE, running: method });
+    call(method, params, { signal, onStep }).then(
+      (reply) => {
+        if (signal.aborted) return;
+        setState(IDLE);
+        onReply?.(reply);
+      },
+      (thrown) => {
+        if (signal.aborted) return;
+        failed.current = () => run(method, params, onReply);
+        setState({ ...IDLE, error: toApiError(thrown) });
+      },
+    );
+  }, []);
+
+  const cancel = useCallback(() => {
+    controller.current?.abort();
+    failed.current = null;
+    setState(IDLE);
+  }, []);
+  const retry = useCallback(() => failed.current?.(), []);
+  useEffect(() => () => controller.current?.abort(), []);
+
+  return { ...state, run, retry, cancel };
+}

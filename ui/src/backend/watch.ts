@@ -1,0 +1,40 @@
+import { Channel, invoke } from "@tauri-apps/api/core";
+import { useEffect, useState } from "react";
+import type { ApiError, Event } from "./api.generated";
+import { toApiError } from "./call";
+import { queryClient, refreshAfter } from "./queries";
+
+type News =
+  { kind: "connected" } | { kind: "disconnected"; error: ApiError } | { kind: "event"; event: Event };
+
+/** A chatty plugin would otherwise restart each refresh before it ends. */
+const GATHER_MS = 60;
+
+/** Keeps every query fresh. Returns why the service is out of reach, while it is. */
+export function useServiceWatch(): ApiError | null {
+  const [outage, setOutage] = useState<ApiError | null>(null);
+  useEffect(() => {
+    const gathering = new Set<string>();
+    const gather = (event: Event) => {
+      const key = JSON.stringify(event);
+      if (gathering.has(key)) return;
+      gathering.add(key);
+      setTimeout(() => {
+        gathering.delete(key);
+        refreshAfter(event);
+      }, GATHER_MS);
+    };
+    const channel = new Channel<News>((news) => {
+      if (news.kind === "event") return gather(news.event);
+      setOutage(news.kind === "disconnected" ? news.error : null);
+      if (news.kind === "connected") void queryClient.invalidateQueries();
+    });
+    invoke("watch_service", { channel }).catch((thrown) => setOutage(toApiError(thrown)));
+  }, []);
+  return outage;
+}
+
+/** Reports each file that is opened with the app or dropped on it. `onFile` must be stable. */
+export function useOpenedFiles(onFile: (path: string) => void) {
+  useEffect(() => void invoke("watch_opened", { channel: new Channel(onFile) }), [onFile]);
+}

@@ -1,0 +1,28 @@
+import { Check, Copy, X } from "lucide-react";
+import { useEffect, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { Button } from "./Button";
+
+const ICONS = { idle: Copy, done: Check, failed: X };
+const FEEDBACK_MS = 2000;
+
+export function CopyButton({ text }: { text: string }) {
+  const { t } = useTranslation();
+  const [state, setState] = useState<keyof typeof ICONS>("idle");
+  useEffect(() => {
+    if (state === "idle") return;
+    const timer = setTimeout(() => setState("idle"), FEEDBACK_MS);
+    return () => clearTimeout(timer);
+  }, [state]);
+
+  const copy = () =>
+    navigator.clipboard.writeText(text).then(
+      () => setState("done"),
+      () => setState("failed"),
+    );
+  return (
+    <Button variant="quiet" icon={ICONS[state]} onPress={copy}>
+      <span aria-live="polite">{t(`copy.${state}`)}</span>
+    </Button>
+  );
+}

@@ -1,0 +1,30 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import type { ApiError } from "@/backend";
+import { Button } from "./Button";
+import { ErrorNotice } from "./ErrorNotice";
+import styles from "./Loaded.module.css";
+
+interface Props<T> {
+  query: UseQueryResult<T, ApiError>;
+  children: (data: T) => ReactNode;
+}
+
+/** A query's data, or its loading or error state. */
+export function Loaded<T>({ query: { data, error, refetch }, children }: Props<T>) {
+  const { t } = useTranslation();
+  // The app's banner reports an outage; what was loaded stays, with anything typed into it.
+  if (data !== undefined && (!error || error.code === "service-unavailable")) return children(data);
+  if (error)
+    return (
+      <ErrorNotice error={error} action={<Button onPress={() => refetch()}>{t("common.retry")}</Button>} />
+    );
+  return (
+    <div role="status" aria-label={t("common.loading")} className={styles.skeleton}>
+      <span />
+      <span />
+      <span />
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import type { PlanView } from "@/backend";
+import { Monogram } from "@/components/Monogram";
+import { displayName } from "@/text/names";
+import { visible } from "@/text/visible";
+import styles from "./Identity.module.css";
+
+interface Props {
+  plan: PlanView;
+  heading: "h1" | "h2";
+  children: ReactNode;
+}
+
+export function Identity({ plan, heading: Heading, children }: Props) {
+  const { t } = useTranslation();
+  const title = displayName(plan);
+  const facts = [
+    title !== plan.name && plan.name,
+    visible(plan.version),
+    plan.author && t("plan.author", { author: plan.author }),
+  ];
+  return (
+    <div className={styles.identity}>
+      <Monogram name={plan.name} large />
+      <div className={styles.names}>
+        <Heading title={title}>{title}</Heading>
+        <p>{facts.filter(Boolean).join(" · ")}</p>
+      </div>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+import { useTranslation } from "react-i18next";
+import type { PlanView } from "@/backend";
+import { CodeBlock } from "@/components/CodeBlock";
+import { CopyButton } from "@/components/CopyButton";
+import { Disclosure } from "@/components/Disclosure";
+import { Facts } from "@/components/Facts";
+import { Section } from "@/components/Layout";
+import { shellLine } from "@/text/shell";
+import { Arguments } from "./Arguments";
+import { describeCode } from "./describeCode";
+
+/** What is started or contacted, whole, and where its code comes from. */
+export function LaunchSection({ plan }: { plan: PlanView }) {
+  const { t } = useTranslation();
+  const { launch } = plan;
+  const local = "command" in launch;
+  return (
+    <Section
+      title={t(local ? "launch.local" : "launch.remote")}
+      action={<CopyButton text={local ? shellLine(launch.command) : launch.url} />}
+    >
+      <Arguments
+        words={local ? launch.command : [launch.url]}
+        label={t(local ? "launch.command" : "launch.address")}
+      />
+      <small>{describeCode(plan.code, t)}</small>
+      {local ? (
+        <Disclosure title={t("launch.environment")}>
+          <Facts facts={[[t("launch.folder"), launch.cwd], ...Object.entries(launch.env)]} />
+        </Disclosure>
+      ) : (
+        <Disclosure title={t("launch.headers")}>
+          <Facts facts={[[t("launch.transport"), launch.transport], ...Object.entries(launch.headers)]} />
+        </Disclosure>
+      )}
+      {plan.manifest_text !== null && (
+        <Disclosure title={t("launch.manifest")}>
+          <CodeBlock text={plan.manifest_text} />
+        </Disclosure>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,28 @@
+import type { TFunction } from "i18next";
+import type { Code } from "@/backend";
+
+const REGISTRIES = { npm: "npm", pypi: "PyPI" };
+
+/** One line on where a plan's code comes from. */
+export function describeCode(code: Code, t: TFunction): string {
+  switch (code.kind) {
+    case "package": {
+      const scripts = code.install_scripts.length === 0 ? "none" : code.runs_install_scripts ? "on" : "off";
+      return [
+        t("code.package", { registry: REGISTRIES[code.ecosystem], name: code.name, version: code.version }),
+        t("code.dependencies", { count: code.dependencies }),
+        t(`code.scripts.${scripts}`),
+      ].join(" · ");
+    }
+    case "unresolved":
+    case "needs-build":
+      return t(`code.${code.kind}`, { registry: REGISTRIES[code.ecosystem], spec: code.spec });
+    case "files":
+      return t("code.files", { count: code.count });
+    case "linked":
+      return t("code.linked", { folder: code.folder });
+    case "program":
+    case "remote":
+      return t(`code.${code.kind}`);
+  }
+}

@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import type { Mode, Permission } from "@/backend";
+import { gap, limits } from "./rights";
+
+function plan(files: boolean, network: boolean, permissions: Permission[] = [], mode: Mode = "confined") {
+  return { mode, enforced: { files, network }, permissions };
+}
+
+test("nothing is promised that is not enforced", () => {
+  expect([limits(plan(false, false)), gap(plan(false, false))]).toEqual([[], "all"]);
+  expect([limits(plan(true, false)), gap(plan(true, false))]).toEqual([["any-files"], "network"]);
+  expect([limits(plan(false, true)), gap(plan(false, true))]).toEqual([["any-network"], "files"]);
+});
+
+test("an enforced plan is held to what it lists", () => {
+  const enforced = plan(true, true, [{ network: "example.com" }, { read: "~/notes" }]);
+  expect([limits(enforced), gap(enforced)]).toEqual([["other-hosts", "other-files"], null]);
+});
+
+test.each(["*", "*:443"])("a grant of %s is not called a limit on hosts", (network) => {
+  expect(limits(plan(false, true, [{ network }]))).toEqual(["private-hosts"]);
+});
+
+test("full access has no limits, whatever the computer could enforce", () => {
+  const host = plan(true, true, [], "host");
+  expect([limits(host), gap(host)]).toEqual([[], "full-access"]);
+});

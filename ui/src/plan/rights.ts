@@ -1,0 +1,47 @@
+import type { Permission, PlanView } from "@/backend";
+
+export type Right = { kind: "network" | "any-host" | "read" | "write" | "secret" | "remote"; target: string };
+export type Limit =
+  "any-network" | "other-hosts" | "private-hosts" | "any-files" | "other-files" | "run-code";
+export type Gap = "full-access" | "all" | "files" | "network";
+
+type Plan = Pick<PlanView, "mode" | "enforced" | "permissions">;
+
+export function rightOf(permission: Permission): Right {
+  if ("read" in permission) return { kind: "read", target: permission.read };
+  if ("write" in permission) return { kind: "write", target: permission.write };
+  const target = permission.network;
+  return { kind: target === "*" || target.startsWith("*:") ? "any-host" : "network", target };
+}
+
+/** "It can": what the plan asks for. */
+export function rights(plan: Pick<PlanView, "permissions" | "config" | "launch">): Right[] {
+  const remote: Right[] = "url" in plan.launch ? [{ kind: "remote", target: plan.launch.url }] : [];
+  const secrets = plan.config
+    .filter(({ secret }) => secret)
+    .map(({ name }): Right => ({ kind: "secret", target: name }));
+  return [...remote, ...plan.permissions.map(rightOf), ...secrets];
+}
+
+/** "It cannot": only what this computer really holds it to. */
+export function limits({ mode, enforced, permissions }: Plan): Limit[] {
+  if (mode === "host") return [];
+  if (mode === "remote") return ["run-code"];
+  const kinds = permissions.map((permission) => rightOf(permission).kind);
+  const found: Limit[] = [];
+  if (enforced.network) {
+    if (kinds.includes("any-host")) found.push("private-hosts");
+    else found.push(kinds.includes("network") ? "other-hosts" : "any-network");
+  }
+  if (enforced.files)
+    found.push(kinds.includes("read") || kinds.includes("write") ? "other-files" : "any-files");
+  return found;
+}
+
+/** What nothing holds it to, if anything. */
+export function gap({ mode, enforced }: Pick<Plan, "mode" | "enforced">): Gap | null {
+  if (mode === "host") return "full-access";
+  if (mode === "remote" || (enforced.files && enforced.network)) return null;
+  if (enforced.files) return "network";
+  return enforced.network ? "files" : "all";
+}

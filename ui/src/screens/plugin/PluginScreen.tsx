@@ -1,0 +1,88 @@
+import { ArrowLeft } from "lucide-react";
+import { useState } from "react";
+import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+import { type PluginTab, useNavigation } from "@/app/navigation";
+import { useMethod, useTask } from "@/backend";
+import { Button } from "@/components/Button";
+import { Card, Stack } from "@/components/Layout";
+import { Loaded } from "@/components/Loaded";
+import { Identity } from "@/plan/Identity";
+import { Permissions } from "@/plan/Permissions";
+import { Warnings } from "@/plan/Warnings";
+import { TaskError } from "@/secrets/TaskError";
+import { StateBadge } from "@/status/StateBadge";
+import { Logs } from "./Logs";
+import { Overview } from "./Overview";
+import styles from "./PluginScreen.module.css";
+import { PluginSettings } from "./PluginSettings";
+import { RemoveDialog } from "./RemoveDialog";
+import { RunControls } from "./RunControls";
+import { Tools } from "./tools/Tools";
+
+const TABS: PluginTab[] = ["overview", "tools", "settings", "permissions", "logs"];
+
+export function PluginScreen({ name, tab }: { name: string; tab: PluginTab }) {
+  const { t } = useTranslation();
+  const { go } = useNavigation();
+  const detail = useMethod("plugin.show", { name });
+  const task = useTask();
+  const [removing, setRemoving] = useState(false);
+  const showTab = (key: unknown) => go({ screen: "plugin", name, tab: TABS.find((id) => id === key) ?? tab });
+
+  return (
+    <div className={styles.screen}>
+      <div className={styles.back}>
+        <Button variant="quiet" icon={ArrowLeft} onPress={() => go({ screen: "plugins" })}>
+          {t("plugin.back")}
+        </Button>
+      </div>
+      <Loaded query={detail}>
+        {(plugin) => (
+          <>
+            <Identity plan={plugin.plan} heading="h1">
+              <span role="status" className={styles.state}>
+                <StateBadge state={plugin.status.state} />
+              </span>
+              <RunControls plugin={plugin.status} task={task} />
+            </Identity>
+            <Tabs className={styles.tabs} selectedKey={tab} onSelectionChange={showTab}>
+              <TabList className={styles.tabList} aria-label={t("plugin.tabs")}>
+                {TABS.map((id) => (
+                  <Tab key={id} id={id} className={styles.tab}>
+                    {t(`plugin.tab.${id}`)}
+                  </Tab>
+                ))}
+              </TabList>
+              <TabPanel key={tab} id={tab} className={styles.panel}>
+                <TaskError task={task} />
+                {tab === "overview" && (
+                  <Overview plugin={plugin} task={task} onRemove={() => setRemoving(true)} />
+                )}
+                {tab === "tools" && <Tools name={name} />}
+                {tab === "settings" && <PluginSettings name={name} settings={plugin.plan.config} />}
+                {tab === "permissions" && (
+                  <Stack>
+                    <Card>
+                      <Permissions plan={plugin.plan} />
+                    </Card>
+                    <Warnings warnings={plugin.plan.warning_details} />
+                  </Stack>
+                )}
+                {tab === "logs" && <Logs name={name} />}
+              </TabPanel>
+            </Tabs>
+          </>
+        )}
+      </Loaded>
+      {/* Outside `Loaded`: the plugin is gone before the reply to its removal arrives. */}
+      {removing && (
+        <RemoveDialog
+          name={name}
+          onClose={() => setRemoving(false)}
+          onRemoved={() => go({ screen: "plugins" })}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import { Check, SlidersHorizontal } from "lucide-react";
+import { type FormEvent, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { type Permission, type SettingView, useTask } from "@/backend";
+import { Badge } from "@/components/Badge";
+import { Button } from "@/components/Button";
+import { Dialog } from "@/components/Dialog";
+import { EmptyState } from "@/components/EmptyState";
+import { Card, Row, Stack } from "@/components/Layout";
+import { RightList } from "@/plan/Permissions";
+import { rightOf } from "@/plan/rights";
+import { TaskError } from "@/secrets/TaskError";
+import { type Draft, toChanges } from "@/settings-form/draft";
+import { SettingsForm } from "@/settings-form/SettingsForm";
+
+const UNCHANGED: Draft = new Map();
+
+export function PluginSettings({ name, settings }: { name: string; settings: SettingView[] }) {
+  const { t } = useTranslation();
+  const task = useTask();
+  const [draft, setDraft] = useState(UNCHANGED);
+  const [wider, setWider] = useState<Permission[]>([]);
+  const [saved, setSaved] = useState(false);
+  if (settings.length === 0)
+    return (
+      <EmptyState
+        icon={SlidersHorizontal}
+        title={t("configure.empty.title")}
+        text={t("configure.empty.text")}
+      />
+    );
+
+  const save = (approved: Permission[]) => {
+    setWider([]);
+    task.run("plugin.configure", { name, settings: toChanges(draft), approved }, ({ needs_approval }) => {
+      setWider(needs_approval);
+      if (needs_approval.length > 0) return;
+      // What was typed during the trial start is not saved yet.
+      setDraft((now) => (now === draft ? UNCHANGED : now));
+      setSaved(true);
+    });
+  };
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    save([]);
+  };
+  const decline = () => setWider([]);
+  const approval = (
+    <>
+      <Button onPress={decline}>{t("common.cancel")}</Button>
+      <Button variant="primary" onPress={() => save(wider)}>
+        {t("configure.allow")}
+      </Button>
+    </>
+  );
+
+  return (
+    <form onSubmit={submit}>
+      <Stack>
+        <Card>
+          <SettingsForm settings={settings} draft={draft} onChange={setDraft} />
+        </Card>
+        <TaskError task={task} />
+        <Row>
+          <Button
+            variant="primary"
+            type="submit"
+            isDisabled={draft.size === 0}
+            isPending={task.running !== null}
+          >
+            {t("configure.save")}
+          </Button>
+          <small role="status">
+            {saved && draft.size === 0 ? (
+              <Badge tone="good" icon={Check}>
+                {t("configure.saved")}
+              </Badge>
+            ) : (
+              t("configure.note")
+            )}
+          </small>
+        </Row>
+      </Stack>
+      {wider.length > 0 && (
+        <Dialog title={t("configure.widerTitle")} onClose={decline} footer={approval}>
+          <Stack>
+            <p>{t("configure.widerText", { name })}</p>
+            <RightList rights={wider.map(rightOf)} />
+          </Stack>
+        </Dialog>
+      )}
+    </form>
+  );
+}

@@ -1,0 +1,32 @@
+import { Play, RotateCw, Square } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import type { PluginSummary, Task } from "@/backend";
+import { Button } from "@/components/Button";
+import { Row } from "@/components/Layout";
+
+export function RunControls({ plugin: { name, state }, task }: { plugin: PluginSummary; task: Task }) {
+  const { t } = useTranslation();
+  const up = state === "running" || state === "starting" || state === "restarting";
+  if (!up && state !== "ready") return null;
+  // Start and Stop are one button, so that keyboard focus stays on it.
+  return (
+    <Row>
+      {up && (
+        <Button
+          icon={RotateCw}
+          isPending={task.running === "plugin.restart"}
+          onPress={() => task.run("plugin.restart", { name })}
+        >
+          {t("action.restart")}
+        </Button>
+      )}
+      <Button
+        icon={up ? Square : Play}
+        isPending={task.running === (up ? "plugin.stop" : "plugin.start")}
+        onPress={() => task.run(up ? "plugin.stop" : "plugin.start", { name })}
+      >
+        {t(up ? "action.stop" : "action.start")}
+      </Button>
+    </Row>
+  );
+}

@@ -1,0 +1,50 @@
+import { useTranslation } from "react-i18next";
+import type { JsonValue } from "@/backend";
+import { Field, type Labelling } from "@/components/Field";
+import { Select, TextArea, TextInput } from "@/components/Inputs";
+import { visible, visibleLines } from "@/text/visible";
+import type { Problem } from "./arguments";
+import type { Parameter } from "./tool";
+
+interface Props {
+  parameter: Parameter;
+  problem: Problem | undefined;
+  value: string;
+  onChange: (text: string) => void;
+}
+
+const show = (value: JsonValue) => visible(typeof value === "string" ? value : JSON.stringify(value));
+
+export function ParameterField({ parameter, problem, ...control }: Props) {
+  const { t } = useTranslation();
+  const { name, kind, required, fallback } = parameter;
+  const placeholder = fallback === undefined ? undefined : show(fallback);
+
+  const input = (labelling: Labelling) => {
+    if (kind === "boolean" || kind === "choice") {
+      const unset = {
+        value: "",
+        label: placeholder ? t("form.default", { value: placeholder }) : t("form.notSet"),
+      };
+      const choices = (kind === "boolean" ? [true, false] : parameter.choices).map((choice) => ({
+        value: JSON.stringify(choice),
+        label: show(choice),
+      }));
+      return <Select {...labelling} {...control} options={[unset, ...choices]} />;
+    }
+    const Input = kind === "lines" || kind === "json" ? TextArea : TextInput;
+    return (
+      <Input {...labelling} {...control} name={name} placeholder={placeholder} aria-invalid={!!problem} />
+    );
+  };
+  return (
+    <Field
+      label={visible(name)}
+      aside={`${t(`tools.kind.${kind}`)} · ${t(required ? "common.required" : "common.optional")}`}
+      note={visibleLines(parameter.description)}
+      problem={problem && t(`tools.problem.${problem}`)}
+    >
+      {input}
+    </Field>
+  );
+}

@@ -1,0 +1,46 @@
+import { Check, OctagonAlert } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { useTranslation } from "react-i18next";
+import type { JsonValue } from "@/backend";
+import { Badge } from "@/components/Badge";
+import { CodeBlock } from "@/components/CodeBlock";
+import { CopyButton } from "@/components/CopyButton";
+import { Row, Stack } from "@/components/Layout";
+import { type Part, readResult } from "./result";
+
+export function ToolResult({ result }: { result: JsonValue }) {
+  const { t } = useTranslation();
+  const { isError, parts } = readResult(result);
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => void box.current?.scrollIntoView({ block: "nearest" }), []);
+  return (
+    <div ref={box} role="status" aria-label={t("tools.result")}>
+      <Stack gap="tight">
+        <Row>
+          {isError ? (
+            <Badge tone="danger" icon={OctagonAlert}>
+              {t("tools.failed")}
+            </Badge>
+          ) : (
+            <Badge tone="good" icon={Check}>
+              {t("tools.succeeded")}
+            </Badge>
+          )}
+          <CopyButton text={JSON.stringify(result, null, 2)} />
+        </Row>
+        {parts.map((part, position) => (
+          <ResultPart key={position} part={part} />
+        ))}
+      </Stack>
+    </div>
+  );
+}
+
+function ResultPart({ part }: { part: Part }) {
+  const { t } = useTranslation();
+  return part.kind === "image" ? (
+    <img src={part.url} alt={t("tools.image")} />
+  ) : (
+    <CodeBlock text={part.text} />
+  );
+}

@@ -1,0 +1,80 @@
+import { Info } from "lucide-react";
+import { Button, Tooltip, TooltipTrigger } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+import { useNavigation } from "@/app/navigation";
+import { type PluginSummary, useTask } from "@/backend";
+import { Monogram } from "@/components/Monogram";
+import { gap } from "@/plan/rights";
+import { TaskError } from "@/secrets/TaskError";
+import { NextAction } from "@/status/NextAction";
+import { PluginSwitch } from "@/status/PluginSwitch";
+import { needsUser, StateBadge } from "@/status/StateBadge";
+import { splitMessage } from "@/text/message";
+import { displayName } from "@/text/names";
+import { visible } from "@/text/visible";
+import styles from "./PluginTable.module.css";
+
+export function PluginTable({ plugins }: { plugins: PluginSummary[] }) {
+  const { t } = useTranslation();
+  return (
+    <div className={styles.table}>
+      <div className={styles.headings}>
+        <span>{t("plugins.count", { count: plugins.length })}</span>
+        {(["enabled", "auto_start"] as const).map((option) => (
+          <TooltipTrigger key={option} delay={200}>
+            <Button className={styles.explained}>
+              {t(`switch.${option}.label`)}
+              <Info aria-hidden />
+            </Button>
+            <Tooltip className={styles.tooltip} placement="bottom end" offset={6}>
+              {t(`switch.${option}.text`)}
+            </Tooltip>
+          </TooltipTrigger>
+        ))}
+      </div>
+      <ul>
+        {plugins.map((plugin) => (
+          <PluginRow key={plugin.name} plugin={plugin} />
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+function PluginRow({ plugin }: { plugin: PluginSummary }) {
+  const { t } = useTranslation();
+  const { go } = useNavigation();
+  const task = useTask();
+  const confinement = t(`confinement.${gap(plugin) ?? (plugin.mode === "remote" ? "remote" : "sandboxed")}`);
+  const facts = needsUser(plugin.state)
+    ? [splitMessage(plugin.reason).headline]
+    : [t("plugins.tools", { count: plugin.tool_count }), confinement];
+  const summary = visible([...plugin.attention.map(({ message }) => message), ...facts].join(" · "));
+  return (
+    <li className={styles.row}>
+      <div className={styles.plugin}>
+        <Button
+          className={styles.open}
+          onPress={() => go({ screen: "plugin", name: plugin.name, tab: "overview" })}
+        >
+          <Monogram name={plugin.name} />
+          <span className={styles.words}>
+            <span className={styles.name}>
+              <strong>{displayName(plugin)}</strong>
+              <StateBadge state={plugin.state} />
+            </span>
+            <small title={summary}>{summary}</small>
+          </span>
+        </Button>
+        <NextAction plugin={plugin} task={task} />
+      </div>
+      <PluginSwitch bare plugin={plugin} option="enabled" task={task} />
+      <PluginSwitch bare plugin={plugin} option="auto_start" task={task} />
+      {task.error && (
+        <div className={styles.error}>
+          <TaskError task={task} />
+        </div>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,56 @@
+import { useEffect, useState } from "react";
+import { useTranslation } from "react-i18next";
+import type { Review } from "@/backend";
+import { Button } from "@/components/Button";
+import { Checkbox } from "@/components/Toggles";
+import type { ReviewFlow } from "./useReview";
+
+/** A click meant for what was on screen a moment ago must not approve this. */
+const ARMING_MS = 600;
+
+export function ApprovalBar({
+  flow,
+  review,
+  onCancel,
+}: {
+  flow: ReviewFlow;
+  review: Review;
+  onCancel: () => void;
+}) {
+  const { t } = useTranslation();
+  const [armed, setArmed] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, []);
+
+  const { plugins } = review;
+  const needsBuild = plugins.some(({ code }) => code.kind === "needs-build");
+  const suggested = plugins.some((plugin) => plugin.auto_start);
+  const install = plugins.some(({ mode }) => mode === "host") ? "installFullAccess" : "install";
+  return (
+    <>
+      {needsBuild ? (
+        <div>
+          <small>{t("review.buildFirst")}</small>
+        </div>
+      ) : (
+        <Checkbox
+          name="auto_start"
+          label={t("switch.auto_start.label")}
+          description={t(suggested ? "review.autoStartSuggested" : "review.autoStart")}
+          isSelected={flow.autoStart}
+          onChange={flow.setAutoStart}
+        />
+      )}
+      <Button onPress={onCancel}>{t("common.cancel")}</Button>
+      <Button
+        variant="primary"
+        isDisabled={!armed || !flow.isCurrent || plugins.length === 0}
+        onPress={needsBuild ? flow.build : flow.install}
+      >
+        {t(`review.${needsBuild ? "build" : install}`)}
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+import { LockKeyhole } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { useMethod } from "@/backend";
+import { Badge } from "@/components/Badge";
+import { Button } from "@/components/Button";
+import { Section } from "@/components/Layout";
+import { Loaded } from "@/components/Loaded";
+import { SecretsDialog } from "@/secrets/SecretsDialog";
+import { UnlockButton } from "@/secrets/UnlockButton";
+import styles from "./Settings.module.css";
+
+export function SecretStore() {
+  const { t } = useTranslation();
+  const status = useMethod("secrets.status", {});
+  const [creating, setCreating] = useState(false);
+  const close = () => setCreating(false);
+  return (
+    <Section title={t("secrets.title")} description={t("secrets.text")}>
+      <Loaded query={status}>
+        {({ store, state }) => (
+          <div className={styles.group}>
+            <div className={styles.item}>
+              <LockKeyhole aria-hidden />
+              <div className={styles.words}>
+                <strong>{t(`secrets.store.${store}`)}</strong>
+                <Badge tone={state === "ready" ? "good" : "caution"}>{t(`secrets.state.${state}`)}</Badge>
+              </div>
+              {state !== "ready" ? (
+                <UnlockButton />
+              ) : (
+                store === "keychain" && (
+                  <Button onPress={() => setCreating(true)}>{t("secrets.useVault")}</Button>
+                )
+              )}
+            </div>
+          </div>
+        )}
+      </Loaded>
+      {creating && <SecretsDialog reason="new-vault" onReady={close} onClose={close} />}
+    </Section>
+  );
+}

@@ -1,0 +1,54 @@
+import { KeyRound, Plus } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { useMethod, useTask } from "@/backend";
+import { Button } from "@/components/Button";
+import { Section } from "@/components/Layout";
+import { Loaded } from "@/components/Loaded";
+import { TaskError } from "@/secrets/TaskError";
+import { visible } from "@/text/visible";
+import { AddKeyDialog } from "./AddKeyDialog";
+import styles from "./Settings.module.css";
+
+export function TrustedKeys() {
+  const { t } = useTranslation();
+  const keys = useMethod("trust.list", {});
+  const task = useTask();
+  const [adding, setAdding] = useState(false);
+  return (
+    <Section title={t("keys.title")} description={t("keys.text")}>
+      <TaskError task={task} />
+      <Loaded query={keys}>
+        {(trusted) => (
+          <ul className={styles.group}>
+            {trusted.map(({ id, key, label }) => (
+              <li key={key} className={styles.item}>
+                <KeyRound aria-hidden />
+                <div className={styles.words}>
+                  <strong>{label ? visible(label) : id}</strong>
+                  {label && <small>{id}</small>}
+                  <code>{key}</code>
+                </div>
+                <Button
+                  aria-label={t("keys.remove", { name: label ?? id })}
+                  onPress={() => task.run("trust.remove", { key })}
+                >
+                  {t("common.remove")}
+                </Button>
+              </li>
+            ))}
+            <li className={styles.item}>
+              <small className={styles.words}>
+                {t(trusted.length === 0 ? "keys.empty" : "keys.removeNote")}
+              </small>
+              <Button icon={Plus} onPress={() => setAdding(true)}>
+                {t("keys.add")}
+              </Button>
+            </li>
+          </ul>
+        )}
+      </Loaded>
+      {adding && <AddKeyDialog onClose={() => setAdding(false)} />}
+    </Section>
+  );
+}

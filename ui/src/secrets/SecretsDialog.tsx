@@ -1,0 +1,106 @@
+import { type FormEvent, useId, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { type SecretsStatus, useTask } from "@/backend";
+import { Button } from "@/components/Button";
+import { Dialog } from "@/components/Dialog";
+import { ErrorNotice } from "@/components/ErrorNotice";
+import { Field } from "@/components/Field";
+import { TextInput } from "@/components/Inputs";
+import { Stack } from "@/components/Layout";
+import { Notice } from "@/components/Notice";
+import type { Obstacle } from "./obstacle";
+
+interface Props {
+  /** `new-vault` is a vault by choice, with nothing in the way. */
+  reason: Obstacle | "new-vault";
+  onReady: () => void;
+  onClose: () => void;
+}
+
+/** Gets secrets usable: unlocks the vault, tries the keychain again, or makes a vault. */
+export function SecretsDialog({ reason, onReady, onClose }: Props) {
+  const { t } = useTranslation();
+  const task = useTask();
+  const form = useId();
+  const [passphrase, setPassphrase] = useState("");
+  const [repeated, setRepeated] = useState("");
+  const [problem, setProblem] = useState<"mismatch" | "stillUnusable" | null>(null);
+  const unlocking = reason === "vault-locked";
+
+  const settle = ({ state }: SecretsStatus) => (state === "ready" ? onReady() : setProblem("stillUnusable"));
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    // React carries events out of a portal, to any form that this dialog was opened from.
+    event.stopPropagation();
+    const mismatch = !unlocking && passphrase !== repeated;
+    setProblem(mismatch ? "mismatch" : null);
+    if (!mismatch) task.run(unlocking ? "secrets.unlock" : "secrets.create_vault", { passphrase }, settle);
+  };
+  const tryKeychain = () => {
+    setProblem(null);
+    task.run("secrets.unlock", { passphrase: null }, settle);
+  };
+
+  const footer = (
+    <>
+      {(reason === "no-keychain" || reason === "keychain-locked") && (
+        <div>
+          <Button isPending={task.running === "secrets.unlock"} onPress={tryKeychain}>
+            {t("secrets.tryKeychain")}
+          </Button>
+        </div>
+      )}
+      <Button onPress={onClose}>{t("common.cancel")}</Button>
+      <Button
+        variant="primary"
+        type="submit"
+        form={form}
+        isDisabled={!passphrase}
+        isPending={task.running === (unlocking ? "secrets.unlock" : "secrets.create_vault")}
+      >
+        {t(unlocking ? "secrets.unlock" : "secrets.create")}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title={t(`secrets.dialog.${reason}.title`)} onClose={onClose} footer={footer}>
+      <form id={form} onSubmit={submit}>
+        <Stack>
+          <p>{t(`secrets.dialog.${reason}.text`)}</p>
+          {task.error && <ErrorNotice error={task.error} />}
+          {problem === "stillUnusable" && (
+            <Notice role="alert" tone="caution" message={t("secrets.stillUnusable")} />
+          )}
+          <Field label={t("secrets.passphrase")} note={unlocking ? null : t("secrets.noRecovery")}>
+            {(labelling) => (
+              <TextInput
+                {...labelling}
+                autoFocus
+                type="password"
+                name="passphrase"
+                value={passphrase}
+                onChange={setPassphrase}
+              />
+            )}
+          </Field>
+          {!unlocking && (
+            <Field
+              label={t("secrets.repeat")}
+              problem={problem === "mismatch" ? t("secrets.mismatch") : undefined}
+            >
+              {(labelling) => (
+                <TextInput
+                  {...labelling}
+                  type="password"
+                  name="repeated"
+                  value={repeated}
+                  onChange={setRepeated}
+                />
+              )}
+            </Field>
+          )}
+        </Stack>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,43 @@
+import { LockKeyhole } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { type SettingView, useMethod } from "@/backend";
+import { Badge } from "@/components/Badge";
+import { Button } from "@/components/Button";
+import type { Labelling } from "@/components/Field";
+import { TextInput } from "@/components/Inputs";
+import { Row } from "@/components/Layout";
+import type { Edit } from "./draft";
+
+interface Props {
+  setting: SettingView;
+  edit: Edit | undefined;
+  onEdit: (edit: Edit | null) => void;
+  labelling: Labelling;
+}
+
+/** A saved secret never comes back to the window: it can only be replaced or cleared. */
+export function SecretInput({ setting, edit, onEdit, labelling }: Props) {
+  const { t } = useTranslation();
+  const status = useMethod("secrets.status", {}).data;
+  const clearing = edit?.kind === "clear";
+  return (
+    <Row>
+      <TextInput
+        {...labelling}
+        type="password"
+        name={setting.name}
+        placeholder={setting.is_set ? t(clearing ? "form.secretCleared" : "form.secretSaved") : undefined}
+        value={edit?.kind === "secret" ? edit.secret : ""}
+        onChange={(secret) => onEdit(secret ? { kind: "secret", secret } : null)}
+      />
+      <Badge icon={LockKeyhole}>
+        {t(`form.keptIn.${status && status.state !== "missing" ? status.store : "unknown"}`)}
+      </Badge>
+      {setting.is_set && (
+        <Button onPress={() => onEdit(clearing ? null : { kind: "clear" })}>
+          {t(clearing ? "form.keep" : "form.clear")}
+        </Button>
+      )}
+    </Row>
+  );
+}

@@ -1,0 +1,77 @@
+import { useTranslation } from "react-i18next";
+import type { SettingView } from "@/backend";
+import { Field } from "@/components/Field";
+import { Stack } from "@/components/Layout";
+import { Checkbox } from "@/components/Toggles";
+import { visible, visibleLines } from "@/text/visible";
+import { type Draft, type Edit, withEdit } from "./draft";
+import { SecretInput } from "./SecretInput";
+import { ValuesInput } from "./ValuesInput";
+
+interface Props {
+  settings: SettingView[];
+  /** Goes before each name in the draft, to tell the plugins of one source apart. */
+  prefix?: string;
+  draft: Draft;
+  onChange: (draft: Draft) => void;
+}
+
+export function SettingsForm({ settings, prefix = "", draft, onChange }: Props) {
+  return (
+    <Stack>
+      {settings.map((setting) => {
+        const key = prefix + setting.name;
+        return (
+          <SettingField
+            key={key}
+            setting={setting}
+            edit={draft.get(key)}
+            onEdit={(edit) => onChange(withEdit(draft, key, edit))}
+          />
+        );
+      })}
+    </Stack>
+  );
+}
+
+interface FieldProps {
+  setting: SettingView;
+  edit: Edit | undefined;
+  onEdit: (edit: Edit | null) => void;
+}
+
+function SettingField({ setting, edit, onEdit }: FieldProps) {
+  const { t } = useTranslation();
+  const fromEnvironment = edit?.kind === "environment";
+  const needed = setting.required && setting.default.length === 0;
+  return (
+    <Field
+      label={visible(setting.name)}
+      aside={t(needed ? "common.required" : "common.optional")}
+      note={setting.description && visibleLines(setting.description)}
+    >
+      {(labelling) => (
+        <>
+          {setting.in_environment && (
+            <Checkbox
+              label={t("form.fromEnvironment", { name: setting.name })}
+              isSelected={fromEnvironment}
+              onChange={(on) => onEdit(on ? { kind: "environment" } : null)}
+            />
+          )}
+          {!fromEnvironment &&
+            (setting.secret ? (
+              <SecretInput setting={setting} edit={edit} onEdit={onEdit} labelling={labelling} />
+            ) : (
+              <ValuesInput
+                setting={setting}
+                values={edit?.kind === "values" ? edit.values : setting.value}
+                onChange={(values) => onEdit({ kind: "values", values })}
+                labelling={labelling}
+              />
+            ))}
+        </>
+      )}
+    </Field>
+  );
+}

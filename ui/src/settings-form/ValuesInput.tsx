@@ -1,0 +1,94 @@
+import { FolderOpen, Plus, X } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { type PathKind, pickPaths, type SettingView } from "@/backend";
+import { Button } from "@/components/Button";
+import type { Labelling } from "@/components/Field";
+import { Select, TextInput } from "@/components/Inputs";
+import { Row } from "@/components/Layout";
+import { visible } from "@/text/visible";
+
+interface Props {
+  setting: SettingView;
+  values: string[];
+  onChange: (values: string[]) => void;
+  labelling: Labelling;
+}
+
+/** One row, or for a `multiple` setting one row per value. */
+export function ValuesInput({ setting, values, onChange, labelling }: Props) {
+  const { t } = useTranslation();
+  const rows = values.length > 0 ? values : [""];
+  const replace = (row: number, ...added: string[]) =>
+    onChange([...rows.slice(0, row), ...added, ...rows.slice(row + 1)]);
+  const browse = async (row: number, kind: PathKind) => {
+    const picked = await pickPaths(kind, visible(setting.name), setting.multiple);
+    if (picked.length > 0) replace(row, ...picked);
+  };
+  const pathKind = setting.type === "directory" || setting.type === "file" ? setting.type : null;
+
+  return (
+    <>
+      {rows.map((value, row) => (
+        <Row key={row}>
+          <ValueInput
+            setting={setting}
+            value={value}
+            onChange={(typed) => replace(row, typed)}
+            labelling={labelling}
+          />
+          {pathKind && (
+            <Button icon={FolderOpen} onPress={() => browse(row, pathKind)}>
+              {t("form.browse")}
+            </Button>
+          )}
+          {rows.length > 1 && (
+            <Button
+              variant="quiet"
+              icon={X}
+              aria-label={t("form.removeValue", { position: row + 1 })}
+              onPress={() => replace(row)}
+            />
+          )}
+        </Row>
+      ))}
+      {setting.multiple && (
+        <Row>
+          <Button variant="quiet" icon={Plus} onPress={() => onChange([...rows, ""])}>
+            {t("form.addValue")}
+          </Button>
+        </Row>
+      )}
+    </>
+  );
+}
+
+interface ValueProps extends Pick<Props, "setting" | "labelling"> {
+  value: string;
+  onChange: (value: string) => void;
+}
+
+function ValueInput({ setting, labelling, ...control }: ValueProps) {
+  const { t } = useTranslation();
+  const isBoolean = setting.type === "boolean";
+  const label = (value: string) =>
+    isBoolean ? t(value === "true" ? "common.yes" : "common.no") : visible(value);
+  const fallback = setting.default.map(label).join(", ");
+  if (isBoolean || setting.type === "choice") {
+    // "Not set" differs from "No": the plugin then gets no variable at all.
+    const unset = { value: "", label: fallback ? t("form.default", { value: fallback }) : t("form.notSet") };
+    const choices = (isBoolean ? ["true", "false"] : setting.choices).map((value) => ({
+      value,
+      label: label(value),
+    }));
+    return <Select {...labelling} {...control} options={[unset, ...choices]} />;
+  }
+  return (
+    <TextInput
+      {...labelling}
+      {...control}
+      name={setting.name}
+      inputMode={setting.type === "number" ? "decimal" : "text"}
+      placeholder={fallback || (setting.type === "number" ? t("form.number") : undefined)}
+    />
+  );
+}

@@ -1,0 +1,32 @@
+import { useTranslation } from "react-i18next";
+import { useNavigation } from "@/app/navigation";
+import type { PluginSummary, Task } from "@/backend";
+import { Button } from "@/components/Button";
+import { UnlockButton } from "@/secrets/UnlockButton";
+
+/** The one thing that a plugin needs from the user, if anything. */
+export function NextAction({ plugin: { name, state }, task }: { plugin: PluginSummary; task: Task }) {
+  const { t } = useTranslation();
+  const { go } = useNavigation();
+  switch (state) {
+    case "needs-setup":
+      return (
+        <Button onPress={() => go({ screen: "plugin", name, tab: "settings" })}>{t("action.setUp")}</Button>
+      );
+    case "locked":
+      return <UnlockButton />;
+    case "failed":
+      return (
+        <Button
+          isPending={task.running === "plugin.restart"}
+          onPress={() => task.run("plugin.restart", { name })}
+        >
+          {t("action.restart")}
+        </Button>
+      );
+    case "restarting":
+      return <Button onPress={() => go({ screen: "plugin", name, tab: "logs" })}>{t("action.logs")}</Button>;
+    default:
+      return null;
+  }
+}

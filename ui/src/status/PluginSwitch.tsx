@@ -1,0 +1,27 @@
+import { useTranslation } from "react-i18next";
+import type { PluginSummary, Task } from "@/backend";
+import { Switch } from "@/components/Toggles";
+import { displayName } from "@/text/names";
+
+interface Props {
+  plugin: PluginSummary;
+  option: "enabled" | "auto_start";
+  task: Task;
+  /** In a list, whose column heading names and explains it. */
+  bare?: boolean;
+}
+
+export function PluginSwitch({ plugin, option, task, bare }: Props) {
+  const { t } = useTranslation();
+  const label = t(`switch.${option}.label`);
+  return (
+    <Switch
+      name={option}
+      bare={bare}
+      label={bare ? `${label}: ${displayName(plugin)}` : label}
+      description={bare ? undefined : t(`switch.${option}.text`)}
+      isSelected={plugin[option]}
+      onChange={(on) => task.run(`plugin.set_${option}`, { name: plugin.name, on })}
+    />
+  );
+}

@@ -1,0 +1,35 @@
+import {
+  Circle,
+  CircleDot,
+  CirclePause,
+  LoaderCircle,
+  LockKeyhole,
+  type LucideIcon,
+  OctagonAlert,
+  TriangleAlert,
+} from "lucide-react";
+import { useTranslation } from "react-i18next";
+import type { PluginState } from "@/backend";
+import { Badge } from "@/components/Badge";
+import type { Tone } from "@/components/tone";
+
+export const STATE_LOOKS: Record<PluginState, { tone: Tone; icon: LucideIcon }> = {
+  disabled: { tone: "neutral", icon: CirclePause },
+  "needs-setup": { tone: "caution", icon: TriangleAlert },
+  "needs-sign-in": { tone: "caution", icon: TriangleAlert },
+  locked: { tone: "caution", icon: LockKeyhole },
+  ready: { tone: "neutral", icon: Circle },
+  starting: { tone: "accent", icon: LoaderCircle },
+  running: { tone: "good", icon: CircleDot },
+  restarting: { tone: "caution", icon: LoaderCircle },
+  failed: { tone: "danger", icon: OctagonAlert },
+};
+
+export function needsUser(state: PluginState): boolean {
+  return ["caution", "danger"].includes(STATE_LOOKS[state].tone);
+}
+
+export function StateBadge({ state }: { state: PluginState }) {
+  const { t } = useTranslation();
+  return <Badge {...STATE_LOOKS[state]}>{t(`state.${state}`)}</Badge>;
+}

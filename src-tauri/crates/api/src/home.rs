@@ -100,7 +100,7 @@ fn default_root() -> Option<PathBuf> {
 }
 
 /// Creates `path` and its parents for the owner alone.
-pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
     let mut builder = std::fs::DirBuilder::new();
     builder.recursive(true);
     #[cfg(unix)]

@@ -12,7 +12,7 @@ pub mod wire;
 
 pub use client::{Client, Connector, Events};
 pub use error::{Error, ErrorCode, Result};
-pub use home::Home;
+pub use home::{Home, create_private_folder};
 pub use types::*;
 pub use typescript::typescript_bindings;
 

@@ -98,11 +98,6 @@ methods! {
     "secrets.unlock" UnlockSecrets unlock_secrets(Unlock) -> SecretsStatus;
 }
 
-/// Methods that stop, and undo their work, when their caller goes away. The rest run to their end.
-pub fn is_cancellable(method: &str) -> bool {
-    [OpenReview::NAME, BuildReview::NAME, Install::NAME, CallTool::NAME].contains(&method)
-}
-
 fn parse<T: DeserializeOwned>(method: &str, params: Value) -> Result<T> {
     // serde's own message quotes the offending value, which may be a secret.
     serde_json::from_value(params)

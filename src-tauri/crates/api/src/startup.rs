@@ -1,14 +1,16 @@
 //! Starting the service so that it outlives whoever asked for it.
 
+use std::io;
 use std::path::Path;
-use std::process::Stdio;
+use std::process::{Output, Stdio};
 
-use tokio::io::AsyncReadExt;
-use tokio::process::{Child, Command};
+use tokio::process::Command;
+use tokio::task::JoinHandle;
 
 use crate::{Error, ErrorCode, Home, Result};
 
-pub(crate) struct StartedService(Child);
+/// Holds what the service prints, which is nothing unless it fails to start.
+pub(crate) struct StartedService(JoinHandle<io::Result<Output>>);
 
 impl StartedService {
     pub(crate) fn spawn(program: &Path, home: &Home) -> Result<Self> {
@@ -16,18 +18,17 @@ impl StartedService {
         command
             .arg("--home")
             .arg(home.root())
-            .args(["--json", "service", "run", "--detached"])
+            .args(["--json", "service", "run", "--detach"])
             .current_dir(home.root())
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
         #[cfg(windows)]
         {
-            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
             const CREATE_NO_WINDOW: u32 = 0x800_0000;
-            command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);
+            command.creation_flags(CREATE_NO_WINDOW);
         }
-        command.spawn().map(Self).map_err(|error| {
+        command.spawn().map(|child| Self(tokio::spawn(child.wait_with_output()))).map_err(|error| {
             Error::new(
                 ErrorCode::ServiceUnavailable,
                 format!("The service could not be started from {}: {error}", program.display()),
@@ -36,21 +37,21 @@ impl StartedService {
         })
     }
 
-    /// `None` while it runs. It ends well when another service got there first.
+    /// `None` while it runs. It ends without an error when another service got there first.
     pub(crate) async fn outcome(&mut self) -> Option<Result<()>> {
-        let status = self.0.try_wait().ok()??;
-        if status.success() {
-            return Some(Ok(()));
+        if !self.0.is_finished() {
+            return None;
         }
-        let mut printed = String::new();
-        if let Some(mut stdout) = self.0.stdout.take() {
-            let _ = stdout.read_to_string(&mut printed).await;
-        }
-        let reported = serde_json::from_str::<serde_json::Value>(&printed)
+        let printed = (&mut self.0).await.ok().and_then(Result::ok).map(|output| output.stdout);
+        let failure = serde_json::from_slice::<serde_json::Value>(&printed.unwrap_or_default())
             .and_then(|mut failure| serde_json::from_value(failure["error"].take()));
-        Some(Err(
-            reported.unwrap_or_else(|_| Error::internal(format!("the service ended at start with {status}")))
-        ))
+        Some(failure.map_or(Ok(()), Err))
+    }
+}
+
+impl Drop for StartedService {
+    fn drop(&mut self) {
+        self.0.abort();
     }
 }
 

@@ -1,1 +1,72 @@
-fn main() {}
+//! The `plugyard` binary: the command line, `connect`, and the entry points of the service and its helpers.
+
+mod arguments;
+mod commands;
+mod connect;
+mod render;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use plugyard_api::{Connector, Error, ErrorCode, Home, Result};
+use plugyard_engine::helper_commands;
+
+use crate::arguments::{Arguments, Command, ServiceCommand};
+use crate::commands::Context;
+use crate::terminal::Terminal;
+
+fn main() -> ExitCode {
+    if let Some(outcome) = run_helper() {
+        return outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(mistake) => return report_usage(&mistake),
+    };
+    // An MCP client reads stdout as protocol.
+    let terminal = Terminal::new(arguments.json && !matches!(arguments.command, Command::Connect { .. }));
+    run(arguments, terminal).unwrap_or_else(|error| terminal.fail(&error))
+}
+
+/// Helpers are no commands for people, and need neither a home nor a runtime.
+fn run_helper() -> Option<std::io::Result<()>> {
+    match std::env::args_os().nth(1)?.to_str()? {
+        helper_commands::KEYCHAIN => Some(plugyard_engine::run_keychain_helper()),
+        helper_commands::WATCHDOG => {
+            plugyard_sandbox::run_watchdog();
+            Some(Ok(()))
+        }
+        _ => None,
+    }
+}
+
+fn run(arguments: Arguments, terminal: Terminal) -> Result<ExitCode> {
+    // Read now: once an upgrade has replaced the file, the system no longer knows its path.
+    let program = std::env::current_exe()?;
+    let connector = Connector::new(Home::open(arguments.home)?, program);
+    let mut runtime = match arguments.command {
+        Command::Service(ServiceCommand::Run { detach: false, .. }) => {
+            let mut runtime = tokio::runtime::Builder::new_multi_thread();
+            runtime.worker_threads(2);
+            runtime
+        }
+        _ => tokio::runtime::Builder::new_current_thread(),
+    };
+    let runtime = runtime.enable_all().build()?;
+    let outcome = runtime
+        .block_on(commands::run(&Context { connector, terminal, yes: arguments.yes }, arguments.command));
+    // A read of standard input cannot be interrupted, and must not hold up the exit.
+    runtime.shutdown_background();
+    outcome
+}
+
+fn report_usage(mistake: &clap::Error) -> ExitCode {
+    if mistake.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
+        let text = mistake.render().to_string();
+        let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        let message = cause.split_whitespace().collect::<Vec<_>>().join(" ");
+        return Terminal::new(true).fail(&Error::new(ErrorCode::Usage, message, "See `plugyard --help`."));
+    }
+    mistake.exit()
+}

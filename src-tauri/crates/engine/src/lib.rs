@@ -1,1 +1,27 @@
+//! The background service: the only writer of Plugyard's state, and the owner of every plugin process.
 
+mod catalog;
+mod engine;
+mod environment;
+mod gateway;
+mod lifecycle;
+mod logs;
+mod mask;
+mod mcp;
+mod packages;
+mod review;
+mod secrets;
+mod service;
+mod source;
+mod store;
+mod supervisor;
+mod sync;
+
+pub use secrets::run_keychain_helper;
+pub use service::{Outcome, run_service};
+
+/// The hidden commands by which the service starts its helpers from its own binary.
+pub mod helper_commands {
+    pub const KEYCHAIN: &str = "keychain-helper";
+    pub const WATCHDOG: &str = "watchdog";
+}

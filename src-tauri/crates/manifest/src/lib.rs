@@ -29,5 +29,5 @@ pub use signature::{
     check_checksums, identify_signer,
 };
 pub use template::escape;
-pub use text::{nearest, visible};
+pub use text::{is_hidden, nearest, visible};
 pub use validate::{check_name, name_from};

@@ -33,6 +33,8 @@ pub struct Plan {
     pub mode: Mode,
     pub enforced: Enforced,
     pub launch: LaunchTemplate,
+    /// Where its interpreter or program is installed.
+    pub runtime_folders: Vec<String>,
     /// The folder that this plan is installed in. Another version goes beside it.
     pub install_folder: String,
     /// `${PLUGIN_ROOT}`

@@ -1,0 +1,11 @@
+name: fetch
+title: Fetch
+version: 2026.10.24
+author: Model Context Protocol project
+description: Fetch a web page and turn it into text that a model can read
+requires: {python: ">=3.10"}
+server:
+  command: uvx
+  args: [mcp-server-fetch==2026.10.24]
+permissions:
+  - network: "*"

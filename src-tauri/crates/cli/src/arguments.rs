@@ -1,0 +1,236 @@
+//! The commands and their flags. The doc comments are the help text.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+const EXAMPLES: &str = "\
+Examples:
+  plugyard install filesystem --set FOLDERS=~/Documents
+  plugyard review npm:@modelcontextprotocol/server-memory
+  plugyard install ./plugin.yaml --secret GITHUB_TOKEN
+  plugyard call time get_current_time '{\"timezone\": \"UTC\"}'";
+
+/// Install MCP plugins after reviewing them, and serve them to every AI client.
+#[derive(Parser)]
+#[command(name = "plugyard", version, after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Keep all state in this folder, with its own service [env: PLUGYARD_HOME]
+    #[arg(long, global = true, value_name = "FOLDER", help_heading = "Global options")]
+    pub home: Option<PathBuf>,
+    /// Print the result, or the error, as JSON
+    #[arg(long, global = true, help_heading = "Global options")]
+    pub json: bool,
+    /// Go ahead without asking
+    #[arg(long, short, global = true, help_heading = "Global options")]
+    pub yes: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show who signed a plugin, what it may touch and what it runs. Runs none of its code
+    Review {
+        #[command(flatten)]
+        source: SourceArguments,
+        /// Contact nothing
+        #[arg(long)]
+        offline: bool,
+        /// Show the plan with this setting; repeat for several values
+        #[arg(long, value_name = "K=V", value_parser = assignment)]
+        set: Vec<(String, String)>,
+    },
+    /// Review a plugin, ask for approval and install it
+    Install(InstallArguments),
+    /// List the installed plugins
+    List,
+    /// Show a plugin's state and the plan that was approved
+    Show { name: String },
+    /// Show or change a plugin's settings
+    Config {
+        name: String,
+        #[command(flatten)]
+        settings: SettingArguments,
+        /// Clear a setting
+        #[arg(long, value_name = "K")]
+        unset: Vec<String>,
+    },
+    /// Stop a plugin and delete its files, settings and secrets
+    Remove {
+        name: String,
+        /// Leave its data folder, for a later install under the same name
+        #[arg(long)]
+        keep_data: bool,
+    },
+    /// Offer a plugin's tools to clients
+    Enable { name: String },
+    /// Stop a plugin and take its tools away from clients
+    Disable { name: String },
+    /// Start a plugin now rather than at its first call
+    Start { name: String },
+    /// Stop a plugin until its next call
+    Stop { name: String },
+    /// Stop a plugin and start it again
+    Restart { name: String },
+    /// Choose whether a plugin starts with the service and stays up
+    AutoStart { name: String, switch: OnOff },
+    /// List a plugin's tools
+    Tools { name: String },
+    /// Call a tool
+    Call {
+        name: String,
+        tool: String,
+        /// The arguments, as a JSON object
+        #[arg(value_name = "JSON")]
+        arguments: Option<String>,
+    },
+    /// Show a plugin's log, with secrets masked
+    Logs {
+        name: String,
+        /// Keep printing new lines
+        #[arg(long, short)]
+        follow: bool,
+        /// How many earlier lines to show
+        #[arg(long, short = 'n', default_value_t = 200)]
+        lines: u32,
+    },
+    /// Be an MCP server on standard input and output. This is what AI clients launch
+    Connect {
+        /// Serve this plugin alone, under its own tool names
+        #[arg(long, value_name = "NAME")]
+        plugin: Option<String>,
+    },
+    /// The built-in plugins
+    #[command(subcommand)]
+    Catalog(CatalogCommand),
+    /// The keys whose signatures you trust
+    #[command(subcommand)]
+    Trust(TrustCommand),
+    /// The passphrase vault, for computers without a keychain
+    #[command(subcommand)]
+    Vault(VaultCommand),
+    /// Unlock the vault, or have the keychain ask for its password
+    Unlock,
+    /// The background service, which any command starts when it is needed
+    #[command(subcommand)]
+    Service(ServiceCommand),
+}
+
+#[derive(Args)]
+pub struct SourceArguments {
+    /// A manifest, a folder, a .plugyard package, an HTTPS URL, a catalog name, npm:PKG[@V] or pypi:PKG[==V]
+    pub source: String,
+    /// Install under this name
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Take only this plugin of the source
+    #[arg(long, value_name = "NAME")]
+    pub only: Vec<String>,
+    /// Run a local project in place, not pinned
+    #[arg(long)]
+    pub link: bool,
+    /// Plan to run the install scripts that the review shows
+    #[arg(long)]
+    pub allow_scripts: bool,
+}
+
+#[derive(Args)]
+pub struct SettingArguments {
+    /// Give a setting; repeat for several values
+    #[arg(long, value_name = "K=V", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+    /// Give a secret at a hidden prompt, or as one line of standard input
+    #[arg(long, value_name = "K")]
+    pub secret: Vec<String>,
+    /// Fill a setting from your environment variable of the same name
+    #[arg(long, value_name = "K")]
+    pub from_env: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct InstallArguments {
+    #[command(flatten)]
+    pub source: SourceArguments,
+    #[command(flatten)]
+    pub settings: SettingArguments,
+    /// Approve exactly the plan that `review` showed under this digest
+    #[arg(long, value_name = "DIGEST")]
+    pub approve: Option<String>,
+    /// With --yes: also install what is unsigned, or signed by a key that you have not trusted
+    #[arg(long)]
+    pub allow_untrusted: bool,
+    /// With --yes: also install what would not be confined
+    #[arg(long)]
+    pub full_access: bool,
+    /// With --yes: also build packages from source
+    #[arg(long)]
+    pub allow_build: bool,
+    /// Start it with the service and keep it up
+    #[arg(long)]
+    pub auto_start: bool,
+}
+
+#[derive(Subcommand)]
+pub enum CatalogCommand {
+    /// List the plugins that install by name
+    List,
+}
+
+#[derive(Subcommand)]
+pub enum TrustCommand {
+    /// Trust a minisign public key
+    Add {
+        /// The key, or the path of its .pub file
+        key: String,
+        /// A name to remember it by
+        #[arg(long)]
+        label: Option<String>,
+    },
+    /// List the trusted keys
+    List,
+    /// Stop trusting a key. Installed plugins stay
+    Remove {
+        /// The key, its file, its id or its label
+        key: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum VaultCommand {
+    /// Make the vault, which then holds every new secret
+    Create,
+    /// Say where new secrets go, and whether that is usable now
+    Status,
+}
+
+#[derive(Subcommand)]
+pub enum ServiceCommand {
+    /// Start the service in the background
+    Start,
+    /// Stop the service and every plugin
+    Stop,
+    /// Say whether the service is running
+    Status,
+    /// Run the service in the foreground
+    Run {
+        /// Start it as a process with no parent or terminal, and return
+        #[arg(long, hide = true)]
+        detach: bool,
+        /// It was started on demand, so finding another service is no failure
+        #[arg(long, hide = true)]
+        on_demand: bool,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum OnOff {
+    On,
+    Off,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .map(|(key, value)| (key.to_owned(), value.to_owned()))
+        .ok_or("write it as NAME=VALUE")
+}

@@ -1,0 +1,82 @@
+//! Each command asks the service and prints its answer. None holds a rule of its own.
+
+mod install;
+mod plugins;
+mod secrets;
+mod service;
+mod settings;
+mod tools;
+mod trust;
+
+use std::process::ExitCode;
+
+use plugyard_api::methods::{self, Method};
+use plugyard_api::{Connector, Empty, Named, Result, Switch};
+
+use crate::arguments::{CatalogCommand, Command, OnOff, VaultCommand};
+use crate::terminal::Terminal;
+use crate::{connect, render};
+
+pub struct Context {
+    pub connector: Connector,
+    pub terminal: Terminal,
+    pub yes: bool,
+}
+
+impl Context {
+    /// Ctrl-C ends this process and so the connection, which has the service undo what it can.
+    async fn call<M: Method>(&self, params: &M::Params) -> Result<M::Reply> {
+        let progress = self.terminal.progress();
+        self.connector.client().await?.call_with_steps::<M>(params, |step| progress.step(step)).await
+    }
+
+    async fn change_state<M: Method<Reply = plugyard_api::PluginSummary>>(
+        &self,
+        params: M::Params,
+    ) -> Result<ExitCode> {
+        self.terminal.show(&self.call::<M>(&params).await?, render::state)
+    }
+}
+
+pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
+    let terminal = context.terminal;
+    match command {
+        Command::Review { source, offline, set } => install::review(context, source, offline, set).await,
+        Command::Install(arguments) => install::install(context, arguments).await,
+        Command::List => {
+            terminal.show(&context.call::<methods::ListPlugins>(&Empty {}).await?, |all| render::plugins(all))
+        }
+        Command::Show { name } => plugins::show(context, name).await,
+        Command::Config { name, settings, unset } => plugins::configure(context, name, settings, unset).await,
+        Command::Remove { name, keep_data } => plugins::remove(context, name, keep_data).await,
+        Command::Enable { name } => {
+            context.change_state::<methods::SetEnabled>(Switch { name, on: true }).await
+        }
+        Command::Disable { name } => {
+            context.change_state::<methods::SetEnabled>(Switch { name, on: false }).await
+        }
+        Command::Start { name } => context.change_state::<methods::StartPlugin>(Named { name }).await,
+        Command::Stop { name } => context.change_state::<methods::StopPlugin>(Named { name }).await,
+        Command::Restart { name } => context.change_state::<methods::RestartPlugin>(Named { name }).await,
+        Command::AutoStart { name, switch } => {
+            context.change_state::<methods::SetAutoStart>(Switch { name, on: switch == OnOff::On }).await
+        }
+        Command::Tools { name } => terminal
+            .show(&context.call::<methods::ListTools>(&Named { name }).await?, |all| render::tools(all)),
+        Command::Call { name, tool, arguments } => tools::call(context, name, tool, arguments).await,
+        Command::Logs { name, follow, lines } => plugins::logs(context, name, follow, lines).await,
+        Command::Connect { plugin } => connect::run(&context.connector, plugin).await,
+        Command::Catalog(CatalogCommand::List) => {
+            terminal.show(&context.call::<methods::ListCatalog>(&Empty {}).await?, |all| render::catalog(all))
+        }
+        Command::Trust(command) => trust::run(context, command).await,
+        Command::Vault(VaultCommand::Create) => {
+            terminal.show(&secrets::create_vault(context).await?, secrets::describe)
+        }
+        Command::Vault(VaultCommand::Status) => {
+            terminal.show(&context.call::<methods::GetSecretsStatus>(&Empty {}).await?, secrets::describe)
+        }
+        Command::Unlock => terminal.show(&secrets::unlock(context).await?, secrets::describe),
+        Command::Service(command) => service::run(context, command).await,
+    }
+}

@@ -1,0 +1,94 @@
+//! `show`, `config`, `remove` and `logs`.
+
+use std::process::ExitCode;
+
+use plugyard_api::methods::{ConfigurePlugin, ReadLogs, RemovePlugin, ShowPlugin};
+use plugyard_api::{Configure, Event, LogQuery, Named, PluginDetail, Remove, Result, SettingChanges};
+use serde_json::{Map, Value, json};
+
+use super::{Context, secrets, settings};
+use crate::arguments::SettingArguments;
+use crate::render;
+use crate::terminal::inert_json;
+
+pub async fn show(context: &Context, name: String) -> Result<ExitCode> {
+    let plugin = context.call::<ShowPlugin>(&Named { name }).await?;
+    context.terminal.show(&flattened(&plugin), |_| render::plugin(&plugin))
+}
+
+/// The keys of `review` and of `list` in one object. `auto_start` is the switch, not the suggestion.
+fn flattened(plugin: &PluginDetail) -> Map<String, Value> {
+    let rest = json!({"digest": plugin.digest, "data_folder": plugin.data_folder});
+    let parts = [json!(plugin.plan), json!(plugin.status), rest];
+    parts
+        .into_iter()
+        .filter_map(|part| if let Value::Object(fields) = part { Some(fields) } else { None })
+        .flatten()
+        .collect()
+}
+
+pub async fn configure(
+    context: &Context,
+    name: String,
+    arguments: SettingArguments,
+    unset: Vec<String>,
+) -> Result<ExitCode> {
+    let mut plugin = context.call::<ShowPlugin>(&Named { name: name.clone() }).await?;
+    let mut changes = settings::changes(context.terminal, &arguments)?;
+    changes.values.extend(unset.into_iter().map(|name| (name, Vec::new())));
+    if changes != SettingChanges::default() {
+        let mut asked = Configure { name, settings: changes, approved: Vec::new() };
+        plugin = loop {
+            let outcome =
+                secrets::with_help(context, async || context.call::<ConfigurePlugin>(&asked).await).await?;
+            if outcome.needs_approval.is_empty() {
+                break outcome.plugin;
+            }
+            if !context.yes {
+                let rights: Vec<_> = outcome.needs_approval.iter().map(ToString::to_string).collect();
+                let question =
+                    format!("This widens what `{}` may do: {}. Allow it?", asked.name, rights.join("; "));
+                context.terminal.confirm(&question, "`--yes`")?;
+            }
+            asked.approved.extend(outcome.needs_approval);
+        };
+    }
+    let describe = |_: &_| format!("{}\n\n{}", render::settings(&plugin.plan), render::state(&plugin.status));
+    context.terminal.show(&flattened(&plugin), describe)
+}
+
+pub async fn remove(context: &Context, name: String, keep_data: bool) -> Result<ExitCode> {
+    if !context.yes {
+        context.call::<ShowPlugin>(&Named { name: name.clone() }).await?;
+        let what = if keep_data { "settings and secrets" } else { "settings, secrets and data" };
+        context.terminal.confirm(&format!("Remove `{name}` with its {what}?"), "`--yes`")?;
+    }
+    context.terminal.show(&context.call::<RemovePlugin>(&Remove { name, keep_data }).await?, |removed| {
+        let pending = " Its secrets stay in your keychain until that is open: run `plugyard unlock`.";
+        format!("Removed {}.{}", removed.name, if removed.secrets_pending > 0 { pending } else { "" })
+    })
+}
+
+/// When following, `--json` prints one object per line.
+pub async fn logs(context: &Context, name: String, follow: bool, limit: u32) -> Result<ExitCode> {
+    let terminal = context.terminal;
+    let mut query = LogQuery { name, after: None, limit };
+    if !follow {
+        let lines = context.call::<ReadLogs>(&query).await?.lines;
+        return terminal
+            .show(&lines, |lines| lines.iter().map(render::log_line).collect::<Vec<_>>().join("\n"));
+    }
+    let mut events = context.connector.events().await?;
+    loop {
+        let page = context.call::<ReadLogs>(&query).await?;
+        for line in &page.lines {
+            terminal.print(&if terminal.json {
+                inert_json(&json!(line).to_string())
+            } else {
+                render::log_line(line)
+            })?;
+        }
+        query.after = Some(page.cursor);
+        while !matches!(events.next().await?, Event::LogsChanged { name } if name == query.name) {}
+    }
+}

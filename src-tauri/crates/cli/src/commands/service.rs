@@ -1,0 +1,42 @@
+//! `service`.
+
+use std::process::ExitCode;
+
+use plugyard_api::{Error, ErrorCode, Home, Result, ServiceStatus};
+use plugyard_engine::{Outcome, run_service};
+
+use super::Context;
+use crate::arguments::ServiceCommand;
+
+pub async fn run(context: &Context, command: ServiceCommand) -> Result<ExitCode> {
+    let connector = &context.connector;
+    match command {
+        ServiceCommand::Start => drop(connector.client().await?),
+        ServiceCommand::Stop => connector.stop().await?,
+        ServiceCommand::Status => {}
+        ServiceCommand::Run { detach: true, .. } => return detach(connector.home()),
+        ServiceCommand::Run { on_demand, .. } => {
+            return match run_service(connector.home().clone()).await? {
+                Outcome::AlreadyRunning if !on_demand => Err(Error::new(
+                    ErrorCode::ServiceUnavailable,
+                    "The service is already running.",
+                    "Stop it first with `plugyard service stop`.",
+                )),
+                Outcome::AlreadyRunning | Outcome::Stopped => Ok(ExitCode::SUCCESS),
+            };
+        }
+    }
+    context.terminal.show(&connector.status().await?, |status| match status {
+        ServiceStatus { pid: Some(pid), .. } => format!("The service is running as process {pid}."),
+        _ => "The service is not running.".to_owned(),
+    })
+}
+
+/// Starting it from a process that exits at once takes it out of the caller's process tree, which AI
+/// clients kill when they quit. It keeps this standard output, to report a failure to start.
+fn detach(home: &Home) -> Result<ExitCode> {
+    let mut service = tokio::process::Command::new(std::env::current_exe()?);
+    service.arg("--home").arg(home.root()).args(["--json", "service", "run", "--on-demand"]);
+    plugyard_sandbox::spawn_detached(service)?;
+    Ok(ExitCode::SUCCESS)
+}

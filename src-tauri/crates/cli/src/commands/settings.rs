@@ -1,0 +1,56 @@
+//! Gathers settings from flags, standard input and prompts.
+
+use plugyard_api::{Error, ErrorCode, Result, SettingChanges};
+use plugyard_manifest::{PlanView, SettingView, Values};
+
+use crate::arguments::SettingArguments;
+use crate::terminal::Terminal;
+
+pub fn values(assignments: &[(String, String)]) -> Values {
+    let mut values = Values::new();
+    for (name, value) in assignments {
+        values.entry(name.clone()).or_default().push(value.clone());
+    }
+    values
+}
+
+pub fn changes(terminal: Terminal, arguments: &SettingArguments) -> Result<SettingChanges> {
+    let mut changes = SettingChanges {
+        values: values(&arguments.set),
+        from_environment: arguments.from_env.clone(),
+        ..SettingChanges::default()
+    };
+    for name in &arguments.secret {
+        if let Some((name, _)) = name.split_once('=') {
+            let message = "`--secret` takes a name only, since other programs can read a command line.";
+            return Err(Error::new(
+                ErrorCode::Usage,
+                message,
+                format!("Pass `--secret {name}`, and type or pipe the value."),
+            ));
+        }
+        changes.secrets.insert(name.clone(), terminal.secret(name)?);
+    }
+    Ok(changes)
+}
+
+/// Asks for each required setting that has no value yet. An empty answer leaves it for later.
+pub fn ask_for_missing(terminal: Terminal, plan: &PlanView, changes: &mut SettingChanges) -> Result<()> {
+    for SettingView { setting, is_set, in_environment, .. } in &plan.config {
+        let name = &setting.name;
+        let given = changes.values.contains_key(name)
+            || changes.secrets.contains_key(name)
+            || changes.from_environment.contains(name);
+        if given || *is_set || !setting.required || !setting.default.is_empty() {
+            continue;
+        }
+        if *in_environment && terminal.agrees(&format!("Fill {name} from your environment?"))? {
+            changes.from_environment.push(name.clone());
+        } else if setting.secret {
+            changes.secrets.insert(name.clone(), terminal.secret(name)?);
+        } else {
+            changes.values.insert(name.clone(), vec![terminal.ask(&format!("{name}:"))?]);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,161 @@
+//! `plugyard connect`: relays MCP between an AI client and the service, and hides the service's restarts.
+
+mod conversation;
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use plugyard_api::socket::Stream;
+use plugyard_api::wire::Role;
+use plugyard_api::{Connector, Result};
+use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncWriteExt, BufReader, Stdout};
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep, sleep_until};
+
+use self::conversation::Conversation;
+
+/// How often to look for a service that someone else has started, while there is none.
+const LOOK_AGAIN: Duration = Duration::from_secs(1);
+/// How long a client that has closed its side still gets answers. A script that pipes requests in needs this.
+const LINGER: Duration = Duration::from_secs(30);
+const QUEUED_LINES: usize = 64;
+
+pub async fn run(connector: &Connector, plugin: Option<String>) -> Result<ExitCode> {
+    let mut relay = Relay {
+        connector,
+        role: Role::Mcp { plugin },
+        link: None,
+        conversation: Conversation::default(),
+        client: tokio::io::stdout(),
+    };
+    relay.reconnect().await?;
+    let mut from_client = read_lines(BufReader::new(tokio::io::stdin()));
+    let mut closed_at = None;
+    while closed_at.is_none() || relay.conversation.has_calls_in_flight() {
+        tokio::select! {
+            line = from_client.recv(), if closed_at.is_none() => match line {
+                Some(line) => relay.pass_to_service(line).await?,
+                None => closed_at = Some(Instant::now()),
+            },
+            line = next_from(&mut relay.link) => relay.pass_to_client(line).await?,
+            () = sleep_until(closed_at.unwrap_or_else(Instant::now) + LINGER), if closed_at.is_some() => break,
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+struct Relay<'a> {
+    connector: &'a Connector,
+    role: Role,
+    link: Option<Link>,
+    conversation: Conversation,
+    client: Stdout,
+}
+
+/// Tasks do the reading and the writing, so that neither direction can hold up the other.
+struct Link {
+    to_service: mpsc::UnboundedSender<Vec<u8>>,
+    from_service: mpsc::Receiver<Vec<u8>>,
+}
+
+enum FromService {
+    Line(Vec<u8>),
+    Gone,
+    StillAway,
+}
+
+impl Link {
+    fn over(stream: Stream) -> Self {
+        let (reader, mut writer) = tokio::io::split(stream);
+        let (to_service, mut outbox) = mpsc::unbounded_channel::<Vec<u8>>();
+        tokio::spawn(async move {
+            while let Some(line) = outbox.recv().await
+                && writer.write_all(&line).await.is_ok()
+            {}
+        });
+        Self { to_service, from_service: read_lines(BufReader::new(reader)) }
+    }
+}
+
+fn read_lines(mut reader: impl AsyncBufRead + Send + Unpin + 'static) -> mpsc::Receiver<Vec<u8>> {
+    let (sender, lines) = mpsc::channel(QUEUED_LINES);
+    tokio::spawn(async move {
+        loop {
+            let mut line = Vec::new();
+            // Half a line is what a dying process leaves.
+            let whole = reader.read_until(b'\n', &mut line).await.is_ok() && line.ends_with(b"\n");
+            if !whole || sender.send(line).await.is_err() {
+                return;
+            }
+        }
+    });
+    lines
+}
+
+async fn next_from(link: &mut Option<Link>) -> FromService {
+    match link {
+        Some(link) => link.from_service.recv().await.map_or(FromService::Gone, FromService::Line),
+        None => {
+            sleep(LOOK_AGAIN).await;
+            FromService::StillAway
+        }
+    }
+}
+
+impl Relay<'_> {
+    async fn reconnect(&mut self) -> Result<()> {
+        let link = Link::over(self.connector.open(self.role.clone()).await?);
+        for line in self.conversation.replay() {
+            let _ = link.to_service.send(line);
+        }
+        self.link = Some(link);
+        Ok(())
+    }
+
+    /// Only the client's own message starts a stopped service, so that `service stop` holds.
+    async fn pass_to_service(&mut self, line: Vec<u8>) -> Result<()> {
+        // A call must not fail for a death that came before it.
+        while self.link.as_ref().is_some_and(|link| link.from_service.is_closed()) {
+            let last_words = next_from(&mut self.link).await;
+            self.pass_to_client(last_words).await?;
+        }
+        let reached = if self.link.is_some() { Ok(()) } else { self.reconnect().await };
+        self.conversation.note_from_client(&line);
+        match (reached, &self.link) {
+            (Err(error), _) => self.fail_calls(&format!("{} {}", error.message, error.hint)).await?,
+            (Ok(()), link) => drop(link.as_ref().map(|link| link.to_service.send(line))),
+        }
+        Ok(())
+    }
+
+    async fn pass_to_client(&mut self, received: FromService) -> Result<()> {
+        match received {
+            FromService::Line(line) => {
+                let line = self.conversation.note_from_service(line);
+                self.write(&line).await?;
+            }
+            FromService::Gone => {
+                self.link = None;
+                self.fail_calls("Plugyard's service stopped before it answered, so the call may or may not have taken effect.").await?;
+            }
+            FromService::StillAway => {
+                if self.connector.status().await.is_ok_and(|status| status.running) {
+                    let _ = self.reconnect().await;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn fail_calls(&mut self, reason: &str) -> Result<()> {
+        for answer in self.conversation.fail_calls_in_flight(reason) {
+            self.write(&answer).await?;
+        }
+        Ok(())
+    }
+
+    async fn write(&mut self, line: &[u8]) -> Result<()> {
+        self.client.write_all(line).await?;
+        Ok(self.client.flush().await?)
+    }
+}

@@ -1,0 +1,130 @@
+//! Results as text for people. Whatever a plugin wrote goes through `visible`.
+
+mod plan;
+mod table;
+
+use console::style;
+pub use plan::{plugin, review, settings};
+use plugyard_api::{CatalogEntry, ClientEntry, LogLine, LogOrigin, PluginState, PluginSummary, TrustedKey};
+use plugyard_manifest::visible;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use self::table::table;
+use crate::terminal::inert_json;
+
+/// An enum as `--json` spells it.
+fn word(value: impl Serialize) -> String {
+    json!(value).as_str().unwrap_or_default().to_owned()
+}
+
+fn counted(count: u32, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// Keeps line breaks and tabs, for text that is meant to have them.
+fn visible_block(text: &str) -> String {
+    let line = |line: &str| line.split('\t').map(visible).collect::<Vec<_>>().join("\t");
+    text.lines().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn is_healthy(plugin: &PluginSummary) -> bool {
+    matches!(plugin.state, PluginState::Ready | PluginState::Starting | PluginState::Running)
+}
+
+pub fn state(plugin: &PluginSummary) -> String {
+    let auto_start = if plugin.auto_start { ", auto-start on" } else { "" };
+    let tools = counted(plugin.tool_count, "tool", "tools");
+    let headline = format!(
+        "{} {}: {}, {tools}{auto_start}",
+        style(&plugin.name).bold(),
+        plugin.version,
+        word(plugin.state)
+    );
+    if is_healthy(plugin) {
+        return headline;
+    }
+    format!(
+        "{headline}\n  {}\n  {}",
+        visible_block(&plugin.reason).replace('\n', "\n  | "),
+        visible(&plugin.next_step)
+    )
+}
+
+pub fn plugins(plugins: &[PluginSummary]) -> String {
+    if plugins.is_empty() {
+        return "Nothing is installed. See what there is with `plugyard catalog list`.".to_owned();
+    }
+    let row = |plugin: &PluginSummary| {
+        let note = if is_healthy(plugin) { "" } else { plugin.reason.lines().next().unwrap_or_default() };
+        [
+            plugin.name.clone(),
+            plugin.version.clone(),
+            word(plugin.state),
+            plugin.tool_count.to_string(),
+            if plugin.auto_start { "on" } else { "off" }.to_owned(),
+            note.to_owned(),
+        ]
+    };
+    table(["NAME", "VERSION", "STATE", "TOOLS", "AUTO-START", ""], plugins.iter().map(row))
+}
+
+pub fn installed(plugins: &[PluginSummary], entry: &ClientEntry) -> String {
+    let states: Vec<_> = plugins.iter().map(|plugin| format!("Installed {}", state(plugin))).collect();
+    let snippet = inert_json(&json!({"mcpServers": {"plugyard": entry}}).to_string());
+    format!("{}\n\nOne entry gives an AI client all your plugins:\n  {snippet}", states.join("\n"))
+}
+
+pub fn catalog(entries: &[CatalogEntry]) -> String {
+    let row = |entry: &CatalogEntry| {
+        let installed = if entry.installed { "yes" } else { "no" };
+        [
+            entry.name.clone(),
+            entry.version.clone(),
+            installed.to_owned(),
+            entry.description.clone().unwrap_or_default(),
+        ]
+    };
+    table(["NAME", "VERSION", "INSTALLED", "DESCRIPTION"], entries.iter().map(row))
+}
+
+pub fn keys(keys: &[TrustedKey]) -> String {
+    if keys.is_empty() {
+        return "No key is trusted. Add one with `plugyard trust add KEY`.".to_owned();
+    }
+    table(
+        ["ID", "KEY", "LABEL"],
+        keys.iter().map(|key| [key.id.clone(), key.key.clone(), key.label.clone().unwrap_or_default()]),
+    )
+}
+
+pub fn tools(tools: &[Value]) -> String {
+    if tools.is_empty() {
+        return "It has no tools, or has not started yet.".to_owned();
+    }
+    let row = |tool: &Value| {
+        let summary =
+            tool["description"].as_str().and_then(|text| text.trim().lines().next()).unwrap_or_default();
+        [
+            tool["name"].as_str().unwrap_or_default().to_owned(),
+            console::truncate_str(&visible(summary), 90, "…").into_owned(),
+        ]
+    };
+    table(["TOOL", "DESCRIPTION"], tools.iter().map(row))
+}
+
+pub fn tool_result(result: &Value) -> String {
+    let describe = |item: &Value| match item["text"].as_str().or(item["resource"]["text"].as_str()) {
+        Some(text) => visible_block(text),
+        None => format!("[{}; see it with --json]", visible(item["type"].as_str().unwrap_or("content"))),
+    };
+    match result["content"].as_array().filter(|content| !content.is_empty()) {
+        Some(content) => content.iter().map(describe).collect::<Vec<_>>().join("\n"),
+        None => inert_json(&format!("{:#}", result.get("structuredContent").unwrap_or(result))),
+    }
+}
+
+pub fn log_line(line: &LogLine) -> String {
+    let origin = if line.origin == LogOrigin::Plugyard { "plugyard:" } else { "|" };
+    format!("{} {}", style(format!("{} {origin}", visible(&line.time))).dim(), visible(&line.text))
+}

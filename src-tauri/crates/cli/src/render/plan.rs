@@ -1,0 +1,179 @@
+//! The review, as text.
+
+use console::style;
+use plugyard_api::{PluginDetail, Review};
+use plugyard_manifest::{Code, Launch, Mode, PlanView, SettingView, SignatureState, visible};
+
+use super::{counted, state, word};
+
+pub fn review(review: &Review) -> String {
+    let mut sections = Vec::new();
+    for plugin in &review.plugins {
+        sections.extend(plan(&plugin.plan));
+        if plugin.plan.auto_start {
+            sections.push("Its author suggests auto-start, which `--auto-start` switches on.".to_owned());
+        }
+        sections
+            .extend(plugin.replaces.as_ref().map(|old| format!("It replaces the installed version, {old}.")));
+    }
+    sections.extend(
+        review
+            .skipped
+            .iter()
+            .map(|skipped| visible(&format!("Skipped {}: {}", skipped.name, skipped.reason))),
+    );
+    sections.push(format!("Digest {}\n", review.digest));
+    sections.join("\n\n")
+}
+
+pub fn plugin(plugin: &PluginDetail) -> String {
+    let mut sections = plan(&plugin.plan);
+    sections.extend([
+        format!("Data in {}\nDigest {}", visible(&plugin.data_folder), plugin.digest),
+        state(&plugin.status),
+    ]);
+    sections.join("\n\n")
+}
+
+fn plan(plan: &PlanView) -> Vec<String> {
+    let sections = [
+        identity(plan),
+        section(if plan.enforced.all() { "It can" } else { "It says that it will" }, abilities(plan)),
+        section("It cannot", limits(plan)),
+        launch(plan),
+        if plan.config.is_empty() { String::new() } else { settings(plan) },
+        section("Warnings", plan.warnings.iter().map(|warning| format!("! {warning}"))),
+    ];
+    sections.into_iter().filter(|section| !section.is_empty()).collect()
+}
+
+/// Each line is made visible, so that nothing a plugin wrote can start a line of its own.
+fn section(title: &str, lines: impl IntoIterator<Item = String>) -> String {
+    let body: String = lines.into_iter().map(|line| format!("\n  {}", visible(&line))).collect();
+    if body.is_empty() { body } else { format!("{}{body}", style(title).bold()) }
+}
+
+fn identity(plan: &PlanView) -> String {
+    let key = plan.signer_key_id.as_deref().unwrap_or_default();
+    let signature = match plan.signature {
+        SignatureState::BuiltIn => "built into Plugyard".to_owned(),
+        SignatureState::Trusted => format!("signed by a key you trust ({key})"),
+        SignatureState::UnknownKey => {
+            format!("signed by an unknown key ({key}): {}", plan.signer_key.as_deref().unwrap_or_default())
+        }
+        SignatureState::Unsigned => "unsigned".to_owned(),
+    };
+    let facts = [
+        Some(format!("Signature: {signature}")),
+        Some(format!("Source:    {}", plan.source)),
+        plan.author.as_ref().map(|author| format!("Author:    {author}")),
+        plan.description.as_ref().map(|description| format!("About:     {}", description.trim())),
+    ];
+    section(&format!("{} {}", plan.name, plan.version), facts.into_iter().flatten())
+}
+
+fn abilities(plan: &PlanView) -> Vec<String> {
+    let secrets = plan
+        .config
+        .iter()
+        .filter(|view| view.setting.secret)
+        .map(|view| format!("Use your {}", view.setting.name));
+    let mut abilities: Vec<_> = plan.permissions.iter().map(ToString::to_string).chain(secrets).collect();
+    if plan.mode == Mode::Host {
+        abilities.insert(0, "Have full access to this computer".to_owned());
+    } else if plan.permissions.is_empty() && plan.mode == Mode::Confined {
+        abilities.insert(0, "Use only its own files and data".to_owned());
+    }
+    abilities
+}
+
+/// Only what this computer enforces.
+fn limits(plan: &PlanView) -> Vec<String> {
+    let limits = [
+        (plan.enforced.network, "Reach any other host"),
+        (plan.enforced.files, "See your other files or secrets"),
+    ];
+    limits.into_iter().filter(|(enforced, _)| *enforced).map(|(_, limit)| limit.to_owned()).collect()
+}
+
+fn launch(plan: &PlanView) -> String {
+    match &plan.launch {
+        Launch::Remote { url, transport, headers } => {
+            let headers = headers.iter().map(|(name, value)| format!("{name}: {value}"));
+            section("It connects to", [format!("{url} ({})", word(transport))].into_iter().chain(headers))
+        }
+        Launch::Process { command, env, cwd } => {
+            let mut lines =
+                vec![command.iter().map(|argument| quoted(argument)).collect::<Vec<_>>().join(" ")];
+            lines.extend(origin(&plan.code));
+            lines.push(format!("in {}", quoted(cwd)));
+            lines.extend(env.iter().map(|(name, value)| format!("with {name}={}", quoted(value))));
+            section("It runs this code on your computer", lines)
+        }
+    }
+}
+
+/// Shows where an argument begins and ends, as a shell would need it.
+fn quoted(argument: &str) -> String {
+    let plain = |character: char| character.is_alphanumeric() || "-_./:=@+,%".contains(character);
+    if !argument.is_empty() && argument.chars().all(plain) {
+        return argument.to_owned();
+    }
+    format!("'{}'", argument.replace('\'', r"'\''"))
+}
+
+fn origin(code: &Code) -> Vec<String> {
+    let line = match code {
+        Code::Package(package) => {
+            let dependencies = counted(package.dependencies, "locked dependency", "locked dependencies");
+            let scripts = match (package.install_scripts.is_empty(), package.runs_install_scripts) {
+                (true, _) => "no install scripts",
+                (false, true) => "these install scripts will run:",
+                (false, false) => "these install scripts run only with --allow-scripts:",
+            };
+            let summary = format!(
+                "from {}, {} {} and {dependencies}; {scripts}",
+                package.ecosystem, package.name, package.version
+            );
+            let scripts = package.install_scripts.iter();
+            let scripts = scripts.map(|script| {
+                format!("  {} {}, {}: {}", script.package, script.version, script.event, script.command)
+            });
+            return [summary].into_iter().chain(scripts).collect();
+        }
+        Code::Unresolved { ecosystem, spec } | Code::NeedsBuild { ecosystem, spec, .. } => {
+            format!("from {ecosystem}, {spec}, not resolved yet")
+        }
+        Code::Files { count } => {
+            format!("from its own {}, copied at install", counted(*count, "file", "files"))
+        }
+        Code::Linked { folder } => format!("from {folder}, in place and not pinned"),
+        Code::Program => "from a program that is already on this computer".to_owned(),
+        Code::Remote => return Vec::new(),
+    };
+    vec![line]
+}
+
+pub fn settings(plan: &PlanView) -> String {
+    if plan.config.is_empty() {
+        return "It has no settings.".to_owned();
+    }
+    let line = |SettingView { setting, value, is_set, .. }: &SettingView| {
+        let shown = match (setting.secret, is_set) {
+            (true, true) => "a saved secret".to_owned(),
+            (false, true) => value.join(", "),
+            _ if !setting.default.is_empty() => format!("{} (the default)", setting.default.join(", ")),
+            (secret, false) => {
+                format!(
+                    "not set ({}{})",
+                    if setting.required { "required" } else { "optional" },
+                    if secret { ", secret" } else { "" }
+                )
+            }
+        };
+        let about =
+            setting.description.as_ref().map(|text| format!(" - {}", text.trim())).unwrap_or_default();
+        format!("{}: {shown}{about}", setting.name)
+    };
+    section("Settings", plan.config.iter().map(line))
+}

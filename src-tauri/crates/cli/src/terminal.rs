@@ -1,0 +1,152 @@
+//! Data goes to stdout; progress, prompts and errors go to stderr. Without a terminal nothing prompts.
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use console::style;
+use indicatif::ProgressBar;
+use plugyard_api::{Error, ErrorCode, Result, Secret, Step};
+use plugyard_manifest::visible;
+use serde::Serialize;
+
+#[derive(Clone, Copy)]
+pub struct Terminal {
+    pub json: bool,
+    pub interactive: bool,
+}
+
+impl Terminal {
+    pub fn new(json: bool) -> Self {
+        Self { json, interactive: io::stdin().is_terminal() && io::stderr().is_terminal() }
+    }
+
+    /// Prints `data` as JSON, or else what `describe` makes of it, which must have made foreign text visible.
+    pub fn show<T: Serialize>(self, data: &T, describe: impl FnOnce(&T) -> String) -> Result<ExitCode> {
+        let text = if self.json { inert_json(&serde_json::to_string_pretty(data)?) } else { describe(data) };
+        self.print(&text)?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// A reader that has seen enough, such as `head`, is no failure.
+    pub fn print(self, text: &str) -> Result<()> {
+        match writeln!(io::stdout(), "{}", text.trim_end()) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
+            written => Ok(written?),
+        }
+    }
+
+    pub fn say(self, text: &str) {
+        let _ = writeln!(io::stderr(), "{text}");
+    }
+
+    pub fn fail(self, error: &Error) -> ExitCode {
+        if self.json {
+            let _ = self.print(&inert_json(&serde_json::json!({"error": error}).to_string()));
+        } else {
+            let mut lines = error.message.lines().map(visible);
+            self.say(&format!(
+                "{} {}",
+                style("error:").for_stderr().red().bold(),
+                lines.next().unwrap_or_default()
+            ));
+            lines.for_each(|line| self.say(&format!("  | {line}")));
+            self.say(&format!("{} {}", style("hint:").for_stderr().bold(), visible(&error.hint)));
+        }
+        ExitCode::from(if error.code == ErrorCode::Usage { 2 } else { 1 })
+    }
+
+    pub fn ask(self, question: &str) -> Result<String> {
+        write!(io::stderr(), "{} ", visible(question))?;
+        read_line()?.ok_or_else(declined)
+    }
+
+    /// Anything but a yes is a no.
+    pub fn agrees(self, question: &str) -> Result<bool> {
+        Ok(matches!(self.ask(&format!("{question} [y/N]"))?.trim().to_lowercase().as_str(), "y" | "yes"))
+    }
+
+    /// Asks, or without a terminal fails and names the `flags` that answer the question.
+    pub fn confirm(self, question: &str, flags: &str) -> Result<()> {
+        if !self.interactive {
+            let message = format!("There is no terminal on which to ask: {question}");
+            return Err(Error::new(
+                ErrorCode::ApprovalNeeded,
+                message,
+                format!("To go ahead, pass {flags}."),
+            ));
+        }
+        if self.agrees(question)? { Ok(()) } else { Err(declined()) }
+    }
+
+    /// A hidden prompt, or one line of standard input.
+    pub fn secret(self, what: &str) -> Result<Secret> {
+        if io::stdin().is_terminal() {
+            return Ok(Secret(rpassword::prompt_password(format!("{}: ", visible(what)))?));
+        }
+        read_line()?.filter(|line| !line.is_empty()).map(Secret).ok_or_else(|| {
+            let message = format!("Standard input has no line for {what}.");
+            Error::new(
+                ErrorCode::Usage,
+                message,
+                "Pipe in one line for each secret, in order, or use a terminal.",
+            )
+        })
+    }
+
+    pub fn progress(self) -> Progress {
+        Progress(ProgressBar::new_spinner())
+    }
+}
+
+fn read_line() -> Result<Option<String>> {
+    let mut line = String::new();
+    let read = io::stdin().read_line(&mut line)?;
+    Ok((read > 0).then(|| line.trim_end_matches(['\r', '\n']).to_owned()))
+}
+
+fn declined() -> Error {
+    Error::new(
+        ErrorCode::Cancelled,
+        "You did not approve, so nothing was changed.",
+        "Run it again to reconsider.",
+    )
+}
+
+/// JSON escapes only the oldest control characters. The others can steer a terminal too.
+pub fn inert_json(json: &str) -> String {
+    let mut inert = String::with_capacity(json.len());
+    for character in json.chars() {
+        if character >= '\u{7f}' && plugyard_manifest::is_hidden(character) {
+            character.encode_utf16(&mut [0; 2]).iter().for_each(|unit| inert += &format!("\\u{unit:04x}"));
+        } else {
+            inert.push(character);
+        }
+    }
+    inert
+}
+
+/// A spinner that names the current step. It draws only on a terminal, and goes when dropped.
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    pub fn step(&self, step: Step) {
+        self.0.enable_steady_tick(Duration::from_millis(100));
+        self.0.set_message(match step {
+            Step::Reading => "Reading the source",
+            Step::Resolving => "Resolving versions",
+            Step::Verifying => "Checking that the source has not changed",
+            Step::SavingSecrets => "Saving secrets",
+            Step::Downloading => "Downloading",
+            Step::Building => "Building",
+            Step::TrialStart => "Starting it once to list its tools",
+            Step::Finishing => "Finishing",
+        });
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}

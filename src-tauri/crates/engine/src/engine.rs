@@ -1,0 +1,109 @@
+//! The parts that every request shares.
+
+use std::collections::HashMap;
+use std::future::Future;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use plugyard_api::wire::Caller;
+use plugyard_api::{Error, ErrorCode, Event, Home, Result, Step};
+use plugyard_sandbox::Spawner;
+use tokio::process::Command;
+use tokio::sync::{OwnedMutexGuard, broadcast, mpsc};
+use tokio_util::sync::CancellationToken;
+
+use crate::environment::Environment;
+use crate::helper_commands;
+use crate::logs::Logs;
+use crate::secrets::Secrets;
+use crate::store::Store;
+use crate::supervisor::Supervisor;
+use crate::sync::lock;
+
+pub struct Engine {
+    pub home: Home,
+    pub user_home: PathBuf,
+    /// The `plugyard` binary.
+    pub program: PathBuf,
+    pub store: Arc<Store>,
+    pub secrets: Secrets,
+    pub environment: Environment,
+    pub spawner: Spawner,
+    pub logs: Logs,
+    pub supervisor: Supervisor,
+    events: broadcast::Sender<Event>,
+    plugin_locks: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
+}
+
+impl Engine {
+    pub fn open(home: Home) -> Result<Arc<Self>> {
+        let program = std::env::current_exe()?;
+        let store = Arc::new(Store::open(&home.database())?);
+        let spawner = Spawner::start(helper(&program, helper_commands::WATCHDOG))?;
+        let events = broadcast::Sender::new(256);
+        Ok(Arc::new_cyclic(|engine| Self {
+            user_home: std::env::home_dir().unwrap_or_else(|| home.root().to_owned()),
+            secrets: Secrets::new(&home, store.clone(), spawner.clone(), program.clone()),
+            environment: Environment::new(spawner.clone()),
+            logs: Logs::new(home.logs_folder(), events.clone()),
+            supervisor: Supervisor::new(engine.clone()),
+            plugin_locks: Mutex::default(),
+            home,
+            program,
+            store,
+            spawner,
+            events,
+        }))
+    }
+
+    pub fn announce(&self, event: Event) {
+        // Having no listener is fine.
+        let _ = self.events.send(event);
+    }
+
+    pub fn events(&self) -> broadcast::Receiver<Event> {
+        self.events.subscribe()
+    }
+
+    /// Changes to one plugin take turns; other plugins are not held up.
+    pub async fn lock_plugin(&self, name: &str) -> OwnedMutexGuard<()> {
+        let turn = lock(&self.plugin_locks).entry(name.to_owned()).or_default().clone();
+        turn.lock_owned().await
+    }
+}
+
+/// A command that runs this same binary in one of its helper roles.
+pub fn helper(program: &Path, role: &str) -> Command {
+    let mut command = Command::new(program);
+    command.arg(role).env_remove("PLUGYARD_HOME");
+    command
+}
+
+/// Who is asking, and the way back to them.
+pub struct Request {
+    pub caller: Arc<Caller>,
+    pub steps: mpsc::UnboundedSender<Step>,
+    /// Set when the caller goes away or the service stops.
+    pub cancel: CancellationToken,
+}
+
+impl Request {
+    pub fn step(&self, step: Step) {
+        let _ = self.steps.send(step);
+    }
+
+    /// Drops `work` on cancellation, so it must leave nothing that its caller does not clean up.
+    pub async fn cancellable<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        self.cancel.run_until_cancelled(work).await.unwrap_or_else(|| {
+            Err(Error::new(ErrorCode::Cancelled, "It was cancelled, and nothing was changed.", "Try again."))
+        })
+    }
+
+    /// Makes a path that the user typed absolute, as their shell would have.
+    pub fn absolute_path(&self, typed: &str, user_home: &Path) -> PathBuf {
+        match Path::new(typed).strip_prefix("~") {
+            Ok(rest) => user_home.join(rest),
+            Err(_) => self.caller.cwd.as_deref().unwrap_or(user_home).join(typed),
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! The user's environment, whoever started the service.
+//!
+//! AI clients and desktops start programs with a short `PATH`, so the login shell is asked for the rest.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use plugyard_api::wire::Caller;
+use plugyard_sandbox::Spawner;
+use tokio::io::AsyncReadExt;
+use tokio::process::Command;
+use tokio::sync::OnceCell;
+
+pub type Variables = BTreeMap<String, String>;
+
+/// All that a plugin inherits, besides `PATH`.
+const INHERITED: [&str; 22] = [
+    "HOME",
+    "USER",
+    "LOGNAME",
+    "LANG",
+    "LC_ALL",
+    "TZ",
+    "TMPDIR",
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+    "NODE_EXTRA_CA_CERTS",
+    "REQUESTS_CA_BUNDLE",
+    "APPDATA",
+    "COMSPEC",
+    "LOCALAPPDATA",
+    "PATHEXT",
+    "PROGRAMFILES",
+    "SYSTEMDRIVE",
+    "SYSTEMROOT",
+    "TEMP",
+    "TMP",
+    "USERNAME",
+    "USERPROFILE",
+];
+const SHELL_LIMIT: Duration = Duration::from_secs(8);
+/// Start-up files print greetings; the variables come after this.
+const MARKER: &str = "--plugyard-environment--";
+
+pub struct Environment {
+    spawner: Spawner,
+    login: OnceCell<Variables>,
+}
+
+impl Environment {
+    pub fn new(spawner: Spawner) -> Self {
+        Self { spawner, login: OnceCell::new() }
+    }
+
+    /// The caller's variables over the login shell's, with every `PATH` that is known.
+    pub async fn of(&self, caller: &Caller) -> Variables {
+        let own = same_case(Caller::current().env);
+        let login = self.login.get_or_init(|| self.ask_login_shell(&own)).await;
+        let caller = same_case(caller.env.clone());
+
+        let mut folders = Vec::new();
+        for path in [&caller, &own, login].into_iter().filter_map(|variables| variables.get("PATH")) {
+            for folder in std::env::split_paths(path) {
+                // A relative entry would find programs in a plugin's own folder.
+                if folder.is_absolute() && !folders.contains(&folder) {
+                    folders.push(folder);
+                }
+            }
+        }
+        let mut variables = inherited(&own);
+        variables.extend(login.clone());
+        variables.extend(caller);
+        variables.insert("PATH".to_owned(), join_path(folders));
+        variables
+    }
+
+    async fn ask_login_shell(&self, own: &Variables) -> Variables {
+        let Some(shell) = login_shell(own) else { return Variables::new() };
+        let mut command = Command::new(shell);
+        // Interactive too, since nvm and pyenv set themselves up in the interactive start-up file.
+        command.args(["-i", "-l", "-c", &format!("printf %s '{MARKER}'; /usr/bin/env -0")]);
+        command
+            .env_clear()
+            .envs(inherited(own))
+            .env("PATH", own.get("PATH").map_or("/usr/bin:/bin", String::as_str));
+        let mut printed = Vec::new();
+        if let Ok((mut shell, stdin, mut stdout, mut stderr)) = self.spawner.spawn(command) {
+            drop(stdin);
+            let mut ignored = tokio::io::sink();
+            let finished = async {
+                tokio::join!(
+                    stdout.read_to_end(&mut printed),
+                    tokio::io::copy(&mut stderr, &mut ignored),
+                    shell.wait()
+                )
+            };
+            if tokio::time::timeout(SHELL_LIMIT, finished).await.is_err() {
+                tracing::warn!("the login shell did not finish in time, so its PATH is not known");
+            }
+        }
+        let printed = String::from_utf8_lossy(&printed);
+        let listing = printed.split_once(MARKER).map_or("", |(_, listing)| listing);
+        let pairs = listing.split_terminator('\0').filter_map(|pair| pair.split_once('='));
+        pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
+    }
+}
+
+/// The short fixed list that a plugin gets. It is recorded at install, so every start sees the same.
+pub fn for_plugin(user: &Variables) -> Variables {
+    let mut variables = inherited(user);
+    variables.extend(user.get_key_value("PATH").map(|(name, value)| (name.clone(), value.clone())));
+    variables
+}
+
+pub fn join_path(folders: impl IntoIterator<Item = PathBuf>) -> String {
+    std::env::join_paths(folders).map(|path| path.to_string_lossy().into_owned()).unwrap_or_default()
+}
+
+fn inherited(variables: &Variables) -> Variables {
+    let mut kept = variables.clone();
+    kept.retain(|name, _| INHERITED.contains(&name.as_str()));
+    if let Some(home) = std::env::home_dir() {
+        kept.entry("HOME".to_owned()).or_insert_with(|| home.display().to_string());
+    }
+    kept
+}
+
+/// Windows ignores the case of names, and spells `Path` its own way.
+fn same_case(variables: Variables) -> Variables {
+    if cfg!(windows) {
+        variables.into_iter().map(|(name, value)| (name.to_uppercase(), value)).collect()
+    } else {
+        variables
+    }
+}
+
+#[cfg(unix)]
+fn login_shell(own: &Variables) -> Option<String> {
+    let from_accounts = || {
+        let user = rustix::process::getuid().as_raw().to_string();
+        let accounts = fs_err::read_to_string("/etc/passwd").ok()?;
+        let account = accounts.lines().find(|account| account.split(':').nth(2) == Some(&user))?;
+        account.rsplit(':').next().map(str::to_owned)
+    };
+    let usual = if cfg!(target_os = "macos") { "/bin/zsh" } else { "/bin/sh" };
+    own.get("SHELL").cloned().or_else(from_accounts).or_else(|| Some(usual.to_owned()))
+}
+
+#[cfg(windows)]
+fn login_shell(_: &Variables) -> Option<String> {
+    None
+}

@@ -1,0 +1,39 @@
+//! Tool names as clients see them.
+
+use plugyard_manifest::sha256;
+
+/// Model APIs take 64 characters, and clients put `mcp__plugyard__` in front.
+const MAX_LENGTH: usize = 64 - "mcp__plugyard__".len();
+const HASH_LENGTH: usize = 6;
+
+/// `<plugin>__<tool>`. A name that has to be altered to fit ends in a hash of the original, which keeps it
+/// apart from its neighbours without depending on them.
+pub fn gateway_name(plugin: &str, tool: &str) -> String {
+    let fits = |character: char| character.is_ascii_alphanumeric() || character == '_' || character == '-';
+    let name = format!("{plugin}__{tool}");
+    if name.len() <= MAX_LENGTH && name.chars().all(fits) {
+        return name;
+    }
+    let kept = name.chars().map(|character| if fits(character) { character } else { '_' });
+    format!(
+        "{}_{}",
+        kept.take(MAX_LENGTH - HASH_LENGTH - 1).collect::<String>(),
+        &sha256(tool)[..HASH_LENGTH]
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_fit_and_stay_apart() {
+        assert_eq!(gateway_name("github", "search_code"), "github__search_code");
+        assert_ne!(gateway_name("a", "read.file"), gateway_name("a", "read_file"));
+
+        let (plugin, long) = ("p".repeat(32), "文".repeat(80));
+        let (first, second) =
+            (gateway_name(&plugin, &format!("{long}1")), gateway_name(&plugin, &format!("{long}2")));
+        assert!(first != second && first.len() == MAX_LENGTH && first.starts_with(&format!("{plugin}__")));
+    }
+}

@@ -1,0 +1,126 @@
+//! Installs an approved plan.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use plugyard_api::{Approval, Error, ErrorCode, Result, Step};
+use plugyard_manifest::{Code, Plan};
+
+use super::tidy::{DataMark, tidy};
+use super::{Settings, try_and_switch};
+use crate::engine::{Engine, Request};
+use crate::environment;
+use crate::packages::{self, Toolbox};
+use crate::review::{FILES_FOLDER, KeptReview};
+use crate::source::Files;
+use crate::store::Installed;
+use crate::sync::blocking;
+
+pub async fn install(engine: &Engine, request: &Request, approval: Approval) -> Result<Arc<Installed>> {
+    let kept = KeptReview::load(&engine.home, &approval.digest)?;
+    check_installable(&kept.plan)?;
+    let name = &kept.plan.name;
+    let _turn = request.cancellable(async { Ok(engine.lock_plugin(name).await) }).await?;
+    let installed = async {
+        let next = request.cancellable(prepare(engine, request, &kept, approval)).await?;
+        try_and_switch(engine, request, next).await
+    };
+    let installed = installed.await;
+    tidy(engine, name).await;
+    installed
+}
+
+fn check_installable(plan: &Plan) -> Result<()> {
+    let (code, message, hint) = match plan.code {
+        Code::Remote => (
+            ErrorCode::Unsupported,
+            "This version of Plugyard runs only stdio servers, and this one is remote.",
+            "Add its URL to your AI client directly.",
+        ),
+        Code::Unresolved { .. } => (
+            ErrorCode::ApprovalNeeded,
+            "An offline review has pinned nothing to install.",
+            "Review it again, online.",
+        ),
+        Code::NeedsBuild { .. } => (
+            ErrorCode::ApprovalNeeded,
+            "Its launch command is not known until it has been built.",
+            "Approve the build first, with `--allow-build`.",
+        ),
+        Code::Package(_) | Code::Files { .. } | Code::Linked { .. } | Code::Program => return Ok(()),
+    };
+    Err(Error::new(code, message, hint))
+}
+
+/// Puts the secrets and the files in place, beside whatever is installed now.
+async fn prepare(
+    engine: &Engine,
+    request: &Request,
+    kept: &KeptReview,
+    approval: Approval,
+) -> Result<Installed> {
+    let plan = &kept.plan;
+    request.step(Step::Verifying);
+    let bundle = kept.read_unchanged_source(engine).await?;
+    let previous = engine.store.find_plugin(&plan.name);
+    if previous.as_ref().is_some_and(|previous| !previous.plan.signer.may_be_replaced_by(&plan.signer)) {
+        return Err(Error::new(
+            ErrorCode::SignerChanged,
+            format!(
+                "`{}` is installed from another signer, and this one must not inherit its secrets.",
+                plan.name
+            ),
+            format!(
+                "Install it under another name with `--name`, or first run `plugyard remove {}`.",
+                plan.name
+            ),
+        ));
+    }
+    let settings =
+        Settings::carried_over(engine, plan).change(engine, request, plan, approval.settings).await?;
+    // Before the slow part, so that a missing keychain is found at once.
+    let (values, secrets) = settings.save_secrets(engine, request, &plan.name).await?;
+
+    if previous.is_none() && !Path::new(&plan.data_folder).exists() {
+        DataMark::of(engine, &plan.name).set()?;
+    }
+    let tools = Toolbox::new(engine, request).await?;
+    let in_place =
+        previous.as_ref().is_some_and(|previous| previous.plan.install_folder == plan.install_folder);
+    if !in_place || !Path::new(&plan.install_folder).exists() {
+        put_in_place(request, &tools, kept, bundle.files).await?;
+    }
+    Ok(Installed {
+        plan: plan.clone(),
+        digest: approval.digest,
+        values,
+        secrets,
+        environment: environment::for_plugin(&tools.variables),
+        tools: None,
+        enabled: previous.as_ref().is_none_or(|previous| previous.enabled),
+        auto_start: approval.auto_start.unwrap_or(previous.is_some_and(|previous| previous.auto_start)),
+    })
+}
+
+/// Installs at the final path, since a virtual environment cannot be moved.
+async fn put_in_place(request: &Request, tools: &Toolbox, kept: &KeptReview, files: Files) -> Result<()> {
+    let folder = PathBuf::from(&kept.plan.install_folder);
+    let target = folder.clone();
+    blocking(move || {
+        if target.exists() {
+            fs_err::remove_dir_all(&target)?;
+        }
+        files.write_to(&target.join(FILES_FOLDER))
+    })
+    .await?;
+    if let (Code::Package(package), Some(recipe)) = (&kept.plan.code, &kept.recipe) {
+        request.step(Step::Downloading);
+        packages::install(tools, package, recipe, &folder).await?;
+        if !folder.join(&recipe.entry).is_file() {
+            let program = recipe.entry.file_name().unwrap_or_default().display();
+            let message = format!("{} {} has no program `{program}`.", package.name, package.version);
+            return Err(Error::new(ErrorCode::InvalidPackage, message, "Check the command in the manifest."));
+        }
+    }
+    Ok(())
+}

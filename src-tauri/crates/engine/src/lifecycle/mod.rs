@@ -1,0 +1,101 @@
+//! Changes to what is installed.
+//!
+//! Each change prepares everything beside the present state, and then switches in one database
+//! transaction. Whatever the database does not name is deleted by [`tidy`], after a success, a failure or
+//! a crash alike.
+
+mod install;
+mod settings;
+mod tidy;
+
+use std::sync::Arc;
+
+pub use install::install;
+use plugyard_api::{Configure, Event, Remove, Removed, Result, Step};
+use plugyard_manifest::{Permission, newly_granted};
+pub use settings::Settings;
+pub use tidy::tidy_all;
+
+use self::tidy::{DataMark, tidy};
+use crate::engine::{Engine, Request};
+use crate::store::Installed;
+use crate::supervisor;
+
+/// Returns the wider rights that still need approval, in which case nothing was changed.
+pub async fn configure(engine: &Engine, request: &Request, asked: Configure) -> Result<Vec<Permission>> {
+    let _turn = engine.lock_plugin(&asked.name).await;
+    let current = engine.store.plugin(&asked.name)?;
+    let plan = &current.plan;
+    let settings = Settings::carried_over(engine, plan).change(engine, request, plan, asked.settings).await?;
+
+    let held = [plan.permissions(&current.values), asked.approved].concat();
+    let wider = newly_granted(&held, &plan.permissions(&settings.values), &engine.user_home);
+    if !wider.is_empty() {
+        return Ok(wider);
+    }
+    let saved = async {
+        let (values, secrets) = settings.save_secrets(engine, request, &asked.name).await?;
+        try_and_switch(engine, request, Installed { values, secrets, ..Installed::clone(&current) }).await
+    };
+    let saved = saved.await;
+    tidy(engine, &asked.name).await;
+    saved.map(|_| Vec::new())
+}
+
+pub async fn remove(engine: &Engine, asked: Remove) -> Result<Removed> {
+    let name = asked.name;
+    let _turn = engine.lock_plugin(&name).await;
+    engine.store.plugin(&name)?;
+    if !asked.keep_data {
+        DataMark::of(engine, &name).set()?;
+    }
+    let deleted = engine.store.delete_plugin(&name);
+    if deleted.is_ok() {
+        engine.supervisor.stop(&name).await;
+        engine.announce(Event::PluginsChanged);
+    }
+    let secrets_pending = tidy(engine, &name).await;
+    deleted.map(|()| Removed { name, secrets_pending })
+}
+
+/// For the `enabled` and `auto_start` switches.
+pub async fn set_switch(engine: &Engine, name: &str, flip: impl FnOnce(&mut Installed)) -> Result<()> {
+    let _turn = engine.lock_plugin(name).await;
+    let mut plugin = Installed::clone(&*engine.store.plugin(name)?);
+    flip(&mut plugin);
+    let plugin = engine.store.save_plugin(plugin)?;
+    engine.announce(Event::PluginsChanged);
+    if !plugin.enabled {
+        engine.supervisor.stop(name).await;
+    } else if plugin.auto_start {
+        // The switch is saved either way, and the plugin's state shows a failure.
+        let _ = engine.supervisor.start(name).await;
+    }
+    Ok(())
+}
+
+/// Trial-starts `next` to record its tools, and only then makes it the installed plugin.
+async fn try_and_switch(engine: &Engine, request: &Request, mut next: Installed) -> Result<Arc<Installed>> {
+    let name = next.name().to_owned();
+    let was_running = engine.supervisor.is_running(&name);
+    let switched = async {
+        if next.missing_settings().is_empty() {
+            request.step(Step::TrialStart);
+            // Two processes of one plugin may fight over its data or a port.
+            if was_running {
+                engine.supervisor.stop(&name).await;
+            }
+            next.tools = Some(request.cancellable(supervisor::trial(engine, &next)).await?);
+        }
+        request.step(Step::Finishing);
+        let plugin = engine.store.save_plugin(next)?;
+        engine.supervisor.stop(&name).await;
+        engine.announce(Event::PluginsChanged);
+        Ok(plugin)
+    };
+    let switched: Result<_> = switched.await;
+    if was_running || switched.as_ref().is_ok_and(|plugin| plugin.stays_up()) {
+        let _ = engine.supervisor.start(&name).await;
+    }
+    switched
+}

@@ -1,0 +1,165 @@
+//! Applies the user's changes to a plugin's settings, and checks the result.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use plugyard_api::{Error, ErrorCode, Result, Secret, SettingChanges, Step};
+use plugyard_manifest::{Plan, Setting, SettingType, Values, nearest};
+
+use crate::engine::{Engine, Request};
+use crate::source::real_path;
+use crate::store::SecretEntry;
+
+#[derive(Default)]
+pub struct Settings {
+    pub values: Values,
+    stored_secrets: BTreeMap<String, SecretEntry>,
+    new_secrets: BTreeMap<String, Secret>,
+}
+
+impl Settings {
+    /// What the plugin of this name has now, as far as `plan` may have it and can use it.
+    pub fn carried_over(engine: &Engine, plan: &Plan) -> Self {
+        let installed = engine.store.find_plugin(&plan.name);
+        let Some(installed) = installed.filter(|old| old.plan.signer.may_be_replaced_by(&plan.signer)) else {
+            return Self::default();
+        };
+        let (mut values, mut stored_secrets) = (installed.values.clone(), installed.secrets.clone());
+        let setting =
+            |name: &str, secret| plan.manifest.setting(name).filter(|setting| setting.secret == secret);
+        values
+            .retain(|name, values| setting(name, false).is_some_and(|setting| setting.check(values).is_ok()));
+        stored_secrets.retain(|name, _| setting(name, true).is_some());
+        Self { values, stored_secrets, new_secrets: BTreeMap::new() }
+    }
+
+    pub fn secret_names(&self) -> impl Iterator<Item = String> {
+        self.stored_secrets.keys().chain(self.new_secrets.keys()).cloned()
+    }
+
+    /// Unchecked, for a form that is still being filled in.
+    pub fn as_typed(mut self, engine: &Engine, request: &Request, plan: &Plan, values: Values) -> Self {
+        for (key, typed) in values {
+            if let Some(setting) = find_setting(plan, &key).ok().filter(|setting| !setting.secret) {
+                self.set(setting, normalized(engine, request, setting, typed));
+            }
+        }
+        self
+    }
+
+    pub async fn change(
+        mut self,
+        engine: &Engine,
+        request: &Request,
+        plan: &Plan,
+        changes: SettingChanges,
+    ) -> Result<Self> {
+        let mut given = Vec::new();
+        for (key, typed) in changes.values {
+            given.push((find_setting(plan, &key)?, typed));
+        }
+        for (key, Secret(value)) in changes.secrets {
+            let setting = find_setting(plan, &key)?;
+            if !setting.secret {
+                let message =
+                    format!("{} is not a secret setting, so it would be stored as plain text.", setting.name);
+                return Err(invalid(message, format!("Give it with `--set {}=VALUE`.", setting.name)));
+            }
+            given.push((setting, vec![value]));
+        }
+        for key in changes.from_environment {
+            let setting = find_setting(plan, &key)?;
+            let value = engine.environment.of(&request.caller).await.remove(&setting.name);
+            let missing =
+                || invalid(format!("Your environment has no {}.", setting.name), "Type its value instead.");
+            given.push((setting, vec![value.ok_or_else(missing)?]));
+        }
+
+        for (setting, typed) in given {
+            let values = normalized(engine, request, setting, typed);
+            setting.check(&values).map_err(|cause| invalid(format!("{cause}."), "Give another value."))?;
+            if !setting.secret {
+                values.iter().try_for_each(|value| check_path(setting, value))?;
+            }
+            self.set(setting, values);
+        }
+        for permission in plan.permissions(&self.values) {
+            permission
+                .check()
+                .map_err(|cause| invalid(format!("{cause}."), "Correct the setting that it comes from."))?;
+        }
+        Ok(self)
+    }
+
+    /// Writes the new secrets, and returns what a plugin's record holds.
+    pub async fn save_secrets(
+        mut self,
+        engine: &Engine,
+        request: &Request,
+        plugin: &str,
+    ) -> Result<(Values, BTreeMap<String, SecretEntry>)> {
+        if !self.new_secrets.is_empty() {
+            request.step(Step::SavingSecrets);
+        }
+        for (name, value) in self.new_secrets {
+            let entry = engine.secrets.write(plugin, &name, value).await?;
+            self.stored_secrets.insert(name, entry);
+        }
+        Ok((self.values, self.stored_secrets))
+    }
+
+    /// A secret goes to the keychain however it was given.
+    fn set(&mut self, setting: &Setting, mut values: Vec<String>) {
+        let name = setting.name.clone();
+        self.values.remove(&name);
+        self.stored_secrets.remove(&name);
+        if setting.secret {
+            self.new_secrets.extend(values.pop().map(|value| (name, Secret(value))));
+        } else if !values.is_empty() {
+            self.values.insert(name, values);
+        }
+    }
+}
+
+fn invalid(message: String, hint: impl Into<String>) -> Error {
+    Error::new(ErrorCode::InvalidSetting, message, hint)
+}
+
+/// `key` is `NAME` or `PLUGIN.NAME`.
+fn find_setting<'a>(plan: &'a Plan, key: &str) -> Result<&'a Setting> {
+    let name = key.strip_prefix(&format!("{}.", plan.name)).unwrap_or(key);
+    plan.manifest.setting(name).ok_or_else(|| {
+        let known: Vec<_> = plan.manifest.config.iter().map(|setting| setting.name.as_str()).collect();
+        let hint = match nearest(name, known.iter().copied()) {
+            Some(similar) => format!("Did you mean {similar}?"),
+            None if known.is_empty() => "It has no settings.".to_owned(),
+            None => format!("Its settings are {}.", known.join(", ")),
+        };
+        invalid(format!("`{}` has no setting {name}.", plan.name), hint)
+    })
+}
+
+/// Drops empty values, and turns a path into the real, absolute one that will be granted.
+fn normalized(engine: &Engine, request: &Request, setting: &Setting, mut values: Vec<String>) -> Vec<String> {
+    values.retain(|value| !value.is_empty());
+    if setting.is_path() {
+        for value in &mut values {
+            let path = request.absolute_path(value, &engine.user_home);
+            *value = real_path(&path).unwrap_or(path).to_string_lossy().into_owned();
+        }
+    }
+    values
+}
+
+fn check_path(setting: &Setting, value: &str) -> Result<()> {
+    let path = Path::new(value);
+    let kind = match setting.kind {
+        SettingType::Directory if !path.is_dir() => "folder",
+        SettingType::File if !path.is_file() => "file",
+        _ => return Ok(()),
+    };
+    Err(invalid(
+        format!("{} must be a {kind}, and {value} is not one.", setting.name),
+        format!("Choose a {kind} that exists."),
+    ))
+}

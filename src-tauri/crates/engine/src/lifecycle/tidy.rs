@@ -1,0 +1,80 @@
+//! Deletes what the database does not name: leftovers of a replaced, removed, failed or killed install.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use plugyard_api::Result;
+
+use crate::engine::Engine;
+use crate::sync::blocking;
+
+/// Says that a plugin's data is to go if the plugin turns out not to be installed.
+///
+/// Without it, data that no plugin owns was kept on purpose.
+pub struct DataMark(PathBuf);
+
+impl DataMark {
+    pub fn of(engine: &Engine, name: &str) -> Self {
+        Self(engine.home.plugins_folder().join(name).join("discard-data"))
+    }
+
+    pub fn set(&self) -> Result<()> {
+        fs_err::create_dir_all(self.0.parent().unwrap_or(&self.0))?;
+        Ok(fs_err::write(&self.0, "")?)
+    }
+}
+
+/// The caller holds the plugin's lock. Returns how many secrets could not be deleted yet.
+pub async fn tidy(engine: &Engine, name: &str) -> u32 {
+    let folder = engine.home.plugins_folder().join(name);
+    let leftovers = match engine.store.find_plugin(name) {
+        Some(plugin) => {
+            let in_use = Path::new(&plugin.plan.install_folder).file_name();
+            children(&folder).filter(|child| child.file_name() != in_use).collect()
+        }
+        None => {
+            engine.logs.delete(name);
+            let data = DataMark::of(engine, name).0.exists().then(|| engine.home.data_folder(name));
+            data.into_iter().chain([folder]).collect::<Vec<_>>()
+        }
+    };
+    let deleted = blocking(move || Ok(leftovers.iter().try_for_each(|path| delete(path))?)).await;
+    let pending = engine.secrets.delete_unused(name).await;
+    for error in [deleted.as_ref().err(), pending.as_ref().err()].into_iter().flatten() {
+        tracing::warn!("leftovers of {name} stay until the next start: {error}");
+    }
+    pending.unwrap_or(0)
+}
+
+pub async fn tidy_all(engine: &Engine) {
+    let folders = children(&engine.home.plugins_folder());
+    let mut names: BTreeSet<_> =
+        folders.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect();
+    names.extend(engine.store.plugins_with_unused_secrets().unwrap_or_default());
+    for name in names {
+        let _turn = engine.lock_plugin(&name).await;
+        tidy(engine, &name).await;
+    }
+}
+
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs_err::read_dir(folder).into_iter().flatten().flatten().map(|child| child.path())
+}
+
+/// Tries a few times: a package manager that has just been killed may still finish a write.
+fn delete(path: &Path) -> io::Result<()> {
+    let attempt = || match fs_err::symlink_metadata(path) {
+        Ok(found) if found.is_dir() => fs_err::remove_dir_all(path),
+        Ok(_) => fs_err::remove_file(path),
+        Err(_) => Ok(()),
+    };
+    for _ in 0..5 {
+        if attempt().is_ok() {
+            return Ok(());
+        }
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    attempt()
+}

@@ -1,0 +1,172 @@
+//! One log per plugin, as JSON lines. Secrets are masked before anything is written.
+
+use std::collections::VecDeque;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime};
+
+use plugyard_api::{Event, LogLine, LogOrigin, LogPage, Result};
+use tokio::sync::broadcast;
+
+use crate::mask::Mask;
+use crate::sync::lock;
+
+/// A full log becomes the previous one, so a plugin holds at most twice this.
+const MAX_LOG_BYTES: u64 = 2 * 1024 * 1024;
+const MAX_LINE_BYTES: usize = 8 * 1024;
+const TAIL_LINES: usize = 15;
+/// A burst of lines gives one event.
+const ANNOUNCE_DELAY: Duration = Duration::from_millis(100);
+
+pub struct Logs {
+    folder: PathBuf,
+    events: broadcast::Sender<Event>,
+}
+
+impl Logs {
+    pub fn new(folder: PathBuf, events: broadcast::Sender<Event>) -> Self {
+        Self { folder, events }
+    }
+
+    pub fn writer(&self, plugin: &str, mask: Mask) -> LogWriter {
+        let (path, events) = (self.path(plugin), self.events.clone());
+        LogWriter(Arc::new(Writer { plugin: plugin.to_owned(), path, mask, events, state: Mutex::default() }))
+    }
+
+    /// A cursor is an offset in the current file. One past its end means that the log has rotated.
+    pub fn read(&self, plugin: &str, after: Option<u32>, limit: usize) -> Result<LogPage> {
+        let path = self.path(plugin);
+        let length = fs_err::metadata(&path).map_or(0, |file| file.len());
+        let start = after.map_or(0, u64::from);
+        let rotated = start > length;
+        let (current, cursor) = read_lines(&path, if rotated { 0 } else { start })?;
+        let mut lines = Vec::new();
+        if rotated || (after.is_none() && current.len() < limit) {
+            lines = read_lines(&previous(&path), start)?.0;
+        }
+        lines.extend(current);
+        if after.is_none() {
+            lines.drain(..lines.len().saturating_sub(limit));
+        }
+        Ok(LogPage { lines, cursor: u32::try_from(cursor).unwrap_or(u32::MAX) })
+    }
+
+    pub fn delete(&self, plugin: &str) {
+        let path = self.path(plugin);
+        let _ = (fs_err::remove_file(previous(&path)), fs_err::remove_file(&path));
+    }
+
+    fn path(&self, plugin: &str) -> PathBuf {
+        self.folder.join(format!("{plugin}.log"))
+    }
+}
+
+fn previous(path: &Path) -> PathBuf {
+    path.with_extension("log.1")
+}
+
+/// Whole lines from `start` on, and the offset after the last of them.
+fn read_lines(path: &Path, start: u64) -> Result<(Vec<LogLine>, u64)> {
+    let Ok(mut file) = fs_err::File::open(path) else { return Ok((Vec::new(), 0)) };
+    let mut bytes = Vec::new();
+    file.seek(SeekFrom::Start(start))?;
+    file.read_to_end(&mut bytes)?;
+    bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1));
+    let lines = bytes.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
+    Ok((lines.collect(), start + bytes.len() as u64))
+}
+
+/// Writes for one run of a plugin, and remembers its last words for error messages.
+#[derive(Clone)]
+pub struct LogWriter(Arc<Writer>);
+
+struct Writer {
+    plugin: String,
+    path: PathBuf,
+    mask: Mask,
+    events: broadcast::Sender<Event>,
+    state: Mutex<WriterState>,
+}
+
+#[derive(Default)]
+struct WriterState {
+    tail: VecDeque<String>,
+    announcing: bool,
+}
+
+impl LogWriter {
+    pub fn mask(&self) -> &Mask {
+        &self.0.mask
+    }
+
+    pub fn note(&self, text: &str) {
+        self.write(LogOrigin::Plugyard, text);
+    }
+
+    pub fn output(&self, text: &[u8]) {
+        self.write(LogOrigin::Plugin, String::from_utf8_lossy(text).trim_end());
+    }
+
+    pub fn tail(&self) -> String {
+        lock(&self.0.state).tail.make_contiguous().join("\n")
+    }
+
+    fn write(&self, origin: LogOrigin, text: &str) {
+        // Cutting first could leave half a secret that the mask no longer knows.
+        let mut text = self.0.mask.apply(text);
+        if text.len() > MAX_LINE_BYTES {
+            text.truncate(text.floor_char_boundary(MAX_LINE_BYTES));
+            text.push_str("… [cut]");
+        }
+        let mut state = lock(&self.0.state);
+        if origin == LogOrigin::Plugin && !text.is_empty() {
+            if state.tail.len() == TAIL_LINES {
+                state.tail.pop_front();
+            }
+            state.tail.push_back(text.clone());
+        }
+        let time = humantime::format_rfc3339_millis(SystemTime::now()).to_string();
+        // A full disk costs the log, not the plugin.
+        let _ = self.append(&LogLine { time, origin, text });
+        if !std::mem::replace(&mut state.announcing, true) {
+            let writer = self.0.clone();
+            tokio::spawn(async move {
+                tokio::time::sleep(ANNOUNCE_DELAY).await;
+                lock(&writer.state).announcing = false;
+                let _ = writer.events.send(Event::LogsChanged { name: writer.plugin.clone() });
+            });
+        }
+    }
+
+    fn append(&self, line: &LogLine) -> Result<()> {
+        let path = &self.0.path;
+        if fs_err::metadata(path).is_ok_and(|file| file.len() > MAX_LOG_BYTES) {
+            fs_err::rename(path, previous(path))?;
+        }
+        let mut bytes = serde_json::to_vec(line)?;
+        bytes.push(b'\n');
+        Ok(fs_err::OpenOptions::new().create(true).append(true).open(path)?.write_all(&bytes)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_follower_misses_nothing_across_a_rotation() {
+        let folder = tempfile::tempdir().unwrap();
+        let logs = Logs::new(folder.path().to_owned(), broadcast::Sender::new(1));
+        let writer = logs.writer("a", Mask::default());
+        let (mut cursor, mut seen) = (0, 0);
+        for _ in 0..10 {
+            (0..100).for_each(|_| writer.output(&[b'x'; 9000]));
+            let page = logs.read("a", Some(cursor), 0).unwrap();
+            (cursor, seen) = (page.cursor, seen + page.lines.len());
+        }
+        assert_eq!(seen, 1000);
+        assert!(fs_err::metadata(logs.path("a")).unwrap().len() < MAX_LOG_BYTES + 9000);
+        assert_eq!(logs.read("a", None, 250).unwrap().lines.len(), 250);
+    }
+}

@@ -1,0 +1,79 @@
+//! Hides secret values in text that a plugin wrote.
+
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
+use serde_json::Value;
+
+const HIDDEN: &str = "[secret]";
+/// Masking a shorter fragment would hide ordinary words.
+const MIN_FRAGMENT_LENGTH: usize = 6;
+
+#[derive(Clone, Default)]
+pub struct Mask {
+    /// Longest first, so that no part of a long secret survives the masking of a short one.
+    patterns: Vec<String>,
+}
+
+impl Mask {
+    /// Knows each secret as it is, line by line, and as JSON, URLs and base64 spell it.
+    pub fn new<'a>(secrets: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut patterns = Vec::new();
+        for secret in secrets.into_iter().filter(|secret| !secret.is_empty()) {
+            let quoted = Value::from(secret).to_string();
+            let form_encoded: String = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
+            let spellings = [
+                quoted[1..quoted.len() - 1].to_owned(),
+                form_encoded.replace('+', "%20"),
+                form_encoded,
+                STANDARD_NO_PAD.encode(secret),
+                URL_SAFE_NO_PAD.encode(secret),
+            ];
+            let password = url::Url::parse(secret).ok().and_then(|url| url.password().map(str::to_owned));
+            let lines = secret.lines().map(|line| line.trim().to_owned());
+            let fragments = spellings.into_iter().chain(password).chain(lines);
+            patterns.extend(fragments.filter(|fragment| fragment.len() >= MIN_FRAGMENT_LENGTH));
+            patterns.push(secret.to_owned());
+        }
+        patterns.sort_by(|a, b| b.len().cmp(&a.len()).then_with(|| a.cmp(b)));
+        patterns.dedup();
+        Self { patterns }
+    }
+
+    pub fn apply(&self, text: &str) -> String {
+        self.patterns.iter().fold(text.to_owned(), |text, pattern| text.replace(pattern, HIDDEN))
+    }
+
+    /// Leaves very short secrets alone: they would match by chance, and mangle names and schemas.
+    pub fn apply_to_json(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => {
+                for pattern in self.patterns.iter().filter(|pattern| pattern.len() >= MIN_FRAGMENT_LENGTH) {
+                    *text = text.replace(pattern, HIDDEN);
+                }
+            }
+            Value::Array(items) => items.iter_mut().for_each(|item| self.apply_to_json(item)),
+            Value::Object(fields) => fields.values_mut().for_each(|field| self.apply_to_json(field)),
+            Value::Null | Value::Bool(_) | Value::Number(_) => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn common_spellings_are_hidden() {
+        let mask = Mask::new(["p\"ss w/rd", "first line\nsecond line", "postgres://me:hunter22@db/app"]);
+        for printed in
+            ["p\"ss w/rd", "p\\\"ss w/rd", "p%22ss%20w%2Frd", "cCJzcyB3L3Jk", "second line", "hunter22"]
+        {
+            assert_eq!(mask.apply(&format!("got {printed}.")), "got [secret].");
+        }
+    }
+
+    #[test]
+    fn a_secret_that_contains_another_is_hidden_whole() {
+        assert_eq!(Mask::new(["abc", "abcdefgh"]).apply("abcdefgh"), "[secret]");
+    }
+}

@@ -1,0 +1,75 @@
+//! Splits a stream into lines in bounded memory.
+
+use std::io;
+
+use tokio_util::bytes::BytesMut;
+use tokio_util::codec::Decoder;
+
+pub enum Line {
+    Whole(BytesMut),
+    /// The start of a line over the limit. Its rest is dropped.
+    Cut(BytesMut),
+}
+
+pub struct Lines {
+    limit: usize,
+    searched: usize,
+    dropping: bool,
+}
+
+impl Lines {
+    pub fn new(limit: usize) -> Self {
+        Self { limit, searched: 0, dropping: false }
+    }
+}
+
+impl Decoder for Lines {
+    type Item = Line;
+    type Error = io::Error;
+
+    fn decode(&mut self, buffer: &mut BytesMut) -> io::Result<Option<Line>> {
+        while let Some(offset) = buffer[self.searched..].iter().position(|byte| *byte == b'\n') {
+            let line = buffer.split_to(std::mem::take(&mut self.searched) + offset + 1);
+            if !std::mem::take(&mut self.dropping) {
+                return Ok(Some(Line::Whole(line)));
+            }
+        }
+        if !self.dropping && buffer.len() <= self.limit {
+            self.searched = buffer.len();
+            return Ok(None);
+        }
+        self.searched = 0;
+        let start = buffer.split();
+        Ok((!std::mem::replace(&mut self.dropping, true)).then_some(Line::Cut(start)))
+    }
+
+    fn decode_eof(&mut self, buffer: &mut BytesMut) -> io::Result<Option<Line>> {
+        let line = self.decode(buffer)?;
+        if line.is_none() && !buffer.is_empty() {
+            self.searched = 0;
+            return Ok(Some(Line::Whole(buffer.split())));
+        }
+        Ok(line)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_endless_line_is_cut_once_and_the_next_is_whole() {
+        let (mut lines, mut buffer, mut seen) = (Lines::new(4), BytesMut::new(), Vec::new());
+        for chunk in ["ab\ncd", "efgh", "ijklmn", "op\nq", "r\n"] {
+            buffer.extend_from_slice(chunk.as_bytes());
+            while let Some(line) = lines.decode(&mut buffer).unwrap() {
+                seen.push(match line {
+                    Line::Whole(text) => (true, text.to_vec()),
+                    Line::Cut(text) => (false, text.to_vec()),
+                });
+            }
+            assert!(buffer.len() <= 4);
+        }
+        assert_eq!(seen, [(true, b"ab\n".to_vec()), (false, b"cdefgh".to_vec()), (true, b"qr\n".to_vec())]);
+    }
+}

@@ -1,0 +1,93 @@
+//! Pins and installs registry packages with the user's own npm, uv or pip.
+
+mod npm;
+mod npm_lock;
+mod python;
+mod runtime;
+mod toolbox;
+
+use std::path::{Path, PathBuf};
+
+use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_manifest::{Ecosystem, InstallScript, Package, PackageCommand, Requires};
+pub use runtime::{Runtime, RuntimeKind};
+use serde::{Deserialize, Serialize};
+pub use toolbox::Toolbox;
+
+/// The lock that a plugin may ship beside its manifest, so that its signature covers the downloaded code.
+pub fn lock_file_name(ecosystem: Ecosystem) -> &'static str {
+    match ecosystem {
+        Ecosystem::Npm => "npm-lock.json",
+        Ecosystem::Pypi => "pypi-lock.txt",
+    }
+}
+
+pub struct Wanted<'a> {
+    pub command: &'a PackageCommand,
+    pub requires: &'a Requires,
+    pub shipped_lock: Option<&'a [u8]>,
+    /// Packages whose source build the user has approved.
+    pub approved_builds: &'a [String],
+    pub offline: bool,
+}
+
+pub enum Resolution {
+    Pinned(Box<Pinned>),
+    /// Resolving would run the build code of these packages.
+    NeedsBuild(Vec<String>),
+    Offline,
+}
+
+pub struct Pinned {
+    pub version: String,
+    pub description: Option<String>,
+    pub dependencies: u32,
+    pub install_scripts: Vec<InstallScript>,
+    pub source_builds: Vec<String>,
+    pub recipe: Recipe,
+}
+
+/// All that is needed to install the same thing later.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Recipe {
+    pub lock: String,
+    pub runtime: Runtime,
+    /// The program to start, below the install folder.
+    pub entry: PathBuf,
+    /// The entry is a script for the runtime, rather than a program by itself.
+    pub interpreted: bool,
+}
+
+/// Runs none of the package's code, but for the builds that were approved.
+pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution> {
+    match wanted.command.ecosystem {
+        _ if wanted.offline && wanted.shipped_lock.is_none() => Ok(Resolution::Offline),
+        Ecosystem::Npm => npm::resolve(tools, wanted).await,
+        Ecosystem::Pypi => python::resolve(tools, wanted).await,
+    }
+}
+
+/// Installs exactly what the lock holds, checked against its hashes.
+pub async fn install(tools: &Toolbox, package: &Package, recipe: &Recipe, folder: &Path) -> Result<()> {
+    match package.ecosystem {
+        Ecosystem::Npm => npm::install(tools, package, recipe, folder).await,
+        Ecosystem::Pypi => python::install(tools, package, recipe, folder).await,
+    }
+}
+
+fn no_such_program<'a>(command: &PackageCommand, offered: impl Iterator<Item = &'a String>) -> Error {
+    let (name, offered) = (&command.name, offered.map(String::as_str).collect::<Vec<_>>().join(", "));
+    if offered.is_empty() {
+        let message = format!("{name} has no program to run.");
+        return Error::new(ErrorCode::InvalidPackage, message, "Check that this package is an MCP server.");
+    }
+    let runner = match command.ecosystem {
+        Ecosystem::Npm => "npx --package",
+        Ecosystem::Pypi => "uvx --from",
+    };
+    Error::new(
+        ErrorCode::InvalidPackage,
+        format!("It is not clear which program of {name} to run; it has: {offered}."),
+        format!("Name one in a manifest, with the command `{runner} {name} PROGRAM`."),
+    )
+}

@@ -1,0 +1,127 @@
+//! Reads npm's lock file, version 2 or 3.
+
+use std::collections::BTreeMap;
+
+use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_manifest::{PackageCommand, VersionRange};
+use serde::Deserialize;
+use serde_json::Value;
+
+#[derive(Deserialize)]
+pub struct Lock {
+    /// By folder, such as `node_modules/a/node_modules/b`. The empty key is the project itself.
+    packages: BTreeMap<String, Locked>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Locked {
+    pub version: String,
+    pub has_install_script: bool,
+    resolved: String,
+    integrity: Option<String>,
+    in_bundle: bool,
+    link: bool,
+    bin: BTreeMap<String, String>,
+    dependencies: BTreeMap<String, String>,
+    /// Old packages give a list here.
+    engines: Value,
+}
+
+impl Locked {
+    fn is_from_git(&self) -> bool {
+        self.resolved.starts_with("git") && self.resolved.contains('#')
+    }
+
+    pub fn node_range(&self) -> Option<VersionRange> {
+        VersionRange::try_from(self.engines["node"].as_str()?.to_owned()).ok()
+    }
+}
+
+pub fn package_name(folder: &str) -> &str {
+    folder.rsplit("node_modules/").next().unwrap_or(folder)
+}
+
+fn unusable(cause: impl std::fmt::Display) -> Error {
+    Error::new(
+        ErrorCode::InvalidPackage,
+        format!("It cannot be pinned: {cause}."),
+        "Ask its publisher to correct this.",
+    )
+}
+
+fn stays_inside(path: &str) -> bool {
+    !path.starts_with('/') && !path.contains([':', '\\']) && path.split('/').all(|part| part != "..")
+}
+
+impl Lock {
+    /// Refuses a lock that leaves anything unpinned, or puts anything outside `node_modules`.
+    pub fn parse(text: &str) -> Result<Self> {
+        let lock: Self = serde_json::from_str(text)
+            .map_err(|error| unusable(format!("its npm lock is malformed ({error})")))?;
+        for (folder, locked) in lock.installed() {
+            let local = locked.link || locked.resolved.starts_with("file:");
+            if local || !folder.starts_with("node_modules/") || !stays_inside(folder) {
+                return Err(unusable(format!("`{folder}` is a path on this computer, not a package")));
+            }
+            if locked.integrity.is_none() && !locked.in_bundle && !locked.is_from_git() {
+                return Err(unusable(format!("`{}` has no hash in the lock", package_name(folder))));
+            }
+        }
+        Ok(lock)
+    }
+
+    pub fn installed(&self) -> impl Iterator<Item = (&str, &Locked)> {
+        self.packages
+            .iter()
+            .filter(|(folder, _)| !folder.is_empty())
+            .map(|(folder, locked)| (folder.as_str(), locked))
+    }
+
+    /// What the project itself asks for. `npm ci` wants the same in `package.json`.
+    pub fn root_dependencies(&self) -> BTreeMap<String, String> {
+        self.packages.get("").map(|root| root.dependencies.clone()).unwrap_or_default()
+    }
+
+    /// npm builds these when it installs them.
+    pub fn git_dependencies(&self) -> Vec<String> {
+        let from_git = self.installed().filter(|(_, locked)| locked.is_from_git());
+        from_git.map(|(folder, _)| package_name(folder).to_owned()).collect()
+    }
+
+    pub fn package(&self, command: &PackageCommand) -> Result<&Locked> {
+        let locked = self.packages.get(&format!("node_modules/{}", command.name));
+        let locked = locked.ok_or_else(|| unusable(format!("its lock does not hold {}", command.name)))?;
+        let asked = command.spec.rsplit('@').next().unwrap_or_default();
+        if semver::Version::parse(asked).is_ok() && asked != locked.version {
+            return Err(unusable(format!(
+                "it asks for {}, but its lock holds {}",
+                command.spec, locked.version
+            )));
+        }
+        Ok(locked)
+    }
+
+    /// The file that `npx` would run, below the project's folder.
+    pub fn entry(&self, command: &PackageCommand) -> Result<String> {
+        let own = (format!("node_modules/{}", command.name), self.package(command)?);
+        let unscoped = command.name.rsplit('/').next().unwrap_or_default();
+        let mut own_files: Vec<_> = own.1.bin.values().collect();
+        own_files.dedup();
+        let found = match (&command.program, own_files.as_slice()) {
+            (Some(program), _) => [(own.0.as_str(), own.1)]
+                .into_iter()
+                .chain(self.installed())
+                .find_map(|(folder, locked)| Some((folder, locked.bin.get(program)?))),
+            (None, [only]) => Some((own.0.as_str(), *only)),
+            (None, _) => own.1.bin.get(unscoped).map(|file| (own.0.as_str(), file)),
+        };
+        match found {
+            Some((folder, file)) if stays_inside(file) => {
+                Ok(format!("{folder}/{}", file.trim_start_matches("./")))
+            }
+            Some(_) => Err(unusable("its program is outside its own folder")),
+            None => Err(super::no_such_program(command, own.1.bin.keys())),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Finds Node.js and Python. Each is asked where it really is, since what is on `PATH` is often a shim.
+
+use std::path::PathBuf;
+
+use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_manifest::VersionRange;
+use semver::Version;
+use serde::{Deserialize, Serialize};
+
+use super::Toolbox;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum RuntimeKind {
+    Node,
+    Python,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Runtime {
+    pub program: PathBuf,
+    pub version: Version,
+    /// Where it is installed.
+    pub folders: Vec<PathBuf>,
+}
+
+const NODE_PROBE: &str = "JSON.stringify({program: process.execPath, version: process.versions.node, \
+                          folders: [require('path').resolve(process.execPath, '../..')]})";
+const PYTHON_PROBE: &str = "import json, sys; print(json.dumps({'program': sys.executable, \
+                            'version': '%d.%d.%d' % sys.version_info[:3], \
+                            'folders': sorted({sys.prefix, sys.base_prefix})}))";
+
+impl RuntimeKind {
+    /// The runtime that a manifest means by a bare `command`.
+    pub fn named(command: &str) -> Option<Self> {
+        match command.trim_end_matches(".exe") {
+            "node" => Some(Self::Node),
+            "python" | "python3" => Some(Self::Python),
+            _ => None,
+        }
+    }
+
+    fn title(self) -> &'static str {
+        match self {
+            Self::Node => "Node.js",
+            Self::Python => "Python",
+        }
+    }
+
+    pub fn how_to_get(self) -> &'static str {
+        match self {
+            Self::Node => {
+                "Install Node.js with npm from https://nodejs.org or your package manager, then try again."
+            }
+            Self::Python => {
+                "Install Python from https://www.python.org or your package manager, then try again."
+            }
+        }
+    }
+
+    /// The first one on the user's `PATH` that is in every one of `ranges`.
+    pub async fn find(self, tools: &Toolbox, ranges: &[&VersionRange]) -> Result<Runtime> {
+        let mut unfit: Option<Runtime> = None;
+        let mut candidates = self.candidates(tools);
+        let mut uv_asked = self != Self::Python;
+        loop {
+            for program in candidates {
+                match self.probe(tools, program).await {
+                    Some(found) if ranges.iter().all(|range| range.matches(&found.version)) => {
+                        return Ok(found);
+                    }
+                    found => unfit = unfit.or(found),
+                }
+            }
+            if std::mem::replace(&mut uv_asked, true) {
+                return Err(self.not_found(ranges, unfit));
+            }
+            candidates = pythons_of_uv(tools).await;
+        }
+    }
+
+    fn candidates(self, tools: &Toolbox) -> Vec<PathBuf> {
+        let names = match self {
+            Self::Node => vec!["node".to_owned()],
+            Self::Python => {
+                let versioned = (9..=16).rev().map(|minor| format!("python3.{minor}"));
+                ["python3".to_owned(), "python".to_owned()].into_iter().chain(versioned).collect()
+            }
+        };
+        names.iter().flat_map(|name| tools.find_all(name)).collect()
+    }
+
+    async fn probe(self, tools: &Toolbox, program: PathBuf) -> Option<Runtime> {
+        let mut command = tools.command(program);
+        match self {
+            Self::Node => command.args(["-p", NODE_PROBE]),
+            Self::Python => command.args(["-I", "-c", PYTHON_PROBE]),
+        };
+        serde_json::from_str(tools.run(command).await.ok()?.stdout.lines().last()?).ok()
+    }
+
+    fn not_found(self, ranges: &[&VersionRange], unfit: Option<Runtime>) -> Error {
+        let wanted: String = ranges.iter().map(|range| format!(" {range}")).collect();
+        let needs = format!("This plugin needs {}{wanted}", self.title());
+        match unfit {
+            Some(Runtime { program, version, .. }) => {
+                let message = format!("{needs}, but {} is version {version}.", program.display());
+                Error::new(ErrorCode::RuntimeTooOld, message, self.how_to_get())
+            }
+            None => Error::new(
+                ErrorCode::RuntimeMissing,
+                format!("{needs}, which was not found."),
+                self.how_to_get(),
+            ),
+        }
+    }
+}
+
+/// uv keeps the Pythons that it installed off `PATH`.
+async fn pythons_of_uv(tools: &Toolbox) -> Vec<PathBuf> {
+    #[derive(Deserialize)]
+    struct Listed {
+        path: PathBuf,
+    }
+    let Some(uv) = tools.find("uv") else { return Vec::new() };
+    let mut command = tools.command(uv);
+    command.args(["python", "list", "--offline", "--only-installed", "--output-format", "json"]);
+    let listed = tools
+        .run(command)
+        .await
+        .ok()
+        .and_then(|output| serde_json::from_str::<Vec<Listed>>(&output.stdout).ok());
+    listed.into_iter().flatten().map(|python| python.path).collect()
+}

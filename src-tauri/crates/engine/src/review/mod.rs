@@ -1,0 +1,103 @@
+//! Reviews: a source becomes a plan, which is kept under its digest until it is approved.
+
+mod kept;
+mod planner;
+
+use std::collections::BTreeSet;
+
+pub use kept::{KeptReview, prune};
+use plugyard_api::{Error, ErrorCode, PluginReview, Result, Review, ReviewRequest, SettingChanges, Step};
+use plugyard_manifest::{Code, Values, ViewContext};
+
+pub use self::planner::FILES_FOLDER;
+use self::planner::{Choices, Planner};
+use crate::engine::{Engine, Request};
+use crate::lifecycle::Settings;
+use crate::source::Source;
+
+pub async fn open(engine: &Engine, request: &Request, asked: ReviewRequest) -> Result<Review> {
+    request.step(Step::Reading);
+    let source = Source::locate(&asked.source, asked.link, engine, request)?;
+    let kept = match asked
+        .expect_digest
+        .as_deref()
+        .and_then(|digest| KeptReview::load(&engine.home, digest).ok())
+    {
+        // Resolving again could find newer versions than the ones that were reviewed.
+        Some(kept)
+            if kept.source == source && asked.name.as_ref().is_none_or(|name| *name == kept.plan.name) =>
+        {
+            kept.read_unchanged_source(engine).await?;
+            kept
+        }
+        _ => {
+            let choices =
+                Choices { name: asked.name, allow_scripts: asked.allow_scripts, approved_builds: Vec::new() };
+            let bundle = source.read(engine, asked.offline).await?;
+            Planner { engine, request, offline: asked.offline }.plan(source, bundle, choices).await?
+        }
+    };
+    if asked.expect_digest.is_some_and(|digest| digest != kept.digest()) {
+        return Err(source_changed());
+    }
+    if let Some(unknown) =
+        asked.only.iter().find(|name| ![&kept.plan.name, &kept.plan.manifest.name].contains(name))
+    {
+        let hint = format!("It holds one plugin, `{}`.", kept.plan.name);
+        return Err(Error::new(
+            ErrorCode::PluginNotFound,
+            format!("The source has no plugin `{unknown}`."),
+            hint,
+        ));
+    }
+    let changes = SettingChanges { values: asked.values, ..SettingChanges::default() };
+    let settings =
+        Settings::carried_over(engine, &kept.plan).change(engine, request, &kept.plan, changes).await?;
+    kept.save(&engine.home)?;
+    Ok(show(engine, request, &kept, settings).await)
+}
+
+pub async fn preview(engine: &Engine, request: &Request, digest: &str, values: Values) -> Result<Review> {
+    let kept = KeptReview::load(&engine.home, digest)?;
+    let settings = Settings::carried_over(engine, &kept.plan).as_typed(engine, request, &kept.plan, values);
+    Ok(show(engine, request, &kept, settings).await)
+}
+
+/// The first of two approvals: runs the builds that the review named, to learn what would be launched.
+pub async fn build(engine: &Engine, request: &Request, digest: &str, values: Values) -> Result<Review> {
+    let mut kept = KeptReview::load(&engine.home, digest)?;
+    if let Code::NeedsBuild { builds, .. } = &kept.plan.code {
+        let bundle = kept.read_unchanged_source(engine).await?;
+        let choices = Choices { approved_builds: builds.clone(), ..kept.choices };
+        kept = Planner { engine, request, offline: false }.plan(kept.source, bundle, choices).await?;
+        kept.save(&engine.home)?;
+    }
+    preview(engine, request, &kept.digest(), values).await
+}
+
+async fn show(engine: &Engine, request: &Request, kept: &KeptReview, settings: Settings) -> Review {
+    let plan = &kept.plan;
+    let environment =
+        if plan.undeclared.is_empty() { None } else { Some(engine.environment.of(&request.caller).await) };
+    let view = plan.view(&ViewContext {
+        values: &settings.values,
+        secrets: &settings.secret_names().collect::<BTreeSet<_>>(),
+        user_home: &engine.user_home,
+        in_environment: &|name| environment.as_ref().is_some_and(|variables| variables.contains_key(name)),
+    });
+    let replaces =
+        engine.store.find_plugin(&plan.name).map(|installed| installed.plan.manifest.version.to_string());
+    Review {
+        digest: kept.digest(),
+        plugins: vec![PluginReview { plan: view, replaces }],
+        skipped: Vec::new(),
+    }
+}
+
+fn source_changed() -> Error {
+    Error::new(
+        ErrorCode::SourceChanged,
+        "The source is no longer what was reviewed under that digest, so nothing was installed.",
+        "Review it again, and approve what it is now.",
+    )
+}

@@ -1,0 +1,123 @@
+//! One front end's connection: the greeting, then whatever its role is.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use plugyard_api::socket::Stream;
+use plugyard_api::wire::{self, Caller, Hello, Response, Role, Welcome};
+use plugyard_api::{Error, ErrorCode, Event, VERSION, methods};
+use tokio::io::AsyncBufReadExt;
+use tokio::sync::broadcast::error::RecvError;
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+use super::handler::Call;
+use crate::engine::{Engine, Request};
+use crate::gateway;
+
+const GREETING_LIMIT: Duration = Duration::from_secs(10);
+
+pub async fn serve(engine: Arc<Engine>, stream: Stream, stopping: CancellationToken) {
+    // A front end that goes away is no fault.
+    let _ = converse(engine, stream, stopping).await;
+}
+
+async fn converse(engine: Arc<Engine>, mut stream: Stream, stopping: CancellationToken) -> io::Result<()> {
+    let Some(hello) = tokio::time::timeout(GREETING_LIMIT, wire::receive::<Hello>(&mut stream)).await??
+    else {
+        return Ok(());
+    };
+    let refusal = refusal(&hello);
+    let refused = refusal.is_some();
+    engine.secrets.learn_session(&hello.caller);
+    // Subscribed before the welcome, so that a watcher misses nothing that happens after it.
+    let events = engine.events();
+    wire::send(&mut stream, &Welcome { version: VERSION.to_owned(), pid: std::process::id(), refusal })
+        .await?;
+    match hello.role {
+        _ if refused => {}
+        Role::Control => answer_requests(&engine, stream, hello.caller, &stopping).await?,
+        Role::Watch => drop(stopping.run_until_cancelled(send_events(stream, events)).await),
+        Role::Mcp { plugin } => {
+            drop(stopping.run_until_cancelled(gateway::serve(engine, stream, plugin)).await)
+        }
+        Role::Stop => {
+            stopping.cancel();
+            // The caller waits for this connection to close, which now happens as the process exits.
+            std::mem::forget(stream);
+        }
+        Role::Status | Role::Unknown => {}
+    }
+    Ok(())
+}
+
+/// MCP is the same in every version, so an AI client's `connect` outlives an upgrade. Methods are not.
+fn refusal(hello: &Hello) -> Option<Error> {
+    let served = match hello.role {
+        Role::Mcp { .. } | Role::Status | Role::Stop => true,
+        Role::Control | Role::Watch => hello.version == VERSION,
+        Role::Unknown => false,
+    };
+    (!served).then(|| {
+        Error::new(
+            ErrorCode::VersionMismatch,
+            format!("The running service is Plugyard {VERSION}, and this is {}.", hello.version),
+            "Use the newer Plugyard, or stop the service with `plugyard service stop` and try again.",
+        )
+    })
+}
+
+async fn answer_requests(
+    engine: &Arc<Engine>,
+    mut stream: Stream,
+    caller: Caller,
+    stopping: &CancellationToken,
+) -> io::Result<()> {
+    let caller = Arc::new(caller);
+    while let Some(Ok(Some(asked))) =
+        stopping.run_until_cancelled(wire::receive::<wire::Request>(&mut stream)).await
+    {
+        let (steps, mut taken) = mpsc::unbounded_channel();
+        let cancel = stopping.child_token();
+        let call = Call {
+            engine: engine.clone(),
+            request: Request { caller: caller.clone(), steps, cancel: cancel.clone() },
+        };
+        // In a task of its own, so that it can finish or undo its work whatever happens to the connection.
+        let mut work =
+            tokio::spawn(async move { methods::dispatch(&call, &asked.method, asked.params).await });
+        let answer = loop {
+            tokio::select! {
+                biased;
+                Some(step) = taken.recv() => drop(wire::send(&mut stream, &Response::Step(step)).await),
+                answer = &mut work => break answer.unwrap_or_else(|fault| Err(Error::internal(fault))),
+                _ = stream.fill_buf(), if !cancel.is_cancelled() => cancel.cancel(),
+            }
+        };
+        wire::send(&mut stream, &answer.map_or_else(Response::Error, Response::Reply)).await?;
+    }
+    Ok(())
+}
+
+async fn send_events(
+    mut stream: Stream,
+    mut events: tokio::sync::broadcast::Receiver<Event>,
+) -> io::Result<()> {
+    loop {
+        let event = tokio::select! {
+            event = events.recv() => event,
+            _ = stream.fill_buf() => return Ok(()),
+        };
+        let to_send = match event {
+            Ok(event) => vec![event],
+            Err(RecvError::Lagged(_)) => {
+                vec![Event::PluginsChanged, Event::TrustChanged, Event::SecretsChanged]
+            }
+            Err(RecvError::Closed) => return Ok(()),
+        };
+        for event in to_send {
+            wire::send(&mut stream, &event).await?;
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! A source's files with their manifest read and their signature checked.
+
+use std::collections::BTreeMap;
+
+use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_manifest::{
+    CHECKSUMS_FILE, CHECKSUMS_SIGNATURE_FILE, Ecosystem, MANIFEST_FILE_NAMES, Manifest, PackageCommand,
+    PublicKey, ReadManifest, Server, SignatureError, Signer, check_checksums, identify_signer, name_from,
+    read_manifest,
+};
+use semver::Version;
+
+use super::Files;
+
+pub const SIGNATURE_SUFFIX: &str = ".minisig";
+
+pub struct Bundle {
+    pub files: Files,
+    pub hashes: BTreeMap<String, String>,
+    pub read: ReadManifest,
+    pub signer: Signer,
+}
+
+impl Bundle {
+    pub fn built_in(files: Files) -> Result<Self> {
+        Ok(Self { signer: Signer::BUILT_IN, ..Self::package(files, &[])? })
+    }
+
+    pub fn lone_manifest(
+        name: &str,
+        bytes: &[u8],
+        signature: Option<&[u8]>,
+        trusted: &[PublicKey],
+    ) -> Result<Self> {
+        let (read, signer) =
+            read_signed(name, bytes, signature.map(|signature| (bytes, signature)), trusted)?;
+        let mut files = Files::default();
+        files.add(&name.replace(|c: char| c == ':' || c == '\\' || c.is_control(), "-"), bytes, false)?;
+        Ok(Self { hashes: files.hashes(), files, read, signer })
+    }
+
+    /// A folder, or the same zipped.
+    pub fn package(files: Files, trusted: &[PublicKey]) -> Result<Self> {
+        let hashes = files.hashes();
+        let name = find_manifest(|name| files.get(name).is_some())?;
+        let bytes = files.get(name).unwrap_or_default();
+        let (checksums, signature) = (files.get(CHECKSUMS_FILE), files.get(CHECKSUMS_SIGNATURE_FILE));
+        match checksums {
+            Some(checksums) => check_checksums(checksums, &hashes)?,
+            None if signature.is_some() => {
+                return Err(SignatureError::Missing(CHECKSUMS_FILE.to_owned()).into());
+            }
+            None => {}
+        }
+        let whole_package = checksums.zip(signature);
+        let manifest_only =
+            files.get(&format!("{name}{SIGNATURE_SUFFIX}")).map(|signature| (bytes, signature));
+        let (read, mut signer) = read_signed(name, bytes, whole_package.or(manifest_only), trusted)?;
+        // A signature on the manifest alone must not vouch for the files beside it.
+        if whole_package.is_none() && hashes.len() > 2 {
+            signer = Signer::UNSIGNED;
+        }
+        Ok(Self { files, hashes, read, signer })
+    }
+
+    /// The manifest that `npm:…` or `pypi:…` stands for. Resolving the package fills in its version.
+    pub fn for_package(command: &PackageCommand) -> Self {
+        let (runner, args) = match command.ecosystem {
+            Ecosystem::Npm => ("npx", vec!["-y".to_owned(), command.spec.clone()]),
+            Ecosystem::Pypi => ("uvx", vec![command.spec.clone()]),
+        };
+        // `@playwright/mcp` is known by its scope; `@scope/server-time` by its own name.
+        let own_name = command.name.rsplit('/').next().unwrap_or_default();
+        let telling =
+            if ["mcp", "server", "mcp-server"].contains(&own_name) { &command.name } else { own_name };
+        let server = Server { command: Some(runner.to_owned()), args, ..Server::default() };
+        let manifest = Manifest::new(name_from(telling), Version::new(0, 0, 0), server);
+        let read =
+            ReadManifest { manifest, text: String::new(), undeclared: Vec::new(), warnings: Vec::new() };
+        Self { files: Files::default(), hashes: BTreeMap::new(), read, signer: Signer::UNSIGNED }
+    }
+
+    /// Whether it holds more than a manifest, its signature and a lock.
+    pub fn has_own_files(&self) -> bool {
+        let packaging = [CHECKSUMS_FILE]
+            .into_iter()
+            .chain([Ecosystem::Npm, Ecosystem::Pypi].map(crate::packages::lock_file_name));
+        let packaging: Vec<_> = packaging.collect();
+        self.files
+            .paths()
+            .filter(|path| !path.ends_with(SIGNATURE_SUFFIX) && !packaging.contains(path))
+            .count()
+            > 1
+    }
+}
+
+pub fn find_manifest(exists: impl Fn(&str) -> bool) -> Result<&'static str> {
+    let found: Vec<_> = MANIFEST_FILE_NAMES.into_iter().filter(|name| exists(name)).collect();
+    let (message, hint) = match found.as_slice() {
+        [only] => return Ok(only),
+        [] => (
+            "There is no plugin.yaml, plugin.json or plugin.toml at the top of it.".to_owned(),
+            "Choose a plugin's own folder or package.",
+        ),
+        several => (format!("It has several manifests: {}.", several.join(", ")), "Keep one."),
+    };
+    Err(Error::new(ErrorCode::InvalidPackage, message, hint))
+}
+
+/// `signed` is the content that the signature covers, and the signature.
+fn read_signed(
+    name: &str,
+    bytes: &[u8],
+    signed: Option<(&[u8], &[u8])>,
+    trusted: &[PublicKey],
+) -> Result<(ReadManifest, Signer)> {
+    let read = read_manifest(name, bytes);
+    let Some((content, signature)) = signed else { return Ok((read?, Signer::UNSIGNED)) };
+    let own_key =
+        read.as_ref().ok().and_then(|read| PublicKey::parse(read.manifest.publisher_key.as_deref()?).ok());
+    match (read, identify_signer(content, signature, trusted, own_key.as_ref())) {
+        // A manifest that does not load has not had the chance to name its key.
+        (Err(problem), Ok(_) | Err(SignatureError::NoKey(_))) => Err(problem.into()),
+        (_, Err(refusal)) => Err(refusal.into()),
+        (Ok(read), Ok(signer)) => Ok((read, signer)),
+    }
+}

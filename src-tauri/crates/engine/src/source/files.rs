@@ -1,0 +1,105 @@
+//! A plugin's files in memory. Every way in goes through here, so the limits and path rules have one home.
+
+use std::collections::{BTreeMap, HashSet};
+use std::io::{Read, Write};
+use std::path::Path;
+
+use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_manifest::sha256;
+
+pub const MAX_PACKAGE_BYTES: u64 = 256 * 1024 * 1024;
+pub const MAX_FILES: usize = 20_000;
+
+#[derive(Default)]
+pub struct Files {
+    files: BTreeMap<String, File>,
+    lower_case_paths: HashSet<String>,
+    bytes: u64,
+}
+
+struct File {
+    content: Vec<u8>,
+    executable: bool,
+}
+
+impl Files {
+    /// Refuses by the sizes that a folder or archive declares, before any content is read.
+    pub fn check_limits(count: usize, bytes: u64) -> Result<()> {
+        let exceeded = if count > MAX_FILES {
+            format!("{MAX_FILES} files")
+        } else if bytes > MAX_PACKAGE_BYTES {
+            format!("{} MiB", MAX_PACKAGE_BYTES >> 20)
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(
+            ErrorCode::OverLimit,
+            format!("The package holds more than the limit of {exceeded}."),
+            "Check that this is a plugin. A large local project can run in place with `--link`.",
+        ))
+    }
+
+    /// `path` is relative and separated by `/`.
+    pub fn add(&mut self, path: &str, content: impl Read, executable: bool) -> Result<()> {
+        check_path(path)?;
+        // On macOS and Windows the second would overwrite the first.
+        if !self.lower_case_paths.insert(path.to_lowercase()) {
+            return Err(invalid_package(format!(
+                "`{path}` appears twice, or differs from another file only by case"
+            )));
+        }
+        let mut bytes = Vec::new();
+        self.bytes += content.take(MAX_PACKAGE_BYTES - self.bytes + 1).read_to_end(&mut bytes)? as u64;
+        Self::check_limits(self.files.len() + 1, self.bytes)?;
+        self.files.insert(path.to_owned(), File { content: bytes, executable });
+        Ok(())
+    }
+
+    pub fn get(&self, path: &str) -> Option<&[u8]> {
+        self.files.get(path).map(|file| file.content.as_slice())
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    pub fn hashes(&self) -> BTreeMap<String, String> {
+        self.files.iter().map(|(path, file)| (path.clone(), sha256(&file.content))).collect()
+    }
+
+    pub fn write_to(&self, folder: &Path) -> Result<()> {
+        fs_err::create_dir_all(folder)?;
+        for (path, file) in &self.files {
+            let path = folder.join(path);
+            fs_err::create_dir_all(path.parent().unwrap_or(folder))?;
+            let mut options = fs_err::OpenOptions::new();
+            #[cfg(unix)]
+            fs_err::os::unix::fs::OpenOptionsExt::mode(
+                &mut options,
+                if file.executable { 0o755 } else { 0o644 },
+            );
+            #[cfg(not(unix))]
+            let _ = file.executable;
+            options.write(true).create_new(true).open(path)?.write_all(&file.content)?;
+        }
+        Ok(())
+    }
+}
+
+pub fn check_path(path: &str) -> Result<()> {
+    let unsafe_part = |part: &str| {
+        matches!(part, "" | "." | "..") || part.contains(|c: char| c == '\\' || c == ':' || c.is_control())
+    };
+    if path.split('/').any(unsafe_part) {
+        return Err(invalid_package(format!("the path `{path}` could lead outside the plugin's folder")));
+    }
+    Ok(())
+}
+
+pub fn invalid_package(cause: impl std::fmt::Display) -> Error {
+    Error::new(
+        ErrorCode::InvalidPackage,
+        format!("The package was refused: {cause}."),
+        "Download it again, or ask its publisher for a corrected one.",
+    )
+}

@@ -1,0 +1,132 @@
+//! From what the user typed to verified bytes in memory. What was verified is what gets installed.
+
+mod archive;
+mod bundle;
+mod download;
+mod files;
+mod folder;
+
+use std::fmt;
+use std::path::PathBuf;
+
+pub use bundle::Bundle;
+pub use files::Files;
+use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_manifest::{PackageCommand, nearest};
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::catalog;
+use crate::engine::{Engine, Request};
+use crate::sync::blocking;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Source {
+    Catalog(String),
+    /// A manifest, a folder or a `.plugyard` package.
+    Path(PathBuf),
+    /// A project that runs in place, by its folder or its manifest.
+    Linked(PathBuf),
+    Url(String),
+    /// `npm:…` or `pypi:…`, as typed.
+    Registry(String),
+}
+
+impl Source {
+    /// A catalog name wins over a folder of the same name, which `./NAME` still reaches.
+    pub fn locate(typed: &str, link: bool, engine: &Engine, request: &Request) -> Result<Self> {
+        let typed = typed.trim();
+        let url = Url::parse(typed).ok().filter(|_| typed.contains("://"));
+        let source = match url {
+            Some(url) if url.scheme() == "file" => Self::at(url.to_file_path().unwrap_or_default(), typed)?,
+            Some(url) => Self::Url(download::check_url(url)?.into()),
+            None if package_command(typed)?.is_some() => Self::Registry(typed.to_owned()),
+            None if !link && catalog::names().any(|name| name == typed) => Self::Catalog(typed.to_owned()),
+            None => Self::at(request.absolute_path(typed, &engine.user_home), typed)?,
+        };
+        match source {
+            Self::Path(path) if link => Ok(Self::Linked(path)),
+            _ if link => Err(Error::new(
+                ErrorCode::Usage,
+                "Only a project on this computer can be linked.",
+                "Give its folder, or leave out `--link`.",
+            )),
+            source => Ok(source),
+        }
+    }
+
+    fn at(path: PathBuf, typed: &str) -> Result<Self> {
+        if typed.is_empty() || !path.exists() {
+            let hint = match nearest(typed, catalog::names()) {
+                Some(similar) => format!("Did you mean `{similar}`?"),
+                None => "Give a manifest, a folder, a .plugyard package, an HTTPS URL, `npm:PKG`, `pypi:PKG`, or a \
+                         name from `plugyard catalog list`."
+                    .to_owned(),
+            };
+            let message = format!("`{typed}` is neither a file nor a plugin in the catalog.");
+            return Err(Error::new(ErrorCode::SourceNotFound, message, hint));
+        }
+        // A linked file keeps its own name and folder, where its signature is.
+        let real = match (path.parent(), path.file_name()) {
+            (Some(parent), Some(name)) if !path.is_dir() => real_path(parent)?.join(name),
+            _ => real_path(&path)?,
+        };
+        Ok(Self::Path(real))
+    }
+
+    pub async fn read(&self, engine: &Engine, offline: bool) -> Result<Bundle> {
+        let trusted = engine.store.trusted_keys()?;
+        match self.clone() {
+            Self::Catalog(name) => Bundle::built_in(catalog::files(&name)?),
+            Self::Path(path) => blocking(move || folder::read(&path, &trusted)).await,
+            Self::Linked(path) => blocking(move || folder::read_linked(&path, &trusted)).await,
+            Self::Url(_) if offline => Err(Error::new(
+                ErrorCode::Usage,
+                "A URL cannot be reviewed offline.",
+                "Leave out `--offline`, or download the file and review that.",
+            )),
+            Self::Url(url) => download::read(&url, trusted).await,
+            Self::Registry(typed) => {
+                let command =
+                    package_command(&typed)?.ok_or_else(|| Error::internal("not a package source"))?;
+                Ok(Bundle::for_package(&command))
+            }
+        }
+    }
+
+    pub fn package_command(&self) -> Result<Option<PackageCommand>> {
+        if let Self::Registry(typed) = self { package_command(typed) } else { Ok(None) }
+    }
+
+    pub fn linked_folder(&self) -> Option<PathBuf> {
+        let Self::Linked(path) = self else { return None };
+        if path.is_dir() { Some(path.clone()) } else { path.parent().map(PathBuf::from) }
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Catalog(name) => write!(formatter, "{name}, from the built-in catalog"),
+            Self::Path(path) | Self::Linked(path) => write!(formatter, "{}", path.display()),
+            // The query may hold a download token.
+            Self::Url(url) => formatter.write_str(url.split(['?', '#']).next().unwrap_or(url)),
+            Self::Registry(typed) => formatter.write_str(typed),
+        }
+    }
+}
+
+fn package_command(typed: &str) -> Result<Option<PackageCommand>> {
+    PackageCommand::from_source(typed).map_err(|message| {
+        Error::new(
+            ErrorCode::SourceNotFound,
+            format!("{message}."),
+            "Write `npm:NAME@1.2.3` or `pypi:NAME==1.2.3`.",
+        )
+    })
+}
+
+/// Follows links. Not on Windows, where the result would start with `\\?\`, which runtimes mishandle.
+pub fn real_path(path: &std::path::Path) -> std::io::Result<PathBuf> {
+    if cfg!(windows) { std::path::absolute(path) } else { fs_err::canonicalize(path) }
+}

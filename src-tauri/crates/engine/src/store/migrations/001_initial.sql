@@ -1,0 +1,25 @@
+CREATE TABLE plugins (
+    name        TEXT PRIMARY KEY,
+    digest      TEXT NOT NULL,
+    plan        TEXT NOT NULL, -- JSON, as approved
+    settings    TEXT NOT NULL, -- JSON; never a secret
+    environment TEXT NOT NULL, -- JSON: the variables that it inherits
+    tools       TEXT NOT NULL, -- JSON; null until a start has succeeded
+    enabled     INTEGER NOT NULL,
+    auto_start  INTEGER NOT NULL
+) STRICT;
+
+-- A row is written before its entry in the keychain or vault, and deleted after it. So every entry can be
+-- found again after a crash, and `in_use` switches a plugin to new secrets in one transaction.
+CREATE TABLE secrets (
+    account TEXT PRIMARY KEY,
+    store   TEXT NOT NULL, -- JSON: "keychain" or "vault"
+    plugin  TEXT NOT NULL,
+    name    TEXT NOT NULL,
+    in_use  INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE trusted_keys (
+    key   TEXT PRIMARY KEY,
+    label TEXT
+) STRICT;

@@ -1,0 +1,130 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_manifest::{Plan, Setting, Values, nearest};
+use rusqlite::{Connection, params};
+use serde_json::Value;
+
+use super::{Json, SecretEntry, Store, secrets};
+use crate::environment::Variables;
+use crate::sync::lock;
+
+#[derive(Debug, Clone)]
+pub struct Installed {
+    pub plan: Plan,
+    pub digest: String,
+    pub values: Values,
+    /// By setting name.
+    pub secrets: BTreeMap<String, SecretEntry>,
+    pub environment: Variables,
+    /// As the plugin listed them. `None` until it has started once.
+    pub tools: Option<Vec<Value>>,
+    pub enabled: bool,
+    pub auto_start: bool,
+}
+
+impl Installed {
+    pub fn name(&self) -> &str {
+        &self.plan.name
+    }
+
+    pub fn missing_settings(&self) -> Vec<&Setting> {
+        self.plan.missing_settings(|name| self.values.contains_key(name) || self.secrets.contains_key(name))
+    }
+
+    pub fn tools(&self) -> &[Value] {
+        self.tools.as_deref().unwrap_or_default()
+    }
+
+    pub fn tool_names(&self) -> impl Iterator<Item = &str> {
+        self.tools().iter().filter_map(|tool| tool["name"].as_str())
+    }
+
+    pub fn stays_up(&self) -> bool {
+        self.enabled && self.auto_start
+    }
+}
+
+pub(super) fn load(connection: &Connection) -> rusqlite::Result<BTreeMap<String, Arc<Installed>>> {
+    let mut statement = connection.prepare("SELECT * FROM plugins")?;
+    let plugins = statement.query_map([], |row| {
+        let name: String = row.get("name")?;
+        let plugin = Installed {
+            plan: row.get::<_, Json<_>>("plan")?.0,
+            digest: row.get("digest")?,
+            values: row.get::<_, Json<_>>("settings")?.0,
+            secrets: secrets::entries(connection, &name, true)?.into_iter().collect(),
+            environment: row.get::<_, Json<_>>("environment")?.0,
+            tools: row.get::<_, Json<_>>("tools")?.0,
+            enabled: row.get("enabled")?,
+            auto_start: row.get("auto_start")?,
+        };
+        Ok((name, Arc::new(plugin)))
+    })?;
+    plugins.collect()
+}
+
+impl Store {
+    /// In order of name.
+    pub fn plugins(&self) -> Vec<Arc<Installed>> {
+        lock(&self.plugins).values().cloned().collect()
+    }
+
+    pub fn find_plugin(&self, name: &str) -> Option<Arc<Installed>> {
+        lock(&self.plugins).get(name).cloned()
+    }
+
+    pub fn plugin(&self, name: &str) -> Result<Arc<Installed>> {
+        self.find_plugin(name).ok_or_else(|| {
+            let hint = match nearest(name, lock(&self.plugins).keys().map(String::as_str)) {
+                Some(similar) => format!("Did you mean `{similar}`?"),
+                None => "See what is installed with `plugyard list`.".to_owned(),
+            };
+            Error::new(ErrorCode::PluginNotFound, format!("No plugin named `{name}` is installed."), hint)
+        })
+    }
+
+    /// Switches plan, settings and secrets in one transaction. The caller holds the plugin's lock.
+    pub fn save_plugin(&self, plugin: Installed) -> Result<Arc<Installed>> {
+        self.transaction(|database| {
+            database.execute(
+                "INSERT OR REPLACE INTO plugins (name, digest, plan, settings, environment, tools, enabled, auto_start)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                params![
+                    plugin.name(),
+                    plugin.digest,
+                    Json(&plugin.plan),
+                    Json(&plugin.values),
+                    Json(&plugin.environment),
+                    Json(&plugin.tools),
+                    plugin.enabled,
+                    plugin.auto_start,
+                ],
+            )?;
+            secrets::set_in_use(database, plugin.name(), plugin.secrets.values())
+        })?;
+        let plugin = Arc::new(plugin);
+        lock(&self.plugins).insert(plugin.name().to_owned(), plugin.clone());
+        Ok(plugin)
+    }
+
+    /// Needs no plugin lock: it does nothing if the plugin has been replaced since `digest` was read.
+    pub fn save_tools(&self, name: &str, digest: &str, tools: Vec<Value>) -> Result<()> {
+        let update = "UPDATE plugins SET tools = ? WHERE name = ? AND digest = ?";
+        self.transaction(|database| database.execute(update, params![Json(&tools), name, digest]))?;
+        if let Some(plugin) = lock(&self.plugins).get_mut(name).filter(|plugin| plugin.digest == digest) {
+            Arc::make_mut(plugin).tools = Some(tools);
+        }
+        Ok(())
+    }
+
+    pub fn delete_plugin(&self, name: &str) -> Result<()> {
+        self.transaction(|database| {
+            database.execute("DELETE FROM plugins WHERE name = ?", [name])?;
+            secrets::set_in_use(database, name, [])
+        })?;
+        lock(&self.plugins).remove(name);
+        Ok(())
+    }
+}

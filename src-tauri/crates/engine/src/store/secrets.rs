@@ -1,0 +1,72 @@
+//! Which entries exist in the keychain or vault, and which of them are in use.
+
+use plugyard_api::{Result, SecretStore};
+use rusqlite::{Connection, params};
+
+use super::{Json, Store};
+
+/// Where one secret's value is. An entry is written once; a new value gets a new entry.
+#[derive(Debug, Clone, PartialEq)]
+pub struct SecretEntry {
+    pub store: SecretStore,
+    pub account: String,
+}
+
+pub(super) fn entries(
+    connection: &Connection,
+    plugin: &str,
+    in_use: bool,
+) -> rusqlite::Result<Vec<(String, SecretEntry)>> {
+    let mut statement =
+        connection.prepare("SELECT name, store, account FROM secrets WHERE plugin = ? AND in_use = ?")?;
+    let rows = statement.query_map(params![plugin, in_use], |row| {
+        Ok((row.get(0)?, SecretEntry { store: row.get::<_, Json<_>>(1)?.0, account: row.get(2)? }))
+    })?;
+    rows.collect()
+}
+
+pub(super) fn set_in_use<'a>(
+    connection: &Connection,
+    plugin: &str,
+    entries: impl IntoIterator<Item = &'a SecretEntry>,
+) -> rusqlite::Result<()> {
+    connection.execute("UPDATE secrets SET in_use = 0 WHERE plugin = ?", [plugin])?;
+    for entry in entries {
+        connection.execute("UPDATE secrets SET in_use = 1 WHERE account = ?", [&entry.account])?;
+    }
+    Ok(())
+}
+
+impl Store {
+    /// Records an entry before it is written. It stays unused until a saved plugin names it.
+    pub fn reserve_secret(&self, store: SecretStore, plugin: &str, name: &str) -> Result<SecretEntry> {
+        let account = self.transaction(|database| {
+            database.query_row(
+                "INSERT INTO secrets (account, store, plugin, name, in_use)
+                 VALUES (?2 || '/' || ?3 || '/' || lower(hex(randomblob(8))), ?1, ?2, ?3, 0) RETURNING account",
+                params![Json(store), plugin, name],
+                |row| row.get(0),
+            )
+        })?;
+        Ok(SecretEntry { store, account })
+    }
+
+    pub fn unused_secrets(&self, plugin: &str) -> Result<Vec<SecretEntry>> {
+        let unused = self.transaction(|database| entries(database, plugin, false))?;
+        Ok(unused.into_iter().map(|(_, entry)| entry).collect())
+    }
+
+    pub fn plugins_with_unused_secrets(&self) -> Result<Vec<String>> {
+        self.transaction(|database| {
+            let mut statement = database.prepare("SELECT DISTINCT plugin FROM secrets WHERE NOT in_use")?;
+            statement.query_map([], |row| row.get(0))?.collect()
+        })
+    }
+
+    pub fn forget_secret(&self, entry: &SecretEntry) -> Result<()> {
+        self.transaction(|database| {
+            database.execute("DELETE FROM secrets WHERE account = ?", [&entry.account])
+        })?;
+        Ok(())
+    }
+}

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { existsSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import { filesUnder } from "../support/files.mjs";
 import { assertNothingInstalled, installedFiles } from "../support/leftovers.mjs";
@@ -36,7 +36,10 @@ for (const uv of [true, false]) {
       index.stop();
       rmSync(join(world.root, "cache"), { recursive: true, force: true });
       world.hidePrograms(/^uvx?$/);
-      assert.deepEqual(await world.report(), { argv: launch.command, label: "1.0.0" });
+      const { argv, label } = await world.report();
+      // The system puts a script's interpreter before it.
+      assert.deepEqual([argv.slice(-launch.command.length), label], [launch.command, "1.0.0"]);
+      assert.equal(dirname(argv[0]), dirname(launch.command[0]));
     });
 
     test("a review does not run a wheel's start-up code", async (t) => {

@@ -101,11 +101,11 @@ test("a secret can be given later, changed, kept over a reinstall and unset", as
   assert.equal(await keychain.search(), "");
 });
 
-test("a secret given with --set is refused, not stored as a plain setting", async (t) => {
+test("a secret given with --set goes to the keychain all the same", async (t) => {
   const { world, token, source } = setUp(t);
-  await startKeychain(world);
-  const error = await world.installFails("invalid-setting", source, ["--set", `FIXTURE_TOKEN=${token}`]);
-  assert.ok(error.text.includes("--secret") && !error.text.includes(token));
+  const keychain = await startKeychain(world);
+  await world.install(source, ["--set", `FIXTURE_TOKEN=${token}`]);
+  assert.ok((await keychain.search()).includes(token));
   assert.deepEqual(filesHolding(world.root, token), []);
 });
 
@@ -196,7 +196,7 @@ test("the vault keeps secrets encrypted, and locks when the service stops", asyn
   assert.deepEqual(await world.json(["vault", "create"], PASSPHRASE), { store: "vault", state: "ready" });
   await world.install(source, [...SECRET, "--auto-start"], typed);
   assert.equal(await tokenIn(world), token);
-  assert.equal((await world.run(["vault", "create"], { input: "another long passphrase\n" })).code, 1);
+  await world.fails("usage", ["vault", "create"], { input: "another long passphrase\n" });
 
   await world.restartService();
   await world.untilState("fixture", "locked");

@@ -3,9 +3,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { cliBinary } from "../../scripts/lib/paths.mjs";
+import { startKeychain } from "../support/keychain.mjs";
 import { assertNothingInstalled } from "../support/leftovers.mjs";
-import { fixturePlugin } from "../support/plugins.mjs";
-import { start } from "../support/programs.mjs";
+import { fixturePlugin, TOKEN_SETTING } from "../support/plugins.mjs";
+import { processesWith } from "../support/processes.mjs";
+import { start, stdoutOf } from "../support/programs.mjs";
 import { until } from "../support/wait.mjs";
 import { APPROVE_UNTRUSTED, createWorld } from "../support/world.mjs";
 
@@ -19,6 +21,11 @@ function assertHarmless({ stdout, stderr }) {
     assert.ok(!printed.includes(character), JSON.stringify(printed));
 }
 
+async function isEchoOff(args) {
+  const { pid } = processesWith(args.at(-1)).find(({ argv }) => argv[0] === cliBinary);
+  return /\s-echo\s/.test(await stdoutOf("stty", ["-a", "-F", `/proc/${pid}/fd/0`]));
+}
+
 /** Runs `plugyard` on a terminal of its own, and types each answer once its question is shown. */
 async function onTerminal(world, args, answers) {
   const line = [cliBinary, ...args].map((word) => `'${word}'`).join(" ");
@@ -26,12 +33,13 @@ async function onTerminal(world, args, answers) {
   const { child, output, done } = start("script", ["-qec", line, "/dev/null"], options);
   world.defer(() => child.kill());
   let seen = 0;
-  for (const [question, answer] of answers) {
+  for (const [question, answer, hidden] of answers) {
     await until(`it asks ${question}`, () => {
       assert.equal(child.exitCode, null, output.stdout);
       return question.test(output.stdout.slice(seen));
     });
     seen = output.stdout.length;
+    if (hidden) await until("the terminal stops echoing", () => isEchoOff(args));
     child.stdin.write(answer);
   }
   await until("it ends", () => child.exitCode !== null);
@@ -82,7 +90,7 @@ test("a plugin's text cannot redraw the terminal", async (t) => {
     author: "someone\nSignature: forged line",
     args: [`--say=${HOSTILE}`, `--describe=${HOSTILE}`],
     config: [{ name: "NOTE", description: HOSTILE }],
-    [`unknown ${HOSTILE}`]: true,
+    [JSON.stringify(`unknown ${HOSTILE}`)]: true,
   });
   const review = await world.run(["review", source]);
   assertHarmless(review);
@@ -103,4 +111,19 @@ test("on a terminal, install shows the review, and Enter alone declines", async 
   assert.equal(code, 1);
   assert.ok(stdout.includes(world.marker), stdout);
   await assertNothingInstalled(world);
+});
+
+test("on a terminal, install asks for what is missing and hides the secret", async (t) => {
+  const world = createWorld(t);
+  await startKeychain(world);
+  const source = fixturePlugin(world, { config: [{ name: "REGION", required: true }, TOKEN_SETTING] });
+  const answers = [
+    [/REGION:\s*$/, "north\n"],
+    [/FIXTURE_TOKEN:\s*$/, "stressed\n", "hidden"],
+    [/y\/N/, "y\n"],
+  ];
+  const { code, stdout } = await onTerminal(world, ["install", source], answers);
+  assert.deepEqual([code, stdout.includes("stressed")], [0, false], stdout);
+  const { env, reversedToken } = await world.report();
+  assert.deepEqual([env.REGION, reversedToken], ["north", "desserts"]);
 });

@@ -59,5 +59,5 @@ test("a plugin for a later Plugyard or another platform is refused", async (t) =
     /update Plugyard/i,
   );
   const foreign = fixturePlugin(world, { requires: { platforms: ["windows"] } });
-  assert.match((await world.installFails("unsupported", foreign)).message, /windows/i);
+  assert.match((await world.installFails("unsupported", foreign)).message, /linux/i);
 });

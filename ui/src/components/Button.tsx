@@ -10,15 +10,19 @@ interface Props extends Omit<ButtonProps, "children" | "className"> {
   children?: ReactNode;
 }
 
-export function Button({ variant = "plain", icon: Icon, children, ...props }: Props) {
+export function Button({ variant = "plain", icon: Icon, isPending, onPress, children, ...props }: Props) {
+  // React Aria's own `isPending` leaves announcements behind that point at a button that may be gone.
   return (
     <AriaButton
       {...props}
+      aria-disabled={isPending || undefined}
+      onPress={isPending ? undefined : onPress}
+      onClick={(event) => isPending && event.preventDefault()}
       className={styles.button}
       data-variant={variant}
       data-icon-only={!children || undefined}
     >
-      {props.isPending ? <Spinner /> : Icon && <Icon aria-hidden />}
+      {isPending ? <Spinner /> : Icon && <Icon aria-hidden />}
       {children}
     </AriaButton>
   );

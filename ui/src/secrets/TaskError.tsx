@@ -1,6 +1,6 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
-import type { ApiError, Task } from "@/backend";
+import type { Task } from "@/backend";
 import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/ErrorNotice";
 import { obstacleInError } from "./obstacle";
@@ -9,19 +9,19 @@ import { SecretsDialog } from "./SecretsDialog";
 /** A task's error. Where locked or missing secrets caused it, it asks for what they need and runs the task again. */
 export function TaskError({ task: { error, retry }, action }: { task: Task; action?: ReactNode }) {
   const { t } = useTranslation();
-  const [dismissed, setDismissed] = useState<ApiError | null>(null);
+  const [asking, setAsking] = useState(false);
+  // Not in the first render: a dialog that mounts together with its parent dialog ends up behind it.
+  useEffect(() => setAsking(error !== null), [error]);
   if (!error) return null;
   const obstacle = obstacleInError(error);
   if (!obstacle) return <ErrorNotice error={error} action={action} />;
 
-  const reopen = <Button onPress={() => setDismissed(null)}>{t(`secrets.fix.${obstacle}`)}</Button>;
+  const reopen = <Button onPress={() => setAsking(true)}>{t(`secrets.fix.${obstacle}`)}</Button>;
   return (
     <>
       {/* The service's hint names a terminal command; here the button is the next step. */}
       <ErrorNotice error={{ ...error, hint: "" }} action={reopen} />
-      {dismissed !== error && (
-        <SecretsDialog reason={obstacle} onReady={retry} onClose={() => setDismissed(error)} />
-      )}
+      {asking && <SecretsDialog reason={obstacle} onReady={retry} onClose={() => setAsking(false)} />}
     </>
   );
 }

@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { startKeychain } from "../support/keychain.mjs";
+import { fixturePlugin, variable } from "../support/plugins.mjs";
+import { createPublisher } from "../support/signing.mjs";
+import { createWorld } from "../support/world.mjs";
+import { openWindow } from "./support/desktop.mjs";
+import { KEYS } from "./support/page.mjs";
+
+for (const dark of [false, true]) {
+  test(`every screen works and has no serious accessibility finding, ${dark ? "dark" : "light"}`, async (t) => {
+    const world = createWorld(t);
+    await startKeychain(world);
+    const page = await openWindow(world, [], { dark });
+    const check = async (words) => {
+      await page.sees(words);
+      await page.assertAccessible();
+    };
+    await check("Built in");
+    assert.equal(await page.evaluate(() => matchMedia("(prefers-color-scheme: dark)").matches), dark);
+
+    const config = [{ name: "FOLDER", type: "directory", required: true }];
+    await page.click("Add plugin");
+    await check("Link in place");
+    await page.type(
+      "Source",
+      fixturePlugin(world, { config, permissions: [{ write: variable("FOLDER") }] }) + KEYS.enter,
+    );
+    await check("Not signed");
+    await page.click("Install");
+    await check("cannot start yet");
+    await page.click("Done");
+    await check("Needs setup");
+
+    const folder = world.folder("granted");
+    await page.click("Set up");
+    await page.type("FOLDER", folder + KEYS.enter);
+    await check(`Read and change ${folder}`);
+    assert.equal((await world.json(["list"]))[0].state, "needs-setup");
+    await page.click("Allow and save");
+    await check("Saved");
+    await page.click("Permissions");
+    await check(`Read and change ${folder}`);
+    await page.click("Logs");
+    await world.call("fixture", "log", { line: "a line that came later" });
+    await check("a line that came later");
+    await page.click("Overview");
+    await page.click("Stop");
+    await check("Ready");
+    await page.click("Available to clients");
+    await world.untilState("fixture", "disabled");
+
+    await page.click("Discover");
+    await page.type("Search the catalog", "nothing-like-this");
+    await check("Nothing matches");
+
+    const { key, id } = await createPublisher(world);
+    await page.click("Settings");
+    await page.click("Add key");
+    await page.type("Public key", key);
+    await page.click("Trust key");
+    await check(id);
+    await page.click(`Remove ${id}`);
+    await page.sees("You trust no keys yet");
+  });
+}

@@ -1,0 +1,33 @@
+// The real app on a display of its own.
+
+import { appBinary } from "../../../scripts/lib/paths.mjs";
+import { start, stdoutOf } from "../../support/programs.mjs";
+import { until } from "../../support/wait.mjs";
+import { Page } from "./page.mjs";
+import { startSession } from "./webdriver.mjs";
+
+async function startDisplay(world) {
+  const xvfb = start("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"]);
+  world.defer(() => {
+    xvfb.child.kill();
+    return xvfb.done;
+  });
+  const [, number] = await until("the display is up", () => xvfb.output.stdout.match(/^(\d+)\n/));
+  return `:${number}`;
+}
+
+/** Opens the window. The world needs its bus first: `startBus` or `startKeychain`. */
+export async function openWindow(world, args = [], { dark = false } = {}) {
+  const env = {
+    ...world.env,
+    DISPLAY: await startDisplay(world),
+    GTK_THEME: dark ? "Adwaita:dark" : "Adwaita",
+    NO_AT_BRIDGE: "1",
+    // There is no GPU here, and looking for one is slow.
+    WEBKIT_DISABLE_DMABUF_RENDERER: "1",
+  };
+  const page = new Page(await startSession(world, appBinary, args, env));
+  /** Starts the app again, as a double click does, and waits for that launch to end. */
+  const launchAgain = (files, cwd) => stdoutOf(appBinary, files, { env, cwd });
+  return Object.assign(page, { env, launchAgain });
+}

@@ -1,0 +1,107 @@
+// Uses the window as a person does: by the words on it, with real clicks and keys.
+
+// biome-ignore-all lint/performance/useDomNodeTextContent: only text that is on screen counts
+
+import assert from "node:assert/strict";
+import axe from "axe-core";
+import { until } from "../../support/wait.mjs";
+
+export const KEYS = { enter: "\uE007", escape: "\uE00C", tab: "\uE004", space: " " };
+const NOT_YET = ["stale element reference", "element click intercepted", "element not interactable"];
+/** Only the topmost dialog can be used while one is open. */
+const FRONT = `const front = [...document.querySelectorAll("[role=dialog]")].at(-1) ?? document.body;`;
+
+export class Page {
+  constructor(send) {
+    this.send = send;
+  }
+
+  /** Runs a function in the page. It may use `front`, and nothing else from outside itself. */
+  evaluate(script, ...args) {
+    return this.send("POST", "/execute/sync", {
+      script: `${FRONT} return (${script})(front, ...arguments)`,
+      args,
+    });
+  }
+
+  text() {
+    return this.evaluate((front) => front?.innerText ?? "");
+  }
+
+  /** The text of each match of a selector. */
+  texts(selector) {
+    return this.evaluate(
+      (front, css) => [...front.querySelectorAll(css)].map((found) => found.textContent),
+      selector,
+    );
+  }
+
+  /** Like `until`, but a failure says what the window showed. */
+  async until(what, check) {
+    try {
+      return await until(what, check);
+    } catch (error) {
+      throw new Error(`${error.message} The window shows:\n${await this.text()}`);
+    }
+  }
+
+  sees(words) {
+    return this.until(`"${words}" is shown`, async () => (await this.text()).includes(words));
+  }
+
+  #use(name, selector, action, body) {
+    const find = (front, css, wanted) => {
+      const nameOf = (element) => {
+        const label = document.getElementById(element.getAttribute("aria-labelledby")?.split(" ").at(-1));
+        const named = element.querySelector("input[aria-label]") ?? element;
+        return (named.getAttribute("aria-label") ?? (label ?? element).innerText).trim();
+      };
+      // A select's options are outside any dialog.
+      const scope = document.querySelector("[role=listbox]") ?? front;
+      const usable = [...scope.querySelectorAll(css)].filter((element) => !element.disabled);
+      const found = usable.findLast((element) => nameOf(element).split("\n").includes(wanted));
+      found?.scrollIntoView({ block: "center" });
+      return found;
+    };
+    return this.until(`"${name}" can be used`, async () => {
+      try {
+        const element = await this.evaluate(find, selector, name);
+        if (element) await this.send("POST", `/element/${Object.values(element)[0]}/${action}`, body);
+        return element;
+      } catch (error) {
+        if (!NOT_YET.includes(error.code)) throw error;
+      }
+    });
+  }
+
+  click(name) {
+    return this.#use(name, "button, label, summary, [role=tab], [role=option]", "click", {});
+  }
+
+  type(name, text) {
+    return this.#use(name, "input, textarea", "value", { text });
+  }
+
+  press(...keys) {
+    const actions = keys.flatMap((value) => ["keyDown", "keyUp"].map((type) => ({ type, value })));
+    return this.send("POST", "/actions", { actions: [{ type: "key", id: "keyboard", actions }] });
+  }
+
+  launchCommand() {
+    return this.texts('[aria-label="Launch command"] li');
+  }
+
+  async assertAccessible() {
+    await this.send("POST", "/execute/sync", { script: `if (!window.axe) { ${axe.source} }`, args: [] });
+    const findings = await this.evaluate(async () => {
+      // A colour cannot be judged in mid-transition.
+      const transitions = document.getAnimations().filter((animation) => animation instanceof CSSTransition);
+      await Promise.allSettled(transitions.map((transition) => transition.finished));
+      const { violations } = await window.axe.run();
+      return violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
+    });
+    assert.deepEqual(findings, []);
+  }
+}

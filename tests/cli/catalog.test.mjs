@@ -74,14 +74,11 @@ test("git shows a repository's status", async (t) => {
   assert.match(textOf(status), /untracked\.txt/);
 });
 
-test("fetch answers a call for a page on loopback", async (t) => {
+test("fetch answers a call, and keeps off loopback", async (t) => {
   const world = await installBuiltIn(t, "fetch");
   const site = await startSite(world);
-  site.pages.set("/page", { type: "text/plain", body: "a page on loopback" });
-  const { enforced } = await world.json(["show", "fetch"]);
-  const args = JSON.stringify({ url: `${site.url}/page`, raw: true });
-  const result = JSON.parse((await world.run(["--json", "call", "fetch", "fetch", args])).stdout);
-  // Its grant is any public host, which leaves out loopback wherever grants are enforced.
-  if (enforced.network) assert.deepEqual([result.isError, site.requests], [true, []]);
-  else assert.match(textOf(result), /a page on loopback/);
+  const { stdout } = await world.run(["--json", "call", "fetch", "fetch", JSON.stringify({ url: site.url })]);
+  const result = JSON.parse(stdout);
+  assert.deepEqual([result.isError, site.requests], [true, []]);
+  assert.match(textOf(result), /not a public address/);
 });

@@ -31,6 +31,8 @@ test("a signed file is reviewed, installed, called, set to auto-start and remove
 
   await page.sees(`Signed by a key you trust · ${publisher.id}`);
   assert.equal((await page.launchCommand()).at(-1), variable("FOLDER"));
+  await page.click("2 settings to fill in");
+  assert.equal(await page.evaluate(() => document.activeElement.name), "FOLDER");
   await page.type("FOLDER", notes);
   await page.type("NOTES_TOKEN", TOKEN + KEYS.enter);
   await page.until("the command has the folder", async () => (await page.launchCommand()).at(-1) === notes);

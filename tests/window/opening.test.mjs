@@ -43,8 +43,8 @@ test("a bad signature is refused, with no way to install", async (t) => {
   const { message, hint } = await world.fails("bad-signature", ["review", file]);
 
   const page = await openWindow(world, [file]);
-  await page.sees(message);
-  await page.sees(hint);
+  await page.sees(message.replaceAll("`", ""));
+  await page.sees(hint.replaceAll("`", ""));
   assert.deepEqual(await page.texts("button"), ["Try again", "Close"]);
   await page.assertAccessible();
 });

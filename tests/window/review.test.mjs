@@ -3,7 +3,7 @@ import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { filesHolding } from "../support/files.mjs";
-import { startBus } from "../support/keychain.mjs";
+import { startBus, startKeychain } from "../support/keychain.mjs";
 import { startNpmRegistry } from "../support/npm-registry.mjs";
 import { fixturePlugin, packageManifest, TOKEN_SETTING, variable } from "../support/plugins.mjs";
 import { serversWith } from "../support/processes.mjs";
@@ -46,6 +46,36 @@ test("a typed token outlives trusting the key and making a vault, which is unloc
   await page.type("Vault passphrase", passphrase);
   await page.click("Unlock");
   await page.sees("Ready");
+});
+
+test("a locked keychain is tried again, and the install goes on", async (t) => {
+  const world = createWorld(t);
+  const keychain = await startKeychain(world);
+  await keychain.lock();
+  const page = await openWindow(world, [fixturePlugin(world, { config: [TOKEN_SETTING] })]);
+  await page.type("FIXTURE_TOKEN", "typed-only-once");
+  await page.click("Install");
+  await page.sees("Your keychain is locked");
+  await keychain.unlock();
+  await page.click("Try the keychain again");
+  await page.sees("fixture is installed");
+  assert.ok((await keychain.search()).includes("typed-only-once"));
+});
+
+test("the review promises only what the plan says is enforced", async (t) => {
+  const world = await worldWithBus(t);
+  const confined = fixturePlugin(world, { permissions: [{ network: "example.com" }] });
+  const { enforced } = await world.review(confined);
+  const page = await openWindow(world, [confined, fixturePlugin(world, { server: { mode: "host" } })]);
+  await page.sees("Connect to example.com");
+  const text = await page.text();
+  assert.equal(text.includes("Reach any other host"), enforced.network);
+  assert.equal(text.includes("See your files"), enforced.files);
+  assert.equal(text.includes("are not enforced"), !enforced.network || !enforced.files);
+
+  await page.click("Cancel");
+  await page.sees("Full access");
+  assert.doesNotMatch(await page.text(), /It cannot/);
 });
 
 test("each kind of setting reaches the plugin, and a changed source is reviewed again first", async (t) => {

@@ -9,6 +9,9 @@ export const queryClient = new QueryClient({
   defaultOptions: { queries: { networkMode: "always", staleTime: Number.POSITIVE_INFINITY, retry: false } },
 });
 
+// A keychain locks and unlocks without telling the service.
+queryClient.setQueryDefaults(["secrets.status"], { staleTime: 0 });
+
 interface Options {
   enabled?: boolean;
   /** Shows the last reply while new parameters load, and remembers none. */

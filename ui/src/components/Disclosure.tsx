@@ -13,3 +13,8 @@ export function Disclosure({ title, children }: { title: string; children: React
     </details>
   );
 }
+
+/** Closed ones share a line. */
+export function Disclosures({ children }: { children: ReactNode }) {
+  return <div className={styles.group}>{children}</div>;
+}

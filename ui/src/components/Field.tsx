@@ -26,16 +26,15 @@ export function Field({ label, aside, note, problem, children }: Props) {
           {aside}
         </small>
       </div>
-      {children({ "aria-labelledby": `${id}label`, "aria-describedby": `${id}aside ${id}note` })}
       <small id={`${id}note`} className={styles.note}>
-        {problem ? (
-          <span role="alert" className={styles.problem}>
-            {problem}
-          </span>
-        ) : (
-          note
-        )}
+        {note}
       </small>
+      {children({ "aria-labelledby": `${id}label`, "aria-describedby": `${id}aside ${id}note ${id}problem` })}
+      {problem && (
+        <small id={`${id}problem`} role="alert" className={styles.problem}>
+          {problem}
+        </small>
+      )}
     </div>
   );
 }

@@ -1,9 +1,9 @@
 import { CircleCheck, Info, OctagonAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { splitMessage } from "@/text/message";
-import { visible } from "@/text/visible";
 import { CodeBlock } from "./CodeBlock";
 import styles from "./Notice.module.css";
+import { Sentence } from "./Sentence";
 import type { Tone } from "./tone";
 
 const ICONS = {
@@ -21,10 +21,9 @@ interface Props {
   hint?: string;
   action?: ReactNode;
   role?: "alert" | "status";
-  children?: ReactNode;
 }
 
-export function Notice({ tone, message, hint, action, role, children }: Props) {
+export function Notice({ tone, message, hint, action, role }: Props) {
   const Icon = ICONS[tone];
   const { headline, output } = splitMessage(message);
   return (
@@ -32,24 +31,18 @@ export function Notice({ tone, message, hint, action, role, children }: Props) {
       <div className={styles.summary}>
         <Icon aria-hidden />
         <div className={styles.text}>
-          <strong>{visible(headline)}</strong>
+          <strong>
+            <Sentence text={headline} />
+          </strong>
           {hint && (
             <p>
-              <Hint text={visible(hint)} />
+              <Sentence text={hint} />
             </p>
           )}
         </div>
         {action}
       </div>
       {output && <CodeBlock text={output} />}
-      {children}
     </div>
   );
-}
-
-/** The service's hints put commands and names between backticks. */
-function Hint({ text }: { text: string }) {
-  return text
-    .split(/`([^`]+)`/)
-    .map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece));
 }

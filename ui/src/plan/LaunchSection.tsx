@@ -2,7 +2,7 @@ import { useTranslation } from "react-i18next";
 import type { PlanView } from "@/backend";
 import { CodeBlock } from "@/components/CodeBlock";
 import { CopyButton } from "@/components/CopyButton";
-import { Disclosure } from "@/components/Disclosure";
+import { Disclosure, Disclosures } from "@/components/Disclosure";
 import { Facts } from "@/components/Facts";
 import { Section } from "@/components/Layout";
 import { shellLine } from "@/text/shell";
@@ -24,20 +24,22 @@ export function LaunchSection({ plan }: { plan: PlanView }) {
         label={t(local ? "launch.command" : "launch.address")}
       />
       <small>{describeCode(plan.code, t)}</small>
-      {local ? (
-        <Disclosure title={t("launch.environment")}>
-          <Facts facts={[[t("launch.folder"), launch.cwd], ...Object.entries(launch.env)]} />
-        </Disclosure>
-      ) : (
-        <Disclosure title={t("launch.headers")}>
-          <Facts facts={[[t("launch.transport"), launch.transport], ...Object.entries(launch.headers)]} />
-        </Disclosure>
-      )}
-      {plan.manifest_text !== null && (
-        <Disclosure title={t("launch.manifest")}>
-          <CodeBlock text={plan.manifest_text} />
-        </Disclosure>
-      )}
+      <Disclosures>
+        {local ? (
+          <Disclosure title={t("launch.environment")}>
+            <Facts facts={[[t("launch.folder"), launch.cwd], ...Object.entries(launch.env)]} />
+          </Disclosure>
+        ) : (
+          <Disclosure title={t("launch.headers")}>
+            <Facts facts={[[t("launch.transport"), launch.transport], ...Object.entries(launch.headers)]} />
+          </Disclosure>
+        )}
+        {plan.manifest_text !== null && (
+          <Disclosure title={t("launch.manifest")}>
+            <CodeBlock text={plan.manifest_text} />
+          </Disclosure>
+        )}
+      </Disclosures>
     </Section>
   );
 }

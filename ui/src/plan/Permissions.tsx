@@ -1,7 +1,7 @@
 import { Ban, FolderOpen, FolderPen, Globe, KeyRound, Minus } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import type { PlanView } from "@/backend";
-import { Section } from "@/components/Layout";
+import { Section, Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { visible } from "@/text/visible";
 import styles from "./Permissions.module.css";
@@ -20,33 +20,38 @@ export function Permissions({ plan }: { plan: PlanView }) {
   const { t } = useTranslation();
   const unenforced = gap(plan);
   const held = limits(plan);
+  const asked = rights(plan);
   return (
-    <div className={styles.columns}>
-      <Section title={t("rights.can")}>
-        <RightList rights={rights(plan)} />
-      </Section>
-      <Section title={t("rights.cannot")}>
+    <Stack>
+      {unenforced && (
+        <Notice
+          tone={unenforced === "full-access" ? "danger" : "caution"}
+          message={t(`rights.gap.${unenforced}.title`)}
+          hint={t(`rights.gap.${unenforced}.text`)}
+        />
+      )}
+      <div className={styles.columns}>
+        {/* "It asks for nothing" would be false comfort beside full access. */}
+        {(plan.mode !== "host" || asked.length > 0) && (
+          <Section title={t("rights.can")}>
+            <RightList rights={asked} />
+          </Section>
+        )}
         {held.length > 0 && (
-          <ul className={styles.list}>
-            {held.map((limit) => (
-              <li key={limit}>
-                <Ban aria-hidden />
-                {t(`rights.limit.${limit}`)}
-              </li>
-            ))}
-          </ul>
+          <Section title={t("rights.cannot")}>
+            <ul className={styles.list}>
+              {held.map((limit) => (
+                <li key={limit}>
+                  <Ban aria-hidden />
+                  {t(`rights.limit.${limit}`)}
+                </li>
+              ))}
+            </ul>
+            {plan.mode === "confined" && <small>{t("rights.enforced")}</small>}
+          </Section>
         )}
-        {unenforced ? (
-          <Notice
-            tone={unenforced === "full-access" ? "danger" : "caution"}
-            message={t(`rights.gap.${unenforced}.title`)}
-            hint={t(`rights.gap.${unenforced}.text`)}
-          />
-        ) : (
-          plan.mode === "confined" && <small>{t("rights.enforced")}</small>
-        )}
-      </Section>
-    </div>
+      </div>
+    </Stack>
   );
 }
 

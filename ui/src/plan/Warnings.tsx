@@ -1,7 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import type { Warning, WarningCode } from "@/backend";
-import { visible } from "@/text/visible";
+import { Sentence } from "@/components/Sentence";
 import styles from "./Warnings.module.css";
 
 const SAID_WITH_PERMISSIONS: WarningCode[] = ["not-enforced", "full-access"];
@@ -16,7 +16,9 @@ export function Warnings({ warnings }: { warnings: Warning[] }) {
       {messages.map((message) => (
         <li key={message}>
           <TriangleAlert aria-hidden />
-          {visible(message)}
+          <span>
+            <Sentence text={message} />
+          </span>
         </li>
       ))}
     </ul>

@@ -4,7 +4,7 @@ import { Field } from "@/components/Field";
 import { Stack } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
 import { visible, visibleLines } from "@/text/visible";
-import { type Draft, type Edit, withEdit } from "./draft";
+import { type Draft, type Edit, isMissing, withEdit } from "./draft";
 import { SecretInput } from "./SecretInput";
 import { ValuesInput } from "./ValuesInput";
 
@@ -45,33 +45,42 @@ function SettingField({ setting, edit, onEdit }: FieldProps) {
   const fromEnvironment = edit?.kind === "environment";
   const needed = setting.required && setting.default.length === 0;
   return (
-    <Field
-      label={visible(setting.name)}
-      aside={t(needed ? "common.required" : "common.optional")}
-      note={setting.description && visibleLines(setting.description)}
-    >
-      {(labelling) => (
-        <>
-          {setting.in_environment && (
-            <Checkbox
-              label={t("form.fromEnvironment", { name: setting.name })}
-              isSelected={fromEnvironment}
-              onChange={(on) => onEdit(on ? { kind: "environment" } : null)}
-            />
-          )}
-          {!fromEnvironment &&
-            (setting.secret ? (
-              <SecretInput setting={setting} edit={edit} onEdit={onEdit} labelling={labelling} />
-            ) : (
-              <ValuesInput
-                setting={setting}
-                values={edit?.kind === "values" ? edit.values : setting.value}
-                onChange={(values) => onEdit({ kind: "values", values })}
-                labelling={labelling}
+    <div data-missing={isMissing(setting, edit) || undefined}>
+      <Field
+        label={visible(setting.name)}
+        aside={t(needed ? "common.required" : "common.optional")}
+        note={setting.description && visibleLines(setting.description)}
+      >
+        {(labelling) => (
+          <>
+            {setting.in_environment && (
+              <Checkbox
+                label={t("form.fromEnvironment", { name: setting.name })}
+                isSelected={fromEnvironment}
+                onChange={(on) => onEdit(on ? { kind: "environment" } : null)}
               />
-            ))}
-        </>
-      )}
-    </Field>
+            )}
+            {!fromEnvironment &&
+              (setting.secret ? (
+                <SecretInput setting={setting} edit={edit} onEdit={onEdit} labelling={labelling} />
+              ) : (
+                <ValuesInput
+                  setting={setting}
+                  values={edit?.kind === "values" ? edit.values : setting.value}
+                  onChange={(values) => onEdit({ kind: "values", values })}
+                  labelling={labelling}
+                />
+              ))}
+          </>
+        )}
+      </Field>
+    </div>
   );
+}
+
+/** Moves to the first required setting in the open dialog that has no value. */
+export function focusMissingSetting() {
+  const field = document.querySelector("[role=dialog] [data-missing]");
+  field?.querySelector<HTMLElement>("input, button")?.focus();
+  field?.scrollIntoView({ block: "center" });
 }

@@ -49,7 +49,9 @@ function PluginRow({ plugin }: { plugin: PluginSummary }) {
   const facts = needsUser(plugin.state)
     ? [splitMessage(plugin.reason).headline]
     : [t("plugins.tools", { count: plugin.tool_count }), confinement];
-  const summary = visible([...plugin.attention.map(({ message }) => message), ...facts].join(" · "));
+  const summary = visible(
+    [...plugin.attention.map(({ message }) => message), ...facts].join(" · ").replaceAll("`", ""),
+  );
   return (
     <li className={styles.row}>
       <div className={styles.plugin}>

@@ -1,9 +1,12 @@
+import { ArrowDown } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Review } from "@/backend";
 import { Button } from "@/components/Button";
 import { Checkbox } from "@/components/Toggles";
-import type { ReviewFlow } from "./useReview";
+import { isMissing } from "@/settings-form/draft";
+import { focusMissingSetting } from "@/settings-form/SettingsForm";
+import { type ReviewFlow, settingPrefix } from "./useReview";
 
 /** A click meant for what was on screen a moment ago must not approve this. */
 const ARMING_MS = 600;
@@ -27,6 +30,11 @@ export function ApprovalBar({
   const { plugins } = review;
   const needsBuild = plugins.some(({ code }) => code.kind === "needs-build");
   const suggested = plugins.some((plugin) => plugin.auto_start);
+  const missing = plugins.flatMap(({ name, config }) =>
+    config.filter((setting) =>
+      isMissing(setting, flow.draft.get(settingPrefix(review, name) + setting.name)),
+    ),
+  );
   const install = plugins.some(({ mode }) => mode === "host") ? "installFullAccess" : "install";
   return (
     <>
@@ -42,6 +50,11 @@ export function ApprovalBar({
           isSelected={flow.autoStart}
           onChange={flow.setAutoStart}
         />
+      )}
+      {missing.length > 0 && !needsBuild && (
+        <Button variant="quiet" icon={ArrowDown} onPress={focusMissingSetting}>
+          {t("review.missing", { count: missing.length })}
+        </Button>
       )}
       <Button onPress={onCancel}>{t("common.cancel")}</Button>
       <Button

@@ -11,10 +11,10 @@ import { Permissions } from "@/plan/Permissions";
 import { Signature } from "@/plan/Signature";
 import { Warnings } from "@/plan/Warnings";
 import { TaskError } from "@/secrets/TaskError";
-import { isMissing } from "@/settings-form/draft";
 import { SettingsForm } from "@/settings-form/SettingsForm";
 import { visible } from "@/text/visible";
 import { InstallScripts } from "./InstallScripts";
+import styles from "./ReviewBody.module.css";
 import { UnknownKey } from "./UnknownKey";
 import { type ReviewFlow, settingPrefix } from "./useReview";
 
@@ -45,16 +45,15 @@ export function ReviewBody({ flow, review }: { flow: ReviewFlow; review: Review 
 
 function PluginPart({ flow, plugin, prefix }: { flow: ReviewFlow; plugin: PluginReview; prefix: string }) {
   const { t } = useTranslation();
-  const missing = plugin.config.filter((setting) =>
-    isMissing(setting, flow.draft.get(prefix + setting.name)),
-  );
   return (
     <>
       <Stack gap="tight">
         <Identity plan={plugin} heading="h2">
           <Signature plan={plugin} />
         </Identity>
-        {plugin.description && <p>{visible(plugin.description.trim().replace(/\r?\n/g, " "))}</p>}
+        {plugin.description && (
+          <p className={styles.description}>{visible(plugin.description.trim().replace(/\r?\n/g, " "))}</p>
+        )}
         {plugin.signature !== "built-in" && <Facts facts={[[t("plan.source"), plugin.source]]} />}
         {plugin.replaces && (
           <Notice
@@ -84,12 +83,6 @@ function PluginPart({ flow, plugin, prefix }: { flow: ReviewFlow; plugin: Plugin
             draft={flow.draft}
             onChange={flow.setDraft}
           />
-          {missing.length > 0 && (
-            <Notice
-              tone="neutral"
-              message={t("review.missing", { names: missing.map(({ name }) => name).join(", ") })}
-            />
-          )}
         </Section>
       )}
     </>

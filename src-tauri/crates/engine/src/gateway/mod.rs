@@ -18,7 +18,7 @@ use tokio_util::sync::CancellationToken;
 
 use self::names::gateway_name;
 use crate::engine::Engine;
-use crate::mcp::{self, CALL_TOOL, LIST_TOOLS, LineTransport};
+use crate::mcp::{self, LIST_TOOLS, LineTransport, RAW_CALL_TOOL};
 use crate::store::Installed;
 use crate::supervisor::{self, CallError};
 
@@ -120,7 +120,7 @@ impl ServerHandler for Gateway {
         let mut result = match request.method.as_str() {
             LIST_TOOLS if modern => json!({"tools": self.tools(), "ttlMs": 0, "cacheScope": "private"}),
             LIST_TOOLS => json!({"tools": self.tools()}),
-            CALL_TOOL => {
+            RAW_CALL_TOOL => {
                 let call =
                     context.ct.run_until_cancelled(self.call(request.params.unwrap_or_default())).await;
                 call.ok_or_else(|| ErrorData::internal_error("The call was cancelled.", None))??

@@ -12,6 +12,9 @@ pub use transport::LineTransport;
 pub const LIST_TOOLS: &str = "tools/list";
 pub const CALL_TOOL: &str = "tools/call";
 
+/// What a client's `tools/call` is called inside the gateway, since `rmcp` accepts the real name only typed.
+pub const RAW_CALL_TOOL: &str = "plugyard/tools/call";
+
 pub fn plugyard() -> Implementation {
     Implementation::new("plugyard", VERSION)
 }

@@ -20,7 +20,7 @@ use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::sync::Mutex;
 use tokio_util::codec::FramedRead;
 
-use super::{CALL_TOOL, LIST_TOOLS, Line, Lines};
+use super::{CALL_TOOL, LIST_TOOLS, Line, Lines, RAW_CALL_TOOL};
 
 type Writer = Arc<Mutex<Option<Box<dyn AsyncWrite + Send + Unpin>>>>;
 type OnJunk = Box<dyn Fn(&[u8]) + Send>;
@@ -144,10 +144,13 @@ impl Transport<RoleServer> for LineTransport {
 
     async fn receive(&mut self) -> Option<RxJsonRpcMessage<RoleServer>> {
         loop {
-            let message = self.next_message().await?;
+            let mut message = self.next_message().await?;
+            if message["method"] == CALL_TOOL {
+                message["method"] = RAW_CALL_TOOL.into();
+            }
             let id = id_of(&message).filter(|_| message.get("method").is_some());
             let parsed = match id.clone() {
-                Some(id) if message["method"] == LIST_TOOLS || message["method"] == CALL_TOOL => {
+                Some(id) if message["method"] == LIST_TOOLS || message["method"] == RAW_CALL_TOOL => {
                     serde_json::from_value(message)
                         .map(|raw| JsonRpcMessage::request(ClientRequest::CustomRequest(raw), id))
                 }

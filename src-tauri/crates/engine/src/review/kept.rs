@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use plugyard_api::{Home, Result};
+use plugyard_api::{Home, Result, ReviewRequest};
 use plugyard_manifest::{Code, Plan, sha256};
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +33,13 @@ impl KeptReview {
         let text = is_digest.then(|| fs_err::read(home.reviews_folder().join(digest)).ok()).flatten();
         let kept = text.and_then(|text| serde_json::from_slice::<Self>(&text).ok());
         kept.filter(|kept| kept.digest() == digest && kept.has_the_plans_lock()).ok_or_else(source_changed)
+    }
+
+    /// A choice that `asked` leaves out is taken from the review; one that it adds makes it another review.
+    pub(super) fn is_of(&self, source: &Source, asked: &ReviewRequest) -> bool {
+        self.source == *source
+            && asked.name.as_ref().is_none_or(|name| *name == self.plan.name)
+            && (self.choices.allow_scripts || !asked.allow_scripts)
     }
 
     fn has_the_plans_lock(&self) -> bool {

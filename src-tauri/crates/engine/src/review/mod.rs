@@ -24,9 +24,7 @@ pub async fn open(engine: &Engine, request: &Request, asked: ReviewRequest) -> R
         .and_then(|digest| KeptReview::load(&engine.home, digest).ok())
     {
         // Resolving again could find newer versions than the ones that were reviewed.
-        Some(kept)
-            if kept.source == source && asked.name.as_ref().is_none_or(|name| *name == kept.plan.name) =>
-        {
+        Some(kept) if kept.is_of(&source, &asked) => {
             kept.read_unchanged_source(engine).await?;
             kept
         }

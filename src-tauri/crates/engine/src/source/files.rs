@@ -48,6 +48,12 @@ impl Files {
                 "`{path}` appears twice, or differs from another file only by case"
             )));
         }
+        let is_in_a_file = path.match_indices('/').any(|(end, _)| self.files.contains_key(&path[..end]));
+        let as_folder = format!("{path}/");
+        let next = self.files.range(as_folder.clone()..).next();
+        if is_in_a_file || next.is_some_and(|(other, _)| other.starts_with(&as_folder)) {
+            return Err(invalid_package(format!("`{path}` makes one name both a file and a folder")));
+        }
         let mut bytes = Vec::new();
         self.bytes += content.take(MAX_PACKAGE_BYTES - self.bytes + 1).read_to_end(&mut bytes)? as u64;
         Self::check_limits(self.files.len() + 1, self.bytes)?;

@@ -225,6 +225,12 @@ test("an unused service exits, unless a client or an auto_start plugin holds it"
   await untilNoProcess(withPlugin);
 });
 
+function untilChildRuns(world) {
+  return until("the child runs", () =>
+    processesWith(world.marker).some(({ argv }) => argv.includes("child")),
+  );
+}
+
 const endings = {
   "`service stop`": (world) => world.json(["service", "stop"]),
   SIGTERM: async (world) => signal(await world.servicePid(), "SIGTERM"),
@@ -236,11 +242,18 @@ for (const [name, end] of Object.entries(endings)) {
     const world = createWorld(t);
     await world.install(fixturePlugin(world, { args: ["--stubborn"] }));
     await world.call("fixture", "spawn_child");
-    await until("the child runs", () =>
-      processesWith(world.marker).some(({ argv }) => argv.includes("child")),
-    );
+    await untilChildRuns(world);
     await end(world);
     await untilNoProcess(world);
     assert.equal(textOf(await world.call("fixture", "echo", { message: "back" })), "back");
+  });
+
+  test(`after ${name} not even a child that left its process group is left`, async (t) => {
+    const world = createWorld(t);
+    await world.install(fixturePlugin(world));
+    await world.call("fixture", "spawn_child", { detached: true });
+    await untilChildRuns(world);
+    await end(world);
+    await untilNoProcess(world);
   });
 }

@@ -111,7 +111,7 @@ test("a plugin that hangs at start costs only itself, and the list stays the sam
   assert.equal(await list(), before);
 
   await world.json(["stop", "fixture"]);
-  assert.match(await stuck, /fixture/);
+  assert.match(await stuck, /stopped/);
 });
 
 test("cancelling a call reaches the plugin", async (t) => {

@@ -43,6 +43,7 @@ test("a signed file is reviewed, installed, called, set to auto-start and remove
 
   await page.click("Install");
   await page.sees("notes is installed");
+  await page.sees("mcpServers");
   assert.equal(JSON.parse((await page.texts("pre"))[0]).mcpServers.plugyard.args.includes("connect"), true);
   assert.ok((await keychain.search()).includes(TOKEN));
   assert.deepEqual(filesHolding(world.state, TOKEN), []);
@@ -65,8 +66,14 @@ test("a signed file is reviewed, installed, called, set to auto-start and remove
   assert.equal(await autoStart(), false);
   await page.click("Auto-start: notes");
   await page.until("auto-start is on", autoStart);
+  // The banner is gone within a second, so it is watched for from inside the page.
+  await page.evaluate((body) => {
+    new MutationObserver(() => {
+      window.sawOutage ||= body.textContent.includes("Reconnecting");
+    }).observe(body, { childList: true, subtree: true });
+  });
   await world.killService();
-  await page.sees("Reconnecting");
+  await page.until("the outage is reported", () => page.evaluate(() => window.sawOutage));
   await page.until("the window is back", async () => !(await page.text()).includes("Reconnecting"));
   await world.untilState("notes", "running");
   await page.sees("Running");

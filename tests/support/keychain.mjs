@@ -54,7 +54,14 @@ export async function startKeychain(world) {
 
   return {
     /** What `secret-tool` prints of Plugyard's entries, with their secrets. */
-    search: () => stdoutOf("secret-tool", ["search", "--all", "service", "plugyard"], options),
+    async search() {
+      // It fails when an entry is deleted while it looks.
+      const { stdout } = await until("secret-tool answers", async () => {
+        const result = await run("secret-tool", ["search", "--all", "service", "plugyard"], options);
+        return result.code === 0 && result;
+      });
+      return stdout;
+    },
     async lock() {
       const call = ["org.freedesktop.Secret.Service.Lock", `array:objpath:${LOGIN_COLLECTION}`];
       await stdoutOf("dbus-send", send("/org/freedesktop/secrets", ...call), options);

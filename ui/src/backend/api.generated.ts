@@ -37,6 +37,16 @@ export interface Methods {
   "plugin.call": { params: ToolCall; reply: JsonValue };
   /** Its log, with secrets masked. */
   "plugin.logs": { params: LogQuery; reply: LogPage };
+  /** Gives a confined plugin one more right. A host applies at once; a folder restarts the plugin. */
+  "plugin.allow": { params: ChangeRight; reply: PluginDetail };
+  /** Takes a right away, and closes the connections that used it. */
+  "plugin.revoke": { params: ChangeRight; reply: PluginDetail };
+  /** Hosts that plugins were refused, oldest first. A plugin on its trial start is not installed yet. */
+  "blocked.list": { params: BlockedQuery; reply: Array<BlockedHost> };
+  /** Answers for a blocked host, and so for any connection that is being held. */
+  "blocked.decide": { params: Decide; reply: Empty };
+  /** Starts a real sandbox to measure what this computer enforces. */
+  "sandbox.check": { params: Empty; reply: Protection };
   /** The keys whose signatures count as trusted. */
   "trust.list": { params: Empty; reply: Array<TrustedKey> };
   /** Trusts a key. Open a review again to see the change. */
@@ -75,9 +85,46 @@ auto_start: boolean | null, };
 /**
  * Something that waits for the user, beside a plugin's state.
  */
-export type Attention = { kind: string, message: string, };
+export type Attention = { 
+/**
+ * `blocked-host` is the only kind.
+ */
+kind: string, message: string, };
+
+/**
+ * A host that a plugin tried to reach without the right to.
+ */
+export type BlockedHost = { plugin: string, 
+/**
+ * As a permission spells it: without a port for 443 and 80.
+ */
+host: string, 
+/**
+ * The name leads to a private address, so allowing it opens the user's own network.
+ */
+private: boolean, 
+/**
+ * The user has said never, and is not asked again.
+ */
+never: boolean, 
+/**
+ * A connection is being held for the decision right now.
+ */
+waiting: boolean, 
+/**
+ * RFC 3339, in UTC.
+ */
+first_seen: string, };
+
+export type BlockedQuery = { 
+/**
+ * Null for every plugin.
+ */
+name: string | null, };
 
 export type CatalogEntry = { name: string, version: string, title: string | null, description: string | null, installed: boolean, };
+
+export type ChangeRight = { name: string, permission: Permission, };
 
 /**
  * What an AI client must launch to reach the plugins.
@@ -87,7 +134,7 @@ export type ClientEntry = { command: string, args: Array<string>, };
 /**
  * Where the code that runs comes from.
  */
-export type Code = { "kind": "package" } & Package | { "kind": "unresolved", ecosystem: Ecosystem, spec: string, } | { "kind": "needs-build", ecosystem: Ecosystem, spec: string, builds: Array<string>, } | { "kind": "files", count: number, } | { "kind": "linked", folder: string, } | { "kind": "program" } | { "kind": "remote" };
+export type Code = { "kind": "package" } & Package | { "kind": "unresolved", ecosystem: Ecosystem, spec: string, } | { "kind": "needs-build", ecosystem: Ecosystem, spec: string, builds: Array<string>, } | { "kind": "files", count: number, } | { "kind": "linked", folder: string, } | { "kind": "container", image: string, pinned: boolean, mounts: Array<string>, } | { "kind": "program" } | { "kind": "remote" };
 
 export type Configure = { name: string, settings: SettingChanges, 
 /**
@@ -101,6 +148,10 @@ export type Configured = {
  */
 needs_approval: Array<Permission>, plugin: PluginDetail, };
 
+export type Decide = { name: string, host: string, decision: Decision, };
+
+export type Decision = "once" | "always" | "never" | "forget";
+
 export type Ecosystem = "npm" | "pypi";
 
 export type Empty = Record<string, never>;
@@ -110,12 +161,12 @@ export type Empty = Record<string, never>;
  */
 export type Enforced = { files: boolean, network: boolean, };
 
-export type ErrorCode = "usage" | "cancelled" | "approval-needed" | "source-not-found" | "source-changed" | "invalid-manifest" | "manifest-too-new" | "invalid-package" | "over-limit" | "bad-signature" | "signer-changed" | "invalid-key" | "unsupported" | "runtime-missing" | "runtime-too-old" | "package-not-found" | "download-failed" | "install-failed" | "invalid-setting" | "plugin-not-found" | "tool-not-found" | "disabled" | "needs-setup" | "start-failed" | "call-failed" | "timeout" | "no-keychain" | "keychain-locked" | "vault-locked" | "wrong-passphrase" | "disk-full" | "io" | "store" | "service-unavailable" | "version-mismatch" | "internal";
+export type ErrorCode = "usage" | "cancelled" | "approval-needed" | "source-not-found" | "source-changed" | "invalid-manifest" | "manifest-too-new" | "invalid-package" | "over-limit" | "bad-signature" | "signer-changed" | "invalid-key" | "unsupported" | "runtime-missing" | "runtime-too-old" | "package-not-found" | "download-failed" | "install-failed" | "invalid-setting" | "invalid-permission" | "plugin-not-found" | "tool-not-found" | "disabled" | "needs-setup" | "sandbox-unavailable" | "start-failed" | "call-failed" | "timeout" | "no-keychain" | "keychain-locked" | "vault-locked" | "wrong-passphrase" | "disk-full" | "io" | "store" | "service-unavailable" | "version-mismatch" | "internal";
 
 /**
  * Says what to fetch again. It carries no data, so a missed one costs nothing but freshness.
  */
-export type Event = { "kind": "plugins-changed" } | { "kind": "logs-changed", name: string, } | { "kind": "trust-changed" } | { "kind": "secrets-changed" };
+export type Event = { "kind": "plugins-changed" } | { "kind": "logs-changed", name: string, } | { "kind": "blocked-changed" } | { "kind": "trust-changed" } | { "kind": "secrets-changed" };
 
 export type InstallScript = { package: string, version: string, 
 /**
@@ -150,7 +201,7 @@ after: number | null,
  */
 limit: number, };
 
-export type Mode = "confined" | "host" | "remote";
+export type Mode = "confined" | "host" | "container" | "remote";
 
 export type Named = { name: string, };
 
@@ -170,7 +221,7 @@ source_builds: Array<string>, };
 
 export type Passphrase = { passphrase: Secret, };
 
-export type Permission = { "network": string } | { "read": string } | { "write": string };
+export type Permission = { "network": string } | { "private_network": string } | { "read": string } | { "write": string };
 
 export type PlanView = { name: string, version: string, title: string | null, author: string | null, description: string | null, source: string, signature: SignatureState, signer_key: string | null, signer_key_id: string | null, mode: Mode, 
 /**
@@ -189,9 +240,17 @@ warning_details: Array<Warning>, manifest_text: string | null, };
 /**
  * An installed plugin: the plan that was approved, under its current settings.
  */
-export type PluginDetail = { status: PluginSummary, plan: PlanView, digest: string, data_folder: string, };
+export type PluginDetail = { status: PluginSummary, plan: PlanView, 
+/**
+ * Null unless its mode is `confined`.
+ */
+sandbox: SandboxView | null, digest: string, data_folder: string, };
 
 export type PluginReview = { 
+/**
+ * Null unless its mode is `confined`.
+ */
+sandbox: SandboxView | null, 
 /**
  * The installed version that approving would replace. Its settings are kept.
  */
@@ -218,6 +277,19 @@ export type PluginSummary = { name: string, version: string, title: string | nul
 reason: string, next_step: string, enabled: boolean, auto_start: boolean, attention: Array<Attention>, signature: SignatureState, mode: Mode, enforced: Enforced, tool_count: number, pid: number | null, };
 
 export type Preview = { digest: string, values: { [key in string]: Array<string> }, };
+
+/**
+ * What a real sandbox was measured to enforce on this computer.
+ */
+export type Protection = { mechanism: SandboxMechanism, enforced: Enforced, 
+/**
+ * What it cannot hold here, as sentences.
+ */
+limits: Array<string>, 
+/**
+ * Why a stronger mechanism is not in use, in that mechanism's own words.
+ */
+cause: string | null, fix: string | null, };
 
 export type Remove = { name: string, keep_data: boolean, };
 
@@ -260,6 +332,22 @@ allow_scripts: boolean, values: { [key in string]: Array<string> },
  * Refuses the source unless it still gives this digest.
  */
 expect_digest: string | null, };
+
+export type SandboxMechanism = "bubblewrap" | "landlock" | "seatbelt" | "none";
+
+export type SandboxView = { 
+/**
+ * What goes around the launch command.
+ */
+command: Array<string>, mechanism: SandboxMechanism, enforced: Enforced, 
+/**
+ * What it cannot hold here, as sentences.
+ */
+limits: Array<string>, 
+/**
+ * Why a stronger mechanism is not in use, in that mechanism's own words.
+ */
+cause: string | null, fix: string | null, };
 
 /**
  * A secret on its way to the service. It never travels back, and `Debug` hides it.
@@ -334,4 +422,4 @@ passphrase: Secret | null, };
 
 export type Warning = { code: WarningCode, message: string, };
 
-export type WarningCode = "not-enforced" | "full-access" | "unsigned" | "unknown-key" | "code-not-covered" | "not-pinned" | "unresolved" | "needs-build" | "source-build" | "install-scripts-off" | "install-scripts-on" | "shell" | "download-to-shell" | "risky-command" | "secret-in-argument" | "any-host" | "home-folder" | "sensitive-path" | "undeclared-setting" | "unknown-manifest-key" | "unsupported";
+export type WarningCode = "not-enforced" | "full-access" | "container" | "unsigned" | "unknown-key" | "code-not-covered" | "not-pinned" | "unresolved" | "needs-build" | "source-build" | "install-scripts-off" | "install-scripts-on" | "shell" | "download-to-shell" | "risky-command" | "secret-in-argument" | "any-host" | "home-folder" | "sensitive-path" | "path-elsewhere" | "undeclared-setting" | "unknown-manifest-key" | "unsupported";

@@ -44,6 +44,11 @@ impl Connector {
         self.open(Role::Watch).await.map(Events)
     }
 
+    /// Events for a front end that asks the user about blocked hosts.
+    pub async fn window_events(&self) -> Result<Events> {
+        self.open(Role::Window).await.map(Events)
+    }
+
     /// Never starts the service.
     pub async fn status(&self) -> Result<ServiceStatus> {
         let welcome = self.greet(Role::Status).await?.map(|(_, welcome)| welcome);

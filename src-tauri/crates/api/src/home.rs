@@ -14,7 +14,7 @@ impl Home {
     /// Opens `chosen`, else `PLUGYARD_HOME`, else the default, and creates it if it is new.
     pub fn open(chosen: Option<PathBuf>) -> Result<Self> {
         let from_environment = || std::env::var_os("PLUGYARD_HOME").filter(|path| !path.is_empty());
-        let root = chosen.or_else(|| from_environment().map(PathBuf::from)).or_else(default_root);
+        let root = chosen.or_else(|| from_environment().map(PathBuf::from)).or_else(Self::default_root);
         let unusable = |cause: String| {
             Error::new(
                 ErrorCode::Io,
@@ -35,12 +35,22 @@ impl Home {
         Ok(Self { root })
     }
 
+    /// Ignores `XDG_DATA_HOME` and `APPDATA` on purpose: AI clients drop them, and would find another state.
+    pub fn default_root() -> Option<PathBuf> {
+        let below_home = match std::env::consts::OS {
+            "macos" => "Library/Application Support/Plugyard",
+            "windows" => r"AppData\Local\Plugyard",
+            _ => ".local/share/plugyard",
+        };
+        std::env::home_dir().map(|home| home.join(below_home))
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }
 
     pub fn is_default(&self) -> bool {
-        default_root().is_some_and(|default| {
+        Self::default_root().is_some_and(|default| {
             default == self.root || default.canonicalize().is_ok_and(|default| default == self.root)
         })
     }
@@ -87,16 +97,6 @@ impl Home {
     pub fn scratch_folder(&self) -> PathBuf {
         self.root.join("tmp")
     }
-}
-
-/// Ignores `XDG_DATA_HOME` and `APPDATA` on purpose: AI clients drop them, and would find another state.
-fn default_root() -> Option<PathBuf> {
-    let below_home = match std::env::consts::OS {
-        "macos" => "Library/Application Support/Plugyard",
-        "windows" => r"AppData\Local\Plugyard",
-        _ => ".local/share/plugyard",
-    };
-    std::env::home_dir().map(|home| home.join(below_home))
 }
 
 /// Creates `path` and its parents for the owner alone.

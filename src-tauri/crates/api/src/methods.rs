@@ -84,6 +84,16 @@ methods! {
     "plugin.call" CallTool call_tool(ToolCall) -> Value;
     /// Its log, with secrets masked.
     "plugin.logs" ReadLogs read_logs(LogQuery) -> LogPage;
+    /// Gives a confined plugin one more right. A host applies at once; a folder restarts the plugin.
+    "plugin.allow" Allow allow(ChangeRight) -> PluginDetail;
+    /// Takes a right away, and closes the connections that used it.
+    "plugin.revoke" Revoke revoke(ChangeRight) -> PluginDetail;
+    /// Hosts that plugins were refused, oldest first. A plugin on its trial start is not installed yet.
+    "blocked.list" ListBlocked list_blocked(BlockedQuery) -> Vec<BlockedHost>;
+    /// Answers for a blocked host, and so for any connection that is being held.
+    "blocked.decide" DecideBlocked decide_blocked(Decide) -> Empty;
+    /// Starts a real sandbox to measure what this computer enforces.
+    "sandbox.check" CheckSandbox check_sandbox(Empty) -> Protection;
     /// The keys whose signatures count as trusted.
     "trust.list" ListKeys list_keys(Empty) -> Vec<TrustedKey>;
     /// Trusts a key. Open a review again to see the change.

@@ -83,8 +83,79 @@ data! {
     pub struct PluginReview {
         #[serde(flatten)]
         pub plan: PlanView,
+        /// Null unless its mode is `confined`.
+        pub sandbox: Option<SandboxView>,
         /// The installed version that approving would replace. Its settings are kept.
         pub replaces: Option<String>,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum SandboxMechanism {
+        Bubblewrap,
+        Landlock,
+        Seatbelt,
+        None,
+    }
+
+    /// What a real sandbox was measured to enforce on this computer.
+    pub struct Protection {
+        pub mechanism: SandboxMechanism,
+        pub enforced: Enforced,
+        /// What it cannot hold here, as sentences.
+        pub limits: Vec<String>,
+        /// Why a stronger mechanism is not in use, in that mechanism's own words.
+        pub cause: Option<String>,
+        pub fix: Option<String>,
+    }
+
+    pub struct SandboxView {
+        #[serde(flatten)]
+        pub protection: Protection,
+        /// What goes around the launch command.
+        pub command: Vec<String>,
+    }
+
+    pub struct ChangeRight {
+        pub name: String,
+        pub permission: Permission,
+    }
+
+    pub struct BlockedQuery {
+        /// Null for every plugin.
+        pub name: Option<String>,
+    }
+
+    /// A host that a plugin tried to reach without the right to.
+    pub struct BlockedHost {
+        pub plugin: String,
+        /// As a permission spells it: without a port for 443 and 80.
+        pub host: String,
+        /// The name leads to a private address, so allowing it opens the user's own network.
+        pub private: bool,
+        /// The user has said never, and is not asked again.
+        pub never: bool,
+        /// A connection is being held for the decision right now.
+        pub waiting: bool,
+        /// RFC 3339, in UTC.
+        pub first_seen: String,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Decision {
+        /// For the next two minutes.
+        Once,
+        Always,
+        Never,
+        /// Drops the request, or a `never`, so that the next attempt asks again.
+        Forget,
+    }
+
+    pub struct Decide {
+        pub name: String,
+        pub host: String,
+        pub decision: Decision,
     }
 
     pub struct Skipped {
@@ -130,6 +201,7 @@ data! {
 
     /// Something that waits for the user, beside a plugin's state.
     pub struct Attention {
+        /// `blocked-host` is the only kind.
         pub kind: String,
         pub message: String,
     }
@@ -157,6 +229,8 @@ data! {
     pub struct PluginDetail {
         pub status: PluginSummary,
         pub plan: PlanView,
+        /// Null unless its mode is `confined`.
+        pub sandbox: Option<SandboxView>,
         pub digest: String,
         pub data_folder: String,
     }
@@ -285,6 +359,7 @@ data! {
     pub enum Event {
         PluginsChanged,
         LogsChanged { name: String },
+        BlockedChanged,
         TrustChanged,
         SecretsChanged,
     }

@@ -31,6 +31,8 @@ pub enum Role {
     Control,
     /// Receives events.
     Watch,
+    /// Receives events, and can ask the user. While one is connected, a blocked host waits for an answer.
+    Window,
     /// Speaks MCP from here on, to one plugin or to all.
     Mcp { plugin: Option<String> },
     /// Wants the welcome and nothing else.

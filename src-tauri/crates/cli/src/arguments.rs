@@ -95,6 +95,20 @@ pub enum Command {
         #[arg(long, short = 'n', default_value_t = 200)]
         lines: u32,
     },
+    /// Let a plugin reach one more host, file or folder
+    Allow {
+        #[command(flatten)]
+        right: RightArguments,
+        /// The name may lead to a private address, such as one behind a VPN
+        #[arg(long)]
+        private: bool,
+    },
+    /// Take a host, file or folder away from a plugin
+    Revoke(RightArguments),
+    /// List the hosts that plugins were refused, or decide on one
+    Blocked(BlockedArguments),
+    /// Check the service, the keychain and what this computer's sandbox enforces
+    Doctor,
     /// Be an MCP server on standard input and output. This is what AI clients launch
     Connect {
         /// Serve this plugin alone, under its own tool names
@@ -169,6 +183,38 @@ pub struct InstallArguments {
     /// Start it with the service and keep it up
     #[arg(long)]
     pub auto_start: bool,
+}
+
+#[derive(Args)]
+pub struct RightArguments {
+    pub name: String,
+    pub kind: RightKind,
+    /// HOST[:PORT], *.example.com or * for `network`; a path for `read` and `write`
+    pub value: String,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum RightKind {
+    Network,
+    Read,
+    Write,
+}
+
+#[derive(Args)]
+pub struct BlockedArguments {
+    pub name: Option<String>,
+    /// Allow this blocked host for two minutes
+    #[arg(long, value_name = "HOST", requires = "name")]
+    pub once: Option<String>,
+    /// Allow this blocked host from now on
+    #[arg(long, value_name = "HOST", requires = "name")]
+    pub always: Option<String>,
+    /// Keep refusing this host, and stop asking
+    #[arg(long, value_name = "HOST", requires = "name")]
+    pub never: Option<String>,
+    /// Drop this host from the list, so that the next attempt asks again
+    #[arg(long, value_name = "HOST", requires = "name")]
+    pub forget: Option<String>,
 }
 
 #[derive(Subcommand)]

@@ -18,7 +18,13 @@ use crate::terminal::Terminal;
 
 fn main() -> ExitCode {
     if let Some(outcome) = run_helper() {
-        return outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+        return outcome.map_or_else(
+            |error| {
+                eprintln!("plugyard: {error}");
+                ExitCode::FAILURE
+            },
+            |()| ExitCode::SUCCESS,
+        );
     }
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
@@ -37,6 +43,9 @@ fn run_helper() -> Option<std::io::Result<()>> {
             plugyard_sandbox::run_watchdog();
             Some(Ok(()))
         }
+        plugyard_sandbox::PROBE_COMMAND => Some(plugyard_sandbox::run_probe()),
+        #[cfg(target_os = "linux")]
+        plugyard_sandbox::ENTRY_COMMAND => Some(plugyard_sandbox::run_entry().map(drop)),
         _ => None,
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::future::Future;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
 use plugyard_api::wire::Caller;
 use plugyard_api::{Error, ErrorCode, Event, Home, Result, Step};
@@ -12,6 +12,8 @@ use tokio::process::Command;
 use tokio::sync::{OwnedMutexGuard, broadcast, mpsc};
 use tokio_util::sync::CancellationToken;
 
+use crate::confinement::SelfCheck;
+use crate::egress::Blocked;
 use crate::environment::Environment;
 use crate::helper_commands;
 use crate::logs::Logs;
@@ -31,6 +33,9 @@ pub struct Engine {
     pub spawner: Spawner,
     pub logs: Logs,
     pub supervisor: Supervisor,
+    pub blocked: Blocked,
+    pub self_check: SelfCheck,
+    own_handle: Weak<Self>,
     events: broadcast::Sender<Event>,
     plugin_locks: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
 }
@@ -47,6 +52,9 @@ impl Engine {
             environment: Environment::new(spawner.clone()),
             logs: Logs::new(home.logs_folder(), events.clone()),
             supervisor: Supervisor::new(engine.clone()),
+            blocked: Blocked::default(),
+            self_check: SelfCheck::default(),
+            own_handle: engine.clone(),
             plugin_locks: Mutex::default(),
             home,
             program,
@@ -54,6 +62,11 @@ impl Engine {
             spawner,
             events,
         }))
+    }
+
+    /// For a task that outlives the request which started it.
+    pub fn handle(&self) -> Arc<Self> {
+        self.own_handle.upgrade().expect("an engine that is borrowed has an owner")
     }
 
     pub fn announce(&self, event: Event) {

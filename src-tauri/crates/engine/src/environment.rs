@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use plugyard_api::wire::Caller;
@@ -12,10 +13,12 @@ use tokio::io::AsyncReadExt;
 use tokio::process::Command;
 use tokio::sync::OnceCell;
 
+use crate::sync::lock;
+
 pub type Variables = BTreeMap<String, String>;
 
-/// All that a plugin inherits, besides `PATH`.
-const INHERITED: [&str; 22] = [
+/// All that a plugin inherits, besides `PATH` and the certificate variables.
+const INHERITED: [&str; 18] = [
     "HOME",
     "USER",
     "LOGNAME",
@@ -23,10 +26,6 @@ const INHERITED: [&str; 22] = [
     "LC_ALL",
     "TZ",
     "TMPDIR",
-    "SSL_CERT_FILE",
-    "SSL_CERT_DIR",
-    "NODE_EXTRA_CA_CERTS",
-    "REQUESTS_CA_BUNDLE",
     "APPDATA",
     "COMSPEC",
     "LOCALAPPDATA",
@@ -39,6 +38,9 @@ const INHERITED: [&str; 22] = [
     "USERNAME",
     "USERPROFILE",
 ];
+pub const CERTIFICATE_VARIABLES: [&str; 4] =
+    ["SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE"];
+const PROXY_VARIABLES: [&str; 4] = ["http_proxy", "https_proxy", "all_proxy", "no_proxy"];
 const SHELL_LIMIT: Duration = Duration::from_secs(8);
 /// Start-up files print greetings; the variables come after this.
 const MARKER: &str = "--plugyard-environment--";
@@ -46,11 +48,29 @@ const MARKER: &str = "--plugyard-environment--";
 pub struct Environment {
     spawner: Spawner,
     login: OnceCell<Variables>,
+    /// The latest that any front end had. They may hold a password, so they are never stored.
+    proxy_settings: Mutex<Variables>,
 }
 
 impl Environment {
     pub fn new(spawner: Spawner) -> Self {
-        Self { spawner, login: OnceCell::new() }
+        Self {
+            spawner,
+            login: OnceCell::new(),
+            proxy_settings: Mutex::new(proxy_settings(&Caller::current().env)),
+        }
+    }
+
+    pub fn learn_proxy_settings(&self, caller: &Caller) {
+        let settings = proxy_settings(&caller.env);
+        if !settings.is_empty() {
+            *lock(&self.proxy_settings) = settings;
+        }
+    }
+
+    pub async fn proxy_settings(&self) -> Variables {
+        let known = lock(&self.proxy_settings).clone();
+        if known.is_empty() { proxy_settings(&self.of(&Caller::default()).await) } else { known }
     }
 
     /// The caller's variables over the login shell's, with every `PATH` that is known.
@@ -113,13 +133,29 @@ pub fn for_plugin(user: &Variables) -> Variables {
     variables
 }
 
+/// What docker and podman need besides, to find their engine.
+pub fn for_container_engine(user: &Variables) -> Variables {
+    let mut variables = user.clone();
+    variables.retain(|name, _| {
+        ["DOCKER_HOST", "DOCKER_CONTEXT", "CONTAINER_HOST", "XDG_RUNTIME_DIR"].contains(&name.as_str())
+    });
+    variables.extend(for_plugin(user));
+    variables
+}
+
 pub fn join_path(folders: impl IntoIterator<Item = PathBuf>) -> String {
     std::env::join_paths(folders).map(|path| path.to_string_lossy().into_owned()).unwrap_or_default()
 }
 
+fn proxy_settings(variables: &Variables) -> Variables {
+    let mut kept = variables.clone();
+    kept.retain(|name, _| PROXY_VARIABLES.contains(&name.to_lowercase().as_str()));
+    kept
+}
+
 fn inherited(variables: &Variables) -> Variables {
     let mut kept = variables.clone();
-    kept.retain(|name, _| INHERITED.contains(&name.as_str()));
+    kept.retain(|name, _| INHERITED.iter().chain(&CERTIFICATE_VARIABLES).any(|known| known == name));
     if let Some(home) = std::env::home_dir() {
         kept.entry("HOME".to_owned()).or_insert_with(|| home.display().to_string());
     }

@@ -1,6 +1,8 @@
 //! The background service: the only writer of Plugyard's state, and the owner of every plugin process.
 
 mod catalog;
+mod confinement;
+mod egress;
 mod engine;
 mod environment;
 mod gateway;

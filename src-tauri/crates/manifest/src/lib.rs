@@ -2,8 +2,11 @@
 //!
 //! Nothing here touches the disk, the network or the environment.
 
+mod container;
 mod digest;
 mod document;
+mod grants;
+mod hosts;
 mod model;
 mod package_command;
 mod permission;
@@ -16,7 +19,10 @@ mod template;
 mod text;
 mod validate;
 
+pub use container::ContainerCommand;
 pub use digest::sha256;
+pub use grants::Grants;
+pub use hosts::{Reach, reach};
 pub use model::*;
 pub use package_command::{Ecosystem, PackageCommand, normalize_pypi_name};
 pub use permission::{Permission, newly_granted};

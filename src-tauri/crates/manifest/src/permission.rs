@@ -6,13 +6,16 @@ use std::path::{Component, Path};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use url::Host;
+
+use crate::hosts::HostPattern;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Permission {
     /// `HOST[:PORT]`, `*.example.com`, or `*` for any public host. No port means 443 and 80.
     Network(String),
+    /// A name that may lead to a private address, such as one behind a VPN.
+    PrivateNetwork(String),
     /// A file or folder to read: an absolute path, or one that starts with `~`.
     Read(String),
     /// A file or folder to read and change.
@@ -21,13 +24,15 @@ pub enum Permission {
 
 impl Permission {
     pub fn target(&self) -> &str {
-        let (Self::Network(target) | Self::Read(target) | Self::Write(target)) = self;
+        let (Self::Network(target) | Self::PrivateNetwork(target) | Self::Read(target) | Self::Write(target)) =
+            self;
         target
     }
 
-    pub(crate) fn with_target(&self, target: String) -> Self {
+    pub fn with_target(&self, target: String) -> Self {
         match self {
             Self::Network(_) => Self::Network(target),
+            Self::PrivateNetwork(_) => Self::PrivateNetwork(target),
             Self::Read(_) => Self::Read(target),
             Self::Write(_) => Self::Write(target),
         }
@@ -36,7 +41,10 @@ impl Permission {
     /// Checks a permission whose variables have been expanded.
     pub fn check(&self) -> Result<(), String> {
         match self {
-            Self::Network(pattern) => HostPattern::parse(pattern).map(drop).ok_or_else(|| {
+            Self::PrivateNetwork(_) if self.host_pattern().is_some_and(|pattern| pattern.is_any_host()) => {
+ Err("`*` never reaches private hosts; name each one".to_owned())
+ }
+ Self::Network(pattern) | Self::PrivateNetwork(pattern) => HostPattern::parse(pattern).map(drop).ok_or_else(|| {
                 format!(
                     "`{pattern}` is not a host; write `example.com`, `*.example.com`, `localhost:5432` or `*`"
                 )
@@ -52,19 +60,36 @@ impl Permission {
     }
 
     /// The path that this grants, with `~` written out.
-    pub(crate) fn path(&self, user_home: &Path) -> Option<std::path::PathBuf> {
+    pub fn path(&self, user_home: &Path) -> Option<std::path::PathBuf> {
         let (Self::Read(path) | Self::Write(path)) = self else { return None };
         let path = Path::new(path);
         Some(path.strip_prefix("~").map_or_else(|_| path.to_owned(), |rest| user_home.join(rest)))
     }
 
+    pub(crate) fn host_pattern(&self) -> Option<HostPattern> {
+        let (Self::Network(pattern) | Self::PrivateNetwork(pattern)) = self else { return None };
+        HostPattern::parse(pattern)
+    }
+
+    /// Revoking a host takes it however it was granted. Revoking a write leaves a separate read alone.
+    pub(crate) fn is_revoked_by(&self, unwanted: &Self, user_home: &Path) -> bool {
+        match (self, unwanted) {
+            (Self::Read(_), Self::Write(_)) => false,
+            (held, unwanted) => {
+                held.with_target(unwanted.target().to_owned()).covers(held, user_home)
+                    && held.host_pattern().is_some() == unwanted.host_pattern().is_some()
+            }
+        }
+    }
+
     fn covers(&self, other: &Self, user_home: &Path) -> bool {
         match (self, other) {
             _ if self == other => true,
-            (Self::Network(held), Self::Network(wanted)) => {
-                HostPattern::parse(held).zip(HostPattern::parse(wanted)).is_some_and(|(a, b)| a.covers(&b))
-            }
-            (Self::Read(_), Self::Write(_)) => false,
+            (Self::Network(_), Self::PrivateNetwork(_)) | (Self::Read(_), Self::Write(_)) => false,
+            (Self::Network(_) | Self::PrivateNetwork(_), _) => self
+                .host_pattern()
+                .zip(other.host_pattern())
+                .is_some_and(|(held, wanted)| held.covers(&wanted)),
             _ => self.path(user_home).zip(other.path(user_home)).is_some_and(|(held, wanted)| {
                 wanted.starts_with(held) && !wanted.components().any(|part| part == Component::ParentDir)
             }),
@@ -77,6 +102,7 @@ impl fmt::Display for Permission {
         match self {
             Self::Network(host) if host == "*" => write!(formatter, "Connect to any public host"),
             Self::Network(host) => write!(formatter, "Connect to {host}"),
+            Self::PrivateNetwork(host) => write!(formatter, "Connect to {host}, also on a private network"),
             Self::Read(path) => write!(formatter, "Read {path}"),
             Self::Write(path) => write!(formatter, "Read and change {path}"),
         }
@@ -91,61 +117,6 @@ pub fn newly_granted(held: &[Permission], wanted: &[Permission], user_home: &Pat
 /// Absolute on any platform, since one manifest serves them all.
 fn is_absolute(path: &str) -> bool {
     matches!(path.as_bytes(), [b'/', ..] | [b'\\', b'\\', ..] | [_, b':', b'/' | b'\\', ..])
-}
-
-struct HostPattern {
-    hosts: Hosts,
-    port: Option<u16>,
-}
-
-#[derive(PartialEq)]
-enum Hosts {
-    AnyPublic,
-    SubdomainsOf(String),
-    Exactly(Host),
-}
-
-impl HostPattern {
-    fn parse(pattern: &str) -> Option<Self> {
-        let (host, port) = match pattern.rsplit_once(':') {
-            Some((host, port)) if !pattern.ends_with(']') => {
-                (host, Some(port.parse().ok().filter(|n| *n > 0)?))
-            }
-            _ => (pattern, None),
-        };
-        let parse_host = |host: &str| {
-            Host::parse(host).ok().filter(|host| match host {
-                Host::Domain(name) => name.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c)),
-                Host::Ipv4(_) | Host::Ipv6(_) => true,
-            })
-        };
-        let hosts = match host.strip_prefix("*.") {
-            _ if host == "*" => Hosts::AnyPublic,
-            Some(parent) => match parse_host(parent)? {
-                Host::Domain(parent) => Hosts::SubdomainsOf(parent),
-                Host::Ipv4(_) | Host::Ipv6(_) => return None,
-            },
-            None => Hosts::Exactly(parse_host(host)?),
-        };
-        Some(Self { hosts, port })
-    }
-
-    /// `*` covers no named host: the name may be a private one, which `*` never reaches.
-    fn covers(&self, other: &Self) -> bool {
-        let hosts = match (&self.hosts, &other.hosts) {
-            (Hosts::SubdomainsOf(parent), Hosts::SubdomainsOf(name) | Hosts::Exactly(Host::Domain(name)))
-                if name.ends_with(&format!(".{parent}")) =>
-            {
-                true
-            }
-            (held, wanted) => held == wanted,
-        };
-        let ports = match (self.port, other.port) {
-            (None, Some(port)) => self.hosts == Hosts::AnyPublic || port == 443 || port == 80,
-            (held, wanted) => held == wanted,
-        };
-        hosts && ports
-    }
 }
 
 #[cfg(test)]

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::template::{self, PLUGIN_DATA, PLUGIN_ROOT};
-use crate::{MANIFEST_VERSION, Manifest, PackageCommand, PublicKey, Server, SettingType, Transport};
+use crate::{
+    ContainerCommand, MANIFEST_VERSION, Manifest, PackageCommand, PublicKey, Server, SettingType, Transport,
+};
 
 /// The path of the key at fault, and what is wrong.
 type Fault = (String, String);
@@ -115,7 +117,10 @@ fn validate_server(server: &Server) -> Result<(), Fault> {
             format!("`{name}` cannot be set as an environment variable"),
         );
     }
-    PackageCommand::from_server(server).map(drop).or_else(|message| fault("server.args", message))
+    PackageCommand::from_server(server)
+        .map(drop)
+        .and(ContainerCommand::from_server(server).map(drop))
+        .or_else(|message| fault("server.args", message))
 }
 
 fn validate_settings(manifest: &Manifest) -> Result<(), Fault> {

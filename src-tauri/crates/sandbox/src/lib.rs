@@ -1,9 +1,31 @@
-//! Operating-system mechanism, with no knowledge of plugins: process trees that end with their owner.
+//! Operating-system mechanism, with no knowledge of plugins: confinement, the one way out of it to the
+//! network, and process trees that end with their owner.
 
+mod confine;
 mod detach;
+mod egress;
+mod layout;
+#[cfg(target_os = "linux")]
+mod linux;
+mod policy;
+mod protected;
+mod seatbelt;
+mod self_check;
+mod strays;
 mod tree;
 mod watchdog;
 
+pub use confine::{Confined, Mechanism, Sandbox};
 pub use detach::spawn_detached;
+pub use egress::{Attempt, Attempts, Destination};
+#[cfg(target_os = "linux")]
+pub use linux::run_entry;
+pub use policy::{Access, Grant, Policy, Program};
+pub use self_check::{Measured, run_probe};
 pub use tree::{ProcessTree, Spawner};
 pub use watchdog::run_watchdog;
+
+/// The first argument with which the owner's binary must call [`run_probe`].
+pub const PROBE_COMMAND: &str = "sandbox-probe";
+/// The first argument with which the owner's binary must call `run_entry`, on Linux.
+pub const ENTRY_COMMAND: &str = "sandbox-entry";

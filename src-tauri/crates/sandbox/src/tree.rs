@@ -3,17 +3,21 @@
 use std::io;
 use std::process::{ExitStatus, Stdio};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::time::timeout;
 
-use crate::watchdog::Watchdog;
+use crate::strays;
+use crate::watchdog::{Watchdog, owner_tag};
 
 const GRACE_AFTER_EOF: Duration = Duration::from_millis(750);
 #[cfg(unix)]
 const GRACE_AFTER_SIGTERM: Duration = Duration::from_secs(5);
+
+type Spawned = (ProcessTree, ChildStdin, ChildStdout, ChildStderr);
 
 #[derive(Clone)]
 pub struct Spawner(Arc<Watchdog>);
@@ -24,11 +28,18 @@ impl Spawner {
         Watchdog::start(watchdog).map(|watchdog| Self(Arc::new(watchdog)))
     }
 
+    /// Like [`Self::spawn`], for an unconfined program that may start others outside its process group.
+    pub fn spawn_tagged(&self, mut command: Command) -> io::Result<Spawned> {
+        static TREES: AtomicU64 = AtomicU64::new(0);
+        let tag = format!("{}{}.", owner_tag(), TREES.fetch_add(1, Ordering::Relaxed));
+        command.env(strays::VARIABLE, &tag);
+        let mut spawned = self.spawn(command)?;
+        spawned.0.tag = Some(tag);
+        Ok(spawned)
+    }
+
     /// Starts `command` in a session of its own, or a job object, with all three streams piped.
-    pub fn spawn(
-        &self,
-        mut command: Command,
-    ) -> io::Result<(ProcessTree, ChildStdin, ChildStdout, ChildStderr)> {
+    pub fn spawn(&self, mut command: Command) -> io::Result<Spawned> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
@@ -42,7 +53,12 @@ impl Spawner {
             return Err(io::Error::other("the process has no standard streams"));
         };
         self.0.watch(id);
-        Ok((ProcessTree { child, id, watchdog: self.0.clone(), killed: false }, stdin, stdout, stderr))
+        Ok((
+            ProcessTree { child, id, watchdog: self.0.clone(), tag: None, killed: false },
+            stdin,
+            stdout,
+            stderr,
+        ))
     }
 }
 
@@ -51,6 +67,7 @@ pub struct ProcessTree {
     child: Box<dyn ChildWrapper>,
     id: u32,
     watchdog: Arc<Watchdog>,
+    tag: Option<String>,
     killed: bool,
 }
 
@@ -83,6 +100,9 @@ impl ProcessTree {
     fn kill(&mut self) {
         if !std::mem::replace(&mut self.killed, true) {
             let _ = self.child.start_kill();
+            if let Some(tag) = &self.tag {
+                strays::kill(tag);
+            }
             self.watchdog.forget(self.id);
         }
     }

@@ -6,6 +6,8 @@
 use std::collections::HashSet;
 use std::io::{self, BufRead, PipeWriter, Write};
 use std::process::Stdio;
+use std::sync::LazyLock;
+use std::time::UNIX_EPOCH;
 
 use tokio::process::Command;
 
@@ -14,7 +16,7 @@ pub(crate) struct Watchdog(PipeWriter);
 impl Watchdog {
     pub fn start(mut command: Command) -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
-        command.stdin(reader).stdout(Stdio::null()).stderr(Stdio::null());
+        command.arg(owner_tag()).stdin(reader).stdout(Stdio::null()).stderr(Stdio::null());
         crate::spawn_detached(command)?;
         Ok(Self(writer))
     }
@@ -33,7 +35,15 @@ impl Watchdog {
     }
 }
 
-/// The watchdog's whole life.
+/// The start of every tag that this process gives to a tree.
+pub(crate) fn owner_tag() -> &'static str {
+    static TAG: LazyLock<String> = LazyLock::new(|| {
+        format!("{}.{}.", std::process::id(), UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos())
+    });
+    &TAG
+}
+
+/// The watchdog's whole life. Its last argument is its owner's tag.
 pub fn run_watchdog() {
     let mut groups = HashSet::new();
     for change in io::stdin().lock().lines().map_while(Result::ok).filter_map(|line| line.parse::<i32>().ok())
@@ -48,5 +58,8 @@ pub fn run_watchdog() {
     #[cfg(unix)]
     for group in groups.into_iter().filter_map(rustix::process::Pid::from_raw) {
         let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+    }
+    if let Some(tag) = std::env::args().nth(2).filter(|tag| !tag.is_empty()) {
+        crate::strays::kill(&tag);
     }
 }

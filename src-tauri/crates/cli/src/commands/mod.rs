@@ -2,6 +2,7 @@
 
 mod install;
 mod plugins;
+mod rights;
 mod secrets;
 mod service;
 mod settings;
@@ -65,6 +66,10 @@ pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
             .show(&context.call::<methods::ListTools>(&Named { name }).await?, |all| render::tools(all)),
         Command::Call { name, tool, arguments } => tools::call(context, name, tool, arguments).await,
         Command::Logs { name, follow, lines } => plugins::logs(context, name, follow, lines).await,
+        Command::Allow { right, private } => rights::allow(context, right, private).await,
+        Command::Revoke(right) => rights::revoke(context, right).await,
+        Command::Blocked(arguments) => rights::blocked(context, arguments).await,
+        Command::Doctor => rights::doctor(context).await,
         Command::Connect { plugin } => connect::run(&context.connector, plugin).await,
         Command::Catalog(CatalogCommand::List) => {
             terminal.show(&context.call::<methods::ListCatalog>(&Empty {}).await?, |all| render::catalog(all))

@@ -1,12 +1,14 @@
 //! Results as text for people. Whatever a plugin wrote goes through `visible`.
 
 mod plan;
+mod protection;
 mod table;
 
 use console::style;
-pub use plan::{plugin, review, settings};
+pub use plan::{plugin, review, rights, settings};
 use plugyard_api::{CatalogEntry, ClientEntry, LogLine, LogOrigin, PluginState, PluginSummary, TrustedKey};
-use plugyard_manifest::visible;
+use plugyard_manifest::{Mode, visible};
+pub use protection::{blocked, doctor};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -30,6 +32,16 @@ fn visible_block(text: &str) -> String {
 
 fn is_healthy(plugin: &PluginSummary) -> bool {
     matches!(plugin.state, PluginState::Ready | PluginState::Starting | PluginState::Running)
+}
+
+fn access(plugin: &PluginSummary) -> &'static str {
+    match plugin.mode {
+        Mode::Confined if plugin.enforced.all() => "Sandboxed",
+        Mode::Confined if plugin.enforced.files => "Files sandboxed",
+        Mode::Confined | Mode::Host => "Full access",
+        Mode::Container => "Container",
+        Mode::Remote => "Remote",
+    }
 }
 
 pub fn state(plugin: &PluginSummary) -> String {
@@ -56,17 +68,20 @@ pub fn plugins(plugins: &[PluginSummary]) -> String {
         return "Nothing is installed. See what there is with `plugyard catalog list`.".to_owned();
     }
     let row = |plugin: &PluginSummary| {
-        let note = if is_healthy(plugin) { "" } else { plugin.reason.lines().next().unwrap_or_default() };
+        let waiting = plugin.attention.first().map_or("", |attention| &attention.message);
+        let note =
+            if is_healthy(plugin) { waiting } else { plugin.reason.lines().next().unwrap_or_default() };
         [
             plugin.name.clone(),
             plugin.version.clone(),
             word(plugin.state),
+            access(plugin).to_owned(),
             plugin.tool_count.to_string(),
             if plugin.auto_start { "on" } else { "off" }.to_owned(),
             note.to_owned(),
         ]
     };
-    table(["NAME", "VERSION", "STATE", "TOOLS", "AUTO-START", ""], plugins.iter().map(row))
+    table(["NAME", "VERSION", "STATE", "ACCESS", "TOOLS", "AUTO-START", ""], plugins.iter().map(row))
 }
 
 pub fn installed(plugins: &[PluginSummary], entry: &ClientEntry) -> String {

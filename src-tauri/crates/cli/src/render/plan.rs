@@ -1,15 +1,15 @@
 //! The review, as text.
 
 use console::style;
-use plugyard_api::{PluginDetail, Review};
+use plugyard_api::{PluginDetail, Review, SandboxView};
 use plugyard_manifest::{Code, Launch, Mode, PlanView, SettingView, SignatureState, visible};
 
-use super::{counted, state, word};
+use super::{counted, protection, state, word};
 
 pub fn review(review: &Review) -> String {
     let mut sections = Vec::new();
     for plugin in &review.plugins {
-        sections.extend(plan(&plugin.plan));
+        sections.extend(plan(&plugin.plan, plugin.sandbox.as_ref()));
         if plugin.plan.auto_start {
             sections.push("Its author suggests auto-start, which `--auto-start` switches on.".to_owned());
         }
@@ -27,7 +27,7 @@ pub fn review(review: &Review) -> String {
 }
 
 pub fn plugin(plugin: &PluginDetail) -> String {
-    let mut sections = plan(&plugin.plan);
+    let mut sections = plan(&plugin.plan, plugin.sandbox.as_ref());
     sections.extend([
         format!("Data in {}\nDigest {}", visible(&plugin.data_folder), plugin.digest),
         state(&plugin.status),
@@ -35,12 +35,13 @@ pub fn plugin(plugin: &PluginDetail) -> String {
     sections.join("\n\n")
 }
 
-fn plan(plan: &PlanView) -> Vec<String> {
+fn plan(plan: &PlanView, sandbox: Option<&SandboxView>) -> Vec<String> {
     let sections = [
         identity(plan),
-        section(if plan.enforced.all() { "It can" } else { "It says that it will" }, abilities(plan)),
+        abilities(plan),
         section("It cannot", limits(plan)),
         launch(plan),
+        section("Sandbox", sandbox.into_iter().flat_map(sandbox_lines)),
         if plan.config.is_empty() { String::new() } else { settings(plan) },
         section("Warnings", plan.warnings.iter().map(|warning| format!("! {warning}"))),
     ];
@@ -48,7 +49,7 @@ fn plan(plan: &PlanView) -> Vec<String> {
 }
 
 /// Each line is made visible, so that nothing a plugin wrote can start a line of its own.
-fn section(title: &str, lines: impl IntoIterator<Item = String>) -> String {
+pub(super) fn section(title: &str, lines: impl IntoIterator<Item = String>) -> String {
     let body: String = lines.into_iter().map(|line| format!("\n  {}", visible(&line))).collect();
     if body.is_empty() { body } else { format!("{}{body}", style(title).bold()) }
 }
@@ -72,7 +73,20 @@ fn identity(plan: &PlanView) -> String {
     section(&format!("{} {}", plan.name, plan.version), facts.into_iter().flatten())
 }
 
-fn abilities(plan: &PlanView) -> Vec<String> {
+pub fn rights(plugin: &PluginDetail) -> String {
+    format!("{}\n\n{}", abilities(&plugin.plan), state(&plugin.status))
+}
+
+/// The command around the launch runs to many lines, so only `--json` and the window show it.
+fn sandbox_lines(sandbox: &SandboxView) -> Vec<String> {
+    let wrapper = sandbox
+        .command
+        .first()
+        .map(|program| format!("It is started through {program}; --json shows that command."));
+    protection::describe(&sandbox.protection).into_iter().chain(wrapper).collect()
+}
+
+fn abilities(plan: &PlanView) -> String {
     let secrets = plan
         .config
         .iter()
@@ -80,11 +94,14 @@ fn abilities(plan: &PlanView) -> Vec<String> {
         .map(|view| format!("Use your {}", view.setting.name));
     let mut abilities: Vec<_> = plan.permissions.iter().map(ToString::to_string).chain(secrets).collect();
     if plan.mode == Mode::Host {
-        abilities.insert(0, "Have full access to this computer".to_owned());
+        abilities.insert(0, "Full access: everything that you can do on this computer".to_owned());
     } else if plan.permissions.is_empty() && plan.mode == Mode::Confined {
         abilities.insert(0, "Use only its own files and data".to_owned());
     }
-    abilities
+    section(
+        if plan.enforced.all() || plan.mode == Mode::Host { "It can" } else { "It says that it will" },
+        abilities,
+    )
 }
 
 /// Only what this computer enforces.
@@ -148,6 +165,10 @@ fn origin(code: &Code) -> Vec<String> {
             format!("from its own {}, copied at install", counted(*count, "file", "files"))
         }
         Code::Linked { folder } => format!("from {folder}, in place and not pinned"),
+        Code::Container { image, mounts, .. } => {
+            let mounts = mounts.iter().map(|mount| format!("  mounting {mount}"));
+            return [format!("from the container image {image}")].into_iter().chain(mounts).collect();
+        }
         Code::Program => "from a program that is already on this computer".to_owned(),
         Code::Remote => return Vec::new(),
     };

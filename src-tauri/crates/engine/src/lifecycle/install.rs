@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use plugyard_api::{Approval, Error, ErrorCode, Result, Step};
-use plugyard_manifest::{Code, Plan};
+use plugyard_manifest::{Code, Mode, Plan};
 
 use super::tidy::{DataMark, tidy};
 use super::{Settings, try_and_switch};
+use crate::confinement::check_protection;
 use crate::engine::{Engine, Request};
 use crate::environment;
 use crate::packages::{self, Toolbox};
@@ -37,7 +38,7 @@ fn check_installable(plan: &Plan) -> Result<()> {
             "This version of Plugyard runs only stdio servers, and this one is remote.",
             "Add its URL to your AI client directly.",
         ),
-        Code::Unresolved { .. } => (
+        Code::Unresolved { .. } | Code::Container { pinned: false, .. } => (
             ErrorCode::ApprovalNeeded,
             "An offline review has pinned nothing to install.",
             "Review it again, online.",
@@ -47,7 +48,11 @@ fn check_installable(plan: &Plan) -> Result<()> {
             "Its launch command is not known until it has been built.",
             "Approve the build first, with `--allow-build`.",
         ),
-        Code::Package(_) | Code::Files { .. } | Code::Linked { .. } | Code::Program => return Ok(()),
+        Code::Package(_)
+        | Code::Container { .. }
+        | Code::Files { .. }
+        | Code::Linked { .. }
+        | Code::Program => return Ok(()),
     };
     Err(Error::new(code, message, hint))
 }
@@ -62,6 +67,7 @@ async fn prepare(
     let plan = &kept.plan;
     request.step(Step::Verifying);
     let bundle = kept.read_unchanged_source(engine).await?;
+    check_protection(engine, plan).await?;
     let previous = engine.store.find_plugin(&plan.name);
     if previous.as_ref().is_some_and(|previous| !previous.plan.signer.may_be_replaced_by(&plan.signer)) {
         return Err(Error::new(
@@ -78,6 +84,7 @@ async fn prepare(
     }
     let settings =
         Settings::carried_over(engine, plan).change(engine, request, plan, approval.settings).await?;
+    let grants = settings.grants.clone();
     // Before the slow part, so that a missing keychain is found at once.
     let (values, secrets) = settings.save_secrets(engine, request, &plan.name).await?;
 
@@ -95,7 +102,11 @@ async fn prepare(
         digest: approval.digest,
         values,
         secrets,
-        environment: environment::for_plugin(&tools.variables),
+        grants,
+        environment: match plan.mode {
+            Mode::Container => environment::for_container_engine(&tools.variables),
+            _ => environment::for_plugin(&tools.variables),
+        },
         tools: None,
         enabled: previous.as_ref().is_none_or(|previous| previous.enabled),
         auto_start: approval.auto_start.unwrap_or(previous.is_some_and(|previous| previous.auto_start)),

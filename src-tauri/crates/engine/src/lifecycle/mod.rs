@@ -5,6 +5,7 @@
 //! a crash alike.
 
 mod install;
+mod rights;
 mod settings;
 mod tidy;
 
@@ -13,10 +14,12 @@ use std::sync::Arc;
 pub use install::install;
 use plugyard_api::{Configure, Event, Remove, Removed, Result, Step};
 use plugyard_manifest::{Permission, newly_granted};
+pub use rights::{allow, decide, revoke};
 pub use settings::Settings;
 pub use tidy::tidy_all;
 
 use self::tidy::{DataMark, tidy};
+use crate::confinement::pin_real_paths;
 use crate::engine::{Engine, Request};
 use crate::store::Installed;
 use crate::supervisor;
@@ -28,18 +31,27 @@ pub async fn configure(engine: &Engine, request: &Request, asked: Configure) -> 
     let plan = &current.plan;
     let settings = Settings::carried_over(engine, plan).change(engine, request, plan, asked.settings).await?;
 
-    let held = [plan.permissions(&current.values), asked.approved].concat();
-    let wider = newly_granted(&held, &plan.permissions(&settings.values), &engine.user_home);
+    let held = [current.granted(), asked.approved].concat();
+    let wider = newly_granted(&held, &plan.granted(&settings.values, &settings.grants), &engine.user_home);
     if !wider.is_empty() {
         return Ok(wider);
     }
+    let widened = newly_granted(
+        &current.granted(),
+        &plan.granted(&settings.values, &settings.grants),
+        &engine.user_home,
+    );
     let saved = async {
         let (values, secrets) = settings.save_secrets(engine, request, &asked.name).await?;
         try_and_switch(engine, request, Installed { values, secrets, ..Installed::clone(&current) }).await
     };
     let saved = saved.await;
     tidy(engine, &asked.name).await;
-    saved.map(|_| Vec::new())
+    saved?;
+    widened
+        .iter()
+        .for_each(|permission| rights::record(engine, &asked.name, &format!("Allowed: {permission}.")));
+    Ok(Vec::new())
 }
 
 pub async fn remove(engine: &Engine, asked: Remove) -> Result<Removed> {
@@ -77,6 +89,7 @@ pub async fn set_switch(engine: &Engine, name: &str, flip: impl FnOnce(&mut Inst
 /// Trial-starts `next` to record its tools, and only then makes it the installed plugin.
 async fn try_and_switch(engine: &Engine, request: &Request, mut next: Installed) -> Result<Arc<Installed>> {
     let name = next.name().to_owned();
+    pin_real_paths(engine, &next.plan, &next.values, &mut next.grants);
     let was_running = engine.supervisor.is_running(&name);
     let switched = async {
         if next.missing_settings().is_empty() {

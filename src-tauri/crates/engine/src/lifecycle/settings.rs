@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use plugyard_api::{Error, ErrorCode, Result, Secret, SettingChanges, Step};
-use plugyard_manifest::{Plan, Setting, SettingType, Values, nearest};
+use plugyard_manifest::{Grants, Plan, Setting, SettingType, Values, nearest};
 
 use crate::engine::{Engine, Request};
 use crate::source::real_path;
@@ -13,6 +13,7 @@ use crate::store::SecretEntry;
 #[derive(Default)]
 pub struct Settings {
     pub values: Values,
+    pub grants: Grants,
     stored_secrets: BTreeMap<String, SecretEntry>,
     new_secrets: BTreeMap<String, Secret>,
 }
@@ -30,7 +31,7 @@ impl Settings {
         values
             .retain(|name, values| setting(name, false).is_some_and(|setting| setting.check(values).is_ok()));
         stored_secrets.retain(|name, _| setting(name, true).is_some());
-        Self { values, stored_secrets, new_secrets: BTreeMap::new() }
+        Self { values, grants: installed.grants.clone(), stored_secrets, new_secrets: BTreeMap::new() }
     }
 
     pub fn secret_names(&self) -> impl Iterator<Item = String> {
@@ -38,7 +39,7 @@ impl Settings {
     }
 
     /// Unchecked, for a form that is still being filled in.
-    pub fn as_typed(mut self, engine: &Engine, request: &Request, plan: &Plan, values: Values) -> Self {
+    pub fn with_typed(mut self, engine: &Engine, request: &Request, plan: &Plan, values: Values) -> Self {
         for (key, typed) in values {
             if let Some(setting) = find_setting(plan, &key).ok().filter(|setting| !setting.secret) {
                 self.set(setting, normalized(engine, request, setting, typed));

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use plugyard_api::Result;
+use plugyard_api::{Event, Result};
 
 use crate::engine::Engine;
 use crate::sync::blocking;
@@ -36,6 +36,9 @@ pub async fn tidy(engine: &Engine, name: &str) -> u32 {
         }
         None => {
             engine.logs.delete(name);
+            engine.blocked.revoked(name);
+            let _ = engine.store.forget_blocked(name, None);
+            engine.announce(Event::BlockedChanged);
             let data = DataMark::of(engine, name).0.exists().then(|| engine.home.data_folder(name));
             data.into_iter().chain([folder]).collect::<Vec<_>>()
         }

@@ -1,5 +1,8 @@
 //! Pins and installs registry packages with the user's own npm, uv or pip.
 
+mod build_sandbox;
+mod image;
+mod locations;
 mod npm;
 mod npm_lock;
 mod python;
@@ -8,6 +11,9 @@ mod toolbox;
 
 use std::path::{Path, PathBuf};
 
+pub use image::pin_image;
+pub use locations::folders_of;
+pub use npm::has_node_shebang;
 use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_manifest::{Ecosystem, InstallScript, Package, PackageCommand, Requires};
 pub use runtime::{Runtime, RuntimeKind};
@@ -73,6 +79,12 @@ pub async fn install(tools: &Toolbox, package: &Package, recipe: &Recipe, folder
         Ecosystem::Npm => npm::install(tools, package, recipe, folder).await,
         Ecosystem::Pypi => python::install(tools, package, recipe, folder).await,
     }
+}
+
+/// For folders where a build has been: a link that it left under this name must not be written through.
+fn write_anew(path: &Path, text: impl AsRef<[u8]>) -> std::io::Result<()> {
+    let _ = fs_err::remove_file(path);
+    std::io::Write::write_all(&mut fs_err::File::create_new(path)?, text.as_ref())
 }
 
 fn no_such_program<'a>(command: &PackageCommand, offered: impl Iterator<Item = &'a String>) -> Error {

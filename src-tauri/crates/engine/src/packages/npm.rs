@@ -8,8 +8,10 @@ use plugyard_manifest::{InstallScript, Package};
 use serde_json::{Value, json};
 use tokio::process::Command;
 
+use super::build_sandbox::Build;
 use super::npm_lock::{Lock, package_name};
-use super::{Pinned, Recipe, Resolution, Runtime, RuntimeKind, Toolbox, Wanted};
+use super::toolbox::Output;
+use super::{Pinned, Recipe, Resolution, Runtime, RuntimeKind, Toolbox, Wanted, write_anew};
 use crate::environment::join_path;
 
 const LOCK_FILE: &str = "package-lock.json";
@@ -22,12 +24,9 @@ pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution>
     let command = wanted.command;
     let declared: Vec<_> = wanted.requires.node.iter().collect();
     let mut node = RuntimeKind::Node.find(tools, &declared).await?;
-    let project = Project {
-        tools,
-        node: node.clone(),
-        folder: tools.scratch(),
-        git: !wanted.approved_builds.is_empty(),
-    };
+    let folder = tools.workspace()?;
+    let project =
+        Project { tools, node: node.clone(), folder: &folder, git: !wanted.approved_builds.is_empty() };
 
     let text = match wanted.shipped_lock {
         Some(lock) => String::from_utf8_lossy(lock).into_owned(),
@@ -86,7 +85,11 @@ pub async fn install(tools: &Toolbox, package: &Package, recipe: &Recipe, folder
         scripted.dedup();
         let mut npm = project.npm("rebuild")?;
         npm.args(["--ignore-scripts=false", "--foreground-scripts", "--"]).args(scripted);
-        tools.run(npm).await?.or_fail(&format!("run the install scripts of {}", package.name))?;
+        let build = Build { folder, runtime: &recipe.runtime, uses_registry: false };
+        tools
+            .run_build(npm, &build)
+            .await?
+            .or_fail(&format!("run the install scripts of {}", package.name))?;
     }
     Ok(())
 }
@@ -130,6 +133,12 @@ impl Project<'_> {
         Ok(npm)
     }
 
+    /// With git, npm runs a dependency's own build.
+    async fn run(&self, npm: Command) -> Result<Output> {
+        let build = Build { folder: self.folder, runtime: &self.node, uses_registry: true };
+        if self.git { self.tools.run_build(npm, &build).await } else { self.tools.run(npm).await }
+    }
+
     /// `None` when only git could tell what it depends on.
     async fn lock(&self, wanted: &Wanted<'_>) -> Result<Option<String>> {
         let command = wanted.command;
@@ -138,7 +147,7 @@ impl Project<'_> {
         npm.args(["--package-lock-only", "--lockfile-version=3", "--save", "--save-exact", "--save-prod"]);
         // Download addresses can hold a private registry's token, and would tie the lock to one mirror.
         npm.args(["--omit-lockfile-registry-resolved", "--", &command.spec]).args(&command.with);
-        let output = self.tools.run(npm).await?;
+        let output = self.run(npm).await?;
         if !output.succeeded && output.stderr.contains(NO_GIT) {
             return Ok(None);
         }
@@ -148,10 +157,10 @@ impl Project<'_> {
 
     async fn unpack(&self, lock: &str, task: &str) -> Result<()> {
         self.write_package_json(json!(Lock::parse(lock)?.root_dependencies()))?;
-        fs_err::write(self.folder.join(LOCK_FILE), lock)?;
+        write_anew(&self.folder.join(LOCK_FILE), lock)?;
         let mut npm = self.npm("ci")?;
         npm.arg("--prefer-offline");
-        let output = self.tools.run(npm).await?;
+        let output = self.run(npm).await?;
         // npm only warns when a file of a package could not be written.
         if output.stderr.contains("ENOSPC") {
             return Err(output.failure(task));
@@ -162,7 +171,7 @@ impl Project<'_> {
     /// A fixed name keeps the lock the same in any folder.
     fn write_package_json(&self, dependencies: Value) -> Result<()> {
         let project = json!({"name": "plugyard-plugin", "private": true, "dependencies": dependencies});
-        Ok(fs_err::write(self.folder.join("package.json"), project.to_string())?)
+        Ok(write_anew(&self.folder.join("package.json"), project.to_string())?)
     }
 
     /// Packages for other platforms are not unpacked, and so have none.
@@ -187,7 +196,7 @@ impl Project<'_> {
     }
 }
 
-fn has_node_shebang(file: &Path) -> bool {
+pub fn has_node_shebang(file: &Path) -> bool {
     let mut start = Vec::new();
     let _ = fs_err::File::open(file).and_then(|file| file.take(128).read_to_end(&mut start));
     let start = String::from_utf8_lossy(&start);

@@ -8,6 +8,7 @@ use semver::Version;
 use serde::{Deserialize, Serialize};
 
 use super::Toolbox;
+use super::locations::without_personal_files;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum RuntimeKind {
@@ -95,7 +96,11 @@ impl RuntimeKind {
             Self::Node => command.args(["-p", NODE_PROBE]),
             Self::Python => command.args(["-I", "-c", PYTHON_PROBE]),
         };
-        serde_json::from_str(tools.run(command).await.ok()?.stdout.lines().last()?).ok()
+        let mut runtime: Runtime =
+            serde_json::from_str(tools.run(command).await.ok()?.stdout.lines().last()?).ok()?;
+        runtime.folders.push(runtime.program.clone());
+        runtime.folders = without_personal_files(runtime.folders, tools.user_home());
+        Some(runtime)
     }
 
     fn not_found(self, ranges: &[&VersionRange], unfit: Option<Runtime>) -> Error {

@@ -2,14 +2,16 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_sandbox::Spawner;
 use tempfile::TempDir;
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::Command;
 
+use super::build_sandbox::Build;
+use crate::egress::{Egress, Subject};
 use crate::engine::{Engine, Request};
 use crate::environment::Variables;
 
@@ -19,7 +21,7 @@ const LAST_LINES: usize = 12;
 
 pub struct Toolbox {
     pub variables: Variables,
-    spawner: Spawner,
+    engine: Arc<Engine>,
     scratch: TempDir,
 }
 
@@ -33,14 +35,25 @@ impl Toolbox {
     pub async fn new(engine: &Engine, request: &Request) -> Result<Self> {
         Ok(Self {
             variables: engine.environment.of(&request.caller).await,
-            spawner: engine.spawner.clone(),
+            engine: engine.handle(),
             scratch: tempfile::tempdir_in(engine.home.scratch_folder())?,
         })
     }
 
-    /// An empty folder that is deleted with the toolbox.
+    /// Deleted with the toolbox.
     pub fn scratch(&self) -> &Path {
         self.scratch.path()
+    }
+
+    /// An empty folder for a package manager to work in. No other tool runs there, since a build may write to it.
+    pub fn workspace(&self) -> Result<PathBuf> {
+        let folder = self.scratch().join("work");
+        fs_err::create_dir(&folder)?;
+        Ok(folder)
+    }
+
+    pub fn user_home(&self) -> &Path {
+        &self.engine.user_home
     }
 
     pub fn find(&self, program: &str) -> Option<PathBuf> {
@@ -61,9 +74,24 @@ impl Toolbox {
         command
     }
 
+    /// For a command that runs a package's own code. Where there is no sandbox, the review has said so.
+    pub async fn run_build(&self, command: Command, build: &Build<'_>) -> Result<Output> {
+        let Some(sandbox) = self.engine.measured().await.sandbox else { return self.run(command).await };
+        let (policy, program, permissions) = build.sandbox(&self.engine, &command);
+        let confined = sandbox.confine(&policy, program)?;
+        let started = tokio::time::Instant::now();
+        let egress = Egress::serve(self.engine.clone(), confined.attempts, Subject::Build(permissions), None);
+        let mut output = self.run(confined.command).await?;
+        if let Some(hosts) = egress.refusals.since(started) {
+            output.stderr += &format!("\nPlugyard blocked its connection to {hosts}.");
+        }
+        let _ = fs_err::remove_dir_all(build.cache());
+        Ok(output)
+    }
+
     pub async fn run(&self, command: Command) -> Result<Output> {
         let program = command.as_std().get_program().display().to_string();
-        let (mut tree, stdin, stdout, stderr) = self.spawner.spawn(command).map_err(|error| {
+        let (mut tree, stdin, stdout, stderr) = self.engine.spawner.spawn(command).map_err(|error| {
             let message = format!("{program} could not be started: {error}.");
             Error::new(
                 ErrorCode::RuntimeMissing,
@@ -123,7 +151,7 @@ impl Output {
                 ": the registry could not be reached",
                 "Check your connection, and the registry, proxy and certificate settings of npm, uv or pip.",
             )
-        } else if mentions(&["current python version", "different python"]) {
+        } else if mentions(&["current python version", "different python", "requires python"]) {
             (
                 ErrorCode::RuntimeTooOld,
                 ": it needs another version of Python",

@@ -2,6 +2,7 @@
 
 mod kept;
 mod planner;
+mod program;
 
 use std::collections::BTreeSet;
 
@@ -11,6 +12,7 @@ use plugyard_manifest::{Code, Values, ViewContext};
 
 pub use self::planner::FILES_FOLDER;
 use self::planner::{Choices, Planner};
+use crate::confinement;
 use crate::engine::{Engine, Request};
 use crate::lifecycle::Settings;
 use crate::source::Source;
@@ -57,7 +59,7 @@ pub async fn open(engine: &Engine, request: &Request, asked: ReviewRequest) -> R
 
 pub async fn preview(engine: &Engine, request: &Request, digest: &str, values: Values) -> Result<Review> {
     let kept = KeptReview::load(&engine.home, digest)?;
-    let settings = Settings::carried_over(engine, &kept.plan).as_typed(engine, request, &kept.plan, values);
+    let settings = Settings::carried_over(engine, &kept.plan).with_typed(engine, request, &kept.plan, values);
     Ok(show(engine, request, &kept, settings).await)
 }
 
@@ -65,6 +67,7 @@ pub async fn preview(engine: &Engine, request: &Request, digest: &str, values: V
 pub async fn build(engine: &Engine, request: &Request, digest: &str, values: Values) -> Result<Review> {
     let mut kept = KeptReview::load(&engine.home, digest)?;
     if let Code::NeedsBuild { builds, .. } = &kept.plan.code {
+        confinement::check_protection(engine, &kept.plan).await?;
         let bundle = kept.read_unchanged_source(engine).await?;
         let choices = Choices { approved_builds: builds.clone(), ..kept.choices };
         kept = Planner { engine, request, offline: false }.plan(kept.source, bundle, choices).await?;
@@ -77,17 +80,20 @@ async fn show(engine: &Engine, request: &Request, kept: &KeptReview, settings: S
     let plan = &kept.plan;
     let environment =
         if plan.undeclared.is_empty() { None } else { Some(engine.environment.of(&request.caller).await) };
-    let view = plan.view(&ViewContext {
+    let mut view = plan.view(&ViewContext {
         values: &settings.values,
+        grants: &settings.grants,
         secrets: &settings.secret_names().collect::<BTreeSet<_>>(),
         user_home: &engine.user_home,
         in_environment: &|name| environment.as_ref().is_some_and(|variables| variables.contains_key(name)),
     });
+    view.add_warnings(confinement::grant_warnings(engine, plan, &view.permissions, &settings.grants));
+    let sandbox = confinement::view(engine, plan, &settings.values, &settings.grants).await;
     let replaces =
         engine.store.find_plugin(&plan.name).map(|installed| installed.plan.manifest.version.to_string());
     Review {
         digest: kept.digest(),
-        plugins: vec![PluginReview { plan: view, replaces }],
+        plugins: vec![PluginReview { plan: view, sandbox, replaces }],
         skipped: Vec::new(),
     }
 }

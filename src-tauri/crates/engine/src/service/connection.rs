@@ -31,6 +31,7 @@ async fn converse(engine: Arc<Engine>, mut stream: Stream, stopping: Cancellatio
     let refusal = refusal(&hello);
     let refused = refusal.is_some();
     engine.secrets.learn_session(&hello.caller);
+    engine.environment.learn_proxy_settings(&hello.caller);
     // Subscribed before the welcome, so that a watcher misses nothing that happens after it.
     let events = engine.events();
     wire::send(&mut stream, &Welcome { version: VERSION.to_owned(), pid: std::process::id(), refusal })
@@ -38,9 +39,12 @@ async fn converse(engine: Arc<Engine>, mut stream: Stream, stopping: Cancellatio
     match hello.role {
         _ if refused => {}
         Role::Control => answer_requests(&engine, stream, hello.caller, &stopping).await?,
-        Role::Watch => drop(stopping.run_until_cancelled(send_events(stream, events)).await),
+        Role::Watch | Role::Window => {
+            let _asking = matches!(hello.role, Role::Window).then(|| engine.blocked.window_opened());
+            stopping.run_until_cancelled(send_events(stream, events)).await;
+        }
         Role::Mcp { plugin } => {
-            drop(stopping.run_until_cancelled(gateway::serve(engine, stream, plugin)).await)
+            stopping.run_until_cancelled(gateway::serve(engine, stream, plugin)).await;
         }
         Role::Stop => {
             stopping.cancel();
@@ -56,7 +60,7 @@ async fn converse(engine: Arc<Engine>, mut stream: Stream, stopping: Cancellatio
 fn refusal(hello: &Hello) -> Option<Error> {
     let served = match hello.role {
         Role::Mcp { .. } | Role::Status | Role::Stop => true,
-        Role::Control | Role::Watch => hello.version == VERSION,
+        Role::Control | Role::Watch | Role::Window => hello.version == VERSION,
         Role::Unknown => false,
     };
     (!served).then(|| {
@@ -112,7 +116,7 @@ async fn send_events(
         let to_send = match event {
             Ok(event) => vec![event],
             Err(RecvError::Lagged(_)) => {
-                vec![Event::PluginsChanged, Event::TrustChanged, Event::SecretsChanged]
+                vec![Event::PluginsChanged, Event::BlockedChanged, Event::TrustChanged, Event::SecretsChanged]
             }
             Err(RecvError::Closed) => return Ok(()),
         };

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::engine::{Engine, Request};
 use crate::supervisor::{self, CallError};
-use crate::{catalog, lifecycle, review};
+use crate::{catalog, confinement, lifecycle, review};
 
 pub struct Call {
     pub engine: Arc<Engine>,
@@ -21,8 +21,9 @@ impl Call {
         Ok(supervisor::summary(&self.engine, &*self.engine.store.plugin(name)?))
     }
 
-    fn detail(&self, name: &str) -> Result<PluginDetail> {
-        Ok(supervisor::detail(&self.engine, &*self.engine.store.plugin(name)?))
+    async fn detail(&self, name: &str) -> Result<PluginDetail> {
+        let plugin = self.engine.store.plugin(name)?;
+        Ok(supervisor::detail(&self.engine, &plugin).await)
     }
 
     async fn secrets_opened(&self) -> Result<SecretsStatus> {
@@ -78,13 +79,13 @@ impl Handler for Call {
     }
 
     async fn show_plugin(&self, Named { name }: Named) -> Result<PluginDetail> {
-        self.detail(&name)
+        self.detail(&name).await
     }
 
     async fn configure_plugin(&self, asked: Configure) -> Result<Configured> {
         let name = asked.name.clone();
         let needs_approval = lifecycle::configure(&self.engine, &self.request, asked).await?;
-        Ok(Configured { needs_approval, plugin: self.detail(&name)? })
+        Ok(Configured { needs_approval, plugin: self.detail(&name).await? })
     }
 
     async fn remove_plugin(&self, asked: Remove) -> Result<Removed> {
@@ -141,6 +142,29 @@ impl Handler for Call {
     async fn read_logs(&self, LogQuery { name, after, limit }: LogQuery) -> Result<LogPage> {
         self.engine.store.plugin(&name)?;
         self.engine.logs.read(&name, after, limit as usize)
+    }
+
+    async fn allow(&self, ChangeRight { name, permission }: ChangeRight) -> Result<PluginDetail> {
+        lifecycle::allow(&self.engine, &self.request, &name, permission).await?;
+        self.detail(&name).await
+    }
+
+    async fn revoke(&self, ChangeRight { name, permission }: ChangeRight) -> Result<PluginDetail> {
+        lifecycle::revoke(&self.engine, &self.request, &name, permission).await?;
+        self.detail(&name).await
+    }
+
+    async fn list_blocked(&self, BlockedQuery { name }: BlockedQuery) -> Result<Vec<BlockedHost>> {
+        name.as_deref().map(|name| self.engine.store.plugin(name)).transpose()?;
+        self.engine.blocked.list(&self.engine, name.as_deref())
+    }
+
+    async fn decide_blocked(&self, asked: Decide) -> Result<Empty> {
+        lifecycle::decide(&self.engine, &self.request, asked).await.map(|()| Empty {})
+    }
+
+    async fn check_sandbox(&self, _: Empty) -> Result<Protection> {
+        Ok(confinement::protection(&self.engine.measure_again().await))
     }
 
     async fn list_keys(&self, _: Empty) -> Result<Vec<TrustedKey>> {

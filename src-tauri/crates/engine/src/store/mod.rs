@@ -1,5 +1,6 @@
 //! The SQLite database. It never holds a secret's value.
 
+mod blocked;
 mod migrations;
 mod plugins;
 mod secrets;

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_manifest::{Plan, Setting, Values, nearest};
+use plugyard_manifest::{Grants, Permission, Plan, Setting, Values, nearest};
 use rusqlite::{Connection, params};
 use serde_json::Value;
 
@@ -15,6 +15,7 @@ pub struct Installed {
     pub plan: Plan,
     pub digest: String,
     pub values: Values,
+    pub grants: Grants,
     /// By setting name.
     pub secrets: BTreeMap<String, SecretEntry>,
     pub environment: Variables,
@@ -31,6 +32,10 @@ impl Installed {
 
     pub fn missing_settings(&self) -> Vec<&Setting> {
         self.plan.missing_settings(|name| self.values.contains_key(name) || self.secrets.contains_key(name))
+    }
+
+    pub fn granted(&self) -> Vec<Permission> {
+        self.plan.granted(&self.values, &self.grants)
     }
 
     pub fn tools(&self) -> &[Value] {
@@ -54,6 +59,7 @@ pub(super) fn load(connection: &Connection) -> rusqlite::Result<BTreeMap<String,
             plan: row.get::<_, Json<_>>("plan")?.0,
             digest: row.get("digest")?,
             values: row.get::<_, Json<_>>("settings")?.0,
+            grants: row.get::<_, Json<_>>("grants")?.0,
             secrets: secrets::entries(connection, &name, true)?.into_iter().collect(),
             environment: row.get::<_, Json<_>>("environment")?.0,
             tools: row.get::<_, Json<_>>("tools")?.0,
@@ -89,13 +95,14 @@ impl Store {
     pub fn save_plugin(&self, plugin: Installed) -> Result<Arc<Installed>> {
         self.transaction(|database| {
             database.execute(
-                "INSERT OR REPLACE INTO plugins (name, digest, plan, settings, environment, tools, enabled, auto_start)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT OR REPLACE INTO plugins (name, digest, plan, settings, grants, environment, tools, enabled, auto_start)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 params![
                     plugin.name(),
                     plugin.digest,
                     Json(&plugin.plan),
                     Json(&plugin.values),
+Json(&plugin.grants),
                     Json(&plugin.environment),
                     Json(&plugin.tools),
                     plugin.enabled,

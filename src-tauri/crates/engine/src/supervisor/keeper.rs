@@ -8,7 +8,7 @@ use plugyard_manifest::Code;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep};
 
-use super::process::Process;
+use super::process::{Process, Purpose};
 use super::session::Session;
 use crate::engine::Engine;
 use crate::store::Installed;
@@ -160,7 +160,9 @@ impl Task {
         let start = async {
             let plugin = engine.store.plugin(&name)?;
             super::launcher::check_startable(&engine, &plugin)?;
-            let (process, tools) = Process::start(&engine, &plugin, follows_tools(&plugin)).await?;
+            let (process, tools) =
+                Process::start(&engine, &plugin, Purpose::Serve { list_tools: follows_tools(&plugin) })
+                    .await?;
             if let Some(tools) = tools.filter(|tools| plugin.tools.as_ref() != Some(tools)) {
                 engine.store.save_tools(&name, &plugin.digest, tools)?;
             }

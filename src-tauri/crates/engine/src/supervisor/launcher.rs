@@ -4,9 +4,13 @@ use std::collections::BTreeMap;
 
 use plugyard_api::{Error, ErrorCode, Result, Secret, create_private_folder};
 use plugyard_manifest::Launch;
+use plugyard_sandbox::Program;
 use tokio::process::Command;
 
+use crate::confinement;
+use crate::egress::{Egress, Subject};
 use crate::engine::Engine;
+use crate::logs::LogWriter;
 use crate::store::Installed;
 
 /// The reasons not to start that are known without trying.
@@ -33,16 +37,48 @@ pub fn check_startable(engine: &Engine, plugin: &Installed) -> Result<()> {
     engine.secrets.check_readable(&plugin.secrets)
 }
 
-pub fn command(plugin: &Installed, secrets: &BTreeMap<String, Secret>) -> Result<Command> {
+/// A command that is ready to spawn.
+pub struct Prepared {
+    pub command: Command,
+    /// Serves its connections, if it is confined.
+    pub egress: Option<Egress>,
+}
+
+pub async fn prepare(
+    engine: &Engine,
+    plugin: &Installed,
+    secrets: &BTreeMap<String, Secret>,
+    subject: Subject,
+    log: &LogWriter,
+) -> Result<Prepared> {
+    let program = program(plugin, secrets)?;
+    create_private_folder(plugin.plan.data_folder.as_ref())?;
+    let Some(sandbox) = confinement::check_protection(engine, &plugin.plan).await? else {
+        return Ok(Prepared { command: program.command(), egress: None });
+    };
+    let policy =
+        confinement::plugin_policy(engine, &plugin.plan, &plugin.values, &plugin.grants, &plugin.environment);
+    confinement::create_missing(&policy);
+    let confined = sandbox.confine(&policy, program).map_err(|error| {
+        let message = format!("The sandbox for `{}` could not be set up: {error}.", plugin.name());
+        Error::new(
+            ErrorCode::StartFailed,
+            message,
+            "If its files are gone, install it again; else run `plugyard doctor`.",
+        )
+    })?;
+    for path in &confined.left_out {
+        log.note(&format!("{} is not available to it: it is missing, or has become a link.", path.display()));
+    }
+    let egress = Egress::serve(engine.handle(), confined.attempts, subject, Some(log.clone()));
+    Ok(Prepared { command: confined.command, egress: Some(egress) })
+}
+
+fn program(plugin: &Installed, secrets: &BTreeMap<String, Secret>) -> Result<Program> {
     let mut values = plugin.values.clone();
     values.extend(secrets.iter().map(|(name, Secret(value))| (name.clone(), vec![value.clone()])));
     let Launch::Process { command: argv, env, cwd } = plugin.plan.launch(&values) else {
         return Err(Error::internal("a remote plugin has no process"));
     };
-    let (program, arguments) =
-        argv.split_first().ok_or_else(|| Error::internal("the plan has no command"))?;
-    create_private_folder(plugin.plan.data_folder.as_ref())?;
-    let mut command = Command::new(program);
-    command.args(arguments).current_dir(cwd).env_clear().envs(&plugin.environment).envs(env);
-    Ok(command)
+    Ok(Program { argv, env: plugin.environment.clone().into_iter().chain(env).collect(), cwd: cwd.into() })
 }

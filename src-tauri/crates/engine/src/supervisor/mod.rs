@@ -16,7 +16,7 @@ pub use session::CallError;
 pub use status::{detail, summary};
 
 use self::keeper::{Keeper, Phase};
-use self::process::Process;
+use self::process::{Process, Purpose};
 use self::session::Session;
 use crate::engine::Engine;
 use crate::store::Installed;
@@ -78,7 +78,7 @@ pub async fn resume(engine: &Engine) {
 
 /// Starts a plugin that is not installed yet, lists its tools and stops it.
 pub async fn trial(engine: &Engine, plugin: &Installed) -> Result<Vec<Value>> {
-    let (process, tools) = Process::start(engine, plugin, true).await?;
+    let (process, tools) = Process::start(engine, plugin, Purpose::Trial).await?;
     process.stop().await;
     Ok(tools.unwrap_or_default())
 }

@@ -9,11 +9,12 @@ use plugyard_sandbox::ProcessTree;
 use serde_json::Value;
 use tokio::process::ChildStderr;
 use tokio::task::JoinHandle;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout};
 use tokio_util::codec::FramedRead;
 
-use super::launcher;
+use super::launcher::{self, Prepared};
 use super::session::{Era, HandshakeError, Session};
+use crate::egress::{Egress, Subject};
 use crate::engine::Engine;
 use crate::logs::LogWriter;
 use crate::mask::Mask;
@@ -25,6 +26,15 @@ const MAX_STDERR_LINE_BYTES: usize = 256 * 1024;
 /// How long an exit status and last words may lag behind a closed stream.
 const LAST_WORDS_LIMIT: Duration = Duration::from_secs(1);
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// It is not installed like this yet.
+    Trial,
+    Serve {
+        list_tools: bool,
+    },
+}
+
 pub struct Process {
     child: Child,
     session: Arc<Session>,
@@ -35,14 +45,16 @@ struct Child {
     tree: ProcessTree,
     log: LogWriter,
     stderr: Option<JoinHandle<()>>,
+    egress: Option<Egress>,
+    started: Instant,
 }
 
 impl Process {
-    /// Also returns its tools, if `list_tools`.
+    /// Also returns its tools, if they are wanted.
     pub async fn start(
         engine: &Engine,
         plugin: &Installed,
-        list_tools: bool,
+        purpose: Purpose,
     ) -> Result<(Self, Option<Vec<Value>>)> {
         let secrets = engine.secrets.read(&plugin.secrets).await?;
         let log =
@@ -54,11 +66,17 @@ impl Process {
         // settle on an era with the first message they see.
         let mut era = Era::Legacy;
         loop {
-            let (mut child, transport) =
-                Child::spawn(engine, plugin, launcher::command(plugin, &secrets)?, &log)?;
+            let subject = match purpose {
+                Purpose::Trial => Subject::Trial(plugin.name().to_owned(), plugin.granted()),
+                Purpose::Serve { .. } => Subject::Installed(plugin.name().to_owned()),
+            };
+            let prepared = launcher::prepare(engine, plugin, &secrets, subject, &log).await?;
+            let (mut child, transport) = Child::spawn(engine, plugin, prepared, &log)?;
+            let refusals = child.egress.as_ref().map(|egress| egress.refusals.clone()).unwrap_or_default();
             let greeting = async {
-                let session = Session::open(transport, era, plugin, child.tree.id(), log.clone()).await?;
-                let tools = match list_tools {
+                let session =
+                    Session::open(transport, era, plugin, child.tree.id(), log.clone(), refusals).await?;
+                let tools = match purpose != (Purpose::Serve { list_tools: false }) {
                     true if plugin.plan.manifest.capabilities.tools => Some(session.list_tools().await?),
                     true => Some(Vec::new()),
                     false => None,
@@ -107,13 +125,19 @@ impl Child {
     fn spawn(
         engine: &Engine,
         plugin: &Installed,
-        command: tokio::process::Command,
+        Prepared { command, egress }: Prepared,
         log: &LogWriter,
     ) -> Result<(Self, LineTransport)> {
         let name = plugin.name().to_owned();
         let (program, folder) = (command.as_std().get_program(), command.as_std().get_current_dir());
         let what = format!("{} in {}", program.display(), folder.unwrap_or("/".as_ref()).display());
-        let (tree, stdin, stdout, stderr) = engine.spawner.spawn(command).map_err(|error| {
+        let has_pid_namespace = plugin.plan.enforced.all() && cfg!(target_os = "linux");
+        let spawned = if has_pid_namespace {
+            engine.spawner.spawn(command)
+        } else {
+            engine.spawner.spawn_tagged(command)
+        };
+        let (tree, stdin, stdout, stderr) = spawned.map_err(|error| {
             let message = log.mask().apply(&format!("`{name}` could not be started as {what}: {error}."));
             Error::new(
                 ErrorCode::StartFailed,
@@ -125,7 +149,7 @@ impl Child {
         let junk_log = log.clone();
         let transport = LineTransport::new(stdout, stdin, move |junk| junk_log.output(junk));
         let stderr = Some(tokio::spawn(copy_to_log(stderr, log.clone())));
-        Ok((Self { name, tree, log: log.clone(), stderr }, transport))
+        Ok((Self { name, tree, log: log.clone(), stderr, egress, started: Instant::now() }, transport))
     }
 
     /// Gives its exit status and last words a moment to arrive.
@@ -144,7 +168,11 @@ impl Child {
     fn failure(&self, cause: &str) -> Error {
         let message = self.log.mask().apply(&format!("`{}` {cause}.", self.name));
         self.log.note(&message);
-        let hint = "Check its settings and its last output, then try again.";
+        let hint = match self.egress.as_ref().map(|egress| egress.refusals.since(self.started)) {
+ Some(Some(hosts)) => format!("Its connection to {hosts} was blocked. If it needs that, add it to its permissions."),
+ Some(None) => "Check its settings and its last output. It is confined, so it sees only the files that it was granted.".to_owned(),
+ None => "Check its settings and its last output, then try again.".to_owned(),
+ };
         Error::new(ErrorCode::StartFailed, message, hint).with_output(&self.log.tail())
     }
 }

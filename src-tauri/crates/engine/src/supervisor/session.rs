@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
+use crate::egress::Refusals;
 use crate::logs::LogWriter;
 use crate::mcp::{self, CALL_TOOL, LIST_TOOLS, LineTransport};
 use crate::store::Installed;
@@ -55,6 +56,7 @@ pub struct Session {
     peer: Peer<RoleClient>,
     call_limit: Option<Duration>,
     log: LogWriter,
+    refusals: Refusals,
     closing: CancellationToken,
     usage: Mutex<Usage>,
 }
@@ -71,6 +73,7 @@ impl Session {
         plugin: &Installed,
         pid: u32,
         log: LogWriter,
+        refusals: Refusals,
     ) -> Result<Self, HandshakeError> {
         let client = InitializeRequestParams::new(ClientCapabilities::default(), mcp::plugyard())
             .with_protocol_version(ProtocolVersion::V_2025_11_25);
@@ -104,6 +107,7 @@ impl Session {
             peer,
             call_limit: plugin.plan.manifest.server.call_limit(),
             log,
+            refusals,
             closing,
             usage: Mutex::new(Usage { calls_in_flight: 0, last_used: Instant::now() }),
         })
@@ -160,6 +164,30 @@ impl Session {
 
     /// Never sends a call twice. Dropping the future cancels the call in the plugin.
     pub async fn call(&self, params: Value) -> Result<Value, CallError> {
+        let started = Instant::now();
+        let mut outcome = self.call_plainly(params).await;
+        // It names no command: a model with a shell would run it.
+        if let Some(hosts) = self.refusals.since(started) {
+            let note = format!(
+                "Plugyard blocked `{}` from connecting to {hosts}. The user can allow that in Plugyard.",
+                self.name
+            );
+            match &mut outcome {
+                Ok(result) if result["isError"] == true => match result["content"].as_array_mut() {
+                    Some(content) => content.push(json!({"type": "text", "text": note})),
+                    None => *result = mcp::tool_error(&note),
+                },
+                Ok(_) => {}
+                Err(CallError::Refused(refusal)) => {
+                    refusal.message = format!("{}\n{note}", refusal.message).into()
+                }
+                Err(CallError::Unavailable(error)) => error.message = format!("{} {note}", error.message),
+            }
+        }
+        outcome
+    }
+
+    async fn call_plainly(&self, params: Value) -> Result<Value, CallError> {
         let name = &self.name;
         self.request(CALL_TOOL, params).await.map_err(|error| match error {
             ServiceError::McpError(mut refusal) => {

@@ -1,10 +1,11 @@
 //! A plugin's state in words, with the reason and the next step.
 
-use plugyard_api::{Error, ErrorCode, PluginDetail, PluginState, PluginSummary};
+use plugyard_api::{Attention, Error, ErrorCode, PluginDetail, PluginState, PluginSummary};
 use plugyard_manifest::ViewContext;
 
 use super::keeper::Phase;
 use super::launcher::check_startable;
+use crate::confinement;
 use crate::engine::Engine;
 use crate::store::Installed;
 
@@ -48,7 +49,7 @@ pub fn summary(engine: &Engine, plugin: &Installed) -> PluginSummary {
         next_step,
         enabled: plugin.enabled,
         auto_start: plugin.auto_start,
-        attention: Vec::new(),
+        attention: attention(engine, plugin),
         signature: plan.signer.state,
         mode: plan.mode,
         enforced: plan.enforced,
@@ -57,16 +58,32 @@ pub fn summary(engine: &Engine, plugin: &Installed) -> PluginSummary {
     }
 }
 
-pub fn detail(engine: &Engine, plugin: &Installed) -> PluginDetail {
+fn attention(engine: &Engine, plugin: &Installed) -> Vec<Attention> {
+    let blocked = engine.store.blocked_hosts(Some(plugin.name())).unwrap_or_default();
+    let undecided = blocked.into_iter().filter(|blocked| !blocked.never);
+    undecided
+        .map(|blocked| Attention {
+            kind: "blocked-host".to_owned(),
+            message: format!("It wants to reach {}.", blocked.host),
+        })
+        .collect()
+}
+
+pub async fn detail(engine: &Engine, plugin: &Installed) -> PluginDetail {
+    let Installed { plan, values, grants, .. } = plugin;
+    let mut view = plan.view(&ViewContext {
+        values,
+        grants,
+        secrets: &plugin.secrets.keys().cloned().collect(),
+        user_home: &engine.user_home,
+        in_environment: &|_| false,
+    });
+    view.add_warnings(confinement::grant_warnings(engine, plan, &view.permissions, grants));
     PluginDetail {
+        sandbox: confinement::view(engine, plan, values, grants).await,
         status: summary(engine, plugin),
-        plan: plugin.plan.view(&ViewContext {
-            values: &plugin.values,
-            secrets: &plugin.secrets.keys().cloned().collect(),
-            user_home: &engine.user_home,
-            in_environment: &|_| false,
-        }),
+        plan: view,
         digest: plugin.digest.clone(),
-        data_folder: plugin.plan.data_folder.clone(),
+        data_folder: plan.data_folder.clone(),
     }
 }

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Code, Plan};
+use crate::container::mount_permission;
 use crate::template::{self, PLUGIN_DATA, PLUGIN_ROOT};
-use crate::{Permission, Setting, Transport, Values};
+use crate::{Grants, Permission, Setting, Transport, Values};
 
 /// What is started or contacted.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -58,6 +59,9 @@ impl Plan {
         if let Code::Linked { folder } = &self.code {
             granted.push(Permission::Read(folder.clone()));
         }
+        if let Code::Container { mounts, .. } = self.code_with(values) {
+            granted.extend(mounts.iter().filter_map(|mount| mount_permission(mount)));
+        }
         for permission in &self.manifest.permissions {
             let unset = template::variables(permission.target())
                 .any(|(name, fallback)| fallback.is_none() && self.lookup(name, values).is_empty());
@@ -72,6 +76,20 @@ impl Plan {
             }
         }
         granted
+    }
+
+    /// The rights that it has, after the user's own changes.
+    pub fn granted(&self, values: &Values, grants: &Grants) -> Vec<Permission> {
+        grants.apply(self.permissions(values))
+    }
+
+    /// Its code, with a container's mounts as `values` make them.
+    pub(super) fn code_with(&self, values: &Values) -> Code {
+        let mut code = self.code.clone();
+        if let Code::Container { mounts, .. } = &mut code {
+            *mounts = mounts.iter().flat_map(|mount| self.spread(mount, values)).collect();
+        }
+        code
     }
 
     /// Required settings that have neither a value nor a default.

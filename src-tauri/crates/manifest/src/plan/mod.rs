@@ -77,6 +77,12 @@ pub enum Code {
     Linked {
         folder: String,
     },
+    /// The user's own `docker run`. `pinned` is false only in an offline review, which cannot be installed.
+    Container {
+        image: String,
+        pinned: bool,
+        mounts: Vec<String>,
+    },
     /// A program that is already on this computer.
     Program,
     Remote,
@@ -113,6 +119,8 @@ pub enum Mode {
     Confined,
     /// Shown as "Full access".
     Host,
+    /// Confined by the container engine as its command says, not by Plugyard.
+    Container,
     Remote,
 }
 
@@ -124,6 +132,10 @@ pub struct Enforced {
 }
 
 impl Enforced {
+    pub fn includes(self, promised: Self) -> bool {
+        self.files >= promised.files && self.network >= promised.network
+    }
+
     pub fn all(self) -> bool {
         self.files && self.network
     }

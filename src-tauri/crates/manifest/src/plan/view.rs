@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Code, Enforced, Launch, Mode, Plan, Warning};
-use crate::{Permission, Setting, SignatureState, Values};
+use crate::{Grants, Permission, Setting, SignatureState, Values};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct PlanView {
@@ -50,6 +50,7 @@ pub struct SettingView {
 
 pub struct ViewContext<'a> {
     pub values: &'a Values,
+    pub grants: &'a Grants,
     /// Secret settings that have a stored value.
     pub secrets: &'a BTreeSet<String>,
     pub user_home: &'a Path,
@@ -64,7 +65,7 @@ impl Plan {
         let shown: Values =
             config.iter().map(|view| (view.setting.name.clone(), view.shown_value())).collect();
         let launch = self.launch(&shown);
-        let permissions = self.permissions(&shown);
+        let permissions = self.granted(&shown, context.grants);
         let warning_details = self.warnings(&launch, &permissions, context.user_home);
         PlanView {
             name: self.name.clone(),
@@ -79,7 +80,7 @@ impl Plan {
             mode: self.mode,
             auto_start: manifest.auto_start,
             enforced: self.enforced,
-            code: self.code.clone(),
+            code: self.code_with(&shown),
             launch,
             permissions,
             config,
@@ -100,6 +101,13 @@ impl Plan {
             in_environment: !declared && (context.in_environment)(&setting.name),
             setting: setting.clone(),
         }
+    }
+}
+
+impl PlanView {
+    pub fn add_warnings(&mut self, warnings: Vec<Warning>) {
+        self.warnings.extend(warnings.iter().map(|warning| warning.message.clone()));
+        self.warning_details.extend(warnings);
     }
 }
 

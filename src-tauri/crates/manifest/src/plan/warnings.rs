@@ -20,6 +20,7 @@ pub struct Warning {
 pub enum WarningCode {
     NotEnforced,
     FullAccess,
+    Container,
     Unsigned,
     UnknownKey,
     CodeNotCovered,
@@ -36,6 +37,7 @@ pub enum WarningCode {
     AnyHost,
     HomeFolder,
     SensitivePath,
+    PathElsewhere,
     UndeclaredSetting,
     UnknownManifestKey,
     Unsupported,
@@ -47,6 +49,8 @@ impl Warning {
     }
 }
 
+const BUILD_RIGHTS: &str =
+    "That code may connect to any public host, and read your package manager's settings.";
 const SHELLS: [&str; 9] = ["sh", "bash", "zsh", "dash", "ksh", "fish", "cmd", "powershell", "pwsh"];
 const DOWNLOADERS: [&str; 5] = ["curl", "wget", "iwr", "irm", "invoke-webrequest"];
 const PACKAGE_RUNNERS: [&str; 9] = ["npx", "npm", "pnpm", "yarn", "bunx", "uvx", "uv", "pipx", "docker"];
@@ -84,9 +88,17 @@ impl Plan {
                 WarningCode::FullAccess,
                 "Full access: it can read and change all your files and reach any host, as you can.",
             )),
+            Mode::Container => Some(Warning::new(
+                WarningCode::Container,
+                "It runs in your own container engine. Its command decides what it can reach; Plugyard enforces nothing.",
+            )),
+            Mode::Confined if self.enforced.files && !self.enforced.network => Some(Warning::new(
+                WarningCode::NotEnforced,
+                "Network permissions are not enforced on this computer: whatever it declares, it can reach any host.",
+            )),
             Mode::Confined if !self.enforced.all() => Some(Warning::new(
                 WarningCode::NotEnforced,
-                "Permissions are not enforced: whatever it declares, it can reach all your files and any host.",
+                "Permissions are not enforced on this computer: whatever it declares, it can reach all your files and any host.",
             )),
             Mode::Confined | Mode::Remote => None,
         }
@@ -123,7 +135,9 @@ impl Plan {
                 if package.runs_install_scripts {
                     warn(
                         WarningCode::InstallScriptsOn,
-                        format!("Installing runs the install scripts of {scripted}."),
+                        format!(
+                            "Installing runs the install scripts of {scripted}, which may connect to any public host."
+                        ),
                     );
                 } else if !scripted.is_empty() {
                     let message =
@@ -134,7 +148,7 @@ impl Plan {
                     let built = package.source_builds.join(", ");
                     warn(
                         WarningCode::SourceBuild,
-                        format!("Installing builds {built} from source, which runs code."),
+                        format!("Installing builds {built} from source, which runs code. {BUILD_RIGHTS}"),
                     );
                 }
             }
@@ -147,7 +161,7 @@ impl Plan {
             Code::NeedsBuild { builds, .. } => warn(
                 WarningCode::NeedsBuild,
                 format!(
-                    "{} must be built from source, which runs code. You approve the build first, then the launch.",
+                    "{} must be built from source, which runs code. {BUILD_RIGHTS} You approve the build first, then the launch.",
                     builds.join(", ")
                 ),
             ),
@@ -155,7 +169,13 @@ impl Plan {
                 WarningCode::NotPinned,
                 format!("Linked and not pinned: it runs whatever is in {folder} at the time."),
             ),
-            Code::Files { .. } | Code::Program | Code::Remote => {}
+            Code::Container { image, pinned: false, .. } => warn(
+                WarningCode::Unresolved,
+                format!(
+                    "{image} was not pinned because this review is offline; this is its declared command."
+                ),
+            ),
+            Code::Container { .. } | Code::Files { .. } | Code::Program | Code::Remote => {}
         }
         warnings
     }
@@ -182,12 +202,16 @@ impl Plan {
             ),
             (
                 WarningCode::RiskyCommand,
-                has_word(&["sudo", "doas"]) || line.contains("rm -r") || line.contains("rm -fr"),
+                has_word(&["sudo", "doas", "--privileged"])
+                    || line.contains("rm -r")
+                    || line.contains("rm -fr"),
                 "Its command asks for administrator rights or deletes folders.",
             ),
             (
                 WarningCode::NotPinned,
-                !resolves_packages && has_word(&PACKAGE_RUNNERS) && !matches!(self.code, Code::Package(_)),
+                !resolves_packages
+                    && has_word(&PACKAGE_RUNNERS)
+                    && !matches!(self.code, Code::Package(_) | Code::Container { .. }),
                 "It starts a package manager that may download code at every start; that code is not pinned.",
             ),
         ];

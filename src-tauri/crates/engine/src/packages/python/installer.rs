@@ -8,9 +8,10 @@ use serde_json::Value;
 use tokio::process::Command;
 
 use super::lock::Lock;
-use super::program_in;
+use super::{VENV, program_in};
+use crate::packages::build_sandbox::Build;
 use crate::packages::toolbox::Output;
-use crate::packages::{Runtime, Toolbox};
+use crate::packages::{Runtime, Toolbox, write_anew};
 
 pub enum Resolved {
     Locked(Lock),
@@ -21,20 +22,21 @@ pub struct Installer<'a> {
     tools: &'a Toolbox,
     python: &'a Runtime,
     uv: Option<PathBuf>,
+    folder: &'a Path,
     venv: PathBuf,
     /// The only packages that may be built from source.
     builds: &'a [String],
 }
 
 impl<'a> Installer<'a> {
-    pub fn new(tools: &'a Toolbox, python: &'a Runtime, venv: PathBuf, builds: &'a [String]) -> Self {
-        Self { tools, python, uv: tools.find("uv"), venv, builds }
+    pub fn new(tools: &'a Toolbox, python: &'a Runtime, folder: &'a Path, builds: &'a [String]) -> Self {
+        Self { tools, python, uv: tools.find("uv"), folder, venv: folder.join(VENV), builds }
     }
 
     pub async fn resolve(&self, command: &PackageCommand) -> Result<Resolved> {
         self.create_venv().await?;
-        let wanted = self.tools.scratch().join("wanted.txt");
-        fs_err::write(&wanted, [std::slice::from_ref(&command.spec), &command.with].concat().join("\n"))?;
+        let wanted = self.folder.join("wanted.txt");
+        write_anew(&wanted, [std::slice::from_ref(&command.spec), &command.with].concat().join("\n"))?;
         let mut resolver;
         if self.uv.is_some() {
             resolver = self.pip("compile");
@@ -43,7 +45,7 @@ impl<'a> Installer<'a> {
             resolver = self.pip("install");
             resolver.args(["--dry-run", "--ignore-installed", "--report", "-", "-r"]).arg(&wanted);
         }
-        let output = self.tools.run(resolver).await?;
+        let output = self.run(resolver).await?;
         if !output.succeeded {
             let lacking =
                 self.package_without_wheel(&output).await.filter(|name| !self.builds.contains(name));
@@ -61,11 +63,11 @@ impl<'a> Installer<'a> {
 
     /// Unpacks packages to be looked at. Nothing in `folder` is on any Python's path.
     pub async fn unpack(&self, lock: &Lock, folder: &Path) -> Result<()> {
-        let lock_file = self.tools.scratch().join("unpack.txt");
-        fs_err::write(&lock_file, lock.to_string())?;
+        let lock_file = self.folder.join("unpack.txt");
+        write_anew(&lock_file, lock.to_string())?;
         let mut pip = self.install_from(&lock_file);
         pip.arg("--target").arg(folder);
-        self.tools.run(pip).await?.or_fail("download the package").map(drop)
+        self.run(pip).await?.or_fail("download the package").map(drop)
     }
 
     pub async fn install(&self, lock_file: &Path, name: &str) -> Result<()> {
@@ -75,7 +77,17 @@ impl<'a> Installer<'a> {
             // A hard link would share these files with uv's cache and every other environment.
             pip.args(["--link-mode", "copy", "--compile-bytecode"]);
         }
-        self.tools.run(pip).await?.or_fail(&format!("install {name}")).map(drop)
+        self.run(pip).await?.or_fail(&format!("install {name}")).map(drop)
+    }
+
+    /// Once a build is approved every step is confined, since the build may have changed the environment.
+    async fn run(&self, command: Command) -> Result<Output> {
+        let build = Build { folder: self.folder, runtime: self.python, uses_registry: true };
+        if self.builds.is_empty() {
+            self.tools.run(command).await
+        } else {
+            self.tools.run_build(command, &build).await
+        }
     }
 
     fn install_from(&self, lock_file: &Path) -> Command {
@@ -150,7 +162,7 @@ impl<'a> Installer<'a> {
             "--disable-pip-version-check",
             &name,
         ]);
-        let listing = self.tools.run(pip).await.ok()?.stdout;
+        let listing = self.run(pip).await.ok()?.stdout;
         let all = listing.lines().find_map(|line| line.strip_prefix("Available versions: "))?;
         let exact = requirement.split(' ').next()?.split_once("==").map(|(_, version)| version);
         let mut source_only = all.split(", ").filter(|version| !with_wheels.contains(version));

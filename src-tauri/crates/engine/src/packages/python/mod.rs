@@ -21,7 +21,8 @@ pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution>
     let asked = asked.transpose().map_err(Error::internal)?;
     let ranges: Vec<_> = wanted.requires.python.iter().chain(&asked).collect();
     let python = RuntimeKind::Python.find(tools, &ranges).await?;
-    let installer = Installer::new(tools, &python, tools.scratch().join(VENV), wanted.approved_builds);
+    let folder = tools.workspace()?;
+    let installer = Installer::new(tools, &python, &folder, wanted.approved_builds);
 
     let lock = match wanted.shipped_lock {
         Some(text) => Lock::parse(&String::from_utf8_lossy(text))?,
@@ -34,7 +35,7 @@ pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution>
     let (program, description) = match &command.program {
         Some(program) => (program.clone(), None),
         None => {
-            let unpacked = tools.scratch().join("unpacked");
+            let unpacked = folder.join("unpacked");
             installer.unpack(&lock.only(&command.name), &unpacked).await?;
             (choose_program(command, &unpacked)?, metadata_field(&unpacked, "Summary: "))
         }
@@ -55,7 +56,7 @@ pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution>
 }
 
 pub async fn install(tools: &Toolbox, package: &Package, recipe: &Recipe, folder: &Path) -> Result<()> {
-    let installer = Installer::new(tools, &recipe.runtime, folder.join(VENV), &package.source_builds);
+    let installer = Installer::new(tools, &recipe.runtime, folder, &package.source_builds);
     let lock_file = folder.join("requirements.txt");
     fs_err::write(&lock_file, &recipe.lock)?;
     installer.install(&lock_file, &package.name).await

@@ -3,6 +3,7 @@ CREATE TABLE plugins (
     digest      TEXT NOT NULL,
     plan        TEXT NOT NULL, -- JSON, as approved
     settings    TEXT NOT NULL, -- JSON; never a secret
+    grants      TEXT NOT NULL, -- JSON: the user's changes to its rights
     environment TEXT NOT NULL, -- JSON: the variables that it inherits
     tools       TEXT NOT NULL, -- JSON; null until a start has succeeded
     enabled     INTEGER NOT NULL,
@@ -22,4 +23,13 @@ CREATE TABLE secrets (
 CREATE TABLE trusted_keys (
     key   TEXT PRIMARY KEY,
     label TEXT
+) STRICT;
+
+CREATE TABLE blocked_hosts (
+    plugin     TEXT NOT NULL,
+    host       TEXT NOT NULL,
+    private    INTEGER NOT NULL,
+    never      INTEGER NOT NULL,
+    first_seen TEXT NOT NULL,
+    UNIQUE (plugin, host)
 ) STRICT;

@@ -1,0 +1,65 @@
+//! `allow`, `revoke`, `blocked` and `doctor`.
+
+use std::process::ExitCode;
+
+use plugyard_api::methods::{Allow, CheckSandbox, DecideBlocked, GetSecretsStatus, ListBlocked, Revoke};
+use plugyard_api::{BlockedQuery, ChangeRight, Decide, Decision, Empty, Error, ErrorCode, Result};
+use plugyard_manifest::Permission;
+use serde_json::json;
+
+use super::{Context, plugins, secrets};
+use crate::arguments::{BlockedArguments, RightArguments, RightKind};
+use crate::render;
+
+fn change(RightArguments { name, kind, value }: RightArguments, private: bool) -> Result<ChangeRight> {
+    let permission = match (kind, private) {
+        (RightKind::Network, false) => Permission::Network(value),
+        (RightKind::Network, true) => Permission::PrivateNetwork(value),
+        (RightKind::Read, false) => Permission::Read(value),
+        (RightKind::Write, false) => Permission::Write(value),
+        (_, true) => {
+            return Err(Error::new(
+                ErrorCode::Usage,
+                "Only a host can be private.",
+                "Leave out `--private`.",
+            ));
+        }
+    };
+    Ok(ChangeRight { name, permission })
+}
+
+pub async fn allow(context: &Context, right: RightArguments, private: bool) -> Result<ExitCode> {
+    let plugin = context.call::<Allow>(&change(right, private)?).await?;
+    context.terminal.show(&plugins::flattened(&plugin), |_| render::rights(&plugin))
+}
+
+pub async fn revoke(context: &Context, right: RightArguments) -> Result<ExitCode> {
+    let plugin = context.call::<Revoke>(&change(right, false)?).await?;
+    context.terminal.show(&plugins::flattened(&plugin), |_| render::rights(&plugin))
+}
+
+pub async fn blocked(context: &Context, arguments: BlockedArguments) -> Result<ExitCode> {
+    let BlockedArguments { name, once, always, never, forget } = arguments;
+    let answers = [
+        (once, Decision::Once),
+        (always, Decision::Always),
+        (never, Decision::Never),
+        (forget, Decision::Forget),
+    ];
+    for (host, decision) in answers {
+        if let (Some(name), Some(host)) = (name.clone(), host) {
+            context.call::<DecideBlocked>(&Decide { name, host, decision }).await?;
+        }
+    }
+    context
+        .terminal
+        .show(&context.call::<ListBlocked>(&BlockedQuery { name }).await?, |hosts| render::blocked(hosts))
+}
+
+pub async fn doctor(context: &Context) -> Result<ExitCode> {
+    let sandbox = context.call::<CheckSandbox>(&Empty {}).await?;
+    let secrets = context.call::<GetSecretsStatus>(&Empty {}).await?;
+    let service = context.connector.status().await?;
+    let report = json!({"service": service, "sandbox": sandbox, "secrets": secrets});
+    context.terminal.show(&report, |_| render::doctor(&service, &sandbox, &secrets::describe(&secrets)))
+}

@@ -1,0 +1,123 @@
+//! Decides what a plugin's sandbox holds, and says truthfully what this computer enforces.
+
+mod paths;
+mod protection;
+
+use std::path::{Path, PathBuf};
+
+pub use paths::{create_missing, grant_warnings, pin_real_paths};
+use plugyard_api::{Error, ErrorCode, Home, Result, SandboxView};
+use plugyard_manifest::{Grants, Mode, Permission, Plan, Values};
+use plugyard_sandbox::{Access, Grant, Measured, Policy, Sandbox};
+pub use protection::{enforced, protection};
+use tokio::sync::Mutex;
+
+use crate::engine::Engine;
+use crate::environment::{CERTIFICATE_VARIABLES, Variables};
+
+/// Keychains and the sockets of sessions and container engines, below the home folder.
+const HIDDEN_IN_HOME: [&str; 6] = [
+    ".local/share/keyrings",
+    ".local/share/kwalletd",
+    ".dbus",
+    ".docker/run",
+    ".docker/desktop",
+    "Library/Keychains",
+];
+
+/// The self-check's result, kept until someone asks for a new one.
+#[derive(Default)]
+pub struct SelfCheck(Mutex<Option<Measured>>);
+
+impl Engine {
+    pub async fn measured(&self) -> Measured {
+        let mut known = self.self_check.0.lock().await;
+        match &*known {
+            Some(measured) => measured.clone(),
+            None => known
+                .insert(Measured::measure(&self.spawner, &self.program, &self.home.scratch_folder()).await)
+                .clone(),
+        }
+    }
+
+    pub async fn measure_again(&self) -> Measured {
+        self.self_check.0.lock().await.take();
+        self.measured().await
+    }
+}
+
+/// The sandbox for `plan`, if it runs in one. Less protection than was approved is an error, never a fallback.
+pub async fn check_protection(engine: &Engine, plan: &Plan) -> Result<Option<Sandbox>> {
+    if plan.mode != Mode::Confined {
+        return Ok(None);
+    }
+    let mut measured = engine.measured().await;
+    if !enforced(&measured).includes(plan.enforced) {
+        measured = engine.measure_again().await;
+    }
+    if enforced(&measured).includes(plan.enforced) {
+        return Ok(measured.sandbox);
+    }
+    let error = Error::new(
+        ErrorCode::SandboxUnavailable,
+        format!(
+            "`{}` was approved to run confined, and this computer no longer enforces all of that.",
+            plan.name
+        ),
+        "Run `plugyard doctor` to repair the sandbox, or install the plugin again to approve less protection.",
+    );
+    Err(error.with_output(measured.shortfall.as_deref().unwrap_or_default()))
+}
+
+/// What every sandbox has: certificates in view, and Plugyard's own state and the user's keys out of it.
+pub fn base_policy(engine: &Engine, environment: &Variables) -> Policy {
+    let session_folder = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from);
+    let state =
+        [Some(engine.home.root().to_owned()), Home::default_root(), session_folder].into_iter().flatten();
+    let certificates =
+        CERTIFICATE_VARIABLES.iter().filter_map(|name| environment.get(*name)).map(PathBuf::from);
+    Policy {
+        user_home: engine.user_home.clone(),
+        runtime: certificates.filter(|path| path.is_absolute()).collect(),
+        hidden: state.chain(HIDDEN_IN_HOME.map(|path| engine.user_home.join(path))).collect(),
+        ..Policy::default()
+    }
+}
+
+pub fn plugin_policy(
+    engine: &Engine,
+    plan: &Plan,
+    values: &Values,
+    grants: &Grants,
+    environment: &Variables,
+) -> Policy {
+    let grant = |permission: &Permission| {
+        let path = permission.path(&engine.user_home)?;
+        let real_path = grants.real_paths.get(&path).cloned().unwrap_or_else(|| paths::resolve(&path));
+        let access = if matches!(permission, Permission::Write(_)) { Access::Write } else { Access::Read };
+        Some(Grant { path, real_path, access })
+    };
+    let mut policy = base_policy(engine, environment);
+    policy.grants = plan.granted(values, grants).iter().filter_map(grant).collect();
+    policy.runtime.extend(plan.runtime_folders.iter().map(PathBuf::from));
+    // Plugyard's own program must not be replaced through a grant around it.
+    if policy.grants.iter().any(|grant| engine.program.starts_with(&grant.real_path)) {
+        policy.runtime.push(engine.program.clone());
+    }
+    policy.own_files.push(Path::new(&plan.install_folder).to_owned());
+    policy.own_data.push(Path::new(&plan.data_folder).to_owned());
+    policy
+}
+
+/// `None` for a plugin that runs in no sandbox.
+pub async fn view(engine: &Engine, plan: &Plan, values: &Values, grants: &Grants) -> Option<SandboxView> {
+    if plan.mode != Mode::Confined {
+        return None;
+    }
+    let measured = engine.measured().await;
+    let installed = engine.store.find_plugin(&plan.name);
+    let environment = installed.map(|plugin| plugin.environment.clone()).unwrap_or_default();
+    let policy = plugin_policy(engine, plan, values, grants, &environment);
+    let command = measured.sandbox.as_ref().map(|sandbox| sandbox.describe(&policy)).unwrap_or_default();
+    Some(SandboxView { protection: protection(&measured), command })
+}

@@ -1,0 +1,71 @@
+//! Granted paths on the real disk.
+
+use std::path::{Path, PathBuf};
+
+use plugyard_manifest::{Grants, Permission, Plan, Values, Warning, WarningCode};
+use plugyard_sandbox::{Access, Policy};
+
+use crate::engine::Engine;
+use crate::source::real_path;
+
+/// Follows the links in as much of `path` as exists.
+pub(super) fn resolve(path: &Path) -> PathBuf {
+    let resolved = path.ancestors().find_map(|existing| {
+        let (real, rest) = (real_path(existing).ok()?, path.strip_prefix(existing).ok()?);
+        Some(real.components().chain(rest.components()).collect())
+    });
+    resolved.unwrap_or_else(|| path.to_owned())
+}
+
+/// Records where new grants lead. One that is already recorded stays as it is, whatever it leads to now.
+pub fn pin_real_paths(engine: &Engine, plan: &Plan, values: &Values, grants: &mut Grants) {
+    let paths =
+        plan.granted(values, grants).into_iter().filter_map(|permission| permission.path(&engine.user_home));
+    let pin = |path: PathBuf| {
+        (path.clone(), grants.real_paths.get(&path).cloned().unwrap_or_else(|| resolve(&path)))
+    };
+    grants.real_paths = paths.map(pin).collect();
+}
+
+/// Only what exists can be mounted, so a missing path that may be written is made: a file if its name has
+/// an extension, else a folder.
+pub fn create_missing(policy: &Policy) {
+    let writable =
+        policy.grants.iter().filter(|grant| grant.access == Access::Write).map(|grant| &grant.real_path);
+    let is_hidden = |path: &Path| policy.hidden.iter().any(|hidden| path.starts_with(hidden));
+    for path in writable
+        .filter(|path| path.symlink_metadata().is_err() && resolve(path) == **path && !is_hidden(path))
+    {
+        // A failure shows in the log, as a grant that was left out.
+        let _ = match (path.extension(), path.parent()) {
+            (Some(_), Some(parent)) => {
+                fs_err::create_dir_all(parent).and_then(|()| fs_err::File::create_new(path).map(drop))
+            }
+            _ => fs_err::create_dir_all(path),
+        };
+    }
+}
+
+/// What a path's own spelling does not show.
+pub fn grant_warnings(
+    engine: &Engine,
+    plan: &Plan,
+    permissions: &[Permission],
+    grants: &Grants,
+) -> Vec<Warning> {
+    let warning = |permission: &Permission| {
+        let path = permission.path(&engine.user_home)?;
+        let real = grants.real_paths.get(&path).cloned().unwrap_or_else(|| resolve(&path));
+        let is_own = real.starts_with(&plan.data_folder) || real.starts_with(&plan.install_folder);
+        let as_spelled = permission.path(&resolve(&engine.user_home))?;
+        let message = if real.starts_with(engine.home.root()) && !is_own {
+            format!("{} is in Plugyard's own folder, which no grant opens.", permission.target())
+        } else if real != as_spelled && real != path {
+            format!("{} leads through a link, so it grants {}.", permission.target(), real.display())
+        } else {
+            return None;
+        };
+        Some(Warning::new(WarningCode::PathElsewhere, message))
+    };
+    permissions.iter().filter_map(warning).collect()
+}

@@ -1,0 +1,167 @@
+//! The one egress policy: every connection of a confined program is judged, dialled and relayed here.
+
+mod blocked;
+mod rules;
+mod upstream;
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+pub use blocked::Blocked;
+use plugyard_manifest::{Permission, Reach, reach};
+use plugyard_sandbox::{Attempt, Attempts, Destination};
+use tokio::task::JoinSet;
+use tokio::time::Instant;
+use tokio_util::task::AbortOnDropHandle;
+
+use self::rules::{SystemNetwork, Verdict, judge};
+use crate::engine::Engine;
+use crate::logs::LogWriter;
+use crate::sync::lock;
+
+const REFUSALS_KEPT: usize = 16;
+/// Allowing a name can reveal that it is private, which is a second question.
+const MAX_QUESTIONS: usize = 2;
+
+/// Whose connections these are.
+pub enum Subject {
+    /// Held to its rights as they are at each moment.
+    Installed(String),
+    /// A plugin on its trial start, with the rights that it is about to get.
+    Trial(String, Vec<Permission>),
+    /// An install script or a build. Nobody is asked about it.
+    Build(Vec<Permission>),
+}
+
+/// Serves one sandbox. Dropping it closes every connection.
+pub struct Egress {
+    pub refusals: Refusals,
+    _task: AbortOnDropHandle<()>,
+}
+
+/// The latest destinations that were refused.
+#[derive(Clone, Default)]
+pub struct Refusals(Arc<Mutex<VecDeque<(Instant, String)>>>);
+
+impl Refusals {
+    /// As a list for a sentence, or `None` if there were none.
+    pub fn since(&self, start: Instant) -> Option<String> {
+        let refusals = lock(&self.0);
+        let recent: Vec<_> =
+            refusals.iter().filter(|(time, _)| *time >= start).map(|(_, host)| host.as_str()).collect();
+        (!recent.is_empty()).then(|| recent.join(", "))
+    }
+
+    /// Returns whether it is new here.
+    fn add(&self, destination: &Destination) -> bool {
+        let shown = match destination.host.to_string().as_str() {
+            "127.0.0.1" | "[::1]" => format!("{destination} (localhost:{})", destination.port),
+            _ => destination.to_string(),
+        };
+        let mut refusals = lock(&self.0);
+        let earlier =
+            refusals.iter().position(|(_, host)| *host == shown).and_then(|index| refusals.remove(index));
+        refusals.push_front((Instant::now(), shown));
+        refusals.truncate(REFUSALS_KEPT);
+        earlier.is_none()
+    }
+}
+
+impl Egress {
+    pub fn serve(
+        engine: Arc<Engine>,
+        mut attempts: Attempts,
+        subject: Subject,
+        log: Option<LogWriter>,
+    ) -> Self {
+        let refusals = Refusals::default();
+        let gate = Arc::new(Gate { engine, subject, log, refusals: refusals.clone() });
+        let task = tokio::spawn(async move {
+            let mut connections = JoinSet::new();
+            while let Some(attempt) = attempts.next().await {
+                while connections.try_join_next().is_some() {}
+                connections.spawn(gate.clone().handle(attempt));
+            }
+        });
+        Self { refusals, _task: AbortOnDropHandle::new(task) }
+    }
+}
+
+struct Gate {
+    engine: Arc<Engine>,
+    subject: Subject,
+    log: Option<LogWriter>,
+    refusals: Refusals,
+}
+
+impl Gate {
+    fn plugin(&self) -> Option<&str> {
+        match &self.subject {
+            Subject::Installed(name) | Subject::Trial(name, _) => Some(name),
+            Subject::Build(_) => None,
+        }
+    }
+
+    fn reach(&self, destination: &Destination) -> Reach {
+        let mut permissions = match &self.subject {
+            Subject::Installed(name) => {
+                self.engine.store.find_plugin(name).map(|plugin| plugin.granted()).unwrap_or_default()
+            }
+            Subject::Trial(_, permissions) | Subject::Build(permissions) => permissions.clone(),
+        };
+        permissions.extend(self.plugin().into_iter().flat_map(|name| self.engine.blocked.allowed_once(name)));
+        reach(&permissions, &destination.host, destination.port)
+    }
+
+    async fn handle(self: Arc<Self>, attempt: Attempt) {
+        let destination = attempt.destination.clone();
+        let mut revocations = self.engine.blocked.revocations();
+        let (needed, addresses) = match self.decide(&destination).await {
+            Verdict::Allowed { needed, addresses } => (needed, addresses),
+            Verdict::Blocked { .. } => {
+                if self.refusals.add(&destination) {
+                    self.note(&format!("Blocked a connection to {destination}."));
+                }
+                return attempt
+                    .refuse(&format!("Plugyard blocked {destination}. The user can allow it in Plugyard."))
+                    .await;
+            }
+        };
+        let relay = async {
+            match upstream::dial(&self.engine, &destination, needed, &addresses).await {
+                Ok(stream) => drop(attempt.relay(stream).await),
+                Err(error) => {
+                    let reason = format!("{destination} is allowed, but could not be reached: {error}.");
+                    self.note(&reason);
+                    attempt.refuse(&reason).await;
+                }
+            }
+        };
+        let revoked =
+            async { while revocations.changed().await.is_ok() && self.reach(&destination) >= needed {} };
+        tokio::select! {
+            () = relay => {}
+            () = revoked => self.note(&format!("Closed a connection to {destination}, which is no longer allowed.")),
+        }
+    }
+
+    async fn decide(&self, destination: &Destination) -> Verdict {
+        let mut verdict = judge(self.reach(destination), destination, &SystemNetwork).await;
+        for _ in 0..MAX_QUESTIONS {
+            let (&Verdict::Blocked { private }, Some(plugin)) = (&verdict, self.plugin()) else { break };
+            let before = self.reach(destination);
+            let granted = || self.reach(destination) > before;
+            if !self.engine.blocked.ask(&self.engine, plugin, destination, private, granted).await {
+                break;
+            }
+            verdict = judge(self.reach(destination), destination, &SystemNetwork).await;
+        }
+        verdict
+    }
+
+    fn note(&self, text: &str) {
+        if let Some(log) = &self.log {
+            log.note(text);
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! Works out what a manifest's command really runs: a pinned package, a container, or a program by its path.
+
+use std::path::{Path, PathBuf};
+
+use plugyard_api::{Error, ErrorCode, Result, Step};
+use plugyard_manifest::{
+    Code, ContainerCommand, Launch, LaunchTemplate, Manifest, Package, PackageCommand, Permission, escape,
+    sha256,
+};
+use semver::Version;
+
+use super::planner::{Choices, Planner, text};
+use crate::packages::{
+    self, Pinned, Recipe, Resolution, RuntimeKind, Toolbox, Wanted, folders_of, lock_file_name,
+};
+use crate::source::{Bundle, Source};
+
+const ROOT_VARIABLE: &str = "${PLUGIN_ROOT}";
+
+/// What runs, before it is known where it will be installed.
+pub struct Program {
+    pub code: Code,
+    pub start: Start,
+    pub runtime_folders: Vec<PathBuf>,
+}
+
+pub enum Start {
+    Package {
+        recipe: Recipe,
+        args: Vec<String>,
+    },
+    /// The program, as a template, with the manifest's own arguments.
+    Command(String),
+    /// The whole command, as templates.
+    Whole(Vec<String>),
+    Remote,
+}
+
+impl Planner<'_> {
+    pub(super) async fn program(
+        &self,
+        source: &Source,
+        bundle: &Bundle,
+        choices: &Choices,
+        manifest: &mut Manifest,
+    ) -> Result<Program> {
+        let Some(declared) = manifest.server.command.clone() else {
+            return Ok(Program { code: Code::Remote, start: Start::Remote, runtime_folders: Vec::new() });
+        };
+        let tools = Toolbox::new(self.engine, self.request).await?;
+        if let Some(command) = ContainerCommand::from_server(&manifest.server).map_err(Error::internal)? {
+            return self
+                .container(&tools, &declared, &command, choices.name.as_ref().unwrap_or(&manifest.name))
+                .await;
+        }
+        let from_source = source.package_command()?;
+        let from_manifest = PackageCommand::from_server(&manifest.server).map_err(Error::internal)?;
+        let Some(command) = from_source.clone().or(from_manifest) else {
+            let code = match source.linked_folder() {
+                Some(folder) => Code::Linked { folder: text(&folder) },
+                None if bundle.has_own_files() => Code::Files { count: bundle.hashes.len() as u32 },
+                None => Code::Program,
+            };
+            let (program, mut runtime_folders) = find_program(&tools, &declared, manifest).await?;
+            // A linked project's own environment leads to an interpreter elsewhere.
+            if let (Some(folder), Some(inside)) =
+                (source.linked_folder(), program.strip_prefix("${PLUGIN_ROOT}/"))
+            {
+                let needed = folders_of(&folder.join(inside), &self.engine.user_home);
+                runtime_folders.extend(needed.into_iter().filter(|needed| !needed.starts_with(&folder)));
+            }
+            let script = script_permission(manifest, &self.engine.user_home);
+            manifest.permissions.extend(
+                script.filter(|_| manifest.server.mode == plugyard_manifest::RequestedMode::Confined),
+            );
+            return Ok(Program { code, start: Start::Command(program), runtime_folders });
+        };
+        if source.linked_folder().is_some() {
+            let message = format!(
+                "This manifest runs {} from {}, not a local project.",
+                command.name, command.ecosystem
+            );
+            return Err(Error::new(ErrorCode::Usage, message, "Leave out `--link`."));
+        }
+
+        self.request.step(if choices.approved_builds.is_empty() { Step::Resolving } else { Step::Building });
+        let shipped_lock = bundle.files.get(lock_file_name(command.ecosystem));
+        let wanted = Wanted {
+            command: &command,
+            requires: &manifest.requires,
+            shipped_lock,
+            approved_builds: &choices.approved_builds,
+            offline: self.offline,
+        };
+        let (ecosystem, spec) = (command.ecosystem, command.spec.clone());
+        let code = match packages::resolve(&tools, &wanted).await? {
+            Resolution::Offline => Code::Unresolved { ecosystem, spec },
+            Resolution::NeedsBuild(builds) => Code::NeedsBuild {
+                ecosystem,
+                spec,
+                builds: [choices.approved_builds.clone(), builds].concat(),
+            },
+            Resolution::Pinned(pinned) => {
+                if from_source.is_some() {
+                    manifest.version = nearest_semver(&pinned.version);
+                    manifest.description.clone_from(&pinned.description);
+                }
+                return Ok(pinned_program(command, *pinned, shipped_lock.is_some(), choices.allow_scripts));
+            }
+        };
+        Ok(Program { code, start: Start::Command(declared), runtime_folders: Vec::new() })
+    }
+
+    async fn container(
+        &self,
+        tools: &Toolbox,
+        declared: &str,
+        command: &ContainerCommand,
+        name: &str,
+    ) -> Result<Program> {
+        let container_engine = tools.find(declared).ok_or_else(|| not_found(declared));
+        let (program, image, pinned) = if self.offline {
+            (container_engine.unwrap_or_else(|_| declared.into()), command.image.clone(), command.is_pinned())
+        } else {
+            let program = container_engine?;
+            self.request.step(Step::Resolving);
+            let image = packages::pin_image(tools, &program, command).await?;
+            (program, image, true)
+        };
+        let argv = [vec![escape(&text(&program))], command.pinned_args(&escape(&image), name)].concat();
+        let code = Code::Container { image, pinned, mounts: command.mounts() };
+        Ok(Program { code, start: Start::Whole(argv), runtime_folders: Vec::new() })
+    }
+}
+
+fn pinned_program(
+    command: PackageCommand,
+    pinned: Pinned,
+    lock_shipped: bool,
+    allow_scripts: bool,
+) -> Program {
+    Program {
+        code: Code::Package(Package {
+            ecosystem: command.ecosystem,
+            name: command.name,
+            version: pinned.version,
+            dependencies: pinned.dependencies,
+            lock_sha256: sha256(&pinned.recipe.lock),
+            lock_shipped,
+            runs_install_scripts: allow_scripts && !pinned.install_scripts.is_empty(),
+            install_scripts: pinned.install_scripts,
+            source_builds: pinned.source_builds,
+        }),
+        runtime_folders: pinned.recipe.runtime.folders.clone(),
+        start: Start::Package { recipe: pinned.recipe, args: command.args },
+    }
+}
+
+/// Gives an absolute path, so that no later change to `PATH` changes what runs. Only Node.js and Python
+/// are run to ask where they are.
+async fn find_program(
+    tools: &Toolbox,
+    declared: &str,
+    manifest: &Manifest,
+) -> Result<(String, Vec<PathBuf>)> {
+    let mut folders = Vec::new();
+    let mut program = None;
+    for (kind, range) in
+        [(RuntimeKind::Node, &manifest.requires.node), (RuntimeKind::Python, &manifest.requires.python)]
+    {
+        let is_the_program = RuntimeKind::named(declared) == Some(kind);
+        if is_the_program || range.is_some() {
+            let runtime = kind.find(tools, &range.iter().collect::<Vec<_>>()).await?;
+            folders.extend(runtime.folders);
+            program = program.or(is_the_program.then_some(runtime.program));
+        }
+    }
+    if program.is_none() && !Path::new(declared).is_absolute() && declared.contains(['/', '\\']) {
+        return Ok((below_root(declared), folders));
+    }
+    let program = match program {
+        Some(runtime) => runtime,
+        None => {
+            let program = tools.find(declared).ok_or_else(|| not_found(declared))?;
+            folders.extend(folders_of(&program, tools.user_home()));
+            if packages::has_node_shebang(&program) {
+                folders.extend(RuntimeKind::Node.find(tools, &[]).await?.folders);
+            }
+            program
+        }
+    };
+    Ok((escape(&text(&program)), folders))
+}
+
+/// A relative path means one in the plugin's own files.
+fn below_root(path: &str) -> String {
+    match path.strip_prefix("./").unwrap_or(path) {
+        "." | "" => ROOT_VARIABLE.to_owned(),
+        rooted if rooted.starts_with("${") || Path::new(rooted).is_absolute() => rooted.to_owned(),
+        relative => format!("{ROOT_VARIABLE}/{relative}"),
+    }
+}
+
+pub fn launch(manifest: &Manifest, program: &Program, install_folder: &Path) -> LaunchTemplate {
+    let server = &manifest.server;
+    let command = match &program.start {
+        Start::Remote => {
+            let url = server.url.clone().unwrap_or_default();
+            return LaunchTemplate(Launch::Remote {
+                url,
+                transport: server.transport,
+                headers: server.headers.clone(),
+            });
+        }
+        Start::Command(program) => [std::slice::from_ref(program), &server.args].concat(),
+        Start::Whole(command) => command.clone(),
+        Start::Package { recipe, args } => {
+            let runtime = recipe.interpreted.then(|| recipe.runtime.program.clone());
+            let paths = runtime.into_iter().chain([install_folder.join(&recipe.entry)]);
+            paths.map(|path| escape(&text(&path))).chain(args.iter().cloned()).collect()
+        }
+    };
+    let cwd = match (&server.cwd, &program.code) {
+        (Some(cwd), _) => below_root(cwd),
+        (None, Code::Files { .. } | Code::Linked { .. }) => ROOT_VARIABLE.to_owned(),
+        (None, _) => "${PLUGIN_DATA}".to_owned(),
+    };
+    LaunchTemplate(Launch::Process { command, env: server.env.clone(), cwd })
+}
+
+fn not_found(declared: &str) -> Error {
+    Error::new(
+        ErrorCode::RuntimeMissing,
+        format!("This plugin runs `{declared}`, which was not found on this computer."),
+        "Install it and put it on your PATH, then try again.",
+    )
+}
+
+/// `node /somewhere/server.js` cannot run without reading that script, and the project around it if it has one.
+fn script_permission(manifest: &Manifest, user_home: &Path) -> Option<Permission> {
+    let script = Path::new(manifest.server.args.iter().find(|argument| !argument.starts_with('-'))?);
+    let is_script = ["js", "mjs", "cjs", "ts", "py"]
+        .iter()
+        .any(|ending| script.extension().is_some_and(|own| own == *ending));
+    let is_project = |folder: &&Path| folder.join("package.json").exists() && !user_home.starts_with(folder);
+    let needed = script.ancestors().skip(1).take(2).find(is_project).unwrap_or(script);
+    let permission = Permission::Read(escape(&text(needed)));
+    (is_script && script.is_absolute() && script.is_file() && permission.check().is_ok())
+        .then_some(permission)
+}
+
+/// PyPI's versions need not be semver. The plan's package keeps the exact one.
+fn nearest_semver(version: &str) -> Version {
+    Version::parse(version).unwrap_or_else(|_| {
+        let mut numbers =
+            version.split(|c: char| !c.is_ascii_digit()).map_while(|number| number.parse().ok());
+        let mut next = || numbers.next().unwrap_or(0);
+        Version::new(next(), next(), next())
+    })
+}

@@ -1,0 +1,68 @@
+//! The user's own changes to a plugin's rights, on top of its plan.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Permission;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Grants {
+    pub allowed: Vec<Permission>,
+    /// Rights of the plan that the user has taken away.
+    pub revoked: Vec<Permission>,
+    /// Where each granted path led when it was granted, so that a link planted later leads nowhere new.
+    pub real_paths: BTreeMap<PathBuf, PathBuf>,
+}
+
+impl Grants {
+    pub fn apply(&self, mut planned: Vec<Permission>) -> Vec<Permission> {
+        planned.retain(|permission| !self.revoked.contains(permission) && !self.allowed.contains(permission));
+        planned.extend(self.allowed.iter().cloned());
+        planned
+    }
+
+    pub fn allow(&mut self, permission: Permission) {
+        self.revoked.retain(|revoked| *revoked != permission);
+        if !self.allowed.contains(&permission) {
+            self.allowed.push(permission);
+        }
+    }
+
+    /// Takes away each held right that lies within `unwanted`, and returns them.
+    pub fn revoke(
+        &mut self,
+        planned: &[Permission],
+        unwanted: &Permission,
+        user_home: &Path,
+    ) -> Vec<Permission> {
+        let mut removed = self.apply(planned.to_vec());
+        removed.retain(|held| held.is_revoked_by(unwanted, user_home));
+        self.allowed.retain(|allowed| !removed.contains(allowed));
+        self.revoked.extend(removed.iter().filter(|removed| planned.contains(removed)).cloned());
+        removed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Permission::{Network, PrivateNetwork, Read, Write};
+
+    #[test]
+    fn revoking_takes_planned_and_allowed_rights_of_that_kind_alone() {
+        let planned = vec![Write("~/a".into()), Read("~/a/b".into()), Network("localhost:1".into())];
+        let mut grants = Grants::default();
+        grants.allow(PrivateNetwork("db.corp:5432".into()));
+        for unwanted in
+            [Write("/home/u/a".into()), Network("127.0.0.1:1".into()), Network("db.corp:5432".into())]
+        {
+            assert_eq!(grants.revoke(&planned, &unwanted, Path::new("/home/u")).len(), 1);
+        }
+        assert_eq!(grants.apply(planned.clone()), [Read("~/a/b".into())]);
+
+        grants.allow(Write("~/a".into()));
+        assert_eq!(grants.apply(planned), [Read("~/a/b".into()), Write("~/a".into())]);
+    }
+}

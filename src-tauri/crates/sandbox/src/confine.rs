@@ -1,0 +1,92 @@
+//! Starts a program under whichever mechanism this computer has.
+
+use std::io;
+use std::path::PathBuf;
+
+use tokio::process::Command;
+
+use crate::egress::{self, Attempts};
+use crate::{Policy, Program, seatbelt};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mechanism {
+    /// Linux: files and network. With `steering`, connections are caught in the kernel; without it,
+    /// only programs that follow the proxy variables get out.
+    Bubblewrap { steering: bool },
+    /// Linux without user namespaces: files only.
+    Landlock,
+    /// macOS: files and network.
+    Seatbelt,
+}
+
+#[derive(Debug, Clone)]
+pub struct Sandbox {
+    pub mechanism: Mechanism,
+    /// The owner's binary, which answers to [`ENTRY_COMMAND`](crate::ENTRY_COMMAND).
+    pub helper: PathBuf,
+    /// Where a private home and temp folder are made, for mechanisms that cannot mount them.
+    pub scratch: PathBuf,
+}
+
+pub struct Confined {
+    /// Spawn this with a [`Spawner`](crate::Spawner), from a thread that lives as long as the program should.
+    pub command: Command,
+    /// Every connection that the program tries. Keep it for as long as the program runs.
+    pub attempts: Attempts,
+    /// Grants that could not be given, because they are missing or a link has appeared in them.
+    pub left_out: Vec<PathBuf>,
+}
+
+impl Sandbox {
+    pub fn confine(&self, policy: &Policy, program: Program) -> io::Result<Confined> {
+        let (command, attempts) = match self.mechanism {
+            #[cfg(target_os = "linux")]
+            Mechanism::Bubblewrap { steering } => crate::linux::bubblewrap(self, policy, program, steering)?,
+            #[cfg(target_os = "linux")]
+            Mechanism::Landlock => crate::linux::landlock(self, policy, program)?,
+            #[cfg(not(target_os = "linux"))]
+            Mechanism::Bubblewrap { .. } | Mechanism::Landlock => {
+                return Err(io::ErrorKind::Unsupported.into());
+            }
+            Mechanism::Seatbelt => self.seatbelt(policy, program)?,
+        };
+        let left_out = policy.grants.iter().filter(|grant| !crate::layout::is_real(&grant.real_path));
+        Ok(Confined { command, attempts, left_out: left_out.map(|grant| grant.path.clone()).collect() })
+    }
+
+    /// The command that goes around the program, for people to read.
+    pub fn describe(&self, policy: &Policy) -> Vec<String> {
+        match self.mechanism {
+            #[cfg(target_os = "linux")]
+            Mechanism::Bubblewrap { .. } => crate::linux::describe_bubblewrap(self, policy),
+            Mechanism::Seatbelt => seatbelt::arguments(policy, "${PRIVATE_FOLDER}".as_ref(), 0),
+            _ => vec![self.helper.display().to_string(), crate::ENTRY_COMMAND.to_owned()],
+        }
+    }
+
+    /// Points `HOME` and `TMPDIR` at a new folder, which goes when the result is dropped.
+    pub(crate) fn private_folder(&self, program: &mut Program) -> io::Result<tempfile::TempDir> {
+        let folder = tempfile::tempdir_in(&self.scratch)?;
+        for (variable, name) in [("HOME", "home"), ("TMPDIR", "tmp")] {
+            std::fs::create_dir(folder.path().join(name))?;
+            program.env.insert(variable.to_owned(), folder.path().join(name).display().to_string());
+        }
+        Ok(folder)
+    }
+
+    /// Not yet run on macOS. Loopback is shared there, so the profile admits this program's own proxy port alone.
+    fn seatbelt(&self, policy: &Policy, mut program: Program) -> io::Result<(Command, Attempts)> {
+        let private = self.private_folder(&mut program)?;
+        let listener = std::net::TcpListener::bind((std::net::Ipv4Addr::LOCALHOST, 0))?;
+        let port = listener.local_addr()?.port();
+        program.env.extend(egress::proxy_variables(port));
+
+        // `sandbox-exec` is protected by the system, so the loader ignores the program's `DYLD_*` for it.
+        program.argv = [seatbelt::arguments(policy, private.path(), port), program.argv].concat();
+        let attempts = Attempts::spawn(|sender| async move {
+            let _private = private;
+            egress::accept(listener, None, sender).await
+        });
+        Ok((program.command(), attempts))
+    }
+}

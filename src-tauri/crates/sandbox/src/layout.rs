@@ -1,0 +1,342 @@
+//! Works out what a sandbox's file tree holds. It looks at the disk and changes nothing.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::{Access, Policy, protected};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Node {
+    /// A path of the host. `source` holds no link, and none is followed when it is opened.
+    Bind {
+        source: PathBuf,
+        access: Access,
+    },
+    /// An empty folder that lasts as long as the sandbox.
+    Private,
+    /// Covers a folder or a file that must not be reached.
+    Hidden {
+        is_folder: bool,
+    },
+    Link(PathBuf),
+    File(String),
+    Proc,
+    Dev,
+}
+
+/// By path inside the sandbox. In that order parents come before their children.
+pub(crate) type Layout = BTreeMap<PathBuf, Node>;
+
+const SYSTEM: [&str; 42] = [
+    "/usr",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/libx32",
+    "/nix/store",
+    "/gnu/store",
+    "/opt/google",
+    "/sys/devices/system/cpu",
+    "/var/cache/fontconfig",
+    "/var/lib/ca-certificates",
+    // Never the whole of /etc: run as root, a plugin would read /etc/shadow and private keys.
+    "/etc/alternatives",
+    "/etc/ca-certificates",
+    "/etc/chromium",
+    "/etc/chromium.d",
+    "/etc/crypto-policies",
+    "/etc/debian_version",
+    "/etc/fonts",
+    "/etc/gai.conf",
+    "/etc/gitconfig",
+    "/etc/java-17-openjdk",
+    "/etc/java-21-openjdk",
+    "/etc/ld.so.cache",
+    "/etc/ld.so.conf",
+    "/etc/ld.so.conf.d",
+    "/etc/locale.alias",
+    "/etc/localtime",
+    "/etc/mime.types",
+    "/etc/os-release",
+    "/etc/pki/ca-trust",
+    "/etc/pki/tls/cert.pem",
+    "/etc/pki/tls/certs",
+    "/etc/pki/tls/openssl.cnf",
+    "/etc/protocols",
+    "/etc/services",
+    "/etc/ssl/cert.pem",
+    "/etc/ssl/certs",
+    "/etc/ssl/openssl.cnf",
+    "/etc/timezone",
+    "/etc/group",
+];
+
+/// These lead to other processes, devices and every session socket, so no grant opens them.
+const NEVER_GRANTED: [&str; 4] = ["/proc", "/sys", "/dev", "/run"];
+/// Removable drives are mounted here.
+const DRIVES: &str = "/run/media";
+
+/// `sockets` are the host's Unix sockets; any that a grant would show is covered.
+pub(crate) fn plan(policy: &Policy, sockets: &[PathBuf]) -> Layout {
+    let mut tree = Tree::default();
+    let home = policy.user_home.canonicalize().unwrap_or_else(|_| policy.user_home.clone());
+    let hidden: Vec<_> = policy.hidden.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let is_hidden = |path: &Path| hidden.iter().any(|hidden| path.starts_with(hidden));
+
+    tree.add_grants(policy, &home, &is_hidden);
+    for path in SYSTEM {
+        tree.add_system(Path::new(path));
+    }
+    for folder in [Path::new("/tmp"), Path::new("/var/tmp"), &home] {
+        if tree.access_at(folder).is_none() && folder.parent().is_some() {
+            tree.0.insert(folder.to_owned(), Node::Private);
+        }
+    }
+    tree.link(&policy.user_home, &home);
+    for path in &policy.runtime {
+        tree.add_trusted(path, Access::Read);
+    }
+    tree.protect(policy, &home, &is_hidden);
+
+    for path in hidden.iter().chain(sockets) {
+        if tree.access_at(path).is_some() {
+            tree.0.insert(path.clone(), Node::Hidden { is_folder: path.is_dir() });
+        }
+    }
+    // By name: these may not exist yet when a plan is shown.
+    for (paths, access) in [(&policy.own_files, Access::Read), (&policy.own_data, Access::Write)] {
+        paths.iter().for_each(|path| tree.bind(path, access));
+    }
+    tree.pin_parents();
+    tree.0.extend([("/proc".into(), Node::Proc), ("/dev".into(), Node::Dev)]);
+    tree.0
+}
+
+#[derive(Default)]
+struct Tree(Layout);
+
+impl Tree {
+    fn bind(&mut self, path: &Path, access: Access) {
+        self.0.insert(path.to_owned(), Node::Bind { source: path.to_owned(), access });
+    }
+
+    /// How the host's `path` can be reached as things stand, if at all.
+    fn access_at(&self, path: &Path) -> Option<Access> {
+        match path.ancestors().find_map(|ancestor| self.0.get(ancestor))? {
+            Node::Bind { access, .. } => Some(*access),
+            _ => None,
+        }
+    }
+
+    /// Makes a name that is a link on the host lead to the same place inside.
+    fn link(&mut self, path: &Path, real_path: &Path) {
+        let under_a_link =
+            path.ancestors().any(|ancestor| matches!(self.0.get(ancestor), Some(Node::Link(_))));
+        let holds_something = self.0.keys().any(|other| other.starts_with(path));
+        if path != real_path && self.access_at(path).is_none() && !under_a_link && !holds_something {
+            self.0.insert(path.to_owned(), Node::Link(real_path.to_owned()));
+        }
+    }
+
+    fn add_system(&mut self, path: &Path) {
+        if self.access_at(path) != Some(Access::Read) {
+            self.add_trusted(path, Access::Read);
+        }
+    }
+
+    fn add_trusted(&mut self, path: &Path, access: Access) {
+        let Ok(real_path) = path.canonicalize() else { return };
+        if self.access_at(&real_path) != Some(access) {
+            self.bind(&real_path, access);
+        }
+        self.link(path, &real_path);
+    }
+
+    fn add_grants(&mut self, policy: &Policy, home: &Path, is_hidden: &impl Fn(&Path) -> bool) {
+        let mut grants: Vec<_> = policy.grants.iter().collect();
+        // Writes first and parents first: a narrower right inside a wider one takes nothing away.
+        grants.sort_by_key(|grant| (std::cmp::Reverse(grant.access), &grant.real_path));
+        for grant in &grants {
+            self.add_grant(&grant.real_path, grant.access, home, is_hidden);
+        }
+        for grant in grants {
+            if self.access_at(&grant.real_path).is_some() {
+                self.link(&grant.path, &grant.real_path);
+            }
+        }
+    }
+
+    fn add_grant(&mut self, path: &Path, access: Access, home: &Path, is_hidden: &impl Fn(&Path) -> bool) {
+        let forbidden =
+            NEVER_GRANTED.iter().any(|folder| path.starts_with(folder)) && !path.starts_with(DRIVES);
+        if forbidden || is_hidden(path) || !is_real(path) || self.access_at(path) >= Some(access) {
+            return;
+        }
+        let children = || fs::read_dir(path).into_iter().flatten().flatten().map(|child| child.path());
+        if path.parent().is_none() {
+            // The root is the sandbox's own, so that its /proc, /dev and /run are too.
+            children().for_each(|child| self.add_grant(&child, access, home, is_hidden));
+            return;
+        }
+        self.bind(path, access);
+        if access == Access::Write && home.starts_with(path) {
+            // A mount cannot refuse one new name, and any new dot file here might be executed. So the
+            // home folder itself is read-only, and what is in it is opened piece by piece.
+            self.bind(home, Access::Read);
+            for child in fs::read_dir(home).into_iter().flatten().flatten() {
+                if !protected::is_home_configuration(&child.file_name().to_string_lossy()) {
+                    self.add_grant(&child.path(), access, home, is_hidden);
+                }
+            }
+        }
+    }
+
+    fn protect(&mut self, policy: &Policy, home: &Path, is_hidden: &impl Fn(&Path) -> bool) {
+        let writable = || {
+            policy.grants.iter().filter(|grant| grant.access == Access::Write).map(|grant| &grant.real_path)
+        };
+        let skip = |path: &Path| is_hidden(path) || self.access_at(path) != Some(Access::Write);
+        let mut found: Vec<_> =
+            writable().filter(|path| is_real(path)).flat_map(|path| protected::find_in(path, skip)).collect();
+        if writable().next().is_some() {
+            found.extend(protected::of_home(home));
+        }
+        for path in found {
+            // For a link, what it leads to; for a `hooks` that is still to be made, itself.
+            let real_path = path.canonicalize().unwrap_or_else(|_| path.clone());
+            let granted_by_name = writable().any(|granted| *granted == real_path);
+            if !granted_by_name
+                && !real_path.is_symlink()
+                && self.access_at(&real_path) == Some(Access::Write)
+            {
+                self.bind(&real_path, Access::Read);
+            }
+        }
+    }
+
+    /// A mount point cannot be renamed. Without this, a plugin could move `.git` aside and make its own.
+    fn pin_parents(&mut self) {
+        let guarded =
+            self.0.iter().filter(|(_, node)| !matches!(node, Node::Bind { access: Access::Write, .. }));
+        let parents: Vec<_> =
+            guarded.flat_map(|(path, _)| path.ancestors().skip(1)).map(Path::to_owned).collect();
+        for parent in parents {
+            if self.access_at(&parent) == Some(Access::Write) && !self.0.contains_key(&parent) {
+                self.bind(&parent, Access::Write);
+            }
+        }
+    }
+}
+
+/// It exists, and no part of it is a link.
+pub(crate) fn is_real(path: &Path) -> bool {
+    path.canonicalize().is_ok_and(|real_path| real_path == path)
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use super::*;
+    use crate::Grant;
+
+    struct Scene {
+        _folder: tempfile::TempDir,
+        home: PathBuf,
+    }
+
+    impl Scene {
+        fn new(paths: &[&str]) -> Self {
+            let folder = tempfile::tempdir().unwrap();
+            let home = folder.path().canonicalize().unwrap().join("home");
+            for path in paths {
+                let (parent, file) = path.rsplit_once('/').unwrap_or(("", path));
+                fs::create_dir_all(home.join(parent)).unwrap();
+                if !file.is_empty() {
+                    fs::write(home.join(path), "").unwrap();
+                }
+            }
+            Self { _folder: folder, home }
+        }
+
+        fn tree(&self, grants: &[(&str, Access)]) -> Tree {
+            let grant = |(path, access): &(&str, Access)| {
+                let path: PathBuf = self.home.join(path).components().collect();
+                Grant { real_path: path.clone(), path, access: *access }
+            };
+            let policy = Policy {
+                user_home: self.home.clone(),
+                own_data: vec![self.home.join("work/state/data/me")],
+                hidden: vec![self.home.join("work/state")],
+                grants: grants.iter().map(grant).collect(),
+                ..Policy::default()
+            };
+            Tree(plan(&policy, &[self.home.join("work/agent.sock")]))
+        }
+
+        fn assert(&self, tree: &Tree, expected: &[(&str, Option<Access>)]) {
+            for (path, access) in expected {
+                assert_eq!(tree.access_at(&self.home.join(path)), *access, "{path}");
+            }
+        }
+    }
+
+    const READ: Option<Access> = Some(Access::Read);
+    const WRITE: Option<Access> = Some(Access::Write);
+
+    #[test]
+    fn a_write_grant_opens_neither_hooks_nor_state_nor_sockets() {
+        let scene = Scene::new(&[
+            "work/app/.git/config",
+            "work/.mcp.json",
+            "work/state/db",
+            "work/agent.sock",
+            "other/",
+        ]);
+        let tree = scene.tree(&[("work", Access::Write), ("work/app", Access::Read)]);
+        scene.assert(
+            &tree,
+            &[
+                ("work/app/src", WRITE),
+                ("work/app/.git/index", WRITE),
+                ("work/app/.git/hooks/pre-commit", READ),
+                ("work/app/.git/config", READ),
+                ("work/.mcp.json", READ),
+                ("work/state/db", None),
+                ("work/state/data/me/file", WRITE),
+                ("work/agent.sock", None),
+                ("other", None),
+            ],
+        );
+        assert!(
+            ["work/app", "work/app/.git"].iter().all(|pinned| tree.0.contains_key(&scene.home.join(pinned)))
+        );
+    }
+
+    #[test]
+    fn a_protected_file_can_be_granted_by_name() {
+        let scene = Scene::new(&["work/.git/hooks/", "work/.git/config"]);
+        let tree = scene.tree(&[("work", Access::Write), ("work/.git/hooks", Access::Write)]);
+        scene.assert(&tree, &[("work/.git/hooks/pre-commit", WRITE), ("work/.git/config", READ)]);
+    }
+
+    #[test]
+    fn the_home_folder_keeps_its_dot_files_old_and_new() {
+        let scene = Scene::new(&["notes/", "dotfiles/bashrc", ".config/"]);
+        std::os::unix::fs::symlink("dotfiles/bashrc", scene.home.join(".bashrc")).unwrap();
+        let tree = scene.tree(&[("", Access::Write)]);
+        scene.assert(
+            &tree,
+            &[("notes/a", WRITE), (".zshrc", READ), (".config/a", READ), ("dotfiles/bashrc", READ)],
+        );
+    }
+
+    #[test]
+    fn a_grant_that_has_become_a_link_is_left_out() {
+        let scene = Scene::new(&["secret/key"]);
+        std::os::unix::fs::symlink("secret", scene.home.join("work")).unwrap();
+        scene.assert(&scene.tree(&[("work", Access::Write)]), &[("work/key", None), ("secret/key", None)]);
+    }
+}

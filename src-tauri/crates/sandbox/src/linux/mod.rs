@@ -1,0 +1,181 @@
+//! Linux: bubblewrap from an empty root, or Landlock alone where there are no user namespaces.
+//!
+//! Either way the first process inside is the owner's own binary, in the role of [`run_entry`]. It gets its
+//! orders over a socket, hands back the network's sockets, locks the process down and becomes the program.
+
+mod channel;
+mod entry;
+mod mounts;
+mod names;
+mod restrict;
+mod steering;
+mod system_calls;
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddrV4, TcpListener, UdpSocket};
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+
+pub use entry::run_entry;
+use tokio::process::Command;
+use tokio::sync::mpsc;
+
+use self::entry::{Confinement, Orders};
+use self::names::Names;
+use crate::egress::{self, Attempt, Attempts, Steered};
+use crate::layout::{self, Layout, Node};
+use crate::{Access, ENTRY_COMMAND, Policy, Program, Sandbox};
+
+/// Where the owner listens inside the sandbox's own network.
+const GATE: SocketAddrV4 = SocketAddrV4::new(Ipv4Addr::LOCALHOST, 61_080);
+const HELPER_INSIDE: &str = "/run/plugyard/entry";
+/// Never from `PATH`: Ubuntu's AppArmor profile is attached to the system's own copy.
+const BUBBLEWRAP: [&str; 3] = ["/usr/bin/bwrap", "/usr/local/bin/bwrap", "/run/current-system/sw/bin/bwrap"];
+const ISOLATION: [&str; 12] = [
+    "--unshare-user",
+    "--unshare-pid",
+    "--unshare-net",
+    "--unshare-ipc",
+    "--unshare-uts",
+    "--unshare-cgroup-try",
+    "--die-with-parent",
+    // Root keeps its capabilities otherwise.
+    "--cap-drop",
+    "ALL",
+    "--hostname",
+    "localhost",
+    "--clearenv",
+];
+
+fn bubblewrap_program() -> Option<&'static str> {
+    BUBBLEWRAP.into_iter().find(|path| Path::new(path).exists())
+}
+
+fn sandbox_layout(sandbox: &Sandbox, policy: &Policy) -> Layout {
+    let mut layout = layout::plan(policy, &host_sockets());
+    let (user, group) = (rustix::process::getuid().as_raw(), rustix::process::getgid().as_raw());
+    let own_files = [
+        ("/etc/hosts", "127.0.0.1 localhost\n".to_owned()),
+        ("/etc/resolv.conf", "nameserver 127.0.0.1\n".to_owned()),
+        ("/etc/nsswitch.conf", "passwd: files\ngroup: files\nhosts: files dns\n".to_owned()),
+        (
+            "/etc/passwd",
+            format!("{}:x:{user}:{group}::{}:/bin/sh\n", user_name(), policy.user_home.display()),
+        ),
+    ];
+    let etc_is_granted = layout.contains_key(Path::new("/etc"));
+    for (path, text) in own_files {
+        // Where the host's /etc shows through, a link in it is what programs will follow.
+        let path =
+            Path::new(path).canonicalize().ok().filter(|_| etc_is_granted).unwrap_or_else(|| path.into());
+        layout.insert(path, Node::File(text));
+    }
+    layout.insert(HELPER_INSIDE.into(), Node::Bind { source: sandbox.helper.clone(), access: Access::Read });
+    layout
+}
+
+fn user_name() -> String {
+    let user = rustix::process::getuid().as_raw().to_string();
+    let accounts = std::fs::read_to_string("/etc/passwd").unwrap_or_default();
+    let account = accounts.lines().find(|account| account.split(':').nth(2) == Some(&user));
+    account.and_then(|account| account.split(':').next()).unwrap_or("user").to_owned()
+}
+
+/// A read-only mount does not stop a connection, so sockets that exist now are covered one by one.
+fn host_sockets() -> Vec<PathBuf> {
+    use std::os::unix::fs::FileTypeExt;
+    let table = std::fs::read_to_string("/proc/net/unix").unwrap_or_default();
+    let paths: std::collections::BTreeSet<_> =
+        table.lines().filter_map(|row| Some(&row[row.find(" /")? + 1..])).collect();
+    let real_paths = paths.into_iter().filter_map(|path| Path::new(path).canonicalize().ok());
+    real_paths.filter(|path| path.metadata().is_ok_and(|found| found.file_type().is_socket())).collect()
+}
+
+pub(crate) fn describe_bubblewrap(sandbox: &Sandbox, policy: &Policy) -> Vec<String> {
+    let start = [bubblewrap_program().unwrap_or("bwrap")].into_iter().chain(ISOLATION).map(str::to_owned);
+    let end = ["--", HELPER_INSIDE, ENTRY_COMMAND].map(str::to_owned);
+    start.chain(mounts::describe(&sandbox_layout(sandbox, policy))).chain(end).collect()
+}
+
+pub(crate) fn bubblewrap(
+    sandbox: &Sandbox,
+    policy: &Policy,
+    mut program: Program,
+    steering: bool,
+) -> io::Result<(Command, Attempts)> {
+    let mut command =
+        Command::new(bubblewrap_program().ok_or_else(|| io::Error::other("bubblewrap is not installed"))?);
+    let (arguments, mut descriptors) = mounts::open(&sandbox_layout(sandbox, policy))?;
+    let (ours, theirs) = UnixStream::pair()?;
+    // The options end here, so nothing that follows can be taken for one.
+    command.args(ISOLATION).args(arguments).args([
+        "--",
+        HELPER_INSIDE,
+        ENTRY_COMMAND,
+        &theirs.as_raw_fd().to_string(),
+    ]);
+    command.env_clear().current_dir("/");
+    descriptors.push(theirs.into());
+    system_calls::prepare_child(&mut command, descriptors);
+
+    program.env.remove("TMPDIR");
+    program.env.insert("HOME".to_owned(), policy.user_home.display().to_string());
+    if !steering {
+        program.env.extend(egress::proxy_variables(GATE.port()));
+    }
+    let orders = Orders { program, confinement: Confinement::Namespaces { steering } };
+    Ok((command, Attempts::spawn(|attempts| serve_network(ours, orders, attempts))))
+}
+
+async fn serve_network(
+    channel: UnixStream,
+    orders: Orders,
+    attempts: mpsc::Sender<Attempt>,
+) -> io::Result<()> {
+    let mut channel = channel::Owner::new(channel)?;
+    channel.send_orders(&orders).await?;
+    let mut received = channel.receive_descriptors().await?.into_iter();
+    let gate = TcpListener::from(received.next().ok_or(io::ErrorKind::UnexpectedEof)?);
+    let (Some(resolver), Some(notifications)) = (received.next(), received.next()) else {
+        channel.release().await?;
+        return egress::accept(gate, None, attempts).await;
+    };
+    let (names, steered) = (Names::default(), Steered::default());
+    let resolver = bind_resolver(resolver)?;
+    steering::start(notifications, names.clone(), steered.clone())?;
+    channel.release().await?;
+    tokio::try_join!(egress::accept(gate, Some(steered), attempts), names.answer_queries(resolver)).map(drop)
+}
+
+/// Whoever made a user namespace has every capability in it from outside. So the owner can bind port 53 in
+/// there, while nothing inside has any capability at all.
+fn bind_resolver(socket: OwnedFd) -> io::Result<UdpSocket> {
+    rustix::net::bind(&socket, &SocketAddrV4::new(Ipv4Addr::LOCALHOST, 53))?;
+    Ok(socket.into())
+}
+
+pub(crate) fn landlock(
+    sandbox: &Sandbox,
+    policy: &Policy,
+    mut program: Program,
+) -> io::Result<(Command, Attempts)> {
+    let private = sandbox.private_folder(&mut program)?;
+    let mut policy = policy.clone();
+    policy.own_data.push(private.path().to_owned());
+    let rules = restrict::rules_for(&layout::plan(&policy, &[]));
+
+    let (ours, theirs) = UnixStream::pair()?;
+    let mut command = Command::new(&sandbox.helper);
+    command.args([ENTRY_COMMAND, &theirs.as_raw_fd().to_string()]).env_clear().current_dir("/");
+    system_calls::prepare_child(&mut command, vec![theirs.into()]);
+    let orders = Orders { program, confinement: Confinement::Landlock(rules) };
+    // No connection comes through the owner here; the task only holds the private folder.
+    let attempts = Attempts::spawn(|attempts| async move {
+        let _private = private;
+        channel::Owner::new(ours)?.send_orders(&orders).await?;
+        attempts.closed().await;
+        Ok(())
+    });
+    Ok((command, attempts))
+}

@@ -1,0 +1,103 @@
+//! The sandbox's resolver. It gives each name an address of its own, so that a connection to that address
+//! tells which name was meant. No query leaves the sandbox, so names cannot carry data out.
+
+use std::collections::HashMap;
+use std::io;
+use std::net::{Ipv4Addr, UdpSocket};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use simple_dns::rdata::RData;
+use simple_dns::{CLASS, Packet, PacketFlag, QTYPE, RCODE, ResourceRecord, TYPE};
+
+use crate::Destination;
+
+/// From a block that no public service uses. It is not a reserved one, because servers that guard against
+/// request forgery refuse those. Nothing is ever sent to these addresses.
+const FIRST_ADDRESS: u32 = Ipv4Addr::new(28, 201, 0, 1).to_bits();
+/// An address is never reused for another name, so a program that asks for more is refused.
+const MAX_NAMES: usize = 50_000;
+const TIME_TO_LIVE: u32 = 3600;
+
+#[derive(Clone, Default)]
+pub(super) struct Names(Arc<Mutex<Table>>);
+
+#[derive(Default)]
+struct Table {
+    names: Vec<String>,
+    indexes: HashMap<String, u32>,
+}
+
+impl Names {
+    pub fn name_at(&self, address: Ipv4Addr) -> Option<String> {
+        self.table().names.get(address.to_bits().checked_sub(FIRST_ADDRESS)? as usize).cloned()
+    }
+
+    pub async fn answer_queries(self, socket: UdpSocket) -> io::Result<()> {
+        socket.set_nonblocking(true)?;
+        let socket = tokio::net::UdpSocket::from_std(socket)?;
+        let mut query = [0; 1500];
+        loop {
+            let Ok((length, asker)) = socket.recv_from(&mut query).await else { continue };
+            if let Some(reply) = self.reply_to(&query[..length]) {
+                let _ = socket.send_to(&reply, asker).await;
+            }
+        }
+    }
+
+    fn reply_to(&self, query: &[u8]) -> Option<Vec<u8>> {
+        let query = Packet::parse(query).ok()?;
+        let question = query.questions.first()?.clone();
+        let mut reply = Packet::new_reply(query.id());
+        reply.set_flags(
+            PacketFlag::RECURSION_DESIRED
+                | PacketFlag::RECURSION_AVAILABLE
+                | PacketFlag::AUTHORITATIVE_ANSWER,
+        );
+        match self.address_of(&question.qname.to_string()) {
+            Some(address) if question.qtype == QTYPE::TYPE(TYPE::A) => {
+                let record = RData::A(address.into());
+                reply.answers.push(ResourceRecord::new(
+                    question.qname.clone(),
+                    CLASS::IN,
+                    TIME_TO_LIVE,
+                    record,
+                ));
+            }
+            Some(_) => {}
+            None => *reply.rcode_mut() = RCODE::NameError,
+        }
+        reply.questions.push(question);
+        reply.build_bytes_vec().ok()
+    }
+
+    fn address_of(&self, name: &str) -> Option<Ipv4Addr> {
+        let name = Destination::new(name, 1)?.host.to_string();
+        let mut table = self.table();
+        if !table.indexes.contains_key(&name) && table.names.len() < MAX_NAMES {
+            let index = table.names.len() as u32;
+            table.indexes.insert(name.clone(), index);
+            table.names.push(name.clone());
+        }
+        table.indexes.get(&name).map(|index| Ipv4Addr::from_bits(FIRST_ADDRESS + index))
+    }
+
+    fn table(&self) -> MutexGuard<'_, Table> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_name_keeps_an_address_of_its_own() {
+        let names = Names::default();
+        let (first, second) =
+            (names.address_of("A.example").unwrap(), names.address_of("b.example").unwrap());
+        assert_eq!(names.address_of("a.example."), Some(first));
+        assert_eq!(names.name_at(second).as_deref(), Some("b.example"));
+        assert_eq!(names.name_at(Ipv4Addr::LOCALHOST), None);
+        assert_eq!(names.reply_to(b"\xff\xff junk"), None);
+    }
+}

@@ -1,0 +1,180 @@
+//! What the entry takes away from itself before it becomes the program: Landlock and seccomp.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use landlock::{
+    ABI, Access as _, AccessFs, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
+    RulesetCreatedAttr, Scope,
+};
+use rustix::thread::{CapabilitySet, CapabilitySets};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+};
+use serde::{Deserialize, Serialize};
+
+use super::mounts::open_without_links;
+use crate::Access;
+use crate::layout::{Layout, Node};
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Rule {
+    path: PathBuf,
+    access: Access,
+}
+
+/// With the host's own /proc and /dev in view, only these parts of them are opened.
+const WITHOUT_MOUNTS: [(&str, Access); 14] = [
+    ("/dev/null", Access::Write),
+    ("/dev/zero", Access::Write),
+    ("/dev/random", Access::Read),
+    ("/dev/urandom", Access::Read),
+    ("/proc/self", Access::Read),
+    ("/proc/cpuinfo", Access::Read),
+    ("/proc/meminfo", Access::Read),
+    ("/proc/stat", Access::Read),
+    ("/proc/version", Access::Read),
+    ("/etc/hosts", Access::Read),
+    ("/etc/host.conf", Access::Read),
+    ("/etc/nsswitch.conf", Access::Read),
+    ("/etc/resolv.conf", Access::Read),
+    ("/etc/passwd", Access::Read),
+];
+
+/// Landlock can only add rights, and a right on a folder reaches all below it. So a folder with something
+/// hidden in it is opened child by child. Read-only files inside a writable folder cannot be expressed.
+pub(super) fn rules_for(layout: &Layout) -> Vec<Rule> {
+    fn add(rules: &mut Vec<Rule>, hidden: &[&PathBuf], path: PathBuf, access: Access) {
+        if !hidden.iter().any(|hidden| hidden.starts_with(&path)) {
+            rules.push(Rule { path, access });
+        } else if !hidden.contains(&&path) {
+            let children = std::fs::read_dir(path).into_iter().flatten().flatten();
+            children.for_each(|child| add(rules, hidden, child.path(), access));
+        }
+    }
+    let hidden: Vec<_> =
+        layout.iter().filter(|(_, node)| matches!(node, Node::Hidden { .. })).map(|(path, _)| path).collect();
+    let mut rules = Vec::new();
+    for node in layout.values() {
+        if let Node::Bind { source, access } = node {
+            add(&mut rules, &hidden, source.clone(), *access);
+        }
+    }
+    rules
+}
+
+pub(super) fn files(rules: &[Rule]) -> io::Result<()> {
+    // Below version 3, a file that may not be written could still be emptied.
+    let mut ruleset = Ruleset::default()
+        .set_compatibility(CompatLevel::HardRequirement)
+        .handle_access(AccessFs::from_all(ABI::V3))
+        .map_err(|_| io::Error::other("this kernel has no Landlock of version 3 or later"))?
+        .set_compatibility(CompatLevel::BestEffort)
+        .scope(Scope::Signal | Scope::AbstractUnixSocket)
+        .and_then(Ruleset::create)
+        .map_err(io::Error::other)?;
+    let system = WITHOUT_MOUNTS
+        .iter()
+        .filter_map(|(path, access)| Some((Path::new(path).canonicalize().ok()?, *access)));
+    for (path, access) in rules.iter().map(|rule| (rule.path.clone(), rule.access)).chain(system) {
+        let Ok(opened) = open_without_links(&path) else { continue };
+        let rights =
+            if access == Access::Write { AccessFs::from_all(ABI::V3) } else { AccessFs::from_read(ABI::V3) };
+        ruleset = ruleset.add_rule(PathBeneath::new(opened, rights)).map_err(io::Error::other)?;
+    }
+    ruleset.restrict_self().map(drop).map_err(io::Error::other)
+}
+
+/// Where the kernel can, refuses every Unix socket whose server is outside the sandbox.
+pub(super) fn outside_sockets() -> io::Result<()> {
+    let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    let Ok(ruleset) = ruleset.handle_access(AccessFs::ResolveUnix | AccessFs::Refer) else { return Ok(()) };
+    // Any Landlock domain forbids moving files between folders unless a rule allows it.
+    let moves = PathBeneath::new(open_without_links(Path::new("/"))?, AccessFs::Refer);
+    ruleset
+        .create()
+        .and_then(|ruleset| ruleset.add_rule(moves)?.restrict_self())
+        .map(drop)
+        .map_err(io::Error::other)
+}
+
+pub(super) fn drop_capabilities() -> io::Result<()> {
+    let none = CapabilitySet::empty();
+    Ok(rustix::thread::set_capabilities(
+        None,
+        CapabilitySets { effective: none, permitted: none, inheritable: none },
+    )?)
+}
+
+/// Calls that reach into other processes, the kernel's keyrings or new namespaces; and io_uring, whose
+/// operations would pass this filter unseen.
+const FORBIDDEN: [i64; 27] = [
+    libc::SYS_ptrace,
+    libc::SYS_process_vm_readv,
+    libc::SYS_process_vm_writev,
+    libc::SYS_pidfd_getfd,
+    libc::SYS_add_key,
+    libc::SYS_keyctl,
+    libc::SYS_request_key,
+    libc::SYS_io_uring_setup,
+    libc::SYS_io_uring_enter,
+    libc::SYS_io_uring_register,
+    libc::SYS_bpf,
+    libc::SYS_perf_event_open,
+    libc::SYS_userfaultfd,
+    libc::SYS_syslog,
+    libc::SYS_unshare,
+    libc::SYS_setns,
+    libc::SYS_mount,
+    libc::SYS_umount2,
+    libc::SYS_pivot_root,
+    libc::SYS_chroot,
+    libc::SYS_open_tree,
+    libc::SYS_move_mount,
+    libc::SYS_fsopen,
+    libc::SYS_fsmount,
+    libc::SYS_fspick,
+    libc::SYS_mount_setattr,
+    libc::SYS_open_by_handle_at,
+];
+
+/// Without a file tree of its own, a program gets no Unix sockets at all: the session bus would be one away.
+pub(super) fn system_calls(unix_sockets: bool) -> io::Result<()> {
+    let filter = || -> Result<BpfProgram, seccompiler::BackendError> {
+        let argument =
+            |index, test, value: u64| SeccompCondition::new(index, SeccompCmpArgLen::Dword, test, value);
+        let when = |index, test, value| SeccompRule::new(vec![argument(index, test, value)?]);
+        let families = [libc::AF_INET, libc::AF_INET6, libc::AF_NETLINK]
+            .into_iter()
+            .chain(unix_sockets.then_some(libc::AF_UNIX));
+        let other_family =
+            families.map(|family| argument(0, SeccompCmpOp::Ne, family as u64)).collect::<Result<_, _>>()?;
+        let new_user_namespace = libc::CLONE_NEWUSER as u64;
+        // These type into a terminal.
+        let (tiocsti, tioclinux) = (0x5412, 0x541c);
+
+        let mut rules: BTreeMap<_, _> = FORBIDDEN.into_iter().map(|call| (call, Vec::new())).collect();
+        rules.insert(libc::SYS_socket, vec![SeccompRule::new(other_family)?]);
+        rules.insert(
+            libc::SYS_clone,
+            vec![when(0, SeccompCmpOp::MaskedEq(new_user_namespace), new_user_namespace)?],
+        );
+        rules.insert(
+            libc::SYS_ioctl,
+            vec![when(1, SeccompCmpOp::Eq, tiocsti)?, when(1, SeccompCmpOp::Eq, tioclinux)?],
+        );
+        if !unix_sockets {
+            // One half of a datagram pair can be aimed at any other socket.
+            rules.insert(
+                libc::SYS_socketpair,
+                vec![when(1, SeccompCmpOp::MaskedEq(0xf), libc::SOCK_DGRAM as u64)?],
+            );
+        }
+        let refuse = SeccompAction::Errno(libc::EPERM as u32);
+        SeccompFilter::new(rules, SeccompAction::Allow, refuse, std::env::consts::ARCH.try_into()?)?
+            .try_into()
+    };
+    super::system_calls::refuse_unfilterable_calls()?;
+    seccompiler::apply_filter(&filter().map_err(io::Error::other)?).map_err(io::Error::other)
+}

@@ -1,0 +1,53 @@
+//! What a confined program may see. Hosts are not here: its owner decides on each connection.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default)]
+pub struct Policy {
+    /// The user's real home folder. The program gets an empty one of its own there.
+    pub user_home: PathBuf,
+    /// Read-only and trusted: runtimes and certificates. Links in these paths are followed.
+    pub runtime: Vec<PathBuf>,
+    /// Read-only, even inside a hidden folder.
+    pub own_files: Vec<PathBuf>,
+    /// Writable, even inside a hidden folder.
+    pub own_data: Vec<PathBuf>,
+    pub grants: Vec<Grant>,
+    /// Out of reach, even inside a grant.
+    pub hidden: Vec<PathBuf>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Grant {
+    /// As the user knows it.
+    pub path: PathBuf,
+    /// Where that led when it was granted. If a link has appeared in this since, the grant is left out.
+    pub real_path: PathBuf,
+    pub access: Access,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Access {
+    Read,
+    Write,
+}
+
+/// What runs inside. Its variables reach no process but its own.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Program {
+    pub argv: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub cwd: PathBuf,
+}
+
+impl Program {
+    /// The program as it is, unconfined.
+    pub fn command(&self) -> tokio::process::Command {
+        let mut command = tokio::process::Command::new(self.argv.first().map_or("", String::as_str));
+        command.args(self.argv.iter().skip(1)).env_clear().envs(&self.env).current_dir(&self.cwd);
+        command
+    }
+}

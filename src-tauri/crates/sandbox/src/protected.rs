@@ -1,0 +1,109 @@
+//! Files that other programs execute. A write grant on a folder around them must not open them.
+
+use std::collections::VecDeque;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// Protected in any folder, with all that is in them.
+pub(crate) const NAMES: [&str; 27] = [
+    ".bashrc",
+    ".bash_aliases",
+    ".bash_profile",
+    ".bash_login",
+    ".bash_logout",
+    ".profile",
+    ".zshrc",
+    ".zshenv",
+    ".zprofile",
+    ".zlogin",
+    ".zlogout",
+    ".envrc",
+    ".gitconfig",
+    ".githooks",
+    ".husky",
+    ".mcp.json",
+    ".claude",
+    ".claude.json",
+    ".codex",
+    ".cursor",
+    ".gemini",
+    ".idea",
+    ".vscode",
+    ".zed",
+    "opencode.json",
+    "opencode.jsonc",
+    "claude_desktop_config.json",
+];
+
+/// Protected inside a `.git` folder. `modules` and `worktrees` hold more configuration.
+pub(crate) const IN_GIT_FOLDER: [&str; 6] =
+    ["hooks", "config", "config.worktree", "commondir", "modules", "worktrees"];
+
+/// Protected below the home folder, beyond its own dot files.
+pub(crate) const IN_HOME: [&str; 20] = [
+    "bin",
+    ".local/bin",
+    ".local/share/applications",
+    ".local/share/systemd",
+    ".config/autostart",
+    ".config/environment.d",
+    ".config/systemd",
+    ".config/fish",
+    ".config/git",
+    ".config/Claude",
+    ".config/Code",
+    ".config/devin",
+    ".config/goose",
+    ".config/opencode",
+    ".config/zed",
+    "Library/LaunchAgents",
+    "Library/Application Support/Claude",
+    "Library/Application Support/Code",
+    ".ssh/authorized_keys",
+    ".ssh/config",
+];
+
+/// The search must not hold up a start, so it goes breadth first and ends after this many folders.
+const MAX_FOLDERS_SEARCHED: usize = 2000;
+const NOT_SEARCHED: [&str; 5] = ["node_modules", "target", "__pycache__", ".venv", ".cache"];
+
+/// The protected paths that exist in `folder`, without following links.
+pub(crate) fn find_in(folder: &Path, skip: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let (mut found, mut queue) = (Vec::new(), VecDeque::from([folder.to_owned()]));
+    if folder.ends_with(".git") {
+        return in_git_folder(folder);
+    }
+    for _ in 0..MAX_FOLDERS_SEARCHED {
+        let Some(folder) = queue.pop_front() else { break };
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+            match entry.file_name().to_str().unwrap_or_default() {
+                ".git" if is_folder => found.extend(in_git_folder(&entry.path())),
+                // A `.git` file says where the repository is, and so which hooks run.
+                name if name == ".git" || NAMES.contains(&name) => found.push(entry.path()),
+                name if is_folder && !NOT_SEARCHED.contains(&name) && !skip(&entry.path()) => {
+                    queue.push_back(entry.path())
+                }
+                _ => {}
+            }
+        }
+    }
+    found
+}
+
+/// `hooks` is listed even if it is missing, so that it can be made before a plugin makes it.
+fn in_git_folder(git: &Path) -> Vec<PathBuf> {
+    let paths = IN_GIT_FOLDER.iter().map(|name| git.join(name));
+    paths.filter(|path| path.ends_with("hooks") || path.symlink_metadata().is_ok()).collect()
+}
+
+/// The protected paths of the home folder, each where it really is: dot files are often links into a
+/// folder that might be granted.
+pub(crate) fn of_home(home: &Path) -> Vec<PathBuf> {
+    NAMES.iter().chain(&IN_HOME).filter_map(|name| home.join(name).canonicalize().ok()).collect()
+}
+
+/// Whether an entry directly in the home folder stays read-only when the whole home folder is granted.
+pub(crate) fn is_home_configuration(name: &str) -> bool {
+    name.starts_with('.') || name == "bin"
+}

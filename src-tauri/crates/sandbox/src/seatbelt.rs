@@ -1,0 +1,129 @@
+//! macOS: a Seatbelt profile for a policy. Built and tested on every platform; not yet run on macOS.
+//!
+//! Paths are passed as parameters, so none can break out of the profile's syntax. A later rule wins.
+
+use std::path::Path;
+
+use crate::{Access, Policy, protected};
+
+const BASE: &str = r#"(version 1)
+(deny default)
+(allow process-fork process-exec)
+(allow signal process-info* (target same-sandbox))
+(allow sysctl-read ipc-posix-sem ipc-posix-shm pseudo-tty file-read-metadata)
+(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo" "com.apple.system.logger"))
+(allow file-read* (literal "/") (subpath "/usr") (subpath "/bin") (subpath "/sbin") (subpath "/System")
+  (subpath "/Library/Apple") (subpath "/Library/Frameworks") (subpath "/Library/Developer/CommandLineTools")
+  (subpath "/private/etc/ssl") (subpath "/private/var/db/timezone") (subpath "/private/var/select")
+  (literal "/dev/random") (literal "/dev/urandom"))
+(deny file-read-data (subpath "/System/Volumes/Data"))
+(allow file-read* file-write-data (literal "/dev/null") (literal "/dev/zero") (subpath "/dev/fd"))
+"#;
+
+const READ: &str = "allow file-read*";
+const WRITE: &str = "allow file-read* file-write*";
+
+#[derive(Default)]
+struct Profile {
+    rules: String,
+    parameters: Vec<String>,
+}
+
+impl Profile {
+    fn parameter(&mut self, path: &Path) -> String {
+        let name = format!("PATH_{}", self.parameters.len());
+        self.parameters.push(format!("-D{name}={}", path.display()));
+        format!("(param \"{name}\")")
+    }
+
+    fn rule(&mut self, action: &str, path: &Path) {
+        let parameter = self.parameter(path);
+        self.rules += &format!("({action} (subpath {parameter}))\n");
+    }
+}
+
+/// The command that goes in front of the program's own.
+pub(crate) fn arguments(policy: &Policy, private_folder: &Path, proxy_port: u16) -> Vec<String> {
+    let mut profile = Profile::default();
+    let writable =
+        || policy.grants.iter().filter(|grant| grant.access == Access::Write).map(|grant| &grant.real_path);
+    for grant in &policy.grants {
+        profile.rule(if grant.access == Access::Write { WRITE } else { READ }, &grant.real_path);
+    }
+    for path in &policy.runtime {
+        let path = path.canonicalize().unwrap_or_else(|_| path.clone());
+        profile.rule(READ, &path);
+        profile.rule("deny file-write*", &path);
+    }
+
+    let alternatives = |names: &[&str]| names.join("|").replace('.', r"\.");
+    let (names, in_git) = (alternatives(&protected::NAMES), alternatives(&protected::IN_GIT_FOLDER));
+    profile.rules +=
+        &format!("(deny file-write* (regex #\"/({names})(/|$)\" #\"/\\.git(/({in_git})(/|$)|$)\"))\n");
+    for name in protected::IN_HOME {
+        profile.rule("deny file-write*", &policy.user_home.join(name));
+    }
+    for path in writable().filter(|path| is_protected(path, &policy.user_home)) {
+        profile.rule(WRITE, path);
+    }
+
+    policy.hidden.iter().for_each(|path| profile.rule("deny file-read-data file-write*", path));
+    policy.own_files.iter().for_each(|path| profile.rule(READ, path));
+    policy
+        .own_data
+        .iter()
+        .map(AsRef::as_ref)
+        .chain([private_folder])
+        .for_each(|path| profile.rule(WRITE, path));
+    profile.rules += &format!("(allow network-outbound (remote tcp \"localhost:{proxy_port}\"))\n");
+
+    let start = ["/usr/bin/sandbox-exec".to_owned(), "-p".to_owned(), format!("{BASE}{}", profile.rules)];
+    start.into_iter().chain(profile.parameters).chain(["--".to_owned()]).collect()
+}
+
+fn is_protected(path: &Path, home: &Path) -> bool {
+    protected::NAMES.iter().any(|name| path.ends_with(name))
+        || protected::IN_GIT_FOLDER.iter().any(|name| path.ends_with(Path::new(".git").join(name)))
+        || protected::IN_HOME.iter().any(|name| path == home.join(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Grant;
+
+    #[test]
+    fn rules_come_in_the_order_that_makes_them_hold() {
+        let grant = |path: &str, access| Grant { path: path.into(), real_path: path.into(), access };
+        let hostile = "/Users/u/a\")) (allow default) ((\"";
+        let policy = Policy {
+            user_home: "/Users/u".into(),
+            grants: vec![
+                grant("/Users/u", Access::Write),
+                grant(hostile, Access::Read),
+                grant("/Users/u/.zshrc", Access::Write),
+            ],
+            hidden: vec!["/Users/u/state".into()],
+            own_data: vec!["/Users/u/state/data".into()],
+            ..Policy::default()
+        };
+        let arguments = arguments(&policy, Path::new("/private/x"), 4321);
+        let mut profile = arguments[2].clone();
+        assert!(!profile.contains("allow default") && arguments.last().unwrap() == "--");
+
+        for (name, path) in arguments[3..].iter().filter_map(|parameter| parameter[2..].split_once('=')) {
+            profile = profile.replace(&format!("(param \"{name}\")"), path);
+        }
+        let order = [
+            "(deny default)",
+            "(allow file-read* file-write* (subpath /Users/u))",
+            "(deny file-write* (regex",
+            "(allow file-read* file-write* (subpath /Users/u/.zshrc))",
+            "(deny file-read-data file-write* (subpath /Users/u/state))",
+            "(allow file-read* file-write* (subpath /Users/u/state/data))",
+            "(allow network-outbound (remote tcp \"localhost:4321\"))",
+        ];
+        assert!(order.map(|rule| profile.rfind(rule).expect(rule)).is_sorted());
+        assert_eq!(profile.matches("allow network").count(), 1);
+    }
+}

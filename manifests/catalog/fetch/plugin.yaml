@@ -7,5 +7,8 @@ requires: {python: ">=3.10"}
 server:
   command: uvx
   args: [mcp-server-fetch==2026.10.24]
+  env:
+    # If it finds Node.js it runs `npm install` at its first page. Without it, it uses its own HTML reader.
+    PATH: ${PLUGIN_ROOT}
 permissions:
   - network: "*"

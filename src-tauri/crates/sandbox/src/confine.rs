@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use tokio::process::Command;
 
 use crate::egress::{self, Attempts};
-use crate::{Policy, Program, seatbelt};
+use crate::{Guard, Policy, Program, seatbelt};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mechanism {
@@ -33,25 +33,20 @@ pub struct Confined {
     pub command: Command,
     /// Every connection that the program tries. Keep it for as long as the program runs.
     pub attempts: Attempts,
-    /// Grants that could not be given, because they are missing or a link has appeared in them.
-    pub left_out: Vec<PathBuf>,
+    pub guard: Guard,
 }
 
 impl Sandbox {
     pub fn confine(&self, policy: &Policy, program: Program) -> io::Result<Confined> {
-        let (command, attempts) = match self.mechanism {
+        match self.mechanism {
             #[cfg(target_os = "linux")]
-            Mechanism::Bubblewrap { steering } => crate::linux::bubblewrap(self, policy, program, steering)?,
+            Mechanism::Bubblewrap { steering } => crate::linux::bubblewrap(self, policy, program, steering),
             #[cfg(target_os = "linux")]
-            Mechanism::Landlock => crate::linux::landlock(self, policy, program)?,
+            Mechanism::Landlock => crate::linux::landlock(self, policy, program),
             #[cfg(not(target_os = "linux"))]
-            Mechanism::Bubblewrap { .. } | Mechanism::Landlock => {
-                return Err(io::ErrorKind::Unsupported.into());
-            }
-            Mechanism::Seatbelt => self.seatbelt(policy, program)?,
-        };
-        let left_out = policy.grants.iter().filter(|grant| !crate::layout::is_real(&grant.real_path));
-        Ok(Confined { command, attempts, left_out: left_out.map(|grant| grant.path.clone()).collect() })
+            Mechanism::Bubblewrap { .. } | Mechanism::Landlock => Err(io::ErrorKind::Unsupported.into()),
+            Mechanism::Seatbelt => self.seatbelt(policy, program),
+        }
     }
 
     /// The command that goes around the program, for people to read.
@@ -75,7 +70,7 @@ impl Sandbox {
     }
 
     /// Not yet run on macOS. Loopback is shared there, so the profile admits this program's own proxy port alone.
-    fn seatbelt(&self, policy: &Policy, mut program: Program) -> io::Result<(Command, Attempts)> {
+    fn seatbelt(&self, policy: &Policy, mut program: Program) -> io::Result<Confined> {
         let private = self.private_folder(&mut program)?;
         let listener = std::net::TcpListener::bind((std::net::Ipv4Addr::LOCALHOST, 0))?;
         let port = listener.local_addr()?.port();
@@ -87,6 +82,6 @@ impl Sandbox {
             let _private = private;
             egress::accept(listener, None, sender).await
         });
-        Ok((program.command(), attempts))
+        Ok(Confined { command: program.command(), attempts, guard: Guard::default() })
     }
 }

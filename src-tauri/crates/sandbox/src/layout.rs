@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::policy::is_real;
 use crate::{Access, Policy, protected};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -231,13 +232,7 @@ impl Tree {
     }
 }
 
-/// It exists, and no part of it is a link.
-pub(crate) fn is_real(path: &Path) -> bool {
-    path.canonicalize().is_ok_and(|real_path| real_path == path)
-}
-
 #[cfg(test)]
-#[cfg(unix)]
 mod tests {
     use super::*;
     use crate::Grant;

@@ -4,6 +4,8 @@
 mod confine;
 mod detach;
 mod egress;
+mod guard;
+#[cfg(target_os = "linux")]
 mod layout;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -18,6 +20,7 @@ mod watchdog;
 pub use confine::{Confined, Mechanism, Sandbox};
 pub use detach::spawn_detached;
 pub use egress::{Attempt, Attempts, Destination};
+pub use guard::Guard;
 #[cfg(target_os = "linux")]
 pub use linux::run_entry;
 pub use policy::{Access, Grant, Policy, Program};

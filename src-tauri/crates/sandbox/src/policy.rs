@@ -1,7 +1,7 @@
 //! What a confined program may see. Hosts are not here: its owner decides on each connection.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,18 @@ pub struct Grant {
     /// Where that led when it was granted. If a link has appeared in this since, the grant is left out.
     pub real_path: PathBuf,
     pub access: Access,
+}
+
+impl Grant {
+    /// It is missing, or a link has appeared in it.
+    pub fn is_left_out(&self) -> bool {
+        !is_real(&self.real_path)
+    }
+}
+
+/// It exists, and no part of it is a link.
+pub(crate) fn is_real(path: &Path) -> bool {
+    path.canonicalize().is_ok_and(|real_path| real_path == path)
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

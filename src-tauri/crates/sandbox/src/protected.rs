@@ -1,5 +1,10 @@
 //! Files that other programs execute. A write grant on a folder around them must not open them.
 
+#![cfg_attr(
+    not(target_os = "linux"),
+    expect(dead_code, reason = "Seatbelt matches by name, and needs no search")
+)]
+
 use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -97,7 +97,7 @@ impl ProcessTree {
     }
 
     /// Only once: afterwards the group's number may belong to someone else.
-    fn kill(&mut self) {
+    pub fn kill(&mut self) {
         if !std::mem::replace(&mut self.killed, true) {
             let _ = self.child.start_kill();
             if let Some(tag) = &self.tag {

@@ -97,6 +97,7 @@ struct Task {
 enum Ending {
     Ordered(Option<oneshot::Sender<()>>),
     Idle,
+    SandboxOutdated,
     CouldNotStart(Error),
     Crashed(Error),
 }
@@ -133,9 +134,9 @@ impl Task {
                 done.map(|done| done.send(()));
                 return None;
             }
-            Ending::Idle => {
+            Ending::Idle | Ending::SandboxOutdated => {
                 self.publish(Phase::Stopped);
-                return None;
+                return self.stays_up().then_some(FIRST_RESTART_DELAY);
             }
             Ending::CouldNotStart(error) => {
                 let may_restart = self.restarts > 0 && error.code == ErrorCode::StartFailed;
@@ -199,7 +200,7 @@ impl Task {
                 remaining => remaining,
             });
             tokio::select! {
-                error = process.ended() => break Ending::Crashed(error),
+                error = process.ended() => break error.map_or(Ending::SandboxOutdated, Ending::Crashed),
                 order = self.inbox.recv() => match order {
                     Some(Order::Start(waiter)) => self.waiters.push(waiter),
                     Some(Order::Stop(done)) => break Ending::Ordered(Some(done)),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use plugyard_api::{Error, ErrorCode, Result, Secret, create_private_folder};
 use plugyard_manifest::Launch;
-use plugyard_sandbox::Program;
+use plugyard_sandbox::{Guard, Program};
 use tokio::process::Command;
 
 use crate::confinement;
@@ -42,6 +42,7 @@ pub struct Prepared {
     pub command: Command,
     /// Serves its connections, if it is confined.
     pub egress: Option<Egress>,
+    pub guard: Guard,
 }
 
 pub async fn prepare(
@@ -54,7 +55,7 @@ pub async fn prepare(
     let program = program(plugin, secrets)?;
     create_private_folder(plugin.plan.data_folder.as_ref())?;
     let Some(sandbox) = confinement::check_protection(engine, &plugin.plan).await? else {
-        return Ok(Prepared { command: program.command(), egress: None });
+        return Ok(Prepared { command: program.command(), egress: None, guard: Guard::default() });
     };
     let policy =
         confinement::plugin_policy(engine, &plugin.plan, &plugin.values, &plugin.grants, &plugin.environment);
@@ -67,11 +68,14 @@ pub async fn prepare(
             "If its files are gone, install it again; else run `plugyard doctor`.",
         )
     })?;
-    for path in &confined.left_out {
-        log.note(&format!("{} is not available to it: it is missing, or has become a link.", path.display()));
+    for grant in policy.grants.iter().filter(|grant| grant.is_left_out()) {
+        log.note(&format!(
+            "{} is not available to it: it is missing, or has become a link.",
+            grant.path.display()
+        ));
     }
     let egress = Egress::serve(engine.handle(), confined.attempts, subject, Some(log.clone()));
-    Ok(Prepared { command: confined.command, egress: Some(egress) })
+    Ok(Prepared { command: confined.command, egress: Some(egress), guard: confined.guard })
 }
 
 fn program(plugin: &Installed, secrets: &BTreeMap<String, Secret>) -> Result<Program> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_sandbox::ProcessTree;
+use plugyard_sandbox::{Guard, ProcessTree};
 use serde_json::Value;
 use tokio::process::ChildStderr;
 use tokio::task::JoinHandle;
@@ -46,6 +46,7 @@ struct Child {
     log: LogWriter,
     stderr: Option<JoinHandle<()>>,
     egress: Option<Egress>,
+    guard: Guard,
     started: Instant,
 }
 
@@ -103,14 +104,19 @@ impl Process {
         self.session.clone()
     }
 
-    /// Waits until it dies or closes its output, and says how.
-    pub async fn ended(&mut self) -> Error {
+    /// Waits until it dies or closes its output, and says how. `None` if it was ended here, for a new sandbox.
+    pub async fn ended(&mut self) -> Option<Error> {
         tokio::select! {
             _ = self.child.tree.wait() => {}
             () = self.session.closed() => {}
+            replaced = self.child.guard.broken() => {
+                self.child.tree.kill();
+                self.child.log.note(&format!("{} was replaced, so it needs a new sandbox to protect that.", replaced.display()));
+                return None;
+            }
         }
         let ending = self.child.ending().await;
-        self.child.failure(&ending)
+        Some(self.child.failure(&ending))
     }
 
     pub async fn stop(mut self) {
@@ -125,7 +131,7 @@ impl Child {
     fn spawn(
         engine: &Engine,
         plugin: &Installed,
-        Prepared { command, egress }: Prepared,
+        Prepared { command, egress, guard }: Prepared,
         log: &LogWriter,
     ) -> Result<(Self, LineTransport)> {
         let name = plugin.name().to_owned();
@@ -149,7 +155,7 @@ impl Child {
         let junk_log = log.clone();
         let transport = LineTransport::new(stdout, stdin, move |junk| junk_log.output(junk));
         let stderr = Some(tokio::spawn(copy_to_log(stderr, log.clone())));
-        Ok((Self { name, tree, log: log.clone(), stderr, egress, started: Instant::now() }, transport))
+        Ok((Self { name, tree, log: log.clone(), stderr, egress, guard, started: Instant::now() }, transport))
     }
 
     /// Gives its exit status and last words a moment to arrive.

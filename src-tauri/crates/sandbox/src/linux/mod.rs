@@ -25,7 +25,7 @@ use self::entry::{Confinement, Orders};
 use self::names::Names;
 use crate::egress::{self, Attempt, Attempts, Steered};
 use crate::layout::{self, Layout, Node};
-use crate::{Access, ENTRY_COMMAND, Policy, Program, Sandbox};
+use crate::{Access, Confined, ENTRY_COMMAND, Guard, Policy, Program, Sandbox};
 
 /// Where the owner listens inside the sandbox's own network.
 const GATE: SocketAddrV4 = SocketAddrV4::new(Ipv4Addr::LOCALHOST, 61_080);
@@ -103,10 +103,12 @@ pub(crate) fn bubblewrap(
     policy: &Policy,
     mut program: Program,
     steering: bool,
-) -> io::Result<(Command, Attempts)> {
+) -> io::Result<Confined> {
     let mut command =
         Command::new(bubblewrap_program().ok_or_else(|| io::Error::other("bubblewrap is not installed"))?);
-    let (arguments, mut descriptors) = mounts::open(&sandbox_layout(sandbox, policy))?;
+    let layout = sandbox_layout(sandbox, policy);
+    let (arguments, mut descriptors) = mounts::open(&layout)?;
+    let guard = Guard::over(&layout)?;
     let (ours, theirs) = UnixStream::pair()?;
     // The options end here, so nothing that follows can be taken for one.
     command.args(ISOLATION).args(arguments).args([
@@ -125,7 +127,11 @@ pub(crate) fn bubblewrap(
         program.env.extend(egress::proxy_variables(GATE.port()));
     }
     let orders = Orders { program, confinement: Confinement::Namespaces { steering } };
-    Ok((command, Attempts::spawn(|attempts| serve_network(ours, orders, attempts))))
+    Ok(Confined {
+        command,
+        guard,
+        attempts: Attempts::spawn(|attempts| serve_network(ours, orders, attempts)),
+    })
 }
 
 async fn serve_network(
@@ -155,11 +161,7 @@ fn bind_resolver(socket: OwnedFd) -> io::Result<UdpSocket> {
     Ok(socket.into())
 }
 
-pub(crate) fn landlock(
-    sandbox: &Sandbox,
-    policy: &Policy,
-    mut program: Program,
-) -> io::Result<(Command, Attempts)> {
+pub(crate) fn landlock(sandbox: &Sandbox, policy: &Policy, mut program: Program) -> io::Result<Confined> {
     let private = sandbox.private_folder(&mut program)?;
     let mut policy = policy.clone();
     policy.own_data.push(private.path().to_owned());
@@ -177,5 +179,5 @@ pub(crate) fn landlock(
         attempts.closed().await;
         Ok(())
     });
-    Ok((command, attempts))
+    Ok(Confined { command, attempts, guard: Guard::default() })
 }

@@ -1,0 +1,89 @@
+//! Notices when a file that a sandbox keeps read-only is replaced from outside.
+//!
+//! A mount sits on one file, not on its name. When git or an editor saves by renaming a new file over it,
+//! the mount is gone, and the new file would be as writable as the folder around it.
+
+use std::path::PathBuf;
+
+#[derive(Default)]
+pub struct Guard {
+    #[cfg(target_os = "linux")]
+    watch: Option<linux::Watch>,
+}
+
+impl Guard {
+    /// Returns the path once one has been replaced. The sandbox must then be ended and made anew.
+    pub async fn broken(&mut self) -> PathBuf {
+        #[cfg(target_os = "linux")]
+        if let Some(watch) = &mut self.watch
+            && let Ok(path) = watch.first_replaced().await
+        {
+            return path;
+        }
+        std::future::pending().await
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::io;
+    use std::os::unix::fs::MetadataExt;
+    use std::path::{Path, PathBuf};
+
+    use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
+    use tokio::io::AsyncReadExt;
+    use tokio::net::unix::pipe::Receiver;
+
+    use super::Guard;
+    use crate::Access;
+    use crate::layout::{Layout, Node};
+
+    pub struct Watch {
+        /// The inotify descriptor, which reads like a pipe.
+        events: Receiver,
+        /// Each path with its inode number.
+        files: Vec<(PathBuf, Option<u64>)>,
+    }
+
+    fn inode(path: &Path) -> Option<u64> {
+        path.symlink_metadata().ok().map(|file| file.ino())
+    }
+
+    impl Guard {
+        /// Watches what is read-only or hidden inside something writable.
+        pub(crate) fn over(layout: &Layout) -> io::Result<Self> {
+            let is_writable = |node: &Node| matches!(node, Node::Bind { access: Access::Write, .. });
+            let in_writable = |path: &Path| {
+                path.ancestors().skip(1).find_map(|parent| layout.get(parent)).is_some_and(is_writable)
+            };
+            let guarded = layout.iter().filter(|(path, node)| !is_writable(node) && in_writable(path));
+            let files: Vec<_> = guarded.map(|(path, _)| (path.clone(), inode(path))).collect();
+            if files.is_empty() {
+                return Ok(Self::default());
+            }
+            let events = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK)?;
+            for (path, _) in &files {
+                // Losing its last name changes a file's link count, which is an attribute.
+                inotify::add_watch(
+                    &events,
+                    path,
+                    WatchFlags::ATTRIB | WatchFlags::MOVE_SELF | WatchFlags::DELETE_SELF,
+                )?;
+            }
+            Ok(Self { watch: Some(Watch { events: Receiver::from_owned_fd_unchecked(events)?, files }) })
+        }
+    }
+
+    impl Watch {
+        pub async fn first_replaced(&mut self) -> io::Result<PathBuf> {
+            loop {
+                if let Some((path, _)) = self.files.iter().find(|(path, mounted)| inode(path) != *mounted) {
+                    return Ok(path.clone());
+                }
+                if self.events.read(&mut [0; 4096]).await? == 0 {
+                    return Err(io::ErrorKind::UnexpectedEof.into());
+                }
+            }
+        }
+    }
+}

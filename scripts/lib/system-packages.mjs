@@ -1,8 +1,10 @@
 // The system packages that building and testing need, by their Debian names.
 
 import { ask, fail, isOnPath, say, step } from "./commands.mjs";
+import { postgresFolder, WITHOUT_CLUSTER } from "./postgres.mjs";
 
-// An entry with a `program` is satisfied by that program, wherever it came from.
+// An entry with a `program` is satisfied by that program, wherever it came from; one with `find`, by what
+// that finds.
 export const BUILD_PACKAGES = [
   { name: "build-essential" },
   { name: "pkg-config", program: "pkg-config" },
@@ -28,6 +30,9 @@ export const TEST_PACKAGES = [
   { name: "minisign", program: "minisign" },
   { name: "openssl", program: "openssl" },
   { name: "git", program: "git" },
+  { name: "iproute2", program: "ip" },
+  { name: "chromium", program: "chromium" },
+  { name: "postgresql", find: postgresFolder },
 ];
 
 const OTHER_SYSTEMS = {
@@ -40,7 +45,8 @@ export function installSystemPackages(packages) {
   else adviseWithoutApt(packages);
 }
 
-function isPresent({ name, program }) {
+function isPresent({ name, program, find }) {
+  if (find) return Boolean(find());
   if (program) return isOnPath(program);
   return /^Status: \w+ ok installed$/m.test(ask("dpkg-query", ["--status", name]) ?? "");
 }
@@ -55,6 +61,7 @@ function installWithApt(packages) {
   }
   const apt = (...args) => {
     const command = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-o", "DPkg::Lock::Timeout=300"];
+    if (args.includes("postgresql")) command.unshift(...WITHOUT_CLUSTER);
     const [program, ...rest] = isRoot ? command : ["sudo", ...command];
     step(program, [...rest, ...args]);
   };
@@ -68,7 +75,7 @@ function adviseWithoutApt(packages) {
     return;
   }
   const canBuild = isOnPath("cc") && ask("pkg-config", ["--exists", "webkit2gtk-4.1", "openssl"]) !== null;
-  const missing = packages.filter(({ program }) => (program ? !isOnPath(program) : !canBuild));
+  const missing = packages.filter((entry) => (entry.program || entry.find ? !isPresent(entry) : !canBuild));
   if (missing.length === 0) return;
   const names = missing.map(({ name }) => name).join(" ");
   fail(

@@ -38,18 +38,22 @@ export async function startPythonIndex(world) {
     UV_DEFAULT_INDEX: `${site.url}/simple/`,
   });
 
-  /** Publishes the fixture server as a wheel; with `buildTrace`, as an sdist whose build makes that file. */
-  function publish({ name = "fixture-server", version = "1.0.0", headers = [], files, buildTrace } = {}) {
+  /**
+   * Publishes the fixture server as a wheel; with `buildTrace`, as an sdist whose build makes that file; with
+   * `backend`, as an sdist which that module builds.
+   */
+  function publish({ name = "fixture-server", version = "1.0.0", headers = [], files, ...source } = {}) {
+    const { buildTrace = "", backend } = source;
     const module = name.replaceAll("-", "_");
     const metadata = ["Metadata-Version: 2.1", `Name: ${name}`, `Version: ${version}`, ...headers, ""].join(
       "\n",
     );
     let file = `${module}-${version}-py3-none-any.whl`;
     let body = wheel({ name, module, version, metadata, files });
-    if (buildTrace) {
+    if (buildTrace || backend) {
       body = tarball(world, `${module}-${version}`, {
         "pyproject.toml": '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n',
-        "backend.py": readFixture("build_backend.py"),
+        "backend.py": backend ?? readFixture("build_backend.py"),
         "trace-path.txt": buildTrace,
         "PKG-INFO": metadata,
         [file]: body,

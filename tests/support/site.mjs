@@ -63,7 +63,12 @@ export async function startSecureSite(world) {
     return stdoutOf("openssl", ["req", "-x509", ...key, ...certificate, ...args], { cwd });
   };
   await issue("authority");
-  const extensions = ["-addext", "subjectAltName=IP:127.0.0.1", "-addext", "basicConstraints=CA:FALSE"];
+  const extensions = [
+    "-addext",
+    "subjectAltName=IP:127.0.0.1,DNS:site.localhost",
+    "-addext",
+    "basicConstraints=CA:FALSE",
+  ];
   await issue("site", "-CA", "authority.pem", "-CAkey", "authority.key", ...extensions);
   const tls = { key: readFileSync(join(cwd, "site.key")), cert: readFileSync(join(cwd, "site.pem")) };
   return Object.assign(await startSite(world, tls), { authority: join(cwd, "authority.pem") });

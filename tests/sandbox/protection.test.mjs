@@ -1,0 +1,155 @@
+// Plugyard says what this computer enforces, and never runs a plugin with less than was approved.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { writeFiles } from "../support/files.mjs";
+import { assertNothingInstalled } from "../support/leftovers.mjs";
+import { processesWith } from "../support/processes.mjs";
+import { createWorld } from "../support/world.mjs";
+import { APPROVE_CONFINED } from "./support/confined.mjs";
+import { installHostProbe, installProbe, probeNamed, probePlugin } from "./support/probe.mjs";
+import { startEcho } from "./support/servers.mjs";
+import { serviceSocket } from "./support/service.mjs";
+import { WITHOUT_LANDLOCK, WITHOUT_USER_NAMESPACES } from "./support/weaker-systems.mjs";
+
+const printed = async (world, ...args) => (await world.run(args)).stdout;
+const sandboxOf = async (world) => (await world.json(["doctor"])).sandbox;
+
+/** The next service starts under `prefix`. */
+async function weaken(world, prefix) {
+  await world.json(["service", "stop"]);
+  world.command = [...prefix, world.command.at(-1)];
+}
+
+async function assertNeedsFullAccess(world, source) {
+  const { text } = await world.fails("approval-needed", ["install", source, ...APPROVE_CONFINED]);
+  assert.match(text, /--full-access/);
+  await assertNothingInstalled(world);
+}
+
+test("doctor, the review and the plugin's page agree that files and network are enforced", async (t) => {
+  const world = createWorld(t);
+  const enforced = { files: true, network: true };
+  await installProbe(world);
+  const review = await world.review(probePlugin(world));
+  for (const sandbox of [
+    await sandboxOf(world),
+    review.sandbox,
+    (await world.json(["show", "probe"])).sandbox,
+  ]) {
+    assert.deepEqual([sandbox.mechanism, sandbox.enforced, sandbox.fix], ["bubblewrap", enforced, null]);
+  }
+  assert.deepEqual(review.enforced, enforced);
+  assert.match(review.sandbox.command[0], /bwrap$/);
+  assert.doesNotMatch(review.launch.command.join(" "), /bwrap/);
+  assert.match(await printed(world, "doctor"), /bubblewrap/i);
+  assert.doesNotMatch(await printed(world, "show", "probe"), /Full access/);
+});
+
+test("host mode needs --full-access, and reads Full access everywhere", async (t) => {
+  const world = createWorld(t);
+  const source = probePlugin(world, { server: { mode: "host" } });
+  const { mode, enforced, sandbox } = await world.review(source);
+  assert.deepEqual([mode, enforced, sandbox], ["host", { files: false, network: false }, null]);
+  await assertNeedsFullAccess(world, source);
+  await world.install(source);
+  for (const args of [["review", source], ["show", "probe"], ["list"]]) {
+    assert.match(await printed(world, ...args), /Full access/, args[0]);
+  }
+});
+
+test("without user namespaces", async (t) => {
+  const world = createWorld(t);
+  await weaken(world, WITHOUT_USER_NAMESPACES);
+  const home = (name) => join(world.home, name);
+  writeFiles(world.home, { diary: "private", "docs/a": "open", "project/a": "open" });
+  const source = probePlugin(world, { permissions: [{ read: "~/docs" }, { write: "~/project" }] });
+  const probe = probeNamed(world);
+
+  await t.test("doctor and the review say that Landlock holds files but not the network", async () => {
+    const { mechanism, enforced, limits, cause, fix } = await sandboxOf(world);
+    assert.deepEqual([mechanism, enforced], ["landlock", { files: true, network: false }]);
+    assert.match(limits.join(" "), /network is not confined.*git hooks/);
+    assert.ok(cause && fix);
+    assert.deepEqual((await world.review(source)).enforced, enforced);
+    for (const args of [["doctor"], ["review", source]]) {
+      assert.match(await printed(world, ...args), /network is not confined/i, args[0]);
+    }
+  });
+
+  await t.test("an install needs --full-access", () => assertNeedsFullAccess(world, source));
+
+  await t.test("files, sockets and processes are held", async () => {
+    await world.install(source);
+    const host = await installHostProbe(world);
+    const { env } = await probe.can("self");
+    assert.equal(await probe.can("read", { path: home("docs/a") }), "open");
+    for (const folder of [home("project"), env.PLUGIN_DATA, env.HOME, env.TMPDIR]) {
+      await probe.can("write", { path: join(folder, "new"), text: "new" });
+    }
+    assert.equal(readFileSync(home("project/new"), "utf8"), "new");
+    const forbidden = [
+      ["read", { path: home("diary") }],
+      ["read", { path: join(world.state, "plugyard.db") }],
+      ["read", { path: `/proc/${await world.servicePid()}/environ` }],
+      ["write", { path: home("docs/a") }],
+      ["write", { path: home("new") }],
+      ["unix", { path: serviceSocket(world) }],
+    ];
+    for (const [tool, args] of forbidden) {
+      await probe.cannot(tool, args, /EACCES|EPERM/);
+      await host.can(tool, args);
+    }
+    const status = await probe.can("read", { path: "/proc/self/status" });
+    assert.match(status, /CapEff:\s+0+\n.*NoNewPrivs:\s+1\n.*Seccomp:\s+2\n/s);
+  });
+
+  await t.test("the network is open, as it said", async () => {
+    assert.equal(await probe.can("tcp", (await startEcho(world)).at()), "hello");
+  });
+
+  await t.test("once namespaces are back, the plugin's network is confined too", async () => {
+    await weaken(world, []);
+    await probe.cannot("tcp", (await startEcho(world)).at(), /blocked/);
+  });
+});
+
+test("with no sandbox at all it says so, and runs a plugin only with --full-access", async (t) => {
+  const world = createWorld(t);
+  await weaken(world, [...WITHOUT_USER_NAMESPACES, ...WITHOUT_LANDLOCK]);
+  const { mechanism, enforced, limits } = await sandboxOf(world);
+  assert.deepEqual([mechanism, enforced], ["none", { files: false, network: false }]);
+  assert.match(limits.join(" "), /Files are not confined.*network is not confined/);
+
+  const source = probePlugin(world);
+  assert.match(await printed(world, "review", source), /no sandbox on this computer/);
+  await assertNeedsFullAccess(world, source);
+  await world.install(source);
+  const path = join(writeFiles(world.home, { diary: "private" }), "diary");
+  assert.equal(await probeNamed(world).can("read", { path }), "private");
+  assert.match(await printed(world, "show", "probe"), /Full access/);
+});
+
+test("a plugin that was approved as confined does not start with less", async (t) => {
+  const world = createWorld(t);
+  const probe = await installProbe(world);
+  for (const prefix of [WITHOUT_USER_NAMESPACES, [...WITHOUT_USER_NAMESPACES, ...WITHOUT_LANDLOCK]]) {
+    await weaken(world, prefix);
+    assert.match((await world.fails("sandbox-unavailable", ["start", "probe"])).hint, /doctor/);
+    assert.equal((await world.run(["call", "probe", "self"])).code, 1);
+    assert.deepEqual(processesWith(world.marker), []);
+  }
+  await weaken(world, []);
+  assert.ok((await probe.can("self")).instance);
+});
+
+test("a review made with a sandbox does not approve an install without one", async (t) => {
+  const world = createWorld(t);
+  const source = probePlugin(world);
+  const { digest } = await world.review(source);
+  await weaken(world, WITHOUT_USER_NAMESPACES);
+  await world.fails(["source-changed", "sandbox-unavailable"], ["install", source, "--approve", digest]);
+  await assertNothingInstalled(world);
+});

@@ -53,7 +53,7 @@ async fn keep_watching(connector: Connector, page: Channel<News>) {
 }
 
 async fn forward(connector: &Connector, page: &Channel<News>) -> Result<Infallible> {
-    let mut events = connector.events().await?;
+    let mut events = connector.window_events().await?;
     let _ = page.send(News::Connected);
     loop {
         let _ = page.send(News::Event { event: events.next().await? });

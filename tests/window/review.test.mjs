@@ -62,22 +62,6 @@ test("a locked keychain is tried again, and the install goes on", async (t) => {
   assert.ok((await keychain.search()).includes("typed-only-once"));
 });
 
-test("the review promises only what the plan says is enforced", async (t) => {
-  const world = await worldWithBus(t);
-  const confined = fixturePlugin(world, { permissions: [{ network: "example.com" }] });
-  const { enforced } = await world.review(confined);
-  const page = await openWindow(world, [confined, fixturePlugin(world, { server: { mode: "host" } })]);
-  await page.sees("Connect to example.com");
-  const text = await page.text();
-  assert.equal(text.includes("Reach any other host"), enforced.network);
-  assert.equal(text.includes("See your files"), enforced.files);
-  assert.equal(text.includes("are not enforced"), !enforced.network || !enforced.files);
-
-  await page.click("Cancel");
-  await page.sees("Full access");
-  assert.doesNotMatch(await page.text(), /It cannot/);
-});
-
 test("each kind of setting reaches the plugin, and a changed source is reviewed again first", async (t) => {
   const world = await worldWithBus(t, { env: { REGION: "from-the-environment" } });
   const plugin = fixturePlugin(world, {

@@ -6,20 +6,29 @@ import assert from "node:assert/strict";
 import axe from "axe-core";
 import { until } from "../../support/wait.mjs";
 
-export const KEYS = { enter: "\uE007", escape: "\uE00C", tab: "\uE004", space: " " };
+export const KEYS = { enter: "\uE007", escape: "\uE00C", tab: "\uE004", space: " ", f6: "\uE036" };
 const NOT_YET = ["stale element reference", "element click intercepted", "element not interactable"];
 /** Only the topmost dialog can be used while one is open. */
 const FRONT = `const front = [...document.querySelectorAll("[role=dialog]")].at(-1) ?? document.body;`;
+const HELD = `const front = document.querySelector("[data-react-aria-top-layer]");`;
 
 export class Page {
-  constructor(send) {
+  #front;
+
+  constructor(send, front = FRONT) {
     this.send = send;
+    this.#front = front;
+  }
+
+  /** The layer above every dialog, where a held connection is asked about. */
+  get held() {
+    return new Page(this.send, HELD);
   }
 
   /** Runs a function in the page. It may use `front`, and nothing else from outside itself. */
   evaluate(script, ...args) {
     return this.send("POST", "/execute/sync", {
-      script: `${FRONT} return (${script})(front, ...arguments)`,
+      script: `${this.#front} return (${script})(front, ...arguments)`,
       args,
     });
   }
@@ -85,6 +94,10 @@ export class Page {
   press(...keys) {
     const actions = keys.flatMap((value) => ["keyDown", "keyUp"].map((type) => ({ type, value })));
     return this.send("POST", "/actions", { actions: [{ type: "key", id: "keyboard", actions }] });
+  }
+
+  async isEnabled(name) {
+    return (await this.texts("button:enabled")).includes(name);
   }
 
   launchCommand() {

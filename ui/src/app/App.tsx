@@ -1,6 +1,7 @@
 import { useCallback, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useOpenedFiles, useServiceWatch } from "@/backend";
+import { HeldRequest } from "@/blocked/HeldRequest";
 import { Notice } from "@/components/Notice";
 import { DiscoverScreen } from "@/screens/discover/DiscoverScreen";
 import { PluginScreen } from "@/screens/plugin/PluginScreen";
@@ -35,6 +36,7 @@ export function App() {
           <Screen route={route} />
         </main>
       </div>
+      <HeldRequest />
       {reviewing && (
         <ReviewScreen
           key={reviewing.source}

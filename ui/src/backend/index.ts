@@ -1,4 +1,6 @@
 export type * from "./api.generated";
+export { useAttention } from "./attention";
+export { type Change, useChange } from "./change";
 export { type PathKind, pickPaths } from "./pickers";
 export { queryClient, useLogs, useMethod } from "./queries";
 export { type Task, useTask } from "./task";

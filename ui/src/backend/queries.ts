@@ -11,6 +11,8 @@ export const queryClient = new QueryClient({
 
 // A keychain locks and unlocks without telling the service.
 queryClient.setQueryDefaults(["secrets.status"], { staleTime: 0 });
+// Each check starts a real sandbox, so it runs only when its screen opens or the user asks.
+queryClient.setQueryDefaults(["sandbox.check"], { gcTime: 0 });
 
 interface Options {
   enabled?: boolean;
@@ -49,9 +51,11 @@ export function refreshAfter(event: Event) {
 function staleKeys(event: Event): [Method, object?][] {
   switch (event.kind) {
     case "plugins-changed":
-      return [["plugin.list"], ["plugin.show"], ["plugin.tools"], ["catalog.list"]];
+      return [["plugin.list"], ["plugin.show"], ["plugin.tools"], ["catalog.list"], ["blocked.list"]];
     case "logs-changed":
       return [["plugin.logs", { name: event.name }]];
+    case "blocked-changed":
+      return [["blocked.list"]];
     case "trust-changed":
       return [["trust.list"]];
     case "secrets-changed":

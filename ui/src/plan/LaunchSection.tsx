@@ -1,16 +1,16 @@
 import { useTranslation } from "react-i18next";
-import type { PlanView } from "@/backend";
+import type { PlanView, SandboxView } from "@/backend";
 import { CodeBlock } from "@/components/CodeBlock";
 import { CopyButton } from "@/components/CopyButton";
 import { Disclosure, Disclosures } from "@/components/Disclosure";
 import { Facts } from "@/components/Facts";
-import { Section } from "@/components/Layout";
+import { Section, Stack } from "@/components/Layout";
 import { shellLine } from "@/text/shell";
 import { Arguments } from "./Arguments";
 import { describeCode } from "./describeCode";
 
 /** What is started or contacted, whole, and where its code comes from. */
-export function LaunchSection({ plan }: { plan: PlanView }) {
+export function LaunchSection({ plan, sandbox }: { plan: PlanView; sandbox: SandboxView | null }) {
   const { t } = useTranslation();
   const { launch } = plan;
   const local = "command" in launch;
@@ -24,6 +24,9 @@ export function LaunchSection({ plan }: { plan: PlanView }) {
         label={t(local ? "launch.command" : "launch.address")}
       />
       <small>{describeCode(plan.code, t)}</small>
+      {plan.code.kind === "container" && plan.code.mounts.length > 0 && (
+        <Facts facts={[[t("launch.mounts"), plan.code.mounts]]} />
+      )}
       <Disclosures>
         {local ? (
           <Disclosure title={t("launch.environment")}>
@@ -32,6 +35,14 @@ export function LaunchSection({ plan }: { plan: PlanView }) {
         ) : (
           <Disclosure title={t("launch.headers")}>
             <Facts facts={[[t("launch.transport"), launch.transport], ...Object.entries(launch.headers)]} />
+          </Disclosure>
+        )}
+        {sandbox && sandbox.command.length > 0 && (
+          <Disclosure title={t("launch.sandbox")}>
+            <Stack gap="tight">
+              <small>{t("launch.sandboxNote")}</small>
+              <Arguments words={sandbox.command} label={t("launch.sandbox")} />
+            </Stack>
           </Disclosure>
         )}
         {plan.manifest_text !== null && (

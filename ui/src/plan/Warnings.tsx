@@ -4,7 +4,7 @@ import type { Warning, WarningCode } from "@/backend";
 import { Sentence } from "@/components/Sentence";
 import styles from "./Warnings.module.css";
 
-const SAID_WITH_PERMISSIONS: WarningCode[] = ["not-enforced", "full-access"];
+const SAID_WITH_PERMISSIONS: WarningCode[] = ["not-enforced", "full-access", "container"];
 
 export function Warnings({ warnings }: { warnings: Warning[] }) {
   const { t } = useTranslation();

@@ -21,6 +21,8 @@ export function describeCode(code: Code, t: TFunction): string {
       return t("code.files", { count: code.count });
     case "linked":
       return t("code.linked", { folder: code.folder });
+    case "container":
+      return t(code.pinned ? "code.container" : "code.containerUnpinned", { image: code.image });
     case "program":
     case "remote":
       return t(`code.${code.kind}`);

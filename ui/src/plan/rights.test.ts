@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Mode, Permission } from "@/backend";
-import { gap, limits } from "./rights";
+import { gap, isSandboxLost, limits } from "./rights";
 
 function plan(files: boolean, network: boolean, permissions: Permission[] = [], mode: Mode = "confined") {
   return { mode, enforced: { files, network }, permissions };
@@ -24,4 +24,18 @@ test.each(["*", "*:443"])("a grant of %s is not called a limit on hosts", (netwo
 test("full access has no limits, whatever the computer could enforce", () => {
   const host = plan(true, true, [], "host");
   expect([limits(host), gap(host)]).toEqual([[], "full-access"]);
+});
+
+test("a container is held to nothing by Plugyard", () => {
+  const container = plan(true, true, [{ read: "~/notes" }], "container");
+  expect([limits(container), gap(container)]).toEqual([[], "container"]);
+});
+
+test("a private host counts as a host that it can reach", () => {
+  expect(limits(plan(false, true, [{ private_network: "db.internal:5432" }]))).toEqual(["other-hosts"]);
+});
+
+test("the sandbox is lost only where less is enforced than was approved", () => {
+  const [both, files] = [plan(true, true).enforced, plan(true, false).enforced];
+  expect([isSandboxLost(both, files), isSandboxLost(files, both)]).toEqual([true, false]);
 });

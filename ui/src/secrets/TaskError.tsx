@@ -13,6 +13,8 @@ export function TaskError({ task: { error, retry }, action }: { task: Task; acti
   // Not in the first render: a dialog that mounts together with its parent dialog ends up behind it.
   useEffect(() => setAsking(error !== null), [error]);
   if (!error) return null;
+  if (error.code === "sandbox-unavailable")
+    return <ErrorNotice error={{ ...error, hint: t("sandbox.lost.hint") }} action={action} />;
   const obstacle = obstacleInError(error);
   if (!obstacle) return <ErrorNotice error={error} action={action} />;
 

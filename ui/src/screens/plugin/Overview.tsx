@@ -1,6 +1,8 @@
 import { Trash2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import type { PluginDetail, Task } from "@/backend";
+import { RequestList } from "@/blocked/RequestList";
+import { useRequests } from "@/blocked/requests";
 import { Button } from "@/components/Button";
 import { Facts } from "@/components/Facts";
 import { Card, Row, Section, Stack } from "@/components/Layout";
@@ -11,6 +13,7 @@ import { NextAction } from "@/status/NextAction";
 import { PluginSwitch } from "@/status/PluginSwitch";
 import { needsUser, STATE_LOOKS } from "@/status/StateBadge";
 import { visibleLines } from "@/text/visible";
+import { ProtectionNotice } from "./ProtectionNotice";
 
 export function Overview({
   plugin,
@@ -23,6 +26,7 @@ export function Overview({
 }) {
   const { t } = useTranslation();
   const { status, plan } = plugin;
+  const requests = useRequests().filter((host) => host.plugin === plan.name && !host.waiting && !host.never);
   const facts: [string, string][] = [
     [t("plan.source"), plan.source],
     [t("plugin.dataFolder"), plugin.data_folder],
@@ -40,9 +44,7 @@ export function Overview({
             action={<NextAction plugin={status} task={task} />}
           />
         )}
-        {status.attention.map(({ message }) => (
-          <Notice key={message} tone="caution" message={message} />
-        ))}
+        <ProtectionNotice plugin={plugin} />
         {plan.description && <p>{visibleLines(plan.description)}</p>}
         <Card>
           <Stack>
@@ -51,7 +53,8 @@ export function Overview({
           </Stack>
         </Card>
       </Stack>
-      <LaunchSection plan={plan} />
+      <RequestList requests={requests} />
+      <LaunchSection plan={plan} sandbox={plugin.sandbox} />
       <Section title={t("plugin.details")} action={<Signature plan={plan} />}>
         <Facts facts={facts} />
       </Section>

@@ -5,17 +5,15 @@ import { useTranslation } from "react-i18next";
 import { type PluginTab, useNavigation } from "@/app/navigation";
 import { useMethod, useTask } from "@/backend";
 import { Button } from "@/components/Button";
-import { Card, Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Identity } from "@/plan/Identity";
-import { Permissions } from "@/plan/Permissions";
-import { Warnings } from "@/plan/Warnings";
 import { TaskError } from "@/secrets/TaskError";
 import { StateBadge } from "@/status/StateBadge";
 import { Logs } from "./Logs";
 import { Overview } from "./Overview";
 import styles from "./PluginScreen.module.css";
 import { PluginSettings } from "./PluginSettings";
+import { PluginPermissions } from "./permissions/PluginPermissions";
 import { RemoveDialog } from "./RemoveDialog";
 import { RunControls } from "./RunControls";
 import { Tools } from "./tools/Tools";
@@ -61,14 +59,7 @@ export function PluginScreen({ name, tab }: { name: string; tab: PluginTab }) {
                 )}
                 {tab === "tools" && <Tools name={name} />}
                 {tab === "settings" && <PluginSettings name={name} settings={plugin.plan.config} />}
-                {tab === "permissions" && (
-                  <Stack>
-                    <Card>
-                      <Permissions plan={plugin.plan} />
-                    </Card>
-                    <Warnings warnings={plugin.plan.warning_details} />
-                  </Stack>
-                )}
+                {tab === "permissions" && <PluginPermissions plugin={plugin} />}
                 {tab === "logs" && <Logs name={name} />}
               </TabPanel>
             </Tabs>

@@ -7,7 +7,7 @@ import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { EmptyState } from "@/components/EmptyState";
 import { Card, Row, Stack } from "@/components/Layout";
-import { RightList } from "@/plan/Permissions";
+import { RightList } from "@/plan/RightList";
 import { rightOf } from "@/plan/rights";
 import { TaskError } from "@/secrets/TaskError";
 import { type Draft, toChanges } from "@/settings-form/draft";

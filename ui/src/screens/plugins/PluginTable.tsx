@@ -47,11 +47,11 @@ function PluginRow({ plugin }: { plugin: PluginSummary }) {
   const task = useTask();
   const confinement = t(`confinement.${gap(plugin) ?? (plugin.mode === "remote" ? "remote" : "sandboxed")}`);
   const facts = needsUser(plugin.state)
-    ? [splitMessage(plugin.reason).headline]
+    ? [...(gap(plugin) ? [confinement] : []), splitMessage(plugin.reason).headline]
     : [t("plugins.tools", { count: plugin.tool_count }), confinement];
-  const summary = visible(
-    [...plugin.attention.map(({ message }) => message), ...facts].join(" · ").replaceAll("`", ""),
-  );
+  const blocked = plugin.attention.filter(({ kind }) => kind === "blocked-host").length;
+  if (blocked > 0) facts.push(t("plugins.blocked", { count: blocked }));
+  const summary = visible(facts.join(" · ").replaceAll("`", ""));
   return (
     <li className={styles.row}>
       <div className={styles.plugin}>

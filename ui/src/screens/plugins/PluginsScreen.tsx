@@ -2,6 +2,8 @@ import { Plug, Plus, SearchX } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useMethod } from "@/backend";
+import { RequestList } from "@/blocked/RequestList";
+import { useRequests } from "@/blocked/requests";
 import { Button } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
 import { SearchInput } from "@/components/Inputs";
@@ -15,6 +17,7 @@ import { PluginTable } from "./PluginTable";
 export function PluginsScreen() {
   const { t } = useTranslation();
   const plugins = useMethod("plugin.list", {});
+  const requests = useRequests().filter(({ waiting, never }) => !waiting && !never);
   const [query, setQuery] = useState("");
   const [adding, setAdding] = useState(false);
 
@@ -30,6 +33,7 @@ export function PluginsScreen() {
   );
   return (
     <Page title={t("plugins.title")} actions={actions}>
+      <RequestList requests={requests} />
       <Loaded query={plugins}>
         {(all) => {
           if (all.length === 0) {

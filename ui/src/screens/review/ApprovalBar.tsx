@@ -1,15 +1,14 @@
 import { ArrowDown } from "lucide-react";
-import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Review } from "@/backend";
 import { Button } from "@/components/Button";
 import { Checkbox } from "@/components/Toggles";
+import { useArmed } from "@/components/useArmed";
+import { gap } from "@/plan/rights";
 import { isMissing } from "@/settings-form/draft";
 import { focusMissingSetting } from "@/settings-form/SettingsForm";
+import styles from "./ApprovalBar.module.css";
 import { type ReviewFlow, settingPrefix } from "./useReview";
-
-/** A click meant for what was on screen a moment ago must not approve this. */
-const ARMING_MS = 600;
 
 export function ApprovalBar({
   flow,
@@ -21,11 +20,7 @@ export function ApprovalBar({
   onCancel: () => void;
 }) {
   const { t } = useTranslation();
-  const [armed, setArmed] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(() => setArmed(true), ARMING_MS);
-    return () => clearTimeout(timer);
-  }, []);
+  const armed = useArmed();
 
   const { plugins } = review;
   const needsBuild = plugins.some(({ code }) => code.kind === "needs-build");
@@ -36,8 +31,25 @@ export function ApprovalBar({
     ),
   );
   const install = plugins.some(({ mode }) => mode === "host") ? "installFullAccess" : "install";
+  const risks = plugins
+    .flatMap((plugin) => {
+      const unenforced = gap(plugin);
+      return unenforced ? [t(`review.acknowledge.${unenforced}`, { name: plugin.name })] : [];
+    })
+    .join(" ");
+  const accepted = risks === "" || flow.acknowledged === risks;
   return (
     <>
+      {risks && (
+        <section className={styles.acknowledgement}>
+          <Checkbox
+            name="acknowledge"
+            label={risks}
+            isSelected={accepted}
+            onChange={(ticked) => flow.setAcknowledged(ticked ? risks : null)}
+          />
+        </section>
+      )}
       {needsBuild ? (
         <div>
           <small>{t("review.buildFirst")}</small>
@@ -59,7 +71,7 @@ export function ApprovalBar({
       <Button onPress={onCancel}>{t("common.cancel")}</Button>
       <Button
         variant="primary"
-        isDisabled={!armed || !flow.isCurrent || plugins.length === 0}
+        isDisabled={!armed || !accepted || !flow.isCurrent || plugins.length === 0}
         onPress={needsBuild ? flow.build : flow.install}
       >
         {t(`review.${needsBuild ? "build" : install}`)}

@@ -66,8 +66,8 @@ function PluginPart({ flow, plugin, prefix }: { flow: ReviewFlow; plugin: Plugin
         )}
         <Warnings warnings={plugin.warning_details.filter(({ code }) => code !== "unknown-key")} />
       </Stack>
-      <Permissions plan={plugin} />
-      <LaunchSection plan={plugin} />
+      <Permissions plan={plugin} sandbox={plugin.sandbox} />
+      <LaunchSection plan={plugin} sandbox={plugin.sandbox} />
       {plugin.code.kind === "package" && plugin.code.install_scripts.length > 0 && (
         <InstallScripts
           scripts={plugin.code.install_scripts}

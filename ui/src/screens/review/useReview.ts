@@ -11,6 +11,7 @@ export function useReview({ source, link = false }: Source) {
   const [allowScripts, setAllowScripts] = useState(false);
   const [draft, setDraft] = useState<Draft>(new Map());
   const [autoStart, setAutoStart] = useState<boolean | null>(null);
+  const [acknowledged, setAcknowledged] = useState<string | null>(null);
   const [installed, setInstalled] = useState<PluginSummary[] | null>(null);
 
   const open = useCallback(
@@ -53,6 +54,9 @@ export function useReview({ source, link = false }: Source) {
     setDraft,
     autoStart: autoStart ?? wasAutoStart ?? false,
     setAutoStart,
+    /** The words that were ticked: a tick does not carry over to another risk. */
+    acknowledged,
+    setAcknowledged,
     allowScripts,
     setAllowScripts: open,
     reopen: () => {

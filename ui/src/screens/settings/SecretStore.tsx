@@ -4,11 +4,11 @@ import { useTranslation } from "react-i18next";
 import { useMethod } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
+import styles from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { SecretsDialog } from "@/secrets/SecretsDialog";
 import { UnlockButton } from "@/secrets/UnlockButton";
-import styles from "./Settings.module.css";
 
 export function SecretStore() {
   const { t } = useTranslation();

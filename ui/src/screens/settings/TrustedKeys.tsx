@@ -3,12 +3,12 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useMethod, useTask } from "@/backend";
 import { Button } from "@/components/Button";
+import styles from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { TaskError } from "@/secrets/TaskError";
 import { visible } from "@/text/visible";
 import { AddKeyDialog } from "./AddKeyDialog";
-import styles from "./Settings.module.css";
 
 export function TrustedKeys() {
   const { t } = useTranslation();

@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { writeFiles } from "../support/files.mjs";
+import { startBus } from "../support/keychain.mjs";
+import { createWorld } from "../support/world.mjs";
+import { openWindow } from "./support/desktop.mjs";
+import { GREETING, reach, reacherPlugin, startGreetingSite } from "./support/reacher.mjs";
+
+async function openPermissions(t) {
+  const world = createWorld(t);
+  await startBus(world);
+  await world.install(reacherPlugin(world));
+  const page = await openWindow(world);
+  await page.click("fixture");
+  await page.click("Permissions");
+  return { world, page };
+}
+
+async function revoke(page, right) {
+  await page.click(`Revoke: ${right}`);
+  await page.until("it is revoked", async () => !(await page.text()).includes(right));
+}
+
+test("a folder is allowed for reading, then writing, and revoked", async (t) => {
+  const { world, page } = await openPermissions(t);
+  const folder = writeFiles(world.folder("my notes"), { "note.txt": "a note" });
+  const path = join(folder, "note.txt");
+  assert.equal(await reach(world, "read", { path }), "failed");
+
+  await page.click("Allow a folder…");
+  await page.type("File or folder", join(folder, "absent"));
+  await page.click("Allow");
+  await page.sees("does not exist");
+  await page.assertAccessible();
+  await page.click("Cancel");
+
+  await page.click("Allow a folder…");
+  await page.type("File or folder", folder);
+  await page.click("Allow");
+  await page.sees(`Read ${folder}`);
+  assert.equal(await reach(world, "read", { path }), "a note");
+  assert.equal(await reach(world, "write", { path }), "failed");
+  await revoke(page, `Read ${folder}`);
+  await page.until("it is out of reach", async () => (await reach(world, "read", { path })) === "failed");
+
+  await page.click("Allow a folder…");
+  await page.type("File or folder", folder);
+  await page.click("Allow changes too");
+  await page.click("Allow");
+  await page.sees(`Read and change ${folder}`);
+  assert.equal(await reach(world, "write", { path }), "written");
+  await page.assertAccessible();
+});
+
+test("a host is allowed and revoked, also as a private one", async (t) => {
+  const { world, page } = await openPermissions(t);
+  const site = await startGreetingSite(world);
+  await page.click("Allow a host…");
+  await page.type("Host", site.host);
+  await page.assertAccessible();
+  await page.click("Allow");
+  await page.sees(`Connect to ${site.host}`);
+  assert.equal(await reach(world, "get", { url: site.url }), GREETING);
+
+  await revoke(page, `Connect to ${site.host}`);
+  const call = reach(world, "get", { url: site.url });
+  await page.held.click("Never");
+  assert.notEqual(await call, GREETING);
+  assert.deepEqual(site.requests, ["/"]);
+
+  await page.click("Allow a host…");
+  await page.type("Host", "db.example.test:5432");
+  await page.click("Private network");
+  await page.click("Allow");
+  await page.sees("Connect to db.example.test:5432 on your own computer or network");
+  const { permissions } = await world.json(["show", "fixture"]);
+  assert.deepEqual(permissions, [{ private_network: "db.example.test:5432" }]);
+});

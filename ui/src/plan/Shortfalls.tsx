@@ -1,0 +1,31 @@
+import { Info, Wrench } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import type { Protection } from "@/backend";
+import { Sentence } from "@/components/Sentence";
+import styles from "./Permissions.module.css";
+
+/** What the sandbox cannot hold on this computer, and how to get a stronger one. */
+export function Shortfalls({ protection: { limits, fix } }: { protection: Protection }) {
+  const { t } = useTranslation();
+  if (limits.length === 0 && !fix) return null;
+  return (
+    <ul className={styles.list} aria-label={t("sandbox.limits")}>
+      {limits.map((limit) => (
+        <li key={limit}>
+          <Info aria-hidden />
+          <span>
+            <Sentence text={limit} />
+          </span>
+        </li>
+      ))}
+      {fix && (
+        <li>
+          <Wrench aria-hidden />
+          <span>
+            <strong>{t("sandbox.fix")}</strong> <Sentence text={fix} />
+          </span>
+        </li>
+      )}
+    </ul>
+  );
+}

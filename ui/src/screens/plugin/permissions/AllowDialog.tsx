@@ -1,0 +1,99 @@
+import { FileText, FolderOpen } from "lucide-react";
+import { type FormEvent, useId, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { type PathKind, type Permission, pickPaths, useChange } from "@/backend";
+import { Button } from "@/components/Button";
+import { Dialog } from "@/components/Dialog";
+import { ErrorNotice } from "@/components/ErrorNotice";
+import { Field } from "@/components/Field";
+import { TextInput } from "@/components/Inputs";
+import { Row, Stack } from "@/components/Layout";
+import { Checkbox } from "@/components/Toggles";
+
+export type Subject = "host" | "path";
+
+/** `wider` opens a host's private addresses, or a path to writing. */
+function toPermission(subject: Subject, target: string, wider: boolean): Permission {
+  if (subject === "host") return wider ? { private_network: target } : { network: target };
+  return wider ? { write: target } : { read: target };
+}
+
+interface Props {
+  name: string;
+  subject: Subject;
+  onClose: () => void;
+}
+
+export function AllowDialog({ name, subject, onClose }: Props) {
+  const { t } = useTranslation();
+  const allow = useChange("plugin.allow");
+  const form = useId();
+  const [target, setTarget] = useState("");
+  const [wider, setWider] = useState(false);
+  const title = t(`grants.${subject}.title`, { name });
+
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    allow.mutate({ name, permission: toPermission(subject, target.trim(), wider) }, { onSuccess: onClose });
+  };
+  const pick = async (kind: PathKind) => {
+    const [path] = await pickPaths(kind, title);
+    if (path) setTarget(path);
+  };
+  const footer = (
+    <>
+      <div>
+        <small>{t(`grants.${subject}.effect`)}</small>
+      </div>
+      <Button isDisabled={allow.isPending} onPress={onClose}>
+        {t("common.cancel")}
+      </Button>
+      <Button
+        variant="primary"
+        type="submit"
+        form={form}
+        isDisabled={!target.trim()}
+        isPending={allow.isPending}
+      >
+        {t("grants.allow")}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title={title} onClose={onClose} footer={footer}>
+      <form id={form} onSubmit={submit}>
+        <Stack>
+          {allow.error && <ErrorNotice error={allow.error} />}
+          <Field label={t(`grants.${subject}.label`)} note={t(`grants.${subject}.note`)}>
+            {(labelling) => (
+              <TextInput
+                {...labelling}
+                autoFocus
+                name={subject}
+                placeholder={t(`grants.${subject}.example`)}
+                value={target}
+                onChange={setTarget}
+              />
+            )}
+          </Field>
+          {subject === "path" && (
+            <Row>
+              <Button icon={FolderOpen} onPress={() => pick("directory")}>
+                {t("add.folder")}
+              </Button>
+              <Button icon={FileText} onPress={() => pick("file")}>
+                {t("add.file")}
+              </Button>
+            </Row>
+          )}
+          <Checkbox
+            label={t(`grants.${subject}.wider`)}
+            description={t(`grants.${subject}.widerNote`)}
+            isSelected={wider}
+            onChange={setWider}
+          />
+        </Stack>
+      </form>
+    </Dialog>
+  );
+}

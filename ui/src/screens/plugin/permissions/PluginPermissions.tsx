@@ -1,0 +1,37 @@
+import type { PluginDetail } from "@/backend";
+import { RequestList } from "@/blocked/RequestList";
+import { useRequests } from "@/blocked/requests";
+import { Card, Stack } from "@/components/Layout";
+import { Limits } from "@/plan/Limits";
+import { Permissions } from "@/plan/Permissions";
+import { Shortfalls } from "@/plan/Shortfalls";
+import { Warnings } from "@/plan/Warnings";
+import { ProtectionNotice } from "../ProtectionNotice";
+import { Rights } from "./Rights";
+
+export function PluginPermissions({ plugin }: { plugin: PluginDetail }) {
+  const { plan, sandbox } = plugin;
+  const blocked = useRequests()
+    .filter((host) => host.plugin === plan.name && !host.waiting)
+    .sort((a, b) => Number(a.never) - Number(b.never));
+  if (plan.mode !== "confined") {
+    return (
+      <Stack>
+        <Card>
+          <Permissions plan={plan} sandbox={null} />
+        </Card>
+        <Warnings warnings={plan.warning_details} />
+      </Stack>
+    );
+  }
+  return (
+    <Stack gap="loose">
+      <ProtectionNotice plugin={plugin} />
+      <Rights plan={plan} />
+      <RequestList requests={blocked} />
+      <Limits plan={plan} sandbox={sandbox} />
+      {sandbox && <Shortfalls protection={sandbox} />}
+      <Warnings warnings={plan.warning_details} />
+    </Stack>
+  );
+}

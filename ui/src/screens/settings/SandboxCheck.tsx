@@ -1,0 +1,67 @@
+import { Check, RefreshCw, ShieldAlert, ShieldCheck, X } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { useMethod } from "@/backend";
+import { Badge } from "@/components/Badge";
+import { Button } from "@/components/Button";
+import { CodeBlock } from "@/components/CodeBlock";
+import styles from "@/components/Group.module.css";
+import { Section, Stack } from "@/components/Layout";
+import { Loaded } from "@/components/Loaded";
+import { Shortfalls } from "@/plan/Shortfalls";
+
+export function SandboxCheck() {
+  const { t, i18n } = useTranslation();
+  const check = useMethod("sandbox.check", {});
+  const time = new Date(check.dataUpdatedAt).toLocaleTimeString(i18n.language);
+  return (
+    <Section title={t("sandbox.title")} description={t("sandbox.text")}>
+      <Loaded query={check}>
+        {(protection) => {
+          const { mechanism, enforced, limits, cause, fix } = protection;
+          return (
+            <div className={styles.group}>
+              <div className={styles.item}>
+                {enforced.files && enforced.network ? (
+                  <ShieldCheck aria-hidden />
+                ) : (
+                  <ShieldAlert aria-hidden />
+                )}
+                <div className={styles.text} role="status">
+                  <div className={styles.words}>
+                    <strong>{t(`sandbox.mechanism.${mechanism}`)}</strong>
+                    {(["files", "network"] as const).map((kind) => (
+                      <Badge
+                        key={kind}
+                        tone={enforced[kind] ? "good" : "caution"}
+                        icon={enforced[kind] ? Check : X}
+                      >
+                        {t(`sandbox.${kind}.${enforced[kind] ? "on" : "off"}`)}
+                      </Badge>
+                    ))}
+                  </div>
+                  <small>{t("sandbox.checked", { time })}</small>
+                </div>
+                <Button icon={RefreshCw} isPending={check.isFetching} onPress={() => check.refetch()}>
+                  {t("sandbox.again")}
+                </Button>
+              </div>
+              {(limits.length > 0 || cause || fix) && (
+                <div className={styles.details}>
+                  <Stack gap="tight">
+                    <Shortfalls protection={protection} />
+                    {cause && (
+                      <>
+                        <small>{t("sandbox.cause")}</small>
+                        <CodeBlock text={cause} />
+                      </>
+                    )}
+                  </Stack>
+                </div>
+              )}
+            </div>
+          );
+        }}
+      </Loaded>
+    </Section>
+  );
+}

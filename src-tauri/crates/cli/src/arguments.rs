@@ -204,16 +204,16 @@ pub enum RightKind {
 pub struct BlockedArguments {
     pub name: Option<String>,
     /// Allow this blocked host for two minutes
-    #[arg(long, value_name = "HOST", requires = "name")]
+    #[arg(long, value_name = "HOST", requires = "name", group = "decision")]
     pub once: Option<String>,
     /// Allow this blocked host from now on
-    #[arg(long, value_name = "HOST", requires = "name")]
+    #[arg(long, value_name = "HOST", requires = "name", group = "decision")]
     pub always: Option<String>,
     /// Keep refusing this host, and stop asking
-    #[arg(long, value_name = "HOST", requires = "name")]
+    #[arg(long, value_name = "HOST", requires = "name", group = "decision")]
     pub never: Option<String>,
     /// Drop this host from the list, so that the next attempt asks again
-    #[arg(long, value_name = "HOST", requires = "name")]
+    #[arg(long, value_name = "HOST", requires = "name", group = "decision")]
     pub forget: Option<String>,
 }
 

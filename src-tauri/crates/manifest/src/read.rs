@@ -26,7 +26,7 @@ fn read(file_name: &str, bytes: &[u8]) -> Result<ReadManifest, Problem> {
         return Err(Problem::new(ProblemKind::OverLimit, "it is larger than a manifest's limit of 1 MiB"));
     }
     let text = decode(bytes)?;
-    let root = Node::parse(file_name, &text)?;
+    let root = Node::parse(file_name, &text).map_err(|problem| with_likely_cause(problem, &text))?;
     match root.value {
         Value::Map(_) => {}
         Value::Null => {
@@ -62,6 +62,18 @@ fn decode(bytes: &[u8]) -> Result<String, Problem> {
         .filter(|text| !text.contains('\0'))
         .ok_or_else(|| Problem::invalid("it is not UTF-8 or UTF-16 text; save it with the encoding UTF-8"))?;
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// A parser points at the damage that copying from a web page does, but does not name it.
+fn with_likely_cause(mut problem: Problem, text: &str) -> Problem {
+    if text.trim_start().starts_with("```") {
+        problem.message += "; remove the ``` lines that were copied with it";
+    } else if text.contains('\u{a0}') {
+        problem.message += "; the file holds no-break spaces, so retype those as ordinary ones";
+    } else if text.contains(['“', '”']) {
+        problem.message += "; the file holds curly quotes, so retype those as straight ones";
+    }
+    problem
 }
 
 /// Comes first, since a newer format may fail every other check for no fault of its own.

@@ -105,6 +105,11 @@ fn errors_name_the_place_and_the_cause() {
         ("command: npx", "command: npx -y", "plugin.yaml:5:12: `command` is the program alone"),
         ("1.10", "'${OPEN'", "plugin.yaml:6:36: a `${` is never closed"),
         ("description", "version", "plugin.yaml:3:1: `version` appears twice"),
+        (
+            "name: ",
+            "name:\u{a0}",
+            "plugin.yaml:2:8: this is not valid YAML: mapping values are not allowed in this context; the file holds no-break",
+        ),
         ("version: 2.1.0\n", "", "plugin.yaml:1:1: the key `version` is missing"),
         ("~/Mes documents", "${GITHUB_TOKEN}", "plugin.yaml:12:5: a permission cannot rest on the secret"),
     ];

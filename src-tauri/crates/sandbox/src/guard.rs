@@ -9,9 +9,21 @@ use std::path::PathBuf;
 pub struct Guard {
     #[cfg(target_os = "linux")]
     watch: Option<linux::Watch>,
+    #[cfg(target_os = "linux")]
+    placeholders: Vec<crate::linux::Placeholder>,
 }
 
 impl Guard {
+    /// Call once the sandbox has ended, to take its placeholders away. After a crash, the next run does.
+    pub async fn release(self) {
+        #[cfg(target_os = "linux")]
+        if !self.placeholders.is_empty() {
+            // The processes inside die a moment after the one that was waited for.
+            tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+            self.placeholders.into_iter().for_each(crate::linux::Placeholder::release);
+        }
+    }
+
     /// Returns the path once one has been replaced. The sandbox must then be ended and made anew.
     pub async fn broken(&mut self) -> PathBuf {
         #[cfg(target_os = "linux")]
@@ -37,6 +49,7 @@ mod linux {
     use super::Guard;
     use crate::Access;
     use crate::layout::{Layout, Node};
+    use crate::linux::Placeholder;
 
     pub struct Watch {
         /// The inotify descriptor, which reads like a pipe.
@@ -51,7 +64,7 @@ mod linux {
 
     impl Guard {
         /// Watches what is read-only or hidden inside something writable.
-        pub(crate) fn over(layout: &Layout) -> io::Result<Self> {
+        pub(crate) fn over(layout: &Layout, placeholders: Vec<Placeholder>) -> io::Result<Self> {
             let is_writable = |node: &Node| matches!(node, Node::Bind { access: Access::Write, .. });
             let in_writable = |path: &Path| {
                 path.ancestors().skip(1).find_map(|parent| layout.get(parent)).is_some_and(is_writable)
@@ -59,7 +72,7 @@ mod linux {
             let guarded = layout.iter().filter(|(path, node)| !is_writable(node) && in_writable(path));
             let files: Vec<_> = guarded.map(|(path, _)| (path.clone(), inode(path))).collect();
             if files.is_empty() {
-                return Ok(Self::default());
+                return Ok(Self { watch: None, placeholders });
             }
             let events = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK)?;
             for (path, _) in &files {
@@ -70,7 +83,10 @@ mod linux {
                     WatchFlags::ATTRIB | WatchFlags::MOVE_SELF | WatchFlags::DELETE_SELF,
                 )?;
             }
-            Ok(Self { watch: Some(Watch { events: Receiver::from_owned_fd_unchecked(events)?, files }) })
+            Ok(Self {
+                placeholders,
+                watch: Some(Watch { events: Receiver::from_owned_fd_unchecked(events)?, files }),
+            })
         }
     }
 

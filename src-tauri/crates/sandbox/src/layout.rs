@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::policy::is_real;
+use crate::policy::{is_real, is_system_interface};
 use crate::{Access, Policy, protected};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -74,11 +74,6 @@ const SYSTEM: [&str; 42] = [
     "/etc/timezone",
     "/etc/group",
 ];
-
-/// These lead to other processes, devices and every session socket, so no grant opens them.
-const NEVER_GRANTED: [&str; 4] = ["/proc", "/sys", "/dev", "/run"];
-/// Removable drives are mounted here.
-const DRIVES: &str = "/run/media";
 
 /// `sockets` are the host's Unix sockets; any that a grant would show is covered.
 pub(crate) fn plan(policy: &Policy, sockets: &[PathBuf]) -> Layout {
@@ -171,9 +166,11 @@ impl Tree {
     }
 
     fn add_grant(&mut self, path: &Path, access: Access, home: &Path, is_hidden: &impl Fn(&Path) -> bool) {
-        let forbidden =
-            NEVER_GRANTED.iter().any(|folder| path.starts_with(folder)) && !path.starts_with(DRIVES);
-        if forbidden || is_hidden(path) || !is_real(path) || self.access_at(path) >= Some(access) {
+        if is_system_interface(path)
+            || is_hidden(path)
+            || !is_real(path)
+            || self.access_at(path) >= Some(access)
+        {
             return;
         }
         let children = || fs::read_dir(path).into_iter().flatten().flatten().map(|child| child.path());
@@ -206,7 +203,7 @@ impl Tree {
             found.extend(protected::of_home(home));
         }
         for path in found {
-            // For a link, what it leads to; for a `hooks` that is still to be made, itself.
+            // For a link, what it leads to; for one that is still to be made, itself.
             let real_path = path.canonicalize().unwrap_or_else(|_| path.clone());
             let granted_by_name = writable().any(|granted| *granted == real_path);
             if !granted_by_name

@@ -20,6 +20,20 @@ pub struct Policy {
     pub hidden: Vec<PathBuf>,
 }
 
+impl Policy {
+    /// Whether a grant of `real_path` would have any effect.
+    pub fn can_grant(&self, real_path: &Path) -> bool {
+        let mut hidden = self.hidden.iter().filter_map(|path| path.canonicalize().ok());
+        !is_system_interface(real_path) && !hidden.any(|hidden| real_path.starts_with(hidden))
+    }
+}
+
+/// These lead to other processes, devices and every session socket. Drives are mounted in `/run/media`.
+pub(crate) fn is_system_interface(path: &Path) -> bool {
+    ["/proc", "/sys", "/dev", "/run"].iter().any(|folder| path.starts_with(folder))
+        && !path.starts_with("/run/media")
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Grant {
     /// As the user knows it.

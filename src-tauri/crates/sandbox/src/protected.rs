@@ -70,6 +70,7 @@ pub(crate) const IN_HOME: [&str; 20] = [
 
 /// The search must not hold up a start, so it goes breadth first and ends after this many folders.
 const MAX_FOLDERS_SEARCHED: usize = 2000;
+const MAX_GIT_CONFIG_BYTES: u64 = 1024 * 1024;
 const NOT_SEARCHED: [&str; 5] = ["node_modules", "target", "__pycache__", ".venv", ".cache"];
 
 /// The protected paths that exist in `folder`, without following links.
@@ -96,10 +97,23 @@ pub(crate) fn find_in(folder: &Path, skip: impl Fn(&Path) -> bool) -> Vec<PathBu
     found
 }
 
-/// `hooks` is listed even if it is missing, so that it can be made before a plugin makes it.
+/// `hooks` and `commondir` are listed even if missing, so that they can be made before a plugin makes them.
 fn in_git_folder(git: &Path) -> Vec<PathBuf> {
-    let paths = IN_GIT_FOLDER.iter().map(|name| git.join(name));
-    paths.filter(|path| path.ends_with("hooks") || path.symlink_metadata().is_ok()).collect()
+    let is_repository = git.join("HEAD").exists();
+    let must_exist = |path: &Path| path.ends_with("hooks") || (is_repository && path.ends_with("commondir"));
+    let named = IN_GIT_FOLDER.iter().map(|name| git.join(name));
+    named.filter(|path| must_exist(path) || path.symlink_metadata().is_ok()).chain(moved_hooks(git)).collect()
+}
+
+/// The folder that `core.hooksPath` names, if it exists.
+fn moved_hooks(git: &Path) -> Option<PathBuf> {
+    let config = git.join("config");
+    // A pipe of that name would never end.
+    config.metadata().ok().filter(|file| file.is_file() && file.len() < MAX_GIT_CONFIG_BYTES)?;
+    let text = fs::read_to_string(config).ok()?;
+    let mut settings = text.lines().filter_map(|line| line.split_once('='));
+    let (_, folder) = settings.rfind(|(key, _)| key.trim().eq_ignore_ascii_case("hookspath"))?;
+    git.parent()?.join(folder.trim().trim_matches('"')).canonicalize().ok()
 }
 
 /// The protected paths of the home folder, each where it really is: dot files are often links into a

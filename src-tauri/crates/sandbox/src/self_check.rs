@@ -142,7 +142,7 @@ pub fn run_probe() -> io::Result<()> {
         } else {
             5000
         })))?;
-        let _ = stream.read(&mut [0]);
+        let _ = stream.write_all(&[0]).and_then(|()| stream.read(&mut [0]));
     }
     let findings = Findings {
         read_granted: std::fs::read("file").is_ok(),

@@ -8,6 +8,13 @@ use plugyard_sandbox::{Access, Policy};
 use crate::engine::Engine;
 use crate::source::real_path;
 
+pub const NEVER_GRANTED: &str =
+    "belongs to Plugyard, your keychain or the running system, which no grant opens.";
+
+pub fn can_grant(engine: &Engine, real_path: &Path) -> bool {
+    super::base_policy(engine, &Default::default()).can_grant(real_path)
+}
+
 /// Follows the links in as much of `path` as exists.
 pub(super) fn resolve(path: &Path) -> PathBuf {
     let resolved = path.ancestors().find_map(|existing| {
@@ -32,9 +39,9 @@ pub fn pin_real_paths(engine: &Engine, plan: &Plan, values: &Values, grants: &mu
 pub fn create_missing(policy: &Policy) {
     let writable =
         policy.grants.iter().filter(|grant| grant.access == Access::Write).map(|grant| &grant.real_path);
-    let is_hidden = |path: &Path| policy.hidden.iter().any(|hidden| path.starts_with(hidden));
+
     for path in writable
-        .filter(|path| path.symlink_metadata().is_err() && resolve(path) == **path && !is_hidden(path))
+        .filter(|path| path.symlink_metadata().is_err() && resolve(path) == **path && policy.can_grant(path))
     {
         // A failure shows in the log, as a grant that was left out.
         let _ = match (path.extension(), path.parent()) {
@@ -58,8 +65,8 @@ pub fn grant_warnings(
         let real = grants.real_paths.get(&path).cloned().unwrap_or_else(|| resolve(&path));
         let is_own = real.starts_with(&plan.data_folder) || real.starts_with(&plan.install_folder);
         let as_spelled = permission.path(&resolve(&engine.user_home))?;
-        let message = if real.starts_with(engine.home.root()) && !is_own {
-            format!("{} is in Plugyard's own folder, which no grant opens.", permission.target())
+        let message = if !can_grant(engine, &real) && !is_own {
+            format!("{} {NEVER_GRANTED}", permission.target())
         } else if real != as_spelled && real != path {
             format!("{} leads through a link, so it grants {}.", permission.target(), real.display())
         } else {

@@ -68,6 +68,22 @@ impl Blocked {
         Ok(hosts)
     }
 
+    /// Keeps the attempt for the user to see. Returns whether someone is there to ask about it now.
+    pub(super) fn record(
+        &self,
+        engine: &Engine,
+        plugin: &str,
+        destination: &Destination,
+        private: bool,
+    ) -> bool {
+        let host = as_permission(destination);
+        if engine.store.record_blocked(plugin, &host, private).unwrap_or(false) {
+            engine.announce(Event::BlockedChanged);
+            engine.announce(Event::PluginsChanged);
+        }
+        !self.windows.is_closed() && is_open_question(engine, plugin, &host)
+    }
+
     /// Records the attempt and, if someone is there to ask, waits. Returns whether it was `granted`.
     pub(super) async fn ask(
         &self,
@@ -77,24 +93,15 @@ impl Blocked {
         private: bool,
         granted: impl Fn() -> bool,
     ) -> bool {
-        let host = match destination.port {
-            443 | 80 => destination.host.to_string(),
-            _ => destination.to_string(),
-        };
-        let mut decisions = self.decisions.subscribe();
-        let is_open_question = || {
-            let hosts = engine.store.blocked_hosts(Some(plugin)).unwrap_or_default();
-            hosts.iter().any(|blocked| blocked.host == host && !blocked.never)
-        };
-        if engine.store.record_blocked(plugin, &host, private).unwrap_or(false) {
-            announce(engine);
-        }
-        if self.windows.is_closed() || !is_open_question() {
+        let (host, mut decisions) = (as_permission(destination), self.decisions.subscribe());
+        if !self.record(engine, plugin, destination, private) {
             return false;
         }
         let _held = Held::begin(engine, plugin, &host);
-        let answered =
-            async { while !granted() && is_open_question() && decisions.changed().await.is_ok() {} };
+        let answered = async {
+            while !granted() && is_open_question(engine, plugin, &host) && decisions.changed().await.is_ok() {
+            }
+        };
         tokio::select! {
             _ = timeout(HOLD_LIMIT, answered) => {}
             () = self.windows.closed() => {}
@@ -103,9 +110,16 @@ impl Blocked {
     }
 }
 
-fn announce(engine: &Engine) {
-    engine.announce(Event::BlockedChanged);
-    engine.announce(Event::PluginsChanged);
+fn as_permission(destination: &Destination) -> String {
+    match destination.port {
+        443 | 80 => destination.host.to_string(),
+        _ => destination.to_string(),
+    }
+}
+
+fn is_open_question(engine: &Engine, plugin: &str, host: &str) -> bool {
+    let hosts = engine.store.blocked_hosts(Some(plugin)).unwrap_or_default();
+    hosts.iter().any(|blocked| blocked.host == host && !blocked.never)
 }
 
 struct Held<'a> {

@@ -14,7 +14,7 @@ use tokio::task::JoinSet;
 use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
 
-use self::rules::{SystemNetwork, Verdict, judge};
+use self::rules::{SystemNetwork, Verdict, judge, judge_at_once};
 use crate::engine::Engine;
 use crate::logs::LogWriter;
 use crate::sync::lock;
@@ -76,6 +76,12 @@ impl Egress {
     ) -> Self {
         let refusals = Refusals::default();
         let gate = Arc::new(Gate { engine, subject, log, refusals: refusals.clone() });
+        let (screening, runtime) = (gate.clone(), tokio::runtime::Handle::current());
+        attempts.screen_with(move |destination| {
+            // The screen runs on a plain thread, and the log needs the runtime.
+            let _in_runtime = runtime.enter();
+            screening.refuses_at_once(destination)
+        });
         let task = tokio::spawn(async move {
             let mut connections = JoinSet::new();
             while let Some(attempt) = attempts.next().await {
@@ -113,15 +119,33 @@ impl Gate {
         reach(&permissions, &destination.host, destination.port)
     }
 
+    /// With nobody to ask, the program learns from `connect` itself that it did not get through.
+    fn refuses_at_once(&self, destination: &Destination) -> bool {
+        let Some(Verdict::Blocked { private }) = judge_at_once(self.reach(destination), destination) else {
+            return false;
+        };
+        let will_ask = self
+            .plugin()
+            .is_some_and(|plugin| self.engine.blocked.record(&self.engine, plugin, destination, private));
+        if !will_ask {
+            self.note_refusal(destination);
+        }
+        !will_ask
+    }
+
+    fn note_refusal(&self, destination: &Destination) {
+        if self.refusals.add(destination) {
+            self.note(&format!("Blocked a connection to {destination}."));
+        }
+    }
+
     async fn handle(self: Arc<Self>, attempt: Attempt) {
         let destination = attempt.destination.clone();
         let mut revocations = self.engine.blocked.revocations();
         let (needed, addresses) = match self.decide(&destination).await {
             Verdict::Allowed { needed, addresses } => (needed, addresses),
             Verdict::Blocked { .. } => {
-                if self.refusals.add(&destination) {
-                    self.note(&format!("Blocked a connection to {destination}."));
-                }
+                self.note_refusal(&destination);
                 return attempt
                     .refuse(&format!("Plugyard blocked {destination}. The user can allow it in Plugyard."))
                     .await;

@@ -3,6 +3,7 @@
 use std::future::Future;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, UdpSocket};
 
+use futures_util::FutureExt;
 use plugyard_manifest::Reach;
 use plugyard_sandbox::Destination;
 use url::Host;
@@ -57,6 +58,21 @@ pub async fn judge(reach: Reach, destination: &Destination, network: &impl Netwo
     } else {
         Verdict::Blocked { private: is_name }
     }
+}
+
+/// The verdict, if it is plain without looking up a name.
+pub fn judge_at_once(reach: Reach, destination: &Destination) -> Option<Verdict> {
+    struct NoLookup;
+    impl Network for NoLookup {
+        async fn resolve(&self, _: &str) -> Vec<IpAddr> {
+            std::future::pending().await
+        }
+
+        fn is_own_address(&self, address: IpAddr) -> bool {
+            SystemNetwork.is_own_address(address)
+        }
+    }
+    judge(reach, destination, &NoLookup).now_or_never()
 }
 
 fn is_public(address: IpAddr) -> bool {

@@ -1,9 +1,11 @@
 //! `allow`, `revoke`, and decisions on blocked hosts. None needs a new install.
 
+use std::path::{Component, Path, PathBuf};
+
 use plugyard_api::{BlockedHost, Decide, Decision, Error, ErrorCode, Event, Result};
 use plugyard_manifest::{Mode, Permission, newly_granted};
 
-use crate::confinement::pin_real_paths;
+use crate::confinement::{NEVER_GRANTED, can_grant, pin_real_paths};
 use crate::engine::{Engine, Request};
 use crate::mask::Mask;
 use crate::source::real_path;
@@ -14,13 +16,9 @@ pub async fn allow(engine: &Engine, request: &Request, name: &str, permission: P
     let mut plugin = confined_plugin(engine, name)?;
     let mut permission = absolute(engine, request, permission)?;
     if let Some(path) = permission.path(&engine.user_home) {
-        let real = real_path(&path)
-            .map_err(|_| invalid(format!("{} does not exist.", path.display()), "Create it first."))?;
-        if real.starts_with(engine.home.root()) {
-            return Err(invalid(
-                "Plugyard's own folder cannot be granted.".to_owned(),
-                "Choose another folder.",
-            ));
+        let real = existing(&path)?;
+        if !can_grant(engine, &real) {
+            return Err(invalid(format!("{} {NEVER_GRANTED}", real.display()), "Choose another folder."));
         }
         // The user sees, and the plugin gets, where it leads now.
         permission = permission.with_target(real.to_string_lossy().into_owned());
@@ -136,12 +134,16 @@ fn absolute(engine: &Engine, request: &Request, mut permission: Permission) -> R
             return Err(invalid("The path is empty.".to_owned(), "Give a file or a folder."));
         }
         let path = request.absolute_path(permission.target(), &engine.user_home);
-        let climbs = path.components().any(|part| part == std::path::Component::ParentDir);
-        let path = if climbs { real_path(&path)? } else { path.components().collect() };
+        let climbs = path.components().any(|part| part == Component::ParentDir);
+        let path = if climbs { existing(&path)? } else { path.components().collect() };
         permission = permission.with_target(path.to_string_lossy().into_owned());
     }
     permission.check().map_err(|cause| invalid(format!("{cause}."), "Correct it and try again."))?;
     Ok(permission)
+}
+
+fn existing(path: &Path) -> Result<PathBuf> {
+    real_path(path).map_err(|_| invalid(format!("{} does not exist.", path.display()), "Create it first."))
 }
 
 /// Hosts are judged at each connection. Folders are mounted at the start, so those need a new process.

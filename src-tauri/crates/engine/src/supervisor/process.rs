@@ -96,7 +96,10 @@ impl Process {
                 }
                 Err(_) => format!("was not ready within {}", humantime::format_duration(limit)),
             };
-            return Err(child.failure(&cause));
+            let failure = child.failure(&cause);
+            child.tree.kill();
+            child.guard.release().await;
+            return Err(failure);
         }
     }
 
@@ -124,6 +127,7 @@ impl Process {
         self.child.tree.stop().await;
         self.child.ending().await;
         self.child.log.note("Stopped.");
+        self.child.guard.release().await;
     }
 }
 

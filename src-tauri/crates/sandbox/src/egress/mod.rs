@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use std::fmt;
 use std::future::Future;
 use std::io;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
 
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
@@ -18,6 +19,7 @@ pub(crate) use self::proxy::proxy_variables;
 
 /// Per sandbox, so that one program cannot use up its owner's descriptors.
 const MAX_CONNECTIONS: usize = 128;
+const FIRST_BYTES_LIMIT: Duration = Duration::from_secs(1);
 const RELAY_BUFFER_BYTES: usize = 256 * 1024;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -87,12 +89,18 @@ impl Attempt {
         if self.handshake.is_proxy {
             let _ = self.stream.write_all(proxy::refusal(reason).as_bytes()).await;
         } else {
+            // Node's `fetch` waits for ever if the reset comes before it has begun to send.
+            let _ = tokio::time::timeout(FIRST_BYTES_LIMIT, self.stream.readable()).await;
             let _ = self.stream.set_zero_linger();
         }
     }
 }
 
+/// Says whether a connection is refused on the spot. The program waits meanwhile, so it must be quick.
+pub(crate) type Screen = Arc<OnceLock<Box<dyn Fn(&Destination) -> bool + Send + Sync>>>;
+
 pub struct Attempts {
+    pub(crate) screen: Screen,
     attempts: mpsc::Receiver<Attempt>,
     task: JoinHandle<io::Result<()>>,
 }
@@ -103,7 +111,12 @@ impl Attempts {
         F: Future<Output = io::Result<()>> + Send + 'static,
     {
         let (sender, attempts) = mpsc::channel(1);
-        Self { attempts, task: tokio::spawn(serve(sender)) }
+        Self { screen: Screen::default(), attempts, task: tokio::spawn(serve(sender)) }
+    }
+
+    /// Where connections are steered, one that `refuses` fails in `connect` itself and never arrives here.
+    pub fn screen_with(&self, refuses: impl Fn(&Destination) -> bool + Send + Sync + 'static) {
+        let _ = self.screen.set(Box::new(refuses));
     }
 
     /// `None` once no more can come.
@@ -129,7 +142,7 @@ pub(crate) async fn accept(
     let slots = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     while let Ok(slot) = slots.clone().acquire_owned().await {
         let Ok((mut stream, peer)) = listener.accept().await else {
-            tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+            tokio::time::sleep(Duration::from_millis(50)).await;
             continue;
         };
         let known = steered.as_ref().and_then(|steered| steered.with(|ports| ports.remove(&peer.port())));

@@ -48,13 +48,14 @@ pub fn run_entry() -> io::Result<Infallible> {
                 channel.hand_over(&[gate.as_fd()])?;
             }
             restrict::outside_sockets()?;
-            restrict::system_calls(true)?;
         }
         Confinement::Landlock(rules) => {
             drop(channel);
             restrict::drop_capabilities()?;
             restrict::files(&rules)?;
-            restrict::system_calls(false)?;
+            for filter in restrict::filters(false)? {
+                seccompiler::apply_filter(&filter).map_err(io::Error::other)?;
+            }
         }
     }
     system_calls::prepare_for_program();

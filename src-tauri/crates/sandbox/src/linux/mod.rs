@@ -7,6 +7,7 @@ mod channel;
 mod entry;
 mod mounts;
 mod names;
+mod placeholder;
 mod restrict;
 mod steering;
 mod system_calls;
@@ -23,7 +24,9 @@ use tokio::sync::mpsc;
 
 use self::entry::{Confinement, Orders};
 use self::names::Names;
-use crate::egress::{self, Attempt, Attempts, Steered};
+pub(crate) use self::placeholder::Placeholder;
+use self::steering::Steering;
+use crate::egress::{self, Attempt, Attempts, Screen, Steered};
 use crate::layout::{self, Layout, Node};
 use crate::{Access, Confined, ENTRY_COMMAND, Guard, Policy, Program, Sandbox};
 
@@ -106,9 +109,18 @@ pub(crate) fn bubblewrap(
 ) -> io::Result<Confined> {
     let mut command =
         Command::new(bubblewrap_program().ok_or_else(|| io::Error::other("bubblewrap is not installed"))?);
-    let layout = sandbox_layout(sandbox, policy);
-    let (arguments, mut descriptors) = mounts::open(&layout)?;
-    let guard = Guard::over(&layout)?;
+    let mut layout = sandbox_layout(sandbox, policy);
+    let placeholders = layout.keys().filter_map(|path| Placeholder::hold(path).ok().flatten()).collect();
+    // Missing still, it is in a folder that the user cannot write to, and so neither can the program.
+    layout.retain(|path, _| !path.ends_with(".git/commondir") || path.exists());
+    let (mut arguments, mut descriptors) = mounts::open(&layout)?;
+    let guard = Guard::over(&layout, placeholders)?;
+    // Applied by bubblewrap, so that they also hold its own process inside, which the program could take over.
+    for filter in restrict::filters(true)? {
+        let filter = mounts::in_memory(&restrict::to_bytes(&filter))?;
+        arguments.extend(["--add-seccomp-fd".into(), filter.as_raw_fd().to_string().into()]);
+        descriptors.push(filter);
+    }
     let (ours, theirs) = UnixStream::pair()?;
     // The options end here, so nothing that follows can be taken for one.
     command.args(ISOLATION).args(arguments).args([
@@ -127,16 +139,16 @@ pub(crate) fn bubblewrap(
         program.env.extend(egress::proxy_variables(GATE.port()));
     }
     let orders = Orders { program, confinement: Confinement::Namespaces { steering } };
-    Ok(Confined {
-        command,
-        guard,
-        attempts: Attempts::spawn(|attempts| serve_network(ours, orders, attempts)),
-    })
+    let screen = Screen::default();
+    let mut attempts = Attempts::spawn(|attempts| serve_network(ours, orders, screen.clone(), attempts));
+    attempts.screen = screen;
+    Ok(Confined { command, guard, attempts })
 }
 
 async fn serve_network(
     channel: UnixStream,
     orders: Orders,
+    screen: Screen,
     attempts: mpsc::Sender<Attempt>,
 ) -> io::Result<()> {
     let mut channel = channel::Owner::new(channel)?;
@@ -149,7 +161,7 @@ async fn serve_network(
     };
     let (names, steered) = (Names::default(), Steered::default());
     let resolver = bind_resolver(resolver)?;
-    steering::start(notifications, names.clone(), steered.clone())?;
+    Steering { notifications, names: names.clone(), steered: steered.clone(), screen }.start()?;
     channel.release().await?;
     tokio::try_join!(egress::accept(gate, Some(steered), attempts), names.answer_queries(resolver)).map(drop)
 }

@@ -26,7 +26,7 @@ pub(super) fn open(layout: &Layout) -> io::Result<(Vec<OsString>, Vec<OwnedFd>)>
             let option = if *access == Access::Write { "--bind-fd" } else { "--ro-bind-fd" };
             Ok([option.into(), keep(open_source(source)?)])
         }
-        Node::File(text) => Ok(["--ro-bind-data".into(), keep(in_memory(text)?)]),
+        Node::File(text) => Ok(["--ro-bind-data".into(), keep(in_memory(text.as_bytes())?)]),
         _ => Err(io::ErrorKind::InvalidInput.into()),
     })?;
     Ok((arguments, descriptors))
@@ -83,9 +83,9 @@ fn open_source(path: &Path) -> io::Result<OwnedFd> {
     open_without_links(path)
 }
 
-fn in_memory(text: &str) -> io::Result<OwnedFd> {
+pub(super) fn in_memory(content: &[u8]) -> io::Result<OwnedFd> {
     let mut file = File::from(rustix::fs::memfd_create("plugyard", MemfdFlags::CLOEXEC)?);
-    file.write_all(text.as_bytes())?;
+    file.write_all(content)?;
     file.rewind()?;
     Ok(file.into())
 }

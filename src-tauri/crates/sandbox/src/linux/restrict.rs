@@ -1,4 +1,4 @@
-//! What the entry takes away from itself before it becomes the program: Landlock and seccomp.
+//! What a sandboxed program is denied beyond its namespaces: Landlock and seccomp.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -140,7 +140,7 @@ const FORBIDDEN: [i64; 27] = [
 ];
 
 /// Without a file tree of its own, a program gets no Unix sockets at all: the session bus would be one away.
-pub(super) fn system_calls(unix_sockets: bool) -> io::Result<()> {
+pub(super) fn filters(unix_sockets: bool) -> io::Result<[BpfProgram; 2]> {
     let filter = || -> Result<BpfProgram, seccompiler::BackendError> {
         let argument =
             |index, test, value: u64| SeccompCondition::new(index, SeccompCmpArgLen::Dword, test, value);
@@ -175,6 +175,13 @@ pub(super) fn system_calls(unix_sockets: bool) -> io::Result<()> {
         SeccompFilter::new(rules, SeccompAction::Allow, refuse, std::env::consts::ARCH.try_into()?)?
             .try_into()
     };
-    super::system_calls::refuse_unfilterable_calls()?;
-    seccompiler::apply_filter(&filter().map_err(io::Error::other)?).map_err(io::Error::other)
+    Ok([super::system_calls::unfilterable_calls(), filter().map_err(io::Error::other)?])
+}
+
+/// A filter as the kernel lays it out.
+pub(super) fn to_bytes(filter: &BpfProgram) -> Vec<u8> {
+    filter
+        .iter()
+        .flat_map(|step| [&step.code.to_ne_bytes()[..], &[step.jt, step.jf], &step.k.to_ne_bytes()].concat())
+        .collect()
 }

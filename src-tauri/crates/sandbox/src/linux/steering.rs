@@ -19,70 +19,79 @@ use super::GATE;
 use super::names::Names;
 use super::system_calls::{self, Outcome, PausedConnect};
 use crate::Destination;
-use crate::egress::Steered;
+use crate::egress::{Screen, Steered};
 
-/// The thread ends when the last process in the sandbox has.
-pub(super) fn start(notifications: OwnedFd, names: Names, steered: Steered) -> io::Result<()> {
-    let serve = move || {
+pub(super) struct Steering {
+    pub notifications: OwnedFd,
+    pub names: Names,
+    pub steered: Steered,
+    pub screen: Screen,
+}
+
+impl Steering {
+    /// The thread ends when the last process in the sandbox has.
+    pub fn start(self) -> io::Result<()> {
+        std::thread::Builder::new().name("steering".to_owned()).spawn(move || self.serve()).map(drop)
+    }
+
+    fn serve(&self) {
         loop {
-            let mut waiting = [PollFd::new(&notifications, PollFlags::IN)];
+            let mut waiting = [PollFd::new(&self.notifications, PollFlags::IN)];
             match poll(&mut waiting, None) {
                 Ok(_) if waiting[0].revents().contains(PollFlags::IN) => {}
                 Err(Errno::INTR) => continue,
                 _ => return,
             }
             // Either step fails if the caller has been killed meanwhile.
-            if let Ok(paused) = system_calls::next_connect(&notifications) {
-                let outcome = steer(&notifications, &paused, &names, &steered).unwrap_or(Outcome::Proceed);
-                let _ = system_calls::resume(&notifications, &paused, outcome);
+            if let Ok(paused) = system_calls::next_connect(&self.notifications) {
+                let outcome = self.steer(&paused).unwrap_or(Outcome::Proceed);
+                let _ = system_calls::resume(&self.notifications, &paused, outcome);
             }
         }
-    };
-    std::thread::Builder::new().name("steering".to_owned()).stack_size(128 * 1024).spawn(serve).map(drop)
-}
+    }
 
-/// `None` leaves the call to the kernel.
-fn steer(
-    notifications: &OwnedFd,
-    paused: &PausedConnect,
-    names: &Names,
-    steered: &Steered,
-) -> Option<Outcome> {
-    let wanted = read_address(paused)?;
-    let address = match wanted.ip().to_canonical() {
-        unspecified if unspecified.is_unspecified() => Ipv4Addr::LOCALHOST.into(),
-        address => address,
-    };
-    let socket = take_socket(paused)?;
-    // The thread's number may have passed to a stranger while its files were opened.
-    if !system_calls::is_still_paused(notifications, paused)
-        || sockopt::socket_type(&socket) != Ok(SocketType::STREAM)
-    {
-        return None;
-    }
-    if address.is_loopback() && listens_inside(paused.thread, wanted.port()) {
-        return None;
-    }
-    let host = match address {
-        IpAddr::V4(address) => names.name_at(address).unwrap_or_else(|| address.to_string()),
-        IpAddr::V6(address) => format!("[{address}]"),
-    };
-    let destination = Destination::new(&host, wanted.port())?;
+    /// `None` leaves the call to the kernel.
+    fn steer(&self, paused: &PausedConnect) -> Option<Outcome> {
+        let Self { notifications, names, steered, screen } = self;
+        let wanted = read_address(paused)?;
+        let address = match wanted.ip().to_canonical() {
+            unspecified if unspecified.is_unspecified() => Ipv4Addr::LOCALHOST.into(),
+            address => address,
+        };
+        let socket = take_socket(paused)?;
+        // The thread's number may have passed to a stranger while its files were opened.
+        if !system_calls::is_still_paused(notifications, paused)
+            || sockopt::socket_type(&socket) != Ok(SocketType::STREAM)
+        {
+            return None;
+        }
+        if address.is_loopback() && listens_inside(paused.thread, wanted.port()) {
+            return None;
+        }
+        let host = match address {
+            IpAddr::V4(address) => names.name_at(address).unwrap_or_else(|| address.to_string()),
+            IpAddr::V6(address) => format!("[{address}]"),
+        };
+        let destination = Destination::new(&host, wanted.port())?;
+        if screen.get().is_some_and(|refuses| refuses(&destination)) {
+            return Some(Outcome::Done(Err(Errno::CONNREFUSED)));
+        }
 
-    let loopback: IpAddr =
-        if wanted.is_ipv6() { GATE.ip().to_ipv6_mapped().into() } else { (*GATE.ip()).into() };
-    if wanted.is_ipv6() {
-        let _ = sockopt::set_ipv6_v6only(&socket, false);
+        let loopback: IpAddr =
+            if wanted.is_ipv6() { GATE.ip().to_ipv6_mapped().into() } else { (*GATE.ip()).into() };
+        if wanted.is_ipv6() {
+            let _ = sockopt::set_ipv6_v6only(&socket, false);
+        }
+        // Bound first, so that the listener knows the port before the connection arrives. It may be bound already.
+        let _ = rustix::net::bind(&socket, &SocketAddr::new(loopback, 0));
+        let port = SocketAddr::try_from(rustix::net::getsockname(&socket).ok()?).ok()?.port();
+        if rustix::net::getpeername(&socket).is_ok() {
+            // A signal has restarted a call that was steered already.
+            return Some(Outcome::Done(Ok(())));
+        }
+        steered.with(|ports| ports.insert(port, destination));
+        Some(Outcome::Done(rustix::net::connect(&socket, &SocketAddr::new(loopback, GATE.port()))))
     }
-    // Bound first, so that the listener knows the port before the connection arrives. It may be bound already.
-    let _ = rustix::net::bind(&socket, &SocketAddr::new(loopback, 0));
-    let port = SocketAddr::try_from(rustix::net::getsockname(&socket).ok()?).ok()?.port();
-    if rustix::net::getpeername(&socket).is_ok() {
-        // A signal has restarted a call that was steered already.
-        return Some(Outcome::Done(Ok(())));
-    }
-    steered.with(|ports| ports.insert(port, destination));
-    Some(Outcome::Done(rustix::net::connect(&socket, &SocketAddr::new(loopback, GATE.port()))))
 }
 
 fn read_address(paused: &PausedConnect) -> Option<SocketAddr> {

@@ -4,8 +4,9 @@
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 
-use libc::{BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, sock_filter};
+use libc::{BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W};
 use rustix::io::{Errno, FdFlags, fcntl_setfd};
+use seccompiler::{BpfProgram, sock_filter};
 use tokio::process::Command;
 
 fn checked(result: impl Into<i64>) -> io::Result<i64> {
@@ -63,8 +64,8 @@ const fn instruction(code: u32, value: u32, skip_unless: u8) -> sock_filter {
 }
 
 fn install_filter(program: &mut [sock_filter], flags: libc::c_ulong) -> io::Result<i64> {
-    let program = libc::sock_fprog { len: program.len() as u16, filter: program.as_mut_ptr() };
-    // SAFETY: `program` points at that many instructions, which the kernel copies before it returns.
+    let program = libc::sock_fprog { len: program.len() as u16, filter: program.as_mut_ptr().cast() };
+    // SAFETY: `program` points at that many `repr(C)` instructions, which the kernel copies before it returns.
     checked(unsafe {
         libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program)
     })
@@ -72,12 +73,12 @@ fn install_filter(program: &mut [sock_filter], flags: libc::c_ulong) -> io::Resu
 
 /// Reports as missing the calls that a filter on numbers and registers cannot judge: `clone3`, whose flags
 /// are in memory, and the x32 twins of every call. Callers fall back on the ordinary ones.
-pub(super) fn refuse_unfilterable_calls() -> io::Result<()> {
+pub(super) fn unfilterable_calls() -> BpfProgram {
     const FIRST_X32_CALL: u32 = 0x4000_0000;
     let missing = instruction(BPF_RET | BPF_K, libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32, 0);
     let is_clone3 = instruction(BPF_JMP | BPF_JEQ | BPF_K, libc::SYS_clone3 as u32, 1);
     let is_x32 = instruction(BPF_JMP | BPF_JGE | BPF_K, FIRST_X32_CALL, 1);
-    install_filter(&mut [LOAD_CALL_NUMBER, is_clone3, missing, is_x32, missing, ALLOW], 0).map(drop)
+    vec![LOAD_CALL_NUMBER, is_clone3, missing.clone(), is_x32, missing, ALLOW]
 }
 
 /// From now on each `connect` waits for whoever holds the returned descriptor.

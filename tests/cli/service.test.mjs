@@ -248,12 +248,13 @@ for (const [name, end] of Object.entries(endings)) {
     assert.equal(textOf(await world.call("fixture", "echo", { message: "back" })), "back");
   });
 
-  test(`after ${name} not even a child that left its process group is left`, async (t) => {
-    const world = createWorld(t);
-    await world.install(fixturePlugin(world));
-    await world.call("fixture", "spawn_child", { detached: true });
-    await untilChildRuns(world);
-    await end(world);
-    await untilNoProcess(world);
-  });
+  for (const mode of ["confined", "host"])
+    test(`after ${name} not even a ${mode} child that left its process group is left`, async (t) => {
+      const world = createWorld(t);
+      await world.install(fixturePlugin(world, { server: { mode } }));
+      await world.call("fixture", "spawn_child", { detached: true });
+      await untilChildRuns(world);
+      await end(world);
+      await untilNoProcess(world);
+    });
 }

@@ -133,3 +133,15 @@ test("one plugin's grant and its own server are not another's", async (t) => {
     await second.cannot("tcp", address, BLOCKED);
   }
 });
+
+test("a refusal ends a process's very first fetch, which must not hang", async (t) => {
+  const world = createWorld(t);
+  const site = await startSite(world);
+  const probe = await installProbe(world, { permissions: [{ network: named(site) }] });
+  // The first is refused in `connect`; the second only after it, once the name is known to be private.
+  for (const host of [site.host, named(site)]) {
+    await world.json(["restart", "probe"]);
+    await probe.cannot("fetch", { url: `http://${host}` }, /^(ECONN|UND_ERR).*Plugyard blocked/s);
+  }
+  assert.deepEqual(site.requests, []);
+});

@@ -62,11 +62,10 @@ test("a confined process", async (t) => {
     assert.equal(await host.can("read", { path: `/proc/self/root${path}` }), "private");
   });
 
-  await t.test("can open the memory of no process that is filtered less than itself", async () => {
-    const filters = async (pid) => Number((await statusOf(probe, pid)).Seccomp_filters);
-    const open = (pid) => ({ argv: ["sh", "-c", `exec 3<>/proc/${pid}/mem`] });
-    await probe.can("run", open("self"));
-    if ((await filters(1)) < (await filters("self"))) await probe.cannot("run", open(1), /denied/);
+  await t.test("finds the sandbox's first process filtered too, since it could take that over", async () => {
+    const [first, outside] = [await statusOf(probe, 1), await statusOf(host)];
+    assert.ok(Number(first.Seccomp_filters) > Number(outside.Seccomp_filters));
+    assert.match(first.CapEff, /^0+$/);
   });
 
   await t.test("gets time to finish after SIGTERM", async () => {

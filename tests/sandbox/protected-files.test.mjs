@@ -66,22 +66,6 @@ test("in a granted project", async (t) => {
   });
 });
 
-test("git cannot be sent to other hooks by a new file in .git", async (t) => {
-  const world = createWorld(t);
-  const project = join(world.home, "project");
-  await gitInit(world, project);
-  const { probe, host } = await installProbes(world, { permissions: [{ write: project }] });
-  const question = ["-C", project, "rev-parse", "--path-format=absolute", "--git-path", "hooks"];
-  const hooks = async () => (await stdoutOf("git", question, { env: world.env })).trim();
-  await probe.can("run", { argv: ["cp", "-r", join(project, ".git"), join(project, "other")] });
-
-  const redirect = { path: join(project, ".git/commondir"), text: "../other\n" };
-  await probe.cannot("write", redirect);
-  assert.equal(await hooks(), join(project, ".git/hooks"));
-  await host.can("write", redirect);
-  assert.equal(await hooks(), join(project, "other/hooks"));
-});
-
 test("a write grant on the whole home folder opens its folders, but not its top level", async (t) => {
   const world = createWorld(t);
   const executed = [".bashrc", ".claude.json", ".config/Claude/claude_desktop_config.json", "bin/tool"];

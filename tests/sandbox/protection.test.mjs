@@ -129,7 +129,8 @@ test("with no sandbox at all it says so, and runs a plugin only with --full-acce
   await world.install(source);
   const path = join(writeFiles(world.home, { diary: "private" }), "diary");
   assert.equal(await probeNamed(world).can("read", { path }), "private");
-  assert.match(await printed(world, "show", "probe"), /Full access/);
+  assert.match(await printed(world, "show", "probe"), /no sandbox on this computer/);
+  assert.match(await printed(world, "list"), /Full access/);
 });
 
 test("a plugin that was approved as confined does not start with less", async (t) => {

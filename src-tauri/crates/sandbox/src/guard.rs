@@ -10,18 +10,14 @@ pub struct Guard {
     #[cfg(target_os = "linux")]
     watch: Option<linux::Watch>,
     #[cfg(target_os = "linux")]
-    placeholders: Vec<crate::linux::Placeholder>,
+    placeholders: crate::linux::Placeholders,
 }
 
 impl Guard {
-    /// Call once the sandbox has ended, to take its placeholders away. After a crash, the next run does.
+    /// Call once the sandbox has ended, to take its placeholders away.
     pub async fn release(self) {
         #[cfg(target_os = "linux")]
-        if !self.placeholders.is_empty() {
-            // The processes inside die a moment after the one that was waited for.
-            tokio::time::sleep(std::time::Duration::from_millis(100)).await;
-            self.placeholders.into_iter().for_each(crate::linux::Placeholder::release);
-        }
+        self.placeholders.release().await;
     }
 
     /// Returns the path once one has been replaced. The sandbox must then be ended and made anew.
@@ -49,7 +45,7 @@ mod linux {
     use super::Guard;
     use crate::Access;
     use crate::layout::{Layout, Node};
-    use crate::linux::Placeholder;
+    use crate::linux::Placeholders;
 
     pub struct Watch {
         /// The inotify descriptor, which reads like a pipe.
@@ -64,7 +60,7 @@ mod linux {
 
     impl Guard {
         /// Watches what is read-only or hidden inside something writable.
-        pub(crate) fn over(layout: &Layout, placeholders: Vec<Placeholder>) -> io::Result<Self> {
+        pub(crate) fn over(layout: &Layout, placeholders: Placeholders) -> io::Result<Self> {
             let is_writable = |node: &Node| matches!(node, Node::Bind { access: Access::Write, .. });
             let in_writable = |path: &Path| {
                 path.ancestors().skip(1).find_map(|parent| layout.get(parent)).is_some_and(is_writable)

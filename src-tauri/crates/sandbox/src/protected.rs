@@ -70,6 +70,8 @@ pub(crate) const IN_HOME: [&str; 20] = [
 
 /// The search must not hold up a start, so it goes breadth first and ends after this many folders.
 const MAX_FOLDERS_SEARCHED: usize = 2000;
+/// Each mount slows the next, so further repositories get one mount, which makes all of `.git` read-only.
+const MAX_WRITABLE_REPOSITORIES: usize = 32;
 const MAX_GIT_CONFIG_BYTES: u64 = 1024 * 1024;
 const NOT_SEARCHED: [&str; 5] = ["node_modules", "target", "__pycache__", ".venv", ".cache"];
 
@@ -79,12 +81,18 @@ pub(crate) fn find_in(folder: &Path, skip: impl Fn(&Path) -> bool) -> Vec<PathBu
     if folder.ends_with(".git") {
         return in_git_folder(folder);
     }
+    let mut repositories = 0;
     for _ in 0..MAX_FOLDERS_SEARCHED {
         let Some(folder) = queue.pop_front() else { break };
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
+        entries.sort_by_cached_key(fs::DirEntry::file_name);
+        for entry in entries {
             let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
             match entry.file_name().to_str().unwrap_or_default() {
-                ".git" if is_folder => found.extend(in_git_folder(&entry.path())),
+                ".git" if is_folder && repositories < MAX_WRITABLE_REPOSITORIES => {
+                    repositories += 1;
+                    found.extend(in_git_folder(&entry.path()));
+                }
                 // A `.git` file says where the repository is, and so which hooks run.
                 name if name == ".git" || NAMES.contains(&name) => found.push(entry.path()),
                 name if is_folder && !NOT_SEARCHED.contains(&name) && !skip(&entry.path()) => {

@@ -31,6 +31,8 @@ pub async fn run_service(home: Home) -> Result<Outcome> {
     let Some(lock) = take_lock(&home).await? else { return Ok(Outcome::AlreadyRunning) };
     prepare_folders(&home)?;
     start_logging(&home);
+    #[cfg(unix)]
+    raise_open_file_limit();
     let engine = Engine::open(home)?;
     let listener = Listener::bind(&engine.home)?;
     tracing::info!("version {VERSION} started");
@@ -118,6 +120,16 @@ fn prepare_folders(home: &Home) -> Result<()> {
     let _ = fs_err::remove_dir_all(home.scratch_folder());
     let folders = [home.scratch_folder(), home.plugins_folder(), home.logs_folder(), home.reviews_folder()];
     Ok(folders.iter().try_for_each(|folder| create_private_folder(folder))?)
+}
+
+/// Each mount of a starting sandbox and each relayed connection takes descriptors, and 1024 is the usual limit.
+#[cfg(unix)]
+fn raise_open_file_limit() {
+    use rustix::process::{Resource, getrlimit, setrlimit};
+    const WANTED: u64 = 10_240;
+    let mut limit = getrlimit(Resource::Nofile);
+    limit.current = limit.current.map(|current| current.max(WANTED.min(limit.maximum.unwrap_or(WANTED))));
+    let _ = setrlimit(Resource::Nofile, limit);
 }
 
 fn start_logging(home: &Home) {

@@ -96,10 +96,7 @@ impl Process {
                 }
                 Err(_) => format!("was not ready within {}", humantime::format_duration(limit)),
             };
-            let failure = child.failure(&cause);
-            child.tree.kill();
-            child.guard.release().await;
-            return Err(failure);
+            return Err(child.failure(&cause));
         }
     }
 

@@ -24,7 +24,7 @@ use tokio::sync::mpsc;
 
 use self::entry::{Confinement, Orders};
 use self::names::Names;
-pub(crate) use self::placeholder::Placeholder;
+pub(crate) use self::placeholder::Placeholders;
 use self::steering::Steering;
 use crate::egress::{self, Attempt, Attempts, Screen, Steered};
 use crate::layout::{self, Layout, Node};
@@ -110,7 +110,7 @@ pub(crate) fn bubblewrap(
     let mut command =
         Command::new(bubblewrap_program().ok_or_else(|| io::Error::other("bubblewrap is not installed"))?);
     let mut layout = sandbox_layout(sandbox, policy);
-    let placeholders = layout.keys().filter_map(|path| Placeholder::hold(path).ok().flatten()).collect();
+    let placeholders = Placeholders::hold(layout.keys().map(PathBuf::as_path));
     // Missing still, it is in a folder that the user cannot write to, and so neither can the program.
     layout.retain(|path, _| !path.ends_with(".git/commondir") || path.exists());
     let (mut arguments, mut descriptors) = mounts::open(&layout)?;

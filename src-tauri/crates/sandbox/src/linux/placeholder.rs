@@ -7,6 +7,8 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::OwnedFd;
 use std::path::Path;
+use std::thread::JoinHandle;
+use std::time::Duration;
 
 use rustix::fs::{AtFlags, Mode, OFlags};
 
@@ -16,7 +18,42 @@ const NAME: &str = "commondir";
 /// The `.git` folder itself, spelled so that both git and libgit2 take it for relative.
 const CONTENT: &str = "./\n";
 
-pub(crate) struct Placeholder {
+/// The processes inside a sandbox die a moment after the one that was waited for.
+const LAST_PROCESS_DELAY: Duration = Duration::from_millis(100);
+
+/// Dropping these takes them away too, without waiting. After a crash, the next run does.
+#[derive(Default)]
+pub(crate) struct Placeholders(Vec<Placeholder>);
+
+impl Placeholders {
+    /// Holds one for each of `paths` that is a repository's `commondir`.
+    pub fn hold<'a>(paths: impl Iterator<Item = &'a Path>) -> Self {
+        Self(paths.filter_map(|path| Placeholder::hold(path).ok().flatten()).collect())
+    }
+
+    pub async fn release(mut self) {
+        if let Some(releasing) = self.start_release() {
+            let _ = tokio::task::spawn_blocking(|| releasing.join()).await;
+        }
+    }
+
+    fn start_release(&mut self) -> Option<JoinHandle<()>> {
+        let held = Some(std::mem::take(&mut self.0)).filter(|held| !held.is_empty())?;
+        let release = move || {
+            std::thread::sleep(LAST_PROCESS_DELAY);
+            held.into_iter().for_each(Placeholder::release);
+        };
+        std::thread::Builder::new().spawn(release).ok()
+    }
+}
+
+impl Drop for Placeholders {
+    fn drop(&mut self) {
+        self.start_release();
+    }
+}
+
+struct Placeholder {
     git_folder: OwnedFd,
     /// Every sandbox that relies on it holds a shared lock.
     file: File,
@@ -24,7 +61,7 @@ pub(crate) struct Placeholder {
 
 impl Placeholder {
     /// `None` if `path` is something else, or the repository has a real one.
-    pub fn hold(path: &Path) -> io::Result<Option<Self>> {
+    fn hold(path: &Path) -> io::Result<Option<Self>> {
         let Some(git_folder) = path.parent().filter(|_| path.ends_with(".git/commondir")) else {
             return Ok(None);
         };
@@ -44,7 +81,7 @@ impl Placeholder {
     }
 
     /// Removes it, unless another sandbox still relies on it.
-    pub fn release(self) {
+    fn release(self) {
         if self.file.try_lock().is_ok() {
             remove(&self.git_folder);
         }

@@ -13,14 +13,14 @@ import type { Request } from "./requests";
 /** More would push the rest of a small window out of sight. */
 const SHOWN_AT_FIRST = 2;
 
-/** Connections that were refused already. An answer holds for the next attempt. */
-export function RequestList({ requests }: { requests: Request[] }) {
+/** Connections that were refused already. A long list is collapsed unless it is wanted `whole`. */
+export function RequestList({ requests, whole }: { requests: Request[]; whole?: boolean }) {
   const { t } = useTranslation();
   const decide = useChange("blocked.decide");
   const [expanded, setExpanded] = useState(false);
   if (requests.length === 0) return decide.error && <ErrorNotice error={decide.error} />;
 
-  const isLong = requests.length > SHOWN_AT_FIRST + 1;
+  const isLong = !whole && requests.length > SHOWN_AT_FIRST + 1;
   const shown = isLong && !expanded ? requests.slice(0, SHOWN_AT_FIRST) : requests;
   const toggle = isLong && (
     <Button

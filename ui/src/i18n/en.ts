@@ -138,7 +138,7 @@ export const en = {
   },
   blocked: {
     title: "Blocked connections",
-    note: "An answer holds for the next attempt. Once lasts two minutes.",
+    note: "Answer before the plugin tries again. Once lasts two minutes.",
     neverNote: "You are not asked about these again. Undo lets the plugin ask.",
     held: "Waiting for your answer",
     announcement: "{{name}} wants to reach {{host}}. Press {{key}} to answer.",

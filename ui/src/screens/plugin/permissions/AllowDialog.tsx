@@ -1,7 +1,7 @@
 import { FileText, FolderOpen } from "lucide-react";
 import { type FormEvent, useId, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { type PathKind, type Permission, pickPaths, useChange } from "@/backend";
+import { type PathKind, type Permission, type PlanView, pickPaths, useChange } from "@/backend";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { ErrorNotice } from "@/components/ErrorNotice";
@@ -9,6 +9,7 @@ import { Field } from "@/components/Field";
 import { TextInput } from "@/components/Inputs";
 import { Row, Stack } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
+import { displayName } from "@/text/names";
 
 export type Subject = "host" | "path";
 
@@ -19,22 +20,25 @@ function toPermission(subject: Subject, target: string, wider: boolean): Permiss
 }
 
 interface Props {
-  name: string;
+  plan: PlanView;
   subject: Subject;
   onClose: () => void;
 }
 
-export function AllowDialog({ name, subject, onClose }: Props) {
+export function AllowDialog({ plan, subject, onClose }: Props) {
   const { t } = useTranslation();
   const allow = useChange("plugin.allow");
   const form = useId();
   const [target, setTarget] = useState("");
   const [wider, setWider] = useState(false);
-  const title = t(`grants.${subject}.title`, { name });
+  const title = t(`grants.${subject}.title`, { name: displayName(plan) });
 
   const submit = (event: FormEvent) => {
     event.preventDefault();
-    allow.mutate({ name, permission: toPermission(subject, target.trim(), wider) }, { onSuccess: onClose });
+    allow.mutate(
+      { name: plan.name, permission: toPermission(subject, target.trim(), wider) },
+      { onSuccess: onClose },
+    );
   };
   const pick = async (kind: PathKind) => {
     const [path] = await pickPaths(kind, title);

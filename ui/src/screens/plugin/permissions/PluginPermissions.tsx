@@ -28,7 +28,7 @@ export function PluginPermissions({ plugin }: { plugin: PluginDetail }) {
     <Stack gap="loose">
       <ProtectionNotice plugin={plugin} />
       <Rights plan={plan} />
-      <RequestList requests={blocked} />
+      <RequestList whole requests={blocked} />
       <Limits plan={plan} sandbox={sandbox} />
       {sandbox && <Shortfalls protection={sandbox} />}
       <Warnings warnings={plan.warning_details} />

@@ -49,7 +49,7 @@ export function Rights({ plan }: { plan: PlanView }) {
           </Button>
         </li>
       </ul>
-      {allowing && <AllowDialog name={name} subject={allowing} onClose={() => setAllowing(null)} />}
+      {allowing && <AllowDialog plan={plan} subject={allowing} onClose={() => setAllowing(null)} />}
     </Section>
   );
 }

@@ -35,6 +35,18 @@ export interface Methods {
   "plugin.tools": { params: Named; reply: Array<JsonValue> };
   /** Calls a tool, and returns the MCP result as the plugin gave it. */
   "plugin.call": { params: ToolCall; reply: JsonValue };
+  /** Its tools with their switches, its prompts and resources, and what was dropped. Starts nothing. */
+  "plugin.offering": { params: Named; reply: Offering };
+  /** Fills in a prompt, and returns the MCP result as the plugin gave it. */
+  "plugin.prompt": { params: PromptQuery; reply: JsonValue };
+  /** Reads a resource, and returns the MCP result as the plugin gave it. */
+  "plugin.resource": { params: ResourceQuery; reply: JsonValue };
+  /** Offers one tool to clients, or takes it away from all of them. */
+  "plugin.set_tool": { params: SwitchTool; reply: Offering };
+  /** Has clients see a tool under another name. Its own keeps working. */
+  "plugin.set_alias": { params: AliasTool; reply: Offering };
+  /** Overrides the manifest's timeouts, output limit or sharing. */
+  "plugin.set_limits": { params: SetLimits; reply: PluginDetail };
   /** Its log, with secrets masked. */
   "plugin.logs": { params: LogQuery; reply: LogPage };
   /** Gives a confined plugin one more right. A host applies at once; a folder restarts the plugin. */
@@ -47,6 +59,34 @@ export interface Methods {
   "blocked.decide": { params: Decide; reply: Empty };
   /** Starts a real sandbox to measure what this computer enforces. */
   "sandbox.check": { params: Empty; reply: Protection };
+  /** Checks the service, secrets, sandbox, runtimes, plugins and profiles. Starts no plugin. */
+  "doctor.run": { params: Empty; reply: Diagnosis };
+  /** The fingerprint and the cost of the lists that a client of this scope gets. */
+  "gateway.served": { params: Scope; reply: Served };
+  /** Every profile, by name. */
+  "profile.list": { params: Empty; reply: Array<ProfileView> };
+  /** Makes or replaces a profile. Its clients are told at once. */
+  "profile.save": { params: SaveProfile; reply: ProfileView };
+  /** Deletes a profile. Its clients are left with no tools. */
+  "profile.remove": { params: Named; reply: Empty };
+  /** Whether clients are served over HTTP, where, and which have a token. */
+  "endpoint.status": { params: Empty; reply: Endpoint };
+  /** Starts or stops listening on this computer's loopback address. */
+  "endpoint.switch": { params: SwitchEndpoint; reply: Endpoint };
+  /** Makes a token for one client. */
+  "endpoint.add_client": { params: EndpointClient; reply: IssuedToken };
+  /** Revokes a client's token, and ends its sessions. */
+  "endpoint.remove_client": { params: Named; reply: Endpoint };
+  /** Entries of the activity log, oldest first. */
+  "activity.list": { params: ActivityQuery; reply: Array<Activity> };
+  /** Calls, errors and latency over time, oldest first. */
+  "activity.chart": { params: ChartQuery; reply: Array<ChartBucket> };
+  /** How long entries are kept, and whether they hold arguments. */
+  "activity.retention": { params: Empty; reply: Retention };
+  /** Changes that. Switching arguments off also deletes the recorded ones. */
+  "activity.set_retention": { params: Retention; reply: Retention };
+  /** Deletes every entry. */
+  "activity.clear": { params: Empty; reply: Empty };
   /** The keys whose signatures count as trusted. */
   "trust.list": { params: Empty; reply: Array<TrustedKey> };
   /** Trusts a key. Open a review again to see the change. */
@@ -61,11 +101,59 @@ export interface Methods {
   "secrets.unlock": { params: Unlock; reply: SecretsStatus };
 }
 
+export type Activity = { 
+/**
+ * Grows with each entry.
+ */
+id: number, 
+/**
+ * RFC 3339, in UTC.
+ */
+time: string, kind: ActivityKind, plugin: string | null, 
+/**
+ * The name that the client gave for itself, or that of its token.
+ */
+client: string | null, 
+/**
+ * For a call, the tool, prompt or resource. Otherwise a sentence.
+ */
+subject: string, 
+/**
+ * The MCP method of a call.
+ */
+method: string | null, outcome: CallOutcome | null, duration_ms: number | null, 
+/**
+ * About how large the result was.
+ */
+bytes: number | null, 
+/**
+ * Only while `record_arguments` is on.
+ */
+arguments: JsonValue | null, };
+
+export type ActivityKind = "call" | "refusal" | "approval" | "change";
+
+export type ActivityQuery = { plugin: string | null, kind: ActivityKind | null, 
+/**
+ * Only calls that did not end well.
+ */
+failed: boolean, 
+/**
+ * Gives the first entries after this id, rather than the last ones.
+ */
+after: number | null, before: number | null, limit: number, };
+
 export type AddKey = { 
 /**
  * A minisign public key, or the text of its `.pub` file.
  */
 key: string, label: string | null, };
+
+export type AliasTool = { name: string, tool: string, 
+/**
+ * Null gives it its own name back.
+ */
+alias: string | null, };
 
 /**
  * What went wrong and what to do next. It never holds a secret.
@@ -82,12 +170,14 @@ export type Approval = { digest: string, settings: SettingChanges,
  */
 auto_start: boolean | null, };
 
+export type Area = "service" | "secrets" | "sandbox" | "runtimes" | "plugins" | "profiles";
+
 /**
  * Something that waits for the user, beside a plugin's state.
  */
 export type Attention = { 
 /**
- * `blocked-host` is the only kind.
+ * `blocked-host` or `dropped-tool`.
  */
 kind: string, message: string, };
 
@@ -122,9 +212,23 @@ export type BlockedQuery = {
  */
 name: string | null, };
 
+export type CallOutcome = "ok" | "error" | "unavailable" | "cancelled";
+
 export type CatalogEntry = { name: string, version: string, title: string | null, description: string | null, installed: boolean, };
 
 export type ChangeRight = { name: string, permission: Permission, };
+
+export type ChartBucket = { 
+/**
+ * RFC 3339, in UTC.
+ */
+start: string, calls: number, errors: number, mean_ms: number | null, };
+
+export type ChartQuery = { plugin: string | null, 
+/**
+ * How far back it goes.
+ */
+minutes: number, buckets: number, };
 
 /**
  * What an AI client must launch to reach the plugins.
@@ -152,21 +256,61 @@ export type Decide = { name: string, host: string, decision: Decision, };
 
 export type Decision = "once" | "always" | "never" | "forget";
 
+export type Diagnosis = { sandbox: Protection, secrets: SecretsStatus, findings: Array<Finding>, };
+
+/**
+ * Something malformed that is kept from clients, since it would cost them their whole list.
+ */
+export type Dropped = { 
+/**
+ * `tool`, `prompt`, `resource` or `resource template`.
+ */
+kind: string, name: string, reason: string, };
+
 export type Ecosystem = "npm" | "pypi";
 
 export type Empty = Record<string, never>;
+
+/**
+ * Streamable HTTP on this computer, for clients that cannot launch a program.
+ */
+export type Endpoint = { enabled: boolean, 
+/**
+ * Null until it has been switched on once.
+ */
+port: number | null, 
+/**
+ * Null unless it is listening.
+ */
+url: string | null, 
+/**
+ * Why it is not listening, though it is switched on.
+ */
+problem: string | null, clients: Array<EndpointClient>, };
+
+export type EndpointClient = { name: string, scope: Scope, };
 
 /**
  * Which permissions this computer holds the plugin to.
  */
 export type Enforced = { files: boolean, network: boolean, };
 
-export type ErrorCode = "usage" | "cancelled" | "approval-needed" | "source-not-found" | "source-changed" | "invalid-manifest" | "manifest-too-new" | "invalid-package" | "over-limit" | "bad-signature" | "signer-changed" | "invalid-key" | "unsupported" | "runtime-missing" | "runtime-too-old" | "package-not-found" | "download-failed" | "install-failed" | "invalid-setting" | "invalid-permission" | "plugin-not-found" | "tool-not-found" | "disabled" | "needs-setup" | "sandbox-unavailable" | "start-failed" | "call-failed" | "timeout" | "no-keychain" | "keychain-locked" | "vault-locked" | "wrong-passphrase" | "disk-full" | "io" | "store" | "service-unavailable" | "version-mismatch" | "internal";
+export type ErrorCode = "usage" | "cancelled" | "approval-needed" | "source-not-found" | "source-changed" | "invalid-manifest" | "manifest-too-new" | "invalid-package" | "over-limit" | "bad-signature" | "signer-changed" | "invalid-key" | "unsupported" | "runtime-missing" | "runtime-too-old" | "package-not-found" | "download-failed" | "install-failed" | "invalid-setting" | "invalid-permission" | "plugin-not-found" | "tool-not-found" | "not-found" | "profile-not-found" | "name-taken" | "disabled" | "needs-setup" | "sandbox-unavailable" | "start-failed" | "incompatible" | "unreachable" | "session-lost" | "unauthorized" | "port-unavailable" | "call-failed" | "timeout" | "no-keychain" | "keychain-locked" | "vault-locked" | "wrong-passphrase" | "disk-full" | "io" | "store" | "service-unavailable" | "version-mismatch" | "internal";
 
 /**
  * Says what to fetch again. It carries no data, so a missed one costs nothing but freshness.
  */
-export type Event = { "kind": "plugins-changed" } | { "kind": "logs-changed", name: string, } | { "kind": "blocked-changed" } | { "kind": "trust-changed" } | { "kind": "secrets-changed" };
+export type Event = { "kind": "plugins-changed" } | { "kind": "logs-changed", name: string, } | { "kind": "blocked-changed" } | { "kind": "trust-changed" } | { "kind": "secrets-changed" } | { "kind": "profiles-changed" } | { "kind": "endpoint-changed" } | { "kind": "activity-changed" };
+
+export type Finding = { area: Area, 
+/**
+ * The plugin or profile that it is about.
+ */
+subject: string | null, severity: Severity, message: string, 
+/**
+ * Null when all is well.
+ */
+fix: string | null, };
 
 export type InstallScript = { package: string, version: string, 
 /**
@@ -174,12 +318,40 @@ export type InstallScript = { package: string, version: string,
  */
 event: string, command: string, };
 
+/**
+ * Shown this once: only its hash is kept.
+ */
+export type IssuedToken = { name: string, token: string, 
+/**
+ * Null unless the endpoint is listening.
+ */
+url: string | null, };
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 /**
  * What is started or contacted.
  */
 export type Launch = { command: Array<string>, env: { [key in string]: string }, cwd: string, } | { url: string, transport: Transport, headers: { [key in string]: string }, };
+
+export type LimitKey = "timeout" | "startup_timeout" | "idle_timeout" | "max_output_tokens" | "sharing" | "follow";
+
+/**
+ * How it is run: the user's choices over the manifest's, over the defaults.
+ */
+export type Limits = { 
+/**
+ * How long a call may go without progress, such as `60s`, or `never`.
+ */
+timeout: string, startup_timeout: string, idle_timeout: string, max_output_tokens: number | null, sharing: Sharing, 
+/**
+ * Its tools and prompts are taken as it lists them, rather than as they were approved.
+ */
+follow: boolean, 
+/**
+ * The ones that the user has chosen.
+ */
+overridden: Array<LimitKey>, };
 
 export type LogLine = { 
 /**
@@ -204,6 +376,21 @@ limit: number, };
 export type Mode = "confined" | "host" | "container" | "remote";
 
 export type Named = { name: string, };
+
+export type OfferedTool = { name: string, alias: string | null, 
+/**
+ * Its name in the gateway's list.
+ */
+offered_as: string, enabled: boolean, read_only: boolean, token_cost: number, definition: JsonValue, };
+
+/**
+ * What a plugin offers, from its stored listing. Each definition is the MCP object that it gave.
+ */
+export type Offering = { 
+/**
+ * The protocol revision that it speaks. Null until it has started once.
+ */
+revision: string | null, instructions: string | null, tools: Array<OfferedTool>, prompts: Array<JsonValue>, resources: Array<JsonValue>, resource_templates: Array<JsonValue>, dropped: Array<Dropped>, };
 
 export type Package = { ecosystem: Ecosystem, name: string, version: string, 
 /**
@@ -244,7 +431,7 @@ export type PluginDetail = { status: PluginSummary, plan: PlanView,
 /**
  * Null unless its mode is `confined`.
  */
-sandbox: SandboxView | null, digest: string, data_folder: string, };
+sandbox: SandboxView | null, digest: string, data_folder: string, limits: Limits, };
 
 export type PluginReview = { 
 /**
@@ -274,9 +461,82 @@ export type PluginSummary = { name: string, version: string, title: string | nul
 /**
  * Why it is in this state. Any lines after the first are the plugin's last output.
  */
-reason: string, next_step: string, enabled: boolean, auto_start: boolean, attention: Array<Attention>, signature: SignatureState, mode: Mode, enforced: Enforced, tool_count: number, pid: number | null, };
+reason: string, next_step: string, enabled: boolean, auto_start: boolean, attention: Array<Attention>, signature: SignatureState, mode: Mode, enforced: Enforced, tool_count: number, 
+/**
+ * About how many tokens its tools and instructions take from a model's context.
+ */
+token_cost: number, 
+/**
+ * More than one only for a `per-client` plugin. A remote plugin has none.
+ */
+processes: number, pid: number | null, };
 
 export type Preview = { digest: string, values: { [key in string]: Array<string> }, };
+
+/**
+ * A named set of plugins and tools for one client or project.
+ */
+export type Profile = { name: string, 
+/**
+ * Null for every plugin, also those installed later.
+ */
+plugins: Array<string> | null, 
+/**
+ * For the plugins named here, the only tools that it has.
+ */
+only_tools: { [key in string]: Array<string> }, 
+/**
+ * By plugin, the tools that it leaves out.
+ */
+hidden_tools: { [key in string]: Array<string> }, 
+/**
+ * Only the tools that declare `readOnlyHint`.
+ */
+read_only: boolean, 
+/**
+ * A client is served only once all of its plugins have started.
+ */
+required: boolean, 
+/**
+ * Adds a tool that tells the model each plugin's state.
+ */
+status_tool: boolean, 
+/**
+ * Lists only tools to search, describe and call the others.
+ */
+compact: boolean, };
+
+export type ProfileView = { served: Served, name: string, 
+/**
+ * Null for every plugin, also those installed later.
+ */
+plugins: Array<string> | null, 
+/**
+ * For the plugins named here, the only tools that it has.
+ */
+only_tools: { [key in string]: Array<string> }, 
+/**
+ * By plugin, the tools that it leaves out.
+ */
+hidden_tools: { [key in string]: Array<string> }, 
+/**
+ * Only the tools that declare `readOnlyHint`.
+ */
+read_only: boolean, 
+/**
+ * A client is served only once all of its plugins have started.
+ */
+required: boolean, 
+/**
+ * Adds a tool that tells the model each plugin's state.
+ */
+status_tool: boolean, 
+/**
+ * Lists only tools to search, describe and call the others.
+ */
+compact: boolean, };
+
+export type PromptQuery = { name: string, prompt: string, arguments: { [key in string]: string }, };
 
 /**
  * What a real sandbox was measured to enforce on this computer.
@@ -304,6 +564,10 @@ export type Removed = { name: string,
  * Secrets that are out of reach now, and will be deleted once the keychain answers.
  */
 secrets_pending: number, };
+
+export type ResourceQuery = { name: string, uri: string, };
+
+export type Retention = { keep_days: number, record_arguments: boolean, };
 
 export type Review = { digest: string, plugins: Array<PluginReview>, skipped: Array<Skipped>, };
 
@@ -349,6 +613,17 @@ limits: Array<string>,
  */
 cause: string | null, fix: string | null, };
 
+export type SaveProfile = { profile: Profile, 
+/**
+ * Refuses a name that is taken, rather than replacing that profile.
+ */
+is_new: boolean, };
+
+/**
+ * Which plugins a client sees.
+ */
+export type Scope = { "kind": "all" } | { "kind": "plugin", "name": string } | { "kind": "profile", "name": string };
+
 /**
  * A secret on its way to the service. It never travels back, and `Debug` hides it.
  */
@@ -362,6 +637,24 @@ export type SecretStore = "keychain" | "vault";
 export type SecretStoreState = "ready" | "locked" | "missing";
 
 export type SecretsStatus = { store: SecretStore, state: SecretStoreState, };
+
+/**
+ * The lists that a client of one scope gets.
+ */
+export type Served = { 
+/**
+ * Changes only when they do, which costs the client's model its prompt cache.
+ */
+fingerprint: string, plugins: Array<ServedPlugin>, tool_count: number, token_cost: number, };
+
+export type ServedPlugin = { name: string, tool_count: number, prompt_count: number, resource_count: number, token_cost: number, };
+
+export type SetLimits = { name: string, 
+/**
+ * A duration or `never`; a number or `none`; `shared` or `per-client`; `on` or `off`. Null goes back
+ * to the manifest's.
+ */
+changes: { [key in LimitKey]?: string | null }, };
 
 export type SettingChanges = { 
 /**
@@ -397,6 +690,13 @@ secret: boolean, default: Array<string>, type: SettingType, choices: Array<strin
  */
 multiple: boolean, };
 
+export type Severity = "ok" | "warning" | "problem";
+
+/**
+ * One process for all clients, or one for each.
+ */
+export type Sharing = "shared" | "per-client";
+
 export type SignatureState = "built-in" | "trusted" | "unknown-key" | "unsigned";
 
 export type Skipped = { name: string, reason: string, };
@@ -407,6 +707,14 @@ export type Skipped = { name: string, reason: string, };
 export type Step = "reading" | "resolving" | "verifying" | "saving-secrets" | "downloading" | "building" | "trial-start" | "finishing";
 
 export type Switch = { name: string, on: boolean, };
+
+export type SwitchEndpoint = { on: boolean, 
+/**
+ * Null keeps the last one, or picks a free one.
+ */
+port: number | null, };
+
+export type SwitchTool = { name: string, tool: string, on: boolean, };
 
 export type ToolCall = { name: string, tool: string, arguments: { [key in string]: JsonValue }, };
 
@@ -422,4 +730,4 @@ passphrase: Secret | null, };
 
 export type Warning = { code: WarningCode, message: string, };
 
-export type WarningCode = "not-enforced" | "full-access" | "container" | "unsigned" | "unknown-key" | "code-not-covered" | "not-pinned" | "unresolved" | "needs-build" | "source-build" | "install-scripts-off" | "install-scripts-on" | "shell" | "download-to-shell" | "risky-command" | "secret-in-argument" | "any-host" | "home-folder" | "sensitive-path" | "path-elsewhere" | "undeclared-setting" | "unknown-manifest-key" | "unsupported";
+export type WarningCode = "not-enforced" | "full-access" | "container" | "unsigned" | "unknown-key" | "code-not-covered" | "not-pinned" | "unresolved" | "needs-build" | "source-build" | "install-scripts-off" | "install-scripts-on" | "shell" | "download-to-shell" | "risky-command" | "secret-in-argument" | "any-host" | "home-folder" | "sensitive-path" | "path-elsewhere" | "undeclared-setting" | "unknown-manifest-key" | "unsupported" | "not-encrypted" | "other-source";

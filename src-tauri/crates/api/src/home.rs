@@ -81,6 +81,10 @@ impl Home {
         self.root.join("data").join(plugin)
     }
 
+    pub fn activity_database(&self) -> PathBuf {
+        self.logs_folder().join("activity.db")
+    }
+
     pub fn logs_folder(&self) -> PathBuf {
         self.root.join("logs")
     }

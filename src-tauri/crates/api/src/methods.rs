@@ -82,6 +82,18 @@ methods! {
     "plugin.tools" ListTools list_tools(Named) -> Vec<Value>;
     /// Calls a tool, and returns the MCP result as the plugin gave it.
     "plugin.call" CallTool call_tool(ToolCall) -> Value;
+    /// Its tools with their switches, its prompts and resources, and what was dropped. Starts nothing.
+    "plugin.offering" GetOffering offering(Named) -> Offering;
+    /// Fills in a prompt, and returns the MCP result as the plugin gave it.
+    "plugin.prompt" GetPrompt get_prompt(PromptQuery) -> Value;
+    /// Reads a resource, and returns the MCP result as the plugin gave it.
+    "plugin.resource" ReadResource read_resource(ResourceQuery) -> Value;
+    /// Offers one tool to clients, or takes it away from all of them.
+    "plugin.set_tool" SetTool set_tool(SwitchTool) -> Offering;
+    /// Has clients see a tool under another name. Its own keeps working.
+    "plugin.set_alias" SetAlias set_alias(AliasTool) -> Offering;
+    /// Overrides the manifest's timeouts, output limit or sharing.
+    "plugin.set_limits" ChangeLimits set_limits(SetLimits) -> PluginDetail;
     /// Its log, with secrets masked.
     "plugin.logs" ReadLogs read_logs(LogQuery) -> LogPage;
     /// Gives a confined plugin one more right. A host applies at once; a folder restarts the plugin.
@@ -94,6 +106,34 @@ methods! {
     "blocked.decide" DecideBlocked decide_blocked(Decide) -> Empty;
     /// Starts a real sandbox to measure what this computer enforces.
     "sandbox.check" CheckSandbox check_sandbox(Empty) -> Protection;
+    /// Checks the service, secrets, sandbox, runtimes, plugins and profiles. Starts no plugin.
+    "doctor.run" Diagnose diagnose(Empty) -> Diagnosis;
+    /// The fingerprint and the cost of the lists that a client of this scope gets.
+    "gateway.served" GetServed served(Scope) -> Served;
+    /// Every profile, by name.
+    "profile.list" ListProfiles list_profiles(Empty) -> Vec<ProfileView>;
+    /// Makes or replaces a profile. Its clients are told at once.
+    "profile.save" StoreProfile save_profile(SaveProfile) -> ProfileView;
+    /// Deletes a profile. Its clients are left with no tools.
+    "profile.remove" RemoveProfile remove_profile(Named) -> Empty;
+    /// Whether clients are served over HTTP, where, and which have a token.
+    "endpoint.status" GetEndpoint endpoint(Empty) -> Endpoint;
+    /// Starts or stops listening on this computer's loopback address.
+    "endpoint.switch" SetEndpoint set_endpoint(SwitchEndpoint) -> Endpoint;
+    /// Makes a token for one client.
+    "endpoint.add_client" AddEndpointClient add_endpoint_client(EndpointClient) -> IssuedToken;
+    /// Revokes a client's token, and ends its sessions.
+    "endpoint.remove_client" RemoveEndpointClient remove_endpoint_client(Named) -> Endpoint;
+    /// Entries of the activity log, oldest first.
+    "activity.list" ListActivity list_activity(ActivityQuery) -> Vec<Activity>;
+    /// Calls, errors and latency over time, oldest first.
+    "activity.chart" ChartActivity chart_activity(ChartQuery) -> Vec<ChartBucket>;
+    /// How long entries are kept, and whether they hold arguments.
+    "activity.retention" GetRetention retention(Empty) -> Retention;
+    /// Changes that. Switching arguments off also deletes the recorded ones.
+    "activity.set_retention" SetRetention set_retention(Retention) -> Retention;
+    /// Deletes every entry.
+    "activity.clear" ClearActivity clear_activity(Empty) -> Empty;
     /// The keys whose signatures count as trusted.
     "trust.list" ListKeys list_keys(Empty) -> Vec<TrustedKey>;
     /// Trusts a key. Open a review again to see the change.

@@ -15,6 +15,12 @@ use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWrite, AsyncWr
 use crate::{Error, Step};
 
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024 * 1024;
+/// The largest MCP message that is taken from a plugin or a client.
+pub const MAX_MCP_MESSAGE_BYTES: usize = 32 * 1024 * 1024;
+/// The notification that gives `connect` a fingerprint of each list, to tell what a new service has changed.
+pub const LIST_FINGERPRINTS: &str = "plugyard/fingerprints";
+/// The notification by which `connect` learns which `plugin` to resume. It never reaches the client.
+pub const PLUGIN_IN_USE: &str = "plugyard/in_use";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Hello {
@@ -33,8 +39,15 @@ pub enum Role {
     Watch,
     /// Receives events, and can ask the user. While one is connected, a blocked host waits for an answer.
     Window,
-    /// Speaks MCP from here on, to one plugin or to all.
-    Mcp { plugin: Option<String> },
+    /// Speaks MCP from here on: to one plugin, to a profile's, or to all.
+    Mcp {
+        plugin: Option<String>,
+        #[serde(default)]
+        profile: Option<String>,
+        /// The plugins that the client was using when the last service went away.
+        #[serde(default)]
+        resume: Vec<String>,
+    },
     /// Wants the welcome and nothing else.
     Status,
     /// Asks the service to stop.

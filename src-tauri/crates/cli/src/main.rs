@@ -31,7 +31,7 @@ fn main() -> ExitCode {
         Err(mistake) => return report_usage(&mistake),
     };
     // An MCP client reads stdout as protocol.
-    let terminal = Terminal::new(arguments.json && !matches!(arguments.command, Command::Connect { .. }));
+    let terminal = Terminal::new(arguments.json && !matches!(arguments.command, Command::Connect(_)));
     run(arguments, terminal).unwrap_or_else(|error| terminal.fail(&error))
 }
 

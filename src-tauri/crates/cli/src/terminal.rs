@@ -28,6 +28,11 @@ impl Terminal {
         Ok(ExitCode::SUCCESS)
     }
 
+    /// For a stream of results: JSON has one on each line.
+    pub fn show_line<T: Serialize>(self, data: &T, describe: impl FnOnce(&T) -> String) -> Result<()> {
+        self.print(&if self.json { inert_json(&serde_json::to_string(data)?) } else { describe(data) })
+    }
+
     /// A reader that has seen enough, such as `head`, is no failure.
     pub fn print(self, text: &str) -> Result<()> {
         match writeln!(io::stdout(), "{}", text.trim_end()) {

@@ -12,9 +12,11 @@ use tokio::process::Command;
 use tokio::sync::{OwnedMutexGuard, broadcast, mpsc};
 use tokio_util::sync::CancellationToken;
 
+use crate::activity::ActivityLog;
 use crate::confinement::SelfCheck;
 use crate::egress::Blocked;
 use crate::environment::Environment;
+use crate::gateway::{HttpEndpoint, Offers};
 use crate::helper_commands;
 use crate::logs::Logs;
 use crate::secrets::Secrets;
@@ -33,6 +35,9 @@ pub struct Engine {
     pub spawner: Spawner,
     pub logs: Logs,
     pub supervisor: Supervisor,
+    pub offers: Offers,
+    pub endpoint: HttpEndpoint,
+    pub activity: ActivityLog,
     pub blocked: Blocked,
     pub self_check: SelfCheck,
     own_handle: Weak<Self>,
@@ -46,12 +51,16 @@ impl Engine {
         let store = Arc::new(Store::open(&home.database())?);
         let spawner = Spawner::start(helper(&program, helper_commands::WATCHDOG))?;
         let events = broadcast::Sender::new(256);
+        let activity = ActivityLog::start(home.activity_database(), store.preference()?, events.clone())?;
         Ok(Arc::new_cyclic(|engine| Self {
             user_home: std::env::home_dir().unwrap_or_else(|| home.root().to_owned()),
             secrets: Secrets::new(&home, store.clone(), spawner.clone(), program.clone()),
             environment: Environment::new(spawner.clone()),
             logs: Logs::new(home.logs_folder(), events.clone()),
             supervisor: Supervisor::new(engine.clone()),
+            offers: Offers::default(),
+            endpoint: HttpEndpoint::default(),
+            activity,
             blocked: Blocked::default(),
             self_check: SelfCheck::default(),
             own_handle: engine.clone(),

@@ -1,19 +1,25 @@
 //! The background service: the only writer of Plugyard's state, and the owner of every plugin process.
 
+mod activity;
 mod catalog;
 mod confinement;
+mod doctor;
 mod egress;
 mod engine;
 mod environment;
 mod gateway;
+mod http;
 mod lifecycle;
+mod link;
 mod logs;
 mod mask;
 mod mcp;
 mod packages;
+mod random;
 mod review;
 mod secrets;
 mod service;
+mod session;
 mod source;
 mod store;
 mod supervisor;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
-use plugyard_api::{Event, LogLine, LogOrigin, LogPage, Result};
+use plugyard_api::{Error, Event, LogLine, LogOrigin, LogPage, Result};
 use tokio::sync::broadcast;
 
 use crate::mask::Mask;
@@ -16,6 +16,8 @@ use crate::sync::lock;
 const MAX_LOG_BYTES: u64 = 2 * 1024 * 1024;
 const MAX_LINE_BYTES: usize = 8 * 1024;
 const TAIL_LINES: usize = 15;
+/// More of a plugin's lines than this between two events are counted, not written.
+const MAX_BURST_LINES: usize = 1000;
 /// A burst of lines gives one event.
 const ANNOUNCE_DELAY: Duration = Duration::from_millis(100);
 
@@ -92,7 +94,8 @@ struct Writer {
 #[derive(Default)]
 struct WriterState {
     tail: VecDeque<String>,
-    announcing: bool,
+    /// The lines since the last event.
+    burst: usize,
 }
 
 impl LogWriter {
@@ -108,8 +111,11 @@ impl LogWriter {
         self.write(LogOrigin::Plugin, String::from_utf8_lossy(text).trim_end());
     }
 
-    pub fn tail(&self) -> String {
-        lock(&self.0.state).tail.make_contiguous().join("\n")
+    /// Notes a failure, and returns it masked, with the plugin's last words.
+    pub fn report(&self, mut error: Error) -> Error {
+        error.message = self.0.mask.apply(&error.message);
+        self.note(&error.message);
+        error.with_output(&lock(&self.0.state).tail.make_contiguous().join("\n"))
     }
 
     fn write(&self, origin: LogOrigin, text: &str) {
@@ -126,25 +132,33 @@ impl LogWriter {
             }
             state.tail.push_back(text.clone());
         }
-        let time = humantime::format_rfc3339_millis(SystemTime::now()).to_string();
-        // A full disk costs the log, not the plugin.
-        let _ = self.append(&LogLine { time, origin, text });
-        if !std::mem::replace(&mut state.announcing, true) {
-            let writer = self.0.clone();
-            tokio::spawn(async move {
-                tokio::time::sleep(ANNOUNCE_DELAY).await;
-                lock(&writer.state).announcing = false;
-                let _ = writer.events.send(Event::LogsChanged { name: writer.plugin.clone() });
-            });
+        state.burst += 1;
+        if state.burst <= MAX_BURST_LINES || origin == LogOrigin::Plugyard {
+            // A full disk costs the log, not the plugin.
+            let _ = self.append(origin, text);
+        }
+        if state.burst == 1 {
+            tokio::spawn(self.clone().end_burst());
         }
     }
 
-    fn append(&self, line: &LogLine) -> Result<()> {
+    async fn end_burst(self) {
+        tokio::time::sleep(ANNOUNCE_DELAY).await;
+        let mut state = lock(&self.0.state);
+        if let left_out @ 1.. = std::mem::take(&mut state.burst).saturating_sub(MAX_BURST_LINES) {
+            let _ = self
+                .append(LogOrigin::Plugyard, format!("It wrote too fast, so {left_out} lines are left out."));
+        }
+        let _ = self.0.events.send(Event::LogsChanged { name: self.0.plugin.clone() });
+    }
+
+    fn append(&self, origin: LogOrigin, text: String) -> Result<()> {
         let path = &self.0.path;
         if fs_err::metadata(path).is_ok_and(|file| file.len() > MAX_LOG_BYTES) {
             fs_err::rename(path, previous(path))?;
         }
-        let mut bytes = serde_json::to_vec(line)?;
+        let time = humantime::format_rfc3339_millis(SystemTime::now()).to_string();
+        let mut bytes = serde_json::to_vec(&LogLine { time, origin, text })?;
         bytes.push(b'\n');
         Ok(fs_err::OpenOptions::new().create(true).append(true).open(path)?.write_all(&bytes)?)
     }

@@ -211,20 +211,6 @@ pub struct Server {
     pub sharing: Sharing,
 }
 
-impl Server {
-    pub fn call_limit(&self) -> Option<Duration> {
-        TimeLimit::or_seconds(self.timeout, 60)
-    }
-
-    pub fn startup_limit(&self) -> Option<Duration> {
-        TimeLimit::or_seconds(self.startup_timeout, 30)
-    }
-
-    pub fn idle_limit(&self) -> Option<Duration> {
-        TimeLimit::or_seconds(self.idle_timeout, 30 * 60)
-    }
-}
-
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Transport {
@@ -245,7 +231,7 @@ pub enum RequestedMode {
 }
 
 /// One process for all clients, or one for each.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Sharing {
     #[default]
@@ -262,8 +248,13 @@ impl TimeLimit {
     /// Longer limits could overflow a deadline, and mean `never` anyway.
     const LONGEST: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
-    fn or_seconds(limit: Option<Self>, default: u64) -> Option<Duration> {
-        limit.map_or(Some(Duration::from_secs(default)), |limit| limit.0)
+    pub const fn seconds(count: u64) -> Self {
+        Self(Some(Duration::from_secs(count)))
+    }
+
+    /// `None` for `never`.
+    pub fn duration(self) -> Option<Duration> {
+        self.0
     }
 }
 

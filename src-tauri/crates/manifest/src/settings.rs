@@ -66,7 +66,7 @@ fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>
 
 impl Setting {
     /// The setting that an undeclared `${NAME}` stands for.
-    pub(crate) fn implied(name: &str, required: bool) -> Self {
+    pub fn implied(name: &str, required: bool) -> Self {
         const SECRET_WORDS: [&str; 7] =
             ["TOKEN", "SECRET", "PASSWORD", "PASSWD", "CREDENTIAL", "APIKEY", "AUTH"];
         let upper = name.to_uppercase();

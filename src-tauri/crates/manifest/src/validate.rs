@@ -19,7 +19,7 @@ pub fn check_name(name: &str) -> Result<(), String> {
         return Ok(());
     }
     Err(format!(
-        "`{name}` is not a plugin name, which is 1 to 32 of a-z, 0-9 and `-`; try `{}`",
+        "`{name}` is not a valid name, which is 1 to 32 of a-z, 0-9 and `-`; try `{}`",
         name_from(name)
     ))
 }
@@ -85,10 +85,7 @@ fn validate_server(server: &Server) -> Result<(), Fault> {
         return match &server.url {
             _ if server.command.is_some() => fault("server.command", "only a stdio server has a `command`"),
             None => fault("server", "a remote server needs a `url`"),
-            Some(url) if !url.contains("${") && url::Url::parse(url).is_err() => {
-                fault("server.url", format!("`{url}` is not a URL"))
-            }
-            Some(_) => Ok(()),
+            Some(url) => validate_url(url, server.transport).or_else(|message| fault("server.url", message)),
         };
     }
     if server.url.is_some() {
@@ -121,6 +118,18 @@ fn validate_server(server: &Server) -> Result<(), Fault> {
         .map(drop)
         .and(ContainerCommand::from_server(server).map(drop))
         .or_else(|message| fault("server.args", message))
+}
+
+fn validate_url(text: &str, transport: Transport) -> Result<(), String> {
+    let schemes = if transport == Transport::Websocket { ["wss", "ws"] } else { ["https", "http"] };
+    match url::Url::parse(text) {
+        _ if text.contains("${") => Ok(()),
+        Ok(url) if url.password().is_some() => {
+            Err("this URL holds a password; use a secret setting for it".to_owned())
+        }
+        Ok(url) if schemes.contains(&url.scheme()) => Ok(()),
+        _ => Err(format!("`{text}` is not a URL that starts with `{}://`", schemes[0])),
+    }
 }
 
 fn validate_settings(manifest: &Manifest) -> Result<(), Fault> {

@@ -89,7 +89,7 @@ fn a_stored_manifest_reads_back_whole() {
 #[test]
 fn errors_name_the_place_and_the_cause() {
     let cases = [
-        ("cafe", "café", "plugin.yaml:1:7: `café` is not a plugin name"),
+        ("cafe", "café", "plugin.yaml:1:7: `café` is not a valid name"),
         (
             "2.1.0",
             "1.0",

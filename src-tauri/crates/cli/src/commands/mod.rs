@@ -1,7 +1,12 @@
 //! Each command asks the service and prints its answer. None holds a rule of its own.
 
+mod activity;
+mod browse;
+mod doctor;
+mod http;
 mod install;
 mod plugins;
+mod profiles;
 mod rights;
 mod secrets;
 mod service;
@@ -62,15 +67,21 @@ pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
         Command::AutoStart { name, switch } => {
             context.change_state::<methods::SetAutoStart>(Switch { name, on: switch == OnOff::On }).await
         }
-        Command::Tools { name } => terminal
-            .show(&context.call::<methods::ListTools>(&Named { name }).await?, |all| render::tools(all)),
+        Command::Tools(arguments) => tools::list(context, arguments).await,
+        Command::Limits(arguments) => plugins::limits(context, arguments).await,
+        Command::Ls { path } => browse::list(context, &path).await,
+        Command::Cat { path, set } => browse::read(context, &path, set).await,
+        Command::Trace { name } => activity::trace(context, name).await,
+        Command::Activity(arguments) => activity::run(context, arguments).await,
+        Command::Profile(command) => profiles::run(context, command).await,
+        Command::Http(command) => http::run(context, command).await,
         Command::Call { name, tool, arguments } => tools::call(context, name, tool, arguments).await,
         Command::Logs { name, follow, lines } => plugins::logs(context, name, follow, lines).await,
         Command::Allow { right, private } => rights::allow(context, right, private).await,
         Command::Revoke(right) => rights::revoke(context, right).await,
         Command::Blocked(arguments) => rights::blocked(context, arguments).await,
-        Command::Doctor => rights::doctor(context).await,
-        Command::Connect { plugin } => connect::run(&context.connector, plugin).await,
+        Command::Doctor => doctor::run(context).await,
+        Command::Connect(scope) => connect::run(&context.connector, scope).await,
         Command::Catalog(CatalogCommand::List) => {
             terminal.show(&context.call::<methods::ListCatalog>(&Empty {}).await?, |all| render::catalog(all))
         }

@@ -1,15 +1,16 @@
-//! `show`, `config`, `remove` and `logs`.
+//! `show`, `config`, `limits`, `remove` and `logs`.
 
 use std::process::ExitCode;
 
-use plugyard_api::methods::{ConfigurePlugin, ReadLogs, RemovePlugin, ShowPlugin};
-use plugyard_api::{Configure, Event, LogQuery, Named, PluginDetail, Remove, Result, SettingChanges};
+use plugyard_api::methods::{ChangeLimits, ConfigurePlugin, ReadLogs, RemovePlugin, ShowPlugin};
+use plugyard_api::{
+    Configure, Event, LimitKey, LogQuery, Named, PluginDetail, Remove, Result, SetLimits, SettingChanges,
+};
 use serde_json::{Map, Value, json};
 
 use super::{Context, secrets, settings};
-use crate::arguments::SettingArguments;
+use crate::arguments::{LimitsArguments, SettingArguments};
 use crate::render;
-use crate::terminal::inert_json;
 
 pub async fn show(context: &Context, name: String) -> Result<ExitCode> {
     let plugin = context.call::<ShowPlugin>(&Named { name }).await?;
@@ -18,7 +19,7 @@ pub async fn show(context: &Context, name: String) -> Result<ExitCode> {
 
 /// The keys of `review` and of `list` in one object. `auto_start` is the switch, not the suggestion.
 pub fn flattened(plugin: &PluginDetail) -> Map<String, Value> {
-    let rest = json!({"sandbox": plugin.sandbox, "digest": plugin.digest, "data_folder": plugin.data_folder});
+    let rest = json!({"sandbox": plugin.sandbox, "digest": plugin.digest, "data_folder": plugin.data_folder, "limits": plugin.limits});
     let parts = [json!(plugin.plan), json!(plugin.status), rest];
     parts
         .into_iter()
@@ -57,6 +58,25 @@ pub async fn configure(
     context.terminal.show(&flattened(&plugin), describe)
 }
 
+pub async fn limits(context: &Context, arguments: LimitsArguments) -> Result<ExitCode> {
+    let given = [
+        (LimitKey::Timeout, arguments.timeout),
+        (LimitKey::StartupTimeout, arguments.startup_timeout),
+        (LimitKey::IdleTimeout, arguments.idle_timeout),
+        (LimitKey::MaxOutputTokens, arguments.max_output_tokens),
+        (LimitKey::Sharing, arguments.sharing),
+        (LimitKey::Follow, arguments.follow),
+    ];
+    let changes =
+        given.into_iter().filter_map(|(key, text)| Some((key, Some(text?).filter(|text| text != "default"))));
+    let asked = SetLimits { name: arguments.name, changes: changes.collect() };
+    let plugin = match asked.changes.is_empty() {
+        true => context.call::<ShowPlugin>(&Named { name: asked.name }).await?,
+        false => context.call::<ChangeLimits>(&asked).await?,
+    };
+    context.terminal.show(&plugin.limits, render::limits)
+}
+
 pub async fn remove(context: &Context, name: String, keep_data: bool) -> Result<ExitCode> {
     if !context.yes {
         context.call::<ShowPlugin>(&Named { name: name.clone() }).await?;
@@ -82,11 +102,7 @@ pub async fn logs(context: &Context, name: String, follow: bool, limit: u32) -> 
     loop {
         let page = context.call::<ReadLogs>(&query).await?;
         for line in &page.lines {
-            terminal.print(&if terminal.json {
-                inert_json(&json!(line).to_string())
-            } else {
-                render::log_line(line)
-            })?;
+            terminal.show_line(line, render::log_line)?;
         }
         query.after = Some(page.cursor);
         while !matches!(events.next().await?, Event::LogsChanged { name } if name == query.name) {}

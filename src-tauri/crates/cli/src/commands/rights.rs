@@ -1,13 +1,12 @@
-//! `allow`, `revoke`, `blocked` and `doctor`.
+//! `allow`, `revoke` and `blocked`.
 
 use std::process::ExitCode;
 
-use plugyard_api::methods::{Allow, CheckSandbox, DecideBlocked, GetSecretsStatus, ListBlocked, Revoke};
-use plugyard_api::{BlockedQuery, ChangeRight, Decide, Decision, Empty, Error, ErrorCode, Result};
+use plugyard_api::methods::{Allow, DecideBlocked, ListBlocked, Revoke};
+use plugyard_api::{BlockedQuery, ChangeRight, Decide, Decision, Error, ErrorCode, Result};
 use plugyard_manifest::Permission;
-use serde_json::json;
 
-use super::{Context, plugins, secrets};
+use super::{Context, plugins};
 use crate::arguments::{BlockedArguments, RightArguments, RightKind};
 use crate::render;
 
@@ -48,18 +47,14 @@ pub async fn blocked(context: &Context, arguments: BlockedArguments) -> Result<E
     ];
     for (host, decision) in answers {
         if let (Some(name), Some(host)) = (name.clone(), host) {
+            let once = format!("Allowed {host} for two minutes. `plugyard revoke` ends that sooner.");
             context.call::<DecideBlocked>(&Decide { name, host, decision }).await?;
+            if decision == Decision::Once {
+                context.terminal.say(&plugyard_manifest::visible(&once));
+            }
         }
     }
     context
         .terminal
         .show(&context.call::<ListBlocked>(&BlockedQuery { name }).await?, |hosts| render::blocked(hosts))
-}
-
-pub async fn doctor(context: &Context) -> Result<ExitCode> {
-    let sandbox = context.call::<CheckSandbox>(&Empty {}).await?;
-    let secrets = context.call::<GetSecretsStatus>(&Empty {}).await?;
-    let service = context.connector.status().await?;
-    let report = json!({"service": service, "sandbox": sandbox, "secrets": secrets});
-    context.terminal.show(&report, |_| render::doctor(&service, &sandbox, &secrets::describe(&secrets)))
 }

@@ -1,12 +1,30 @@
-//! `call`.
+//! `tools` and `call`.
 
 use std::process::ExitCode;
 
-use plugyard_api::methods::CallTool;
-use plugyard_api::{Error, ErrorCode, Result, ToolCall};
+use plugyard_api::methods::{CallTool, GetOffering, SetAlias, SetTool};
+use plugyard_api::{AliasTool, Error, ErrorCode, Named, Result, SwitchTool, ToolCall};
 
 use super::Context;
+use crate::arguments::ToolsArguments;
 use crate::render;
+
+pub async fn list(
+    context: &Context,
+    ToolsArguments { name, enable, disable, alias }: ToolsArguments,
+) -> Result<ExitCode> {
+    for (tool, on) in
+        enable.into_iter().map(|tool| (tool, true)).chain(disable.into_iter().map(|tool| (tool, false)))
+    {
+        context.call::<SetTool>(&SwitchTool { name: name.clone(), tool, on }).await?;
+    }
+    for (tool, alias) in alias {
+        context.call::<SetAlias>(&AliasTool { name: name.clone(), tool, alias: Some(alias) }).await?;
+    }
+    let offering = context.call::<GetOffering>(&Named { name }).await?;
+    let definitions: Vec<_> = offering.tools.iter().map(|tool| &tool.definition).collect();
+    context.terminal.show(&definitions, |_| render::tools(&offering))
+}
 
 pub async fn call(
     context: &Context,

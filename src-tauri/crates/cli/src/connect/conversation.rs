@@ -1,22 +1,31 @@
 //! What `connect` must remember to carry a client over to a new service.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use plugyard_api::wire::{LIST_FINGERPRINTS, PLUGIN_IN_USE};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+/// The id of each request that is sent again. Its answer is not for the client.
 const REPLAYED_ID: &str = "plugyard-reconnect";
 
 #[derive(Default)]
 pub struct Conversation {
     /// The `initialize` of a client that uses one, once it has been answered.
     handshake: Option<Value>,
+    /// Answered requests whose effect lasts, by what they set.
+    settings: BTreeMap<String, Value>,
     /// Unanswered requests, by their id as JSON.
     in_flight: HashMap<String, Pending>,
+    pub plugins_in_use: BTreeSet<String>,
+    /// By the notification that announces a change to that list.
+    fingerprints: Value,
+    is_service_new: bool,
 }
 
 enum Pending {
     Initialize(Value),
+    Setting(String, Value),
     /// Lasts as long as the client, and is safe to send again.
     Subscription(Vec<u8>),
     ToolCall,
@@ -51,6 +60,12 @@ impl Conversation {
                     "initialize" => Pending::Initialize(whole()),
                     "subscriptions/listen" => Pending::Subscription(line.to_vec()),
                     "tools/call" => Pending::ToolCall,
+                    "logging/setLevel" => Pending::Setting(method, whole()),
+                    "resources/subscribe" => Pending::Setting(whole()["params"]["uri"].to_string(), whole()),
+                    "resources/unsubscribe" => {
+                        self.settings.remove(&whole()["params"]["uri"].to_string());
+                        Pending::Other
+                    }
                     _ => Pending::Other,
                 };
                 self.in_flight.insert(id.to_string(), pending);
@@ -64,15 +79,63 @@ impl Conversation {
 
     /// Returns what the client should get for it.
     pub fn note_from_service(&mut self, received: Vec<u8>) -> Vec<u8> {
-        let Envelope { id: Some(id), method: None } = envelope(&received) else { return received };
-        if id == REPLAYED_ID {
-            // Plugins may have come or gone while no service was there to say so.
-            return line(&json!({"jsonrpc": "2.0", "method": "notifications/tools/list_changed"}));
-        }
-        if let Some(Pending::Initialize(request)) = self.in_flight.remove(&id.to_string()) {
-            self.handshake = Some(request);
+        let params = || serde_json::from_slice::<Value>(&received).unwrap_or_default()["params"].take();
+        match envelope(&received) {
+            Envelope { method: Some(method), .. } if method == PLUGIN_IN_USE => {
+                self.plugins_in_use.extend(params()["plugin"].as_str().map(str::to_owned));
+                return Vec::new();
+            }
+            Envelope { method: Some(method), .. } if method == LIST_FINGERPRINTS => {
+                return self.note_fingerprints(params());
+            }
+            Envelope { id: Some(id), method: None } if id == REPLAYED_ID => return Vec::new(),
+            Envelope { id: Some(id), method: None } => match self.in_flight.remove(&id.to_string()) {
+                Some(Pending::Initialize(request)) => self.handshake = Some(request),
+                Some(Pending::Setting(key, request)) => drop(self.settings.insert(key, request)),
+                _ => {}
+            },
+            _ => {}
         }
         received
+    }
+
+    /// Announces what changed while no service was there to say so.
+    fn note_fingerprints(&mut self, now: Value) -> Vec<u8> {
+        let before = std::mem::replace(&mut self.fingerprints, now);
+        let is_news = std::mem::take(&mut self.is_service_new) && before.is_object();
+        let changed = self
+            .fingerprints
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(list, now)| is_news && before[list] != **now);
+        let mut lines = Vec::new();
+        for (method, _) in changed {
+            let notice = |params: Value| line(&json!({"jsonrpc": "2.0", "method": method, "params": params}));
+            lines.extend(self.handshake.as_ref().map(|_| notice(json!({}))));
+            let filter = format!("{}ListChanged", method.split('/').nth(1).unwrap_or_default());
+            let listeners =
+                self.subscriptions().filter_map(|request| serde_json::from_slice::<Value>(request).ok());
+            for listener in listeners.filter(|request| request["params"]["notifications"][&filter] == true) {
+                lines.push(notice(
+                    json!({"_meta": {"io.modelcontextprotocol/subscriptionId": listener["id"]}}),
+                ));
+            }
+        }
+        lines.concat()
+    }
+
+    fn subscriptions(&self) -> impl Iterator<Item = &Vec<u8>> {
+        self.in_flight.values().filter_map(|pending| {
+            if let Pending::Subscription(request) = pending { Some(request) } else { None }
+        })
+    }
+
+    /// The answer to a request that is not passed on.
+    pub fn refusal(request: &[u8], reason: &str) -> Vec<u8> {
+        line(
+            &json!({"jsonrpc": "2.0", "id": envelope(request).id, "error": {"code": -32600, "message": reason}}),
+        )
     }
 
     /// Answers every open call with a failure. None is sent again, since it may have taken effect.
@@ -91,20 +154,21 @@ impl Conversation {
     }
 
     /// What a new service must hear to be where the last one was.
-    pub fn replay(&self) -> Vec<Vec<u8>> {
-        let mut lines = Vec::new();
-        if let Some(mut initialize) = self.handshake.clone() {
-            initialize["id"] = REPLAYED_ID.into();
-            lines.extend([
-                line(&initialize),
-                line(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"})),
-            ]);
-        }
-        lines.extend(self.in_flight.values().filter_map(|pending| match pending {
-            Pending::Subscription(request) => Some(request.clone()),
-            _ => None,
-        }));
-        lines
+    pub fn replay(&mut self) -> Vec<Vec<u8>> {
+        self.is_service_new = true;
+        let again = |request: &Value| {
+            line(
+                &json!({"jsonrpc": "2.0", "id": REPLAYED_ID, "method": request["method"], "params": request["params"]}),
+            )
+        };
+        let initialized = line(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+        let handshake = self.handshake.as_ref().map(|initialize| [again(initialize), initialized]);
+        handshake
+            .into_iter()
+            .flatten()
+            .chain(self.settings.values().map(again))
+            .chain(self.subscriptions().cloned())
+            .collect()
     }
 }
 

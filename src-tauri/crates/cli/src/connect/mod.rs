@@ -1,35 +1,38 @@
 //! `plugyard connect`: relays MCP between an AI client and the service, and hides the service's restarts.
 
 mod conversation;
+mod streams;
 
 use std::process::ExitCode;
 use std::time::Duration;
 
 use plugyard_api::socket::Stream;
-use plugyard_api::wire::Role;
+use plugyard_api::wire::{MAX_MCP_MESSAGE_BYTES, Role};
 use plugyard_api::{Connector, Result};
-use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncWriteExt, BufReader, Stdout};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader, BufWriter};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use self::conversation::Conversation;
+use crate::arguments::ScopeArguments;
 
 /// How often to look for a service that someone else has started, while there is none.
 const LOOK_AGAIN: Duration = Duration::from_secs(1);
 /// How long a client that has closed its side still gets answers. A script that pipes requests in needs this.
 const LINGER: Duration = Duration::from_secs(30);
-const QUEUED_LINES: usize = 64;
+const QUEUED_LINES: usize = 32;
+const READ_BYTES: usize = 64 * 1024;
 
-pub async fn run(connector: &Connector, plugin: Option<String>) -> Result<ExitCode> {
+pub async fn run(connector: &Connector, scope: ScopeArguments) -> Result<ExitCode> {
     let mut relay = Relay {
         connector,
-        role: Role::Mcp { plugin },
+        scope,
         link: None,
         conversation: Conversation::default(),
-        client: tokio::io::stdout(),
+        client: BufWriter::new(streams::output()),
     };
     relay.reconnect().await?;
-    let mut from_client = read_lines(BufReader::new(tokio::io::stdin()));
+    let mut from_client = read_lines(streams::input());
     let mut closed_at = None;
     while closed_at.is_none() || relay.conversation.has_calls_in_flight() {
         tokio::select! {
@@ -41,15 +44,16 @@ pub async fn run(connector: &Connector, plugin: Option<String>) -> Result<ExitCo
             () = sleep_until(closed_at.unwrap_or_else(Instant::now) + LINGER), if closed_at.is_some() => break,
         }
     }
+    relay.client.flush().await?;
     Ok(ExitCode::SUCCESS)
 }
 
 struct Relay<'a> {
     connector: &'a Connector,
-    role: Role,
+    scope: ScopeArguments,
     link: Option<Link>,
     conversation: Conversation,
-    client: Stdout,
+    client: BufWriter<Box<dyn AsyncWrite + Unpin>>,
 }
 
 /// Tasks do the reading and the writing, so that neither direction can hold up the other.
@@ -69,15 +73,17 @@ impl Link {
         let (reader, mut writer) = tokio::io::split(stream);
         let (to_service, mut outbox) = mpsc::unbounded_channel::<Vec<u8>>();
         tokio::spawn(async move {
-            while let Some(line) = outbox.recv().await
-                && writer.write_all(&line).await.is_ok()
+            let mut lines = Vec::new();
+            while outbox.recv_many(&mut lines, QUEUED_LINES).await > 0
+                && writer.write_all(&std::mem::take(&mut lines).concat()).await.is_ok()
             {}
         });
-        Self { to_service, from_service: read_lines(BufReader::new(reader)) }
+        Self { to_service, from_service: read_lines(reader) }
     }
 }
 
-fn read_lines(mut reader: impl AsyncBufRead + Send + Unpin + 'static) -> mpsc::Receiver<Vec<u8>> {
+fn read_lines(reader: impl AsyncRead + Send + Unpin + 'static) -> mpsc::Receiver<Vec<u8>> {
+    let mut reader = BufReader::with_capacity(READ_BYTES, reader);
     let (sender, lines) = mpsc::channel(QUEUED_LINES);
     tokio::spawn(async move {
         loop {
@@ -104,7 +110,9 @@ async fn next_from(link: &mut Option<Link>) -> FromService {
 
 impl Relay<'_> {
     async fn reconnect(&mut self) -> Result<()> {
-        let link = Link::over(self.connector.open(self.role.clone()).await?);
+        let (plugin, profile) = (self.scope.plugin.clone(), self.scope.profile.clone());
+        let resume = self.conversation.plugins_in_use.iter().cloned().collect();
+        let link = Link::over(self.connector.open(Role::Mcp { plugin, profile, resume }).await?);
         for line in self.conversation.replay() {
             let _ = link.to_service.send(line);
         }
@@ -114,6 +122,9 @@ impl Relay<'_> {
 
     /// Only the client's own message starts a stopped service, so that `service stop` holds.
     async fn pass_to_service(&mut self, line: Vec<u8>) -> Result<()> {
+        if line.len() > MAX_MCP_MESSAGE_BYTES {
+            return self.write(&Conversation::refusal(&line, "The message is too large.")).await;
+        }
         // A call must not fail for a death that came before it.
         while self.link.as_ref().is_some_and(|link| link.from_service.is_closed()) {
             let last_words = next_from(&mut self.link).await;
@@ -132,7 +143,10 @@ impl Relay<'_> {
         match received {
             FromService::Line(line) => {
                 let line = self.conversation.note_from_service(line);
-                self.write(&line).await?;
+                self.client.write_all(&line).await?;
+                if self.link.as_ref().is_none_or(|link| link.from_service.is_empty()) {
+                    self.client.flush().await?;
+                }
             }
             FromService::Gone => {
                 self.link = None;

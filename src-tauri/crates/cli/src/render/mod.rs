@@ -1,16 +1,22 @@
 //! Results as text for people. Whatever a plugin wrote goes through `visible`.
 
+mod activity;
+mod gateway;
+mod offering;
 mod plan;
 mod protection;
 mod table;
 
+pub use activity::{activity, retention, traced_call};
 use console::style;
+pub use gateway::{endpoint, limits, profile, profiles, served, token};
+pub use offering::{definition, paths, prompt, resource, tool_result, tools};
 pub use plan::{plugin, review, rights, settings};
 use plugyard_api::{CatalogEntry, ClientEntry, LogLine, LogOrigin, PluginState, PluginSummary, TrustedKey};
 use plugyard_manifest::{Mode, visible};
 pub use protection::{blocked, doctor};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use self::table::table;
 use crate::terminal::inert_json;
@@ -77,11 +83,15 @@ pub fn plugins(plugins: &[PluginSummary]) -> String {
             word(plugin.state),
             access(plugin).to_owned(),
             plugin.tool_count.to_string(),
+            format!("~{}", plugin.token_cost),
             if plugin.auto_start { "on" } else { "off" }.to_owned(),
             note.to_owned(),
         ]
     };
-    table(["NAME", "VERSION", "STATE", "ACCESS", "TOOLS", "AUTO-START", ""], plugins.iter().map(row))
+    table(
+        ["NAME", "VERSION", "STATE", "ACCESS", "TOOLS", "TOKENS", "AUTO-START", ""],
+        plugins.iter().map(row),
+    )
 }
 
 pub fn installed(plugins: &[PluginSummary], entry: &ClientEntry) -> String {
@@ -111,32 +121,6 @@ pub fn keys(keys: &[TrustedKey]) -> String {
         ["ID", "KEY", "LABEL"],
         keys.iter().map(|key| [key.id.clone(), key.key.clone(), key.label.clone().unwrap_or_default()]),
     )
-}
-
-pub fn tools(tools: &[Value]) -> String {
-    if tools.is_empty() {
-        return "It has no tools, or has not started yet.".to_owned();
-    }
-    let row = |tool: &Value| {
-        let summary =
-            tool["description"].as_str().and_then(|text| text.trim().lines().next()).unwrap_or_default();
-        [
-            tool["name"].as_str().unwrap_or_default().to_owned(),
-            console::truncate_str(&visible(summary), 90, "…").into_owned(),
-        ]
-    };
-    table(["TOOL", "DESCRIPTION"], tools.iter().map(row))
-}
-
-pub fn tool_result(result: &Value) -> String {
-    let describe = |item: &Value| match item["text"].as_str().or(item["resource"]["text"].as_str()) {
-        Some(text) => visible_block(text),
-        None => format!("[{}; see it with --json]", visible(item["type"].as_str().unwrap_or("content"))),
-    };
-    match result["content"].as_array().filter(|content| !content.is_empty()) {
-        Some(content) => content.iter().map(describe).collect::<Vec<_>>().join("\n"),
-        None => inert_json(&format!("{:#}", result.get("structuredContent").unwrap_or(result))),
-    }
 }
 
 pub fn log_line(line: &LogLine) -> String {

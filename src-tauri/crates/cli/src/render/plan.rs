@@ -54,6 +54,10 @@ pub(super) fn section(title: &str, lines: impl IntoIterator<Item = String>) -> S
     if body.is_empty() { body } else { format!("{}{body}", style(title).bold()) }
 }
 
+pub(super) fn joined(sections: impl IntoIterator<Item = String>) -> String {
+    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
 fn identity(plan: &PlanView) -> String {
     let key = plan.signer_key_id.as_deref().unwrap_or_default();
     let signature = match plan.signature {
@@ -74,7 +78,14 @@ fn identity(plan: &PlanView) -> String {
 }
 
 pub fn rights(plugin: &PluginDetail) -> String {
-    format!("{}\n\n{}", abilities(&plugin.plan), state(&plugin.status))
+    use plugyard_manifest::WarningCode::{AnyHost, HomeFolder, PathElsewhere, SensitivePath};
+    let warnings = plugin
+        .plan
+        .warning_details
+        .iter()
+        .filter(|warning| matches!(warning.code, AnyHost | HomeFolder | PathElsewhere | SensitivePath));
+    let warnings = section("Warnings", warnings.map(|warning| format!("! {}", warning.message)));
+    joined([abilities(&plugin.plan), warnings, state(&plugin.status)])
 }
 
 /// The command around the launch runs to many lines, so only `--json` and the window show it.

@@ -1,8 +1,8 @@
-//! What the sandbox enforces, and what it has blocked.
+//! What the sandbox enforces, what it has blocked, and what `doctor` finds.
 
-use plugyard_api::{BlockedHost, Protection, SandboxMechanism, ServiceStatus};
+use plugyard_api::{Area, BlockedHost, Diagnosis, Finding, Protection, SandboxMechanism, Severity};
 
-use super::plan::section;
+use super::plan::{joined, section};
 use super::table::table;
 use super::word;
 
@@ -18,14 +18,34 @@ pub fn describe(protection: &Protection) -> Vec<String> {
     [held].into_iter().chain(protection.limits.iter().map(|limit| format!("! {limit}"))).collect()
 }
 
-pub fn doctor(service: &ServiceStatus, protection: &Protection, secrets: &str) -> String {
-    let mut sandbox = describe(protection);
-    sandbox.extend(protection.cause.iter().map(|cause| format!("Cause: {cause}")));
-    sandbox.extend(protection.fix.iter().map(|fix| format!("Fix: {fix}")));
-    let version = service.version.as_deref().unwrap_or("unknown");
-    let service = format!("Version {version}, with its state in {}.", service.home);
-    [section("Service", [service]), section("Secrets", [secrets.to_owned()]), section("Sandbox", sandbox)]
-        .join("\n\n")
+pub fn doctor(diagnosis: &Diagnosis) -> String {
+    let finding = |finding: &Finding| {
+        let mark = match finding.severity {
+            Severity::Ok => "ok",
+            Severity::Warning => "warning",
+            Severity::Problem => "problem",
+        };
+        let subject = finding.subject.as_ref().map(|subject| format!("{subject}: ")).unwrap_or_default();
+        let mut lines = finding.message.lines();
+        let first = format!("{mark:<8} {subject}{}", lines.next().unwrap_or_default());
+        let below = lines
+            .map(|output| format!("| {output}"))
+            .chain(finding.fix.iter().map(|fix| format!("Fix: {fix}")));
+        [first].into_iter().chain(below.map(indented)).collect::<Vec<_>>()
+    };
+    let area = |findings: &[Finding]| {
+        let mut lines: Vec<_> = findings.iter().flat_map(finding).collect();
+        if findings[0].area == Area::Sandbox {
+            let cause = diagnosis.sandbox.cause.iter().map(|cause| format!("Cause: {cause}"));
+            lines.extend(describe(&diagnosis.sandbox).into_iter().chain(cause).map(indented));
+        }
+        section(&format!("{:?}", findings[0].area), lines)
+    };
+    joined(diagnosis.findings.chunk_by(|a, b| a.area == b.area).map(area))
+}
+
+fn indented(line: String) -> String {
+    format!("{:9}{line}", "")
 }
 
 pub fn blocked(hosts: &[BlockedHost]) -> String {

@@ -24,6 +24,7 @@ const REFUSALS_KEPT: usize = 16;
 const MAX_QUESTIONS: usize = 2;
 
 /// Whose connections these are.
+#[derive(Clone)]
 pub enum Subject {
     /// Held to its rights as they are at each moment.
     Installed(String),
@@ -135,7 +136,9 @@ impl Gate {
 
     fn note_refusal(&self, destination: &Destination) {
         if self.refusals.add(destination) {
-            self.note(&format!("Blocked a connection to {destination}."));
+            let sentence = format!("Blocked a connection to {destination}.");
+            self.note(&sentence);
+            self.engine.activity.note(plugyard_api::ActivityKind::Refusal, self.plugin(), &sentence);
         }
     }
 

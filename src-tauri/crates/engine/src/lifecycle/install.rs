@@ -28,16 +28,15 @@ pub async fn install(engine: &Engine, request: &Request, approval: Approval) -> 
     };
     let installed = installed.await;
     tidy(engine, name).await;
+    if installed.is_ok() {
+        let note = format!("Installed version {} from {}.", kept.plan.manifest.version, kept.plan.source);
+        engine.activity.note(plugyard_api::ActivityKind::Approval, Some(name), &note);
+    }
     installed
 }
 
 fn check_installable(plan: &Plan) -> Result<()> {
     let (code, message, hint) = match plan.code {
-        Code::Remote => (
-            ErrorCode::Unsupported,
-            "This version of Plugyard runs only stdio servers, and this one is remote.",
-            "Add its URL to your AI client directly.",
-        ),
         Code::Unresolved { .. } | Code::Container { pinned: false, .. } => (
             ErrorCode::ApprovalNeeded,
             "An offline review has pinned nothing to install.",
@@ -52,7 +51,8 @@ fn check_installable(plan: &Plan) -> Result<()> {
         | Code::Container { .. }
         | Code::Files { .. }
         | Code::Linked { .. }
-        | Code::Program => return Ok(()),
+        | Code::Program
+        | Code::Remote => return Ok(()),
     };
     Err(Error::new(code, message, hint))
 }
@@ -107,7 +107,8 @@ async fn prepare(
             Mode::Container => environment::for_container_engine(&tools.variables),
             _ => environment::for_plugin(&tools.variables),
         },
-        tools: None,
+        listing: Arc::default(),
+        tuning: previous.as_ref().map(|previous| previous.tuning.clone()).unwrap_or_default(),
         enabled: previous.as_ref().is_none_or(|previous| previous.enabled),
         auto_start: approval.auto_start.unwrap_or(previous.is_some_and(|previous| previous.auto_start)),
     })

@@ -5,18 +5,22 @@
 //! a crash alike.
 
 mod install;
+mod profiles;
 mod rights;
 mod settings;
 mod tidy;
+mod tuning;
 
 use std::sync::Arc;
 
 pub use install::install;
-use plugyard_api::{Configure, Event, Remove, Removed, Result, Step};
+use plugyard_api::{ActivityKind, Configure, Event, Remove, Removed, Result, Step};
 use plugyard_manifest::{Permission, newly_granted};
+pub use profiles::{remove_profile, save_profile};
 pub use rights::{allow, decide, revoke};
 pub use settings::Settings;
 pub use tidy::tidy_all;
+pub use tuning::{set_alias, set_limits, set_tool};
 
 use self::tidy::{DataMark, tidy};
 use crate::confinement::pin_real_paths;
@@ -48,9 +52,9 @@ pub async fn configure(engine: &Engine, request: &Request, asked: Configure) -> 
     let saved = saved.await;
     tidy(engine, &asked.name).await;
     saved?;
-    widened
-        .iter()
-        .for_each(|permission| rights::record(engine, &asked.name, &format!("Allowed: {permission}.")));
+    widened.iter().for_each(|permission| {
+        record(engine, ActivityKind::Approval, &asked.name, &format!("Allowed: {permission}."))
+    });
     Ok(Vec::new())
 }
 
@@ -63,6 +67,8 @@ pub async fn remove(engine: &Engine, asked: Remove) -> Result<Removed> {
     }
     let deleted = engine.store.delete_plugin(&name);
     if deleted.is_ok() {
+        engine.activity.note(ActivityKind::Change, Some(&name), "Removed.");
+        engine.supervisor.hold(&name, false);
         engine.supervisor.stop(&name).await;
         engine.announce(Event::PluginsChanged);
     }
@@ -77,6 +83,7 @@ pub async fn set_switch(engine: &Engine, name: &str, flip: impl FnOnce(&mut Inst
     flip(&mut plugin);
     let plugin = engine.store.save_plugin(plugin)?;
     engine.announce(Event::PluginsChanged);
+    engine.supervisor.reconsider(name);
     if !plugin.enabled {
         engine.supervisor.stop(name).await;
     } else if plugin.auto_start {
@@ -98,7 +105,7 @@ async fn try_and_switch(engine: &Engine, request: &Request, mut next: Installed)
             if was_running {
                 engine.supervisor.stop(&name).await;
             }
-            next.tools = Some(request.cancellable(supervisor::trial(engine, &next)).await?);
+            next.listing = Arc::new(request.cancellable(supervisor::trial(engine, &next)).await?);
         }
         request.step(Step::Finishing);
         let plugin = engine.store.save_plugin(next)?;
@@ -111,4 +118,20 @@ async fn try_and_switch(engine: &Engine, request: &Request, mut next: Installed)
         let _ = engine.supervisor.start(&name).await;
     }
     switched
+}
+
+/// Every change of rights is logged, since any program of the user's could have asked for it.
+fn record(engine: &Engine, kind: ActivityKind, name: &str, note: &str) {
+    engine.logs.writer(name, crate::mask::Mask::default()).note(note);
+    engine.activity.note(kind, Some(name), note);
+    tracing::info!("{name}: {note}");
+}
+
+/// For a change that only a new process takes up. It is saved either way, and the plugin's state shows a failure.
+async fn restart_if_running(engine: &Engine, plugin: &Installed) {
+    let was_running = engine.supervisor.is_running(plugin.name());
+    engine.supervisor.stop(plugin.name()).await;
+    if was_running || plugin.stays_up() {
+        let _ = engine.supervisor.start(plugin.name()).await;
+    }
 }

@@ -2,12 +2,12 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use plugyard_api::{BlockedHost, Decide, Decision, Error, ErrorCode, Event, Result};
+use plugyard_api::{ActivityKind, BlockedHost, Decide, Decision, Error, ErrorCode, Event, Result};
 use plugyard_manifest::{Mode, Permission, newly_granted};
 
+use super::{record, restart_if_running};
 use crate::confinement::{NEVER_GRANTED, can_grant, pin_real_paths};
 use crate::engine::{Engine, Request};
-use crate::mask::Mask;
 use crate::source::real_path;
 use crate::store::Installed;
 
@@ -25,7 +25,7 @@ pub async fn allow(engine: &Engine, request: &Request, name: &str, permission: P
         plugin.grants.real_paths.insert(path, real);
     }
     plugin.grants.allow(permission.clone());
-    save(engine, plugin, &format!("Allowed: {permission}."), &permission).await?;
+    save(engine, plugin, ActivityKind::Approval, &format!("Allowed: {permission}."), &permission).await?;
 
     let granted = [permission];
     for blocked in engine.store.blocked_hosts(Some(name))? {
@@ -62,7 +62,7 @@ pub async fn revoke(engine: &Engine, request: &Request, name: &str, permission: 
             format!("See its rights with `plugyard show {name}`."),
         ));
     }
-    save(engine, plugin, &format!("Revoked: {permission}."), &permission).await?;
+    save(engine, plugin, ActivityKind::Change, &format!("Revoked: {permission}."), &permission).await?;
     engine.blocked.revoked(name);
     Ok(())
 }
@@ -89,7 +89,7 @@ pub async fn decide(
     if matches!(decision, Decision::Once | Decision::Always) {
         // Also for `always`: a trial start that waits for this host holds the lock that saving it needs.
         engine.blocked.allow_once(&name, permission.clone());
-        record(engine, &name, &format!("Allowed for now: {permission}."));
+        record(engine, ActivityKind::Approval, &name, &format!("Allowed for now: {permission}."));
     }
     match decision {
         Decision::Never => engine.store.block_for_good(&name, &blocked.host)?,
@@ -97,12 +97,6 @@ pub async fn decide(
     }
     announce_decision(engine);
     if decision == Decision::Always { allow(engine, request, &name, permission).await } else { Ok(()) }
-}
-
-/// Every change of rights is logged, since any program of the user's could have asked for it.
-pub(super) fn record(engine: &Engine, name: &str, note: &str) {
-    engine.logs.writer(name, Mask::default()).note(note);
-    tracing::info!("{name}: {note}");
 }
 
 fn needed_for(blocked: &BlockedHost) -> Permission {
@@ -147,19 +141,19 @@ fn existing(path: &Path) -> Result<PathBuf> {
 }
 
 /// Hosts are judged at each connection. Folders are mounted at the start, so those need a new process.
-async fn save(engine: &Engine, mut plugin: Installed, note: &str, changed: &Permission) -> Result<()> {
+async fn save(
+    engine: &Engine,
+    mut plugin: Installed,
+    kind: ActivityKind,
+    note: &str,
+    changed: &Permission,
+) -> Result<()> {
     pin_real_paths(engine, &plugin.plan, &plugin.values, &mut plugin.grants);
     let plugin = engine.store.save_plugin(plugin)?;
-    let name = plugin.name();
-    record(engine, name, note);
+    record(engine, kind, plugin.name(), note);
     engine.announce(Event::PluginsChanged);
     if changed.path(&engine.user_home).is_some() {
-        let was_running = engine.supervisor.is_running(name);
-        engine.supervisor.stop(name).await;
-        if was_running || plugin.stays_up() {
-            // The right has changed either way, and the plugin's state shows a failure.
-            let _ = engine.supervisor.start(name).await;
-        }
+        restart_if_running(engine, &plugin).await;
     }
     Ok(())
 }

@@ -133,7 +133,9 @@ fn find_setting<'a>(plan: &'a Plan, key: &str) -> Result<&'a Setting> {
         let known: Vec<_> = plan.manifest.config.iter().map(|setting| setting.name.as_str()).collect();
         let hint = match nearest(name, known.iter().copied()) {
             Some(similar) => format!("Did you mean {similar}?"),
-            None if known.is_empty() => "It has no settings.".to_owned(),
+            None if known.is_empty() => {
+                "It has no settings. To give it variables, write a manifest with `config`.".to_owned()
+            }
             None => format!("Its settings are {}.", known.join(", ")),
         };
         invalid(format!("`{}` has no setting {name}.", plan.name), hint)

@@ -5,6 +5,9 @@ use std::io;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
+/// After a longer line the buffer is let go, so that one large message does not hold memory for good.
+const KEPT_CAPACITY: usize = 64 * 1024;
+
 pub enum Line {
     Whole(BytesMut),
     /// The start of a line over the limit. Its rest is dropped.
@@ -28,8 +31,11 @@ impl Decoder for Lines {
     type Error = io::Error;
 
     fn decode(&mut self, buffer: &mut BytesMut) -> io::Result<Option<Line>> {
-        while let Some(offset) = buffer[self.searched..].iter().position(|byte| *byte == b'\n') {
+        while let Some(offset) = memchr::memchr(b'\n', &buffer[self.searched..]) {
             let line = buffer.split_to(std::mem::take(&mut self.searched) + offset + 1);
+            if line.len() > KEPT_CAPACITY {
+                *buffer = BytesMut::from(&buffer[..]);
+            }
             if !std::mem::take(&mut self.dropping) {
                 return Ok(Some(Line::Whole(line)));
             }
@@ -39,7 +45,7 @@ impl Decoder for Lines {
             return Ok(None);
         }
         self.searched = 0;
-        let start = buffer.split();
+        let start = std::mem::take(buffer);
         Ok((!std::mem::replace(&mut self.dropping, true)).then_some(Line::Cut(start)))
     }
 

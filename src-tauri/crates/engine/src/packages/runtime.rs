@@ -40,7 +40,7 @@ impl RuntimeKind {
         }
     }
 
-    fn title(self) -> &'static str {
+    pub fn title(self) -> &'static str {
         match self {
             Self::Node => "Node.js",
             Self::Python => "Python",

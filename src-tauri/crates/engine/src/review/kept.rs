@@ -21,6 +21,8 @@ pub struct KeptReview {
     pub plan: Plan,
     pub recipe: Option<Recipe>,
     pub(super) choices: Choices,
+    /// The settings with which it was last shown.
+    pub(super) shown_values: plugyard_manifest::Values,
 }
 
 impl KeptReview {

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 pub use kept::{KeptReview, prune};
 use plugyard_api::{Error, ErrorCode, PluginReview, Result, Review, ReviewRequest, SettingChanges, Step};
-use plugyard_manifest::{Code, Values, ViewContext};
+use plugyard_manifest::{Code, Plan, Values, ViewContext, Warning, WarningCode, newly_granted};
 
 pub use self::planner::FILES_FOLDER;
 use self::planner::{Choices, Planner};
@@ -20,7 +20,7 @@ use crate::source::Source;
 pub async fn open(engine: &Engine, request: &Request, asked: ReviewRequest) -> Result<Review> {
     request.step(Step::Reading);
     let source = Source::locate(&asked.source, asked.link, engine, request)?;
-    let kept = match asked
+    let mut kept = match asked
         .expect_digest
         .as_deref()
         .and_then(|digest| KeptReview::load(&engine.home, digest).ok())
@@ -37,7 +37,7 @@ pub async fn open(engine: &Engine, request: &Request, asked: ReviewRequest) -> R
             Planner { engine, request, offline: asked.offline }.plan(source, bundle, choices).await?
         }
     };
-    if asked.expect_digest.is_some_and(|digest| digest != kept.digest()) {
+    if asked.expect_digest.as_ref().is_some_and(|digest| *digest != kept.digest()) {
         return Err(source_changed());
     }
     if let Some(unknown) =
@@ -53,8 +53,26 @@ pub async fn open(engine: &Engine, request: &Request, asked: ReviewRequest) -> R
     let changes = SettingChanges { values: asked.values, ..SettingChanges::default() };
     let settings =
         Settings::carried_over(engine, &kept.plan).change(engine, request, &kept.plan, changes).await?;
+    match asked.expect_digest {
+        Some(_) => check_no_wider(engine, &kept, &settings.values)?,
+        None => kept.shown_values.clone_from(&settings.values),
+    }
     kept.save(&engine.home)?;
     Ok(show(engine, request, &kept, settings).await)
+}
+
+/// A digest covers settings as placeholders. Where the review showed a value, another may not grant more.
+fn check_no_wider(engine: &Engine, kept: &KeptReview, values: &Values) -> Result<()> {
+    let as_shown: Values = values.clone().into_iter().chain(kept.shown_values.clone()).collect();
+    let wider =
+        newly_granted(&kept.plan.permissions(&as_shown), &kept.plan.permissions(values), &engine.user_home);
+    let Some(right) = wider.first() else { return Ok(()) };
+    let message = format!("These settings grant more than the review showed: {right}.");
+    Err(Error::new(
+        ErrorCode::ApprovalNeeded,
+        message,
+        "Review it again with these settings, and approve that.",
+    ))
 }
 
 pub async fn preview(engine: &Engine, request: &Request, digest: &str, values: Values) -> Result<Review> {
@@ -89,13 +107,33 @@ async fn show(engine: &Engine, request: &Request, kept: &KeptReview, settings: S
     });
     view.add_warnings(confinement::grant_warnings(engine, plan, &view.permissions, &settings.grants));
     let sandbox = confinement::view(engine, plan, &settings.values, &settings.grants).await;
-    let replaces =
-        engine.store.find_plugin(&plan.name).map(|installed| installed.plan.manifest.version.to_string());
+    let installed = engine.store.find_plugin(&plan.name);
+    view.add_warnings(
+        installed.iter().filter_map(|installed| replacement_warning(&installed.plan, plan)).collect(),
+    );
+    let replaces = installed.map(|installed| installed.plan.manifest.version.to_string());
     Review {
         digest: kept.digest(),
         plugins: vec![PluginReview { plan: view, sandbox, replaces }],
         skipped: Vec::new(),
     }
+}
+
+fn replacement_warning(installed: &Plan, next: &Plan) -> Option<Warning> {
+    let message = if !installed.signer.may_be_replaced_by(&next.signer) {
+        format!(
+            "`{}` is installed from another signer, so this cannot replace it. Give it another name.",
+            next.name
+        )
+    } else if installed.signer.key.is_none() && installed.source != next.source {
+        format!(
+            "It takes over the secrets, rights and data of a plugin from another source, {}.",
+            installed.source
+        )
+    } else {
+        return None;
+    };
+    Some(Warning::new(WarningCode::OtherSource, message))
 }
 
 fn source_changed() -> Error {

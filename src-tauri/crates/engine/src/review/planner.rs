@@ -4,8 +4,8 @@ use std::path::Path;
 
 use plugyard_api::{Error, ErrorCode, Result, VERSION};
 use plugyard_manifest::{
-    Code, Enforced, Manifest, Mode, Plan, Platform, RequestedMode, SignatureState, Transport, Warning,
-    WarningCode, check_name, sha256,
+    Code, Enforced, Manifest, Mode, Plan, Platform, RequestedMode, SignatureState, Warning, WarningCode,
+    check_name, sha256,
 };
 use semver::Version;
 use serde::{Deserialize, Serialize};
@@ -40,6 +40,15 @@ impl Planner<'_> {
         let name = choices.name.clone().unwrap_or_else(|| manifest.name.clone());
         check_name(&name)
             .map_err(|cause| Error::new(ErrorCode::Usage, format!("{cause}."), "Choose another name."))?;
+
+        if name == crate::gateway::RESERVED_NAME {
+            let message = format!("The name `{name}` belongs to Plugyard's own tools.");
+            return Err(Error::new(
+                ErrorCode::NameTaken,
+                message,
+                "Install it under another name with `--name`.",
+            ));
+        }
 
         let program = self.program(&source, &bundle, &choices, &mut manifest).await?;
         let recipe =
@@ -78,7 +87,7 @@ impl Planner<'_> {
             manifest,
             name,
         };
-        Ok(KeptReview { source, plan, recipe, choices })
+        Ok(KeptReview { source, plan, recipe, choices, shown_values: Default::default() })
     }
 }
 
@@ -118,15 +127,8 @@ fn notes(bundle: &Bundle) -> Vec<Warning> {
         let message = "The manifest names a publisher's key, but no signature covers what would run.";
         notes.push(Warning::new(WarningCode::CodeNotCovered, message));
     }
-    let not_acted_on = [
-        ("a remote server", manifest.server.transport != Transport::Stdio),
-        ("`oauth`", manifest.oauth.is_some()),
-        ("`sharing: per-client`", manifest.server.sharing != plugyard_manifest::Sharing::Shared),
-        ("`max_output_tokens`", manifest.server.max_output_tokens.is_some()),
-        ("`aliases`", !manifest.aliases.is_empty()),
-        ("`deprecated`", !manifest.deprecated.is_empty()),
-        ("`migrations`", !manifest.migrations.is_empty()),
-    ];
+    let not_acted_on =
+        [("`oauth`", manifest.oauth.is_some()), ("`migrations`", !manifest.migrations.is_empty())];
     notes.extend(not_acted_on.into_iter().filter(|(_, used)| *used).map(|(feature, _)| {
         Warning::new(
             WarningCode::Unsupported,

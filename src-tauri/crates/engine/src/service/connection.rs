@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use plugyard_api::socket::Stream;
 use plugyard_api::wire::{self, Caller, Hello, Response, Role, Welcome};
-use plugyard_api::{Error, ErrorCode, Event, VERSION, methods};
+use plugyard_api::{Error, ErrorCode, Event, Scope, VERSION, methods};
 use tokio::io::AsyncBufReadExt;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::mpsc;
@@ -43,8 +43,11 @@ async fn converse(engine: Arc<Engine>, mut stream: Stream, stopping: Cancellatio
             let _asking = matches!(hello.role, Role::Window).then(|| engine.blocked.window_opened());
             stopping.run_until_cancelled(send_events(stream, events)).await;
         }
-        Role::Mcp { plugin } => {
-            stopping.run_until_cancelled(gateway::serve(engine, stream, plugin)).await;
+        Role::Mcp { plugin, profile, resume } => {
+            let scope = plugin.map(Scope::Plugin).or(profile.map(Scope::Profile)).unwrap_or_default();
+            stopping
+                .run_until_cancelled(gateway::serve(engine, stream, scope, hello.caller.cwd, resume))
+                .await;
         }
         Role::Stop => {
             stopping.cancel();
@@ -116,7 +119,15 @@ async fn send_events(
         let to_send = match event {
             Ok(event) => vec![event],
             Err(RecvError::Lagged(_)) => {
-                vec![Event::PluginsChanged, Event::BlockedChanged, Event::TrustChanged, Event::SecretsChanged]
+                vec![
+                    Event::PluginsChanged,
+                    Event::BlockedChanged,
+                    Event::TrustChanged,
+                    Event::SecretsChanged,
+                    Event::ProfilesChanged,
+                    Event::EndpointChanged,
+                    Event::ActivityChanged,
+                ]
             }
             Err(RecvError::Closed) => return Ok(()),
         };

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use plugyard_api::methods::Handler;
 use plugyard_api::*;
 use plugyard_manifest::PublicKey;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::engine::{Engine, Request};
-use crate::supervisor::{self, CallError};
-use crate::{catalog, confinement, lifecycle, review};
+use crate::gateway::{self, operator};
+use crate::mcp::Kind;
+use crate::{catalog, confinement, doctor, lifecycle, review, supervisor};
 
 pub struct Call {
     pub engine: Arc<Engine>,
@@ -24,6 +25,11 @@ impl Call {
     async fn detail(&self, name: &str) -> Result<PluginDetail> {
         let plugin = self.engine.store.plugin(name)?;
         Ok(supervisor::detail(&self.engine, &plugin).await)
+    }
+
+    fn profile_view(&self, profile: Profile) -> Result<ProfileView> {
+        let offer = self.engine.offers.get(&self.engine.store, &Scope::Profile(profile.name.clone()))?;
+        Ok(ProfileView { profile, served: offer.served() })
     }
 
     async fn secrets_opened(&self) -> Result<SecretsStatus> {
@@ -104,12 +110,14 @@ impl Handler for Call {
 
     async fn start_plugin(&self, Named { name }: Named) -> Result<PluginSummary> {
         self.engine.store.plugin(&name)?;
+        self.engine.supervisor.hold(&name, true);
         self.engine.supervisor.start(&name).await?;
         self.summary(&name)
     }
 
     async fn stop_plugin(&self, Named { name }: Named) -> Result<PluginSummary> {
         self.engine.store.plugin(&name)?;
+        self.engine.supervisor.hold(&name, false);
         self.engine.supervisor.stop(&name).await;
         self.summary(&name)
     }
@@ -120,23 +128,36 @@ impl Handler for Call {
     }
 
     async fn list_tools(&self, Named { name }: Named) -> Result<Vec<Value>> {
-        Ok(self.engine.store.plugin(&name)?.tools().to_vec())
+        Ok(self.engine.store.plugin(&name)?.listing.of(Kind::Tool).to_vec())
     }
 
-    async fn call_tool(&self, ToolCall { name, tool, arguments }: ToolCall) -> Result<Value> {
-        let call = async {
-            let result =
-                supervisor::call(&self.engine, &name, json!({"name": tool, "arguments": arguments})).await;
-            result.map_err(|error| match error {
-                CallError::Unavailable(error) => error,
-                CallError::Refused(refusal) => {
-                    let hint = "Check the arguments against the tool's input schema.";
-                    Error::new(ErrorCode::CallFailed, format!("`{name}` refused the call."), hint)
-                        .with_output(&refusal.message)
-                }
-            })
-        };
-        self.request.cancellable(call).await
+    async fn call_tool(&self, asked: ToolCall) -> Result<Value> {
+        self.request.cancellable(operator::call_tool(&self.engine, asked)).await
+    }
+
+    async fn offering(&self, Named { name }: Named) -> Result<Offering> {
+        Ok(gateway::offering(&*self.engine.store.plugin(&name)?))
+    }
+
+    async fn get_prompt(&self, asked: PromptQuery) -> Result<Value> {
+        self.request.cancellable(operator::get_prompt(&self.engine, asked)).await
+    }
+
+    async fn read_resource(&self, asked: ResourceQuery) -> Result<Value> {
+        self.request.cancellable(operator::read_resource(&self.engine, asked)).await
+    }
+
+    async fn set_tool(&self, asked: SwitchTool) -> Result<Offering> {
+        Ok(gateway::offering(&*lifecycle::set_tool(&self.engine, asked).await?))
+    }
+
+    async fn set_alias(&self, asked: AliasTool) -> Result<Offering> {
+        Ok(gateway::offering(&*lifecycle::set_alias(&self.engine, asked).await?))
+    }
+
+    async fn set_limits(&self, asked: SetLimits) -> Result<PluginDetail> {
+        let plugin = lifecycle::set_limits(&self.engine, asked).await?;
+        self.detail(plugin.name()).await
     }
 
     async fn read_logs(&self, LogQuery { name, after, limit }: LogQuery) -> Result<LogPage> {
@@ -165,6 +186,71 @@ impl Handler for Call {
 
     async fn check_sandbox(&self, _: Empty) -> Result<Protection> {
         Ok(confinement::protection(&self.engine.measure_again().await))
+    }
+
+    async fn diagnose(&self, _: Empty) -> Result<Diagnosis> {
+        doctor::diagnose(&self.engine, &self.request).await
+    }
+
+    async fn served(&self, scope: Scope) -> Result<Served> {
+        if let Scope::Plugin(name) = &scope {
+            self.engine.store.plugin(name)?;
+        }
+        Ok(self.engine.offers.get(&self.engine.store, &scope)?.served())
+    }
+
+    async fn list_profiles(&self, _: Empty) -> Result<Vec<ProfileView>> {
+        self.engine.store.profiles()?.into_iter().map(|profile| self.profile_view(profile)).collect()
+    }
+
+    async fn save_profile(&self, asked: SaveProfile) -> Result<ProfileView> {
+        self.profile_view(lifecycle::save_profile(&self.engine, asked)?)
+    }
+
+    async fn remove_profile(&self, Named { name }: Named) -> Result<Empty> {
+        lifecycle::remove_profile(&self.engine, &name).map(|()| Empty {})
+    }
+
+    async fn endpoint(&self, _: Empty) -> Result<Endpoint> {
+        self.engine.endpoint.status(&self.engine).await
+    }
+
+    async fn set_endpoint(&self, asked: SwitchEndpoint) -> Result<Endpoint> {
+        self.engine.endpoint.switch(&self.engine, asked).await?;
+        self.engine.endpoint.status(&self.engine).await
+    }
+
+    async fn add_endpoint_client(&self, client: EndpointClient) -> Result<IssuedToken> {
+        self.engine.endpoint.add_client(&self.engine, client).await
+    }
+
+    async fn remove_endpoint_client(&self, Named { name }: Named) -> Result<Endpoint> {
+        self.engine.endpoint.remove_client(&self.engine, &name)?;
+        self.engine.endpoint.status(&self.engine).await
+    }
+
+    async fn list_activity(&self, query: ActivityQuery) -> Result<Vec<Activity>> {
+        self.engine.activity.list(query).await
+    }
+
+    async fn chart_activity(&self, query: ChartQuery) -> Result<Vec<ChartBucket>> {
+        self.engine.activity.chart(query).await
+    }
+
+    async fn retention(&self, _: Empty) -> Result<Retention> {
+        Ok(self.engine.activity.retention())
+    }
+
+    async fn set_retention(&self, retention: Retention) -> Result<Retention> {
+        self.engine.activity.set_retention(&self.engine.store, retention).await?;
+        self.engine.announce(Event::ActivityChanged);
+        Ok(retention)
+    }
+
+    async fn clear_activity(&self, _: Empty) -> Result<Empty> {
+        self.engine.activity.clear().await?;
+        self.engine.activity.note(ActivityKind::Change, None, "Cleared the activity log.");
+        Ok(Empty {})
     }
 
     async fn list_keys(&self, _: Empty) -> Result<Vec<TrustedKey>> {

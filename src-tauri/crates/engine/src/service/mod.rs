@@ -38,6 +38,7 @@ pub async fn run_service(home: Home) -> Result<Outcome> {
     tracing::info!("version {VERSION} started");
 
     supervisor::resume(&engine).await;
+    engine.endpoint.resume(&engine).await?;
     let tidying = engine.clone();
     tokio::spawn(async move {
         review::prune(&tidying.home);
@@ -49,6 +50,7 @@ pub async fn run_service(home: Home) -> Result<Outcome> {
     stopping.cancel();
     let _ = timeout(WIND_DOWN_LIMIT, async { while connections.join_next().await.is_some() {} }).await;
     engine.supervisor.stop_all().await;
+    engine.activity.flush().await;
     tracing::info!("stopped");
     drop(lock);
     Ok(Outcome::Stopped)
@@ -64,7 +66,9 @@ async fn accept_until_stopped(
     let signalled = stop_signal();
     tokio::pin!(signalled);
     loop {
-        let unused = connections.is_empty() && !engine.store.plugins().iter().any(|plugin| plugin.stays_up());
+        let unused = connections.is_empty()
+            && !engine.endpoint.is_listening().await
+            && !engine.store.plugins().iter().any(|plugin| plugin.stays_up());
         tokio::select! {
             accepted = listener.accept() => match accepted {
                 Ok(stream) => drop(connections.spawn(connection::serve(engine.clone(), stream, stopping.clone()))),

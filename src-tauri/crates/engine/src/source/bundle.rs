@@ -74,7 +74,11 @@ impl Bundle {
         let telling =
             if ["mcp", "server", "mcp-server"].contains(&own_name) { &command.name } else { own_name };
         let server = Server { command: Some(runner.to_owned()), args, ..Server::default() };
-        let manifest = Manifest::new(name_from(telling), Version::new(0, 0, 0), server);
+        Self::without_files(Manifest::new(name_from(telling), Version::new(0, 0, 0), server))
+    }
+
+    /// For a source that has no manifest of its own.
+    pub fn without_files(manifest: Manifest) -> Self {
         let read =
             ReadManifest { manifest, text: String::new(), undeclared: Vec::new(), warnings: Vec::new() };
         Self { files: Files::default(), hashes: BTreeMap::new(), read, signer: Signer::UNSIGNED }

@@ -57,10 +57,7 @@ pub async fn read(url: &str, trusted: Vec<PublicKey>) -> Result<Bundle> {
 /// `None` when the file is not there. Object stores say so with 403.
 async fn get(client: &Client, url: &Url, name: &str) -> Result<Option<Vec<u8>>> {
     let failed = |error: reqwest::Error| {
-        let error = error.without_url();
-        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |cause| cause.source());
-        let cause = causes.last().map(ToString::to_string).unwrap_or_default();
-        let message = format!("The download from {} failed: {cause}.", url.authority());
+        let message = format!("The download from {} failed: {}.", url.authority(), crate::http::cause(error));
         Error::new(
             ErrorCode::DownloadFailed,
             message,

@@ -3,6 +3,7 @@
 mod archive;
 mod bundle;
 mod download;
+mod endpoint;
 mod files;
 mod folder;
 
@@ -28,6 +29,8 @@ pub enum Source {
     /// A project that runs in place, by its folder or its manifest.
     Linked(PathBuf),
     Url(String),
+    /// The address of a remote MCP server.
+    Endpoint(String),
     /// `npm:…` or `pypi:…`, as typed.
     Registry(String),
 }
@@ -39,6 +42,7 @@ impl Source {
         let url = Url::parse(typed).ok().filter(|_| typed.contains("://"));
         let source = match url {
             Some(url) if url.scheme() == "file" => Self::at(url.to_file_path().unwrap_or_default(), typed)?,
+            Some(url) if endpoint::is_endpoint(&url) => Self::Endpoint(endpoint::check_url(url)?.into()),
             Some(url) => Self::Url(download::check_url(url)?.into()),
             None if package_command(typed)?.is_some() => Self::Registry(typed.to_owned()),
             None if !link && catalog::names().any(|name| name == typed) => Self::Catalog(typed.to_owned()),
@@ -86,6 +90,7 @@ impl Source {
                 "Leave out `--offline`, or download the file and review that.",
             )),
             Self::Url(url) => download::read(&url, trusted).await,
+            Self::Endpoint(url) => Ok(Bundle::without_files(endpoint::manifest(&url)?)),
             Self::Registry(typed) => {
                 let command =
                     package_command(&typed)?.ok_or_else(|| Error::internal("not a package source"))?;
@@ -110,7 +115,9 @@ impl fmt::Display for Source {
             Self::Catalog(name) => write!(formatter, "{name}, from the built-in catalog"),
             Self::Path(path) | Self::Linked(path) => write!(formatter, "{}", path.display()),
             // The query may hold a download token.
-            Self::Url(url) => formatter.write_str(url.split(['?', '#']).next().unwrap_or(url)),
+            Self::Url(url) | Self::Endpoint(url) => {
+                formatter.write_str(url.split(['?', '#']).next().unwrap_or(url))
+            }
             Self::Registry(typed) => formatter.write_str(typed),
         }
     }

@@ -1,10 +1,14 @@
 //! The SQLite database. It never holds a secret's value.
 
 mod blocked;
+mod endpoint;
 mod migrations;
 mod plugins;
+mod preferences;
+mod profiles;
 mod secrets;
 mod trust;
+mod tuning;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -12,8 +16,11 @@ use std::sync::{Arc, Mutex};
 
 pub use plugins::Installed;
 use plugyard_api::{Error, ErrorCode, Result};
+pub use preferences::EndpointPreference;
 use rusqlite::Connection;
 pub use secrets::SecretEntry;
+use tokio::sync::watch;
+pub use tuning::{Limits, Tuning};
 
 use crate::sync::lock;
 
@@ -21,6 +28,8 @@ pub struct Store {
     connection: Mutex<Connection>,
     /// Every plugin, so that calls and listings never wait for the disk.
     plugins: Mutex<BTreeMap<String, Arc<Installed>>>,
+    /// Counts the changes to plugins and profiles, which are all that clients' lists depend on.
+    changes: watch::Sender<u64>,
 }
 
 impl Store {
@@ -28,7 +37,23 @@ impl Store {
         let mut connection = Connection::open(path).map_err(failure)?;
         migrations::migrate(&mut connection)?;
         let plugins = plugins::load(&connection).map_err(failure)?;
-        Ok(Self { connection: Mutex::new(connection), plugins: Mutex::new(plugins) })
+        Ok(Self {
+            connection: Mutex::new(connection),
+            plugins: Mutex::new(plugins),
+            changes: watch::Sender::new(0),
+        })
+    }
+
+    pub fn change_count(&self) -> u64 {
+        *self.changes.borrow()
+    }
+
+    pub fn changes(&self) -> watch::Receiver<u64> {
+        self.changes.subscribe()
+    }
+
+    fn note_change(&self) {
+        self.changes.send_modify(|count| *count += 1);
     }
 
     fn transaction<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {

@@ -2,12 +2,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_manifest::{Grants, Permission, Plan, Setting, Values, nearest};
+use plugyard_manifest::{Capabilities, Grants, Permission, Plan, Setting, Values, nearest};
 use rusqlite::{Connection, params};
-use serde_json::Value;
 
-use super::{Json, SecretEntry, Store, secrets};
+use super::{Json, Limits, SecretEntry, Store, Tuning, secrets};
 use crate::environment::Variables;
+use crate::mcp::{Kind, Listing};
 use crate::sync::lock;
 
 #[derive(Debug, Clone)]
@@ -19,8 +19,8 @@ pub struct Installed {
     /// By setting name.
     pub secrets: BTreeMap<String, SecretEntry>,
     pub environment: Variables,
-    /// As the plugin listed them. `None` until it has started once.
-    pub tools: Option<Vec<Value>>,
+    pub listing: Arc<Listing>,
+    pub tuning: Tuning,
     pub enabled: bool,
     pub auto_start: bool,
 }
@@ -38,12 +38,15 @@ impl Installed {
         self.plan.granted(&self.values, &self.grants)
     }
 
-    pub fn tools(&self) -> &[Value] {
-        self.tools.as_deref().unwrap_or_default()
+    pub fn limits(&self) -> Limits {
+        self.tuning.limits(&self.plan)
     }
 
-    pub fn tool_names(&self) -> impl Iterator<Item = &str> {
-        self.tools().iter().filter_map(|tool| tool["name"].as_str())
+    /// The kinds that its manifest lets it offer.
+    pub fn kinds(&self) -> Vec<Kind> {
+        let Capabilities { tools, resources, prompts } = self.plan.manifest.capabilities;
+        let allowed = Kind::ALL.into_iter().zip([tools, prompts, resources, resources]);
+        allowed.filter_map(|(kind, allowed)| allowed.then_some(kind)).collect()
     }
 
     pub fn stays_up(&self) -> bool {
@@ -62,7 +65,8 @@ pub(super) fn load(connection: &Connection) -> rusqlite::Result<BTreeMap<String,
             grants: row.get::<_, Json<_>>("grants")?.0,
             secrets: secrets::entries(connection, &name, true)?.into_iter().collect(),
             environment: row.get::<_, Json<_>>("environment")?.0,
-            tools: row.get::<_, Json<_>>("tools")?.0,
+            listing: Arc::new(row.get::<_, Json<_>>("listing")?.0),
+            tuning: row.get::<_, Json<_>>("tuning")?.0,
             enabled: row.get("enabled")?,
             auto_start: row.get("auto_start")?,
         };
@@ -95,16 +99,17 @@ impl Store {
     pub fn save_plugin(&self, plugin: Installed) -> Result<Arc<Installed>> {
         self.transaction(|database| {
             database.execute(
-                "INSERT OR REPLACE INTO plugins (name, digest, plan, settings, grants, environment, tools, enabled, auto_start)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT OR REPLACE INTO plugins (name, digest, plan, settings, grants, environment, listing, tuning, enabled, auto_start)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 params![
                     plugin.name(),
                     plugin.digest,
                     Json(&plugin.plan),
                     Json(&plugin.values),
-Json(&plugin.grants),
+                    Json(&plugin.grants),
                     Json(&plugin.environment),
-                    Json(&plugin.tools),
+                    Json(&*plugin.listing),
+                    Json(&plugin.tuning),
                     plugin.enabled,
                     plugin.auto_start,
                 ],
@@ -113,16 +118,18 @@ Json(&plugin.grants),
         })?;
         let plugin = Arc::new(plugin);
         lock(&self.plugins).insert(plugin.name().to_owned(), plugin.clone());
+        self.note_change();
         Ok(plugin)
     }
 
     /// Needs no plugin lock: it does nothing if the plugin has been replaced since `digest` was read.
-    pub fn save_tools(&self, name: &str, digest: &str, tools: Vec<Value>) -> Result<()> {
-        let update = "UPDATE plugins SET tools = ? WHERE name = ? AND digest = ?";
-        self.transaction(|database| database.execute(update, params![Json(&tools), name, digest]))?;
+    pub fn save_listing(&self, name: &str, digest: &str, listing: Listing) -> Result<()> {
+        let update = "UPDATE plugins SET listing = ? WHERE name = ? AND digest = ?";
+        self.transaction(|database| database.execute(update, params![Json(&listing), name, digest]))?;
         if let Some(plugin) = lock(&self.plugins).get_mut(name).filter(|plugin| plugin.digest == digest) {
-            Arc::make_mut(plugin).tools = Some(tools);
+            Arc::make_mut(plugin).listing = Arc::new(listing);
         }
+        self.note_change();
         Ok(())
     }
 
@@ -132,6 +139,7 @@ Json(&plugin.grants),
             secrets::set_in_use(database, name, [])
         })?;
         lock(&self.plugins).remove(name);
+        self.note_change();
         Ok(())
     }
 }

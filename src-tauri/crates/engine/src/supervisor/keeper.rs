@@ -1,76 +1,126 @@
-//! One task per plugin owns its process, so starts and stops can never race.
+//! One task per process does what the state machine says, so starts and stops can never race.
 
-use std::sync::{Arc, Weak};
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use plugyard_api::{Error, ErrorCode, Event, Result};
-use plugyard_manifest::Code;
+use plugyard_api::{ActivityKind, Error, ErrorCode, Event, Result};
 use tokio::sync::{mpsc, oneshot, watch};
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep_until};
 
-use super::process::{Process, Purpose};
-use super::session::Session;
+use super::machine::{Effect, Facts, Input, Machine, State};
+use super::run::{Ending, Run};
+use super::running::Running;
 use crate::engine::Engine;
-use crate::store::Installed;
+use crate::session::User;
+use crate::sync::lock;
 
-/// An `auto_start` plugin that keeps dying is given up on after this many restarts.
-const MAX_RESTARTS: u32 = 5;
-const FIRST_RESTART_DELAY: Duration = Duration::from_millis(250);
 /// A run this long was no crash loop.
 const STABLE_RUN: Duration = Duration::from_secs(60);
+/// A client that restarts finds its plugins still running.
+const UNUSED_LIMIT: Duration = Duration::from_secs(3);
 
-#[derive(Clone)]
-pub enum Phase {
-    Stopped,
-    Starting,
-    Running(Arc<Session>),
-    Restarting(Error),
-    Failed(Error),
+#[derive(Clone, Default)]
+pub struct Phase {
+    pub state: State,
+    pub running: Option<Arc<Running>>,
 }
 
-type Waiter = oneshot::Sender<Result<Arc<Session>>>;
+type Waiter = oneshot::Sender<Result<Arc<Running>>>;
 
 enum Order {
+    Call(Waiter),
     Start(Waiter),
     Stop(oneshot::Sender<()>),
+    /// Its users or its limits have changed.
+    Reconsider,
+}
+
+#[derive(Default)]
+struct Users {
+    clients: HashSet<u64>,
+    /// The user has started or called it by hand, which keeps it until it is idle.
+    held: bool,
+}
+
+impl Users {
+    fn any(&self) -> bool {
+        self.held || !self.clients.is_empty()
+    }
 }
 
 #[derive(Clone)]
 pub struct Keeper {
     orders: mpsc::UnboundedSender<Order>,
     phase: watch::Receiver<Phase>,
+    users: Arc<Mutex<Users>>,
 }
 
 impl Keeper {
-    pub fn spawn(engine: Weak<Engine>, name: String) -> Self {
+    pub fn spawn(engine: Arc<Engine>, name: String, owner: Option<Arc<User>>) -> Self {
         let (orders, inbox) = mpsc::unbounded_channel();
-        let (publisher, phase) = watch::channel(Phase::Stopped);
-        if let Some(engine) = engine.upgrade() {
-            tokio::spawn(Task { engine, name, inbox, publisher, waiters: Vec::new(), restarts: 0 }.run());
-        }
-        Self { orders, phase }
+        let (publisher, phase) = watch::channel(Phase::default());
+        let users = Arc::<Mutex<Users>>::default();
+        let (machine, waiters) = Default::default();
+        tokio::spawn(
+            Task { engine, name, owner, inbox, publisher, users: users.clone(), machine, waiters }.run(),
+        );
+        Self { orders, phase, users }
     }
 
     pub fn phase(&self) -> Phase {
         self.phase.borrow().clone()
     }
 
-    pub async fn session(&self) -> Result<Arc<Session>> {
-        if let Phase::Running(session) = self.phase()
-            && session.is_open()
-        {
-            return Ok(session);
-        }
-        let (waiter, answer) = oneshot::channel();
-        let _ = self.orders.send(Order::Start(waiter));
-        answer.await.unwrap_or_else(|_| {
-            Err(Error::new(ErrorCode::Cancelled, "It was stopped while it started.", "Try again."))
-        })
+    /// Counts `user` among those that it is kept for. Returns whether that is news.
+    pub fn enter(&self, user: &User) -> bool {
+        lock(&self.users).clients.insert(user.id)
     }
 
-    /// Has it start, and does not wait.
-    pub fn wake(&self) {
-        let _ = self.orders.send(Order::Start(oneshot::channel().0));
+    pub fn hold(&self, held: bool) {
+        lock(&self.users).held = held;
+    }
+
+    /// Returns whether it has other users.
+    pub fn leave(&self, user: &User) -> bool {
+        let mut users = lock(&self.users);
+        users.clients.remove(&user.id);
+        self.reconsider();
+        users.any()
+    }
+
+    pub fn reconsider(&self) {
+        let _ = self.orders.send(Order::Reconsider);
+    }
+
+    /// Starts it if need be, unless it has just failed.
+    pub async fn running(&self) -> Result<Arc<Running>> {
+        let running = self.phase.borrow().running.clone();
+        match running.filter(|running| running.is_open()) {
+            Some(running) => Ok(running),
+            None => self.order(Order::Call).await,
+        }
+    }
+
+    /// The order is given at once, whether or not the future is awaited.
+    pub fn start(&self) -> impl Future<Output = Result<Arc<Running>>> + use<> {
+        self.order(Order::Start)
+    }
+
+    fn order(&self, order: fn(Waiter) -> Order) -> impl Future<Output = Result<Arc<Running>>> + use<> {
+        let (waiter, answer) = oneshot::channel();
+        let _ = self.orders.send(order(waiter));
+        async {
+            let stopped =
+                |_| Err(Error::new(ErrorCode::Cancelled, "It was stopped while it started.", "Try again."));
+            answer.await.unwrap_or_else(stopped)
+        }
+    }
+
+    /// Waits until it runs, without starting it.
+    pub async fn next_run(&mut self) {
+        let is_open = |phase: &Phase| phase.running.as_ref().is_some_and(|running| running.is_open());
+        let _ = self.phase.wait_for(is_open).await;
     }
 
     pub async fn stop(&self) {
@@ -80,159 +130,180 @@ impl Keeper {
     }
 }
 
-/// A linked project's tools change as it is worked on. Others keep the listing that was approved.
-pub fn follows_tools(plugin: &Installed) -> bool {
-    plugin.tools.is_none() || matches!(plugin.plan.code, Code::Linked { .. })
-}
-
 struct Task {
     engine: Arc<Engine>,
     name: String,
+    owner: Option<Arc<User>>,
     inbox: mpsc::UnboundedReceiver<Order>,
     publisher: watch::Sender<Phase>,
+    users: Arc<Mutex<Users>>,
+    machine: Machine,
     waiters: Vec<Waiter>,
-    restarts: u32,
 }
 
-enum Ending {
-    Ordered(Option<oneshot::Sender<()>>),
-    Idle,
-    SandboxOutdated,
-    CouldNotStart(Error),
-    Crashed(Error),
-}
+/// What ended a run, and who waits to hear that it has.
+type Outcome = (Input, Option<oneshot::Sender<()>>);
 
 impl Task {
     async fn run(mut self) {
-        let mut restart_delay = None;
+        let mut restart_at = None;
         loop {
-            if self.waiters.is_empty() {
-                tokio::select! {
-                    order = self.inbox.recv() => match order {
-                        Some(Order::Start(waiter)) => self.waiters.push(waiter),
-                        Some(Order::Stop(done)) => {
-                            restart_delay = self.settle(Ending::Ordered(Some(done)));
-                            continue;
-                        }
-                        None => return,
-                    },
-                    () = after(restart_delay) => {}
+            let mut outcome = tokio::select! {
+                order = self.inbox.recv() => match order {
+                    None => return,
+                    Some(Order::Reconsider) => continue,
+                    Some(Order::Stop(done)) => (Input::StopOrdered, Some(done)),
+                    Some(Order::Call(waiter)) => self.wait(waiter, Input::Called),
+                    Some(Order::Start(waiter)) => self.wait(waiter, Input::StartOrdered),
+                },
+                () = at(restart_at) => {
+                    restart_at = None;
+                    (Input::DelayOver, None)
                 }
+            };
+            while self.apply(outcome, &mut restart_at) {
+                outcome = self.live_once().await;
             }
-            let ending = self.live_once().await;
-            restart_delay = self.settle(ending);
         }
     }
 
-    /// Publishes how a run ended. Returns when to start again by itself, if at all.
-    fn settle(&mut self, ending: Ending) -> Option<Duration> {
-        let (error, may_restart) = match ending {
-            Ending::Ordered(done) => {
-                self.restarts = 0;
-                self.waiters.clear();
-                self.publish(Phase::Stopped);
-                done.map(|done| done.send(()));
-                return None;
+    fn wait(&mut self, waiter: Waiter, input: Input) -> Outcome {
+        self.waiters.push(waiter);
+        (input, None)
+    }
+
+    /// Returns whether to launch.
+    fn apply(&mut self, (input, done): Outcome, restart_at: &mut Option<Instant>) -> bool {
+        if matches!(input, Input::StopOrdered) {
+            self.waiters.clear();
+        }
+        if matches!(input, Input::Idled) {
+            lock(&self.users).held = false;
+        }
+        let effect = self.step(input, None);
+        done.map(|done| done.send(()));
+        let refusal = match effect {
+            Effect::Launch => return true,
+            // Whoever came while it was going idle needs a new start.
+            Effect::Nothing if self.machine.state == State::Stopped && !self.waiters.is_empty() => {
+                return self.apply((Input::Called, None), restart_at);
             }
-            Ending::Idle | Ending::SandboxOutdated => {
-                self.publish(Phase::Stopped);
-                return self.stays_up().then_some(FIRST_RESTART_DELAY);
+            Effect::Nothing => None,
+            Effect::Refuse(error) => Some(error),
+            Effect::Wait { delay, refuse } => {
+                *restart_at = Some(Instant::now() + delay);
+                refuse
             }
-            Ending::CouldNotStart(error) => {
-                let may_restart = self.restarts > 0 && error.code == ErrorCode::StartFailed;
-                (error, may_restart)
-            }
-            Ending::Crashed(error) => (error, true),
         };
-        let restart = may_restart && self.restarts < MAX_RESTARTS && self.stays_up();
-        let starting = matches!(*self.publisher.borrow(), Phase::Starting);
-        self.publish(if restart { Phase::Restarting(error.clone()) } else { Phase::Failed(error.clone()) });
-        // Whoever came after a crash has not been tried for yet, and gets a new start.
-        if starting {
+        if let Some(error) = refusal {
             self.waiters.drain(..).for_each(|waiter| drop(waiter.send(Err(error.clone()))));
         }
-        self.restarts += u32::from(restart);
-        restart.then(|| FIRST_RESTART_DELAY * 2_u32.pow(self.restarts - 1))
+        false
     }
 
-    async fn live_once(&mut self) -> Ending {
-        self.publish(Phase::Starting);
-        let (engine, name) = (self.engine.clone(), self.name.clone());
-        let start = async {
-            let plugin = engine.store.plugin(&name)?;
-            super::launcher::check_startable(&engine, &plugin)?;
-            let (process, tools) =
-                Process::start(&engine, &plugin, Purpose::Serve { list_tools: follows_tools(&plugin) })
-                    .await?;
-            if let Some(tools) = tools.filter(|tools| plugin.tools.as_ref() != Some(tools)) {
-                engine.store.save_tools(&name, &plugin.digest, tools)?;
-            }
-            Ok((process, plugin.plan.manifest.server.idle_limit()))
+    fn step(&mut self, input: Input, running: Option<Arc<Running>>) -> Effect {
+        let in_use = lock(&self.users).any();
+        let facts = Facts {
+            now: std::time::Instant::now(),
+            in_use,
+            auto_start: self.stays_up(),
+            jitter: fastrand::f64(),
         };
-        let started = {
-            tokio::pin!(start);
-            loop {
-                tokio::select! {
-                    started = &mut start => break started,
-                    order = self.inbox.recv() => match order {
-                        Some(Order::Start(waiter)) => self.waiters.push(waiter),
-                        Some(Order::Stop(done)) => return Ending::Ordered(Some(done)),
-                        None => return Ending::Ordered(None),
-                    },
-                }
-            }
-        };
-        match started {
-            Ok((process, idle_limit)) => self.serve(process, idle_limit).await,
-            Err(error) => Ending::CouldNotStart(error),
+        let effect = self.machine.step(input, &facts);
+        let before = self.publisher.send_replace(Phase { state: self.machine.state.clone(), running });
+        if before.state != self.machine.state {
+            self.engine.announce(Event::PluginsChanged);
         }
+        effect
     }
 
-    async fn serve(&mut self, mut process: Process, idle_limit: Option<Duration>) -> Ending {
-        let (session, since) = (process.session(), Instant::now());
-        self.publish(Phase::Running(session.clone()));
-        let ending = loop {
-            if session.is_open() {
-                self.waiters.drain(..).for_each(|waiter| drop(waiter.send(Ok(session.clone()))));
-            }
-            let until_idle = idle_limit.map(|limit| match limit.saturating_sub(session.idle_for()) {
-                Duration::ZERO => limit,
-                remaining => remaining,
-            });
+    async fn live_once(&mut self) -> Outcome {
+        let (engine, name, owner, began) =
+            (self.engine.clone(), self.name.clone(), self.owner.clone(), Instant::now());
+        let mut start = Box::pin(Run::serve(&engine, &name, owner));
+        let mut run = loop {
             tokio::select! {
-                error = process.ended() => break error.map_or(Ending::SandboxOutdated, Ending::Crashed),
-                order = self.inbox.recv() => match order {
-                    Some(Order::Start(waiter)) => self.waiters.push(waiter),
-                    Some(Order::Stop(done)) => break Ending::Ordered(Some(done)),
-                    None => break Ending::Ordered(None),
+                started = &mut start => match started {
+                    Ok(run) => break run,
+                    Err(error) => return (Input::StartFailed { error, took: began.elapsed() }, None),
                 },
-                () = after(until_idle) => {
-                    if idle_limit.is_some_and(|limit| session.idle_for() >= limit) && !self.stays_up() {
-                        break Ending::Idle;
-                    }
-                }
+                order = self.inbox.recv() => if let Some(outcome) = self.take_order(order) {
+                    return outcome;
+                },
             }
         };
-        if since.elapsed() > STABLE_RUN {
-            self.restarts = 0;
+        drop(start);
+        self.step(Input::Started, Some(run.running.clone()));
+        let outcome = self.serve(&mut run).await;
+        Box::pin(run.stop()).await;
+        outcome
+    }
+
+    /// While it starts or runs. Returns an outcome if the order ends that.
+    fn take_order(&mut self, order: Option<Order>) -> Option<Outcome> {
+        match order {
+            Some(Order::Call(waiter) | Order::Start(waiter)) => self.waiters.push(waiter),
+            Some(Order::Reconsider) => {}
+            Some(Order::Stop(done)) => return Some((Input::StopOrdered, Some(done))),
+            None => return Some((Input::StopOrdered, None)),
         }
-        process.stop().await;
-        ending
+        None
+    }
+
+    async fn serve(&mut self, run: &mut Run) -> Outcome {
+        let (engine, running, since) = (self.engine.clone(), run.running.clone(), Instant::now());
+        let mut ended = Box::pin(run.ended(&engine));
+        let ending = loop {
+            if running.is_open() {
+                self.waiters.drain(..).for_each(|waiter| drop(waiter.send(Ok(running.clone()))));
+            }
+            let idle_at = self.idle_limit().map(|limit| Instant::now() + running.time_until_idle(limit));
+            tokio::select! {
+                ending = &mut ended => break ending,
+                order = self.inbox.recv() => match self.take_order(order) {
+                    Some(outcome) => return outcome,
+                    None => running.note_use(),
+                },
+                () = at(idle_at) => if self.idle_limit().is_some_and(|limit| running.retire_if_idle(limit)) {
+                    return (Input::Idled, None);
+                },
+            }
+        };
+        match ending {
+            Ending::Outdated => (Input::Outdated, None),
+            Ending::Crashed(error) => {
+                engine.activity.note(
+                    ActivityKind::Change,
+                    Some(&self.name),
+                    error.message.lines().next().unwrap_or_default(),
+                );
+                (
+                    Input::Crashed { error, worked: running.has_answered() || since.elapsed() > STABLE_RUN },
+                    None,
+                )
+            }
+        }
+    }
+
+    /// A `per-client` process goes with its client, and not before.
+    fn idle_limit(&self) -> Option<Duration> {
+        let plugin = self
+            .engine
+            .store
+            .find_plugin(&self.name)
+            .filter(|plugin| self.owner.is_none() && !plugin.stays_up())?;
+        if lock(&self.users).any() { plugin.limits().idle_timeout.duration() } else { Some(UNUSED_LIMIT) }
     }
 
     fn stays_up(&self) -> bool {
-        self.engine.store.find_plugin(&self.name).is_some_and(|plugin| plugin.stays_up())
-    }
-
-    fn publish(&self, phase: Phase) {
-        self.publisher.send_replace(phase);
-        self.engine.announce(Event::PluginsChanged);
+        self.owner.is_none()
+            && self.engine.store.find_plugin(&self.name).is_some_and(|plugin| plugin.stays_up())
     }
 }
 
-async fn after(delay: Option<Duration>) {
-    match delay {
-        Some(delay) => sleep(delay).await,
+async fn at(time: Option<Instant>) {
+    match time {
+        Some(time) => sleep_until(time).await,
         None => std::future::pending().await,
     }
 }

@@ -1,9 +1,10 @@
 //! Turns an installed plugin into the command that its plan shows.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use plugyard_api::{Error, ErrorCode, Result, Secret, create_private_folder};
-use plugyard_manifest::Launch;
+use plugyard_manifest::{Launch, Mode};
 use plugyard_sandbox::{Guard, Program};
 use tokio::process::Command;
 
@@ -11,6 +12,7 @@ use crate::confinement;
 use crate::egress::{Egress, Subject};
 use crate::engine::Engine;
 use crate::logs::LogWriter;
+use crate::session::{Setting, User};
 use crate::store::Installed;
 
 /// The reasons not to start that are known without trying.
@@ -48,11 +50,10 @@ pub struct Prepared {
 pub async fn prepare(
     engine: &Engine,
     plugin: &Installed,
-    secrets: &BTreeMap<String, Secret>,
+    program: Program,
     subject: Subject,
     log: &LogWriter,
 ) -> Result<Prepared> {
-    let program = program(plugin, secrets)?;
     create_private_folder(plugin.plan.data_folder.as_ref())?;
     let Some(sandbox) = confinement::check_protection(engine, &plugin.plan).await? else {
         return Ok(Prepared { command: program.command(), egress: None, guard: Guard::default() });
@@ -78,11 +79,64 @@ pub async fn prepare(
     Ok(Prepared { command: confined.command, egress: Some(egress), guard: confined.guard })
 }
 
-fn program(plugin: &Installed, secrets: &BTreeMap<String, Secret>) -> Result<Program> {
+pub fn launch(plugin: &Installed, secrets: &BTreeMap<String, Secret>) -> Launch {
     let mut values = plugin.values.clone();
     values.extend(secrets.iter().map(|(name, Secret(value))| (name.clone(), vec![value.clone()])));
-    let Launch::Process { command: argv, env, cwd } = plugin.plan.launch(&values) else {
-        return Err(Error::internal("a remote plugin has no process"));
+    plugin.plan.launch(&values)
+}
+
+/// A `per-client` process works in its client's folder, unless its command rests on the planned one.
+pub fn program(
+    engine: &Engine,
+    plugin: &Installed,
+    argv: Vec<String>,
+    env: BTreeMap<String, String>,
+    mut cwd: PathBuf,
+    setting: &Setting,
+) -> Program {
+    let is_relative = |argument: &String| {
+        argument == "-m"
+            || (!argument.is_empty() && Path::new(argument).is_relative() && cwd.join(argument).is_file())
     };
-    Ok(Program { argv, env: plugin.environment.clone().into_iter().chain(env).collect(), cwd: cwd.into() })
+    if let Some(owner) = &setting.owner
+        && plugin.plan.manifest.server.cwd.is_none()
+        && !argv.iter().any(is_relative)
+    {
+        match client_folder(engine, plugin, owner) {
+            Some(folder) => cwd = folder,
+            None => {
+                setting.log.note("Its client's working folder is not granted to it, so it works in its own.")
+            }
+        }
+    }
+    Program { argv, env: plugin.environment.clone().into_iter().chain(env).collect(), cwd }
+}
+
+/// The roots for a plugin whose client cannot be asked: that client's folder, or else the granted ones.
+pub fn roots(engine: &Engine, plugin: &Installed, owner: Option<&User>) -> Vec<PathBuf> {
+    match owner.and_then(|owner| client_folder(engine, plugin, owner)) {
+        Some(folder) => vec![folder],
+        None => granted_folders(engine, plugin)
+            .filter(|folder| *folder != Path::new(&plugin.plan.root_folder))
+            .collect(),
+    }
+}
+
+/// If the plugin can see it.
+fn client_folder(engine: &Engine, plugin: &Installed, client: &User) -> Option<PathBuf> {
+    let is_visible = |folder: &PathBuf| match plugin.plan.mode {
+        Mode::Host => true,
+        Mode::Confined => {
+            confinement::can_grant(engine, folder)
+                && granted_folders(engine, plugin).any(|granted| folder.starts_with(granted))
+        }
+        Mode::Container | Mode::Remote => false,
+    };
+    client.folder.clone().filter(|folder| folder.is_dir() && is_visible(folder))
+}
+
+fn granted_folders(engine: &Engine, plugin: &Installed) -> impl Iterator<Item = PathBuf> {
+    let is_local = matches!(plugin.plan.mode, Mode::Confined | Mode::Host);
+    let paths = plugin.granted().into_iter().filter_map(|permission| permission.path(&engine.user_home));
+    paths.filter(move |path| is_local && path.is_dir())
 }

@@ -1,30 +1,43 @@
-//! Keeps one process per plugin: started at first use, shared by all clients, stopped when idle.
+//! Keeps the plugins' processes: started at first use, shared or one per client, stopped when idle or unused.
 
+mod failure;
 mod keeper;
 mod launcher;
+mod machine;
+mod opening;
 mod process;
-mod session;
+mod run;
+mod running;
 mod status;
+mod watch;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, Weak};
 
 use futures_util::future::join_all;
+pub use launcher::check_startable;
 use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_manifest::Sharing;
+pub use run::trial;
 use serde_json::Value;
-pub use session::CallError;
 pub use status::{detail, summary};
+pub use watch::Watch;
 
 use self::keeper::{Keeper, Phase};
-use self::process::{Process, Purpose};
-use self::session::Session;
+use self::machine::State;
+use self::running::{Lease, Purpose};
 use crate::engine::Engine;
+use crate::mask::Mask;
+use crate::session::{Call, CallError, User};
 use crate::store::Installed;
 use crate::sync::lock;
 
+/// A plugin's keepers, by the client whose own process each keeps. The shared one has none.
+type Keepers = BTreeMap<Option<u64>, Keeper>;
+
 pub struct Supervisor {
     engine: Weak<Engine>,
-    keepers: Mutex<HashMap<String, Keeper>>,
+    keepers: Mutex<HashMap<String, Keepers>>,
 }
 
 impl Supervisor {
@@ -32,81 +45,172 @@ impl Supervisor {
         Self { engine, keepers: Mutex::default() }
     }
 
-    /// The running session, starting the plugin if need be.
-    pub async fn start(&self, name: &str) -> Result<Arc<Session>> {
-        self.keeper(name).session().await
+    /// Starts its shared process, for as long as anyone uses it.
+    pub async fn start(&self, name: &str) -> Result<()> {
+        self.keeper(name, None).start().await.map(drop)
+    }
+
+    /// Whether the user counts among those who use it.
+    pub fn hold(&self, name: &str, held: bool) {
+        self.keeper(name, None).hold(held);
     }
 
     /// Returns once its processes are gone. It also clears a failure.
     pub async fn stop(&self, name: &str) {
-        self.keeper(name).stop().await;
+        join_all(self.keepers_of(name).iter().map(Keeper::stop)).await;
     }
 
     pub async fn stop_all(&self) {
-        let keepers: Vec<_> = lock(&self.keepers).values().cloned().collect();
+        let keepers: Vec<_> = lock(&self.keepers).values().flat_map(Keepers::values).cloned().collect();
         join_all(keepers.iter().map(Keeper::stop)).await;
     }
 
+    /// Whether its shared process runs.
     pub fn is_running(&self, name: &str) -> bool {
-        matches!(self.phase(name), Phase::Running(_))
+        let keepers = lock(&self.keepers);
+        keepers
+            .get(name)
+            .and_then(|keepers| keepers.get(&None))
+            .is_some_and(|keeper| keeper.phase().running.is_some())
     }
 
-    fn phase(&self, name: &str) -> Phase {
-        lock(&self.keepers).get(name).map_or(Phase::Stopped, Keeper::phase)
+    /// Call when its limits or `auto_start` have changed.
+    pub fn reconsider(&self, name: &str) {
+        self.keepers_of(name).iter().for_each(Keeper::reconsider);
     }
 
-    fn keeper(&self, name: &str) -> Keeper {
+    /// What hides its secrets, while it runs.
+    pub fn mask(&self, name: &str) -> Option<Mask> {
+        self.phases(name).into_iter().find_map(|phase| Some(phase.running?.session.mask().clone()))
+    }
+
+    pub async fn announce_new_roots(&self, user: &User) {
+        let own = |keepers: &Keepers| keepers.get(&Some(user.id))?.phase().running;
+        let running: Vec<_> = lock(&self.keepers).values().filter_map(own).collect();
+        join_all(running.iter().map(|running| running.session.announce_new_roots())).await;
+    }
+
+    fn phases(&self, name: &str) -> Vec<Phase> {
+        self.keepers_of(name).iter().map(Keeper::phase).collect()
+    }
+
+    fn keepers_of(&self, name: &str) -> Vec<Keeper> {
+        lock(&self.keepers).get(name).into_iter().flat_map(Keepers::values).cloned().collect()
+    }
+
+    /// The keeper of the process that serves `user`, who now counts among its users.
+    fn keeper_for(&self, plugin: &Installed, user: Option<&Arc<User>>) -> Keeper {
+        let owner = user.filter(|_| plugin.limits().sharing == Sharing::PerClient);
+        let keeper = self.keeper(plugin.name(), owner);
+        match user {
+            None => keeper.hold(true),
+            Some(user) if keeper.enter(user) => {
+                user.note_in_use(plugin.name());
+                let (name, owner) = (plugin.name().to_owned(), owner.map(|owner| owner.id));
+                tokio::spawn(see_off(self.engine(), name, owner, keeper.clone(), user.clone()));
+            }
+            Some(_) => {}
+        }
+        keeper
+    }
+
+    fn keeper(&self, name: &str, owner: Option<&Arc<User>>) -> Keeper {
+        let spawn = || Keeper::spawn(self.engine(), name.to_owned(), owner.cloned());
         let mut keepers = lock(&self.keepers);
         keepers
             .entry(name.to_owned())
-            .or_insert_with(|| Keeper::spawn(self.engine.clone(), name.to_owned()))
+            .or_default()
+            .entry(owner.map(|owner| owner.id))
+            .or_insert_with(spawn)
             .clone()
+    }
+
+    fn engine(&self) -> Arc<Engine> {
+        self.engine.upgrade().expect("a supervisor that is borrowed has an engine")
+    }
+}
+
+/// When `user` goes, it no longer counts, and its own process is stopped.
+async fn see_off(engine: Arc<Engine>, name: String, owner: Option<u64>, keeper: Keeper, user: Arc<User>) {
+    user.gone.cancelled().await;
+    keeper.leave(&user);
+    if owner.is_some() {
+        keeper.stop().await;
+        lock(&engine.supervisor.keepers).get_mut(&name).map(|keepers| keepers.remove(&owner));
     }
 }
 
 /// Starts the `auto_start` plugins without waiting for them, and clears failures that were only a lock.
 pub async fn resume(engine: &Engine) {
     for plugin in engine.store.plugins() {
-        if matches!(engine.supervisor.phase(plugin.name()), Phase::Failed(error) if status::is_lock(&error)) {
+        let was_locked =
+            |phase: &Phase| matches!(&phase.state, State::Failed(error) if status::is_lock(error));
+        if engine.supervisor.phases(plugin.name()).iter().any(was_locked) {
             engine.supervisor.stop(plugin.name()).await;
         }
         if plugin.stays_up() {
-            engine.supervisor.keeper(plugin.name()).wake();
+            drop(engine.supervisor.keeper(plugin.name(), None).start());
         }
     }
 }
 
-/// Starts a plugin that is not installed yet, lists its tools and stops it.
-pub async fn trial(engine: &Engine, plugin: &Installed) -> Result<Vec<Value>> {
-    let (process, tools) = Process::start(engine, plugin, Purpose::Trial).await?;
-    process.stop().await;
-    Ok(tools.unwrap_or_default())
+/// Has it start for `user`, and does not wait.
+pub fn start_for(engine: &Engine, name: &str, user: &Arc<User>) {
+    if let Some(plugin) =
+        engine.store.find_plugin(name).filter(|plugin| check_startable(engine, plugin).is_ok())
+    {
+        drop(engine.supervisor.keeper_for(&plugin, Some(user)).start());
+    }
 }
 
-/// `params` are those of `tools/call`, with the plugin's own name for the tool.
-pub async fn call(engine: &Engine, name: &str, params: Value) -> Result<Value, CallError> {
-    let plugin = engine.store.plugin(name)?;
-    launcher::check_startable(engine, &plugin)?;
-    let tool = params["name"].as_str().unwrap_or_default();
-    let is_known = |plugin: &Installed| plugin.tool_names().any(|known| known == tool);
-    // A linked project may have gained the tool since it last ran.
-    let session = if is_known(&plugin) || !keeper::follows_tools(&plugin) {
-        None
-    } else {
-        Some(engine.supervisor.start(name).await?)
-    };
-    let plugin = engine.store.plugin(name)?;
-    if !is_known(&plugin) {
-        let hint = match plugyard_manifest::nearest(tool, plugin.tool_names()) {
-            Some(similar) => format!("Did you mean `{similar}`?"),
-            None => format!("See its tools with `plugyard tools {name}`."),
+/// Starts all of `names` for `user`. If one fails, those that were started for this alone are stopped again.
+pub async fn start_together(engine: &Engine, names: &[String], user: &Arc<User>) -> Result<()> {
+    let plugins = names.iter().map(|name| engine.store.plugin(name)).collect::<Result<Vec<_>>>()?;
+    plugins.iter().try_for_each(|plugin| check_startable(engine, plugin))?;
+    let keepers: Vec<_> =
+        plugins.iter().map(|plugin| engine.supervisor.keeper_for(plugin, Some(user))).collect();
+    let started = futures_util::future::try_join_all(keepers.iter().map(Keeper::running)).await;
+    if started.is_err() {
+        let is_ours_alone = |(keeper, plugin): &(&Keeper, &Arc<Installed>)| {
+            !keeper.leave(user) && !plugin.stays_up() && !matches!(keeper.phase().state, State::Failed(_))
         };
-        return Err(
-            Error::new(ErrorCode::ToolNotFound, format!("`{name}` has no tool `{tool}`."), hint).into()
-        );
+        join_all(keepers.iter().zip(&plugins).filter(is_ours_alone).map(|(keeper, _)| keeper.stop())).await;
     }
-    match session {
-        Some(session) => session.call(params).await,
-        None => engine.supervisor.start(name).await?.call(params).await,
+    started.map(drop)
+}
+
+async fn lease(
+    engine: &Engine,
+    plugin: &Installed,
+    user: Option<&Arc<User>>,
+    purpose: Purpose,
+) -> Result<Lease> {
+    check_startable(engine, plugin)?;
+    let keeper = engine.supervisor.keeper_for(plugin, user);
+    loop {
+        if let Some(lease) = keeper.running().await?.lease(purpose) {
+            return Ok(lease);
+        }
+    }
+}
+
+/// A request that may have arrived is never sent again.
+pub async fn request(
+    engine: &Engine,
+    name: &str,
+    method: &str,
+    params: Value,
+    call: &Call,
+) -> Result<Value, CallError> {
+    let plugin = engine.store.plugin(name)?;
+    let first = lease(engine, &plugin, call.user.as_ref(), Purpose::Call).await?;
+    let spare = first.running.pid.is_none().then(|| params.clone());
+    match (first.running.request(&plugin, method, params, call).await, spare) {
+        (Err(CallError::Unavailable(Error { code: ErrorCode::SessionLost, .. })), Some(params)) => {
+            first.running.session.close_as_lost();
+            let second = lease(engine, &plugin, call.user.as_ref(), Purpose::Call).await?;
+            second.running.request(&plugin, method, params, call).await
+        }
+        (outcome, _) => outcome,
     }
 }

@@ -3,22 +3,31 @@
 use plugyard_api::{Attention, Error, ErrorCode, PluginDetail, PluginState, PluginSummary};
 use plugyard_manifest::ViewContext;
 
-use super::keeper::Phase;
 use super::launcher::check_startable;
-use crate::confinement;
+use super::machine::State;
 use crate::engine::Engine;
+use crate::mcp::Kind;
 use crate::store::Installed;
+use crate::{confinement, gateway};
 
 pub fn is_lock(error: &Error) -> bool {
     matches!(error.code, ErrorCode::VaultLocked | ErrorCode::KeychainLocked | ErrorCode::NoKeychain)
 }
 
 pub fn summary(engine: &Engine, plugin: &Installed) -> PluginSummary {
-    let phase = engine.supervisor.phase(plugin.name());
-    let pid = if let Phase::Running(session) = &phase { Some(session.pid) } else { None };
+    let phases = engine.supervisor.phases(plugin.name());
+    let pids: Vec<_> = phases.iter().filter_map(|phase| phase.running.as_ref()?.pid).collect();
+    // Of a `per-client` plugin's processes, the one that is furthest along.
+    let state = phases.into_iter().map(|phase| phase.state).max_by_key(|state| match state {
+        State::Stopped => 0,
+        State::Failed(_) => 1,
+        State::Restarting(_) => 2,
+        State::Starting => 3,
+        State::Running => 4,
+    });
     let fine = |state, reason: &str, next_step: &str| (state, reason.to_owned(), next_step.to_owned());
-    let (state, reason, next_step) = match (check_startable(engine, plugin), phase) {
-        (Err(error), _) | (_, Phase::Failed(error)) => {
+    let (state, reason, next_step) = match (check_startable(engine, plugin), state.unwrap_or_default()) {
+        (Err(error), _) | (_, State::Failed(error)) => {
             let state = match error.code {
                 ErrorCode::Disabled => PluginState::Disabled,
                 ErrorCode::NeedsSetup => PluginState::NeedsSetup,
@@ -27,14 +36,14 @@ pub fn summary(engine: &Engine, plugin: &Installed) -> PluginSummary {
             };
             (state, error.message, error.hint)
         }
-        (_, Phase::Restarting(error)) => {
+        (_, State::Restarting(error)) => {
             (PluginState::Restarting, error.message, "Wait while it is started again.".to_owned())
         }
-        (_, Phase::Starting) => fine(PluginState::Starting, "It is starting.", "Wait a moment."),
-        (_, Phase::Running(_)) => {
+        (_, State::Starting) => fine(PluginState::Starting, "It is starting.", "Wait a moment."),
+        (_, State::Running) => {
             fine(PluginState::Running, "It is running.", "Use its tools from an AI client.")
         }
-        (_, Phase::Stopped) => {
+        (_, State::Stopped) => {
             fine(PluginState::Ready, "It starts at the first call.", "Use its tools from an AI client.")
         }
     };
@@ -53,20 +62,22 @@ pub fn summary(engine: &Engine, plugin: &Installed) -> PluginSummary {
         signature: plan.signer.state,
         mode: plan.mode,
         enforced: plan.enforced,
-        tool_count: plugin.tools().len() as u32,
-        pid,
+        tool_count: plugin.listing.of(Kind::Tool).len() as u32,
+        token_cost: gateway::token_cost(plugin),
+        processes: pids.len() as u32,
+        pid: pids.first().copied(),
     }
 }
 
 fn attention(engine: &Engine, plugin: &Installed) -> Vec<Attention> {
     let blocked = engine.store.blocked_hosts(Some(plugin.name())).unwrap_or_default();
     let undecided = blocked.into_iter().filter(|blocked| !blocked.never);
-    undecided
-        .map(|blocked| Attention {
-            kind: "blocked-host".to_owned(),
-            message: format!("It wants to reach {}.", blocked.host),
-        })
-        .collect()
+    let note = |kind: &str, message| Attention { kind: kind.to_owned(), message };
+    let hosts = undecided.map(|blocked| note("blocked-host", format!("It wants to reach {}.", blocked.host)));
+    let tools = plugin.listing.dropped.iter().filter(|dropped| dropped.kind == Kind::Tool.word());
+    let tools = tools
+        .map(|tool| note("dropped-tool", format!("Its tool `{}` is left out: {}.", tool.name, tool.reason)));
+    hosts.chain(tools).collect()
 }
 
 pub async fn detail(engine: &Engine, plugin: &Installed) -> PluginDetail {
@@ -85,5 +96,6 @@ pub async fn detail(engine: &Engine, plugin: &Installed) -> PluginDetail {
         plan: view,
         digest: plugin.digest.clone(),
         data_folder: plan.data_folder.clone(),
+        limits: plugin.tuning.describe(plan),
     }
 }

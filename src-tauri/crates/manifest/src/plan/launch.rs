@@ -62,6 +62,14 @@ impl Plan {
         if let Code::Container { mounts, .. } = self.code_with(values) {
             granted.extend(mounts.iter().filter_map(|mount| mount_permission(mount)));
         }
+        // So that a setting which moves the URL to another host is a widening like any other.
+        if let Launch::Remote { url, .. } = self.launch(values) {
+            let host = url::Url::parse(&url).ok().and_then(|url| {
+                let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
+                Some(Permission::Network(format!("{}{port}", url.host()?)))
+            });
+            return host.into_iter().filter(|host| host.check().is_ok()).collect();
+        }
         for permission in &self.manifest.permissions {
             let unset = template::variables(permission.target())
                 .any(|(name, fallback)| fallback.is_none() && self.lookup(name, values).is_empty());
@@ -90,6 +98,16 @@ impl Plan {
             *mounts = mounts.iter().flat_map(|mount| self.spread(mount, values)).collect();
         }
         code
+    }
+
+    /// The secret settings that go to a remote plugin, in its URL or its headers.
+    pub fn secrets_sent(&self) -> Vec<&str> {
+        let Launch::Remote { url, headers, .. } = &self.launch.0 else { return Vec::new() };
+        let is_sent = |name: &str| {
+            headers.values().chain([url]).any(|text| template::variables(text).any(|(used, _)| used == name))
+        };
+        let secrets = self.manifest.config.iter().filter(|setting| setting.secret);
+        secrets.map(|setting| setting.name.as_str()).filter(|name| is_sent(name)).collect()
     }
 
     /// Required settings that have neither a value nor a default.

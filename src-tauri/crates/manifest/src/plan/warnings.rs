@@ -41,6 +41,8 @@ pub enum WarningCode {
     UndeclaredSetting,
     UnknownManifestKey,
     Unsupported,
+    NotEncrypted,
+    OtherSource,
 }
 
 impl Warning {
@@ -67,8 +69,9 @@ impl Plan {
         warnings.extend(self.confinement_warning());
         warnings.extend(self.signature_warning());
         warnings.extend(self.code_warnings());
-        if let Launch::Process { command, .. } = launch {
-            warnings.extend(self.command_warnings(command));
+        match launch {
+            Launch::Process { command, .. } => warnings.extend(self.command_warnings(command)),
+            Launch::Remote { url, .. } => warnings.extend(encryption_warning(url)),
         }
         warnings.extend(self.secret_argument_warnings());
         warnings
@@ -175,6 +178,10 @@ impl Plan {
                     "{image} was not pinned because this review is offline; this is its declared command."
                 ),
             ),
+            Code::Program if self.signer.key.is_some() => warn(
+                WarningCode::CodeNotCovered,
+                "It runs what is already on this computer: manifest signed, code not covered.".to_owned(),
+            ),
             Code::Container { .. } | Code::Files { .. } | Code::Program | Code::Remote => {}
         }
         warnings
@@ -232,6 +239,17 @@ impl Plan {
             },
         )
     }
+}
+
+fn encryption_warning(url: &str) -> Option<Warning> {
+    let url = url::Url::parse(url)
+        .ok()
+        .filter(|url| ["http", "ws"].contains(&url.scheme()) && !crate::is_loopback(url))?;
+    let message = format!(
+        "Its connection to {} is not encrypted, so others on the way can read and change it.",
+        url.host()?
+    );
+    Some(Warning::new(WarningCode::NotEncrypted, message))
 }
 
 fn permission_warning(permission: &Permission, user_home: &Path) -> Option<Warning> {

@@ -59,7 +59,11 @@ fn arguments(
             }
             Node::Hidden { is_folder: false } => arguments.extend(["--ro-bind".into(), "/dev/null".into()]),
             Node::Link(target) => arguments.extend(["--symlink".into(), target.into()]),
-            Node::Proc => arguments.push("--proc".into()),
+            Node::Proc => {
+                arguments.push("--proc".into());
+                // Root needs no capability to change /proc/sys, and bubblewrap does not always cover it.
+                sealed.push(path);
+            }
             Node::Dev => arguments.push("--dev".into()),
         }
         arguments.push(path.into());

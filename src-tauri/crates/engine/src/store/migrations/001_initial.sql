@@ -5,7 +5,8 @@ CREATE TABLE plugins (
     settings    TEXT NOT NULL, -- JSON; never a secret
     grants      TEXT NOT NULL, -- JSON: the user's changes to its rights
     environment TEXT NOT NULL, -- JSON: the variables that it inherits
-    tools       TEXT NOT NULL, -- JSON; null until a start has succeeded
+    listing     TEXT NOT NULL, -- JSON: its tools, prompts and resources
+    tuning      TEXT NOT NULL, -- JSON: the user's limits, aliases and tool switches
     enabled     INTEGER NOT NULL,
     auto_start  INTEGER NOT NULL
 ) STRICT;
@@ -32,4 +33,20 @@ CREATE TABLE blocked_hosts (
     never      INTEGER NOT NULL,
     first_seen TEXT NOT NULL,
     UNIQUE (plugin, host)
+) STRICT;
+
+CREATE TABLE profiles (
+    name    TEXT PRIMARY KEY,
+    profile TEXT NOT NULL -- JSON
+) STRICT;
+
+CREATE TABLE endpoint_clients (
+    name         TEXT PRIMARY KEY,
+    scope        TEXT NOT NULL, -- JSON
+    token_sha256 TEXT NOT NULL UNIQUE
+) STRICT;
+
+CREATE TABLE preferences (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL -- JSON
 ) STRICT;

@@ -1,8 +1,12 @@
 //! The commands and their flags. The doc comments are the help text.
 
+mod gateway;
+
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+
+pub use self::gateway::*;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -75,8 +79,32 @@ pub enum Command {
     Restart { name: String },
     /// Choose whether a plugin starts with the service and stays up
     AutoStart { name: String, switch: OnOff },
-    /// List a plugin's tools
-    Tools { name: String },
+    /// List a plugin's tools with their cost, switch single ones, or rename them
+    Tools(ToolsArguments),
+    /// Show or override a plugin's timeouts, output limit and sharing
+    Limits(LimitsArguments),
+    /// List what clients are offered: /, /PLUGIN, or its /tools, /prompts or /resources
+    Ls {
+        #[arg(default_value = "/")]
+        path: String,
+    },
+    /// Show /PLUGIN/tools/NAME, fill in /PLUGIN/prompts/NAME, or read /PLUGIN/resources/URI
+    Cat {
+        path: String,
+        /// An argument of a prompt
+        #[arg(long, value_name = "K=V", value_parser = assignment)]
+        set: Vec<(String, String)>,
+    },
+    /// Print each call as it ends, with its client, duration and size
+    Trace { name: Option<String> },
+    /// Show the log of calls, refusals and approvals, or change what it keeps
+    Activity(ActivityArguments),
+    /// Named sets of plugins and tools, for one client or project
+    #[command(subcommand)]
+    Profile(ProfileCommand),
+    /// Serve clients over HTTP on this computer
+    #[command(subcommand)]
+    Http(HttpCommand),
     /// Call a tool
     Call {
         name: String,
@@ -107,14 +135,10 @@ pub enum Command {
     Revoke(RightArguments),
     /// List the hosts that plugins were refused, or decide on one
     Blocked(BlockedArguments),
-    /// Check the service, the keychain and what this computer's sandbox enforces
+    /// Check the service, secrets, sandbox, runtimes and plugins, and say how to fix what is wrong
     Doctor,
     /// Be an MCP server on standard input and output. This is what AI clients launch
-    Connect {
-        /// Serve this plugin alone, under its own tool names
-        #[arg(long, value_name = "NAME")]
-        plugin: Option<String>,
-    },
+    Connect(ScopeArguments),
     /// The built-in plugins
     #[command(subcommand)]
     Catalog(CatalogCommand),
@@ -133,7 +157,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct SourceArguments {
-    /// A manifest, a folder, a .plugyard package, an HTTPS URL, a catalog name, npm:PKG[@V] or pypi:PKG[==V]
+    /// A manifest, a folder, a .plugyard package, its HTTPS URL, a remote server's URL, a catalog name, npm:PKG[@V] or pypi:PKG[==V]
     pub source: String,
     /// Install under this name
     #[arg(long)]

@@ -1,0 +1,111 @@
+//! What the methods take and return. These keys are public: `--json` prints them.
+
+macro_rules! data {
+    ($($item:item)*) => {
+        $(#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize, ts_rs::TS)] $item)*
+    };
+}
+
+mod activity;
+mod gateway;
+mod keys;
+mod plugins;
+mod review;
+mod sandbox;
+
+pub use activity::*;
+pub use gateway::*;
+pub use keys::*;
+pub use plugins::*;
+pub use review::*;
+pub use sandbox::*;
+
+data! {
+    #[ts(type = "Record<string, never>")]
+    pub struct Empty {}
+
+    pub struct Named {
+        pub name: String,
+    }
+
+    pub struct Switch {
+        pub name: String,
+        pub on: bool,
+    }
+
+    pub struct ServiceStatus {
+        pub running: bool,
+        pub pid: Option<u32>,
+        pub version: Option<String>,
+        pub home: String,
+    }
+
+    /// What an AI client must launch to reach the plugins.
+    pub struct ClientEntry {
+        pub command: String,
+        pub args: Vec<String>,
+    }
+
+    pub struct Diagnosis {
+        pub sandbox: Protection,
+        pub secrets: SecretsStatus,
+        pub findings: Vec<Finding>,
+    }
+
+    pub struct Finding {
+        pub area: Area,
+        /// The plugin or profile that it is about.
+        pub subject: Option<String>,
+        pub severity: Severity,
+        pub message: String,
+        /// Null when all is well.
+        pub fix: Option<String>,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Area {
+        Service,
+        Secrets,
+        Sandbox,
+        Runtimes,
+        Plugins,
+        Profiles,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Severity {
+        Ok,
+        /// Nothing that is switched on is kept from working.
+        Warning,
+        Problem,
+    }
+
+    /// A step of a slow method.
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Step {
+        Reading,
+        Resolving,
+        Verifying,
+        SavingSecrets,
+        Downloading,
+        Building,
+        TrialStart,
+        Finishing,
+    }
+
+    /// Says what to fetch again. It carries no data, so a missed one costs nothing but freshness.
+    #[serde(tag = "kind", rename_all = "kebab-case")]
+    pub enum Event {
+        PluginsChanged,
+        LogsChanged { name: String },
+        BlockedChanged,
+        TrustChanged,
+        SecretsChanged,
+        ProfilesChanged,
+        EndpointChanged,
+        ActivityChanged,
+    }
+}

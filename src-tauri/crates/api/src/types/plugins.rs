@@ -1,0 +1,154 @@
+//! Installed plugins: their state, settings and logs.
+
+use std::collections::BTreeMap;
+
+use plugyard_manifest::{Enforced, Mode, Permission, PlanView, Sharing, SignatureState};
+use serde_json::{Map, Value};
+
+use super::{SandboxView, SettingChanges};
+
+data! {
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum PluginState {
+        Disabled,
+        NeedsSetup,
+        NeedsSignIn,
+        Locked,
+        Ready,
+        Starting,
+        Running,
+        Restarting,
+        Failed,
+    }
+
+    /// Something that waits for the user, beside a plugin's state.
+    pub struct Attention {
+        /// `blocked-host` or `dropped-tool`.
+        pub kind: String,
+        pub message: String,
+    }
+
+    pub struct PluginSummary {
+        pub name: String,
+        pub version: String,
+        pub title: Option<String>,
+        pub description: Option<String>,
+        pub state: PluginState,
+        /// Why it is in this state. Any lines after the first are the plugin's last output.
+        pub reason: String,
+        pub next_step: String,
+        pub enabled: bool,
+        pub auto_start: bool,
+        pub attention: Vec<Attention>,
+        pub signature: SignatureState,
+        pub mode: Mode,
+        pub enforced: Enforced,
+        pub tool_count: u32,
+        /// About how many tokens its tools and instructions take from a model's context.
+        pub token_cost: u32,
+        /// More than one only for a `per-client` plugin. A remote plugin has none.
+        pub processes: u32,
+        pub pid: Option<u32>,
+    }
+
+    /// An installed plugin: the plan that was approved, under its current settings.
+    pub struct PluginDetail {
+        pub status: PluginSummary,
+        pub plan: PlanView,
+        /// Null unless its mode is `confined`.
+        pub sandbox: Option<SandboxView>,
+        pub digest: String,
+        pub data_folder: String,
+        pub limits: Limits,
+    }
+
+    pub struct Configure {
+        pub name: String,
+        pub settings: SettingChanges,
+        /// The wider rights that the user has seen and agreed to.
+        pub approved: Vec<Permission>,
+    }
+
+    pub struct Configured {
+        /// If any are listed, nothing was saved: ask the user, and send them back as `approved`.
+        pub needs_approval: Vec<Permission>,
+        pub plugin: PluginDetail,
+    }
+
+    pub struct Remove {
+        pub name: String,
+        pub keep_data: bool,
+    }
+
+    pub struct Removed {
+        pub name: String,
+        /// Secrets that are out of reach now, and will be deleted once the keychain answers.
+        pub secrets_pending: u32,
+    }
+
+    pub struct ToolCall {
+        pub name: String,
+        pub tool: String,
+        pub arguments: Map<String, Value>,
+    }
+
+    pub struct LogQuery {
+        pub name: String,
+        /// An earlier reply's cursor, to get only what came since.
+        pub after: Option<u32>,
+        /// The most lines to return when there is no cursor.
+        pub limit: u32,
+    }
+
+    pub struct LogPage {
+        pub lines: Vec<LogLine>,
+        pub cursor: u32,
+    }
+
+    pub struct LogLine {
+        /// RFC 3339, in UTC.
+        pub time: String,
+        pub origin: LogOrigin,
+        pub text: String,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum LogOrigin {
+        Plugin,
+        Plugyard,
+    }
+
+    /// How it is run: the user's choices over the manifest's, over the defaults.
+    pub struct Limits {
+        /// How long a call may go without progress, such as `60s`, or `never`.
+        pub timeout: String,
+        pub startup_timeout: String,
+        pub idle_timeout: String,
+        pub max_output_tokens: Option<u32>,
+        pub sharing: Sharing,
+        /// Its tools and prompts are taken as it lists them, rather than as they were approved.
+        pub follow: bool,
+        /// The ones that the user has chosen.
+        pub overridden: Vec<LimitKey>,
+    }
+
+    #[derive(Copy, Eq, PartialOrd, Ord)]
+    #[serde(rename_all = "snake_case")]
+    pub enum LimitKey {
+        Timeout,
+        StartupTimeout,
+        IdleTimeout,
+        MaxOutputTokens,
+        Sharing,
+        Follow,
+    }
+
+    pub struct SetLimits {
+        pub name: String,
+        /// A duration or `never`; a number or `none`; `shared` or `per-client`; `on` or `off`. Null goes back
+        /// to the manifest's.
+        pub changes: BTreeMap<LimitKey, Option<String>>,
+    }
+}

@@ -1,0 +1,72 @@
+//! `profile`.
+
+use std::process::ExitCode;
+
+use plugyard_api::methods::{GetServed, ListProfiles, RemoveProfile, StoreProfile};
+use plugyard_api::{Empty, Error, Named, Profile, ProfileView, Result, SaveProfile, Scope};
+
+use super::Context;
+use crate::arguments::{OnOff, ProfileArguments, ProfileCommand};
+use crate::render;
+
+pub async fn run(context: &Context, command: ProfileCommand) -> Result<ExitCode> {
+    let view = match command {
+        ProfileCommand::List => {
+            return context
+                .terminal
+                .show(&context.call::<ListProfiles>(&Empty {}).await?, |all| render::profiles(all));
+        }
+        ProfileCommand::Remove { name } => {
+            let named = Named { name };
+            context.call::<RemoveProfile>(&named).await?;
+            return context.terminal.show(&named, |removed| format!("Removed the profile {}.", removed.name));
+        }
+        ProfileCommand::Show { name } => find(context, &name).await?,
+        ProfileCommand::Create(arguments) => {
+            let profile = changed(Profile { name: arguments.name.clone(), ..Profile::default() }, arguments);
+            context.call::<StoreProfile>(&SaveProfile { profile, is_new: true }).await?
+        }
+        ProfileCommand::Set(arguments) => {
+            let profile = changed(find(context, &arguments.name).await?.profile, arguments);
+            context.call::<StoreProfile>(&SaveProfile { profile, is_new: false }).await?
+        }
+    };
+    context.terminal.show(&view, render::profile)
+}
+
+async fn find(context: &Context, name: &str) -> Result<ProfileView> {
+    // For the service's own error, which suggests a name.
+    context.call::<GetServed>(&Scope::Profile(name.to_owned())).await?;
+    let profiles = context.call::<ListProfiles>(&Empty {}).await?;
+    profiles
+        .into_iter()
+        .find(|view| view.profile.name == name)
+        .ok_or_else(|| Error::internal("the profile has just gone"))
+}
+
+fn changed(mut profile: Profile, arguments: ProfileArguments) -> Profile {
+    if arguments.all_plugins || !arguments.plugin.is_empty() {
+        profile.plugins = (!arguments.all_plugins).then_some(arguments.plugin);
+    }
+    profile.only_tools.retain(|plugin, _| !arguments.only.iter().any(|(named, _)| named == plugin));
+    for (plugin, tool) in arguments.only {
+        profile.only_tools.entry(plugin).or_default().push(tool);
+    }
+    for (plugin, tool) in arguments.hide {
+        profile.hidden_tools.entry(plugin).or_default().push(tool);
+    }
+    for (plugin, tool) in arguments.unhide {
+        profile.hidden_tools.entry(plugin.clone()).or_default().retain(|hidden| *hidden != tool);
+        profile.only_tools.entry(plugin).and_modify(|only| only.push(tool));
+    }
+    let switches = [
+        (&mut profile.read_only, arguments.read_only),
+        (&mut profile.required, arguments.required),
+        (&mut profile.status_tool, arguments.status_tool),
+        (&mut profile.compact, arguments.compact),
+    ];
+    for (switch, given) in switches {
+        *switch = given.map_or(*switch, |given| given == OnOff::On);
+    }
+    profile
+}

@@ -1,0 +1,81 @@
+//! Tools, prompts and resources, and what they return.
+
+use plugyard_api::{OfferedTool, Offering};
+use plugyard_manifest::visible;
+use serde_json::Value;
+
+use super::plan::{joined, section};
+use super::table::table;
+use super::visible_block;
+use crate::terminal::inert_json;
+
+fn summary(definition: &Value) -> String {
+    let first_line = definition["description"].as_str().and_then(|text| text.trim().lines().next());
+    console::truncate_str(&visible(first_line.unwrap_or_default()), 80, "…").into_owned()
+}
+
+pub fn tools(offering: &Offering) -> String {
+    let row = |tool: &OfferedTool| {
+        let notes = [
+            (!tool.enabled).then(|| "off".to_owned()),
+            tool.read_only.then(|| "read-only".to_owned()),
+            tool.alias.as_ref().map(|alias| format!("as {alias}")),
+        ];
+        let notes: Vec<_> = notes.into_iter().flatten().collect();
+        [tool.name.clone(), format!("~{}", tool.token_cost), notes.join(", "), summary(&tool.definition)]
+    };
+    let listing = match offering.tools.is_empty() {
+        true => "It has no tools, or has not started yet.".to_owned(),
+        false => table(["TOOL", "TOKENS", "", "DESCRIPTION"], offering.tools.iter().map(row)),
+    };
+    let dropped = offering
+        .dropped
+        .iter()
+        .map(|dropped| format!("! The {} `{}`: {}.", dropped.kind, dropped.name, dropped.reason));
+    joined([listing, section("Left out", dropped)])
+}
+
+pub fn paths(entries: &[Value]) -> String {
+    if entries.is_empty() {
+        return "It has none.".to_owned();
+    }
+    table(
+        ["PATH", ""],
+        entries.iter().map(|entry| [entry["path"].as_str().unwrap_or_default().to_owned(), summary(entry)]),
+    )
+}
+
+pub fn definition(definition: &Value) -> String {
+    inert_json(&format!("{definition:#}"))
+}
+
+fn part(part: &Value) -> String {
+    match part["text"].as_str().or(part["resource"]["text"].as_str()) {
+        Some(text) => visible_block(text),
+        None => format!(
+            "[{}; see it with --json]",
+            visible(part["type"].as_str().or(part["mimeType"].as_str()).unwrap_or("content"))
+        ),
+    }
+}
+
+fn each(list: &Value, describe: impl Fn(&Value) -> String) -> Option<String> {
+    let items = list.as_array().filter(|items| !items.is_empty())?;
+    Some(items.iter().map(describe).collect::<Vec<_>>().join("\n"))
+}
+
+pub fn tool_result(result: &Value) -> String {
+    each(&result["content"], part)
+        .unwrap_or_else(|| definition(result.get("structuredContent").unwrap_or(result)))
+}
+
+pub fn resource(result: &Value) -> String {
+    each(&result["contents"], part).unwrap_or_default()
+}
+
+pub fn prompt(result: &Value) -> String {
+    let message = |message: &Value| {
+        format!("{}: {}", visible(message["role"].as_str().unwrap_or("user")), part(&message["content"]))
+    };
+    each(&result["messages"], message).unwrap_or_default()
+}

@@ -1,0 +1,224 @@
+//! The activity log's own SQLite file, apart from the state that must never be lost.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+use plugyard_api::{Activity, ActivityQuery, ChartBucket, ChartQuery, Retention};
+use rusqlite::{Connection, ErrorCode, Result, named_params, params};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::Entry;
+
+const MAX_ENTRIES: i64 = 100_000;
+const MAX_LISTED: u32 = 10_000;
+const MAX_BUCKETS: u32 = 500;
+const PRUNE_INTERVAL: Duration = Duration::from_secs(10);
+const DAY_MS: i64 = 24 * 60 * 60 * 1000;
+
+const SCHEMA: &str = "
+    PRAGMA journal_mode = TRUNCATE;
+    PRAGMA synchronous = OFF;
+    PRAGMA secure_delete = ON;
+    PRAGMA cache_size = -256;
+    CREATE TABLE IF NOT EXISTS entries (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, time_ms INTEGER NOT NULL, kind TEXT NOT NULL, plugin TEXT, client TEXT,
+        subject TEXT NOT NULL, method TEXT, outcome TEXT, duration_ms REAL, bytes INTEGER, arguments TEXT
+    ) STRICT;";
+
+pub struct Database {
+    path: PathBuf,
+    connection: Option<Connection>,
+    pruned: Option<Instant>,
+}
+
+impl Database {
+    pub fn at(path: PathBuf) -> Self {
+        Self { path, connection: None, pruned: None }
+    }
+
+    /// A damaged file is set aside.
+    fn connection(&mut self) -> Result<&mut Connection> {
+        let open =
+            || Connection::open(&self.path).and_then(|opened| opened.execute_batch(SCHEMA).map(|()| opened));
+        let connection = match self.connection.take().filter(|_| self.path.exists()).map_or_else(open, Ok) {
+            Err(error)
+                if matches!(
+                    error.sqlite_error_code(),
+                    Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt)
+                ) =>
+            {
+                let _ = fs_err::rename(&self.path, self.path.with_extension("db.damaged"));
+                open()
+            }
+            opened => opened,
+        };
+        Ok(self.connection.insert(connection?))
+    }
+
+    pub fn append(&mut self, entries: &[Entry], retention: Retention) -> Result<()> {
+        let transaction = self.connection()?.transaction()?;
+        let mut insert =
+            transaction.prepare("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        for Entry { time, kind, plugin, client, subject, call } in entries {
+            let call = call.as_ref();
+            let arguments =
+                call.and_then(|call| call.arguments.as_ref()).filter(|_| retention.record_arguments);
+            insert.execute(params![
+                milliseconds(*time),
+                word(kind),
+                plugin,
+                client,
+                subject,
+                call.map(|call| call.method),
+                call.map(|call| word(call.outcome)),
+                call.map(|call| call.duration.as_micros() as f64 / 1000.0),
+                call.map(|call| u32::try_from(call.bytes).unwrap_or(u32::MAX)),
+                arguments.map(Value::to_string),
+            ])?;
+        }
+        drop(insert);
+        transaction.commit()?;
+        if self.pruned.is_none_or(|pruned| pruned.elapsed() > PRUNE_INTERVAL) {
+            self.prune(retention)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A flood of calls does not push approvals out.
+    fn prune(&mut self, retention: Retention) -> Result<()> {
+        self.pruned = Some(Instant::now());
+        let oldest = milliseconds(SystemTime::now()) - i64::from(retention.keep_days) * DAY_MS;
+        let delete = "DELETE FROM entries WHERE time_ms < ?
+                      OR (kind IN ('call', 'refusal') AND id <= (SELECT max(id) FROM entries) - ?)";
+        self.connection()?.execute(delete, [oldest, MAX_ENTRIES]).map(drop)
+    }
+
+    pub fn apply(&mut self, retention: Retention) -> Result<()> {
+        if !retention.record_arguments {
+            self.connection()?
+                .execute("UPDATE entries SET arguments = NULL WHERE arguments IS NOT NULL", [])?;
+        }
+        self.prune(retention)
+    }
+
+    pub fn clear(&mut self) -> Result<()> {
+        self.connection()?.execute_batch("DELETE FROM entries; VACUUM")
+    }
+
+    pub fn list(&mut self, query: &ActivityQuery) -> Result<Vec<Activity>> {
+        let order = if query.after.is_some() { "ASC" } else { "DESC" };
+        let mut select = self.connection()?.prepare(&format!(
+            "SELECT * FROM entries WHERE id > :after AND id < :before AND (:plugin IS NULL OR plugin = :plugin)
+             AND (:kind IS NULL OR kind = :kind) AND (NOT :failed OR outcome != 'ok') ORDER BY id {order} LIMIT :limit"
+        ))?;
+        let filters = named_params! {
+            ":after": query.after.unwrap_or(0),
+            ":before": query.before.unwrap_or(i64::MAX),
+            ":plugin": query.plugin,
+            ":kind": query.kind.map(word),
+            ":failed": query.failed,
+            ":limit": query.limit.min(MAX_LISTED),
+        };
+        let rows = select.query_map(filters, |row| {
+            Ok(Activity {
+                id: row.get("id")?,
+                time: timestamp(row.get("time_ms")?),
+                kind: from_word(row.get("kind")?)?,
+                plugin: row.get("plugin")?,
+                client: row.get("client")?,
+                subject: row.get("subject")?,
+                method: row.get("method")?,
+                outcome: row.get::<_, Option<String>>("outcome")?.map(from_word).transpose()?,
+                duration_ms: row.get("duration_ms")?,
+                bytes: row.get("bytes")?,
+                arguments: row.get::<_, Option<String>>("arguments")?.and_then(|text| text.parse().ok()),
+            })
+        });
+        let mut entries = rows?.collect::<Result<Vec<_>>>()?;
+        entries.sort_by_key(|entry| entry.id);
+        Ok(entries)
+    }
+
+    pub fn chart(&mut self, query: &ChartQuery) -> Result<Vec<ChartBucket>> {
+        let count = i64::from(query.buckets.clamp(1, MAX_BUCKETS));
+        let width = i64::from(query.minutes.max(1)) * 60_000 / count;
+        // Whole multiples of the width, so that the bars keep their places from one answer to the next.
+        let start = (milliseconds(SystemTime::now()) / width + 1 - count) * width;
+        let empty = |index| ChartBucket {
+            start: timestamp(start + index * width),
+            calls: 0,
+            errors: 0,
+            mean_ms: None,
+        };
+        let mut buckets: Vec<_> = (0..count).map(empty).collect();
+        let mut select = self.connection()?.prepare(
+            "SELECT (time_ms - ?1) / ?2, count(*), sum(outcome IN ('error', 'unavailable')), avg(duration_ms) FROM entries
+             WHERE kind = 'call' AND time_ms >= ?1 AND (?3 IS NULL OR plugin = ?3) GROUP BY 1",
+        )?;
+        let mut rows = select.query(params![start, width, query.plugin])?;
+        while let Some(row) = rows.next()? {
+            if let Some(bucket) = buckets.get_mut(row.get::<_, i64>(0)? as usize) {
+                (bucket.calls, bucket.errors, bucket.mean_ms) = (row.get(1)?, row.get(2)?, row.get(3)?);
+            }
+        }
+        Ok(buckets)
+    }
+}
+
+fn milliseconds(time: SystemTime) -> i64 {
+    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
+}
+
+fn timestamp(milliseconds: i64) -> String {
+    humantime::format_rfc3339_millis(UNIX_EPOCH + Duration::from_millis(milliseconds.max(0) as u64))
+        .to_string()
+}
+
+fn word(value: impl Serialize) -> String {
+    json!(value).as_str().unwrap_or_default().to_owned()
+}
+
+fn from_word<T: DeserializeOwned>(word: String) -> Result<T> {
+    serde_json::from_value(word.into()).map_err(|error| rusqlite::types::FromSqlError::other(error).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use plugyard_api::ActivityKind;
+
+    use super::*;
+
+    const WEEK: Retention = Retention { keep_days: 7, record_arguments: false };
+
+    fn subjects(database: &mut Database) -> Vec<String> {
+        let listed = database.list(&ActivityQuery { limit: 10, ..ActivityQuery::default() }).unwrap();
+        listed.into_iter().map(|entry| entry.subject).collect()
+    }
+
+    #[test]
+    fn entries_go_when_they_are_older_than_the_retention() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut database = Database::at(folder.path().join("activity.db"));
+        let aged = |days: u64| Entry {
+            time: SystemTime::now() - Duration::from_secs(days * 24 * 60 * 60),
+            ..Entry::new(ActivityKind::Approval, None, format!("{days} days"))
+        };
+        database.append(&[aged(8), aged(6), aged(0)], WEEK).unwrap();
+        assert_eq!(subjects(&mut database), ["6 days", "0 days"]);
+        database.apply(Retention { keep_days: 1, ..WEEK }).unwrap();
+        assert_eq!(subjects(&mut database), ["0 days"]);
+    }
+
+    #[test]
+    fn a_damaged_file_is_set_aside() {
+        let folder = tempfile::tempdir().unwrap();
+        fs_err::write(folder.path().join("activity.db"), "not a database ".repeat(100)).unwrap();
+        let mut database = Database::at(folder.path().join("activity.db"));
+        database.append(&[Entry::new(ActivityKind::Change, None, "new")], WEEK).unwrap();
+        assert_eq!(subjects(&mut database), ["new"]);
+        assert!(folder.path().join("activity.db.damaged").exists());
+    }
+}

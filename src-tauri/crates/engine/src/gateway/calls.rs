@@ -1,0 +1,205 @@
+//! Takes a request to its provider under that provider's names, and records it.
+
+use std::time::Instant;
+
+use plugyard_api::{ActivityKind, CallOutcome};
+use serde_json::{Value, json};
+
+use super::offer::{Item, Standing};
+use super::provider::Context;
+use super::resources;
+use super::results;
+use crate::activity::{CallDetails, Entry};
+use crate::engine::Engine;
+use crate::mcp::{self, Kind, RpcError, headers, message, method};
+use crate::session::{Call, CallError};
+
+const MAX_RECORDED_ARGUMENT_BYTES: usize = 16 * 1024;
+
+/// A plugin that cannot answer gives a tool error, which the model sees, or else an error for the client.
+pub async fn route(
+    context: &Context,
+    method: &'static str,
+    params: Value,
+    call: Call,
+) -> Result<Value, RpcError> {
+    let outcome = match method {
+        method::CALL_TOOL => call_tool(context, params, call).await,
+        method::GET_PROMPT => get_prompt(context, params, &call).await,
+        method::READ_RESOURCE => read_resource(context, params, &call).await,
+        _ => complete(context, params, &call).await,
+    };
+    outcome.or_else(|error| match error {
+        CallError::Unavailable(error) if method == method::CALL_TOOL => {
+            Ok(mcp::tool_error(&results::explain(&error)))
+        }
+        error => Err(for_client(error)),
+    })
+}
+
+pub fn for_client(error: CallError) -> RpcError {
+    match error {
+        CallError::Refused(refusal) => refusal,
+        CallError::Unavailable(error) => RpcError::internal_error(results::explain(&error), None),
+    }
+}
+
+pub async fn call_tool(context: &Context, params: Value, call: Call) -> Result<Value, CallError> {
+    let name = params["name"].as_str().unwrap_or_default().to_owned();
+    let (tool, standing) = match context.offer.tool(&name) {
+        Some((tool, standing @ (Standing::Current | Standing::Deprecated))) => (tool, *standing),
+        hidden => {
+            let plugin = hidden.map(|(tool, _)| tool.provider.name());
+            let refusal = format!("Refused a call of `{name}`, which this client is not offered.");
+            context
+                .engine
+                .activity
+                .record(Entry::new(ActivityKind::Refusal, plugin, refusal).by(&call.traits.name));
+            return Err(RpcError::invalid_params(format!("Unknown tool: {name}"), None).into());
+        }
+    };
+    let mut result = call_found_tool(context, tool, params, call).await?;
+    if !mcp::needs_input(&result) {
+        context.links.note(tool.provider.name(), &result);
+        if let Some(limit) = tool.provider.max_output_tokens() {
+            results::truncate(&mut result, limit);
+        }
+        if standing == Standing::Deprecated {
+            mcp::append_text(
+                &mut result,
+                &format!("Warning: the name `{name}` is deprecated. Use `{}`.", tool.offered),
+            );
+        }
+    }
+    Ok(result)
+}
+
+pub async fn call_found_tool(
+    context: &Context,
+    tool: &Item,
+    mut params: Value,
+    mut call: Call,
+) -> Result<Value, CallError> {
+    params["name"] = tool.own.clone().into();
+    if let Some(definition) = tool.provider.listing().find(Kind::Tool, &tool.own) {
+        call.headers = headers::parameters(&definition["inputSchema"], &params["arguments"]);
+    }
+    recorded(context, tool, method::CALL_TOOL, params, &call).await
+}
+
+fn find_prompt<'a>(context: &'a Context, name: &Value) -> Result<&'a Item, RpcError> {
+    let name = name.as_str().unwrap_or_default();
+    context
+        .offer
+        .prompt(name)
+        .ok_or_else(|| RpcError::invalid_params(format!("Unknown prompt: {name}"), None))
+}
+
+async fn get_prompt(context: &Context, mut params: Value, call: &Call) -> Result<Value, CallError> {
+    let prompt = find_prompt(context, &params["name"])?;
+    params["name"] = prompt.own.clone().into();
+    recorded(context, prompt, method::GET_PROMPT, params, call).await
+}
+
+async fn read_resource(context: &Context, mut params: Value, call: &Call) -> Result<Value, CallError> {
+    let resource =
+        resources::find(&context.offer, &context.links, params["uri"].as_str().unwrap_or_default())?;
+    params["uri"] = resource.own.clone().into();
+    let mut result = recorded(context, &resource, method::READ_RESOURCE, params, call).await?;
+    let contents = result.get_mut("contents").and_then(Value::as_array_mut).into_iter().flatten();
+    contents.for_each(|content| resources::restore_uri(&resource, content));
+    Ok(result)
+}
+
+/// Not recorded: a client asks at each keystroke.
+async fn complete(context: &Context, mut params: Value, call: &Call) -> Result<Value, CallError> {
+    let (key, item) = match params["ref"]["uri"].as_str() {
+        None => ("name", find_prompt(context, &params["ref"]["name"])?.clone()),
+        Some(uri) => {
+            let listed =
+                context.offer.items(Kind::Template).iter().find(|template| template.offered == uri).cloned();
+            ("uri", listed.map_or_else(|| resources::find(&context.offer, &context.links, uri), Ok)?)
+        }
+    };
+    let nothing = json!({"completion": {"values": []}});
+    if !item.provider.listing().has_completions {
+        return Ok(nothing);
+    }
+    params["ref"][key] = item.own.into();
+    match item.provider.request(context, method::COMPLETE, params, call).await {
+        Err(CallError::Refused(refusal)) if refusal.code == mcp::RpcCode::METHOD_NOT_FOUND => Ok(nothing),
+        outcome => outcome,
+    }
+}
+
+pub async fn recorded(
+    context: &Context,
+    item: &Item,
+    method: &'static str,
+    params: Value,
+    call: &Call,
+) -> Result<Value, CallError> {
+    let mut record = Record::begin(&context.engine, item, method, &params, call);
+    let outcome = item.provider.request(context, method, params, call).await;
+    (record.outcome, record.bytes) = match &outcome {
+        Ok(result) if result["isError"] == true => (CallOutcome::Error, message::size(result)),
+        Ok(result) => (CallOutcome::Ok, message::size(result)),
+        Err(CallError::Refused(_)) => (CallOutcome::Error, 0),
+        Err(CallError::Unavailable(_)) => (CallOutcome::Unavailable, 0),
+    };
+    outcome
+}
+
+/// Writes itself when it is dropped, so that a cancelled call is recorded too.
+struct Record<'a> {
+    engine: &'a Engine,
+    item: &'a Item,
+    client: &'a str,
+    method: &'static str,
+    arguments: Option<Value>,
+    started: Instant,
+    outcome: CallOutcome,
+    bytes: usize,
+}
+
+impl<'a> Record<'a> {
+    fn begin(
+        engine: &'a Engine,
+        item: &'a Item,
+        method: &'static str,
+        params: &Value,
+        call: &'a Call,
+    ) -> Self {
+        let arguments = params.get("arguments").filter(|_| engine.activity.retention().record_arguments);
+        let arguments = arguments.map(|given| match message::size(given) {
+            ..=MAX_RECORDED_ARGUMENT_BYTES => given.clone(),
+            size => format!("({size} bytes, too large to record)").into(),
+        });
+        let (client, started) = (&*call.traits.name, Instant::now());
+        Self { engine, item, client, method, arguments, started, outcome: CallOutcome::Cancelled, bytes: 0 }
+    }
+}
+
+impl Drop for Record<'_> {
+    fn drop(&mut self) {
+        let (plugin, own) = (self.item.provider.name(), &self.item.own);
+        // Without the plugin's mask, nothing says which of the values are its secrets.
+        let arguments = self.arguments.take().and_then(|mut arguments| {
+            self.engine.supervisor.mask(plugin)?.apply_to_json(&mut arguments);
+            Some(arguments)
+        });
+        // The values in a URI that was made from a template are arguments too.
+        let is_listed = self.method != method::READ_RESOURCE
+            || self.item.provider.listing().find(Kind::Resource, own).is_some();
+        let subject = if is_listed {
+            own.clone()
+        } else {
+            format!("{}:…", own.split_once(':').map_or("", |(scheme, _)| scheme))
+        };
+        let (method, outcome, bytes) = (self.method, self.outcome, self.bytes);
+        let call = Some(CallDetails { method, outcome, duration: self.started.elapsed(), bytes, arguments });
+        self.engine
+            .activity
+            .record(Entry { call, ..Entry::new(ActivityKind::Call, Some(plugin), subject).by(self.client) });
+    }
+}

@@ -1,0 +1,297 @@
+//! What the clients of one scope are offered, and where each name leads.
+//!
+//! It depends on the store alone, never on what runs: any change costs a model its prompt cache.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use plugyard_api::{OfferedTool, Offering, Profile, Result, Scope, Served, ServedPlugin};
+use plugyard_manifest::sha256;
+use serde_json::{Value, json};
+
+use super::builtin::BuiltIn;
+use super::names::gateway_name;
+use super::provider::Provider;
+use super::resources;
+use crate::mcp::{BYTES_PER_TOKEN, Era, Kind, message};
+use crate::store::{Installed, Store};
+use crate::sync::lock;
+
+/// One offer for each scope that is in use, as of one state of the store.
+#[derive(Default)]
+pub struct Offers(Mutex<(u64, HashMap<Scope, Arc<Offer>>)>);
+
+impl Offers {
+    pub fn get(&self, store: &Store, scope: &Scope) -> Result<Arc<Offer>> {
+        let (as_of, offers) = &mut *lock(&self.0);
+        if std::mem::replace(as_of, store.change_count()) != *as_of {
+            offers.clear();
+        }
+        if let Some(offer) = offers.get(scope) {
+            return Ok(offer.clone());
+        }
+        let offer = Arc::new(Offer::build(store, scope)?);
+        offers.insert(scope.clone(), offer.clone());
+        Ok(offer)
+    }
+}
+
+#[derive(Clone)]
+pub struct Item {
+    pub provider: Arc<dyn Provider>,
+    /// Its name or URI to its provider.
+    pub own: String,
+    /// The same to clients.
+    pub offered: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    Current,
+    Deprecated,
+    /// Switched off, or left out by the profile.
+    Hidden,
+}
+
+#[derive(Default)]
+pub struct Offer {
+    pub profile: Profile,
+    /// Those that are switched on.
+    pub providers: Vec<Arc<dyn Provider>>,
+    /// The names of its plugins, switched on or not.
+    pub plugins: Vec<String>,
+    has_own_names: bool,
+    /// By `Kind`.
+    items: [Vec<Item>; 4],
+    /// Every name of every tool, listed or not.
+    tool_names: HashMap<String, (Item, Standing)>,
+    fingerprints: [OnceLock<String>; 4],
+}
+
+impl Offer {
+    fn build(store: &Store, scope: &Scope) -> Result<Self> {
+        let profile = match scope {
+            Scope::All => Profile::default(),
+            Scope::Plugin(name) => Profile { plugins: Some(vec![name.clone()]), ..Profile::default() },
+            Scope::Profile(name) => store.profile(name)?,
+        };
+        let mut plugins = store.plugins();
+        plugins.retain(|plugin| {
+            profile.plugins.as_ref().is_none_or(|names| names.iter().any(|name| name == plugin.name()))
+        });
+        let mut offer = Self { profile, has_own_names: matches!(scope, Scope::Plugin(_)), ..Self::default() };
+        plugins.iter().for_each(|plugin| offer.add_plugin(plugin));
+        if let Some(built_in) = BuiltIn::for_profile(&offer.profile) {
+            offer.add_built_in(Arc::new(built_in));
+        }
+        for kind in [Kind::Resource, Kind::Template] {
+            resources::tell_apart(&mut offer.items[kind as usize]);
+        }
+        Ok(offer)
+    }
+
+    fn item(&self, provider: &Arc<dyn Provider>, kind: Kind, own: &str, shown: &str) -> Item {
+        let is_prefixed = !self.has_own_names && matches!(kind, Kind::Tool | Kind::Prompt);
+        let offered = if is_prefixed { gateway_name(provider.name(), shown) } else { shown.to_owned() };
+        Item { provider: provider.clone(), own: own.to_owned(), offered }
+    }
+
+    fn add_plugin(&mut self, plugin: &Arc<Installed>) {
+        let (provider, manifest): (Arc<dyn Provider>, _) = (plugin.clone(), &plugin.plan.manifest);
+        self.plugins.push(plugin.name().to_owned());
+        let is_shown = |offer: &Self, tool: &str| {
+            plugin.listing.find(Kind::Tool, tool).map(|found| {
+                !plugin.tuning.disabled_tools.contains(tool) && offer.admits(plugin.name(), found)
+            })
+        };
+        // Of two claims to one name, the first holds. A plugin that is switched off keeps its names, so that a
+        // model which still has them can be told why.
+        let names = (plugin.listing.names(Kind::Tool).map(|tool| (tool, tool, Standing::Current)))
+            .chain(plugin.tuning.aliases.iter().map(|(tool, alias)| (&**alias, &**tool, Standing::Current)))
+            .chain(manifest.aliases.iter().map(|(alias, tool)| (&**alias, &**tool, Standing::Current)))
+            .chain(manifest.deprecated.iter().map(|(old, tool)| (&**old, &**tool, Standing::Deprecated)));
+        for (name, tool, standing) in names {
+            if let Some(is_shown) = is_shown(self, tool) {
+                let name = self.item(&provider, Kind::Tool, tool, name).offered;
+                let item = self.item(&provider, Kind::Tool, tool, listed_name(plugin, tool));
+                self.tool_names
+                    .entry(name)
+                    .or_insert((item, if is_shown { standing } else { Standing::Hidden }));
+            }
+        }
+        if !plugin.enabled {
+            return;
+        }
+        for kind in Kind::ALL {
+            for own in plugin.listing.names(kind) {
+                let item = self.item(
+                    &provider,
+                    kind,
+                    own,
+                    if kind == Kind::Tool { listed_name(plugin, own) } else { own },
+                );
+                let leads_here =
+                    |(named, standing): &(Item, Standing)| named.own == own && *standing == Standing::Current;
+                if kind != Kind::Tool || self.tool_names.get(&item.offered).is_some_and(leads_here) {
+                    self.items[kind as usize].push(item);
+                }
+            }
+        }
+        self.providers.push(provider);
+    }
+
+    fn add_built_in(&mut self, provider: Arc<dyn Provider>) {
+        for tool in provider.listing().names(Kind::Tool) {
+            let item = self.item(&provider, Kind::Tool, tool, tool);
+            self.tool_names.insert(item.offered.clone(), (item.clone(), Standing::Current));
+            self.items[Kind::Tool as usize].push(item);
+        }
+        self.providers.push(provider);
+    }
+
+    fn admits(&self, plugin: &str, tool: &Value) -> bool {
+        let Profile { only_tools, hidden_tools, read_only, .. } = &self.profile;
+        let names_it = |tools: &Vec<String>| tools.iter().any(|name| name == Kind::Tool.identity(tool));
+        only_tools.get(plugin).is_none_or(names_it)
+            && !hidden_tools.get(plugin).is_some_and(names_it)
+            && (!read_only || is_read_only(tool))
+    }
+
+    /// Also the tools that compact mode does not list.
+    pub fn items(&self, kind: Kind) -> &[Item] {
+        &self.items[kind as usize]
+    }
+
+    pub fn tool(&self, name: &str) -> Option<&(Item, Standing)> {
+        self.tool_names.get(name)
+    }
+
+    pub fn prompt(&self, name: &str) -> Option<&Item> {
+        self.items(Kind::Prompt).iter().find(|item| item.offered == name)
+    }
+
+    fn listed(&self, kind: Kind) -> impl Iterator<Item = &Item> {
+        let is_compact = kind == Kind::Tool && self.profile.compact;
+        self.items(kind)
+            .iter()
+            .filter(move |item| !is_compact || item.provider.name() == super::RESERVED_NAME)
+    }
+
+    pub fn list(&self, kind: Kind, era: Era) -> Vec<Value> {
+        self.listed(kind).map(|item| item.definition(kind, era)).collect()
+    }
+
+    pub fn instructions(&self) -> Option<String> {
+        let section = |provider: &Arc<dyn Provider>| {
+            let (name, text) = (provider.name(), provider.listing().instructions.as_deref()?);
+            Some(if self.has_own_names {
+                text.to_owned()
+            } else {
+                format!("# {name} (tools named {name}__…)\n\n{text}")
+            })
+        };
+        let sections: Vec<_> = self.providers.iter().filter_map(section).collect();
+        (!sections.is_empty()).then(|| sections.join("\n\n"))
+    }
+
+    pub fn fingerprint(&self, kind: Kind) -> &str {
+        self.fingerprints[kind as usize]
+            .get_or_init(|| sha256(Value::from(self.list(kind, Era::Modern)).to_string()))
+    }
+
+    /// The fingerprint leaves out resources, which are not in a model's prompt.
+    pub fn served(&self) -> Served {
+        let plugin = |provider: &Arc<dyn Provider>| {
+            let of = |kind| self.listed(kind).filter(|item| item.provider.name() == provider.name());
+            let definitions =
+                of(Kind::Tool).filter_map(|item| provider.listing().find(Kind::Tool, &item.own));
+            ServedPlugin {
+                name: provider.name().to_owned(),
+                tool_count: of(Kind::Tool).count() as u32,
+                prompt_count: of(Kind::Prompt).count() as u32,
+                resource_count: (of(Kind::Resource).count() + of(Kind::Template).count()) as u32,
+                token_cost: cost(provider.as_ref(), definitions),
+            }
+        };
+        let plugins: Vec<_> = self.providers.iter().map(plugin).collect();
+        let whole =
+            json!([self.fingerprint(Kind::Tool), self.fingerprint(Kind::Prompt), self.instructions()]);
+        Served {
+            fingerprint: sha256(whole.to_string())[..12].to_owned(),
+            tool_count: plugins.iter().map(|plugin| plugin.tool_count).sum(),
+            token_cost: plugins.iter().map(|plugin| plugin.token_cost).sum(),
+            plugins,
+        }
+    }
+}
+
+impl Item {
+    pub fn definition(&self, kind: Kind, era: Era) -> Value {
+        let mut definition = self.provider.listing().find(kind, &self.own).cloned().unwrap_or_default();
+        definition[kind.identity_key()] = self.offered.clone().into();
+        // A client holds each result to this schema. A cut result cannot meet it, and a legacy one must be an object.
+        let is_unkeepable = self.provider.max_output_tokens().is_some()
+            || (era == Era::Legacy && definition["outputSchema"]["type"] != "object");
+        if let (true, Some(fields)) = (is_unkeepable, definition.as_object_mut()) {
+            fields.shift_remove("outputSchema");
+        }
+        definition
+    }
+}
+
+/// Its alias, unless a later version has a tool of that name.
+fn listed_name<'a>(plugin: &'a Installed, tool: &'a str) -> &'a str {
+    let alias =
+        plugin.tuning.aliases.get(tool).filter(|alias| plugin.listing.find(Kind::Tool, alias).is_none());
+    alias.map_or(tool, String::as_str)
+}
+
+fn is_read_only(tool: &Value) -> bool {
+    tool["annotations"]["readOnlyHint"] == true
+}
+
+/// Clients give a model the name, the description and the input schema.
+fn tool_cost(tool: &Value) -> u32 {
+    ["name", "description", "inputSchema"]
+        .iter()
+        .map(|key| message::size(&tool[key]))
+        .sum::<usize>()
+        .div_ceil(BYTES_PER_TOKEN) as u32
+}
+
+fn cost<'a>(provider: &dyn Provider, tools: impl Iterator<Item = &'a Value>) -> u32 {
+    let instructions =
+        provider.listing().instructions.as_ref().map_or(0, |text| text.len().div_ceil(BYTES_PER_TOKEN));
+    instructions as u32 + tools.map(tool_cost).sum::<u32>()
+}
+
+/// Of the tools that are switched on.
+pub fn token_cost(plugin: &Installed) -> u32 {
+    let tools = plugin.listing.of(Kind::Tool).iter();
+    cost(plugin, tools.filter(|tool| !plugin.tuning.disabled_tools.contains(Kind::Tool.identity(tool))))
+}
+
+pub fn offering(plugin: &Installed) -> Offering {
+    let listing = &plugin.listing;
+    let tool = |definition: &Value| {
+        let name = Kind::Tool.identity(definition);
+        OfferedTool {
+            name: name.to_owned(),
+            alias: plugin.tuning.aliases.get(name).cloned(),
+            offered_as: gateway_name(plugin.name(), listed_name(plugin, name)),
+            enabled: !plugin.tuning.disabled_tools.contains(name),
+            read_only: is_read_only(definition),
+            token_cost: tool_cost(definition),
+            definition: definition.clone(),
+        }
+    };
+    Offering {
+        revision: listing.revision.as_ref().map(ToString::to_string),
+        instructions: listing.instructions.clone(),
+        tools: listing.of(Kind::Tool).iter().map(tool).collect(),
+        prompts: listing.of(Kind::Prompt).to_vec(),
+        resources: listing.of(Kind::Resource).to_vec(),
+        resource_templates: listing.of(Kind::Template).to_vec(),
+        dropped: listing.dropped.clone(),
+    }
+}

@@ -1,0 +1,116 @@
+//! Messages on their way to a client. One that stops reading costs a bounded amount of memory.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::Value;
+use tokio::sync::{Notify, mpsc};
+
+use crate::mcp::{MAX_MESSAGE_BYTES, RpcCode, RpcError, message};
+
+/// Past this much unread, notices are dropped and new requests wait.
+const BEHIND_BYTES: usize = 4 * 1024 * 1024;
+/// Past this much, answers give way to a short error.
+const LOST_BYTES: usize = 2 * MAX_MESSAGE_BYTES;
+
+/// How much one client has not read yet, over all its streams.
+#[derive(Default)]
+pub struct Backlog {
+    bytes: AtomicUsize,
+    shrunk: Notify,
+}
+
+impl Backlog {
+    fn exceeds(&self, limit: usize) -> bool {
+        self.bytes.load(Ordering::Relaxed) > limit
+    }
+
+    pub async fn caught_up(&self) {
+        loop {
+            let shrunk = self.shrunk.notified();
+            if !self.exceeds(BEHIND_BYTES) {
+                return;
+            }
+            shrunk.await;
+        }
+    }
+}
+
+pub struct Letter {
+    pub line: Vec<u8>,
+    /// For an answer, the code of its error if it is one.
+    pub answer: Option<Result<(), RpcCode>>,
+    counted: usize,
+    backlog: Arc<Backlog>,
+}
+
+impl AsRef<[u8]> for Letter {
+    fn as_ref(&self) -> &[u8] {
+        &self.line
+    }
+}
+
+impl Drop for Letter {
+    fn drop(&mut self) {
+        if self.backlog.bytes.fetch_sub(self.counted, Ordering::Relaxed) > BEHIND_BYTES {
+            self.backlog.shrunk.notify_waiters();
+        }
+    }
+}
+
+pub type Letters = mpsc::UnboundedReceiver<Letter>;
+
+#[derive(Clone)]
+pub struct Outbox {
+    letters: mpsc::UnboundedSender<Letter>,
+    backlog: Arc<Backlog>,
+}
+
+impl Outbox {
+    pub fn new(backlog: Arc<Backlog>) -> (Self, Letters) {
+        let (letters, received) = mpsc::unbounded_channel();
+        (Self { letters, backlog }, received)
+    }
+
+    /// For what the client can do without.
+    pub fn offer(&self, method: &str, params: Value) {
+        if !self.backlog.exceeds(BEHIND_BYTES) {
+            self.send(&message::notification(method, params));
+        }
+    }
+
+    /// Returns whether the client can still get it.
+    pub fn send(&self, message: &Value) -> bool {
+        !self.backlog.exceeds(LOST_BYTES) && self.post(message, None)
+    }
+
+    pub fn answer(&self, id: Value, mut outcome: Result<Value, RpcError>) {
+        if self.backlog.exceeds(LOST_BYTES) {
+            let reason = "The answer was dropped, because the client had stopped reading. The call may have taken effect.";
+            outcome = Err(RpcError::internal_error(reason, None));
+        }
+        let code = outcome.as_ref().map(drop).map_err(|error| error.code);
+        self.post(&message::answer(id, outcome), Some(code));
+    }
+
+    /// The answers to a batch go back as one.
+    pub fn answer_batch(&self, answers: Vec<Value>) {
+        if !answers.is_empty() {
+            self.post(&answers.into(), Some(Ok(())));
+        }
+    }
+
+    fn post(&self, message: &Value, answer: Option<Result<(), RpcCode>>) -> bool {
+        let line = message::to_line(message);
+        self.backlog.bytes.fetch_add(line.len(), Ordering::Relaxed);
+        self.letters.send(Letter { counted: line.len(), line, answer, backlog: self.backlog.clone() }).is_ok()
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.letters.is_closed()
+    }
+
+    pub async fn closed(&self) {
+        self.letters.closed().await;
+    }
+}

@@ -1,0 +1,73 @@
+//! HTTP clients that follow the user's proxy, and never carry a request to another origin.
+
+use std::time::Duration;
+
+use plugyard_api::{Error, Result, VERSION};
+use plugyard_manifest::is_loopback;
+use reqwest::redirect::Policy;
+use reqwest::{Client, NoProxy, Proxy, Response};
+use url::Url;
+
+use crate::engine::Engine;
+
+const CONNECT_LIMIT: Duration = Duration::from_secs(15);
+const MAX_REDIRECTS: usize = 5;
+
+/// A WebSocket's URL becomes that of the HTTP request which opens it.
+pub fn endpoint_url(text: &str) -> Option<Url> {
+    let mut url = Url::parse(text).ok()?;
+    let scheme = match url.scheme() {
+        "http" | "ws" => "http",
+        "https" | "wss" => "https",
+        _ => return None,
+    };
+    url.set_scheme(scheme).ok().map(|()| url)
+}
+
+pub async fn client_for(engine: &Engine, url: &Url) -> Result<Client> {
+    let origin = url.origin();
+    let within_origin = Policy::custom(move |attempt| match attempt.previous().len() {
+        _ if attempt.url().origin() != origin => attempt.error("it redirects to another site"),
+        ..=MAX_REDIRECTS => attempt.follow(),
+        _ => attempt.error("it redirects in a circle"),
+    });
+    let mut client = Client::builder()
+        .user_agent(format!("plugyard/{VERSION}"))
+        .connect_timeout(CONNECT_LIMIT)
+        .redirect(within_origin);
+    if is_loopback(url) {
+        client = client.no_proxy();
+    } else if let Some(proxy) = proxy_for(engine, url).await {
+        client = client.proxy(proxy);
+    }
+    client.build().map_err(Error::internal)
+}
+
+/// From the user's variables, which the service may have been started without.
+async fn proxy_for(engine: &Engine, url: &Url) -> Option<Proxy> {
+    let variables = engine.environment.proxy_settings().await;
+    let setting = |name: &str| {
+        variables.get(name).or(variables.get(&name.to_uppercase())).filter(|value| !value.is_empty())
+    };
+    let proxy = Proxy::all(setting(&format!("{}_proxy", url.scheme())).or(setting("all_proxy"))?).ok()?;
+    Some(proxy.no_proxy(setting("no_proxy").and_then(|hosts| NoProxy::from_string(hosts))))
+}
+
+/// The innermost cause, without the URL, which may hold a secret.
+pub fn cause(error: reqwest::Error) -> String {
+    let error = error.without_url();
+    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |cause| cause.source());
+    causes.last().map(ToString::to_string).unwrap_or_default()
+}
+
+/// `None` if the body is longer than `limit`.
+pub async fn read_body(mut response: Response, limit: usize) -> reqwest::Result<Option<Vec<u8>>> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        if body.len() + chunk.len() > limit {
+            return Ok(None);
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(Some(body))
+}

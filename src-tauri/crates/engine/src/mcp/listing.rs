@@ -1,0 +1,148 @@
+//! What a plugin offers, as it is stored and served.
+
+use plugyard_api::Dropped;
+use rmcp::model::{Prompt, Resource, ResourceTemplate, Tool};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Revision, schema};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    Tool,
+    Prompt,
+    Resource,
+    Template,
+}
+
+impl Kind {
+    pub const ALL: [Self; 4] = [Self::Tool, Self::Prompt, Self::Resource, Self::Template];
+
+    pub fn list_method(self) -> &'static str {
+        match self {
+            Self::Tool => "tools/list",
+            Self::Prompt => "prompts/list",
+            Self::Resource => "resources/list",
+            Self::Template => "resources/templates/list",
+        }
+    }
+
+    /// The key of the list in that method's result.
+    pub fn list_key(self) -> &'static str {
+        if self == Self::Template { "resourceTemplates" } else { self.capability() }
+    }
+
+    pub fn capability(self) -> &'static str {
+        match self {
+            Self::Tool => "tools",
+            Self::Prompt => "prompts",
+            Self::Resource | Self::Template => "resources",
+        }
+    }
+
+    pub fn changed_notification(self) -> String {
+        format!("notifications/{}/list_changed", self.capability())
+    }
+
+    /// The key that tells one from another.
+    pub fn identity_key(self) -> &'static str {
+        match self {
+            Self::Tool | Self::Prompt => "name",
+            Self::Resource => "uri",
+            Self::Template => "uriTemplate",
+        }
+    }
+
+    pub fn identity(self, definition: &Value) -> &str {
+        definition[self.identity_key()].as_str().unwrap_or_default()
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Tool => "tool",
+            Self::Prompt => "prompt",
+            Self::Resource => "resource",
+            Self::Template => "resource template",
+        }
+    }
+
+    fn check(self, definition: &Value) -> Result<(), String> {
+        if self.identity(definition).is_empty() {
+            return Err(format!("it has no `{}`", self.identity_key()));
+        }
+        let typed = match self {
+            Self::Tool => schema::check_tool(definition).map(|()| Tool::deserialize(definition).map(drop))?,
+            Self::Prompt => Prompt::deserialize(definition).map(drop),
+            Self::Resource => Resource::deserialize(definition).map(drop),
+            Self::Template => ResourceTemplate::deserialize(definition).map(drop),
+        };
+        typed.map_err(|fault| fault.to_string())
+    }
+}
+
+/// Each list is sorted, so that the order in which a plugin lists things never reaches a client.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Listing {
+    /// `None` until the plugin has started once.
+    pub revision: Option<Revision>,
+    /// It may have more than it lists.
+    pub has_resources: bool,
+    pub has_completions: bool,
+    pub instructions: Option<String>,
+    tools: Vec<Value>,
+    prompts: Vec<Value>,
+    resources: Vec<Value>,
+    templates: Vec<Value>,
+    pub dropped: Vec<Dropped>,
+}
+
+impl Listing {
+    pub fn of(&self, kind: Kind) -> &[Value] {
+        match kind {
+            Kind::Tool => &self.tools,
+            Kind::Prompt => &self.prompts,
+            Kind::Resource => &self.resources,
+            Kind::Template => &self.templates,
+        }
+    }
+
+    pub fn names(&self, kind: Kind) -> impl Iterator<Item = &str> {
+        self.of(kind).iter().map(move |definition| kind.identity(definition))
+    }
+
+    pub fn find(&self, kind: Kind, identity: &str) -> Option<&Value> {
+        let list = self.of(kind);
+        list.binary_search_by_key(&identity, |definition| kind.identity(definition))
+            .ok()
+            .map(|index| &list[index])
+    }
+
+    /// Replaces one list. What is malformed or repeated is dropped, with the reason.
+    pub fn set(&mut self, kind: Kind, mut listed: Vec<Value>) {
+        listed.sort_by(|a, b| kind.identity(a).cmp(kind.identity(b)));
+        self.dropped.retain(|dropped| dropped.kind != kind.word());
+        let mut kept: Vec<Value> = Vec::with_capacity(listed.len());
+        for mut definition in listed {
+            // Some SDKs write null for an absent field, and others refuse to read that.
+            if let Some(fields) = definition.as_object_mut() {
+                fields.retain(|_, field| !field.is_null());
+            }
+            let name = kind.identity(&definition);
+            let repeated = kept.last().is_some_and(|last| kind.identity(last) == name);
+            match if repeated { Err("it is listed twice".to_owned()) } else { kind.check(&definition) } {
+                Ok(()) => kept.push(definition),
+                Err(reason) => {
+                    self.dropped.push(Dropped { kind: kind.word().to_owned(), name: name.to_owned(), reason })
+                }
+            }
+        }
+        self.dropped.sort_by(|a, b| (&a.kind, &a.name).cmp(&(&b.kind, &b.name)));
+        *match kind {
+            Kind::Tool => &mut self.tools,
+            Kind::Prompt => &mut self.prompts,
+            Kind::Resource => &mut self.resources,
+            Kind::Template => &mut self.templates,
+        } = kept;
+    }
+}

@@ -1,0 +1,90 @@
+//! Finds the faults in a tool's schema for which a client or a model's API refuses the whole list.
+
+use serde_json::Value;
+
+use super::headers::check_annotation;
+
+const TYPES: [&str; 7] = ["null", "boolean", "object", "array", "number", "string", "integer"];
+const MAPS_OF_SCHEMAS: [&str; 4] = ["properties", "patternProperties", "$defs", "definitions"];
+const LISTS_OF_SCHEMAS: [&str; 4] = ["allOf", "anyOf", "oneOf", "prefixItems"];
+const SCHEMAS: [&str; 7] = ["items", "additionalProperties", "not", "if", "then", "else", "contains"];
+
+pub fn check_tool(tool: &Value) -> Result<(), String> {
+    if tool["inputSchema"]["type"] != "object" {
+        return Err("its `inputSchema` is not a schema of type `object`".to_owned());
+    }
+    for key in ["inputSchema", "outputSchema"].into_iter().filter(|key| !tool[key].is_null()) {
+        check(&tool[key], key, true, &mut Vec::new())?;
+    }
+    Ok(())
+}
+
+/// `is_property` says that only `properties` lead here.
+fn check(schema: &Value, path: &str, is_property: bool, headers: &mut Vec<String>) -> Result<(), String> {
+    let fault = |key: &str, wanted: &str| Err(format!("`{path}{key}` is not {wanted}"));
+    let fields = match schema {
+        Value::Object(fields) => fields,
+        Value::Bool(_) => return Ok(()),
+        _ => return fault("", "a schema"),
+    };
+    check_annotation(schema, is_property, headers)?;
+    let is_type = |kind: &Value| TYPES.iter().any(|known| kind == known);
+    for (key, value) in fields {
+        let (key, below) = (key.as_str(), format!(".{key}"));
+        let all =
+            |test: &dyn Fn(&Value) -> bool| value.as_array().is_some_and(|items| items.iter().all(test));
+        match (key, value) {
+            ("type", _) if !is_type(value) && !all(&is_type) => return fault(&below, "a JSON type"),
+            ("required", _) if !all(&Value::is_string) => return fault(&below, "a list of names"),
+            ("enum", _) if !value.is_array() => return fault(&below, "a list"),
+            (_, Value::Object(named)) if MAPS_OF_SCHEMAS.contains(&key) => {
+                for (name, inner) in named {
+                    check(
+                        inner,
+                        &format!("{path}{below}.{name}"),
+                        is_property && key == "properties",
+                        headers,
+                    )?;
+                }
+            }
+            // Drafts before 2020-12 allow a list under `items`.
+            (_, Value::Array(items)) if LISTS_OF_SCHEMAS.contains(&key) || key == "items" => {
+                items.iter().try_for_each(|inner| check(inner, &format!("{path}{below}"), false, headers))?;
+            }
+            _ if MAPS_OF_SCHEMAS.contains(&key) => return fault(&below, "an object"),
+            _ if LISTS_OF_SCHEMAS.contains(&key) => return fault(&below, "a list"),
+            _ if SCHEMAS.contains(&key) => check(value, &format!("{path}{below}"), false, headers)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn with_property(property: Value) -> Result<(), String> {
+        check_tool(&json!({"inputSchema": {"type": "object", "properties": {"a": property}}}))
+    }
+
+    #[test]
+    fn a_fault_is_named_by_its_path() {
+        let fault = with_property(json!({"type": "array", "items": {"type": "text"}}));
+        assert_eq!(fault.unwrap_err(), "`inputSchema.properties.a.items.type` is not a JSON type");
+        assert!(with_property(json!({"type": "string", "required": true})).is_err());
+        assert!(with_property(json!({"type": "number", "x-mcp-header": "A"})).is_err());
+    }
+
+    #[test]
+    fn keywords_as_data_or_as_names_are_no_fault() {
+        let property = json!({
+            "type": ["object", "null"],
+            "default": {"type": 5},
+            "properties": {"type": {"$ref": "#/$defs/x"}, "required": true},
+        });
+        assert_eq!(with_property(property), Ok(()));
+    }
+}

@@ -1,0 +1,95 @@
+//! Reads a plugin's lists, through every page.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::{RequestError, Session};
+use crate::link::Fault;
+use crate::mcp::{Era, Kind, Listing, MAX_MESSAGE_BYTES, RpcCode, message, method};
+
+const MAX_ITEMS: usize = 10_000;
+const LISTEN_AGAIN_DELAY: Duration = Duration::from_secs(10);
+
+impl Session {
+    /// Replaces these `kinds` in `listing`. It will be stored, so secrets in it are masked.
+    pub async fn list(&self, kinds: &[Kind], listing: &mut Listing) -> Result<(), RequestError> {
+        listing.revision = Some(self.revision.clone());
+        listing.has_completions = self.capabilities["completions"].is_object()
+            || self.revision == crate::mcp::Revision::V_2024_11_05;
+        for &kind in kinds {
+            listing.has_resources |=
+                kind == Kind::Resource && self.capabilities[kind.capability()].is_object();
+            listing.set(kind, self.list_kind(kind).await?);
+        }
+        Ok(())
+    }
+
+    pub fn instructions(&self) -> Option<String> {
+        self.instructions
+            .as_deref()
+            .filter(|text| !text.trim().is_empty())
+            .map(|text| self.mask().apply(text))
+    }
+
+    async fn list_kind(&self, kind: Kind) -> Result<Vec<Value>, RequestError> {
+        let is_declared = self.capabilities[kind.capability()].is_object();
+        let (mut listed, mut cursors, mut bytes, mut params) = (Vec::new(), HashSet::new(), 0, json!({}));
+        // Many servers have tools without declaring them.
+        while is_declared || kind == Kind::Tool {
+            let mut page = match self.errand(kind.list_method(), params, None).await {
+                // Its tools are worth having without its prompts or resources.
+                Err(RequestError::Refused(refusal))
+                    if kind != Kind::Tool || !is_declared || refusal.code == RpcCode::METHOD_NOT_FOUND =>
+                {
+                    break;
+                }
+                page => page?,
+            };
+            self.mask().apply_to_json(&mut page);
+            bytes += message::size(&page);
+            listed.append(page[kind.list_key()].as_array_mut().unwrap_or(&mut Vec::new()));
+            if listed.len() > MAX_ITEMS || cursors.len() > MAX_ITEMS || bytes > MAX_MESSAGE_BYTES {
+                if kind == Kind::Tool {
+                    return Err(RequestError::Fault(Fault::Unexpected(
+                        "its list of tools does not end".to_owned(),
+                    )));
+                }
+                listed.truncate(MAX_ITEMS);
+                break;
+            }
+            match page["nextCursor"]
+                .as_str()
+                .filter(|cursor| !cursor.is_empty() && cursors.insert(cursor.to_string()))
+            {
+                Some(cursor) => params = json!({"cursor": cursor}),
+                None => break,
+            }
+        }
+        Ok(listed)
+    }
+
+    pub async fn lists_changed(&self) {
+        self.routing.lists_changed.notified().await;
+    }
+
+    /// A modern plugin announces changes only while this runs.
+    pub async fn listen_for_changes(&self) {
+        let announces = |kind: &Kind| self.capabilities[kind.capability()]["listChanged"] == true;
+        let wanted = Kind::ALL.into_iter().filter(announces);
+        let wanted: Value = wanted.map(|kind| (format!("{}ListChanged", kind.capability()), true)).collect();
+        if self.era() == Era::Legacy || wanted == json!({}) {
+            return;
+        }
+        while self.is_open() {
+            let listened = self.errand(method::LISTEN, json!({"notifications": wanted}), None).await;
+            if matches!(listened, Err(RequestError::Refused(_))) {
+                return;
+            }
+            tokio::time::sleep(LISTEN_AGAIN_DELAY).await;
+            // It could not say what changed meanwhile.
+            self.routing.lists_changed.notify_one();
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! The MCP session with a running plugin, of either era and over any link.
+
+mod adapter;
+mod call;
+mod handshake;
+mod lists;
+mod routing;
+mod subscriptions;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+pub use call::{Aside, Asides, Call, CallError, Question, Traits, User};
+pub use handshake::HandshakeError;
+use rmcp::model::{
+    CancelledNotificationParam, ClientRequest, CustomRequest, MetaObject, RequestId, RequestMetaObject,
+    ServerResult,
+};
+use rmcp::service::{PeerRequestOptions, ServiceError};
+use rmcp::{Peer, RoleClient};
+pub use routing::QUESTION_LIMIT;
+use serde_json::{Map, Value, json};
+pub use subscriptions::Subscription;
+use tokio::time::{Instant, sleep_until};
+use tokio_util::sync::CancellationToken;
+
+use self::routing::{Flight, Routing};
+use crate::link::{Fault, Link};
+use crate::logs::LogWriter;
+use crate::mask::Mask;
+use crate::mcp::{Era, Kind, LogLevel, Revision, RpcError, meta, method};
+use crate::sync::lock;
+
+/// For a request of Plugyard's own that any healthy plugin answers at once.
+const ERRAND_LIMIT: Duration = Duration::from_secs(30);
+/// The gateway does not pass on `tasks/…`, so a plugin must not answer with a task.
+const TASKS_EXTENSION: &str = "io.modelcontextprotocol/tasks";
+
+/// Whose session it is.
+#[derive(Clone)]
+pub struct Setting {
+    pub log: LogWriter,
+    /// The client of a `per-client` process.
+    pub owner: Option<Arc<User>>,
+    pub roots: Vec<PathBuf>,
+}
+
+pub enum RequestError {
+    Refused(RpcError),
+    TimedOut(Duration),
+    Fault(Fault),
+    Closed,
+}
+
+pub struct Session {
+    pub revision: Revision,
+    capabilities: Value,
+    instructions: Option<String>,
+    peer: Peer<RoleClient>,
+    routing: Arc<Routing>,
+    closing: CancellationToken,
+    /// The most detailed that a legacy plugin has been asked for.
+    log_level: Mutex<Option<LogLevel>>,
+    /// How many watch each resource of a legacy plugin.
+    subscribers: tokio::sync::Mutex<HashMap<String, usize>>,
+}
+
+impl Session {
+    /// `closing` must be the token that `link` was opened with.
+    pub async fn open(
+        link: Link,
+        closing: CancellationToken,
+        era: Era,
+        setting: Setting,
+    ) -> Result<Self, HandshakeError> {
+        let unless_opened = closing.clone().drop_guard();
+        let routing = Routing::new(setting.log, setting.owner, setting.roots);
+        let running = handshake::greet(link, era, routing.clone()).await?;
+        let peer = running.peer().clone();
+        let server = peer.peer_info().ok_or(HandshakeError::Closed)?;
+        let ended = unless_opened.disarm();
+        tokio::spawn(async move {
+            ended.run_until_cancelled(running.waiting()).await;
+            ended.cancel();
+        });
+        Ok(Self {
+            revision: server.protocol_version.clone(),
+            capabilities: json!(server.capabilities),
+            instructions: server.instructions.clone(),
+            peer,
+            routing,
+            closing,
+            log_level: Mutex::default(),
+            subscribers: tokio::sync::Mutex::default(),
+        })
+    }
+
+    fn era(&self) -> Era {
+        Era::of(&self.revision)
+    }
+
+    pub fn mask(&self) -> &Mask {
+        self.routing.log.mask()
+    }
+
+    pub fn is_open(&self) -> bool {
+        !self.closing.is_cancelled() && !self.peer.is_transport_closed()
+    }
+
+    pub fn close(&self) {
+        self.closing.cancel();
+    }
+
+    pub fn close_as_lost(&self) {
+        let _ = self.routing.broken.set(Fault::SessionLost);
+        self.close();
+    }
+
+    /// Says why, if the link did.
+    pub async fn closed(&self) -> Option<Fault> {
+        self.closing.cancelled().await;
+        self.routing.broken.get().cloned()
+    }
+
+    /// Whether it says anything at all within `limit` of being asked to.
+    pub async fn check_alive(&self, limit: Duration) -> Result<(), RequestError> {
+        let asked = Instant::now();
+        let ping = if self.era() == Era::Legacy { method::PING } else { method::DISCOVER };
+        // Some plugins ignore a ping.
+        for probe in [ping, Kind::Tool.list_method()] {
+            match self.errand(probe, json!({}), Some(limit / 2)).await {
+                Err(RequestError::TimedOut(_)) if !self.routing.has_heard_since(asked) => {}
+                Err(error @ (RequestError::Closed | RequestError::Fault(_))) => return Err(error),
+                _ => return Ok(()),
+            }
+        }
+        Err(RequestError::TimedOut(limit))
+    }
+
+    pub async fn announce_new_roots(&self) {
+        if self.era() == Era::Legacy {
+            let _ = self.peer.notify_roots_list_changed().await;
+        }
+    }
+
+    /// Sends it once. `limit` is the longest time without progress. Dropping the future cancels the request.
+    pub async fn request(
+        &self,
+        method: &str,
+        params: Value,
+        call: &Call,
+        limit: Option<Duration>,
+    ) -> Result<Value, RequestError> {
+        // A legacy plugin would take a retry for a new call, and act twice.
+        if self.era() == Era::Legacy && params.get("requestState").is_some() {
+            return Err(RequestError::Refused(RpcError::invalid_params("Unknown requestState.", None)));
+        }
+        if let (Era::Legacy, Some(level)) = (self.era(), call.traits.log_level) {
+            self.lower_log_level(level).await;
+        }
+        self.fly(method, params, Flight::new(call.clone(), false), limit).await
+    }
+
+    async fn errand(
+        &self,
+        method: &str,
+        params: Value,
+        limit: Option<Duration>,
+    ) -> Result<Value, RequestError> {
+        self.fly(method, params, Flight::new(Call::by_plugyard().0, true), limit).await
+    }
+
+    /// One process has one level for all its clients. The gateway filters for each.
+    async fn lower_log_level(&self, level: LogLevel) {
+        if self.capabilities["logging"].is_object()
+            && lock(&self.log_level).is_none_or(|current| level < current)
+        {
+            *lock(&self.log_level) = Some(level);
+            let _ = self.errand(method::SET_LOG_LEVEL, json!({"level": level}), Some(ERRAND_LIMIT)).await;
+        }
+    }
+
+    async fn fly(
+        &self,
+        method: &str,
+        mut params: Value,
+        flight: Arc<Flight>,
+        limit: Option<Duration>,
+    ) -> Result<Value, RequestError> {
+        let options = PeerRequestOptions::no_options().with_meta(self.take_meta(&mut params, &flight));
+        let mut request = CustomRequest::new(method, Some(params));
+        request.extensions.insert(flight.clone());
+        let sending = self.peer.send_cancellable_request(ClientRequest::CustomRequest(request), options);
+        let handle = sending.await.map_err(|_| RequestError::Closed)?;
+        let mut unanswered = Unanswered { peer: &self.peer, id: Some(handle.id.clone()) };
+        let answer = tokio::select! {
+            biased;
+            answer = handle.await_response() => answer,
+            () = self.closing.cancelled() => Err(ServiceError::TransportClosed),
+            limit = silence(&flight, limit) => return Err(RequestError::TimedOut(limit)),
+        };
+        let id = unanswered.id.take();
+        match answer {
+            Ok(ServerResult::CustomResult(result)) => Ok(result.0),
+            Err(ServiceError::McpError(mut refusal)) => {
+                refusal.message = self.mask().apply(&refusal.message).into();
+                refusal.data.iter_mut().for_each(|data| self.mask().apply_to_json(data));
+                Err(RequestError::Refused(refusal))
+            }
+            Err(ServiceError::TransportSend(failure)) => {
+                if let Some(RequestId::Number(id)) = id {
+                    self.routing.land(id);
+                }
+                Err(failure
+                    .error
+                    .downcast()
+                    .map_or(RequestError::Closed, |fault| RequestError::Fault(*fault)))
+            }
+            // That another request found the session lost says nothing about whether this one arrived.
+            _ => Err(match self.routing.broken.get() {
+                None | Some(Fault::SessionLost) => RequestError::Closed,
+                Some(fault) => RequestError::Fault(fault.clone()),
+            }),
+        }
+    }
+
+    /// The client's own `_meta`, with the protocol's keys as this plugin's era wants them.
+    fn take_meta(&self, params: &mut Value, flight: &Flight) -> RequestMetaObject {
+        let mut fields = match params.as_object_mut().and_then(|params| params.shift_remove("_meta")) {
+            Some(Value::Object(fields)) => fields,
+            _ => Map::new(),
+        };
+        let own = [meta::REVISION, meta::CLIENT, meta::CAPABILITIES, meta::LOG_LEVEL, meta::PROGRESS_TOKEN];
+        fields.retain(|key, _| !own.contains(&key.as_str()));
+        if self.era() == Era::Modern && !flight.is_errand {
+            let traits = &flight.call.traits;
+            let mut capabilities = traits.capabilities.clone();
+            let extensions = capabilities.get_mut("extensions").and_then(Value::as_object_mut);
+            extensions.and_then(|extensions| extensions.shift_remove(TASKS_EXTENSION));
+            fields.insert(meta::CAPABILITIES.to_owned(), capabilities);
+            fields.extend(traits.info.clone().map(|info| (meta::CLIENT.to_owned(), info)));
+            fields.extend(traits.log_level.map(|level| (meta::LOG_LEVEL.to_owned(), json!(level))));
+        }
+        RequestMetaObject(MetaObject(fields))
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+/// Returns `limit` once the flight has made no progress for that long.
+async fn silence(flight: &Flight, limit: Option<Duration>) -> Duration {
+    let Some(limit) = limit else { return std::future::pending().await };
+    while flight.last_sign().elapsed() < limit {
+        sleep_until(flight.last_sign() + limit).await;
+    }
+    limit
+}
+
+/// Tells the plugin when nobody waits for its answer any more.
+struct Unanswered<'a> {
+    peer: &'a Peer<RoleClient>,
+    id: Option<RequestId>,
+}
+
+impl Drop for Unanswered<'_> {
+    fn drop(&mut self) {
+        if let Some(id) = self.id.take() {
+            let peer = self.peer.clone();
+            tokio::spawn(async move {
+                peer.notify_cancelled(CancelledNotificationParam::new(Some(id), None)).await
+            });
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Takes what a plugin says beside its answers to the client that it is meant for, and never to another.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tokio::sync::{Notify, broadcast, mpsc, oneshot};
+use tokio::time::{Instant, timeout};
+
+use super::call::{Aside, Call, Question, User};
+use crate::link::Fault;
+use crate::logs::LogWriter;
+use crate::mcp::{self, Kind, RpcError, meta, method};
+use crate::sync::lock;
+
+/// A plugin may go on with a call that was given up, so its client counts as a caller for this long.
+const ABANDONED_FOR: Duration = Duration::from_secs(30);
+/// How long a person gets to answer.
+pub const QUESTION_LIMIT: Duration = Duration::from_secs(10 * 60);
+const ELICITATIONS_KEPT: usize = 64;
+
+/// One request on its way.
+pub struct Flight {
+    pub call: Call,
+    /// Plugyard's own, which cannot be what a plugin's question is about.
+    pub is_errand: bool,
+    last_sign: Mutex<Instant>,
+    /// Each question that waits for its client holds a copy.
+    questions: Arc<()>,
+}
+
+impl Flight {
+    pub fn new(call: Call, is_errand: bool) -> Arc<Self> {
+        Arc::new(Self { call, is_errand, last_sign: Mutex::new(Instant::now()), questions: Arc::default() })
+    }
+
+    /// When it last made progress. Waiting for the client's answer counts as that.
+    pub fn last_sign(&self) -> Instant {
+        if Arc::strong_count(&self.questions) > 1 { Instant::now() } else { *lock(&self.last_sign) }
+    }
+
+    fn note_sign(&self) {
+        *lock(&self.last_sign) = Instant::now();
+    }
+}
+
+pub struct Routing {
+    pub log: LogWriter,
+    /// The client of a `per-client` process.
+    owner: Option<Arc<User>>,
+    /// What it is told when no client can be asked for roots.
+    roots: Vec<PathBuf>,
+    pub lists_changed: Notify,
+    pub resource_updates: broadcast::Sender<Value>,
+    /// Why the link ended, if it said.
+    pub broken: OnceLock<Fault>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    flights: BTreeMap<i64, Arc<Flight>>,
+    /// By client, when it last gave a call up.
+    abandoned: HashMap<Option<u64>, Instant>,
+    /// URL elicitations by their id, whose end is announced after the call.
+    elicitations: VecDeque<(Value, Arc<User>)>,
+    last_heard: Option<Instant>,
+}
+
+enum Listener {
+    Flight(Arc<Flight>),
+    User(Arc<User>),
+}
+
+impl Listener {
+    fn asides(&self) -> &mpsc::Sender<Aside> {
+        match self {
+            Self::Flight(flight) => &flight.call.asides,
+            Self::User(user) => &user.asides,
+        }
+    }
+
+    fn user(&self) -> Option<&Arc<User>> {
+        match self {
+            Self::Flight(flight) => flight.call.user.as_ref(),
+            Self::User(user) => Some(user),
+        }
+    }
+}
+
+impl Routing {
+    pub fn new(log: LogWriter, owner: Option<Arc<User>>, roots: Vec<PathBuf>) -> Arc<Self> {
+        let (lists_changed, broken, state) = Default::default();
+        let resource_updates = broadcast::Sender::new(64);
+        Arc::new(Self { log, owner, roots, lists_changed, resource_updates, broken, state })
+    }
+
+    pub fn note_heard(&self) {
+        lock(&self.state).last_heard = Some(Instant::now());
+    }
+
+    pub fn has_heard_since(&self, time: Instant) -> bool {
+        lock(&self.state).last_heard.is_some_and(|heard| heard >= time)
+    }
+
+    pub fn depart(&self, id: i64, flight: Arc<Flight>) {
+        lock(&self.state).flights.insert(id, flight);
+    }
+
+    pub fn land(&self, id: i64) -> Option<Arc<Flight>> {
+        lock(&self.state).flights.remove(&id)
+    }
+
+    pub fn abandon(&self, id: i64) {
+        let mut state = lock(&self.state);
+        if let Some(flight) = state.flights.remove(&id).filter(|flight| !flight.is_errand) {
+            state.abandoned.retain(|_, time| time.elapsed() < ABANDONED_FOR);
+            state.abandoned.insert(flight.call.user_id(), Instant::now());
+        }
+    }
+
+    pub fn note_elicitation(&self, params: &Value, user: Option<&Arc<User>>) {
+        if let (Some(id), Some(user)) = (params.get("elicitationId"), user) {
+            let elicitations = &mut lock(&self.state).elicitations;
+            elicitations.push_front((id.clone(), user.clone()));
+            elicitations.truncate(ELICITATIONS_KEPT);
+        }
+    }
+
+    /// A legacy message names no call. It has a listener only if that cannot be the wrong client.
+    fn listener(&self, during: Option<i64>) -> Option<Listener> {
+        let state = lock(&self.state);
+        if let Some(id) = during {
+            return state.flights.get(&id).filter(|flight| !flight.is_errand).cloned().map(Listener::Flight);
+        }
+        let mut flights = state.flights.values().filter(|flight| !flight.is_errand);
+        let Some(latest) = flights.next_back() else { return self.owner.clone().map(Listener::User) };
+        let abandoned = state.abandoned.iter().filter(|(_, time)| time.elapsed() < ABANDONED_FOR);
+        let mut callers = flights.map(|flight| flight.call.user_id()).chain(abandoned.map(|(user, _)| *user));
+        callers.all(|user| user == latest.call.user_id()).then(|| Listener::Flight(latest.clone()))
+    }
+
+    fn flight(&self, id: &Value) -> Option<Arc<Flight>> {
+        lock(&self.state).flights.get(&id.as_i64()?).cloned()
+    }
+
+    pub fn notice(&self, method: String, mut params: Value, during: Option<i64>) {
+        let listener = match method.as_str() {
+            // A request's progress token is its id.
+            method::PROGRESS => self
+                .flight(&params[meta::PROGRESS_TOKEN])
+                .inspect(|flight| flight.note_sign())
+                .map(Listener::Flight),
+            method::LISTENING => self.flight(&params["_meta"][meta::SUBSCRIPTION]).map(Listener::Flight),
+            method::RESOURCE_UPDATED => return drop(self.resource_updates.send(params)),
+            method::ELICITATION_COMPLETE => {
+                let elicitations = &lock(&self.state).elicitations;
+                let asked = elicitations.iter().find(|(id, _)| *id == params["elicitationId"]);
+                asked.map(|(_, user)| Listener::User(user.clone()))
+            }
+            method::LOG => {
+                let said = params["data"].as_str().map_or_else(|| params["data"].to_string(), str::to_owned);
+                self.log.output(format!("[{}] {said}", params["level"].as_str().unwrap_or("log")).as_bytes());
+                self.log.mask().apply_to_json(&mut params);
+                self.listener(during)
+            }
+            _ if Kind::ALL.iter().any(|kind| kind.changed_notification() == method) => {
+                return self.lists_changed.notify_one();
+            }
+            _ if method.starts_with("notifications/") => self.listener(during),
+            _ => None,
+        };
+        if let Some(listener) = listener {
+            let _ = listener.asides().try_send(Aside::Notice { method, params });
+        }
+    }
+
+    /// The client is chosen at once, by the calls that are in flight as the question arrives.
+    pub fn answer(
+        self: Arc<Self>,
+        method: String,
+        params: Value,
+        during: Option<i64>,
+    ) -> impl Future<Output = Result<Value, RpcError>> {
+        let listener = self.listener(during);
+        async move {
+            match method.as_str() {
+                method::PING => Ok(json!({})),
+                method::LIST_ROOTS if self.owner.is_none() => Ok(self.own_roots()),
+                method::LIST_ROOTS => {
+                    self.ask(listener, method, params).await.or_else(|_| Ok(self.own_roots()))
+                }
+                method::ELICIT | method::SAMPLE => self.ask(listener, method, params).await,
+                _ => Err(mcp::method_not_found(&method)),
+            }
+        }
+    }
+
+    async fn ask(
+        &self,
+        listener: Option<Listener>,
+        method: String,
+        params: Value,
+    ) -> Result<Value, RpcError> {
+        let Some(listener) = listener else {
+            self.log.note(&format!(
+                "Refused its {method}: no client, or more than one, could have been meant. A `per-client` plugin can always ask."
+            ));
+            return Err(RpcError::invalid_request(
+                "Plugyard cannot tell which client this request is for.",
+                None,
+            ));
+        };
+        self.note_elicitation(&params, listener.user());
+        let flight = if let Listener::Flight(flight) = &listener { Some(flight) } else { None };
+        let _waiting = flight.map(|flight| flight.questions.clone());
+        let (reply, answer) = oneshot::channel();
+        let _ = listener.asides().try_send(Aside::Question(Question { method, params, reply }));
+        let answer = timeout(QUESTION_LIMIT, answer).await;
+        flight.inspect(|flight| flight.note_sign());
+        answer
+            .ok()
+            .and_then(Result::ok)
+            .unwrap_or_else(|| Err(RpcError::internal_error("The client did not answer.", None)))
+    }
+
+    fn own_roots(&self) -> Value {
+        let urls = self.roots.iter().filter_map(|folder| url::Url::from_file_path(folder).ok());
+        json!({"roots": urls.map(|url| json!({"uri": url.as_str()})).collect::<Vec<_>>()})
+    }
+}

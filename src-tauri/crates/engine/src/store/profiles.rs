@@ -1,0 +1,39 @@
+use plugyard_api::{Error, ErrorCode, Profile, Result};
+use plugyard_manifest::nearest;
+use rusqlite::params;
+
+use super::{Json, Store};
+
+impl Store {
+    /// In order of name.
+    pub fn profiles(&self) -> Result<Vec<Profile>> {
+        self.transaction(|database| {
+            let mut statement = database.prepare("SELECT profile FROM profiles ORDER BY name")?;
+            statement.query_map([], |row| Ok(row.get::<_, Json<_>>(0)?.0))?.collect()
+        })
+    }
+
+    pub fn profile(&self, name: &str) -> Result<Profile> {
+        let profiles = self.profiles()?;
+        profiles.iter().find(|profile| profile.name == name).cloned().ok_or_else(|| {
+            let hint = match nearest(name, profiles.iter().map(|profile| profile.name.as_str())) {
+                Some(similar) => format!("Did you mean `{similar}`?"),
+                None => "See the profiles in Plugyard, or with `plugyard profile list`.".to_owned(),
+            };
+            Error::new(ErrorCode::ProfileNotFound, format!("There is no profile named `{name}`."), hint)
+        })
+    }
+
+    pub fn save_profile(&self, profile: &Profile) -> Result<()> {
+        let insert = "INSERT OR REPLACE INTO profiles (name, profile) VALUES (?, ?)";
+        self.transaction(|database| database.execute(insert, params![profile.name, Json(profile)]))?;
+        self.note_change();
+        Ok(())
+    }
+
+    pub fn delete_profile(&self, name: &str) -> Result<()> {
+        self.transaction(|database| database.execute("DELETE FROM profiles WHERE name = ?", [name]))?;
+        self.note_change();
+        Ok(())
+    }
+}

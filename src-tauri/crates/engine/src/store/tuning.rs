@@ -1,0 +1,103 @@
+//! The user's own choices about how a plugin is run and offered. They outlast its versions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use plugyard_api::LimitKey;
+use plugyard_manifest::{Code, Plan, Sharing, TimeLimit};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tuning {
+    timeout: Option<TimeLimit>,
+    startup_timeout: Option<TimeLimit>,
+    idle_timeout: Option<TimeLimit>,
+    /// Zero lifts the manifest's limit.
+    max_output_tokens: Option<u32>,
+    sharing: Option<Sharing>,
+    follow: Option<bool>,
+    /// By tool.
+    pub aliases: BTreeMap<String, String>,
+    pub disabled_tools: BTreeSet<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Limits {
+    pub timeout: TimeLimit,
+    pub startup_timeout: TimeLimit,
+    pub idle_timeout: TimeLimit,
+    pub max_output_tokens: Option<u32>,
+    pub sharing: Sharing,
+    pub follow: bool,
+}
+
+impl Tuning {
+    pub fn limits(&self, plan: &Plan) -> Limits {
+        let server = &plan.manifest.server;
+        Limits {
+            timeout: self.timeout.or(server.timeout).unwrap_or(TimeLimit::seconds(60)),
+            startup_timeout: self
+                .startup_timeout
+                .or(server.startup_timeout)
+                .unwrap_or(TimeLimit::seconds(30)),
+            idle_timeout: self.idle_timeout.or(server.idle_timeout).unwrap_or(TimeLimit::seconds(30 * 60)),
+            max_output_tokens: self.max_output_tokens.or(server.max_output_tokens).filter(|limit| *limit > 0),
+            sharing: self.sharing.unwrap_or(server.sharing),
+            // A linked project's tools change as it is worked on.
+            follow: self.follow.unwrap_or(matches!(plan.code, Code::Linked { .. })),
+        }
+    }
+
+    pub fn describe(&self, plan: &Plan) -> plugyard_api::Limits {
+        let Limits { timeout, startup_timeout, idle_timeout, max_output_tokens, sharing, follow } =
+            self.limits(plan);
+        let chosen = [
+            self.timeout.map(|_| LimitKey::Timeout),
+            self.startup_timeout.map(|_| LimitKey::StartupTimeout),
+            self.idle_timeout.map(|_| LimitKey::IdleTimeout),
+            self.max_output_tokens.map(|_| LimitKey::MaxOutputTokens),
+            self.sharing.map(|_| LimitKey::Sharing),
+            self.follow.map(|_| LimitKey::Follow),
+        ];
+        plugyard_api::Limits {
+            timeout: timeout.into(),
+            startup_timeout: startup_timeout.into(),
+            idle_timeout: idle_timeout.into(),
+            max_output_tokens,
+            sharing,
+            follow,
+            overridden: chosen.into_iter().flatten().collect(),
+        }
+    }
+
+    /// `None` goes back to the manifest's. An `Err` says what to write instead.
+    pub fn set(&mut self, key: LimitKey, text: Option<&str>) -> Result<(), String> {
+        let text = text.map(str::trim);
+        let duration = || text.map(|text| TimeLimit::try_from(text.to_owned())).transpose();
+        match key {
+            LimitKey::Timeout => self.timeout = duration()?,
+            LimitKey::StartupTimeout => self.startup_timeout = duration()?,
+            LimitKey::IdleTimeout => self.idle_timeout = duration()?,
+            LimitKey::MaxOutputTokens => {
+                let count = |text: &str| match text.parse() {
+                    _ if text == "none" => Ok(0),
+                    Ok(count @ 1..) => Ok(count),
+                    _ => Err(format!("`{text}` is not a number of tokens; write one above 0, or `none`")),
+                };
+                self.max_output_tokens = text.map(count).transpose()?;
+            }
+            LimitKey::Sharing => {
+                self.sharing =
+                    one_of(text, [("shared", Sharing::Shared), ("per-client", Sharing::PerClient)])?
+            }
+            LimitKey::Follow => self.follow = one_of(text, [("on", true), ("off", false)])?,
+        }
+        Ok(())
+    }
+}
+
+fn one_of<T: Copy>(text: Option<&str>, choices: [(&str, T); 2]) -> Result<Option<T>, String> {
+    let Some(text) = text else { return Ok(None) };
+    let chosen = choices.iter().find(|(word, _)| *word == text).map(|(_, value)| Some(*value));
+    chosen.ok_or_else(|| format!("`{text}` is neither `{}` nor `{}`", choices[0].0, choices[1].0))
+}

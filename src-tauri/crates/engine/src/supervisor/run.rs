@@ -1,0 +1,166 @@
+//! One run of a plugin, from its open session to its end.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use plugyard_api::{Error, ErrorCode, Event, Result};
+use tokio::time::sleep;
+
+use super::opening::Opening;
+use super::process::Process;
+use super::running::Running;
+use super::{failure, launcher};
+use crate::egress::Subject;
+use crate::engine::Engine;
+use crate::link::Fault;
+use crate::logs::LogWriter;
+use crate::mcp::{Kind, Listing};
+use crate::session::{RequestError, Session, User};
+use crate::store::Installed;
+
+/// A plugin with a shorter call timeout is checked that much sooner.
+const CHECK_INTERVAL: Duration = Duration::from_secs(30);
+const CHECK_LIMIT: Duration = Duration::from_secs(10);
+const SHORTEST_CHECK: Duration = Duration::from_secs(3);
+/// A plugin that announces change after change is listed no more often than this.
+const RELIST_PAUSE: Duration = Duration::from_millis(250);
+
+pub struct Run {
+    pub running: Arc<Running>,
+    plugin: Arc<Installed>,
+    process: Option<Process>,
+    log: LogWriter,
+    is_shared: bool,
+}
+
+pub enum Ending {
+    Outdated,
+    Crashed(Error),
+}
+
+/// Starts a plugin that is not installed like this yet, reads its lists and stops it.
+pub async fn trial(engine: &Engine, plugin: &Installed) -> Result<Listing> {
+    let subject = Subject::Trial(plugin.name().to_owned(), plugin.granted());
+    let mut opening = Opening::new(engine, plugin, subject, None).await?;
+    let (session, listing) = opening.open(true).await?;
+    session.close();
+    if let Some(process) = opening.process {
+        process.stop().await;
+    }
+    Ok(listing.unwrap_or_default())
+}
+
+impl Run {
+    pub async fn serve(engine: &Engine, name: &str, owner: Option<Arc<User>>) -> Result<Self> {
+        let (plugin, is_shared) = (engine.store.plugin(name)?, owner.is_none());
+        launcher::check_startable(engine, &plugin)?;
+        let mut opening = Opening::new(engine, &plugin, Subject::Installed(name.to_owned()), owner).await?;
+        let (session, listing) =
+            opening.open(plugin.limits().follow || plugin.listing.revision.is_none()).await?;
+        if let Some(listing) = listing {
+            save(engine, &plugin, listing)?;
+        }
+        let (log, process) = (opening.log().clone(), opening.process);
+        let refusals = process.as_ref().map(Process::refusals).unwrap_or_default();
+        let running = Running::new(session, process.as_ref().map(Process::id), refusals);
+        Ok(Self { running, plugin, process, log, is_shared })
+    }
+
+    /// Meanwhile it checks the plugin's health and keeps its lists current.
+    pub async fn ended(&mut self, engine: &Engine) -> Ending {
+        let (session, name) = (&self.running.session, self.plugin.name());
+        let process_ended = async {
+            match &mut self.process {
+                Some(process) => process.ended().await,
+                None => std::future::pending().await,
+            }
+        };
+        let lists = async {
+            tokio::join!(session.listen_for_changes(), keep_listed(engine, name, session, self.is_shared));
+            std::future::pending().await
+        };
+        let cause = tokio::select! {
+            needs_new_sandbox = process_ended => match needs_new_sandbox {
+                true => return Ending::Outdated,
+                false => RequestError::Closed,
+            },
+            fault = session.closed() => fault.map_or(RequestError::Closed, RequestError::Fault),
+            cause = unhealthy(&self.running, &self.plugin) => cause,
+            cause = lists => cause,
+        };
+        let hung = |limit| {
+            format!("hung: it did not answer a health check within {}", humantime::format_duration(limit))
+        };
+        let error = match (cause, &mut self.process) {
+            (RequestError::Fault(Fault::SessionLost), _) => return Ending::Outdated,
+            (RequestError::TimedOut(limit), Some(process)) => process.failure(&hung(limit)),
+            (RequestError::TimedOut(limit), None) => {
+                Error::new(ErrorCode::Unreachable, format!("`{name}` {}.", hung(limit)), "Try again.")
+            }
+            (RequestError::Fault(fault @ Fault::TooLarge), Some(process)) => {
+                process.failure(&fault.to_string())
+            }
+            (_, Some(process)) => {
+                let ending = process.ending().await;
+                process.failure(&ending)
+            }
+            (RequestError::Fault(fault), None) => failure::of_fault(&self.plugin, &fault),
+            (_, None) => failure::of_fault(&self.plugin, &Fault::Interrupted),
+        };
+        Ending::Crashed(self.log.report(error))
+    }
+
+    pub async fn stop(self) {
+        self.running.session.close();
+        if let Some(process) = self.process {
+            process.stop().await;
+        }
+    }
+}
+
+/// A busy plugin is checked only after a call has failed, since many can do but one thing at a time. So is a
+/// remote one, whose requests may be counted.
+async fn unhealthy(running: &Running, plugin: &Installed) -> RequestError {
+    let call_limit = plugin.limits().timeout.duration().unwrap_or(Duration::MAX);
+    loop {
+        tokio::select! {
+            () = running.suspicion.notified() => {}
+            () = sleep(call_limit.clamp(SHORTEST_CHECK, CHECK_INTERVAL)), if running.pid.is_some() => if running.is_busy() {
+                continue;
+            },
+        }
+        if let Err(cause) = running.session.check_alive(call_limit.clamp(SHORTEST_CHECK, CHECK_LIMIT)).await {
+            return cause;
+        }
+    }
+}
+
+/// Tools and prompts stay as they were approved, unless it follows. Resources are data, and those of one
+/// client's process are not for the others to see.
+async fn keep_listed(engine: &Engine, name: &str, session: &Session, is_shared: bool) {
+    let mut is_fresh_start = true;
+    while let Some(plugin) = engine.store.find_plugin(name) {
+        let is_followed = |kind: &Kind| match kind {
+            Kind::Tool | Kind::Prompt => plugin.limits().follow && !is_fresh_start,
+            Kind::Resource | Kind::Template => is_shared,
+        };
+        let kinds: Vec<_> = plugin.kinds().into_iter().filter(is_followed).collect();
+        let mut listing = Listing::clone(&plugin.listing);
+        if let Ok(Ok(())) = tokio::time::timeout(CHECK_INTERVAL, session.list(&kinds, &mut listing)).await {
+            let _ = save(engine, &plugin, listing);
+        }
+        drop(plugin);
+        if !std::mem::take(&mut is_fresh_start) {
+            sleep(RELIST_PAUSE).await;
+        }
+        session.lists_changed().await;
+    }
+}
+
+fn save(engine: &Engine, plugin: &Installed, listing: Listing) -> Result<()> {
+    if *plugin.listing != listing {
+        engine.store.save_listing(plugin.name(), &plugin.digest, listing)?;
+        engine.announce(Event::PluginsChanged);
+    }
+    Ok(())
+}

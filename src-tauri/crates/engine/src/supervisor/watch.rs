@@ -1,0 +1,62 @@
+//! A subscription to one resource that outlasts the plugin's restarts.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::running::{Lease, Purpose};
+use super::{failure, lease};
+use crate::engine::Engine;
+use crate::session::{CallError, Subscription, User};
+
+/// After a subscription has lapsed or been refused.
+const RESUBSCRIBE_PAUSE: Duration = Duration::from_secs(1);
+
+pub struct Watch {
+    engine: Arc<Engine>,
+    name: String,
+    uri: String,
+    user: Arc<User>,
+    current: Option<(Subscription, Lease)>,
+}
+
+impl Watch {
+    pub async fn begin(
+        engine: Arc<Engine>,
+        name: &str,
+        uri: &str,
+        user: Arc<User>,
+    ) -> Result<Self, CallError> {
+        let mut watch = Self { engine, name: name.to_owned(), uri: uri.to_owned(), user, current: None };
+        watch.subscribe().await.map(|()| watch)
+    }
+
+    async fn subscribe(&mut self) -> Result<(), CallError> {
+        let plugin = self.engine.store.plugin(&self.name)?;
+        let lease = lease(&self.engine, &plugin, Some(&self.user), Purpose::Subscription).await?;
+        let subscribed = lease.running.session.clone().subscribe(&self.uri).await;
+        self.current = Some((subscribed.map_err(|error| failure::of_call(&plugin, error))?, lease));
+        Ok(())
+    }
+
+    /// The params of the next update. `None` once the plugin is removed.
+    pub async fn next(&mut self) -> Option<Value> {
+        if let Some((subscription, _)) = &mut self.current
+            && let Some(params) = subscription.next().await
+        {
+            return Some(params);
+        }
+        self.current = None;
+        loop {
+            let plugin = self.engine.store.find_plugin(&self.name)?;
+            self.engine.supervisor.keeper_for(&plugin, Some(&self.user)).next_run().await;
+            let subscribed = self.subscribe().await;
+            tokio::time::sleep(RESUBSCRIBE_PAUSE).await;
+            if subscribed.is_ok() {
+                // It may have changed while nobody watched.
+                return Some(serde_json::json!({"uri": self.uri}));
+            }
+        }
+    }
+}

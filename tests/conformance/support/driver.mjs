@@ -1,0 +1,74 @@
+// The client that the suite tests: Plugyard, with the scenario's server installed and the official SDK in front.
+// The suite gives the server's URL as the argument, and the rest in the environment.
+
+import assert from "node:assert/strict";
+import { Client as ModernClient } from "@modelcontextprotocol/client";
+import { StdioClientTransport as ModernTransport } from "@modelcontextprotocol/client/stdio";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { createWorld, textOf } from "../../support/world.mjs";
+import { DRIVER_FINISHED } from "./suite.mjs";
+
+const PLUGIN = "x";
+const url = process.argv.at(-1);
+const scenario = process.env.MCP_CONFORMANCE_SCENARIO;
+const revision = process.env.MCP_CONFORMANCE_PROTOCOL_VERSION;
+const context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? "{}");
+
+async function call(client, name, args = {}) {
+  const result = await client.callTool({ name, arguments: args });
+  assert.ok(!result.isError, textOf(result));
+}
+
+async function callEveryTool(client) {
+  for (const { name } of (await client.listTools()).tools) await call(client, name);
+}
+
+/** What a scenario wants done once its server is installed. The others want each listed tool called. */
+const STEPS = {
+  tools_call: (client) => call(client, "add_numbers", { a: 2, b: 3 }),
+  "json-schema-ref-no-deref": (client) => client.listTools(),
+  async "http-standard-headers"(client) {
+    await callEveryTool(client);
+    for (const { uri } of (await client.listResources()).resources) await client.readResource({ uri });
+    for (const { name } of (await client.listPrompts()).prompts) await client.getPrompt({ name });
+  },
+  async "http-custom-headers"(client) {
+    for (const { name, arguments: args } of context.toolCalls) await call(client, name, args);
+  },
+  async "json-schema-2020-12-preservation"(client) {
+    const { tools } = await client.listTools();
+    const { inputSchema } = tools.find(({ name }) => name === "json_schema_2020_12_tool");
+    await call(client, "json_schema_echo", { schema: inputSchema });
+  },
+};
+
+async function install(world) {
+  await world.json(["install", url, "--name", PLUGIN, "--yes", "--allow-untrusted"]);
+}
+
+/** A client of the scenario's era, whose user accepts every form as it is shown. */
+async function connect(world) {
+  const identity = { name: "conformance-driver", version: "1.0.0" };
+  const capabilities = { elicitation: { form: { applyDefaults: true } } };
+  const isModern = revision >= "2026-07-28";
+  const client = isModern
+    ? new ModernClient(identity, { capabilities, versionNegotiation: { mode: { pin: revision } } })
+    : new Client(identity, { capabilities });
+  const accept = () => ({ action: "accept", content: {} });
+  client.setRequestHandler(isModern ? "elicitation/create" : ElicitRequestSchema, accept);
+  const launch = { command: world.command[0], args: ["connect", "--plugin", PLUGIN], env: world.env };
+  world.defer(() => client.close());
+  await client.connect(isModern ? new ModernTransport(launch) : new StdioClientTransport(launch));
+  return client;
+}
+
+const world = createWorld();
+try {
+  await install(world);
+  await (STEPS[scenario] ?? callEveryTool)(await connect(world));
+  console.log(DRIVER_FINISHED);
+} finally {
+  await world.close();
+}

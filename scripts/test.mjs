@@ -6,7 +6,9 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { cargo } from "./lib/cargo.mjs";
 import { fail, say, step } from "./lib/commands.mjs";
+import { installConformanceSuite } from "./lib/conformance.mjs";
 import { checkout } from "./lib/paths.mjs";
+import { installPythonSdks } from "./lib/python-sdk.mjs";
 import { buildUi, setUp } from "./lib/setup.mjs";
 import { TEST_PACKAGES } from "./lib/system-packages.mjs";
 import { installUv } from "./lib/uv.mjs";
@@ -21,6 +23,7 @@ const files = readdirSync(join(checkout, "tests"), { recursive: true })
   .filter((path) => words.length === 0 || words.some((word) => path.includes(word)))
   .sort();
 if (files.length === 0) fail(`No test file's path holds: ${words.join(", ")}`);
+const isChosen = (folder) => files.some((path) => path.startsWith(folder));
 
 setUp(TEST_PACKAGES);
 buildUi();
@@ -31,6 +34,8 @@ if (args.length === 0) {
 }
 if (process.platform === "linux") {
   installUv();
+  if (isChosen("tests/transports/")) installPythonSdks();
+  if (isChosen("tests/conformance/")) installConformanceSuite();
   step("node", ["--test", "--test-concurrency=2", "--test-reporter=spec", ...options, ...files]);
 } else {
   say("\nThe whole-product tests were not run: they need Linux.");

@@ -1,0 +1,100 @@
+// Which revision is spoken to a plugin, and that it is remembered.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { connect, connectModern } from "../support/clients.mjs";
+import { traceFolder } from "../support/plugins.mjs";
+import { createWorld } from "../support/world.mjs";
+import { echoServer, MODERN } from "./fixtures/echo.mjs";
+import { assertEchoes, failureOf, untilEchoes } from "./support/calls.mjs";
+import { stdioManifest } from "./support/local.mjs";
+import { KINDS, refuse, remoteManifest, startEcho, startRemote } from "./support/remote.mjs";
+
+const REVISIONS = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", MODERN];
+
+test("every revision, to clients of both eras", async (t) => {
+  const world = createWorld(t);
+  const clients = [await connect(world), await connectModern(world)];
+
+  for (const revision of REVISIONS) {
+    await t.test(`${revision} on stdio`, async () => {
+      const name = `stdio-${revision}`;
+      await world.install(stdioManifest(world, name, revision));
+      for (const client of clients) await assertEchoes(client, name);
+    });
+
+    await t.test(`${revision} over HTTP`, async () => {
+      const name = `http-${revision}`;
+      const remote = await startEcho(world, {
+        ...KINDS[revision === MODERN ? "modern" : "legacy"],
+        revision,
+      });
+      await world.install(remoteManifest(world, name, remote));
+      for (const client of clients) await assertEchoes(client, name);
+      const named = remote.received("tools/call").map(({ headers }) => headers["mcp-protocol-version"]);
+      assert.deepEqual(named, [revision, revision]);
+    });
+  }
+});
+
+test("a plugin's era", async (t) => {
+  const world = createWorld(t);
+
+  await t.test("a modern-only program is started twice the first time, and then once", async () => {
+    const starts = () => traceFolder(world).lines("local").length;
+    await world.install(stdioManifest(world, "local", MODERN));
+    assert.equal(starts(), 2);
+    await world.restartService();
+    await world.call("local", "echo", { message: "hello" });
+    assert.equal(starts(), 3);
+  });
+
+  await t.test("a legacy URL is not probed again", async () => {
+    const remote = await startEcho(world, KINDS.legacy);
+    await world.install(remoteManifest(world, "old", remote));
+    await world.restartService();
+    await world.call("old", "echo", { message: "hello" });
+    assert.equal(remote.received("initialize").length, 2);
+    assert.equal(remote.received("server/discover").length, 1);
+  });
+
+  await t.test("it is found again when the server has moved to the other one", async () => {
+    let kind = KINDS.legacy;
+    const remote = await startRemote(world, () => kind.serve(() => echoServer(kind.revision)));
+    await world.install(remoteManifest(world, "moving", { transport: "http", url: remote.url }));
+    const client = await connect(world);
+    await assertEchoes(client, "moving");
+    for (kind of [KINDS.modern, KINDS.legacy]) {
+      await remote.stop();
+      await remote.start();
+      await untilEchoes(client, "moving", `now ${kind.revision}`);
+    }
+  });
+});
+
+test("an incompatible revision", async (t) => {
+  const world = createWorld(t);
+  const error = { code: -32022, message: "Unsupported", data: { supported: ["2099-01-01"] } };
+  const onlyFuture = (seen) => refuse(seen, 400, error);
+
+  await t.test("fails an install, whether it is refused or answered with", async () => {
+    const refusing = Object.assign(await startEcho(world, KINDS.modern), { disturb: onlyFuture });
+    const manifests = {
+      "2099-01-01": remoteManifest(world, "future", refusing),
+      "2023-01-01": stdioManifest(world, "ancient", "2023-01-01"),
+    };
+    for (const [theirs, manifest] of Object.entries(manifests)) {
+      assert.match((await world.installFails("incompatible", manifest)).message, new RegExp(theirs));
+    }
+    assert.deepEqual(await world.installedNames(), []);
+  });
+
+  await t.test("after an install, is told to the model", async () => {
+    const remote = await startEcho(world, KINDS.modern);
+    await world.install(remoteManifest(world, "upgraded", remote));
+    const client = await connect(world);
+    await assertEchoes(client, "upgraded");
+    remote.disturb = onlyFuture;
+    assert.match(await failureOf(client, "upgraded"), /incompatible protocol version.*2099-01-01/);
+  });
+});

@@ -10,18 +10,23 @@ import { cliBinary } from "../../scripts/lib/paths.mjs";
 const IDENTITY = { name: "plugyard-tests", version: "1.0.0" };
 
 /** Goes through `env -i`, as the SDK would add the real user's HOME and PATH. */
-function launch(world, { args = [], env = world.env }) {
+function launch(world, { args = [], env = world.env, cwd = world.work }) {
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   return {
     command: "env",
     args: ["-i", ...variables, cliBinary, "--home", world.state, "connect", ...args],
-    cwd: world.work,
+    cwd,
   };
 }
 
-/** A client of the `initialize` era. `env` is all of its environment; `listChanges` counts notices. */
+/**
+ * A client of the `initialize` era, whose `listChanges` counts notices.
+ * Options: `args`, `cwd`, `capabilities`, and `env`, which is all of its environment.
+ */
 export async function connect(world, options = {}) {
-  const client = Object.assign(new Client(IDENTITY), { listChanges: 0 });
+  const client = Object.assign(new Client(IDENTITY, { capabilities: options.capabilities }), {
+    listChanges: 0,
+  });
   client.setNotificationHandler(ToolListChangedNotificationSchema, () => {
     client.listChanges += 1;
   });
@@ -32,7 +37,10 @@ export async function connect(world, options = {}) {
 
 /** A client that speaks revision 2026-07-28 and no other. */
 export async function connectModern(world, options = {}) {
-  const client = new ModernClient(IDENTITY, { versionNegotiation: { mode: { pin: "2026-07-28" } } });
+  const client = new ModernClient(IDENTITY, {
+    capabilities: options.capabilities,
+    versionNegotiation: { mode: { pin: "2026-07-28" } },
+  });
   world.defer(() => client.close());
   await client.connect(new ModernTransport(launch(world, options)));
   return client;

@@ -161,7 +161,7 @@ test("after `service stop`, a client's next message brings the service back", as
   await world.json(["service", "stop"]);
   assert.equal((await world.json(["service", "status"])).running, false);
   assert.equal(await echo(client, "again"), "again");
-  await until("the client is told to list again", () => client.listChanges > 0);
+  assert.equal(client.listChanges, 0);
 });
 
 test("a line that is not JSON-RPC does not end the session, and the end of input does", async (t) => {

@@ -110,6 +110,38 @@ test("one source's digest does not approve another", async (t) => {
   await assertNothingInstalled(world);
 });
 
+test("a digest does not approve a setting that grants more than the review showed", async (t) => {
+  const world = createWorld(t);
+  const [wide, shown, narrow] = ["notes", "notes/work", "notes/work/drafts"].map((path) =>
+    world.folder(path),
+  );
+  const config = [{ name: "FOLDER", type: "directory", required: true }];
+  const source = fixturePlugin(world, { config, permissions: [{ read: variable("FOLDER") }] });
+  const { digest } = await world.review(source, ["--set", `FOLDER=${shown}`]);
+  const approve = (folder) => ["install", source, "--approve", digest, "--set", `FOLDER=${folder}`];
+  for (const folder of [wide, world.folder("elsewhere"), wide]) {
+    const { message } = await world.fails("approval-needed", approve(folder));
+    assert.ok(message.includes(folder), message);
+  }
+  await assertNothingInstalled(world);
+
+  await world.json(approve(narrow));
+  assert.deepEqual((await world.json(["show", "fixture"])).permissions, [{ read: narrow }]);
+});
+
+test("a review warns when it would replace an unsigned plugin from another source", async (t) => {
+  const world = createWorld(t);
+  const [first, second] = [fixturePlugin(world), fixturePlugin(world)];
+  const warns = async (...review) => warningCodes(await world.review(...review)).includes("other-source");
+  assert.equal(await warns(second), false);
+  await world.install(first);
+  assert.deepEqual(
+    [await warns(first), await warns(second), await warns(second, ["--name", "other"])],
+    [false, true, false],
+  );
+  assert.ok((await world.run(["review", second])).stdout.includes(first));
+});
+
 test("an installed plugin no longer depends on its source", async (t) => {
   const world = createWorld(t);
   const source = fixturePlugin(world, { files: { "data/words.txt": "as reviewed" } });

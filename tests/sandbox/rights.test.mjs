@@ -142,3 +142,16 @@ test("a folder that no sandbox opens cannot be allowed", async (t) => {
   await world.fails("invalid-permission", ["allow", "probe", "read", world.env.XDG_RUNTIME_DIR]);
   assert.deepEqual(await permissionsOf(world), []);
 });
+
+test("allowing the whole home folder prints a warning, and a folder in it does not", async (t) => {
+  const world = createWorld(t);
+  await installProbe(world);
+  const printed = async (path) => {
+    const { code, stdout, stderr } = await world.run(["allow", "probe", "read", path]);
+    assert.equal(code, 0, stderr);
+    return stdout + stderr;
+  };
+  const warning = /(!|warning).*home folder/i;
+  assert.doesNotMatch(await printed(writeFiles(join(world.home, "notes"), { a: "" })), warning);
+  assert.match(await printed("~"), warning);
+});

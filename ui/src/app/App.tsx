@@ -3,6 +3,8 @@ import { useTranslation } from "react-i18next";
 import { useOpenedFiles, useServiceWatch } from "@/backend";
 import { HeldRequest } from "@/blocked/HeldRequest";
 import { Notice } from "@/components/Notice";
+import { ActivityScreen } from "@/screens/activity/ActivityScreen";
+import { ClientsScreen } from "@/screens/clients/ClientsScreen";
 import { DiscoverScreen } from "@/screens/discover/DiscoverScreen";
 import { PluginScreen } from "@/screens/plugin/PluginScreen";
 import { PluginsScreen } from "@/screens/plugins/PluginsScreen";
@@ -55,6 +57,10 @@ function Screen({ route }: { route: Route }) {
       return <PluginsScreen />;
     case "discover":
       return <DiscoverScreen />;
+    case "clients":
+      return <ClientsScreen />;
+    case "activity":
+      return <ActivityScreen />;
     case "settings":
       return <SettingsScreen />;
     case "plugin":

@@ -1,4 +1,4 @@
-import { Compass, Plug, Settings } from "lucide-react";
+import { Activity, AppWindow, Compass, Plug, Settings } from "lucide-react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import icon from "../../../icons/icon.svg";
@@ -8,6 +8,8 @@ import { type Route, useNavigation } from "./navigation";
 const PLACES = [
   { screen: "plugins", Icon: Plug },
   { screen: "discover", Icon: Compass },
+  { screen: "clients", Icon: AppWindow },
+  { screen: "activity", Icon: Activity },
   { screen: "settings", Icon: Settings },
 ] as const;
 

@@ -1,9 +1,11 @@
 import { createContext, useContext } from "react";
 
-export type PluginTab = "overview" | "tools" | "settings" | "permissions" | "logs";
+export type PluginTab =
+  "overview" | "tools" | "prompts" | "resources" | "settings" | "limits" | "permissions" | "logs";
 
 export type Route =
-  { screen: "plugins" | "discover" | "settings" } | { screen: "plugin"; name: string; tab: PluginTab };
+  | { screen: "plugins" | "discover" | "clients" | "activity" | "settings" }
+  | { screen: "plugin"; name: string; tab: PluginTab };
 
 export interface Source {
   source: string;

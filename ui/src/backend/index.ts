@@ -1,3 +1,4 @@
+export { type ActivityFilter, forgetOlderActivity, useActivity } from "./activity";
 export type * from "./api.generated";
 export { useAttention } from "./attention";
 export { type Change, useChange } from "./change";

@@ -1,8 +1,17 @@
 import { QueryClient, useQuery } from "@tanstack/react-query";
 import type { ApiError, Event, LogPage } from "./api.generated";
 import { call, type Method, type Params, type Reply } from "./call";
+import { createThrottle } from "./throttle";
+
+type Key = [Method, object?];
 
 const KEPT_LOG_LINES = 1000;
+/** The least time between two refreshes, where events are many or a reply is dear. */
+const REST_MS: Partial<Record<Method, number>> = {
+  "activity.list": 1000,
+  "activity.chart": 1000,
+  "doctor.run": 3000,
+};
 
 // Events say when something is stale, and the service answers with no network.
 export const queryClient = new QueryClient({
@@ -11,8 +20,9 @@ export const queryClient = new QueryClient({
 
 // A keychain locks and unlocks without telling the service.
 queryClient.setQueryDefaults(["secrets.status"], { staleTime: 0 });
-// Each check starts a real sandbox, so it runs only when its screen opens or the user asks.
+// Each check starts a real sandbox, so it runs only while its screen is open.
 queryClient.setQueryDefaults(["sandbox.check"], { gcTime: 0 });
+queryClient.setQueryDefaults(["doctor.run"], { gcTime: 0 });
 
 interface Options {
   enabled?: boolean;
@@ -44,14 +54,33 @@ export function useLogs(name: string) {
   });
 }
 
+const throttle = createThrottle();
+
 export function refreshAfter(event: Event) {
-  for (const queryKey of staleKeys(event)) void queryClient.invalidateQueries({ queryKey });
+  for (const queryKey of staleKeys(event))
+    void throttle(JSON.stringify(queryKey), REST_MS[queryKey[0]] ?? 0, () => refresh(queryKey));
 }
 
-function staleKeys(event: Event): [Method, object?][] {
+async function refresh(queryKey: Key) {
+  // A reply on its way may be older than the event, and would pass for fresh.
+  const loading = queryClient.getQueryCache().findAll({ queryKey, fetchStatus: "fetching" });
+  await Promise.allSettled(loading.map((query) => query.promise));
+  await queryClient.invalidateQueries({ queryKey });
+}
+
+function staleKeys(event: Event): Key[] {
   switch (event.kind) {
     case "plugins-changed":
-      return [["plugin.list"], ["plugin.show"], ["plugin.tools"], ["catalog.list"], ["blocked.list"]];
+      return [
+        ["plugin.list"],
+        ["plugin.show"],
+        ["plugin.offering"],
+        ["catalog.list"],
+        ["blocked.list"],
+        ["gateway.served"],
+        ["profile.list"],
+        ["doctor.run"],
+      ];
     case "logs-changed":
       return [["plugin.logs", { name: event.name }]];
     case "blocked-changed":
@@ -59,6 +88,12 @@ function staleKeys(event: Event): [Method, object?][] {
     case "trust-changed":
       return [["trust.list"]];
     case "secrets-changed":
-      return [["secrets.status"], ["plugin.list"], ["plugin.show"]];
+      return [["secrets.status"], ["plugin.list"], ["plugin.show"], ["doctor.run"]];
+    case "profiles-changed":
+      return [["profile.list"], ["doctor.run"]];
+    case "endpoint-changed":
+      return [["endpoint.status"], ["doctor.run"]];
+    case "activity-changed":
+      return [["activity.list"], ["activity.chart"], ["activity.retention"]];
   }
 }

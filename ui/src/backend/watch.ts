@@ -7,25 +7,12 @@ import { queryClient, refreshAfter } from "./queries";
 type News =
   { kind: "connected" } | { kind: "disconnected"; error: ApiError } | { kind: "event"; event: Event };
 
-/** A chatty plugin would otherwise restart each refresh before it ends. */
-const GATHER_MS = 60;
-
 /** Keeps every query fresh. Returns why the service is out of reach, while it is. */
 export function useServiceWatch(): ApiError | null {
   const [outage, setOutage] = useState<ApiError | null>(null);
   useEffect(() => {
-    const gathering = new Set<string>();
-    const gather = (event: Event) => {
-      const key = JSON.stringify(event);
-      if (gathering.has(key)) return;
-      gathering.add(key);
-      setTimeout(() => {
-        gathering.delete(key);
-        refreshAfter(event);
-      }, GATHER_MS);
-    };
     const channel = new Channel<News>((news) => {
-      if (news.kind === "event") return gather(news.event);
+      if (news.kind === "event") return refreshAfter(news.event);
       setOutage(news.kind === "disconnected" ? news.error : null);
       if (news.kind === "connected") void queryClient.invalidateQueries();
     });

@@ -29,7 +29,7 @@ export function RequestList({ requests, whole }: { requests: Request[]; whole?: 
       aria-expanded={expanded}
       onPress={() => setExpanded(!expanded)}
     >
-      {expanded ? t("blocked.fewer") : t("blocked.all", { count: requests.length })}
+      {expanded ? t("blocked.fewer") : t("common.showAll", { count: requests.length })}
     </Button>
   );
   const note = requests.some(({ never }) => !never) ? "blocked.note" : "blocked.neverNote";

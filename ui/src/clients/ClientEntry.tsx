@@ -4,19 +4,19 @@ import { CodeBlock } from "@/components/CodeBlock";
 import { CopyButton } from "@/components/CopyButton";
 import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { entryText } from "./entry";
 
-/** The one entry that gives an AI client every plugin. */
-export function ClientEntry() {
+/** The entry that gives an AI client every plugin, or one profile. */
+export function ClientEntry({ profile }: { profile?: string }) {
   const { t } = useTranslation();
-  const entry = useMethod("client.entry", {});
   return (
-    <Loaded query={entry}>
-      {(plugyard) => {
-        const snippet = JSON.stringify({ mcpServers: { plugyard } }, null, 2);
+    <Loaded query={useMethod("client.entry", {})}>
+      {({ command, args }) => {
+        const snippet = entryText({ command, args: profile ? [...args, "--profile", profile] : args });
         return (
           <Section
-            title={t("clients.title")}
-            description={t("clients.text")}
+            title={t("entry.title")}
+            description={t(profile ? "entry.profileText" : "entry.text")}
             action={<CopyButton text={snippet} />}
           >
             <CodeBlock text={snippet} />

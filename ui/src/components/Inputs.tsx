@@ -42,11 +42,11 @@ export function TextArea({ onChange, ...props }: TextProps<"textarea">) {
   );
 }
 
-interface SelectProps extends Labelling {
+type SelectProps = (Labelling | { "aria-label": string }) & {
   options: { value: string; label: string }[];
   value: string;
   onChange: (value: string) => void;
-}
+};
 
 export function Select({ options, value, onChange, ...labelling }: SelectProps) {
   // Options go by position, since a plugin's choices may be empty or repeat.

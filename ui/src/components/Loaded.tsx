@@ -1,4 +1,3 @@
-import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import type { ApiError } from "@/backend";
@@ -7,12 +6,14 @@ import { ErrorNotice } from "./ErrorNotice";
 import styles from "./Loaded.module.css";
 
 interface Props<T> {
-  query: UseQueryResult<T, ApiError>;
+  query: { data: T | undefined; error: ApiError | null; refetch: () => void };
+  /** About how many rows the data takes, for the placeholder. */
+  rows?: number;
   children: (data: T) => ReactNode;
 }
 
 /** A query's data, or its loading or error state. */
-export function Loaded<T>({ query: { data, error, refetch }, children }: Props<T>) {
+export function Loaded<T>({ query: { data, error, refetch }, rows = 3, children }: Props<T>) {
   const { t } = useTranslation();
   // The app's banner reports an outage; what was loaded stays, with anything typed into it.
   if (data !== undefined && (!error || error.code === "service-unavailable")) return children(data);
@@ -22,9 +23,9 @@ export function Loaded<T>({ query: { data, error, refetch }, children }: Props<T
     );
   return (
     <div role="status" aria-label={t("common.loading")} className={styles.skeleton}>
-      <span />
-      <span />
-      <span />
+      {Array.from({ length: rows }, (_, row) => (
+        <span key={row} />
+      ))}
     </div>
   );
 }

@@ -8,6 +8,7 @@ interface Props {
   description?: string;
   name?: string;
   isSelected: boolean;
+  isDisabled?: boolean;
   onChange: (on: boolean) => void;
 }
 

@@ -5,7 +5,7 @@ import { Button } from "@/components/Button";
 import { UnlockButton } from "@/secrets/UnlockButton";
 
 /** The one thing that a plugin needs from the user, if anything. */
-export function NextAction({ plugin: { name, state }, task }: { plugin: PluginSummary; task: Task }) {
+export function NextAction({ plugin: { name, state, mode }, task }: { plugin: PluginSummary; task: Task }) {
   const { t } = useTranslation();
   const { go } = useNavigation();
   switch (state) {
@@ -21,7 +21,7 @@ export function NextAction({ plugin: { name, state }, task }: { plugin: PluginSu
           isPending={task.running === "plugin.restart"}
           onPress={() => task.run("plugin.restart", { name })}
         >
-          {t("action.restart")}
+          {t(mode === "remote" ? "remoteAction.restart" : "action.restart")}
         </Button>
       );
     case "restarting":

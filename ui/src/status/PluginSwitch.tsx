@@ -19,7 +19,7 @@ export function PluginSwitch({ plugin, option, task, bare }: Props) {
       name={option}
       bare={bare}
       label={bare ? `${label}: ${displayName(plugin)}` : label}
-      description={bare ? undefined : t(`switch.${option}.text`)}
+      description={bare ? undefined : t(`switch.${option}.${plugin.mode === "remote" ? "remote" : "text"}`)}
       isSelected={plugin[option]}
       onChange={(on) => task.run(`plugin.set_${option}`, { name: plugin.name, on })}
     />

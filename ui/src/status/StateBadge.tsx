@@ -9,7 +9,7 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import type { PluginState } from "@/backend";
+import type { PluginState, PluginSummary } from "@/backend";
 import { Badge } from "@/components/Badge";
 import type { Tone } from "@/components/tone";
 
@@ -29,7 +29,9 @@ export function needsUser(state: PluginState): boolean {
   return ["caution", "danger"].includes(STATE_LOOKS[state].tone);
 }
 
-export function StateBadge({ state }: { state: PluginState }) {
+export function StateBadge({ plugin: { state, mode } }: { plugin: PluginSummary }) {
   const { t } = useTranslation();
-  return <Badge {...STATE_LOOKS[state]}>{t(`state.${state}`)}</Badge>;
+  const isConnection =
+    mode === "remote" && (state === "starting" || state === "running" || state === "restarting");
+  return <Badge {...STATE_LOOKS[state]}>{t(isConnection ? `remoteState.${state}` : `state.${state}`)}</Badge>;
 }

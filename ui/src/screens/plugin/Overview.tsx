@@ -1,6 +1,7 @@
 import { Trash2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import type { PluginDetail, Task } from "@/backend";
+import { useNavigation } from "@/app/navigation";
+import { type PluginDetail, type Task, useMethod } from "@/backend";
 import { RequestList } from "@/blocked/RequestList";
 import { useRequests } from "@/blocked/requests";
 import { Button } from "@/components/Button";
@@ -27,12 +28,20 @@ export function Overview({
   const { t } = useTranslation();
   const { status, plan } = plugin;
   const requests = useRequests().filter((host) => host.plugin === plan.name && !host.waiting && !host.never);
+  const { go } = useNavigation();
+  const offering = useMethod("plugin.offering", { name: plan.name }).data;
+  const dropped = status.attention.filter(({ kind }) => kind === "dropped-tool").length;
   const facts: [string, string][] = [
-    [t("plan.source"), plan.source],
-    [t("plugin.dataFolder"), plugin.data_folder],
-    [t("plugin.digest"), plugin.digest],
+    [t("plugin.protocol"), offering ? (offering.revision ?? t("plugin.protocolUnknown")) : ""],
+    [t("plugin.cost"), t("common.tokens", { count: status.token_cost })],
   ];
-  if (status.pid !== null) facts.push([t("plugin.process"), String(status.pid)]);
+  if (plan.mode !== "remote") {
+    facts.push(
+      [t("plugin.processes"), t("plugin.running", { count: status.processes, pid: status.pid ?? "" })],
+      [t("plugin.dataFolder"), plugin.data_folder],
+    );
+  }
+  facts.push([t("plan.source"), plan.source], [t("plugin.digest"), plugin.digest]);
   return (
     <Stack gap="loose">
       <Stack>
@@ -45,6 +54,18 @@ export function Overview({
           />
         )}
         <ProtectionNotice plugin={plugin} />
+        {dropped > 0 && (
+          <Notice
+            tone="caution"
+            message={t("plugins.dropped", { count: dropped })}
+            hint={t("offering.dropped.text")}
+            action={
+              <Button onPress={() => go({ screen: "plugin", name: plan.name, tab: "tools" })}>
+                {t("offering.dropped.why")}
+              </Button>
+            }
+          />
+        )}
         {plan.description && <p>{visibleLines(plan.description)}</p>}
         <Card>
           <Stack>

@@ -11,6 +11,9 @@ import { TaskError } from "@/secrets/TaskError";
 import { StateBadge } from "@/status/StateBadge";
 import { Logs } from "./Logs";
 import { Overview } from "./Overview";
+import { Prompts } from "./offering/Prompts";
+import { Resources } from "./offering/Resources";
+import { PluginLimits } from "./PluginLimits";
 import styles from "./PluginScreen.module.css";
 import { PluginSettings } from "./PluginSettings";
 import { PluginPermissions } from "./permissions/PluginPermissions";
@@ -18,7 +21,16 @@ import { RemoveDialog } from "./RemoveDialog";
 import { RunControls } from "./RunControls";
 import { Tools } from "./tools/Tools";
 
-const TABS: PluginTab[] = ["overview", "tools", "settings", "permissions", "logs"];
+const TABS: PluginTab[] = [
+  "overview",
+  "tools",
+  "prompts",
+  "resources",
+  "settings",
+  "limits",
+  "permissions",
+  "logs",
+];
 
 export function PluginScreen({ name, tab }: { name: string; tab: PluginTab }) {
   const { t } = useTranslation();
@@ -40,7 +52,7 @@ export function PluginScreen({ name, tab }: { name: string; tab: PluginTab }) {
           <>
             <Identity plan={plugin.plan} heading="h1">
               <span role="status" className={styles.state}>
-                <StateBadge state={plugin.status.state} />
+                <StateBadge plugin={plugin.status} />
               </span>
               <RunControls plugin={plugin.status} task={task} />
             </Identity>
@@ -58,7 +70,10 @@ export function PluginScreen({ name, tab }: { name: string; tab: PluginTab }) {
                   <Overview plugin={plugin} task={task} onRemove={() => setRemoving(true)} />
                 )}
                 {tab === "tools" && <Tools name={name} />}
+                {tab === "prompts" && <Prompts name={name} />}
+                {tab === "resources" && <Resources name={name} />}
                 {tab === "settings" && <PluginSettings name={name} settings={plugin.plan.config} />}
+                {tab === "limits" && <PluginLimits plugin={plugin} />}
                 {tab === "permissions" && <PluginPermissions plugin={plugin} />}
                 {tab === "logs" && <Logs name={name} />}
               </TabPanel>

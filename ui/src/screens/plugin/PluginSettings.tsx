@@ -68,7 +68,7 @@ export function PluginSettings({ name, settings }: { name: string; settings: Set
             isDisabled={draft.size === 0}
             isPending={task.running !== null}
           >
-            {t("configure.save")}
+            {t("common.save")}
           </Button>
           <small role="status">
             {saved && draft.size === 0 ? (

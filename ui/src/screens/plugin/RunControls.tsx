@@ -4,10 +4,11 @@ import type { PluginSummary, Task } from "@/backend";
 import { Button } from "@/components/Button";
 import { Row } from "@/components/Layout";
 
-export function RunControls({ plugin: { name, state }, task }: { plugin: PluginSummary; task: Task }) {
+export function RunControls({ plugin: { name, state, mode }, task }: { plugin: PluginSummary; task: Task }) {
   const { t } = useTranslation();
   const up = state === "running" || state === "starting" || state === "restarting";
   if (!up && state !== "ready") return null;
+  const words = mode === "remote" ? "remoteAction" : "action";
   // Start and Stop are one button, so that keyboard focus stays on it.
   return (
     <Row>
@@ -17,7 +18,7 @@ export function RunControls({ plugin: { name, state }, task }: { plugin: PluginS
           isPending={task.running === "plugin.restart"}
           onPress={() => task.run("plugin.restart", { name })}
         >
-          {t("action.restart")}
+          {t(`${words}.restart`)}
         </Button>
       )}
       <Button
@@ -25,7 +26,7 @@ export function RunControls({ plugin: { name, state }, task }: { plugin: PluginS
         isPending={task.running === (up ? "plugin.stop" : "plugin.start")}
         onPress={() => task.run(up ? "plugin.stop" : "plugin.start", { name })}
       >
-        {t(up ? "action.stop" : "action.start")}
+        {t(`${words}.${up ? "stop" : "start"}`)}
       </Button>
     </Row>
   );

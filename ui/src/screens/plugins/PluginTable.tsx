@@ -14,6 +14,11 @@ import { displayName } from "@/text/names";
 import { visible } from "@/text/visible";
 import styles from "./PluginTable.module.css";
 
+const ATTENTION = [
+  ["blocked-host", "plugins.blocked"],
+  ["dropped-tool", "plugins.dropped"],
+] as const;
+
 export function PluginTable({ plugins }: { plugins: PluginSummary[] }) {
   const { t } = useTranslation();
   return (
@@ -48,9 +53,15 @@ function PluginRow({ plugin }: { plugin: PluginSummary }) {
   const confinement = t(`confinement.${gap(plugin) ?? (plugin.mode === "remote" ? "remote" : "sandboxed")}`);
   const facts = needsUser(plugin.state)
     ? [...(gap(plugin) ? [confinement] : []), splitMessage(plugin.reason).headline]
-    : [t("plugins.tools", { count: plugin.tool_count }), confinement];
-  const blocked = plugin.attention.filter(({ kind }) => kind === "blocked-host").length;
-  if (blocked > 0) facts.push(t("plugins.blocked", { count: blocked }));
+    : [
+        t("plugins.tools", { count: plugin.tool_count }),
+        t("common.tokens", { count: plugin.token_cost }),
+        confinement,
+      ];
+  for (const [wanted, words] of ATTENTION) {
+    const count = plugin.attention.filter(({ kind }) => kind === wanted).length;
+    if (count > 0) facts.push(t(words, { count }));
+  }
   const summary = visible(facts.join(" · ").replaceAll("`", ""));
   return (
     <li className={styles.row}>
@@ -63,7 +74,7 @@ function PluginRow({ plugin }: { plugin: PluginSummary }) {
           <span className={styles.words}>
             <span className={styles.name}>
               <strong>{displayName(plugin)}</strong>
-              <StateBadge state={plugin.state} />
+              <StateBadge plugin={plugin} />
             </span>
             <small title={summary}>{summary}</small>
           </span>

@@ -25,6 +25,7 @@ export function ApprovalBar({
   const { plugins } = review;
   const needsBuild = plugins.some(({ code }) => code.kind === "needs-build");
   const suggested = plugins.some((plugin) => plugin.auto_start);
+  const isRemote = plugins.every(({ mode }) => mode === "remote");
   const missing = plugins.flatMap(({ name, config }) =>
     config.filter((setting) =>
       isMissing(setting, flow.draft.get(settingPrefix(review, name) + setting.name)),
@@ -58,7 +59,9 @@ export function ApprovalBar({
         <Checkbox
           name="auto_start"
           label={t("switch.auto_start.label")}
-          description={t(suggested ? "review.autoStartSuggested" : "review.autoStart")}
+          description={t(
+            `review.${isRemote ? "autoStartRemote" : suggested ? "autoStartSuggested" : "autoStart"}`,
+          )}
           isSelected={flow.autoStart}
           onChange={flow.setAutoStart}
         />

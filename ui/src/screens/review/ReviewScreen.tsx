@@ -40,7 +40,7 @@ export function ReviewScreen({ source, link, waiting, onClose }: Props) {
           </Button>
         )}
         <Button variant="primary" onPress={onClose}>
-          {t("review.done")}
+          {t("common.done")}
         </Button>
       </>
     );

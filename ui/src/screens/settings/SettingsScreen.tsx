@@ -1,6 +1,6 @@
 import { useTranslation } from "react-i18next";
-import { ClientEntry } from "@/clients/ClientEntry";
 import { Page } from "@/components/Layout";
+import { Diagnostics } from "./Diagnostics";
 import { SandboxCheck } from "./SandboxCheck";
 import { SecretStore } from "./SecretStore";
 import { TrustedKeys } from "./TrustedKeys";
@@ -12,7 +12,7 @@ export function SettingsScreen() {
       <SandboxCheck />
       <SecretStore />
       <TrustedKeys />
-      <ClientEntry />
+      <Diagnostics />
     </Page>
   );
 }

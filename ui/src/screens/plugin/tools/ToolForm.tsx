@@ -8,10 +8,9 @@ import { Disclosure } from "@/components/Disclosure";
 import { Row, Stack } from "@/components/Layout";
 import { TaskError } from "@/secrets/TaskError";
 import { visibleLines } from "@/text/visible";
+import { Result } from "../offering/Result";
 import { type Problem, toArguments } from "./arguments";
 import { ParameterField } from "./ParameterField";
-import { ToolResult } from "./ToolResult";
-import styles from "./Tools.module.css";
 import type { Tool } from "./tool";
 
 export function ToolForm({ plugin, tool }: { plugin: string; tool: Tool }) {
@@ -31,7 +30,7 @@ export function ToolForm({ plugin, tool }: { plugin: string; tool: Tool }) {
   };
 
   return (
-    <form className={styles.form} onSubmit={submit}>
+    <form onSubmit={submit}>
       <Stack>
         {tool.description && <p>{visibleLines(tool.description.trim())}</p>}
         {tool.parameters.map((parameter) => (
@@ -58,7 +57,7 @@ export function ToolForm({ plugin, tool }: { plugin: string; tool: Tool }) {
           {task.running && <Button onPress={task.cancel}>{t("common.cancel")}</Button>}
         </Row>
         <TaskError task={task} />
-        {result !== undefined && <ToolResult result={result} />}
+        {result !== undefined && <Result result={result} />}
       </Stack>
     </form>
   );

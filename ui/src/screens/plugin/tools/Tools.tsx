@@ -1,57 +1,92 @@
-import { ChevronRight, Eye, TriangleAlert, Wrench } from "lucide-react";
+import { Pencil, Wrench } from "lucide-react";
 import { useState } from "react";
-import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
-import { useMethod } from "@/backend";
+import { type OfferedTool, useMethod, useTask } from "@/backend";
 import { Badge } from "@/components/Badge";
+import { Button } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
-import { Stack } from "@/components/Layout";
+import { ErrorNotice } from "@/components/ErrorNotice";
+import { Row, Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
-import { splitMessage } from "@/text/message";
+import { Switch } from "@/components/Toggles";
 import { visible } from "@/text/visible";
+import { DroppedItems } from "../offering/DroppedItems";
+import { Item, ItemList } from "../offering/ItemList";
+import styles from "../offering/Offering.module.css";
+import { AliasDialog } from "./AliasDialog";
+import { EffectBadge } from "./EffectBadge";
 import { ToolForm } from "./ToolForm";
-import styles from "./Tools.module.css";
 import { readTool, type Tool } from "./tool";
-
-const EFFECT_LOOKS = {
-  "read-only": { tone: "neutral", icon: Eye },
-  destructive: { tone: "danger", icon: TriangleAlert },
-} as const;
 
 export function Tools({ name }: { name: string }) {
   const { t } = useTranslation();
   return (
-    <Loaded query={useMethod("plugin.tools", { name })}>
-      {(tools) =>
-        tools.length === 0 ? (
-          <EmptyState icon={Wrench} title={t("tools.empty.title")} text={t("tools.empty.text")} />
-        ) : (
-          <Stack gap="tight">
-            <small>{t("tools.note", { count: tools.length })}</small>
-            <ul className={styles.tools}>
-              {tools.map(readTool).map((tool) => (
-                <ToolRow key={tool.name} plugin={name} tool={tool} />
-              ))}
-            </ul>
+    <Loaded query={useMethod("plugin.offering", { name })}>
+      {({ tools, dropped }) => {
+        const on = tools.filter(({ enabled }) => enabled);
+        const tokens = on.reduce((sum, { token_cost }) => sum + token_cost, 0);
+        return (
+          <Stack gap="loose">
+            <DroppedItems dropped={dropped} kind="tool" />
+            {tools.length === 0 ? (
+              <EmptyState icon={Wrench} title={t("tools.empty.title")} text={t("tools.empty.text")} />
+            ) : (
+              <ItemList
+                items={tools.map((offered) => ({ offered, tool: readTool(offered.definition) }))}
+                note={t("tools.note", { on: on.length, count: tools.length, tokens })}
+                searchLabel={t("tools.search")}
+                wordsOf={({ offered, tool }) => [offered.name, offered.alias, tool.description]}
+              >
+                {(item) => <ToolItem plugin={name} {...item} />}
+              </ItemList>
+            )}
           </Stack>
-        )
-      }
+        );
+      }}
     </Loaded>
   );
 }
 
-function ToolRow({ plugin, tool }: { plugin: string; tool: Tool }) {
+function ToolItem({ plugin, offered, tool }: { plugin: string; offered: OfferedTool; tool: Tool }) {
   const { t } = useTranslation();
-  const [open, setOpen] = useState(false);
+  const task = useTask();
+  const [renaming, setRenaming] = useState(false);
+  const { name, alias, enabled } = offered;
+  const marks = (
+    <>
+      {alias && <Badge icon={Pencil}>{t("tools.alias.badge")}</Badge>}
+      <EffectBadge effect={tool.effect} />
+      <small className={styles.figure}>{t("common.tokens", { count: offered.token_cost })}</small>
+    </>
+  );
+  const control = (
+    <Switch
+      bare
+      label={t("tools.offer", { name })}
+      isSelected={enabled}
+      onChange={(on) => task.run("plugin.set_tool", { name: plugin, tool: name, on })}
+    />
+  );
   return (
-    <li>
-      <Button className={styles.heading} aria-expanded={open} onPress={() => setOpen(!open)}>
-        <ChevronRight aria-hidden />
-        <code>{visible(tool.name)}</code>
-        <small>{!open && visible(splitMessage(tool.description.trim()).headline)}</small>
-        {tool.effect && <Badge {...EFFECT_LOOKS[tool.effect]}>{t(`tools.effect.${tool.effect}`)}</Badge>}
-      </Button>
-      {open && <ToolForm plugin={plugin} tool={tool} />}
-    </li>
+    <Item
+      name={name}
+      description={tool.description}
+      marks={marks}
+      control={control}
+      isOff={!enabled}
+      error={task.error && <ErrorNotice error={task.error} />}
+    >
+      <Stack gap="tight">
+        <Row>
+          <small>{t(enabled ? "tools.offeredAs" : "tools.notOffered")}</small>
+          {enabled && <code>{visible(offered.offered_as)}</code>}
+          <Button variant="quiet" icon={Pencil} onPress={() => setRenaming(true)}>
+            {t("tools.alias.action")}
+          </Button>
+        </Row>
+        <ToolForm plugin={plugin} tool={tool} />
+      </Stack>
+      {renaming && <AliasDialog plugin={plugin} tool={offered} onClose={() => setRenaming(false)} />}
+    </Item>
   );
 }

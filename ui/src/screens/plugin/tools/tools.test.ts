@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { readResult } from "../offering/result";
 import { toArguments } from "./arguments";
-import { readResult } from "./result";
 import { readTool } from "./tool";
 
 const { parameters } = readTool({

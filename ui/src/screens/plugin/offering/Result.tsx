@@ -6,9 +6,11 @@ import { Badge } from "@/components/Badge";
 import { CodeBlock } from "@/components/CodeBlock";
 import { CopyButton } from "@/components/CopyButton";
 import { Row, Stack } from "@/components/Layout";
+import { formatSize } from "@/text/format";
+import { visible } from "@/text/visible";
 import { type Part, readResult } from "./result";
 
-export function ToolResult({ result }: { result: JsonValue }) {
+export function Result({ result }: { result: JsonValue }) {
   const { t } = useTranslation();
   const { isError, parts } = readResult(result);
   const box = useRef<HTMLDivElement>(null);
@@ -38,9 +40,12 @@ export function ToolResult({ result }: { result: JsonValue }) {
 
 function ResultPart({ part }: { part: Part }) {
   const { t } = useTranslation();
-  return part.kind === "image" ? (
-    <img src={part.url} alt={t("tools.image")} />
-  ) : (
-    <CodeBlock text={part.text} />
+  return (
+    <>
+      {part.caption && <small>{visible(part.caption)}</small>}
+      {part.kind === "image" && <img src={part.url} alt={t("tools.image")} />}
+      {part.kind === "binary" && <p>{t("tools.binary", { size: formatSize(part.bytes) })}</p>}
+      {part.kind === "text" && <CodeBlock text={part.text} />}
+    </>
   );
 }

@@ -1,0 +1,91 @@
+import { History, Pause, Play, SearchX, Settings2, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { type ActivityFilter, forgetOlderActivity, useActivity } from "@/backend";
+import { Button } from "@/components/Button";
+import { EmptyState } from "@/components/EmptyState";
+import { Page, Stack } from "@/components/Layout";
+import { Loaded } from "@/components/Loaded";
+import styles from "./Activity.module.css";
+import { Chart } from "./Chart";
+import { Entries } from "./Entries";
+import { Filters } from "./Filters";
+import { ClearDialog, RetentionDialog } from "./LogDialogs";
+
+export function ActivityScreen() {
+  const { t } = useTranslation();
+  const [filter, setFilter] = useState<ActivityFilter>({ plugin: null, kind: null, failed: false });
+  const [live, setLive] = useState(true);
+  const [dialog, setDialog] = useState<"retention" | "clear" | null>(null);
+  const log = useActivity(filter, live);
+  const isFiltered = filter.plugin !== null || filter.kind !== null || filter.failed;
+
+  const resume = () => {
+    if (!live) forgetOlderActivity();
+    setLive(true);
+  };
+  const changeFilter = (next: ActivityFilter) => {
+    setFilter(next);
+    resume();
+  };
+  // New entries would push away the old ones that are being read.
+  const showOlder = () => {
+    setLive(false);
+    void log.fetchNextPage();
+  };
+  const close = () => setDialog(null);
+
+  const actions = (
+    <>
+      <Button icon={Settings2} onPress={() => setDialog("retention")}>
+        {t("activity.retention.action")}
+      </Button>
+      <Button icon={Trash2} onPress={() => setDialog("clear")}>
+        {t("activity.clear.action")}
+      </Button>
+    </>
+  );
+  return (
+    <Page title={t("activity.title")} actions={actions}>
+      <Chart plugin={filter.plugin} />
+      <Stack gap="tight">
+        <Filters filter={filter} onChange={changeFilter}>
+          <small role="status">{t(live ? "activity.live" : "activity.paused")}</small>
+          <Button icon={live ? Pause : Play} onPress={live ? () => setLive(false) : resume}>
+            {t(live ? "activity.pause" : "activity.resume")}
+          </Button>
+        </Filters>
+        <Loaded query={log}>
+          {(entries) => {
+            if (entries.length === 0) {
+              const why = isFiltered ? "noMatch" : "empty";
+              return (
+                <EmptyState
+                  icon={isFiltered ? SearchX : History}
+                  title={t(`activity.${why}.title`)}
+                  text={t(`activity.${why}.text`)}
+                />
+              );
+            }
+            return (
+              <>
+                <Entries entries={entries} />
+                <div className={styles.more}>
+                  {log.hasNextPage ? (
+                    <Button isPending={log.isFetchingNextPage} onPress={showOlder}>
+                      {t("activity.older")}
+                    </Button>
+                  ) : (
+                    <small>{t("activity.end")}</small>
+                  )}
+                </div>
+              </>
+            );
+          }}
+        </Loaded>
+      </Stack>
+      {dialog === "retention" && <RetentionDialog onChanged={resume} onClose={close} />}
+      {dialog === "clear" && <ClearDialog onChanged={resume} onClose={close} />}
+    </Page>
+  );
+}

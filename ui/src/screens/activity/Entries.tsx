@@ -1,0 +1,58 @@
+import { useState } from "react";
+import { Cell, Column, Row, Table, TableBody, TableHeader } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+import type { Activity } from "@/backend";
+import { Sentence } from "@/components/Sentence";
+import { formatDuration } from "@/text/format";
+import { visible } from "@/text/visible";
+import styles from "./Activity.module.css";
+import { EntryDialog } from "./EntryDialog";
+import { OutcomeBadge } from "./OutcomeBadge";
+
+const COLUMNS = ["time", "outcome", "subject", "plugin", "client", "duration"] as const;
+const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
+const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
+
+/** One tab stop: the arrow keys move through it, and Enter opens an entry. */
+export function Entries({ entries }: { entries: Activity[] }) {
+  const { t } = useTranslation();
+  const [opened, setOpened] = useState<Activity>();
+  return (
+    <div className={styles.entries}>
+      <Table
+        aria-label={t("activity.title")}
+        onRowAction={(key) => setOpened(entries.find(({ id }) => id === key))}
+      >
+        <TableHeader>
+          {COLUMNS.map((column) => (
+            <Column key={column} id={column} isRowHeader={column === "subject"} className={styles[column]}>
+              {t(`activity.column.${column}`)}
+            </Column>
+          ))}
+        </TableHeader>
+        <TableBody items={entries}>{(entry) => <Entry entry={entry} />}</TableBody>
+      </Table>
+      {opened && <EntryDialog entry={opened} onClose={() => setOpened(undefined)} />}
+    </div>
+  );
+}
+
+function Entry({ entry }: { entry: Activity }) {
+  const { id, time, kind, subject, plugin, client, duration_ms } = entry;
+  const moment = new Date(time);
+  const isToday = moment.toDateString() === new Date().toDateString();
+  return (
+    <Row id={id} textValue={subject}>
+      <Cell>
+        <time dateTime={time}>{(isToday ? CLOCK : DAY).format(moment)}</time>
+      </Cell>
+      <Cell>
+        <OutcomeBadge entry={entry} />
+      </Cell>
+      <Cell>{kind === "call" ? <code>{visible(subject)}</code> : <Sentence text={subject} />}</Cell>
+      <Cell>{visible(plugin ?? "")}</Cell>
+      <Cell>{visible(client ?? "")}</Cell>
+      <Cell>{duration_ms !== null && formatDuration(duration_ms)}</Cell>
+    </Row>
+  );
+}

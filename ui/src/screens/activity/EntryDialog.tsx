@@ -1,0 +1,56 @@
+import { useTranslation } from "react-i18next";
+import type { Activity } from "@/backend";
+import { Button } from "@/components/Button";
+import { CodeBlock } from "@/components/CodeBlock";
+import { CopyButton } from "@/components/CopyButton";
+import { Dialog } from "@/components/Dialog";
+import { Facts } from "@/components/Facts";
+import { Section, Stack } from "@/components/Layout";
+import { Sentence } from "@/components/Sentence";
+import { formatDuration, formatSize } from "@/text/format";
+import { OutcomeBadge } from "./OutcomeBadge";
+
+const MOMENT = new Intl.DateTimeFormat(undefined, {
+  dateStyle: "medium",
+  timeStyle: "medium",
+  hourCycle: "h23",
+});
+
+export function EntryDialog({ entry, onClose }: { entry: Activity; onClose: () => void }) {
+  const { t } = useTranslation();
+  const { kind, subject, duration_ms, bytes } = entry;
+  const facts: [string, string | null][] = [
+    [t("common.name"), kind === "call" ? subject : null],
+    [t("activity.entry.method"), entry.method],
+    [t("activity.column.plugin"), entry.plugin],
+    [t("activity.column.client"), entry.client],
+    [t("activity.column.time"), MOMENT.format(new Date(entry.time))],
+    [t("activity.column.duration"), duration_ms === null ? null : formatDuration(duration_ms)],
+    [t("activity.entry.size"), bytes === null ? null : formatSize(bytes)],
+  ];
+  const recorded = entry.arguments !== null && JSON.stringify(entry.arguments, null, 2);
+  return (
+    <Dialog
+      title={t(`activity.entry.${kind}`)}
+      aside={kind === "call" && <OutcomeBadge entry={entry} />}
+      onClose={onClose}
+      footer={<Button onPress={onClose}>{t("common.close")}</Button>}
+    >
+      <Stack>
+        {kind !== "call" && (
+          <p>
+            <Sentence text={subject} />
+          </p>
+        )}
+        <Facts facts={facts.filter((fact): fact is [string, string] => fact[1] !== null)} />
+        {recorded ? (
+          <Section title={t("activity.entry.arguments")} action={<CopyButton text={recorded} />}>
+            <CodeBlock text={recorded} />
+          </Section>
+        ) : (
+          kind === "call" && <small>{t("activity.entry.noArguments")}</small>
+        )}
+      </Stack>
+    </Dialog>
+  );
+}

@@ -1,0 +1,56 @@
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import { type ActivityFilter, type ActivityKind, useMethod } from "@/backend";
+import { Select } from "@/components/Inputs";
+import { Checkbox } from "@/components/Toggles";
+import styles from "./Activity.module.css";
+
+const KINDS: ActivityKind[] = ["call", "refusal", "approval", "change"];
+
+interface Props {
+  filter: ActivityFilter;
+  onChange: (filter: ActivityFilter) => void;
+  /** At the far end of the bar. */
+  children: ReactNode;
+}
+
+/** Only a call can fail, so "Failed" and another kind never hold together. */
+export function Filters({ filter, onChange, children }: Props) {
+  const { t } = useTranslation();
+  const installed = useMethod("plugin.list", {}).data?.map(({ name }) => name) ?? [];
+  const names = [...new Set([...installed, ...(filter.plugin ? [filter.plugin] : [])])];
+  const setKind = (value: string) => {
+    const kind = KINDS.find((kind) => kind === value) ?? null;
+    onChange({ ...filter, kind, failed: filter.failed && (kind ?? "call") === "call" });
+  };
+  return (
+    <div className={styles.filters}>
+      <Select
+        aria-label={t("activity.column.plugin")}
+        options={[
+          { value: "", label: t("activity.allPlugins") },
+          ...names.map((name) => ({ value: name, label: name })),
+        ]}
+        value={filter.plugin ?? ""}
+        onChange={(plugin) => onChange({ ...filter, plugin: plugin || null })}
+      />
+      <Select
+        aria-label={t("activity.kindFilter")}
+        options={[
+          { value: "", label: t("activity.allKinds") },
+          ...KINDS.map((kind) => ({ value: kind, label: t(`activity.kinds.${kind}`) })),
+        ]}
+        value={filter.kind ?? ""}
+        onChange={setKind}
+      />
+      <Checkbox
+        label={t("activity.failedOnly")}
+        isSelected={filter.failed}
+        onChange={(failed) =>
+          onChange({ ...filter, failed, kind: failed && filter.kind ? "call" : filter.kind })
+        }
+      />
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,88 @@
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { type Retention, useMethod, useTask } from "@/backend";
+import { Field } from "@/components/Field";
+import { FormDialog } from "@/components/FormDialog";
+import { Select } from "@/components/Inputs";
+import { Loaded } from "@/components/Loaded";
+import { Switch } from "@/components/Toggles";
+
+const USUAL_DAYS = [1, 7, 30, 90, 365];
+
+interface Props {
+  /** Entries or their arguments may be gone. */
+  onChanged: () => void;
+  onClose: () => void;
+}
+
+export function RetentionDialog({ onChanged, onClose }: Props) {
+  const { t } = useTranslation();
+  const task = useTask();
+  const saved = useMethod("activity.retention", {});
+  const [draft, setDraft] = useState<Retention>();
+  const finish = () => {
+    onChanged();
+    onClose();
+  };
+  return (
+    <FormDialog
+      title={t("activity.retention.title")}
+      action={t("common.save")}
+      isIncomplete={!draft}
+      task={task}
+      onSubmit={() => draft && task.run("activity.set_retention", draft, finish)}
+      onClose={onClose}
+    >
+      <Loaded query={saved} rows={2}>
+        {(before) => {
+          const now = draft ?? before;
+          const days = [...new Set([...USUAL_DAYS, before.keep_days])].sort((a, b) => a - b);
+          return (
+            <>
+              <Field label={t("activity.retention.keep")} note={t("activity.retention.keepNote")}>
+                {(labelling) => (
+                  <Select
+                    {...labelling}
+                    options={days.map((count) => ({
+                      value: String(count),
+                      label: t("activity.retention.days", { count }),
+                    }))}
+                    value={String(now.keep_days)}
+                    onChange={(count) => setDraft({ ...now, keep_days: Number(count) })}
+                  />
+                )}
+              </Field>
+              <Switch
+                label={t("activity.retention.arguments")}
+                description={t("activity.retention.argumentsNote")}
+                isSelected={now.record_arguments}
+                onChange={(on) => setDraft({ ...now, record_arguments: on })}
+              />
+            </>
+          );
+        }}
+      </Loaded>
+    </FormDialog>
+  );
+}
+
+export function ClearDialog({ onChanged, onClose }: Props) {
+  const { t } = useTranslation();
+  const task = useTask();
+  const finish = () => {
+    onChanged();
+    onClose();
+  };
+  return (
+    <FormDialog
+      isDestructive
+      title={t("activity.clear.title")}
+      action={t("activity.clear.confirm")}
+      task={task}
+      onSubmit={() => task.run("activity.clear", {}, finish)}
+      onClose={onClose}
+    >
+      <p>{t("activity.clear.text")}</p>
+    </FormDialog>
+  );
+}

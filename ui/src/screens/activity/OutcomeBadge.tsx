@@ -1,0 +1,20 @@
+import { Ban, Check, CircleSlash, OctagonAlert, Pencil, ShieldCheck, Unplug } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import type { Activity } from "@/backend";
+import { Badge } from "@/components/Badge";
+
+const LOOKS = {
+  ok: { tone: "neutral", icon: Check },
+  error: { tone: "danger", icon: OctagonAlert },
+  unavailable: { tone: "danger", icon: Unplug },
+  cancelled: { tone: "neutral", icon: CircleSlash },
+  refusal: { tone: "caution", icon: Ban },
+  approval: { tone: "accent", icon: ShieldCheck },
+  change: { tone: "neutral", icon: Pencil },
+} as const;
+
+export function OutcomeBadge({ entry: { kind, outcome } }: { entry: Activity }) {
+  const { t } = useTranslation();
+  const word = kind === "call" ? (outcome ?? "ok") : kind;
+  return <Badge {...LOOKS[word]}>{t(`activity.outcome.${word}`)}</Badge>;
+}

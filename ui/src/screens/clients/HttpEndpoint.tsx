@@ -1,0 +1,101 @@
+import { type FormEvent, useId, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { type Endpoint, useMethod, useTask } from "@/backend";
+import { Button } from "@/components/Button";
+import { Copyable } from "@/components/Copyable";
+import { ErrorNotice } from "@/components/ErrorNotice";
+import group from "@/components/Group.module.css";
+import { TextInput } from "@/components/Inputs";
+import { Section } from "@/components/Layout";
+import { Loaded } from "@/components/Loaded";
+import { Notice } from "@/components/Notice";
+import { Switch } from "@/components/Toggles";
+import styles from "./Clients.module.css";
+import { Tokens } from "./Tokens";
+
+const HIGHEST_PORT = 65535;
+
+export function HttpEndpoint() {
+  const { t } = useTranslation();
+  return (
+    <Section title={t("http.title")} description={t("http.text")}>
+      <Loaded query={useMethod("endpoint.status", {})} rows={1}>
+        {(endpoint) => (
+          <>
+            <Listener endpoint={endpoint} />
+            {(endpoint.enabled || endpoint.clients.length > 0) && <Tokens clients={endpoint.clients} />}
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function Listener({ endpoint: { enabled, port, url, problem } }: { endpoint: Endpoint }) {
+  const { t } = useTranslation();
+  const id = useId();
+  const task = useTask();
+  const [typed, setTyped] = useState<string | null>(null);
+  const [isRefused, setRefused] = useState(false);
+  const saved = String(port ?? "");
+  const text = (typed ?? saved).trim();
+
+  const switchTo = (on: boolean) => {
+    const isPort = /^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= HIGHEST_PORT;
+    const isWrong = on && text !== "" && !isPort;
+    setRefused(isWrong);
+    if (isWrong) return task.cancel();
+    task.run("endpoint.switch", { on, port: isPort ? Number(text) : null }, () => setTyped(null));
+  };
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    if (enabled) switchTo(true);
+  };
+  return (
+    <>
+      <div className={group.group}>
+        <div className={group.item}>
+          <div className={group.text}>
+            <Switch
+              label={t("http.serve")}
+              description={t(url ? "http.listening" : enabled ? "http.notListening" : "http.off")}
+              isSelected={enabled}
+              onChange={switchTo}
+            />
+          </div>
+          <form className={styles.port} onSubmit={submit}>
+            <small id={id}>{t("http.port")}</small>
+            <TextInput
+              aria-labelledby={id}
+              aria-invalid={isRefused}
+              inputMode="numeric"
+              placeholder={saved || t("http.anyPort")}
+              value={typed ?? saved}
+              onChange={setTyped}
+            />
+            {enabled && text !== "" && text !== saved && (
+              <Button variant="primary" type="submit" isPending={task.running !== null}>
+                {t("http.apply")}
+              </Button>
+            )}
+          </form>
+        </div>
+        {url && (
+          <div className={group.details}>
+            <Copyable label={t("http.address")} text={url} />
+          </div>
+        )}
+      </div>
+      {isRefused && <Notice role="alert" tone="danger" message={t("http.badPort")} />}
+      {task.error && <ErrorNotice error={task.error} />}
+      {problem && !task.error && (
+        <Notice
+          tone="danger"
+          message={problem}
+          hint={t("http.problemHint")}
+          action={<Button onPress={() => switchTo(true)}>{t("common.retry")}</Button>}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,126 @@
+import { ListFilter, Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { type ProfileView, useMethod, useTask } from "@/backend";
+import { ClientEntry } from "@/clients/ClientEntry";
+import { Badge } from "@/components/Badge";
+import { Button } from "@/components/Button";
+import { Dialog } from "@/components/Dialog";
+import { FormDialog } from "@/components/FormDialog";
+import styles from "@/components/Group.module.css";
+import { Row, Section, Stack } from "@/components/Layout";
+import { Loaded } from "@/components/Loaded";
+import { ProfileEditor } from "./ProfileEditor";
+import { OPTIONS } from "./profile";
+import { ServedSummary } from "./ServedSummary";
+
+type Action = "entry" | "edit" | "remove";
+type Open = { action: "new" } | { action: Action; profile: ProfileView };
+
+export function Profiles() {
+  const { t } = useTranslation();
+  const profiles = useMethod("profile.list", {});
+  const [open, setOpen] = useState<Open | null>(null);
+  const close = () => setOpen(null);
+  return (
+    <Section title={t("profiles.title")} description={t("profiles.text")}>
+      <Loaded query={profiles} rows={1}>
+        {(all) => (
+          <ul className={styles.group}>
+            {all.map((profile) => (
+              <ProfileRow
+                key={profile.name}
+                profile={profile}
+                onAction={(action) => setOpen({ action, profile })}
+              />
+            ))}
+            <li className={styles.item}>
+              <small className={styles.words}>
+                {t(all.length === 0 ? "profiles.empty" : "profiles.note")}
+              </small>
+              <Button icon={Plus} onPress={() => setOpen({ action: "new" })}>
+                {t("profiles.add")}
+              </Button>
+            </li>
+          </ul>
+        )}
+      </Loaded>
+      {open?.action === "new" && (
+        <ProfileEditor onSaved={(profile) => setOpen({ action: "entry", profile })} onClose={close} />
+      )}
+      {open?.action === "edit" && <ProfileEditor existing={open.profile} onSaved={close} onClose={close} />}
+      {open?.action === "entry" && <EntryDialog profile={open.profile} onClose={close} />}
+      {open?.action === "remove" && <RemoveDialog name={open.profile.name} onClose={close} />}
+    </Section>
+  );
+}
+
+function ProfileRow({ profile, onAction }: { profile: ProfileView; onAction: (action: Action) => void }) {
+  const { t } = useTranslation();
+  const { name, plugins, served } = profile;
+  const facts = [
+    plugins ? t("plugins.count", { count: plugins.length }) : t("scope.all"),
+    t("plugins.tools", { count: served.tool_count }),
+    t("common.tokens", { count: served.token_cost }),
+  ];
+  const button = (action: Action) => ({
+    "aria-label": t(`profiles.${action}.named`, { name }),
+    onPress: () => onAction(action),
+  });
+  return (
+    <li className={styles.item}>
+      <ListFilter aria-hidden />
+      <div className={styles.text}>
+        <div className={styles.words}>
+          <strong>{name}</strong>
+          {OPTIONS.filter((option) => profile[option]).map((option) => (
+            <Badge key={option}>{t(`profiles.option.${option}.label`)}</Badge>
+          ))}
+        </div>
+        <small>{facts.join(" · ")}</small>
+      </div>
+      <Row>
+        <Button {...button("entry")}>{t("profiles.entry.action")}</Button>
+        <Button {...button("edit")}>{t("profiles.edit.action")}</Button>
+        <Button {...button("remove")} variant="quiet" icon={Trash2} />
+      </Row>
+    </li>
+  );
+}
+
+function EntryDialog({ profile, onClose }: { profile: ProfileView; onClose: () => void }) {
+  const { t } = useTranslation();
+  return (
+    <Dialog
+      title={t("scope.profile", { name: profile.name })}
+      onClose={onClose}
+      footer={
+        <Button variant="primary" onPress={onClose}>
+          {t("common.done")}
+        </Button>
+      }
+    >
+      <Stack gap="tight">
+        <ClientEntry profile={profile.name} />
+        <ServedSummary served={profile.served} />
+      </Stack>
+    </Dialog>
+  );
+}
+
+function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }) {
+  const { t } = useTranslation();
+  const task = useTask();
+  return (
+    <FormDialog
+      isDestructive
+      title={t("profiles.remove.title", { name })}
+      action={t("common.remove")}
+      task={task}
+      onSubmit={() => task.run("profile.remove", { name }, onClose)}
+      onClose={onClose}
+    >
+      <p>{t("profiles.remove.text")}</p>
+    </FormDialog>
+  );
+}

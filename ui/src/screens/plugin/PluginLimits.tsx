@@ -1,0 +1,120 @@
+import { Undo2 } from "lucide-react";
+import { type FormEvent, useId, useRef, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { type LimitKey, type Limits, type PluginDetail, useTask } from "@/backend";
+import { Button } from "@/components/Button";
+import { ErrorNotice } from "@/components/ErrorNotice";
+import group from "@/components/Group.module.css";
+import { Select, TextInput } from "@/components/Inputs";
+import { Stack } from "@/components/Layout";
+import { Switch } from "@/components/Toggles";
+import styles from "./PluginLimits.module.css";
+
+const KEYS: LimitKey[] = [
+  "timeout",
+  "startup_timeout",
+  "idle_timeout",
+  "max_output_tokens",
+  "sharing",
+  "follow",
+];
+
+/** As `plugin.set_limits` takes it. */
+function spell(limits: Limits, key: LimitKey): string {
+  if (key === "follow") return limits.follow ? "on" : "off";
+  return String(limits[key] ?? "none");
+}
+
+export function PluginLimits({ plugin }: { plugin: PluginDetail }) {
+  const { t } = useTranslation();
+  return (
+    <Stack gap="tight">
+      <small>{t("limits.note")}</small>
+      <ul className={group.group}>
+        {KEYS.map((key) => (
+          <Limit key={key} plugin={plugin} limit={key} />
+        ))}
+      </ul>
+    </Stack>
+  );
+}
+
+function Limit({ plugin: { plan, limits }, limit }: { plugin: PluginDetail; limit: LimitKey }) {
+  const { t } = useTranslation();
+  const id = useId();
+  const task = useTask();
+  const control = useRef<HTMLDivElement>(null);
+  const [typed, setTyped] = useState<string | null>(null);
+  const value = spell(limits, limit);
+  const label = t(`limits.${limit}.label`);
+  const labelling = { "aria-labelledby": `${id}label`, "aria-describedby": `${id}text` };
+  const isEdited = typed !== null && typed !== value;
+
+  const save = (text: string | null) =>
+    task.run("plugin.set_limits", { name: plan.name, changes: { [limit]: text } }, () => setTyped(null));
+  // Save and Reset leave the screen once they have worked, and would take the focus with them.
+  const saveByButton = (text: string | null) => {
+    control.current?.querySelector<HTMLElement>("input, button")?.focus();
+    save(text);
+  };
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    if (isEdited) saveByButton(typed.trim() || null);
+  };
+  const edit = (text: string) => {
+    if (task.error) task.cancel();
+    setTyped(text);
+  };
+
+  const sharings = (["shared", "per-client"] as const).map((value) => ({
+    value,
+    label: t(`limits.sharing.${value}`),
+  }));
+  return (
+    <li className={group.item}>
+      <form className={styles.limit} onSubmit={submit}>
+        <div className={group.text}>
+          <strong id={`${id}label`}>{label}</strong>
+          <small id={`${id}text`}>{t(`limits.${limit}.${plan.mode === "remote" ? "remote" : "text"}`)}</small>
+        </div>
+        <div ref={control} className={styles.control}>
+          {limit === "follow" ? (
+            <Switch
+              bare
+              label={label}
+              isSelected={limits.follow}
+              onChange={(on) => save(on ? "on" : "off")}
+            />
+          ) : limit === "sharing" ? (
+            <Select {...labelling} options={sharings} value={value} onChange={save} />
+          ) : (
+            <TextInput {...labelling} aria-invalid={!!task.error} value={typed ?? value} onChange={edit} />
+          )}
+        </div>
+        <div className={styles.action}>
+          {isEdited ? (
+            <Button variant="primary" type="submit" isPending={task.running !== null}>
+              {t("common.save")}
+            </Button>
+          ) : (
+            limits.overridden.includes(limit) && (
+              <Button
+                variant="quiet"
+                icon={Undo2}
+                aria-label={t("limits.resetNamed", { label })}
+                onPress={() => saveByButton(null)}
+              >
+                {t("limits.reset")}
+              </Button>
+            )
+          )}
+        </div>
+        {task.error && (
+          <div className={styles.error}>
+            <ErrorNotice error={task.error} />
+          </div>
+        )}
+      </form>
+    </li>
+  );
+}

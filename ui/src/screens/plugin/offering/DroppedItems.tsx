@@ -1,0 +1,37 @@
+import { TriangleAlert } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import type { Dropped } from "@/backend";
+import styles from "@/components/Group.module.css";
+import { Section } from "@/components/Layout";
+import { Sentence } from "@/components/Sentence";
+import { visible } from "@/text/visible";
+
+/** What is kept from clients because it is malformed. `kind` also takes in its templates. */
+export function DroppedItems({
+  dropped,
+  kind,
+}: {
+  dropped: Dropped[];
+  kind: "tool" | "prompt" | "resource";
+}) {
+  const { t } = useTranslation();
+  const shown = dropped.filter((item) => item.kind.startsWith(kind));
+  if (shown.length === 0) return null;
+  return (
+    <Section title={t("offering.dropped.title")} description={t("offering.dropped.text")}>
+      <ul className={styles.group}>
+        {shown.map(({ name, reason }, position) => (
+          <li key={position} className={styles.item} data-tone="caution">
+            <TriangleAlert aria-hidden />
+            <div className={styles.text}>
+              <code>{visible(name) || t("offering.dropped.unnamed")}</code>
+              <small>
+                <Sentence text={t("offering.dropped.reason", { reason })} />
+              </small>
+            </div>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

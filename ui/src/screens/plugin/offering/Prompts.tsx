@@ -1,0 +1,62 @@
+import { MessageSquareText } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { type JsonValue, useMethod } from "@/backend";
+import { EmptyState } from "@/components/EmptyState";
+import { Stack } from "@/components/Layout";
+import { Loaded } from "@/components/Loaded";
+import { DroppedItems } from "./DroppedItems";
+import { Item, ItemList } from "./ItemList";
+import { asArray, asObject, asText } from "./json";
+import { type Blank, RequestForm } from "./RequestForm";
+
+function readPrompt(json: JsonValue): { prompt: string; description: string; blanks: Blank[] } {
+  const { name, description, arguments: declared } = asObject(json);
+  const blanks = asArray(declared)
+    .map(asObject)
+    .map((blank) => ({
+      name: asText(blank.name),
+      description: asText(blank.description),
+      required: blank.required === true,
+    }));
+  return { prompt: asText(name), description: asText(description), blanks };
+}
+
+export function Prompts({ name }: { name: string }) {
+  const { t } = useTranslation();
+  return (
+    <Loaded query={useMethod("plugin.offering", { name })}>
+      {({ prompts, dropped }) => (
+        <Stack gap="loose">
+          {prompts.length === 0 ? (
+            <EmptyState
+              icon={MessageSquareText}
+              title={t("prompts.empty.title")}
+              text={t("prompts.empty.text")}
+            />
+          ) : (
+            <ItemList
+              items={prompts.map(readPrompt)}
+              note={t("prompts.note", { count: prompts.length })}
+              searchLabel={t("prompts.search")}
+              wordsOf={({ prompt, description }) => [prompt, description]}
+            >
+              {({ prompt, description, blanks }) => (
+                <Item name={prompt} description={description}>
+                  <RequestForm
+                    description={description}
+                    blanks={blanks}
+                    action={t("prompts.get")}
+                    send={(task, values, onResult) =>
+                      task.run("plugin.prompt", { name, prompt, arguments: values }, onResult)
+                    }
+                  />
+                </Item>
+              )}
+            </ItemList>
+          )}
+          <DroppedItems dropped={dropped} kind="prompt" />
+        </Stack>
+      )}
+    </Loaded>
+  );
+}

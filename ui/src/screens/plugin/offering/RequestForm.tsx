@@ -1,0 +1,77 @@
+import { type FormEvent, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { type JsonValue, type Task, useTask } from "@/backend";
+import { Button } from "@/components/Button";
+import { Field } from "@/components/Field";
+import { TextInput } from "@/components/Inputs";
+import { Row, Stack } from "@/components/Layout";
+import { TaskError } from "@/secrets/TaskError";
+import { visible, visibleLines } from "@/text/visible";
+import { Result } from "./Result";
+
+export interface Blank {
+  name: string;
+  required: boolean;
+  description?: string;
+}
+
+interface Props {
+  description: string;
+  address?: string;
+  blanks: Blank[];
+  action: string;
+  send: (task: Task, values: Record<string, string>, onResult: (result: JsonValue) => void) => void;
+}
+
+/** Tries a prompt or a resource, whose arguments are all text. An empty one is left out. */
+export function RequestForm({ description, address, blanks, action, send }: Props) {
+  const { t } = useTranslation();
+  const task = useTask();
+  const [typed, setTyped] = useState(new Map<string, string>());
+  const [missing, setMissing] = useState<string[]>([]);
+  const [result, setResult] = useState<JsonValue>();
+
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    const empty = blanks.filter(({ name, required }) => required && !typed.get(name));
+    setMissing(empty.map(({ name }) => name));
+    if (empty.length > 0) return;
+    setResult(undefined);
+    send(task, Object.fromEntries([...typed].filter(([, text]) => text !== "")), setResult);
+  };
+
+  return (
+    <form onSubmit={submit}>
+      <Stack>
+        {description && <p>{visibleLines(description.trim())}</p>}
+        {address && <code>{visible(address)}</code>}
+        {blanks.map(({ name, required, description }, position) => (
+          <Field
+            key={position}
+            label={visible(name)}
+            aside={t(required ? "common.required" : "common.optional")}
+            note={description && visibleLines(description)}
+            problem={missing.includes(name) ? t("tools.problem.required") : undefined}
+          >
+            {(labelling) => (
+              <TextInput
+                {...labelling}
+                aria-invalid={missing.includes(name)}
+                value={typed.get(name) ?? ""}
+                onChange={(text) => setTyped(new Map(typed).set(name, text))}
+              />
+            )}
+          </Field>
+        ))}
+        <Row>
+          <Button variant="primary" type="submit" isPending={task.running !== null}>
+            {action}
+          </Button>
+          {task.running && <Button onPress={task.cancel}>{t("common.cancel")}</Button>}
+        </Row>
+        <TaskError task={task} />
+        {result !== undefined && <Result result={result} />}
+      </Stack>
+    </form>
+  );
+}

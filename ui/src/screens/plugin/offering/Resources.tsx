@@ -1,0 +1,89 @@
+import { Braces, Files } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { type JsonValue, useMethod } from "@/backend";
+import { Badge } from "@/components/Badge";
+import { EmptyState } from "@/components/EmptyState";
+import { Stack } from "@/components/Layout";
+import { Loaded } from "@/components/Loaded";
+import { visible } from "@/text/visible";
+import { DroppedItems } from "./DroppedItems";
+import { Item, ItemList } from "./ItemList";
+import { asObject, asText } from "./json";
+import styles from "./Offering.module.css";
+import { RequestForm } from "./RequestForm";
+import { expand, variablesOf } from "./template";
+
+interface Resource {
+  address: string;
+  isTemplate: boolean;
+  title: string;
+  description: string;
+  type: string;
+}
+
+function readResource(json: JsonValue, isTemplate: boolean): Resource {
+  const { uri, uriTemplate, name, description, mimeType } = asObject(json);
+  const address = asText(isTemplate ? uriTemplate : uri);
+  return {
+    address,
+    isTemplate,
+    title: asText(name) || address,
+    description: asText(description),
+    type: asText(mimeType),
+  };
+}
+
+export function Resources({ name }: { name: string }) {
+  const { t } = useTranslation();
+  return (
+    <Loaded query={useMethod("plugin.offering", { name })}>
+      {({ resources, resource_templates, dropped }) => {
+        const all = [
+          ...resource_templates.map((json) => readResource(json, true)),
+          ...resources.map((json) => readResource(json, false)),
+        ];
+        return (
+          <Stack gap="loose">
+            {all.length === 0 ? (
+              <EmptyState icon={Files} title={t("resources.empty.title")} text={t("resources.empty.text")} />
+            ) : (
+              <ItemList
+                items={all}
+                note={t("resources.note", { count: all.length })}
+                searchLabel={t("resources.search")}
+                wordsOf={({ address, title, description }) => [address, title, description]}
+              >
+                {(resource) => <ResourceItem plugin={name} resource={resource} />}
+              </ItemList>
+            )}
+            <DroppedItems dropped={dropped} kind="resource" />
+          </Stack>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function ResourceItem({ plugin, resource }: { plugin: string; resource: Resource }) {
+  const { t } = useTranslation();
+  const { address, isTemplate, title, description, type } = resource;
+  const marks = isTemplate ? (
+    <Badge icon={Braces}>{t("resources.template")}</Badge>
+  ) : (
+    <small className={styles.figure}>{visible(type)}</small>
+  );
+  return (
+    <Item name={title} description={description || address} marks={marks}>
+      <RequestForm
+        description={description}
+        address={address}
+        blanks={isTemplate ? variablesOf(address) : []}
+        action={t("resources.read")}
+        send={(task, values, onResult) => {
+          const uri = isTemplate ? expand(address, values) : address;
+          task.run("plugin.resource", { name: plugin, uri }, onResult);
+        }}
+      />
+    </Item>
+  );
+}

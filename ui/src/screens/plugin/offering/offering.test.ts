@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { readResult } from "./result";
+import { expand, variablesOf } from "./template";
+
+test.each([
+  ["notes://{folder}/{id}", "notes://a%2Fb%20c/7"],
+  ["file:///{+folder}", "file:///a/b%20c"],
+  ["x:{/folder,id}{.id}{#folder}", "x:/a%2Fb%20c/7.7#a/b%20c"],
+  ["x:{?id,absent,folder:1}{&id*}", "x:?id=7&folder=a&id=7"],
+  ["x:{?absent}{constructor}", "x:"],
+])("%s is expanded", (template, uri) => {
+  expect(expand(template, { folder: "a/b c", id: "7" })).toBe(uri);
+});
+
+test("a template asks once for each variable, and its query is optional", () => {
+  expect(variablesOf("x://{host}/{+path}{?host,page}")).toEqual([
+    { name: "host", required: true },
+    { name: "path", required: true },
+    { name: "page", required: false },
+  ]);
+});
+
+test("messages and resources are captioned, and only pictures are drawn", () => {
+  const resource = { uri: "x:a", mimeType: "image/svg+xml", blob: "PHN2Zy8+" };
+  expect(readResult({ messages: [{ role: "user", content: { type: "resource", resource } }] }).parts).toEqual(
+    [{ kind: "binary", bytes: 6, caption: "user · x:a · image/svg+xml" }],
+  );
+  expect(readResult({ contents: [{ uri: "x:b", text: "" }, 3] }).parts).toEqual([
+    { kind: "text", text: "", caption: "x:b" },
+    { kind: "text", text: "3" },
+  ]);
+});

@@ -1,0 +1,112 @@
+import { CircleCheck, OctagonAlert, RefreshCw, TriangleAlert } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { useNavigation } from "@/app/navigation";
+import { type Finding, useMethod } from "@/backend";
+import { Badge } from "@/components/Badge";
+import { Button } from "@/components/Button";
+import { CodeBlock } from "@/components/CodeBlock";
+import { Disclosure } from "@/components/Disclosure";
+import group from "@/components/Group.module.css";
+import { Section } from "@/components/Layout";
+import { Loaded } from "@/components/Loaded";
+import { Sentence } from "@/components/Sentence";
+import { splitMessage } from "@/text/message";
+import { visible } from "@/text/visible";
+import styles from "./Diagnostics.module.css";
+
+const LOOKS = {
+  ok: { tone: "good", Icon: CircleCheck },
+  warning: { tone: "caution", Icon: TriangleAlert },
+  problem: { tone: "danger", Icon: OctagonAlert },
+} as const;
+
+export function Diagnostics() {
+  const { t, i18n } = useTranslation();
+  const diagnosis = useMethod("doctor.run", {});
+  const time = new Date(diagnosis.dataUpdatedAt).toLocaleTimeString(i18n.language);
+  return (
+    <Section title={t("doctor.title")} description={t("doctor.text")}>
+      <Loaded query={diagnosis} rows={2}>
+        {({ findings }) => {
+          const having = (wanted: Finding["severity"]) =>
+            findings.filter(({ severity }) => severity === wanted);
+          const faults = [...having("problem"), ...having("warning")];
+          const passed = having("ok");
+          const { tone, Icon } = LOOKS[faults[0]?.severity ?? "ok"];
+          return (
+            <ul className={group.group}>
+              <li className={group.item} data-tone={tone}>
+                <Icon aria-hidden />
+                <div className={group.text}>
+                  <strong role="status">{t("doctor.faults", { count: faults.length })}</strong>
+                  <small>{t("doctor.ran", { time })}</small>
+                </div>
+                <Button icon={RefreshCw} isPending={diagnosis.isFetching} onPress={() => diagnosis.refetch()}>
+                  {t("doctor.again")}
+                </Button>
+              </li>
+              {faults.map((finding, position) => (
+                <Fault key={position} finding={finding} />
+              ))}
+              <li className={styles.passed}>
+                <Disclosure title={t("doctor.passed", { count: passed.length })}>
+                  <ul>
+                    {passed.map(({ area, subject, message }, position) => (
+                      <li key={position}>
+                        <strong>{subject ? visible(subject) : t(`doctor.area.${area}`)}</strong>
+                        <span>
+                          <Sentence text={message} />
+                        </span>
+                      </li>
+                    ))}
+                  </ul>
+                </Disclosure>
+              </li>
+            </ul>
+          );
+        }}
+      </Loaded>
+    </Section>
+  );
+}
+
+function Fault({ finding: { area, subject, severity, message, fix } }: { finding: Finding }) {
+  const { t } = useTranslation();
+  const { go } = useNavigation();
+  const { headline, output } = splitMessage(message);
+  const { tone, Icon } = LOOKS[severity];
+  return (
+    <li className={group.item}>
+      <div className={styles.fault}>
+        <div className={group.words}>
+          <strong>
+            {t(`doctor.area.${area}`)} {subject && visible(subject)}
+          </strong>
+          <Badge tone={tone} icon={Icon}>
+            {t(`doctor.severity.${severity}`)}
+          </Badge>
+        </div>
+        <p>
+          <Sentence text={headline} />
+        </p>
+        {output && <CodeBlock text={output} />}
+        {fix && (
+          <small>
+            {t("sandbox.fix")} <Sentence text={fix} />
+          </small>
+        )}
+      </div>
+      {area === "plugins" && subject && (
+        <Button
+          aria-label={t("doctor.openPlugin", { name: subject })}
+          onPress={() => go({ screen: "plugin", name: subject, tab: "overview" })}
+        >
+          {t("review.openPlugin")}
+        </Button>
+      )}
+      {area === "profiles" && (
+        <Button onPress={() => go({ screen: "clients" })}>{t("doctor.openClients")}</Button>
+      )}
+    </li>
+  );
+}

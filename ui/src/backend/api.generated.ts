@@ -87,6 +87,18 @@ export interface Methods {
   "activity.set_retention": { params: Retention; reply: Retention };
   /** Deletes every entry. */
   "activity.clear": { params: Empty; reply: Empty };
+  /** The account of each plugin that has or needs one. */
+  "account.list": { params: Empty; reply: Array<Account> };
+  /** Finds a plugin's provider, and says what signing in would give to whom. Opens and registers nothing. */
+  "account.prepare": { params: SignInRequest; reply: SignInPlan };
+  /** Begins the sign-in that the user has agreed to. It ends any other of that plugin. */
+  "account.begin": { params: BeginSignIn; reply: SignInStarted };
+  /** Waits until it has ended, and lists the plugin's tools anew. Cancelling this abandons the sign-in. */
+  "account.finish": { params: SignInId; reply: Account };
+  /** Stands in for the redirect of a browser on another computer. */
+  "account.paste": { params: PastedRedirect; reply: Empty };
+  /** Revokes the tokens at the provider, and deletes them. */
+  "account.sign_out": { params: Named; reply: SignedOut };
   /** The keys whose signatures count as trusted. */
   "trust.list": { params: Empty; reply: Array<TrustedKey> };
   /** Trusts a key. Open a review again to see the change. */
@@ -100,6 +112,55 @@ export interface Methods {
   /** Unlocks the vault until the service stops, or tries the keychain again. */
   "secrets.unlock": { params: Unlock; reply: SecretsStatus };
 }
+
+/**
+ * One plugin's account.
+ */
+export type Account = { plugin: string, state: AccountState, 
+/**
+ * Why it waits for the user.
+ */
+reason: string | null, 
+/**
+ * The host at which the user signed in.
+ */
+provider: string | null, 
+/**
+ * The user's name or address, if the provider said.
+ */
+who: string | null, scopes: Array<string>, 
+/**
+ * What the plugin's server has asked for beyond those.
+ */
+wanted_scopes: Array<string>, 
+/**
+ * RFC 3339, in UTC.
+ */
+since: string | null, 
+/**
+ * When the access token ends.
+ */
+expires: string | null, 
+/**
+ * Whether Plugyard can get the next one by itself.
+ */
+renews: boolean, 
+/**
+ * The id of a client that the user registered themselves.
+ */
+client_id: string | null, };
+
+export type AccountState = "signed-in" | "signed-out" | "expired" | "needs-more";
+
+export type AccountView = { 
+/**
+ * Null if its server names the provider.
+ */
+provider: string | null, scopes: Array<string>, 
+/**
+ * The variable in which a local plugin gets the token.
+ */
+variable: string | null, };
 
 export type Activity = { 
 /**
@@ -177,9 +238,15 @@ export type Area = "service" | "secrets" | "sandbox" | "runtimes" | "plugins" | 
  */
 export type Attention = { 
 /**
- * `blocked-host` or `dropped-tool`.
+ * `blocked-host`, `dropped-tool` or `sign-in`.
  */
 kind: string, message: string, };
+
+export type BeginSignIn = { id: string, open_browser: boolean, 
+/**
+ * Null for ten minutes.
+ */
+timeout_seconds: number | null, };
 
 /**
  * A host that a plugin tried to reach without the right to.
@@ -259,13 +326,17 @@ export type Decision = "once" | "always" | "never" | "forget";
 export type Diagnosis = { sandbox: Protection, secrets: SecretsStatus, findings: Array<Finding>, };
 
 /**
- * Something malformed that is kept from clients, since it would cost them their whole list.
+ * Something that is kept from clients: it could not work, or would cost them their whole list.
  */
 export type Dropped = { 
 /**
  * `tool`, `prompt`, `resource` or `resource template`.
  */
-kind: string, name: string, reason: string, };
+kind: string, name: string, reason: string, 
+/**
+ * False if it is sound, but needs something that Plugyard does not pass on.
+ */
+malformed: boolean, };
 
 export type Ecosystem = "npm" | "pypi";
 
@@ -295,12 +366,12 @@ export type EndpointClient = { name: string, scope: Scope, };
  */
 export type Enforced = { files: boolean, network: boolean, };
 
-export type ErrorCode = "usage" | "cancelled" | "approval-needed" | "source-not-found" | "source-changed" | "invalid-manifest" | "manifest-too-new" | "invalid-package" | "over-limit" | "bad-signature" | "signer-changed" | "invalid-key" | "unsupported" | "runtime-missing" | "runtime-too-old" | "package-not-found" | "download-failed" | "install-failed" | "invalid-setting" | "invalid-permission" | "plugin-not-found" | "tool-not-found" | "not-found" | "profile-not-found" | "name-taken" | "disabled" | "needs-setup" | "sandbox-unavailable" | "start-failed" | "incompatible" | "unreachable" | "session-lost" | "unauthorized" | "port-unavailable" | "call-failed" | "timeout" | "no-keychain" | "keychain-locked" | "vault-locked" | "wrong-passphrase" | "disk-full" | "io" | "store" | "service-unavailable" | "version-mismatch" | "internal";
+export type ErrorCode = "usage" | "cancelled" | "approval-needed" | "source-not-found" | "source-changed" | "invalid-manifest" | "manifest-too-new" | "invalid-package" | "over-limit" | "bad-signature" | "signer-changed" | "invalid-key" | "unsupported" | "runtime-missing" | "runtime-too-old" | "package-not-found" | "download-failed" | "install-failed" | "invalid-setting" | "invalid-permission" | "plugin-not-found" | "tool-not-found" | "not-found" | "profile-not-found" | "name-taken" | "disabled" | "needs-setup" | "needs-sign-in" | "needs-client" | "sign-in-failed" | "sign-in-denied" | "sandbox-unavailable" | "start-failed" | "incompatible" | "unreachable" | "session-lost" | "unauthorized" | "port-unavailable" | "call-failed" | "timeout" | "no-keychain" | "keychain-locked" | "vault-locked" | "wrong-passphrase" | "disk-full" | "io" | "store" | "service-unavailable" | "version-mismatch" | "internal";
 
 /**
  * Says what to fetch again. It carries no data, so a missed one costs nothing but freshness.
  */
-export type Event = { "kind": "plugins-changed" } | { "kind": "logs-changed", name: string, } | { "kind": "blocked-changed" } | { "kind": "trust-changed" } | { "kind": "secrets-changed" } | { "kind": "profiles-changed" } | { "kind": "endpoint-changed" } | { "kind": "activity-changed" };
+export type Event = { "kind": "plugins-changed" } | { "kind": "logs-changed", name: string, } | { "kind": "blocked-changed" } | { "kind": "trust-changed" } | { "kind": "secrets-changed" } | { "kind": "accounts-changed" } | { "kind": "profiles-changed" } | { "kind": "endpoint-changed" } | { "kind": "activity-changed" };
 
 export type Finding = { area: Area, 
 /**
@@ -408,6 +479,12 @@ source_builds: Array<string>, };
 
 export type Passphrase = { passphrase: Secret, };
 
+export type PastedRedirect = { id: string, 
+/**
+ * The address at which the browser ended.
+ */
+url: Secret, };
+
 export type Permission = { "network": string } | { "private_network": string } | { "read": string } | { "write": string };
 
 export type PlanView = { name: string, version: string, title: string | null, author: string | null, description: string | null, source: string, signature: SignatureState, signer_key: string | null, signer_key_id: string | null, mode: Mode, 
@@ -418,7 +495,11 @@ auto_start: boolean, enforced: Enforced, code: Code,
 /**
  * The real command, with `${NAME}` where a secret or a missing setting goes.
  */
-launch: Launch, permissions: Array<Permission>, config: Array<SettingView>, warnings: Array<string>, 
+launch: Launch, permissions: Array<Permission>, config: Array<SettingView>, 
+/**
+ * The sign-in that its manifest asks for.
+ */
+account: AccountView | null, warnings: Array<string>, 
 /**
  * The same warnings, each with a code.
  */
@@ -449,7 +530,11 @@ auto_start: boolean, enforced: Enforced, code: Code,
 /**
  * The real command, with `${NAME}` where a secret or a missing setting goes.
  */
-launch: Launch, permissions: Array<Permission>, config: Array<SettingView>, warnings: Array<string>, 
+launch: Launch, permissions: Array<Permission>, config: Array<SettingView>, 
+/**
+ * The sign-in that its manifest asks for.
+ */
+account: AccountView | null, warnings: Array<string>, 
 /**
  * The same warnings, each with a code.
  */
@@ -697,7 +782,73 @@ export type Severity = "ok" | "warning" | "problem";
  */
 export type Sharing = "shared" | "per-client";
 
+export type SignInId = { id: string, };
+
+export type SignInMethod = "browser" | "device" | "client-credentials";
+
+/**
+ * What the user agrees to before any browser opens.
+ */
+export type SignInPlan = { id: string, plugin: string, method: SignInMethod, 
+/**
+ * The host at which the user signs in.
+ */
+provider: string, 
+/**
+ * The host that issues the token, if it is another.
+ */
+token_host: string | null, 
+/**
+ * The host that the token is sent to. Null for a local plugin, which gets it in a variable.
+ */
+recipient: string | null, scopes: Array<string>, 
+/**
+ * Those of them that the present sign-in does not have.
+ */
+added_scopes: Array<string>, 
+/**
+ * What this provider offers.
+ */
+methods: Array<SignInMethod>, };
+
+/**
+ * What is left out is as it was at the last sign-in, or as the manifest says.
+ */
+export type SignInRequest = { name: string, method: SignInMethod, 
+/**
+ * Of a client that the user has registered with the provider.
+ */
+client_id: string | null, client_secret: Secret | null, 
+/**
+ * Its redirect: a port, for `http://127.0.0.1:PORT/callback`, or a whole loopback URL.
+ */
+redirect: string | null, 
+/**
+ * An HTTPS document that describes the client, for providers that take one.
+ */
+client_metadata_url: string | null, 
+/**
+ * Asked for beside those that the server names.
+ */
+scopes: Array<string>, };
+
+export type SignInStarted = { 
+/**
+ * Where the user approves. Null when no user is involved.
+ */
+url: string | null, 
+/**
+ * What they type there, with the device method.
+ */
+user_code: string | null, browser_opened: boolean, };
+
 export type SignatureState = "built-in" | "trusted" | "unknown-key" | "unsigned";
+
+export type SignedOut = { name: string, 
+/**
+ * False if the provider could not be told. The tokens are deleted here either way.
+ */
+revoked: boolean, };
 
 export type Skipped = { name: string, reason: string, };
 

@@ -47,6 +47,11 @@ pub enum ErrorCode {
     NameTaken,
     Disabled,
     NeedsSetup,
+    NeedsSignIn,
+    /// The provider registers no clients by itself, so the user must give one.
+    NeedsClient,
+    SignInFailed,
+    SignInDenied,
     SandboxUnavailable,
     StartFailed,
     Incompatible,

@@ -134,6 +134,18 @@ methods! {
     "activity.set_retention" SetRetention set_retention(Retention) -> Retention;
     /// Deletes every entry.
     "activity.clear" ClearActivity clear_activity(Empty) -> Empty;
+    /// The account of each plugin that has or needs one.
+    "account.list" ListAccounts list_accounts(Empty) -> Vec<Account>;
+    /// Finds a plugin's provider, and says what signing in would give to whom. Opens and registers nothing.
+    "account.prepare" PrepareSignIn prepare_sign_in(SignInRequest) -> SignInPlan;
+    /// Begins the sign-in that the user has agreed to. It ends any other of that plugin.
+    "account.begin" StartSignIn begin_sign_in(BeginSignIn) -> SignInStarted;
+    /// Waits until it has ended, and lists the plugin's tools anew. Cancelling this abandons the sign-in.
+    "account.finish" FinishSignIn finish_sign_in(SignInId) -> Account;
+    /// Stands in for the redirect of a browser on another computer.
+    "account.paste" PasteRedirect paste_redirect(PastedRedirect) -> Empty;
+    /// Revokes the tokens at the provider, and deletes them.
+    "account.sign_out" SignOut sign_out(Named) -> SignedOut;
     /// The keys whose signatures count as trusted.
     "trust.list" ListKeys list_keys(Empty) -> Vec<TrustedKey>;
     /// Trusts a key. Open a review again to see the change.

@@ -39,6 +39,10 @@ fn main() -> ExitCode {
 fn run_helper() -> Option<std::io::Result<()>> {
     match std::env::args_os().nth(1)?.to_str()? {
         helper_commands::KEYCHAIN => Some(plugyard_engine::run_keychain_helper()),
+        helper_commands::BROWSER => Some(plugyard_engine::run_browser_helper(&std::env::args().nth(2)?)),
+        helper_commands::NOTIFICATION => {
+            Some(plugyard_engine::run_notification_helper(&std::env::args().nth(2)?))
+        }
         helper_commands::WATCHDOG => {
             plugyard_sandbox::run_watchdog();
             Some(Ok(()))

@@ -192,7 +192,7 @@ async fn check_plugin(engine: &Engine, plugin: &Installed, findings: &mut Findin
             }
         }
     }
-    for dropped in &plugin.listing.dropped {
+    for dropped in plugin.listing.dropped.iter().filter(|dropped| dropped.malformed) {
         let message = format!("Its {} `{}` is left out: {}.", dropped.kind, dropped.name, dropped.reason);
         findings.fault(Severity::Warning, message, "Tell the plugin's author.");
     }

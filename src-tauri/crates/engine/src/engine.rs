@@ -19,6 +19,7 @@ use crate::environment::Environment;
 use crate::gateway::{HttpEndpoint, Offers};
 use crate::helper_commands;
 use crate::logs::Logs;
+use crate::oauth::{Accounts, SignIns};
 use crate::secrets::Secrets;
 use crate::store::Store;
 use crate::supervisor::Supervisor;
@@ -35,6 +36,8 @@ pub struct Engine {
     pub spawner: Spawner,
     pub logs: Logs,
     pub supervisor: Supervisor,
+    pub accounts: Accounts,
+    pub sign_ins: SignIns,
     pub offers: Offers,
     pub endpoint: HttpEndpoint,
     pub activity: ActivityLog,
@@ -51,6 +54,7 @@ impl Engine {
         let store = Arc::new(Store::open(&home.database())?);
         let spawner = Spawner::start(helper(&program, helper_commands::WATCHDOG))?;
         let events = broadcast::Sender::new(256);
+        let accounts = store.accounts()?;
         let activity = ActivityLog::start(home.activity_database(), store.preference()?, events.clone())?;
         Ok(Arc::new_cyclic(|engine| Self {
             user_home: std::env::home_dir().unwrap_or_else(|| home.root().to_owned()),
@@ -58,6 +62,8 @@ impl Engine {
             environment: Environment::new(spawner.clone()),
             logs: Logs::new(home.logs_folder(), events.clone()),
             supervisor: Supervisor::new(engine.clone()),
+            accounts: Accounts::new(engine.clone(), accounts),
+            sign_ins: SignIns::default(),
             offers: Offers::default(),
             endpoint: HttpEndpoint::default(),
             activity,

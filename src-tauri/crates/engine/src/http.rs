@@ -31,16 +31,15 @@ pub async fn client_for(engine: &Engine, url: &Url) -> Result<Client> {
         ..=MAX_REDIRECTS => attempt.follow(),
         _ => attempt.error("it redirects in a circle"),
     });
-    let mut client = Client::builder()
-        .user_agent(format!("plugyard/{VERSION}"))
-        .connect_timeout(CONNECT_LIMIT)
-        .redirect(within_origin);
+    builder_for(engine, url).await.redirect(within_origin).build().map_err(Error::internal)
+}
+
+pub async fn builder_for(engine: &Engine, url: &Url) -> reqwest::ClientBuilder {
+    let client = Client::builder().user_agent(format!("plugyard/{VERSION}")).connect_timeout(CONNECT_LIMIT);
     if is_loopback(url) {
-        client = client.no_proxy();
-    } else if let Some(proxy) = proxy_for(engine, url).await {
-        client = client.proxy(proxy);
+        return client.no_proxy();
     }
-    client.build().map_err(Error::internal)
+    proxy_for(engine, url).await.into_iter().fold(client, reqwest::ClientBuilder::proxy)
 }
 
 /// From the user's variables, which the service may have been started without.

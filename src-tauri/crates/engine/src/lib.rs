@@ -3,6 +3,7 @@
 mod activity;
 mod catalog;
 mod confinement;
+mod desktop;
 mod doctor;
 mod egress;
 mod engine;
@@ -14,6 +15,7 @@ mod link;
 mod logs;
 mod mask;
 mod mcp;
+mod oauth;
 mod packages;
 mod random;
 mod review;
@@ -25,11 +27,14 @@ mod store;
 mod supervisor;
 mod sync;
 
+pub use desktop::{run_browser_helper, run_notification_helper};
 pub use secrets::run_keychain_helper;
 pub use service::{Outcome, run_service};
 
 /// The hidden commands by which the service starts its helpers from its own binary.
 pub mod helper_commands {
+    pub const BROWSER: &str = "browser-helper";
+    pub const NOTIFICATION: &str = "notification-helper";
     pub const KEYCHAIN: &str = "keychain-helper";
     pub const WATCHDOG: &str = "watchdog";
 }

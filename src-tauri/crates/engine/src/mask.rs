@@ -1,24 +1,57 @@
 //! Hides secret values in text that a plugin wrote.
 
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use serde_json::Value;
+
+use crate::sync::lock;
 
 const HIDDEN: &str = "[secret]";
 /// Masking a shorter fragment would hide ordinary words.
 const MIN_FRAGMENT_LENGTH: usize = 6;
 
+/// Of the secrets that come and go, such as access tokens.
+const LEARNED_KEPT: usize = 8;
+
+/// Its copies share what any of them learns.
 #[derive(Clone, Default)]
-pub struct Mask {
+pub struct Mask(Arc<Mutex<Known>>);
+
+#[derive(Default)]
+struct Known {
+    lasting: Vec<String>,
+    learned: VecDeque<String>,
     /// Longest first, so that no part of a long secret survives the masking of a short one.
-    patterns: Vec<String>,
+    patterns: Arc<Vec<String>>,
 }
 
 impl Mask {
-    /// Knows each secret as it is, line by line, and as JSON, URLs and base64 spell it.
     pub fn new<'a>(secrets: impl IntoIterator<Item = &'a str>) -> Self {
+        let lasting: Vec<_> = secrets.into_iter().map(str::to_owned).collect();
+        let patterns = Self::patterns_of(lasting.iter());
+        Self(Arc::new(Mutex::new(Known { lasting, learned: VecDeque::new(), patterns })))
+    }
+
+    pub fn learn(&self, secret: &str) {
+        let mut known = lock(&self.0);
+        if !known.learned.iter().any(|learned| learned == secret) {
+            known.learned.push_front(secret.to_owned());
+            known.learned.truncate(LEARNED_KEPT);
+            known.patterns = Self::patterns_of(known.lasting.iter().chain(&known.learned));
+        }
+    }
+
+    fn patterns(&self) -> Arc<Vec<String>> {
+        lock(&self.0).patterns.clone()
+    }
+
+    /// Each secret as it is, line by line, and as JSON, URLs and base64 spell it.
+    fn patterns_of<'a>(secrets: impl Iterator<Item = &'a String>) -> Arc<Vec<String>> {
         let mut patterns = Vec::new();
-        for secret in secrets.into_iter().filter(|secret| !secret.is_empty()) {
+        for secret in secrets.map(String::as_str).filter(|secret| !secret.is_empty()) {
             let quoted = Value::from(secret).to_string();
             let form_encoded: String = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
             let spellings = [
@@ -36,18 +69,18 @@ impl Mask {
         }
         patterns.sort_by(|a, b| b.len().cmp(&a.len()).then_with(|| a.cmp(b)));
         patterns.dedup();
-        Self { patterns }
+        Arc::new(patterns)
     }
 
     pub fn apply(&self, text: &str) -> String {
-        self.patterns.iter().fold(text.to_owned(), |text, pattern| text.replace(pattern, HIDDEN))
+        self.patterns().iter().fold(text.to_owned(), |text, pattern| text.replace(pattern, HIDDEN))
     }
 
     /// Leaves very short secrets alone: they would match by chance, and mangle names and schemas.
     pub fn apply_to_json(&self, value: &mut Value) {
         match value {
             Value::String(text) => {
-                for pattern in self.patterns.iter().filter(|pattern| pattern.len() >= MIN_FRAGMENT_LENGTH) {
+                for pattern in self.patterns().iter().filter(|pattern| pattern.len() >= MIN_FRAGMENT_LENGTH) {
                     *text = text.replace(pattern, HIDDEN);
                 }
             }

@@ -105,6 +105,11 @@ impl HostPattern {
     }
 }
 
+/// Whether a token may be sent there.
+pub fn is_secure(url: &url::Url) -> bool {
+    url.scheme() == "https" || (url.scheme() == "http" && is_loopback(url))
+}
+
 pub fn is_loopback(url: &url::Url) -> bool {
     match url.host() {
         Some(url::Host::Domain(name)) => name == "localhost",

@@ -295,14 +295,23 @@ impl Default for Capabilities {
     }
 }
 
+/// The account that the plugin needs. A remote server that announces its provider needs none of this.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct OAuth {
     pub scopes: Vec<String>,
+    /// Of a client that is registered with the provider.
     pub client_id: Option<String>,
+    /// That client's redirect: a port, or a whole loopback URL.
+    #[schemars(with = "Option<Scalar>")]
+    pub redirect: Option<String>,
+    /// A provider whose endpoints can be discovered.
+    pub issuer: Option<String>,
     /// For a provider without discovery.
     pub authorization_url: Option<String>,
     pub token_url: Option<String>,
+    pub device_authorization_url: Option<String>,
+    pub revocation_url: Option<String>,
     /// The variable that gives a stdio plugin its access token.
     pub env: Option<String>,
 }

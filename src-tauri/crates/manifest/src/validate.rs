@@ -73,6 +73,7 @@ pub(crate) fn validate(manifest: &Manifest) -> Result<(), Fault> {
     }
     validate_server(&manifest.server)?;
     validate_settings(manifest)?;
+    manifest.oauth.as_ref().map_or(Ok(()), |oauth| validate_oauth(oauth, manifest.server.transport))?;
     validate_permissions(manifest)
 }
 
@@ -129,6 +130,46 @@ fn validate_url(text: &str, transport: Transport) -> Result<(), String> {
         }
         Ok(url) if schemes.contains(&url.scheme()) => Ok(()),
         _ => Err(format!("`{text}` is not a URL that starts with `{}://`", schemes[0])),
+    }
+}
+
+fn validate_oauth(oauth: &crate::OAuth, transport: Transport) -> Result<(), Fault> {
+    let urls = [
+        ("issuer", &oauth.issuer),
+        ("authorization_url", &oauth.authorization_url),
+        ("token_url", &oauth.token_url),
+        ("device_authorization_url", &oauth.device_authorization_url),
+        ("revocation_url", &oauth.revocation_url),
+    ];
+    for (key, text) in urls {
+        if text.as_deref().is_some_and(|text| !url::Url::parse(text).is_ok_and(|url| crate::is_secure(&url)))
+        {
+            return fault(
+                format!("oauth.{key}"),
+                "this must be an `https://` URL, or an `http://` one on this computer",
+            );
+        }
+    }
+    if oauth.token_url.is_none()
+        && (oauth.authorization_url.is_some() || oauth.device_authorization_url.is_some())
+    {
+        return fault("oauth", "a provider without discovery needs a `token_url` too");
+    }
+    match &oauth.env {
+        Some(_) if transport != Transport::Stdio => {
+            fault("oauth.env", "only a stdio server gets its token in a variable")
+        }
+        Some(name) if !template::is_variable_name(name) || is_reserved(name) => {
+            fault("oauth.env", format!("`{name}` cannot be set as an environment variable"))
+        }
+        Some(_) if oauth.issuer.is_none() && oauth.token_url.is_none() => fault(
+            "oauth",
+            "a stdio server must name its provider, by `issuer` or by `authorization_url` and `token_url`",
+        ),
+        None if transport == Transport::Stdio => {
+            fault("oauth", "a stdio server needs `env`, the variable that gets its token")
+        }
+        _ => Ok(()),
     }
 }
 

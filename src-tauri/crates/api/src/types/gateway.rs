@@ -28,12 +28,14 @@ data! {
         pub definition: Value,
     }
 
-    /// Something malformed that is kept from clients, since it would cost them their whole list.
+    /// Something that is kept from clients: it could not work, or would cost them their whole list.
     pub struct Dropped {
         /// `tool`, `prompt`, `resource` or `resource template`.
         pub kind: String,
         pub name: String,
         pub reason: String,
+ /// False if it is sound, but needs something that Plugyard does not pass on.
+ pub malformed: bool,
     }
 
     pub struct SwitchTool {

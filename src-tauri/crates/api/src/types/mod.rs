@@ -6,6 +6,7 @@ macro_rules! data {
     };
 }
 
+mod accounts;
 mod activity;
 mod gateway;
 mod keys;
@@ -13,6 +14,7 @@ mod plugins;
 mod review;
 mod sandbox;
 
+pub use accounts::*;
 pub use activity::*;
 pub use gateway::*;
 pub use keys::*;
@@ -104,6 +106,7 @@ data! {
         BlockedChanged,
         TrustChanged,
         SecretsChanged,
+        AccountsChanged,
         ProfilesChanged,
         EndpointChanged,
         ActivityChanged,

@@ -24,7 +24,7 @@ data! {
 
     /// Something that waits for the user, beside a plugin's state.
     pub struct Attention {
-        /// `blocked-host` or `dropped-tool`.
+        /// `blocked-host`, `dropped-tool` or `sign-in`.
         pub kind: String,
         pub message: String,
     }

@@ -1,5 +1,6 @@
 //! Each command asks the service and prints its answer. None holds a rule of its own.
 
+mod accounts;
 mod activity;
 mod browse;
 mod doctor;
@@ -77,6 +78,12 @@ pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
         Command::Http(command) => http::run(context, command).await,
         Command::Call { name, tool, arguments } => tools::call(context, name, tool, arguments).await,
         Command::Logs { name, follow, lines } => plugins::logs(context, name, follow, lines).await,
+        Command::Login(arguments) => accounts::login(context, arguments).await,
+        Command::Logout { name } => {
+            terminal.show(&context.call::<methods::SignOut>(&Named { name }).await?, render::signed_out)
+        }
+        Command::Accounts => terminal
+            .show(&context.call::<methods::ListAccounts>(&Empty {}).await?, |all| render::accounts(all)),
         Command::Allow { right, private } => rights::allow(context, right, private).await,
         Command::Revoke(right) => rights::revoke(context, right).await,
         Command::Blocked(arguments) => rights::blocked(context, arguments).await,

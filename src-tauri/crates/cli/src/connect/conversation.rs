@@ -40,7 +40,13 @@ struct Envelope {
 }
 
 fn envelope(line: &[u8]) -> Envelope {
-    serde_json::from_slice(line).unwrap_or_default()
+    let object = Some(line.trim_ascii_start()).filter(|line| line.starts_with(b"{"));
+    object.and_then(|object| serde_json::from_slice(object).ok()).unwrap_or_default()
+}
+
+/// The messages of a batch, and none for a single one.
+fn batched(received: &[u8]) -> Vec<Vec<u8>> {
+    serde_json::from_slice::<Vec<Value>>(received).unwrap_or_default().iter().map(line).collect()
 }
 
 fn line(message: &Value) -> Vec<u8> {
@@ -53,6 +59,7 @@ impl Conversation {
     }
 
     pub fn note_from_client(&mut self, line: &[u8]) {
+        batched(line).iter().for_each(|part| self.note_from_client(part));
         let whole = || serde_json::from_slice::<Value>(line).unwrap_or_default();
         match envelope(line) {
             Envelope { id: Some(id), method: Some(method) } => {
@@ -79,6 +86,7 @@ impl Conversation {
 
     /// Returns what the client should get for it.
     pub fn note_from_service(&mut self, received: Vec<u8>) -> Vec<u8> {
+        batched(&received).into_iter().for_each(|part| drop(self.note_from_service(part)));
         let params = || serde_json::from_slice::<Value>(&received).unwrap_or_default()["params"].take();
         match envelope(&received) {
             Envelope { method: Some(method), .. } if method == PLUGIN_IN_USE => {

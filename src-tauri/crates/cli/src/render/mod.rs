@@ -1,5 +1,6 @@
 //! Results as text for people. Whatever a plugin wrote goes through `visible`.
 
+mod accounts;
 mod activity;
 mod gateway;
 mod offering;
@@ -7,6 +8,7 @@ mod plan;
 mod protection;
 mod table;
 
+pub use accounts::{account, accounts, sign_in_plan, signed_out};
 pub use activity::{activity, retention, traced_call};
 use console::style;
 pub use gateway::{endpoint, limits, profile, profiles, served, token};
@@ -59,11 +61,13 @@ pub fn state(plugin: &PluginSummary) -> String {
         plugin.version,
         word(plugin.state)
     );
+    let waiting: String =
+        plugin.attention.iter().map(|attention| format!("\n  ! {}", visible(&attention.message))).collect();
     if is_healthy(plugin) {
-        return headline;
+        return headline + &waiting;
     }
     format!(
-        "{headline}\n  {}\n  {}",
+        "{headline}\n  {}\n  {}{waiting}",
         visible_block(&plugin.reason).replace('\n', "\n  | "),
         visible(&plugin.next_step)
     )

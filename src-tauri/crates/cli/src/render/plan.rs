@@ -104,13 +104,26 @@ fn abilities(plan: &PlanView) -> String {
         .filter(|view| view.setting.secret)
         .map(|view| format!("Use your {}", view.setting.name));
     let mut abilities: Vec<_> = plan.permissions.iter().map(ToString::to_string).chain(secrets).collect();
+    abilities.extend(plan.account.iter().map(|account| {
+        let provider = account.provider.as_ref().map(|host| format!(" at {host}")).unwrap_or_default();
+        let scopes = if account.scopes.is_empty() {
+            String::new()
+        } else {
+            format!(", with the scopes {}", account.scopes.join(" "))
+        };
+        format!("Use your account{provider} once you sign in{scopes}")
+    }));
     if plan.mode == Mode::Host {
         abilities.insert(0, "Full access: everything that you can do on this computer".to_owned());
     } else if plan.permissions.is_empty() && plan.mode == Mode::Confined {
         abilities.insert(0, "Use only its own files and data".to_owned());
     }
     section(
-        if plan.enforced.all() || plan.mode == Mode::Host { "It can" } else { "It says that it will" },
+        if plan.enforced.all() || matches!(plan.mode, Mode::Host | Mode::Remote) {
+            "It can"
+        } else {
+            "It says that it will"
+        },
         abilities,
     )
 }

@@ -14,7 +14,8 @@ use tokio::task::JoinSet;
 use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
 
-use self::rules::{SystemNetwork, Verdict, judge, judge_at_once};
+use self::rules::judge_at_once;
+pub use self::rules::{Network, SystemNetwork, Verdict, judge};
 use crate::engine::Engine;
 use crate::logs::LogWriter;
 use crate::sync::lock;

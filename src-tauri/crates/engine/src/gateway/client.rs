@@ -40,19 +40,25 @@ impl Asker {
 
     /// Returns the question if this client has declared that it takes such, and else refuses it.
     pub fn accept(&self, question: Question) -> Option<Question> {
-        let capabilities = &self.traits.capabilities;
-        let needed = match question.method.as_str() {
-            method::ELICIT if question.params["mode"] == "url" => &capabilities["elicitation"]["url"],
-            method::ELICIT => &capabilities["elicitation"],
-            method::SAMPLE => &capabilities["sampling"],
-            method::LIST_ROOTS => &capabilities["roots"],
-            _ => &Value::Null,
+        let (kind, detail) = match question.method.as_str() {
+            method::ELICIT => ("elicitation", (question.params["mode"] == "url").then_some("url")),
+            method::SAMPLE => ("sampling", None),
+            method::LIST_ROOTS => ("roots", None),
+            _ => ("", None),
         };
-        if needed.is_object() {
+        let declared = &self.traits.capabilities[kind];
+        if detail.map_or(declared, |detail| &declared[detail]).is_object() {
             return Some(question);
         }
-        let refusal = format!("The client does not support {}.", question.method);
-        let _ = question.reply.send(Err(RpcError::new(mcp::RpcCode::METHOD_NOT_FOUND, refusal, None)));
+        let message = format!("The client does not support {}.", question.method);
+        let needed = json!({"requiredCapabilities": {kind: Value::from_iter(detail.map(|detail| (detail, json!({}))))}});
+        // A plugin that cannot do without passes this on, so it is in the client's own terms.
+        let _ = question.reply.send(Err(match self.era() {
+            Era::Modern => {
+                RpcError::new(mcp::RpcCode::MISSING_REQUIRED_CLIENT_CAPABILITY, message, Some(needed))
+            }
+            Era::Legacy => RpcError::new(mcp::RpcCode::METHOD_NOT_FOUND, message, None),
+        }));
         None
     }
 

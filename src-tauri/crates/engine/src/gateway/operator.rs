@@ -77,7 +77,7 @@ pub fn not_found(engine: &Engine, name: &str, kind: Kind, wanted: &str) -> Error
     let dropped =
         listing.dropped.iter().find(|dropped| dropped.kind == kind.word() && dropped.name == wanted);
     let hint = match (dropped, nearest(wanted, listing.names(kind))) {
-        (Some(dropped), _) => format!("It is left out: {}. Tell the plugin's author.", dropped.reason),
+        (Some(dropped), _) => format!("It is left out: {}.", dropped.reason),
         (None, Some(similar)) => format!("Did you mean `{similar}`?"),
         (None, None) if kind == Kind::Tool => format!("See its tools with `plugyard tools {name}`."),
         (None, None) => format!("See what it has with `plugyard ls /{name}/{}`.", kind.capability()),

@@ -74,6 +74,7 @@ pub fn downgrade(result: &mut Value, revision: &Revision) {
 /// What happened and what the user can do. It names no command: a model with a shell would run it.
 pub fn explain(error: &Error) -> String {
     let remedy = match error.code {
+        ErrorCode::NeedsSignIn => "The user can reconnect it under Accounts in Plugyard.",
         ErrorCode::Disabled => "The user can switch it on in Plugyard.",
         ErrorCode::NeedsSetup | ErrorCode::Unauthorized => "The user can correct its settings in Plugyard.",
         ErrorCode::VaultLocked | ErrorCode::KeychainLocked | ErrorCode::NoKeychain => {

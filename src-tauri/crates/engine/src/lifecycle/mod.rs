@@ -4,6 +4,7 @@
 //! transaction. Whatever the database does not name is deleted by [`tidy`], after a success, a failure or
 //! a crash alike.
 
+mod accounts;
 mod install;
 mod profiles;
 mod rights;
@@ -13,6 +14,7 @@ mod tuning;
 
 use std::sync::Arc;
 
+pub use accounts::{finish_sign_in, sign_out};
 pub use install::install;
 use plugyard_api::{ActivityKind, Configure, Event, Remove, Removed, Result, Step};
 use plugyard_manifest::{Permission, newly_granted};
@@ -62,6 +64,9 @@ pub async fn remove(engine: &Engine, asked: Remove) -> Result<Removed> {
     let name = asked.name;
     let _turn = engine.lock_plugin(&name).await;
     engine.store.plugin(&name)?;
+    engine.sign_ins.abandon(&name);
+    // A locked keychain or an absent provider does not keep a plugin installed.
+    let _ = engine.accounts.sign_out(&name).await;
     if !asked.keep_data {
         DataMark::of(engine, &name).set()?;
     }
@@ -99,16 +104,21 @@ async fn try_and_switch(engine: &Engine, request: &Request, mut next: Installed)
     pin_real_paths(engine, &next.plan, &next.values, &mut next.grants);
     let was_running = engine.supervisor.is_running(&name);
     let switched = async {
+        let mut needs_sign_in = false;
         if next.missing_settings().is_empty() {
             request.step(Step::TrialStart);
             // Two processes of one plugin may fight over its data or a port.
             if was_running {
                 engine.supervisor.stop(&name).await;
             }
-            next.listing = Arc::new(request.cancellable(supervisor::trial(engine, &next)).await?);
+            match request.cancellable(supervisor::trial(engine, &next)).await {
+                Err(error) if error.code == plugyard_api::ErrorCode::NeedsSignIn => needs_sign_in = true,
+                listing => next.listing = Arc::new(listing?),
+            }
         }
         request.step(Step::Finishing);
         let plugin = engine.store.save_plugin(next)?;
+        engine.accounts.require(&name, needs_sign_in);
         engine.supervisor.stop(&name).await;
         engine.announce(Event::PluginsChanged);
         Ok(plugin)
@@ -120,10 +130,13 @@ async fn try_and_switch(engine: &Engine, request: &Request, mut next: Installed)
     switched
 }
 
-/// Every change of rights is logged, since any program of the user's could have asked for it.
+/// Every change of rights is logged and every widening announced, since any program could have asked for it.
 fn record(engine: &Engine, kind: ActivityKind, name: &str, note: &str) {
     engine.logs.writer(name, crate::mask::Mask::default()).note(note);
     engine.activity.note(kind, Some(name), note);
+    if kind == ActivityKind::Approval {
+        crate::desktop::notify(engine, &format!("{name}: {note}"));
+    }
     tracing::info!("{name}: {note}");
 }
 

@@ -44,7 +44,12 @@ pub async fn tidy(engine: &Engine, name: &str) -> u32 {
         }
     };
     let deleted = blocking(move || Ok(leftovers.iter().try_for_each(|path| delete(path))?)).await;
-    let pending = engine.secrets.delete_unused(name).await;
+    let pending = async {
+        Ok::<_, plugyard_api::Error>(
+            engine.secrets.delete_unused(name).await? + engine.accounts.tidy(name).await?,
+        )
+    }
+    .await;
     for error in [deleted.as_ref().err(), pending.as_ref().err()].into_iter().flatten() {
         tracing::warn!("leftovers of {name} stay until the next start: {error}");
     }
@@ -55,7 +60,13 @@ pub async fn tidy_all(engine: &Engine) {
     let folders = children(&engine.home.plugins_folder());
     let mut names: BTreeSet<_> =
         folders.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect();
-    names.extend(engine.store.plugins_with_unused_secrets().unwrap_or_default());
+    let owners = engine.store.plugins_with_unused_secrets().unwrap_or_default();
+    names.extend(
+        owners
+            .iter()
+            .map(|owner| crate::store::plugin_of_owner(owner).to_owned())
+            .chain(engine.accounts.names()),
+    );
     for name in names {
         let _turn = engine.lock_plugin(&name).await;
         tidy(engine, &name).await;

@@ -63,6 +63,8 @@ pub enum Fault {
     Status(u16),
     #[error("refused its credentials with HTTP status {0}")]
     Unauthorized(u16),
+    #[error("{0}")]
+    Account(plugyard_api::Error),
     /// So it has not acted on the request.
     #[error("no longer knows its session")]
     SessionLost,

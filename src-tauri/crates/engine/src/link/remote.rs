@@ -11,6 +11,7 @@ use url::Url;
 use super::Fault;
 use crate::engine::Engine;
 use crate::http;
+use crate::oauth::Bearer;
 
 /// For a message that needs no answer but an acknowledgement.
 pub(super) const ACKNOWLEDGEMENT_LIMIT: Duration = Duration::from_secs(30);
@@ -18,8 +19,9 @@ pub(super) const ACKNOWLEDGEMENT_LIMIT: Duration = Duration::from_secs(30);
 #[derive(Clone)]
 pub struct Remote {
     client: Client,
-    pub(super) url: Url,
+    pub url: Url,
     headers: HeaderMap,
+    pub bearer: Option<Bearer>,
 }
 
 impl Remote {
@@ -38,27 +40,63 @@ impl Remote {
             value.set_sensitive(true);
             parsed.insert(name, value);
         }
-        Ok(Self { client: http::client_for(engine, &url).await?, url, headers: parsed })
+        Ok(Self { client: http::client_for(engine, &url).await?, url, headers: parsed, bearer: None })
     }
 
     pub(super) fn request(&self, method: Method, url: &Url) -> RequestBuilder {
         self.client.request(method, url.clone()).headers(self.headers.clone())
     }
 
+    /// A 401 means that the request was not acted on, so it is sent once more with a new token.
     pub(super) async fn send(&self, request: RequestBuilder) -> Result<Response, Fault> {
-        let response = request.send().await.map_err(|error| {
-            if error.is_connect() || error.is_redirect() || error.is_builder() {
-                Fault::Unreachable(http::cause(error))
-            } else {
-                Fault::Interrupted
-            }
-        })?;
-        match response.status() {
-            status @ (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) => {
-                Err(Fault::Unauthorized(status.as_u16()))
-            }
-            _ => Ok(response),
+        let mut request = request.build().map_err(fault_of)?;
+        let Some(bearer) = &self.bearer else {
+            return authorized(self.client.execute(request).await.map_err(fault_of)?);
+        };
+        let (spare, token) = (request.try_clone(), bearer.token(None).await.map_err(Fault::Account)?);
+        Bearer::authorize(&mut request, token.as_ref());
+        let mut response = self.client.execute(request).await.map_err(fault_of)?;
+        if let (StatusCode::UNAUTHORIZED, Some(mut request), Some(_)) = (response.status(), spare, &token)
+            && let Some(renewed) = bearer.token(token.clone()).await.map_err(Fault::Account)?
+        {
+            Bearer::authorize(&mut request, Some(&renewed));
+            response = self.client.execute(request).await.map_err(fault_of)?;
         }
+        let refusal = match response.status() {
+            StatusCode::UNAUTHORIZED => Some(bearer.unauthorized(&response, token.is_some())),
+            StatusCode::FORBIDDEN => bearer.forbidden(&response),
+            status => {
+                token.filter(|_| status.is_success()).inspect(|_| bearer.accepted());
+                None
+            }
+        };
+        refusal.map_or_else(|| authorized(response), |error| Err(Fault::Account(error)))
+    }
+
+    /// For a request that the plugin works without. Its refusal says nothing about the account.
+    pub(super) async fn send_optional(&self, request: RequestBuilder) -> Result<Response, Fault> {
+        let mut request = request.build().map_err(fault_of)?;
+        if let Some(bearer) = &self.bearer {
+            Bearer::authorize(&mut request, bearer.token(None).await.map_err(Fault::Account)?.as_ref());
+        }
+        authorized(self.client.execute(request).await.map_err(fault_of)?)
+    }
+}
+
+fn fault_of(error: reqwest::Error) -> Fault {
+    if error.is_connect() || error.is_redirect() || error.is_builder() {
+        Fault::Unreachable(http::cause(error))
+    } else {
+        Fault::Interrupted
+    }
+}
+
+fn authorized(response: Response) -> Result<Response, Fault> {
+    match response.status() {
+        status @ (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) => {
+            Err(Fault::Unauthorized(status.as_u16()))
+        }
+        _ => Ok(response),
     }
 }
 

@@ -199,7 +199,7 @@ impl Streamable {
         if let Some(last_event) = &position.last_event {
             request = request.header("last-event-id", last_event);
         }
-        let response = succeeded(self.remote.send(request).await?)?;
+        let response = succeeded(self.remote.send_optional(request).await?)?;
         has_type(&response, EVENT_STREAM)
             .then_some(response)
             .ok_or(Fault::Unexpected("no event stream".to_owned()))
@@ -208,7 +208,8 @@ impl Streamable {
     async fn end_session(self: Arc<Self>) {
         self.closing.cancelled().await;
         if self.session.get().is_some() {
-            let _ = self.remote.send(self.request(Method::DELETE).timeout(ACKNOWLEDGEMENT_LIMIT)).await;
+            let _ =
+                self.remote.send_optional(self.request(Method::DELETE).timeout(ACKNOWLEDGEMENT_LIMIT)).await;
         }
     }
 

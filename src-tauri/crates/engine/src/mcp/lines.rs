@@ -34,7 +34,8 @@ impl Decoder for Lines {
         while let Some(offset) = memchr::memchr(b'\n', &buffer[self.searched..]) {
             let line = buffer.split_to(std::mem::take(&mut self.searched) + offset + 1);
             if line.len() > KEPT_CAPACITY {
-                *buffer = BytesMut::from(&buffer[..]);
+                let rest = std::mem::replace(buffer, BytesMut::with_capacity(KEPT_CAPACITY));
+                buffer.extend_from_slice(&rest);
             }
             if !std::mem::take(&mut self.dropping) {
                 return Ok(Some(Line::Whole(line)));
@@ -45,8 +46,11 @@ impl Decoder for Lines {
             return Ok(None);
         }
         self.searched = 0;
-        let start = std::mem::take(buffer);
-        Ok((!std::mem::replace(&mut self.dropping, true)).then_some(Line::Cut(start)))
+        if std::mem::replace(&mut self.dropping, true) {
+            buffer.clear();
+            return Ok(None);
+        }
+        Ok(Some(Line::Cut(std::mem::replace(buffer, BytesMut::with_capacity(KEPT_CAPACITY)))))
     }
 
     fn decode_eof(&mut self, buffer: &mut BytesMut) -> io::Result<Option<Line>> {

@@ -130,12 +130,23 @@ impl Listing {
             }
             let name = kind.identity(&definition);
             let repeated = kept.last().is_some_and(|last| kind.identity(last) == name);
-            match if repeated { Err("it is listed twice".to_owned()) } else { kind.check(&definition) } {
-                Ok(()) => kept.push(definition),
-                Err(reason) => {
-                    self.dropped.push(Dropped { kind: kind.word().to_owned(), name: name.to_owned(), reason })
+            let (reason, malformed) = match kind.check(&definition) {
+                _ if repeated => ("it is listed twice".to_owned(), true),
+                Err(fault) => (fault, true),
+                Ok(()) if definition["execution"]["taskSupport"] == "required" => {
+                    ("it runs only as a task, which Plugyard does not pass on".to_owned(), false)
                 }
-            }
+                Ok(()) => {
+                    kept.push(definition);
+                    continue;
+                }
+            };
+            self.dropped.push(Dropped {
+                kind: kind.word().to_owned(),
+                name: name.to_owned(),
+                reason,
+                malformed,
+            });
         }
         self.dropped.sort_by(|a, b| (&a.kind, &a.name).cmp(&(&b.kind, &b.name)));
         *match kind {

@@ -127,14 +127,12 @@ fn notes(bundle: &Bundle) -> Vec<Warning> {
         let message = "The manifest names a publisher's key, but no signature covers what would run.";
         notes.push(Warning::new(WarningCode::CodeNotCovered, message));
     }
-    let not_acted_on =
-        [("`oauth`", manifest.oauth.is_some()), ("`migrations`", !manifest.migrations.is_empty())];
-    notes.extend(not_acted_on.into_iter().filter(|(_, used)| *used).map(|(feature, _)| {
-        Warning::new(
+    if !manifest.migrations.is_empty() {
+        notes.push(Warning::new(
             WarningCode::Unsupported,
-            format!("This version of Plugyard does not support {feature}."),
-        )
-    }));
+            "This version of Plugyard does not support `migrations`.",
+        ));
+    }
     notes
 }
 

@@ -58,6 +58,14 @@ impl Keychain {
         }
     }
 
+    pub async fn check(&self) -> Result<()> {
+        self.ask(Operation::Probe, ANSWER_LIMIT).await.map(drop).map_err(explain)
+    }
+
+    pub fn session_bus(&self) -> Option<String> {
+        lock(&self.buses).first().cloned()
+    }
+
     pub async fn unlock(&self) -> Result<()> {
         self.ask(Operation::Unlock, PROMPT_LIMIT).await.map(drop).map_err(explain)
     }

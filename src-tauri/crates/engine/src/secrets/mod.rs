@@ -61,11 +61,31 @@ impl Secrets {
     }
 
     /// The error that reading `entries` is already known to give.
-    pub fn check_readable(&self, entries: &BTreeMap<String, SecretEntry>) -> Result<()> {
-        if entries.values().any(|entry| entry.store == SecretStore::Vault) {
+    pub fn check_readable<'a>(&self, entries: impl IntoIterator<Item = &'a SecretEntry>) -> Result<()> {
+        if entries.into_iter().any(|entry| entry.store == SecretStore::Vault) {
             return self.vault.check_unlocked();
         }
         Ok(())
+    }
+
+    /// The error that writing would give. It never prompts.
+    pub async fn check_writable(&self) -> Result<()> {
+        match self.store_for_new() {
+            SecretStore::Vault => self.vault.check_unlocked(),
+            SecretStore::Keychain => self.keychain.check().await,
+        }
+    }
+
+    /// That of the latest front end that had one.
+    pub fn session_bus(&self) -> Option<String> {
+        self.keychain.session_bus()
+    }
+
+    pub async fn get(&self, entry: &SecretEntry) -> Result<Option<Secret>> {
+        match entry.store {
+            SecretStore::Vault => self.vault.get(&entry.account),
+            SecretStore::Keychain => self.keychain.get(&entry.account).await,
+        }
     }
 
     /// Writes a new entry. Unless a saved plugin comes to name it, [`Self::delete_unused`] removes it.
@@ -87,10 +107,7 @@ impl Secrets {
     pub async fn read(&self, entries: &BTreeMap<String, SecretEntry>) -> Result<BTreeMap<String, Secret>> {
         let mut values = BTreeMap::new();
         for (name, entry) in entries {
-            let value = match entry.store {
-                SecretStore::Vault => self.vault.get(&entry.account)?,
-                SecretStore::Keychain => self.keychain.get(&entry.account).await?,
-            };
+            let value = self.get(entry).await?;
             let gone = || {
                 let message = format!("The secret {name} is no longer where it was saved.");
                 Error::new(ErrorCode::NeedsSetup, message, "Enter it again in the plugin's settings.")

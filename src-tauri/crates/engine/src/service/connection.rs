@@ -124,6 +124,7 @@ async fn send_events(
                     Event::BlockedChanged,
                     Event::TrustChanged,
                     Event::SecretsChanged,
+                    Event::AccountsChanged,
                     Event::ProfilesChanged,
                     Event::EndpointChanged,
                     Event::ActivityChanged,

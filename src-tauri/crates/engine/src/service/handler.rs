@@ -253,6 +253,36 @@ impl Handler for Call {
         Ok(Empty {})
     }
 
+    async fn list_accounts(&self, _: Empty) -> Result<Vec<Account>> {
+        Ok(self
+            .engine
+            .store
+            .plugins()
+            .iter()
+            .filter_map(|plugin| self.engine.accounts.describe(plugin))
+            .collect())
+    }
+
+    async fn prepare_sign_in(&self, asked: SignInRequest) -> Result<SignInPlan> {
+        self.request.cancellable(self.engine.sign_ins.prepare(&self.engine, asked)).await
+    }
+
+    async fn begin_sign_in(&self, asked: BeginSignIn) -> Result<SignInStarted> {
+        self.engine.sign_ins.begin(&self.engine, &self.request, asked).await
+    }
+
+    async fn finish_sign_in(&self, SignInId { id }: SignInId) -> Result<Account> {
+        lifecycle::finish_sign_in(&self.engine, &self.request, &id).await
+    }
+
+    async fn paste_redirect(&self, pasted: PastedRedirect) -> Result<Empty> {
+        self.engine.sign_ins.paste(pasted).await.map(|()| Empty {})
+    }
+
+    async fn sign_out(&self, Named { name }: Named) -> Result<SignedOut> {
+        lifecycle::sign_out(&self.engine, name).await
+    }
+
     async fn list_keys(&self, _: Empty) -> Result<Vec<TrustedKey>> {
         self.engine.store.describe_trusted_keys()
     }

@@ -49,7 +49,7 @@ pub async fn run_service(home: Home) -> Result<Outcome> {
     let mut connections = accept_until_stopped(&engine, listener, &stopping, idle_limit).await;
     stopping.cancel();
     let _ = timeout(WIND_DOWN_LIMIT, async { while connections.join_next().await.is_some() {} }).await;
-    engine.supervisor.stop_all().await;
+    tokio::join!(engine.accounts.close(), engine.supervisor.stop_all());
     engine.activity.flush().await;
     tracing::info!("stopped");
     drop(lock);

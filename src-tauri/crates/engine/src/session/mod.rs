@@ -30,7 +30,7 @@ use self::routing::{Flight, Routing};
 use crate::link::{Fault, Link};
 use crate::logs::LogWriter;
 use crate::mask::Mask;
-use crate::mcp::{Era, Kind, LogLevel, Revision, RpcError, meta, method};
+use crate::mcp::{Era, Kind, LogLevel, Revision, RpcCode, RpcError, meta, method};
 use crate::sync::lock;
 
 /// For a request of Plugyard's own that any healthy plugin answers at once.
@@ -113,11 +113,6 @@ impl Session {
         self.closing.cancel();
     }
 
-    pub fn close_as_lost(&self) {
-        let _ = self.routing.broken.set(Fault::SessionLost);
-        self.close();
-    }
-
     /// Says why, if the link did.
     pub async fn closed(&self) -> Option<Fault> {
         self.closing.cancelled().await;
@@ -132,6 +127,7 @@ impl Session {
         for probe in [ping, Kind::Tool.list_method()] {
             match self.errand(probe, json!({}), Some(limit / 2)).await {
                 Err(RequestError::TimedOut(_)) if !self.routing.has_heard_since(asked) => {}
+                Err(RequestError::Fault(Fault::Account(_) | Fault::Unauthorized(_))) => return Ok(()),
                 Err(error @ (RequestError::Closed | RequestError::Fault(_))) => return Err(error),
                 _ => return Ok(()),
             }
@@ -204,7 +200,15 @@ impl Session {
         let id = unanswered.id.take();
         match answer {
             Ok(ServerResult::CustomResult(result)) => Ok(result.0),
+            // It has been replaced by a server of another revision, which a new handshake finds.
+            Err(ServiceError::McpError(refusal)) if refusal.code == RpcCode::UNSUPPORTED_PROTOCOL_VERSION => {
+                Err(RequestError::Fault(Fault::SessionLost))
+            }
             Err(ServiceError::McpError(mut refusal)) => {
+                // That is about Plugyard's headers, and a client would take it for its own.
+                if refusal.code == RpcCode::HEADER_MISMATCH {
+                    refusal.code = RpcCode::INTERNAL_ERROR;
+                }
                 refusal.message = self.mask().apply(&refusal.message).into();
                 refusal.data.iter_mut().for_each(|data| self.mask().apply_to_json(data));
                 Err(RequestError::Refused(refusal))
@@ -218,11 +222,7 @@ impl Session {
                     .downcast()
                     .map_or(RequestError::Closed, |fault| RequestError::Fault(*fault)))
             }
-            // That another request found the session lost says nothing about whether this one arrived.
-            _ => Err(match self.routing.broken.get() {
-                None | Some(Fault::SessionLost) => RequestError::Closed,
-                Some(fault) => RequestError::Fault(fault.clone()),
-            }),
+            _ => Err(self.routing.broken.get().cloned().map_or(RequestError::Closed, RequestError::Fault)),
         }
     }
 

@@ -154,7 +154,12 @@ impl Routing {
                 .inspect(|flight| flight.note_sign())
                 .map(Listener::Flight),
             method::LISTENING => self.flight(&params["_meta"][meta::SUBSCRIPTION]).map(Listener::Flight),
-            method::RESOURCE_UPDATED => return drop(self.resource_updates.send(params)),
+            method::RESOURCE_UPDATED => match self.flight(&params["_meta"][meta::SUBSCRIPTION]) {
+                None if params["_meta"][meta::SUBSCRIPTION].is_null() => {
+                    return drop(self.resource_updates.send(params));
+                }
+                listen => listen.map(Listener::Flight),
+            },
             method::ELICITATION_COMPLETE => {
                 let elicitations = &lock(&self.state).elicitations;
                 let asked = elicitations.iter().find(|(id, _)| *id == params["elicitationId"]);

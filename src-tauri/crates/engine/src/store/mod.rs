@@ -1,5 +1,6 @@
 //! The SQLite database. It never holds a secret's value.
 
+mod accounts;
 mod blocked;
 mod endpoint;
 mod migrations;
@@ -14,6 +15,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+pub use accounts::{plugin_of_owner, token_owner};
 pub use plugins::Installed;
 use plugyard_api::{Error, ErrorCode, Result};
 pub use preferences::EndpointPreference;

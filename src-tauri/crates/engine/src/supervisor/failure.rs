@@ -25,7 +25,10 @@ pub fn of_call(plugin: &Installed, error: RequestError) -> CallError {
             Error::new(ErrorCode::SessionLost, format!("`{name}` {}.", Fault::SessionLost), "Try again.")
         }
         RequestError::Fault(
-            fault @ (Fault::Unreachable(_) | Fault::Unauthorized(_) | Fault::Status(..500)),
+            fault @ (Fault::Account(_)
+            | Fault::Unreachable(_)
+            | Fault::Unauthorized(_)
+            | Fault::Status(..500)),
         ) => of_fault(plugin, &fault),
         RequestError::Fault(fault) if plugin.plan.mode == Mode::Remote || fault == Fault::TooLarge => {
             failed(format!("`{name}` {fault}, {MAYBE_DONE}."))
@@ -40,11 +43,10 @@ pub fn of_fault(plugin: &Installed, fault: &Fault) -> Error {
     let message = format!("`{}` {fault}.", plugin.name());
     let credentials = plugin.plan.secrets_sent().join(" or ");
     match fault {
-        Fault::Unauthorized(_) if credentials.is_empty() => Error::new(
-            ErrorCode::Unauthorized,
-            message,
-            "It needs a key: give its manifest `headers` with a secret setting.",
-        ),
+        Fault::Account(error) => error.clone(),
+        Fault::Unauthorized(_) if credentials.is_empty() => {
+            Error::new(ErrorCode::Unauthorized, message, "Check what its account or its key may do.")
+        }
         Fault::Unauthorized(_) => Error::new(
             ErrorCode::Unauthorized,
             format!("{message} Its setting {credentials} may need a new value."),

@@ -22,7 +22,13 @@ pub fn check_startable(engine: &Engine, plugin: &Installed) -> Result<()> {
         let hint = format!("Switch it on in Plugyard, or with `plugyard enable {name}`.");
         return Err(Error::new(ErrorCode::Disabled, format!("`{name}` is switched off."), hint));
     }
-    let missing = plugin.missing_settings();
+    check_set_up(plugin)?;
+    engine.secrets.check_readable(plugin.secrets.values())?;
+    engine.accounts.check(engine, plugin)
+}
+
+pub fn check_set_up(plugin: &Installed) -> Result<()> {
+    let (name, missing) = (plugin.name(), plugin.missing_settings());
     if let Some(first) = missing.first() {
         let names: Vec<_> = missing.iter().map(|setting| setting.name.as_str()).collect();
         let flag = if first.secret {
@@ -36,7 +42,7 @@ pub fn check_startable(engine: &Engine, plugin: &Installed) -> Result<()> {
             format!("Fill in its settings in Plugyard, or run `plugyard config {name} {flag}`."),
         ));
     }
-    engine.secrets.check_readable(&plugin.secrets)
+    Ok(())
 }
 
 /// A command that is ready to spawn.

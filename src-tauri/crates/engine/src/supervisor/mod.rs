@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, Weak};
 
 use futures_util::future::join_all;
-pub use launcher::check_startable;
+pub use launcher::{check_set_up, check_startable, launch};
 use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_manifest::Sharing;
 pub use run::trial;
@@ -72,6 +72,16 @@ impl Supervisor {
             .get(name)
             .and_then(|keepers| keepers.get(&None))
             .is_some_and(|keeper| keeper.phase().running.is_some())
+    }
+
+    /// Starts its processes afresh between calls, and clears their failures.
+    pub async fn renew(&self, name: &str) {
+        for keeper in self.keepers_of(name) {
+            match keeper.phase().running {
+                Some(running) => running.renew(),
+                None => keeper.stop().await,
+            }
+        }
     }
 
     /// Call when its limits or `auto_start` have changed.
@@ -187,6 +197,12 @@ async fn lease(
 ) -> Result<Lease> {
     check_startable(engine, plugin)?;
     let keeper = engine.supervisor.keeper_for(plugin, user);
+    if let Some(running) = keeper.phase().running.filter(|running| running.token.is_some())
+        && let Some(bearer) = engine.accounts.bearer(plugin, None, running.session.mask().clone())
+        && running.token != Some(bearer.required_token().await?)
+    {
+        running.renew();
+    }
     loop {
         if let Some(lease) = keeper.running().await?.lease(purpose) {
             return Ok(lease);
@@ -205,9 +221,11 @@ pub async fn request(
     let plugin = engine.store.plugin(name)?;
     let first = lease(engine, &plugin, call.user.as_ref(), Purpose::Call).await?;
     let spare = first.running.pid.is_none().then(|| params.clone());
-    match (first.running.request(&plugin, method, params, call).await, spare) {
+    let outcome = first.running.request(&plugin, method, params, call).await;
+    match (outcome, spare) {
         (Err(CallError::Unavailable(Error { code: ErrorCode::SessionLost, .. })), Some(params)) => {
-            first.running.session.close_as_lost();
+            first.running.renew();
+            drop(first);
             let second = lease(engine, &plugin, call.user.as_ref(), Purpose::Call).await?;
             second.running.request(&plugin, method, params, call).await
         }

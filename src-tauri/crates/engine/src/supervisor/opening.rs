@@ -26,6 +26,8 @@ pub struct Opening<'a> {
     setting: Setting,
     /// Of the latest attempt, if the plugin is local.
     pub process: Option<Process>,
+    /// The access token that the process was given.
+    pub token: Option<Secret>,
 }
 
 impl<'a> Opening<'a> {
@@ -39,7 +41,7 @@ impl<'a> Opening<'a> {
         let log =
             engine.logs.writer(plugin.name(), Mask::new(secrets.values().map(|secret| secret.0.as_str())));
         let setting = Setting { log, roots: launcher::roots(engine, plugin, owner.as_deref()), owner };
-        Ok(Self { engine, plugin, subject, secrets, setting, process: None })
+        Ok(Self { engine, plugin, subject, secrets, setting, process: None, token: None })
     }
 
     pub fn log(&self) -> &LogWriter {
@@ -100,14 +102,25 @@ impl<'a> Opening<'a> {
         self.process = None;
         let link = match launcher::launch(self.plugin, &self.secrets) {
             Launch::Remote { url, headers, .. } => {
-                let remote = Remote::new(engine, &url, &headers).await?;
+                let mut remote = Remote::new(engine, &url, &headers).await?;
+                remote.bearer =
+                    engine.accounts.bearer(self.plugin, Some(&remote.url), self.log().mask().clone());
                 match transport {
                     Transport::Sse => Link::sse(remote).await?,
                     Transport::Websocket => Link::websocket(remote, closing.clone()).await?,
                     Transport::Http | Transport::Stdio => Link::streamable(remote, era, closing.clone()),
                 }
             }
-            Launch::Process { command, env, cwd } => {
+            Launch::Process { command, mut env, cwd } => {
+                if let Some(bearer) = engine.accounts.bearer(self.plugin, None, self.log().mask().clone()) {
+                    let token = self.token.insert(bearer.required_token().await?);
+                    env.extend(
+                        self.plugin
+                            .plan
+                            .token_variable()
+                            .map(|variable| (variable.to_owned(), token.0.clone())),
+                    );
+                }
                 let program = launcher::program(engine, self.plugin, command, env, cwd.into(), &self.setting);
                 let prepared =
                     launcher::prepare(engine, self.plugin, program, self.subject.clone(), self.log()).await?;

@@ -60,9 +60,9 @@ impl Run {
         if let Some(listing) = listing {
             save(engine, &plugin, listing)?;
         }
-        let (log, process) = (opening.log().clone(), opening.process);
+        let (log, process, token) = (opening.log().clone(), opening.process, opening.token);
         let refusals = process.as_ref().map(Process::refusals).unwrap_or_default();
-        let running = Running::new(session, process.as_ref().map(Process::id), refusals);
+        let running = Running::new(session, process.as_ref().map(Process::id), refusals, token);
         Ok(Self { running, plugin, process, log, is_shared })
     }
 
@@ -87,12 +87,12 @@ impl Run {
             fault = session.closed() => fault.map_or(RequestError::Closed, RequestError::Fault),
             cause = unhealthy(&self.running, &self.plugin) => cause,
             cause = lists => cause,
+            () = self.running.drained.notified() => return Ending::Outdated,
         };
         let hung = |limit| {
             format!("hung: it did not answer a health check within {}", humantime::format_duration(limit))
         };
         let error = match (cause, &mut self.process) {
-            (RequestError::Fault(Fault::SessionLost), _) => return Ending::Outdated,
             (RequestError::TimedOut(limit), Some(process)) => process.failure(&hung(limit)),
             (RequestError::TimedOut(limit), None) => {
                 Error::new(ErrorCode::Unreachable, format!("`{name}` {}.", hung(limit)), "Try again.")
@@ -129,8 +129,10 @@ async fn unhealthy(running: &Running, plugin: &Installed) -> RequestError {
                 continue;
             },
         }
-        if let Err(cause) = running.session.check_alive(call_limit.clamp(SHORTEST_CHECK, CHECK_LIMIT)).await {
-            return cause;
+        match running.session.check_alive(call_limit.clamp(SHORTEST_CHECK, CHECK_LIMIT)).await {
+            Ok(()) => {}
+            Err(RequestError::Fault(Fault::SessionLost)) => running.renew(),
+            Err(cause) => return cause,
         }
     }
 }

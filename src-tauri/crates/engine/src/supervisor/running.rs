@@ -9,6 +9,7 @@ use tokio::time::Instant;
 
 use super::failure;
 use crate::egress::Refusals;
+use crate::link::Fault;
 use crate::mcp;
 use crate::session::{Call, CallError, RequestError, Session};
 use crate::store::Installed;
@@ -20,6 +21,10 @@ pub struct Running {
     pub pid: Option<u32>,
     /// Asks for a health check.
     pub(super) suspicion: Notify,
+    /// Says that it is retired, and that its last call has ended.
+    pub(super) drained: Notify,
+    /// The access token in its environment.
+    pub(super) token: Option<plugyard_api::Secret>,
     refusals: Refusals,
     usage: Mutex<Usage>,
 }
@@ -61,12 +66,20 @@ impl Drop for Lease {
     fn drop(&mut self) {
         let mut usage = lock(&self.running.usage);
         *usage.count(self.purpose) -= 1;
+        if usage.is_retired && usage.calls == 0 {
+            self.running.drained.notify_one();
+        }
         usage.last_used = Instant::now();
     }
 }
 
 impl Running {
-    pub(super) fn new(session: Session, pid: Option<u32>, refusals: Refusals) -> Arc<Self> {
+    pub(super) fn new(
+        session: Session,
+        pid: Option<u32>,
+        refusals: Refusals,
+        token: Option<plugyard_api::Secret>,
+    ) -> Arc<Self> {
         let usage = Usage {
             calls: 0,
             subscriptions: 0,
@@ -78,6 +91,8 @@ impl Running {
             session: Arc::new(session),
             pid,
             suspicion: Notify::new(),
+            drained: Notify::new(),
+            token,
             refusals,
             usage: Mutex::new(usage),
         })
@@ -98,6 +113,15 @@ impl Running {
         Some(Lease { running: self, purpose })
     }
 
+    /// Has it started afresh once the calls in flight have ended. New ones wait for that.
+    pub(super) fn renew(&self) {
+        let mut usage = lock(&self.usage);
+        usage.is_retired = true;
+        if usage.calls == 0 {
+            self.drained.notify_one();
+        }
+    }
+
     pub(super) fn note_use(&self) {
         lock(&self.usage).last_used = Instant::now();
     }
@@ -116,8 +140,9 @@ impl Running {
 
     pub(super) fn retire_if_idle(&self, limit: Duration) -> bool {
         let mut usage = lock(&self.usage);
-        usage.is_retired = usage.idle_for() >= limit;
-        usage.is_retired
+        let is_idle = usage.idle_for() >= limit;
+        usage.is_retired |= is_idle;
+        is_idle
     }
 
     pub(super) async fn request(
@@ -131,6 +156,7 @@ impl Running {
         let answer = self.session.request(method, params, call, plugin.limits().timeout.duration()).await;
         match &answer {
             Ok(_) | Err(RequestError::Refused(_)) => lock(&self.usage).has_answered = true,
+            Err(RequestError::Fault(Fault::Account(_) | Fault::Unauthorized(_) | Fault::SessionLost)) => {}
             Err(_) => self.suspicion.notify_one(),
         }
         let mut outcome = answer.map_err(|error| failure::of_call(plugin, error));

@@ -31,6 +31,7 @@ pub fn summary(engine: &Engine, plugin: &Installed) -> PluginSummary {
             let state = match error.code {
                 ErrorCode::Disabled => PluginState::Disabled,
                 ErrorCode::NeedsSetup => PluginState::NeedsSetup,
+                ErrorCode::NeedsSignIn => PluginState::NeedsSignIn,
                 _ if is_lock(&error) => PluginState::Locked,
                 _ => PluginState::Failed,
             };
@@ -74,10 +75,21 @@ fn attention(engine: &Engine, plugin: &Installed) -> Vec<Attention> {
     let undecided = blocked.into_iter().filter(|blocked| !blocked.never);
     let note = |kind: &str, message| Attention { kind: kind.to_owned(), message };
     let hosts = undecided.map(|blocked| note("blocked-host", format!("It wants to reach {}.", blocked.host)));
-    let tools = plugin.listing.dropped.iter().filter(|dropped| dropped.kind == Kind::Tool.word());
+    let tools = plugin
+        .listing
+        .dropped
+        .iter()
+        .filter(|dropped| dropped.malformed && dropped.kind == Kind::Tool.word());
     let tools = tools
         .map(|tool| note("dropped-tool", format!("Its tool `{}` is left out: {}.", tool.name, tool.reason)));
-    hosts.chain(tools).collect()
+    engine
+        .accounts
+        .demand(plugin)
+        .map(|demand| note("sign-in", demand))
+        .into_iter()
+        .chain(hosts)
+        .chain(tools)
+        .collect()
 }
 
 pub async fn detail(engine: &Engine, plugin: &Installed) -> PluginDetail {

@@ -110,6 +110,21 @@ impl Plan {
         secrets.map(|setting| setting.name.as_str()).filter(|name| is_sent(name)).collect()
     }
 
+    /// The variable in which a local plugin gets its account's access token.
+    pub fn token_variable(&self) -> Option<&str> {
+        self.manifest.oauth.as_ref()?.env.as_deref()
+    }
+
+    /// A remote plugin that is given no key may ask for a sign-in at any time.
+    pub fn can_sign_in(&self) -> bool {
+        let has_no_key = |headers: &BTreeMap<String, String>| {
+            self.secrets_sent().is_empty()
+                && !headers.keys().any(|name| name.eq_ignore_ascii_case("authorization"))
+        };
+        self.manifest.oauth.is_some()
+            || matches!(&self.launch.0, Launch::Remote { headers, .. } if has_no_key(headers))
+    }
+
     /// Required settings that have neither a value nor a default.
     pub fn missing_settings(&self, is_set: impl Fn(&str) -> bool) -> Vec<&Setting> {
         let settings = self.manifest.config.iter();

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use launch::{Launch, LaunchTemplate};
-pub use view::{PlanView, SettingView, ViewContext};
+pub use view::{AccountView, PlanView, SettingView, ViewContext};
 pub use warnings::{Warning, WarningCode};
 
 use crate::{Ecosystem, Manifest, Signer, sha256};

@@ -29,6 +29,8 @@ pub struct PlanView {
     pub launch: Launch,
     pub permissions: Vec<Permission>,
     pub config: Vec<SettingView>,
+    /// The sign-in that its manifest asks for.
+    pub account: Option<AccountView>,
     pub warnings: Vec<String>,
     /// The same warnings, each with a code.
     pub warning_details: Vec<Warning>,
@@ -48,6 +50,15 @@ pub struct SettingView {
     pub in_environment: bool,
 }
 
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct AccountView {
+    /// Null if its server names the provider.
+    pub provider: Option<String>,
+    pub scopes: Vec<String>,
+    /// The variable in which a local plugin gets the token.
+    pub variable: Option<String>,
+}
+
 pub struct ViewContext<'a> {
     pub values: &'a Values,
     pub grants: &'a Grants,
@@ -64,7 +75,10 @@ impl Plan {
             manifest.config.iter().map(|setting| self.setting_view(setting, context)).collect();
         let shown: Values =
             config.iter().map(|view| (view.setting.name.clone(), view.shown_value())).collect();
-        let launch = self.launch(&shown);
+        let mut launch = self.launch(&shown);
+        if let (Launch::Process { env, .. }, Some(variable)) = (&mut launch, self.token_variable()) {
+            env.insert(variable.to_owned(), "${ACCESS_TOKEN}".to_owned());
+        }
         let permissions = self.granted(&shown, context.grants);
         let warning_details = self.warnings(&launch, &permissions, context.user_home);
         PlanView {
@@ -84,6 +98,13 @@ impl Plan {
             launch,
             permissions,
             config,
+            account: manifest.oauth.as_ref().map(|oauth| {
+                let provider =
+                    [&oauth.authorization_url, &oauth.token_url, &oauth.issuer].into_iter().flatten().next();
+                let provider =
+                    provider.and_then(|url| Some(url::Url::parse(url).ok()?.host_str()?.to_owned()));
+                AccountView { provider, scopes: oauth.scopes.clone(), variable: oauth.env.clone() }
+            }),
             warnings: warning_details.iter().map(|warning| warning.message.clone()).collect(),
             warning_details,
             manifest_text: self.manifest_text.clone(),

@@ -50,3 +50,9 @@ CREATE TABLE preferences (
     name  TEXT PRIMARY KEY,
     value TEXT NOT NULL -- JSON
 ) STRICT;
+
+-- Its tokens are one entry of `secrets`, whose `plugin` is this one's name behind an `@`.
+CREATE TABLE accounts (
+    plugin TEXT PRIMARY KEY,
+    record TEXT NOT NULL -- JSON; never a token
+) STRICT;

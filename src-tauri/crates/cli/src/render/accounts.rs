@@ -1,0 +1,56 @@
+//! Accounts and signing in.
+
+use plugyard_api::{Account, SignInPlan, SignedOut};
+use plugyard_manifest::visible;
+
+use super::plan::section;
+use super::table::table;
+use super::word;
+
+fn listed(scopes: &[String]) -> String {
+    if scopes.is_empty() { "the provider's defaults".to_owned() } else { scopes.join(" ") }
+}
+
+pub fn sign_in_plan(plan: &SignInPlan) -> String {
+    let recipient =
+        plan.recipient.as_ref().map_or("which runs on this computer".to_owned(), |host| format!("at {host}"));
+    let lines = [
+        Some(format!("Provider   {}", plan.provider)),
+        plan.token_host.as_ref().map(|host| format!("Token from {host}")),
+        Some(format!("Token to   {}, {recipient}", plan.plugin)),
+        Some(format!("Scopes     {}", listed(&plan.scopes))),
+        (!plan.added_scopes.is_empty()).then(|| format!("New        {}", plan.added_scopes.join(" "))),
+    ];
+    section("Sign-in", lines.into_iter().flatten())
+}
+
+pub fn account(account: &Account) -> String {
+    let who = account.who.as_ref().map(|who| format!(" as {who}")).unwrap_or_default();
+    visible(&format!(
+        "{} is signed in at {}{who}.",
+        account.plugin,
+        account.provider.as_deref().unwrap_or("its provider")
+    ))
+}
+
+pub fn accounts(accounts: &[Account]) -> String {
+    if accounts.is_empty() {
+        return "No plugin has an account.".to_owned();
+    }
+    let row = |account: &Account| {
+        let expiry = if account.renews { Some("renews itself".to_owned()) } else { account.expires.clone() };
+        let [provider, who, expiry] =
+            [account.provider.clone(), account.who.clone(), expiry].map(Option::unwrap_or_default);
+        [account.plugin.clone(), word(account.state), provider, who, expiry, account.scopes.join(" ")]
+    };
+    table(["PLUGIN", "STATE", "PROVIDER", "WHO", "ENDS", "SCOPES"], accounts.iter().map(row))
+}
+
+pub fn signed_out(SignedOut { name, revoked }: &SignedOut) -> String {
+    match revoked {
+        true => format!("{name} is signed out, and its provider has revoked the tokens."),
+        false => format!(
+            "{name} is signed out. No provider confirmed that, so check the connected apps in your account there."
+        ),
+    }
+}

@@ -1,0 +1,51 @@
+//! What signing in or out does to a plugin.
+
+use plugyard_api::{Account, ActivityKind, Error, Event, Result, SignedOut, Step};
+use plugyard_manifest::Mode;
+
+use super::try_and_switch;
+use crate::engine::{Engine, Request};
+use crate::store::Installed;
+use crate::supervisor;
+
+/// What a plugin offers may depend on the account, so it is listed anew.
+pub async fn finish_sign_in(engine: &Engine, request: &Request, id: &str) -> Result<Account> {
+    let name = engine.sign_ins.finish(request, id).await?;
+    let _turn = engine.lock_plugin(&name).await;
+    let plugin = engine.store.plugin(&name)?;
+    let listed = match plugin.plan.mode {
+        Mode::Remote => list_beside(engine, request, &plugin).await,
+        _ => try_and_switch(engine, request, Installed::clone(&plugin)).await.map(drop),
+    };
+
+    listed.map_err(|error| Error {
+        message: format!("You are signed in, but its tools could not be listed: {}", error.message),
+        ..error
+    })?;
+    engine.accounts.describe(&plugin).ok_or_else(|| Error::internal("the account has just gone"))
+}
+
+/// Its clients' calls go on meanwhile.
+async fn list_beside(engine: &Engine, request: &Request, plugin: &Installed) -> Result<()> {
+    request.step(Step::TrialStart);
+    let listing = supervisor::trial(engine, plugin).await;
+    engine.supervisor.renew(plugin.name()).await;
+    engine.store.save_listing(plugin.name(), &plugin.digest, listing?)?;
+    engine.announce(Event::PluginsChanged);
+    if plugin.stays_up() {
+        let _ = engine.supervisor.start(plugin.name()).await;
+    }
+    Ok(())
+}
+
+pub async fn sign_out(engine: &Engine, name: String) -> Result<SignedOut> {
+    let _turn = engine.lock_plugin(&name).await;
+    engine.store.plugin(&name)?;
+    engine.sign_ins.abandon(&name);
+    engine.supervisor.stop(&name).await;
+    let revoked = engine.accounts.sign_out(&name).await?;
+    // A call may have started it again meanwhile.
+    engine.supervisor.stop(&name).await;
+    engine.activity.note(ActivityKind::Change, Some(&name), "Signed out.");
+    Ok(SignedOut { name, revoked })
+}

@@ -1,0 +1,388 @@
+//! One plugin's tokens. However many calls want one, there is one refresh at a time.
+
+use std::sync::{Arc, Mutex, Weak};
+use std::time::{Duration, Instant, SystemTime};
+
+use plugyard_api::{ActivityKind, Error, ErrorCode, Event, Result, Secret, SignInMethod};
+use tokio::time::sleep;
+
+use super::clients::Identity;
+use super::expiry::{Expiry, Freshness};
+use super::grants::{Grants, Tokens};
+use super::record::{ClientOrigin, Credentials, Record, SignIn};
+use crate::engine::Engine;
+use crate::store::{SecretEntry, token_owner};
+use crate::sync::lock;
+
+/// The pauses before a call gives up on a provider that is not available.
+const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
+/// After that no refresh is tried for this long, doubling with each failure.
+const FIRST_BACKOFF: Duration = Duration::from_secs(1);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
+
+pub struct Account {
+    pub name: String,
+    engine: Weak<Engine>,
+    state: Mutex<State>,
+    /// Held for whatever changes the tokens.
+    turn: tokio::sync::Mutex<Turn>,
+}
+
+#[derive(Default)]
+struct State {
+    record: Record,
+    entry: Option<SecretEntry>,
+    /// What `entry` holds, once it has been read.
+    credentials: Option<Credentials>,
+    received: Option<Instant>,
+}
+
+#[derive(Default)]
+struct Turn {
+    /// From a refresh, while the keychain has not taken them. The old ones may be dead by now.
+    unsaved: Option<(SignIn, Credentials)>,
+    backoff: Option<Backoff>,
+    is_closed: bool,
+}
+
+struct Backoff {
+    until: Instant,
+    pause: Duration,
+    cause: Error,
+}
+
+/// An access token, with the hash of where it may go.
+#[derive(Clone, PartialEq)]
+pub struct Token {
+    pub value: Secret,
+    pub audience: String,
+}
+
+impl Account {
+    pub(super) fn new(
+        engine: Weak<Engine>,
+        name: String,
+        record: Record,
+        entry: Option<SecretEntry>,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            name,
+            engine,
+            state: Mutex::new(State { record, entry, ..State::default() }),
+            turn: Default::default(),
+        })
+    }
+
+    fn engine(&self) -> Arc<Engine> {
+        self.engine.upgrade().expect("an account that is in use has an engine")
+    }
+
+    pub(super) fn record(&self) -> Record {
+        lock(&self.state).record.clone()
+    }
+
+    pub(super) fn read<T>(&self, read: impl FnOnce(&Record, Option<&SecretEntry>) -> T) -> T {
+        let state = lock(&self.state);
+        read(&state.record, state.entry.as_ref())
+    }
+
+    /// For what does not touch the tokens. Returns whether anything changed.
+    pub(super) fn note(&self, change: impl FnOnce(&mut Record)) -> bool {
+        let mut state = lock(&self.state);
+        let before = state.record.clone();
+        change(&mut state.record);
+        if state.record == before {
+            return false;
+        }
+        // If it cannot be written, the server will say the same again.
+        let _ = self.engine().store.save_account(&self.name, &state.record, state.entry.as_ref());
+        self.announce();
+        true
+    }
+
+    fn announce(&self) {
+        [Event::AccountsChanged, Event::PluginsChanged]
+            .into_iter()
+            .for_each(|event| self.engine().announce(event));
+    }
+
+    pub fn needs_sign_in(&self, why: &str) -> Error {
+        let hint = format!("Connect it under Accounts in Plugyard, or run `plugyard login {}`.", self.name);
+        Error::new(ErrorCode::NeedsSignIn, format!("`{}` needs a sign-in{why}.", self.name), hint)
+    }
+
+    fn current(&self) -> Option<(Token, Freshness)> {
+        let state = lock(&self.state);
+        let (sign_in, value) =
+            (state.record.sign_in.as_ref()?, state.credentials.as_ref()?.access_token.clone()?);
+        let expiry = Expiry {
+            issued: sign_in.issued,
+            received: state.received,
+            lifetime: sign_in.lifetime_seconds.map(Duration::from_secs),
+        };
+        // One that cannot be renewed is worth a try whatever a clock says.
+        Some((
+            Token { value, audience: sign_in.audience.clone() },
+            if sign_in.renews { expiry.now() } else { Freshness::Fresh },
+        ))
+    }
+
+    /// `None` if nobody is signed in. With `rejected`, it is another token than that.
+    pub async fn token(self: &Arc<Self>, rejected: Option<Token>) -> Result<Option<Token>> {
+        match self.current() {
+            Some((token, Freshness::Fresh)) if rejected.as_ref() != Some(&token) => return Ok(Some(token)),
+            None if self.read(|record, _| record.sign_in.is_none()) => return Ok(None),
+            _ => {}
+        }
+        // In a task of its own: a refresh that was dropped halfway would lose the only token that still works.
+        let (account, seen) = (self.clone(), self.current().map(|(token, _)| token));
+        tokio::spawn(async move { account.renew(seen, rejected).await }).await.map_err(Error::internal)?
+    }
+
+    async fn renew(&self, seen: Option<Token>, rejected: Option<Token>) -> Result<Option<Token>> {
+        let mut turn = self.turn.lock().await;
+        self.save_unsaved(&mut turn).await?;
+        let credentials = self.credentials().await?;
+        let Some((token, freshness)) = self.current() else {
+            return self
+                .lapse_if_signed_in(", since its token is no longer where it was saved")
+                .await
+                .map(|()| None);
+        };
+        let is_rejected = rejected.as_ref() == Some(&token);
+        let is_new = seen.is_some_and(|seen| seen != token);
+        if !is_rejected && (is_new || freshness == Freshness::Fresh) {
+            return Ok(Some(token));
+        }
+        let is_usable = !is_rejected && freshness == Freshness::Due;
+        match self.refresh(&mut turn, credentials, if is_usable { &[] } else { &RETRY_PAUSES }).await {
+            Err(error) if error.code == ErrorCode::NeedsSignIn => {
+                self.doubt_registration();
+                self.lapse_if_signed_in(" again, since its provider has ended the last one")
+                    .await
+                    .map(|()| None)
+            }
+            Err(_) if is_usable && turn.unsaved.is_none() => Ok(Some(token)),
+            outcome => outcome.map(|()| self.current().map(|(token, _)| token)),
+        }
+    }
+
+    async fn refresh(&self, turn: &mut Turn, credentials: Credentials, pauses: &[Duration]) -> Result<()> {
+        if let Some(backoff) = turn.backoff.as_ref().filter(|backoff| Instant::now() < backoff.until) {
+            return Err(backoff.cause.clone());
+        }
+        if turn.is_closed {
+            return Err(Error::new(
+                ErrorCode::ServiceUnavailable,
+                "Plugyard's service is stopping.",
+                "Try again.",
+            ));
+        }
+        let (engine, Record { sign_in: Some(sign_in), client: Some(client), .. }) =
+            (self.engine(), self.record())
+        else {
+            return Err(self.needs_sign_in(""));
+        };
+        let identity = Identity { client, secret: credentials.client_secret.clone() };
+        let grants = Grants { engine: &engine, provider: &sign_in.provider, identity: &identity };
+        let attempt = async || {
+            // A rotated token that could not be stored would be lost with the service.
+            engine.secrets.check_writable().await?;
+            match &credentials.refresh_token {
+                _ if sign_in.method == SignInMethod::ClientCredentials => {
+                    grants.by_client_credentials(&sign_in.requested_scopes).await
+                }
+                Some(token) => grants.refresh(token).await,
+                None => Err(self.needs_sign_in("")),
+            }
+        };
+        let mut outcome = attempt().await;
+        for pause in pauses {
+            if matches!(outcome, Err(Error { code: ErrorCode::Unreachable, .. })) {
+                sleep(*pause).await;
+                outcome = attempt().await;
+            }
+        }
+        let pause = turn.backoff.take().map_or(FIRST_BACKOFF, |last| (last.pause * 2).min(LONGEST_BACKOFF));
+        let tokens = outcome.inspect_err(|cause| {
+            let is_providers = matches!(cause.code, ErrorCode::Unreachable | ErrorCode::SignInFailed);
+            turn.backoff =
+                is_providers.then(|| Backoff { until: Instant::now() + pause, pause, cause: cause.clone() });
+        })?;
+        turn.unsaved = Some(with_tokens(sign_in.clone(), credentials.clone(), tokens));
+        self.save_unsaved(turn).await
+    }
+
+    async fn save_unsaved(&self, turn: &mut Turn) -> Result<()> {
+        if let Some((sign_in, credentials)) = turn.unsaved.clone() {
+            self.save(Some(credentials), |record| record.sign_in = Some(sign_in)).await?;
+            turn.unsaved = None;
+        }
+        Ok(())
+    }
+
+    async fn credentials(&self) -> Result<Credentials> {
+        let entry = {
+            let state = lock(&self.state);
+            match (&state.credentials, &state.entry) {
+                (None, Some(entry)) => entry.clone(),
+                (known, _) => return Ok(known.clone().unwrap_or_default()),
+            }
+        };
+        let stored = self.engine().secrets.get(&entry).await?;
+        let credentials: Credentials =
+            stored.and_then(|Secret(text)| serde_json::from_str(&text).ok()).unwrap_or_default();
+        lock(&self.state).credentials = Some(credentials.clone());
+        Ok(credentials)
+    }
+
+    /// The new entry is written beside the old, and one transaction switches to it. The caller has the turn.
+    async fn save(&self, credentials: Option<Credentials>, change: impl FnOnce(&mut Record)) -> Result<()> {
+        let (engine, owner) = (self.engine(), token_owner(&self.name));
+        let entry = match &credentials {
+            Some(credentials) => Some(
+                engine.secrets.write(&owner, "oauth", Secret(serde_json::to_string(credentials)?)).await?,
+            ),
+            None => None,
+        };
+        {
+            let mut state = lock(&self.state);
+            let mut record = state.record.clone();
+            change(&mut record);
+            engine.store.save_account(&self.name, &record, entry.as_ref())?;
+            *state = State { record, entry, credentials, received: Some(Instant::now()) };
+        }
+        self.announce();
+        let _ = engine.secrets.delete_unused(&owner).await;
+        Ok(())
+    }
+
+    /// Keeps the client, so that connecting again is one step.
+    async fn lapse_if_signed_in(&self, why: &str) -> Result<()> {
+        if self.read(|record, _| record.sign_in.is_none()) {
+            return Ok(());
+        }
+        let error = self.needs_sign_in(why);
+        let client_secret = self.credentials().await?.client_secret;
+        let credentials =
+            client_secret.map(|secret| Credentials { client_secret: Some(secret), ..Credentials::default() });
+        let lapse = |record: &mut Record| {
+            record.wanted_scopes =
+                record.sign_in.take().map(|sign_in| sign_in.requested_scopes).unwrap_or_default();
+            (record.is_required, record.demand) = (true, Some(error.message.clone()));
+        };
+        self.save(credentials, lapse).await?;
+        self.tell_user(&error.message);
+        Err(error)
+    }
+
+    pub(super) fn tell_user(&self, message: &str) {
+        let engine = self.engine();
+        engine.activity.note(ActivityKind::Change, Some(&self.name), message);
+        crate::desktop::notify(&engine, &format!("{message} Connect it under Accounts in Plugyard."));
+    }
+
+    /// A provider that has forgotten a client shows the browser an error, and tells Plugyard nothing.
+    pub(super) fn doubt_registration(&self) {
+        self.note(|record| {
+            if let Some(ClientOrigin::Registered(description)) =
+                record.client.as_mut().map(|client| &mut client.origin)
+            {
+                *description = None;
+            }
+        });
+    }
+
+    pub(super) async fn identity(&self) -> Result<Option<Identity>> {
+        let _turn = self.turn.lock().await;
+        let secret = self.credentials().await?.client_secret;
+        Ok(self.record().client.map(|client| Identity { client, secret }))
+    }
+
+    /// Until this succeeds, the last sign-in stands.
+    pub(super) async fn sign_in(
+        &self,
+        sign_in: SignIn,
+        identity: Identity,
+        tokens: Tokens,
+        is_step_up: bool,
+    ) -> Result<()> {
+        let mut turn = self.turn.lock().await;
+        let (sign_in, credentials) = with_tokens(
+            sign_in,
+            Credentials { client_secret: identity.secret, ..Credentials::default() },
+            tokens,
+        );
+        let replace = |record: &mut Record| {
+            (record.sign_in, record.client, record.demand) = (Some(sign_in), Some(identity.client), None);
+            record.wanted_scopes.clear();
+            record.step_ups = if is_step_up { record.step_ups + 1 } else { 0 };
+        };
+        self.save(Some(credentials), replace).await?;
+        (turn.unsaved, turn.backoff) = (None, None);
+        Ok(())
+    }
+
+    /// Returns whether the provider has confirmed that the tokens are revoked.
+    pub(super) async fn sign_out(&self) -> Result<bool> {
+        let mut turn = self.turn.lock().await;
+        if self.read(|record, _| record.client.is_none()) {
+            return Ok(false);
+        }
+        let credentials = match turn.unsaved.take() {
+            Some((_, unsaved)) => unsaved,
+            None => self.credentials().await?,
+        };
+        let mut revoked = false;
+        if let (engine, Record { sign_in: Some(sign_in), client: Some(client), .. }) =
+            (self.engine(), self.record())
+        {
+            let identity = Identity { client, secret: credentials.client_secret };
+            let grants = Grants { engine: &engine, provider: &sign_in.provider, identity: &identity };
+            let revoke = async |token: Option<Secret>, kind| Some(grants.revoke(&token?, kind).await);
+            let (refresh, access) = tokio::join!(
+                revoke(credentials.refresh_token, "refresh_token"),
+                revoke(credentials.access_token, "access_token")
+            );
+            revoked = refresh.or(access).unwrap_or(false);
+        }
+        let forget = |record: &mut Record| {
+            *record = Record {
+                is_required: record.is_required,
+                challenge: record.challenge.clone(),
+                ..Record::default()
+            };
+        };
+        self.save(None, forget).await.map(|()| revoked)
+    }
+
+    /// Deletes the account if its plugin is gone, and any tokens that are not in use. Returns how many have to wait.
+    pub(super) async fn tidy(&self) -> Result<u32> {
+        let (mut turn, engine) = (self.turn.lock().await, self.engine());
+        if engine.store.find_plugin(&self.name).is_none() && self.record() != Record::default() {
+            engine.store.delete_account(&self.name)?;
+            (*lock(&self.state), *turn) = Default::default();
+            self.announce();
+        }
+        engine.secrets.delete_unused(&token_owner(&self.name)).await
+    }
+
+    /// Waits for a refresh that is under way, and lets no other begin.
+    pub(super) async fn close(&self) {
+        let mut turn = self.turn.lock().await;
+        turn.is_closed = true;
+        let _ = self.save_unsaved(&mut turn).await;
+    }
+}
+
+/// A provider that does not rotate sends no new refresh token, and one that changes no scope names none.
+fn with_tokens(mut sign_in: SignIn, mut credentials: Credentials, tokens: Tokens) -> (SignIn, Credentials) {
+    credentials.access_token = Some(tokens.access);
+    credentials.refresh_token = tokens.refresh.or(credentials.refresh_token);
+    sign_in.renews = credentials.refresh_token.is_some() || sign_in.method == SignInMethod::ClientCredentials;
+    (sign_in.issued, sign_in.lifetime_seconds) =
+        (SystemTime::now(), tokens.lifetime.map(|lifetime| lifetime.as_secs()));
+    sign_in.scopes = tokens.scopes.unwrap_or(sign_in.scopes);
+    sign_in.who = sign_in.who.or(tokens.who);
+    (sign_in, credentials)
+}

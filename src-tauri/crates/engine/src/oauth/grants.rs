@@ -1,0 +1,312 @@
+//! The ways of getting and giving up tokens, on the `oauth2` crate.
+
+use std::pin::Pin;
+use std::time::Duration;
+
+use base64::Engine as _;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use oauth2::basic::{
+    BasicErrorResponse, BasicRevocationErrorResponse, BasicTokenIntrospectionResponse, BasicTokenType,
+};
+use oauth2::{
+    AsyncHttpClient, AuthType, AuthUrl, AuthorizationCode, ClientId, ClientSecret, CsrfToken,
+    DeviceAuthorizationUrl, EndpointNotSet, EndpointSet, ErrorResponse, HttpRequest, HttpResponse,
+    PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, RefreshToken, RequestTokenError, Scope,
+    StandardDeviceAuthorizationResponse, StandardRevocableToken, StandardTokenResponse, TokenResponse,
+    TokenUrl,
+};
+use plugyard_api::{Error, ErrorCode, Result, Secret};
+use reqwest::header::CONTENT_TYPE;
+use reqwest::{Method, StatusCode};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use url::Url;
+
+use super::clients::Identity;
+use super::discovery::Provider;
+use super::network::{Answer, exchange};
+use crate::engine::Engine;
+use crate::mask::Mask;
+
+/// After these the sign-in is over. The last two are GitHub's and Slack's words for the first.
+const FINAL_ERRORS: [&str; 5] =
+    ["invalid_grant", "invalid_client", "unauthorized_client", "bad_refresh_token", "invalid_refresh_token"];
+const PASSING_ERRORS: [&str; 3] = ["temporarily_unavailable", "server_error", "slow_down"];
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct OpenId {
+    id_token: Option<String>,
+}
+
+impl oauth2::ExtraTokenFields for OpenId {}
+
+type Response = StandardTokenResponse<OpenId, BasicTokenType>;
+type Client = oauth2::Client<
+    BasicErrorResponse,
+    Response,
+    BasicTokenIntrospectionResponse,
+    StandardRevocableToken,
+    BasicRevocationErrorResponse,
+    EndpointNotSet,
+    EndpointNotSet,
+    EndpointNotSet,
+    EndpointNotSet,
+    EndpointSet,
+>;
+
+pub struct Tokens {
+    pub access: Secret,
+    pub refresh: Option<Secret>,
+    pub lifetime: Option<Duration>,
+    pub scopes: Option<Vec<String>>,
+    pub who: Option<String>,
+}
+
+/// An authorization request, and what its answer is checked with.
+pub struct Authorization {
+    pub url: Url,
+    pub state: String,
+    verifier: PkceCodeVerifier,
+    redirect: RedirectUrl,
+}
+
+pub struct Grants<'a> {
+    pub engine: &'a Engine,
+    pub provider: &'a Provider,
+    pub identity: &'a Identity,
+}
+
+/// Adds RFC 8707's parameter to any of `oauth2`'s request builders, which share no trait.
+macro_rules! for_resource {
+    ($grants:expr, $request:expr) => {
+        $grants
+            .provider
+            .resource
+            .iter()
+            .fold($request, |request, resource| request.add_extra_param("resource", resource))
+    };
+}
+
+fn as_scopes(scopes: &[String]) -> impl Iterator<Item = Scope> {
+    scopes.iter().cloned().map(Scope::new)
+}
+
+impl Grants<'_> {
+    fn client(&self) -> Client {
+        let Identity { client, secret } = self.identity;
+        let public = oauth2::Client::new(ClientId::new(client.id.clone()))
+            .set_token_uri(TokenUrl::from_url(self.provider.metadata.token_endpoint.clone()))
+            .set_auth_type(if client.sends_secret_in_body {
+                AuthType::RequestBody
+            } else {
+                AuthType::BasicAuth
+            });
+        secret.iter().fold(public, |client, Secret(secret)| {
+            client.set_client_secret(ClientSecret::new(secret.clone()))
+        })
+    }
+
+    pub fn authorization(&self, endpoint: &Url, redirect: &Url, scopes: &[String]) -> Authorization {
+        let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
+        let redirect = RedirectUrl::from_url(redirect.clone());
+        let client = self
+            .client()
+            .set_auth_uri(AuthUrl::from_url(endpoint.clone()))
+            .set_redirect_uri(redirect.clone());
+        let mut request = client
+            .authorize_url(CsrfToken::new_random)
+            .add_scopes(as_scopes(scopes))
+            .set_pkce_challenge(challenge);
+        // OpenID Connect ignores the scope without this.
+        if scopes.iter().any(|scope| scope == "offline_access") {
+            request = request.add_extra_param("prompt", "consent");
+        }
+        let (url, state) = for_resource!(self, request).url();
+        Authorization { url, state: state.into_secret(), verifier, redirect }
+    }
+
+    pub async fn redeem(
+        &self,
+        Authorization { verifier, redirect, .. }: Authorization,
+        code: String,
+    ) -> Result<Tokens> {
+        let client = self.client().set_redirect_uri(redirect);
+        let request = client.exchange_code(AuthorizationCode::new(code.clone())).set_pkce_verifier(verifier);
+        self.tokens(for_resource!(self, request).request_async(self).await, &code)
+    }
+
+    pub async fn refresh(&self, Secret(token): &Secret) -> Result<Tokens> {
+        let (client, refresh_token) = (self.client(), RefreshToken::new(token.clone()));
+        self.tokens(
+            for_resource!(self, client.exchange_refresh_token(&refresh_token)).request_async(self).await,
+            token,
+        )
+    }
+
+    pub async fn by_client_credentials(&self, scopes: &[String]) -> Result<Tokens> {
+        let client = self.client();
+        let request = client.exchange_client_credentials().add_scopes(as_scopes(scopes));
+        self.tokens(for_resource!(self, request).request_async(self).await, "")
+    }
+
+    pub async fn device_code(
+        &self,
+        endpoint: &Url,
+        scopes: &[String],
+    ) -> Result<StandardDeviceAuthorizationResponse> {
+        let client =
+            self.client().set_device_authorization_url(DeviceAuthorizationUrl::from_url(endpoint.clone()));
+        let request = client.exchange_device_code().add_scopes(as_scopes(scopes));
+        for_resource!(self, request).request_async(self).await.map_err(|error| self.explain(error, ""))
+    }
+
+    pub async fn await_device(&self, code: &StandardDeviceAuthorizationResponse) -> Result<Tokens> {
+        let client = self.client();
+        let pause = |pause: Duration| tokio::time::sleep(pause.max(Duration::from_secs(1)));
+        let polled = for_resource!(self, client.exchange_device_access_token(code))
+            .request_async(self, pause, None)
+            .await;
+        self.tokens(polled, code.device_code().secret())
+    }
+
+    /// RFC 7009, by hand: `oauth2` refuses a loopback address here.
+    pub async fn revoke(&self, Secret(token): &Secret, kind: &str) -> bool {
+        let Some(endpoint) = &self.provider.metadata.revocation_endpoint else { return false };
+        let Ok(mut request) = self.provider.network(self.engine).request(Method::POST, endpoint).await else {
+            return false;
+        };
+        let Identity { client, secret } = self.identity;
+        let mut form = vec![("token", token.as_str()), ("token_type_hint", kind)];
+        let encoded = |text: &str| url::form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>();
+        match secret {
+            Some(Secret(secret)) if !client.sends_secret_in_body => {
+                request = request.basic_auth(encoded(&client.id), Some(encoded(secret)))
+            }
+            _ => form.extend(
+                [("client_id", &*client.id)]
+                    .into_iter()
+                    .chain(secret.as_ref().map(|secret| ("client_secret", &*secret.0))),
+            ),
+        }
+        exchange(request.form(&form), endpoint).await.is_ok_and(|answer| answer.status.is_success())
+    }
+
+    fn tokens<E: ErrorResponse>(
+        &self,
+        outcome: Result<Response, RequestTokenError<Error, E>>,
+        sent: &str,
+    ) -> Result<Tokens> {
+        let response = outcome.map_err(|error| self.explain(error, sent))?;
+        let access = response.access_token().secret();
+        let scopes = |scopes: &Vec<Scope>| {
+            scopes
+                .iter()
+                .flat_map(|scope| scope.split(','))
+                .filter(|scope| !scope.is_empty())
+                .map(str::to_owned)
+                .collect()
+        };
+        Ok(Tokens {
+            who: response.extra_fields().id_token.iter().chain([access]).find_map(|token| subject_of(token)),
+            access: Secret(access.clone()),
+            refresh: response.refresh_token().map(|token| Secret(token.secret().clone())),
+            lifetime: response.expires_in().filter(|lifetime| !lifetime.is_zero()),
+            scopes: response.scopes().map(scopes),
+        })
+    }
+
+    /// A provider may quote what it was `sent`, so that is masked.
+    fn explain<E: ErrorResponse>(&self, error: RequestTokenError<Error, E>, sent: &str) -> Error {
+        let refusal = match error {
+            RequestTokenError::Request(error) => return error,
+            RequestTokenError::ServerResponse(refusal) => json!(refusal),
+            RequestTokenError::Parse(..) | RequestTokenError::Other(_) => {
+                json!({"error": "its answer is not a token"})
+            }
+        };
+        let mask =
+            Mask::new([sent].into_iter().chain(self.identity.secret.as_ref().map(|secret| &*secret.0)));
+        let text = |key: &str| {
+            mask.apply(refusal[key].as_str().unwrap_or_default()).chars().take(300).collect::<String>()
+        };
+        refused(&self.provider.host(), &text("error"), &text("error_description"))
+    }
+}
+
+/// An OAuth error, from the token endpoint or in a redirect.
+pub fn refused(provider: &str, error: &str, description: &str) -> Error {
+    let (code, message) = match error {
+        "access_denied" => {
+            return Error::new(
+                ErrorCode::SignInDenied,
+                format!("The sign-in was denied at {provider}."),
+                "Start it again if you did not mean to.",
+            );
+        }
+        "expired_token" => return timed_out(),
+        _ if FINAL_ERRORS.contains(&error) => {
+            (ErrorCode::NeedsSignIn, format!("{provider} does not accept the sign-in ({error})."))
+        }
+        _ if PASSING_ERRORS.contains(&error) => {
+            (ErrorCode::Unreachable, format!("{provider} is not available ({error})."))
+        }
+        _ => (ErrorCode::SignInFailed, format!("{provider} refused the sign-in ({error}).")),
+    };
+    Error::new(
+        code,
+        message,
+        "Try again. If you registered its client yourself, check the id, the secret and the redirect.",
+    )
+    .with_output(description)
+}
+
+pub fn timed_out() -> Error {
+    Error::new(ErrorCode::Timeout, "The sign-in timed out.", "Start it again.")
+}
+
+/// For display only, so the signature is not checked.
+fn subject_of(token: &str) -> Option<String> {
+    let claims: Value =
+        serde_json::from_slice(&URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?).ok()?).ok()?;
+    let who =
+        ["email", "preferred_username", "name", "sub"].iter().find_map(|claim| claims[claim].as_str())?;
+    Some(who.chars().take(100).collect())
+}
+
+impl<'c> AsyncHttpClient<'c> for Grants<'_> {
+    type Error = Error;
+    type Future = Pin<Box<dyn Future<Output = Result<HttpResponse>> + Send + 'c>>;
+
+    fn call(&'c self, request: HttpRequest) -> Self::Future {
+        Box::pin(async move {
+            let (parts, body) = request.into_parts();
+            let url = Url::parse(&parts.uri.to_string()).map_err(Error::internal)?;
+            let request = self.provider.network(self.engine).request(parts.method, &url).await?;
+            Ok(standardized(exchange(request.headers(parts.headers).body(body), &url).await?))
+        })
+    }
+}
+
+/// Providers answer an error with status 200, give a lifetime as text, or leave out the token's type.
+fn standardized(Answer { mut status, body }: Answer) -> HttpResponse {
+    let mut fields: serde_json::Map<String, Value> = serde_json::from_slice(&body).unwrap_or_default();
+    fields.retain(|_, value| !value.is_null());
+    if fields.contains_key("error") {
+        status = StatusCode::BAD_REQUEST;
+    } else if !status.is_success() {
+        fields.insert("error".to_owned(), format!("HTTP status {}", status.as_u16()).into());
+    } else {
+        status = StatusCode::OK;
+        fields.entry("token_type").or_insert("bearer".into());
+        let lifetime = fields
+            .get("expires_in")
+            .and_then(|given| given.as_f64().or_else(|| given.as_str()?.parse().ok()));
+        fields.extend(lifetime.map(|seconds| ("expires_in".to_owned(), (seconds as u32).into())));
+    }
+    let mut response = HttpResponse::new(Value::from(fields).to_string().into_bytes());
+    *response.status_mut() = status;
+    response
+        .headers_mut()
+        .insert(CONTENT_TYPE, reqwest::header::HeaderValue::from_static("application/json"));
+    response
+}

@@ -1,0 +1,76 @@
+//! What is stored about an account.
+
+use std::time::SystemTime;
+
+use plugyard_api::{Secret, SignInMethod};
+use serde::{Deserialize, Serialize};
+
+use super::discovery::Provider;
+
+/// In the database.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Record {
+    /// The plugin does not start without a sign-in.
+    pub is_required: bool,
+    /// What its server said with its last 401.
+    pub challenge: Challenge,
+    /// Why the user is asked to sign in again.
+    pub demand: Option<String>,
+    /// What the next sign-in asks for besides: those of one that has ended, or those that a call lacked.
+    pub wanted_scopes: Vec<String>,
+    /// How many sign-ins in a row were for more scopes.
+    pub step_ups: u32,
+    /// Outlasts a sign-in, so that the next one needs no new registration.
+    pub client: Option<OAuthClient>,
+    pub sign_in: Option<SignIn>,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Challenge {
+    pub resource_metadata: Option<String>,
+    pub scopes: Vec<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct OAuthClient {
+    pub id: String,
+    /// It is never shown to another provider.
+    pub issuer: String,
+    pub origin: ClientOrigin,
+    pub sends_secret_in_body: bool,
+    pub redirect: Option<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ClientOrigin {
+    User,
+    Manifest,
+    MetadataDocument,
+    /// With the hash of what was registered, or none once a sign-in with it has failed.
+    Registered(Option<String>),
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct SignIn {
+    /// The hash of where the token may go.
+    pub audience: String,
+    pub provider: Provider,
+    pub method: SignInMethod,
+    pub requested_scopes: Vec<String>,
+    pub scopes: Vec<String>,
+    pub who: Option<String>,
+    pub since: SystemTime,
+    pub issued: SystemTime,
+    pub lifetime_seconds: Option<u64>,
+    pub renews: bool,
+}
+
+/// In the keychain, as one entry.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Credentials {
+    pub client_secret: Option<Secret>,
+    pub access_token: Option<Secret>,
+    pub refresh_token: Option<Secret>,
+}

@@ -106,7 +106,11 @@ test("what was refused while the window was closed waits on Plugins", async (t) 
   await page.click("Show all 4");
   await page.assertAccessible();
 
-  for (const { host } of sites.slice(1)) await page.click(`Dismiss ${host}`);
+  // The rows below a dismissed one move up and ignore clicks for a moment, so each is seen gone first.
+  for (const { host } of sites.slice(1)) {
+    await page.click(`Dismiss ${host}`);
+    await page.until("it is dismissed", async () => !(await page.text()).includes(host));
+  }
   await page.sees("1 blocked host");
   await page.click("Always");
   await page.until("the right is kept", async () => (await rightsOf(world)).includes(sites[0].host));

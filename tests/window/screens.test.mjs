@@ -41,6 +41,12 @@ for (const dark of [false, true]) {
     await check("Saved");
     await page.click("Permissions");
     await check(`Read and change ${folder}`);
+    await page.click("Prompts");
+    await check("No prompts");
+    await page.click("Resources");
+    await check("No resources");
+    await page.click("Limits");
+    await check("Call timeout");
     await page.click("Logs");
     await world.call("fixture", "log", { line: "a line that came later" });
     await check("a line that came later");
@@ -54,8 +60,14 @@ for (const dark of [false, true]) {
     await page.type("Search the catalog", "nothing-like-this");
     await check("Nothing matches");
 
+    await page.click("Clients");
+    await check("No tools are offered yet");
+    await page.click("Activity");
+    await check("There is nothing older");
+
     const { key, id } = await createPublisher(world);
     await page.click("Settings");
+    await check("checks passed");
     await page.click("Add key");
     await page.type("Public key", key);
     await page.click("Trust key");

@@ -6,7 +6,14 @@ import assert from "node:assert/strict";
 import axe from "axe-core";
 import { until } from "../../support/wait.mjs";
 
-export const KEYS = { enter: "\uE007", escape: "\uE00C", tab: "\uE004", space: " ", f6: "\uE036" };
+export const KEYS = {
+  enter: "\uE007",
+  escape: "\uE00C",
+  tab: "\uE004",
+  space: " ",
+  backspace: "\uE003",
+  f6: "\uE036",
+};
 const NOT_YET = ["stale element reference", "element click intercepted", "element not interactable"];
 /** Only the topmost dialog can be used while one is open. */
 const FRONT = `const front = [...document.querySelectorAll("[role=dialog]")].at(-1) ?? document.body;`;
@@ -84,11 +91,23 @@ export class Page {
   }
 
   click(name) {
-    return this.#use(name, "button, label, summary, [role=tab], [role=option]", "click", {});
+    return this.#use(
+      name,
+      "button, label, summary, [role=tab], [role=option], [role=rowheader]",
+      "click",
+      {},
+    );
   }
 
   type(name, text) {
     return this.#use(name, "input, textarea", "value", { text });
+  }
+
+  /** Types over what a field holds. */
+  async replace(name, text) {
+    await this.#use(name, "input, textarea", "click", {});
+    await this.evaluate(() => document.activeElement.select());
+    await this.press(...text);
   }
 
   press(...keys) {

@@ -89,6 +89,8 @@ function staleKeys(event: Event): Key[] {
       return [["trust.list"]];
     case "secrets-changed":
       return [["secrets.status"], ["plugin.list"], ["plugin.show"], ["doctor.run"]];
+    case "accounts-changed":
+      return [["account.list"], ["plugin.list"], ["plugin.show"]];
     case "profiles-changed":
       return [["profile.list"], ["doctor.run"]];
     case "endpoint-changed":

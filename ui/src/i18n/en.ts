@@ -9,7 +9,7 @@ export const en = {
     nameNote: "Lowercase letters, digits and hyphens.",
     showAll: "Show all {{count, number}}",
     number: "{{count, number}}",
-    tokens: "~{{count, number}} tokens",
+    tokens: "about {{count, number}} tokens",
     remove: "Remove",
     retry: "Try again",
     loading: "Loading",
@@ -104,6 +104,7 @@ export const en = {
     can: "It can",
     cannot: "It cannot",
     none: "It asks for no files, hosts or secrets",
+    remote: "Plugyard cannot see or limit what the server does with what it receives.",
     private: "on your own computer or network",
     enforced: {
       all: "Enforced on this computer by {{mechanism}}",
@@ -388,7 +389,7 @@ export const en = {
   tokens: {
     title: "Tokens",
     empty: "No tokens yet, so no client can connect.",
-    note: "A token is shown only when it is made. If one is lost, revoke it and make another.",
+    note: "If a token is lost, revoke it and make another.",
     add: "New token",
     create: "Create token",
     client: "Client name",
@@ -581,10 +582,9 @@ export const en = {
     noMatch: "Search looks at names and descriptions.",
     dropped: {
       title: "Left out",
-      text: "What is malformed is kept from clients, or they would refuse their whole list. Only the plugin’s author can fix it.",
+      text: "Clients do not get these. The rest of the plugin works without them.",
       reason: "Left out because {{reason}}.",
       unnamed: "Without a name",
-      why: "See why",
     },
   },
   prompts: {
@@ -610,9 +610,10 @@ export const en = {
   },
   tools: {
     note_one:
-      "{{on}} of {{count}} tool on · ~{{tokens, number}} tokens. Read-only and Destructive are the plugin’s own claims.",
+      "{{on}} of {{count}} tool on, about {{tokens, number}} tokens. Read-only and Destructive are the plugin’s own claims.",
     note_other:
-      "{{on}} of {{count}} tools on · ~{{tokens, number}} tokens. Read-only and Destructive are the plugin’s own claims.",
+      "{{on}} of {{count}} tools on, about {{tokens, number}} tokens. Read-only and Destructive are the plugin’s own claims.",
+    cost: "{{count, number}} tokens",
     search: "Search tools",
     offer: "Offer {{name}} to clients",
     offeredAs: "Clients see it as",

@@ -23,6 +23,7 @@ export function Permissions({ plan, sandbox }: { plan: PlanView; sandbox: Sandbo
         )}
         <Limits plan={plan} sandbox={sandbox} />
       </div>
+      {plan.mode === "remote" && <small>{t("rights.remote")}</small>}
       {sandbox && <Shortfalls protection={sandbox} />}
     </Stack>
   );

@@ -20,11 +20,13 @@ export function rightOf(permission: Permission): Right {
 
 /** "It can": what the plan asks for. */
 export function rights(plan: Pick<PlanView, "permissions" | "config" | "launch">): Right[] {
-  const remote: Right[] = "url" in plan.launch ? [{ kind: "remote", target: plan.launch.url }] : [];
+  // A remote plugin's one permission is the host that Plugyard contacts. It does not limit the server.
+  const asked: Right[] =
+    "url" in plan.launch ? [{ kind: "remote", target: plan.launch.url }] : plan.permissions.map(rightOf);
   const secrets = plan.config
     .filter(({ secret }) => secret)
     .map(({ name }): Right => ({ kind: "secret", target: name }));
-  return [...remote, ...plan.permissions.map(rightOf), ...secrets];
+  return [...asked, ...secrets];
 }
 
 /** "It cannot": only what this computer really holds it to. */

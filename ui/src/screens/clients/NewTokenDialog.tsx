@@ -68,7 +68,7 @@ function Issued({ issued: { name, token, url }, onClose }: { issued: IssuedToken
     </Button>
   );
   return (
-    <Dialog title={t("tokens.issued.title", { name })} footer={done}>
+    <Dialog wide title={t("tokens.issued.title", { name })} footer={done}>
       <Stack>
         <Notice tone="caution" message={t("tokens.issued.once")} hint={t("tokens.issued.onceHint")} />
         <Copyable label={t("tokens.token")} text={token} />

@@ -92,6 +92,7 @@ function EntryDialog({ profile, onClose }: { profile: ProfileView; onClose: () =
   const { t } = useTranslation();
   return (
     <Dialog
+      wide
       title={t("scope.profile", { name: profile.name })}
       onClose={onClose}
       footer={

@@ -1,6 +1,5 @@
 import { Trash2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import { type PluginDetail, type Task, useMethod } from "@/backend";
 import { RequestList } from "@/blocked/RequestList";
 import { useRequests } from "@/blocked/requests";
@@ -16,6 +15,9 @@ import { needsUser, STATE_LOOKS } from "@/status/StateBadge";
 import { visibleLines } from "@/text/visible";
 import { ProtectionNotice } from "./ProtectionNotice";
 
+/** The Tools tab has them all. */
+const REASONS_SHOWN = 2;
+
 export function Overview({
   plugin,
   task,
@@ -28,9 +30,8 @@ export function Overview({
   const { t } = useTranslation();
   const { status, plan } = plugin;
   const requests = useRequests().filter((host) => host.plugin === plan.name && !host.waiting && !host.never);
-  const { go } = useNavigation();
   const offering = useMethod("plugin.offering", { name: plan.name }).data;
-  const dropped = status.attention.filter(({ kind }) => kind === "dropped-tool").length;
+  const dropped = status.attention.filter(({ kind }) => kind === "dropped-tool");
   const facts: [string, string][] = [
     [t("plugin.protocol"), offering ? (offering.revision ?? t("plugin.protocolUnknown")) : ""],
     [t("plugin.cost"), t("common.tokens", { count: status.token_cost })],
@@ -54,16 +55,14 @@ export function Overview({
           />
         )}
         <ProtectionNotice plugin={plugin} />
-        {dropped > 0 && (
+        {dropped.length > 0 && (
           <Notice
             tone="caution"
-            message={t("plugins.dropped", { count: dropped })}
-            hint={t("offering.dropped.text")}
-            action={
-              <Button onPress={() => go({ screen: "plugin", name: plan.name, tab: "tools" })}>
-                {t("offering.dropped.why")}
-              </Button>
-            }
+            message={t("plugins.dropped", { count: dropped.length })}
+            hint={dropped
+              .slice(0, REASONS_SHOWN)
+              .map(({ message }) => message)
+              .join(" ")}
           />
         )}
         {plan.description && <p>{visibleLines(plan.description)}</p>}

@@ -10,6 +10,7 @@ import group from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Sentence } from "@/components/Sentence";
+import { UnlockButton } from "@/secrets/UnlockButton";
 import { splitMessage } from "@/text/message";
 import { visible } from "@/text/visible";
 import styles from "./Diagnostics.module.css";
@@ -104,6 +105,7 @@ function Fault({ finding: { area, subject, severity, message, fix } }: { finding
           {t("review.openPlugin")}
         </Button>
       )}
+      {area === "secrets" && <UnlockButton />}
       {area === "profiles" && (
         <Button onPress={() => go({ screen: "clients" })}>{t("doctor.openClients")}</Button>
       )}

@@ -15,7 +15,7 @@ export function SandboxCheck() {
   const time = new Date(check.dataUpdatedAt).toLocaleTimeString(i18n.language);
   return (
     <Section title={t("sandbox.title")} description={t("sandbox.text")}>
-      <Loaded query={check}>
+      <Loaded query={check} rows={1}>
         {(protection) => {
           const { mechanism, enforced, limits, cause, fix } = protection;
           return (

@@ -17,7 +17,7 @@ export function SecretStore() {
   const close = () => setCreating(false);
   return (
     <Section title={t("secrets.title")} description={t("secrets.text")}>
-      <Loaded query={status}>
+      <Loaded query={status} rows={1}>
         {({ store, state }) => (
           <div className={styles.group}>
             <div className={styles.item}>

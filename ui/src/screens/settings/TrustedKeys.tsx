@@ -18,7 +18,7 @@ export function TrustedKeys() {
   return (
     <Section title={t("keys.title")} description={t("keys.text")}>
       <TaskError task={task} />
-      <Loaded query={keys}>
+      <Loaded query={keys} rows={1}>
         {(trusted) => (
           <ul className={styles.group}>
             {trusted.map(({ id, key, label }) => (

@@ -1,4 +1,4 @@
-import { TriangleAlert } from "lucide-react";
+import { Info, TriangleAlert } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import type { Dropped } from "@/backend";
 import styles from "@/components/Group.module.css";
@@ -6,7 +6,7 @@ import { Section } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
 import { visible } from "@/text/visible";
 
-/** What is kept from clients because it is malformed. `kind` also takes in its templates. */
+/** What is kept from clients and why. `kind` also takes in its templates. */
 export function DroppedItems({
   dropped,
   kind,
@@ -20,9 +20,9 @@ export function DroppedItems({
   return (
     <Section title={t("offering.dropped.title")} description={t("offering.dropped.text")}>
       <ul className={styles.group}>
-        {shown.map(({ name, reason }, position) => (
-          <li key={position} className={styles.item} data-tone="caution">
-            <TriangleAlert aria-hidden />
+        {shown.map(({ name, reason, malformed }, position) => (
+          <li key={position} className={styles.item} data-tone={malformed ? "caution" : "neutral"}>
+            {malformed ? <TriangleAlert aria-hidden /> : <Info aria-hidden />}
             <div className={styles.text}>
               <code>{visible(name) || t("offering.dropped.unnamed")}</code>
               <small>

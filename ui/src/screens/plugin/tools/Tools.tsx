@@ -27,7 +27,6 @@ export function Tools({ name }: { name: string }) {
         const tokens = on.reduce((sum, { token_cost }) => sum + token_cost, 0);
         return (
           <Stack gap="loose">
-            <DroppedItems dropped={dropped} kind="tool" />
             {tools.length === 0 ? (
               <EmptyState icon={Wrench} title={t("tools.empty.title")} text={t("tools.empty.text")} />
             ) : (
@@ -40,6 +39,7 @@ export function Tools({ name }: { name: string }) {
                 {(item) => <ToolItem plugin={name} {...item} />}
               </ItemList>
             )}
+            <DroppedItems dropped={dropped} kind="tool" />
           </Stack>
         );
       }}
@@ -56,7 +56,7 @@ function ToolItem({ plugin, offered, tool }: { plugin: string; offered: OfferedT
     <>
       {alias && <Badge icon={Pencil}>{t("tools.alias.badge")}</Badge>}
       <EffectBadge effect={tool.effect} />
-      <small className={styles.figure}>{t("common.tokens", { count: offered.token_cost })}</small>
+      <small className={styles.figure}>{t("tools.cost", { count: offered.token_cost })}</small>
     </>
   );
   const control = (

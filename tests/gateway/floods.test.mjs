@@ -68,11 +68,11 @@ test("a noisy plugin", async (t) => {
     const grewLessThan = watchMemory(service);
     const flood = (data, repeat, times) =>
       besideCalmCalls(client.text("noisy__print", { stream: "stderr", data, repeat, times }));
-    await flood("again and again\n", 1000, 100);
     await flood("x", MIB, 200);
     await flood("\n", 1, 1);
+    await until("the line is in the log", async () => (await logOf()).some((text) => text.endsWith("[cut]")));
+    await flood("again and again\n", 1000, 100);
     grewLessThan(32);
-    assert.ok((await logOf()).some((text) => text.endsWith("[cut]")));
   });
 
   await t.test("has a log that rotates, and keeps the latest", async () => {
@@ -123,15 +123,15 @@ test("a noisy plugin", async (t) => {
     const limits = [watchMemory(service), watchMemory(deaf.child.pid)];
     deaf.reader.pause();
     const begin = (_, index) =>
-      deaf.begin("tools/call", { name: "noisy__fill", arguments: { bytes: 3 * MIB, gate: `fill-${index}` } });
-    const ids = Array.from({ length: 64 }, begin);
-    await noisy.untilWaitingAt("fill-63");
+      deaf.begin("tools/call", { name: "noisy__fill", arguments: { bytes: MIB, gate: `fill-${index}` } });
+    const ids = Array.from({ length: 200 }, begin);
+    await noisy.untilWaitingAt("fill-199");
     for (const index of ids.keys()) noisy.open(`fill-${index}`);
     await until("all have ended", async () => {
       const calls = await world.json(["activity", "noisy", "--kind", "call", "-n", "1000"]);
       return calls.filter(({ subject }) => subject === "fill").length > ids.length;
     });
-    for (const grewLessThan of limits) grewLessThan(150);
+    for (const grewLessThan of limits) grewLessThan(130);
     deaf.reader.resume();
     const answers = await Promise.all(ids.map((id) => deaf.answerTo(id)));
     assert.match(answers.find(({ error }) => error).error.message, /stopped reading/);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as schemas from "@modelcontextprotocol/sdk/types.js";
 import { connect, connectModern } from "../support/clients.mjs";
-import { until } from "../support/wait.mjs";
+import { PATIENCE_MS, until } from "../support/wait.mjs";
 import { createWorld, textOf } from "../support/world.mjs";
 import { ERAS, installPeer } from "./support/peer.mjs";
 import { connectRaw } from "./support/raw.mjs";
@@ -131,6 +131,12 @@ test("a plugin's question", async (t) => {
       /does not support/,
     );
     assert.deepEqual(unable.questions(), []);
+  });
+
+  await t.test("is refused at once on the command line", async () => {
+    const call = (plugin) => ["call", plugin, "ask", JSON.stringify(ELICIT)];
+    assert.ok(JSON.parse(textOf(await world.json(call("legacy"), { timeout: PATIENCE_MS }))).error);
+    assert.match((await world.fails("call-failed", call("modern"))).text, /AI client/);
   });
 
   await t.test("cannot be answered by another client, and its call is sent only once", async () => {

@@ -11,6 +11,9 @@ import { consent, visit } from "./browser.mjs";
 import { startGuarded } from "./guarded.mjs";
 import { startProvider } from "./provider.mjs";
 
+/** What a tool error says when a sign-in would help. */
+export const RECONNECT = /needs a sign-in.*reconnect it under Accounts/s;
+
 /** A world with a keychain and a provider. `add(name)` installs a new guarded server by its URL, and returns it. */
 export async function createOAuthWorld(t, options) {
   const world = createWorld(t);
@@ -34,7 +37,7 @@ export async function beginLogin(world, name, { args = ["--no-browser"], secret 
   if (secret) login.child.stdin.write(`${secret}\n`);
   const hasEnded = () => login.child.exitCode !== null;
   await until("login prints an address", () => login.output.stdout.includes("\n") || hasEnded());
-  const [url, code] = login.output.stdout.split("\n");
+  const [url] = login.output.stdout.split("\n");
   assert.match(url, /^http/, describeRun(["login", name], login.output));
   const reply = async (exitCode) => {
     await until("login ends", hasEnded);
@@ -47,7 +50,8 @@ export async function beginLogin(world, name, { args = ["--no-browser"], secret 
     assert.equal(error.code, expected, error.message);
     return error;
   };
-  return { ...login, url, code, asks: new URL(url).searchParams, succeeds: () => reply(0), fails };
+  const userCode = () => until("login prints a code", () => login.output.stdout.match(/\n(.+)\n/)?.[1]);
+  return { ...login, url, userCode, asks: new URL(url).searchParams, succeeds: () => reply(0), fails };
 }
 
 /** A whole sign-in as `user`. Returns the account. */
@@ -63,6 +67,21 @@ export async function accountOf(world, name) {
 
 export async function stateOf(world, name) {
   return (await world.json(["show", name])).state;
+}
+
+/** Has `call` get a token that claims to last for `seconds`. The one after it lasts as usual. */
+export async function renewFor(seconds, provider, call) {
+  const usual = provider.lifetime;
+  provider.lifetime = seconds;
+  provider.expire();
+  await call();
+  provider.lifetime = usual;
+}
+
+export async function untilExpired(world, name) {
+  // It is shown in whole seconds.
+  const end = Date.parse((await accountOf(world, name)).expires) + 1000;
+  await until("the token has expired", () => Date.now() > end);
 }
 
 export async function freePort() {

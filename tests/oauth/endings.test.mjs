@@ -42,10 +42,19 @@ test("a second sign-in changes nothing", async (t) => {
 
   await ending("when it is abandoned with Ctrl-C", async () => {
     const login = await beginLogin(world, "notes");
+    await assertEchoes(client, "notes", "while it waits");
     login.child.kill("SIGINT");
     assert.notEqual((await login.done).code, 0);
     await assertEchoes(client, "notes", "meanwhile");
     await assertLastPage(login, /cancelled/);
+  });
+
+  await ending("when it is abandoned as soon as it has printed the address", async () => {
+    const login = world.start(["login", "notes", "--no-browser"]);
+    login.child.stdout.once("data", () => login.child.kill("SIGINT"));
+    const { stdout } = await login.done;
+    await assertEchoes(client, "notes", "meanwhile");
+    await assertLastPage({ url: stdout.trim() }, /cancelled/);
   });
 
   await ending("when it times out", async () => {

@@ -114,6 +114,17 @@ test("an account", async (t) => {
     assert.match(await failureOf(client, "notes"), RECONNECT);
   });
 
+  await t.test("that has no refresh token lasts as long as its access token", async () => {
+    await add("brief");
+    provider.omitted = ["refresh_token"];
+    assert.equal((await signIn(world, "brief")).renews, false);
+    provider.omitted = [];
+    await assertEchoes(client, "brief");
+    provider.expire();
+    assert.match(await failureOf(client, "brief"), RECONNECT);
+    assert.equal(await stateOf(world, "brief"), "needs-sign-in");
+  });
+
   for (const label of ["legacy", "sse"]) {
     await t.test(`${label}: has its token on every request, and a new one after a 401`, async () => {
       const older = await addSignedIn(label, KINDS[label]);

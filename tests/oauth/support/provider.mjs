@@ -87,13 +87,15 @@ async function interact(oidc, request, response) {
 /**
  * `clients` are registered beforehand. Members that a test may set:
  * - `lifetime`: the seconds that the next access tokens claim to last. They work until `expire()`.
+ * - `omitted`: the fields to leave out of answers with tokens.
  * - `disturb(request, response)`: sees each token request first, and returns true if it has dealt with it.
  * - `beforeAnswer()`: is awaited after tokens are issued and before they are sent.
  */
 export async function startProvider(world, { clients = [] } = {}) {
   const server = createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");
-  world.defer(() => server.close().closeAllConnections());
+  const stop = () => server.close().closeAllConnections();
+  world.defer(stop);
   const host = `127.0.0.1:${server.address().port}`;
   const oidc = new Provider(`http://${host}`, configuration(clients));
   const expired = new Set();
@@ -101,7 +103,9 @@ export async function startProvider(world, { clients = [] } = {}) {
   const provider = {
     host,
     url: oidc.issuer,
+    stop,
     lifetime: HOUR,
+    omitted: [],
     disturb: null,
     beforeAnswer: null,
     /** `{route, params, status, answer}` of each request that the library has answered. */
@@ -140,6 +144,7 @@ export async function startProvider(world, { clients = [] } = {}) {
     const { route, params, body } = context.oidc ?? {};
     const answer = context.body;
     if (answer?.access_token) answer.expires_in = provider.lifetime;
+    if (route === "token") for (const field of provider.omitted) delete answer[field];
     provider.exchanges.push({ route, params: { ...body, ...params }, status: context.status, answer });
     if (answer?.access_token) await provider.beforeAnswer?.();
   });

@@ -1,7 +1,7 @@
 // Every scenario that is expected to fail, and why. One that starts to pass fails the run until it is taken out.
 // With `checks`, only those checks of the scenario may fail.
 
-export const AS_CLIENT = [{ scenario: /^auth\//, reason: "Plugyard has no OAuth yet" }];
+export const AS_CLIENT = [];
 
 const NO_POLLING = {
   scenario: /^server-sse-polling$/,

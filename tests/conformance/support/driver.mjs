@@ -7,10 +7,16 @@ import { StdioClientTransport as ModernTransport } from "@modelcontextprotocol/c
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { startKeychain } from "../../support/keychain.mjs";
 import { createWorld, textOf } from "../../support/world.mjs";
 import { DRIVER_FINISHED } from "./suite.mjs";
 
 const PLUGIN = "x";
+/** The suite's own constant. Nobody fetches it. */
+const CLIENT_METADATA_URL = "https://conformance-test.local/client-metadata.json";
+/** The scenarios in which the sign-in must fail. */
+const REFUSED =
+  /resource-mismatch|issuer-mismatch|iss-(supported-missing|wrong-issuer|unexpected|normalized)/;
 const url = process.argv.at(-1);
 const scenario = process.env.MCP_CONFORMANCE_SCENARIO;
 const revision = process.env.MCP_CONFORMANCE_PROTOCOL_VERSION;
@@ -48,6 +54,37 @@ async function install(world) {
   await world.json(["install", url, "--name", PLUGIN, "--yes", "--allow-untrusted"]);
 }
 
+/** The suite's providers approve at once, so following their redirect is all that a browser would do. */
+async function signIn(world) {
+  const flags = [
+    ...(context.client_id ? ["--client-id", context.client_id, "--client-secret"] : []),
+    ...(scenario === "auth/basic-cimd" ? ["--client-metadata-url", CLIENT_METADATA_URL] : []),
+    ...(scenario.includes("client-credentials") ? ["--client-credentials"] : []),
+  ];
+  const input = context.client_secret ? `${context.client_secret}\n` : "";
+  const login = world.start(["login", PLUGIN, "--no-browser", ...flags], { input });
+  login.child.stdout.once("data", (line) => /^http/.test(line) && fetch(String(line).trim()));
+  return login.done;
+}
+
+/** Signs in whenever Plugyard asks its user to, and more often than the suite lets it ask. */
+async function useSignedIn(world) {
+  const client = await connect(world);
+  for (let round = 0; round < 6; round += 1) {
+    const [account] = await world.json(["accounts"]);
+    const login = account.state === "signed-in" ? undefined : await signIn(world);
+    if (REFUSED.test(scenario)) return assert.equal(login.code, 1);
+    const { tools } = await client.listTools();
+    const result = tools.length > 0 && (await client.callTool({ name: "test-tool", arguments: {} }));
+    if (result && !result.isError) return;
+    if ((await world.json(["accounts"]))[0].state === "signed-in") {
+      return assert.equal(scenario, "auth/scope-retry-limit", login?.stderr);
+    }
+    assert.ok(login?.code !== 1 || /You are signed in/.test(login.stderr), login?.stderr);
+  }
+  assert.fail("It never stops asking for a sign-in.");
+}
+
 /** A client of the scenario's era, whose user accepts every form as it is shown. */
 async function connect(world) {
   const identity = { name: "conformance-driver", version: "1.0.0" };
@@ -66,8 +103,10 @@ async function connect(world) {
 
 const world = createWorld();
 try {
+  const needsAccount = scenario.startsWith("auth/");
+  if (needsAccount) await startKeychain(world);
   await install(world);
-  await (STEPS[scenario] ?? callEveryTool)(await connect(world));
+  await (needsAccount ? useSignedIn(world) : (STEPS[scenario] ?? callEveryTool)(await connect(world)));
   console.log(DRIVER_FINISHED);
 } finally {
   await world.close();

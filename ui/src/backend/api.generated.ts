@@ -844,7 +844,7 @@ user_code: string | null, browser_opened: boolean, };
 
 export type SignatureState = "built-in" | "trusted" | "unknown-key" | "unsigned";
 
-export type SignedOut = { name: string, 
+export type SignedOut = { name: string, was_signed_in: boolean, 
 /**
  * False if the provider could not be told. The tokens are deleted here either way.
  */

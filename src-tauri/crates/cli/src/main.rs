@@ -61,7 +61,8 @@ fn run(arguments: Arguments, terminal: Terminal) -> Result<ExitCode> {
     let mut runtime = match arguments.command {
         Command::Service(ServiceCommand::Run { detach: false, .. }) => {
             let mut runtime = tokio::runtime::Builder::new_multi_thread();
-            runtime.worker_threads(2);
+            // Handing a call between two threads costs more than the call. Slow work steps aside; see `sync.rs`.
+            runtime.worker_threads(1);
             runtime
         }
         _ => tokio::runtime::Builder::new_current_thread(),

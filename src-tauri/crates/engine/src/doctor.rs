@@ -114,7 +114,7 @@ fn check_secrets(status: &SecretsStatus, findings: &mut Findings) {
 
 fn check_sandbox(protection: &Protection, findings: &mut Findings) {
     if protection.enforced.all() {
-        findings.fine("Files and network are enforced.");
+        findings.fine("A real sandbox held its test program.");
     } else {
         let message = if protection.enforced.files {
             "Files are enforced, and the network is not."

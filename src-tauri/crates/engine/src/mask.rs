@@ -26,13 +26,14 @@ struct Known {
     learned: VecDeque<String>,
     /// Longest first, so that no part of a long secret survives the masking of a short one.
     patterns: Arc<Vec<String>>,
+    learned_patterns: Arc<Vec<String>>,
 }
 
 impl Mask {
     pub fn new<'a>(secrets: impl IntoIterator<Item = &'a str>) -> Self {
         let lasting: Vec<_> = secrets.into_iter().map(str::to_owned).collect();
         let patterns = Self::patterns_of(lasting.iter());
-        Self(Arc::new(Mutex::new(Known { lasting, learned: VecDeque::new(), patterns })))
+        Self(Arc::new(Mutex::new(Known { lasting, patterns, ..Known::default() })))
     }
 
     pub fn learn(&self, secret: &str) {
@@ -40,7 +41,16 @@ impl Mask {
         if !known.learned.iter().any(|learned| learned == secret) {
             known.learned.push_front(secret.to_owned());
             known.learned.truncate(LEARNED_KEPT);
+            known.learned_patterns = Self::patterns_of(known.learned.iter());
             known.patterns = Self::patterns_of(known.lasting.iter().chain(&known.learned));
+        }
+    }
+
+    /// For results. A setting's value may be what a tool is meant to return; a token never is.
+    pub fn apply_learned_to_json(&self, value: &mut Value) {
+        let learned = lock(&self.0).learned_patterns.clone();
+        if !learned.is_empty() {
+            hide_in_json(&learned, value);
         }
     }
 
@@ -76,18 +86,24 @@ impl Mask {
         self.patterns().iter().fold(text.to_owned(), |text, pattern| text.replace(pattern, HIDDEN))
     }
 
-    /// Leaves very short secrets alone: they would match by chance, and mangle names and schemas.
     pub fn apply_to_json(&self, value: &mut Value) {
-        match value {
-            Value::String(text) => {
-                for pattern in self.patterns().iter().filter(|pattern| pattern.len() >= MIN_FRAGMENT_LENGTH) {
+        hide_in_json(&self.patterns(), value);
+    }
+}
+
+/// Leaves very short secrets alone: they would match by chance, and mangle names and schemas.
+fn hide_in_json(patterns: &[String], value: &mut Value) {
+    match value {
+        Value::String(text) => {
+            for pattern in patterns {
+                if pattern.len() >= MIN_FRAGMENT_LENGTH && text.contains(pattern) {
                     *text = text.replace(pattern, HIDDEN);
                 }
             }
-            Value::Array(items) => items.iter_mut().for_each(|item| self.apply_to_json(item)),
-            Value::Object(fields) => fields.values_mut().for_each(|field| self.apply_to_json(field)),
-            Value::Null | Value::Bool(_) | Value::Number(_) => {}
         }
+        Value::Array(items) => items.iter_mut().for_each(|item| hide_in_json(patterns, item)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| hide_in_json(patterns, field)),
+        Value::Null | Value::Bool(_) | Value::Number(_) => {}
     }
 }
 

@@ -268,7 +268,7 @@ impl TryFrom<String> for TimeLimit {
         match humantime::parse_duration(&text) {
             Ok(duration) if !duration.is_zero() && duration <= Self::LONGEST => Ok(Self(Some(duration))),
             _ => Err(format!(
-                "`{text}` is not a usable duration; write one with a unit, such as `30s`, or `never`"
+                "`{text}` is not a usable duration; write one above 0 and with a unit, such as `30s`, or `never`"
             )),
         }
     }

@@ -100,8 +100,10 @@ async fn try_out(spawner: &Spawner, sandbox: Sandbox) -> io::Result<Measured> {
             std::future::pending().await
         } => {}
     }
-    let findings: Findings =
-        serde_json::from_str(&printed).map_err(|_| io::Error::other(complaint.trim().to_owned()))?;
+    let complaint = Some(complaint.trim())
+        .filter(|text| !text.is_empty())
+        .unwrap_or("the sandbox ended without starting its test program");
+    let findings: Findings = serde_json::from_str(&printed).map_err(|_| io::Error::other(complaint))?;
     if !findings.read_granted || findings.read_other || findings.wrote_read_only {
         return Err(io::Error::other("the sandbox did not hold a test program to its files"));
     }

@@ -111,7 +111,8 @@ data! {
 
     pub struct SignedOut {
         pub name: String,
-        /// False if the provider could not be told. The tokens are deleted here either way.
+        pub was_signed_in: bool,
+ /// False if the provider could not be told. The tokens are deleted here either way.
         pub revoked: bool,
     }
 }

@@ -118,6 +118,9 @@ pub struct ProfileArguments {
     /// Of that plugin, have only the tools named this way
     #[arg(long, value_name = "PLUGIN/TOOL", value_parser = tool_path)]
     pub only: Vec<(String, String)>,
+    /// Have all of this plugin's tools again
+    #[arg(long, value_name = "PLUGIN")]
+    pub all_tools: Vec<String>,
     /// Leave out a tool
     #[arg(long, value_name = "PLUGIN/TOOL", value_parser = tool_path)]
     pub hide: Vec<(String, String)>,

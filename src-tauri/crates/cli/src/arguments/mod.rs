@@ -83,7 +83,7 @@ pub enum Command {
     Tools(ToolsArguments),
     /// Show or override a plugin's timeouts, output limit and sharing
     Limits(LimitsArguments),
-    /// List what clients are offered: /, /PLUGIN, or its /tools, /prompts or /resources
+    /// List what the plugins have: /, /PLUGIN, or its /tools, /prompts or /resources
     Ls {
         #[arg(default_value = "/")]
         path: String,

@@ -24,12 +24,14 @@ pub async fn login(context: &Context, arguments: LoginArguments) -> Result<ExitC
         name: arguments.name,
         method,
         client_id: arguments.client_id,
-        client_secret: arguments.client_secret.then(|| terminal.secret("The client's secret")).transpose()?,
+        client_secret: arguments.client_secret.then(|| terminal.secret("Client secret")).transpose()?,
         redirect: arguments.redirect,
         client_metadata_url: arguments.client_metadata_url,
         scopes: arguments.scope,
     };
-    let plan = secrets::with_help(context, async || context.call::<PrepareSignIn>(&asked).await).await?;
+    let plan = secrets::with_help(context, async || context.call::<PrepareSignIn>(&asked).await)
+        .await
+        .map_err(with_flags)?;
     terminal.say(&render::sign_in_plan(&plan));
     // Without a terminal, the provider's own page is where the user agrees.
     let open_browser = method == SignInMethod::Browser && !arguments.no_browser;
@@ -43,7 +45,8 @@ pub async fn login(context: &Context, arguments: LoginArguments) -> Result<ExitC
             open_browser,
             timeout_seconds: arguments.timeout,
         })
-        .await?;
+        .await
+        .map_err(with_flags)?;
     show_next_step(context, &started)?;
 
     let (mut client, waited) = (context.connector.client().await?, SignInId { id: id.clone() });
@@ -52,6 +55,13 @@ pub async fn login(context: &Context, arguments: LoginArguments) -> Result<ExitC
         never = pass_on_pasted(context, &id), if method == SignInMethod::Browser => match never {},
     };
     terminal.show(&account, render::account)
+}
+
+fn with_flags(mut error: plugyard_api::Error) -> plugyard_api::Error {
+    if error.code == plugyard_api::ErrorCode::NeedsClient {
+        error.hint += " The flags are `--client-id`, `--client-secret` and `--redirect`.";
+    }
+    error
 }
 
 /// The URL is a line of its own on standard output, also with `--json`, for a script to open.
@@ -66,7 +76,7 @@ fn show_next_step(context: &Context, started: &SignInStarted) -> Result<()> {
             terminal.print(&format!("{}\n{}", visible(url), visible(code)))?;
         }
         None => {
-            terminal.say("Open this address in a browser. If that is on another computer, paste here the address at which it ends.");
+            terminal.say("Open this address in a browser. On another computer its last page will fail to load: paste that page's address here.");
             terminal.print(&visible(url))?;
         }
     }

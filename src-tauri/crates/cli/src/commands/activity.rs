@@ -39,7 +39,10 @@ pub async fn run(context: &Context, arguments: ActivityArguments) -> Result<Exit
         limit: arguments.lines,
         ..ActivityQuery::default()
     };
-    context.terminal.show(&context.call::<ListActivity>(&query).await?, |entries| render::activity(entries))
+    let retention = render::retention(&context.call::<GetRetention>(&Empty {}).await?);
+    context.terminal.show(&context.call::<ListActivity>(&query).await?, |entries| {
+        format!("{}\n\n{retention}", render::activity(entries))
+    })
 }
 
 pub async fn trace(context: &Context, plugin: Option<String>) -> Result<ExitCode> {

@@ -48,8 +48,13 @@ fn changed(mut profile: Profile, arguments: ProfileArguments) -> Profile {
     if arguments.all_plugins || !arguments.plugin.is_empty() {
         profile.plugins = (!arguments.all_plugins).then_some(arguments.plugin);
     }
+    for plugin in &arguments.all_tools {
+        profile.only_tools.remove(plugin);
+        profile.hidden_tools.remove(plugin);
+    }
     profile.only_tools.retain(|plugin, _| !arguments.only.iter().any(|(named, _)| named == plugin));
     for (plugin, tool) in arguments.only {
+        profile.hidden_tools.entry(plugin.clone()).or_default().retain(|hidden| *hidden != tool);
         profile.only_tools.entry(plugin).or_default().push(tool);
     }
     for (plugin, tool) in arguments.hide {

@@ -1,9 +1,9 @@
 //! Accounts and signing in.
 
-use plugyard_api::{Account, SignInPlan, SignedOut};
+use plugyard_api::{Account, AccountState, SignInPlan, SignedOut};
 use plugyard_manifest::visible;
 
-use super::plan::section;
+use super::plan::{joined, section};
 use super::table::table;
 use super::word;
 
@@ -43,14 +43,25 @@ pub fn accounts(accounts: &[Account]) -> String {
             [account.provider.clone(), account.who.clone(), expiry].map(Option::unwrap_or_default);
         [account.plugin.clone(), word(account.state), provider, who, expiry, account.scopes.join(" ")]
     };
-    table(["PLUGIN", "STATE", "PROVIDER", "WHO", "ENDS", "SCOPES"], accounts.iter().map(row))
+    let waiting = accounts.iter().filter(|account| account.state != AccountState::SignedIn).map(|account| {
+        format!(
+            "{} Run `plugyard login {}`.",
+            account.reason.as_deref().unwrap_or("It is not signed in."),
+            account.plugin
+        )
+    });
+    joined([
+        table(["PLUGIN", "STATE", "PROVIDER", "WHO", "EXPIRY", "SCOPES"], accounts.iter().map(row)),
+        section("Waiting for you", waiting),
+    ])
 }
 
-pub fn signed_out(SignedOut { name, revoked }: &SignedOut) -> String {
-    match revoked {
-        true => format!("{name} is signed out, and its provider has revoked the tokens."),
-        false => format!(
-            "{name} is signed out. No provider confirmed that, so check the connected apps in your account there."
+pub fn signed_out(SignedOut { name, was_signed_in, revoked }: &SignedOut) -> String {
+    match (was_signed_in, revoked) {
+        (false, _) => format!("{name} was not signed in."),
+        (true, true) => format!("{name} is signed out, and its provider has revoked the tokens."),
+        (true, false) => format!(
+            "{name} is signed out. Its provider did not confirm that the tokens are revoked, so check your connected apps there."
         ),
     }
 }

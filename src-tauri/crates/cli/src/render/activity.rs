@@ -11,7 +11,7 @@ fn cells(entry: &Activity) -> [String; 7] {
         |bytes: u32| if bytes < 10_000 { format!("{bytes} B") } else { format!("{} kB", bytes / 1000) };
     let arguments = entry.arguments.as_ref().map(|arguments| format!(" {arguments}")).unwrap_or_default();
     [
-        entry.time.clone(),
+        entry.time.get(..19).unwrap_or_default().replace('T', " "),
         entry.outcome.map_or_else(|| word(entry.kind), word),
         entry.client.clone().unwrap_or_default(),
         entry.plugin.clone().unwrap_or_default(),
@@ -25,7 +25,7 @@ pub fn activity(entries: &[Activity]) -> String {
     if entries.is_empty() {
         return "Nothing is recorded.".to_owned();
     }
-    table(["TIME", "", "CLIENT", "PLUGIN", "TOOK", "SIZE", "WHAT"], entries.iter().map(cells))
+    table(["TIME (UTC)", "", "CLIENT", "PLUGIN", "TOOK", "SIZE", "WHAT"], entries.iter().map(cells))
 }
 
 pub fn traced_call(call: &Activity) -> String {

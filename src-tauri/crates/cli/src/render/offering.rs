@@ -25,7 +25,10 @@ pub fn tools(offering: &Offering) -> String {
         [tool.name.clone(), format!("~{}", tool.token_cost), notes.join(", "), summary(&tool.definition)]
     };
     let listing = match offering.tools.is_empty() {
-        true => "It has no tools, or has not started yet.".to_owned(),
+        true if offering.revision.is_none() => {
+            "Its tools are not known until it has started. `plugyard list` says what it lacks.".to_owned()
+        }
+        true => "It has no tools.".to_owned(),
         false => table(["TOOL", "TOKENS", "", "DESCRIPTION"], offering.tools.iter().map(row)),
     };
     let dropped = offering
@@ -70,7 +73,15 @@ pub fn tool_result(result: &Value) -> String {
 }
 
 pub fn resource(result: &Value) -> String {
-    each(&result["contents"], part).unwrap_or_default()
+    let content = |content: &Value| {
+        let bytes = content["blob"]
+            .as_str()
+            .and_then(|blob| base64::Engine::decode(&base64::engine::general_purpose::STANDARD, blob).ok());
+        bytes
+            .and_then(|bytes| String::from_utf8(bytes).ok())
+            .map_or_else(|| part(content), |text| visible_block(&text))
+    };
+    each(&result["contents"], content).unwrap_or_default()
 }
 
 pub fn prompt(result: &Value) -> String {

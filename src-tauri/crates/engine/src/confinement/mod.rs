@@ -118,6 +118,10 @@ pub async fn view(engine: &Engine, plan: &Plan, values: &Values, grants: &Grants
     let installed = engine.store.find_plugin(&plan.name);
     let environment = installed.map(|plugin| plugin.environment.clone()).unwrap_or_default();
     let policy = plugin_policy(engine, plan, values, grants, &environment);
-    let command = measured.sandbox.as_ref().map(|sandbox| sandbox.describe(&policy)).unwrap_or_default();
+    let command = measured
+        .sandbox
+        .as_ref()
+        .map(|sandbox| crate::sync::step_aside(|| sandbox.describe(&policy)))
+        .unwrap_or_default();
     Some(SandboxView { protection: protection(&measured), command })
 }

@@ -100,8 +100,8 @@ pub(super) struct State {
     pub asker: Option<Asker>,
     /// Its stream for what belongs to no request.
     pub outbox: Option<Outbox>,
-    /// By their id as JSON.
-    pub requests: HashMap<String, CancellationToken>,
+    /// By their id.
+    pub requests: HashMap<Value, CancellationToken>,
     /// By URI.
     pub watches: HashMap<String, AbortOnDropHandle<()>>,
     questions: HashMap<String, oneshot::Sender<Result<Value, RpcError>>>,
@@ -142,18 +142,14 @@ impl Client {
     }
 
     pub fn context(&self) -> Result<Context, RpcError> {
-        let offer = self.engine.offers.get(&self.engine.store, &self.scope);
-        let offer = offer
-            .map_err(|error| RpcError::internal_error(format!("{} {}", error.message, error.hint), None))?;
+        let offer = self.engine.offers.get(&self.engine.store, &self.scope).map_err(in_full)?;
         Ok(Context { engine: self.engine.clone(), offer, links: self.links.clone() })
     }
 
     /// Each request tries again, until they have once started together.
     pub async fn start_required(&self, context: &Context) -> Result<(), RpcError> {
         let (profile, plugins) = (&context.offer.profile, &context.offer.plugins);
-        if !profile.required {
-            return Ok(());
-        }
+
         let enabled = || {
             plugins
                 .iter()
@@ -242,6 +238,11 @@ impl Client {
             let _ = reply.send(outcome);
         }
     }
+}
+
+/// For a fault in the client's own entry, which its user reads.
+pub fn in_full(error: plugyard_api::Error) -> RpcError {
+    RpcError::internal_error(format!("{} {}", error.message, error.hint), None)
 }
 
 /// Withdraws the question if it is dropped unanswered.

@@ -59,7 +59,7 @@ impl Client {
             self.note_handshake(method, params);
         }
         let (client, outbox, cancelled) = (self.clone(), outbox.clone(), self.user.gone.child_token());
-        lock(&self.state).requests.insert(id.to_string(), cancelled.clone());
+        lock(&self.state).requests.insert(id.clone(), cancelled.clone());
         Some(async move {
             let outcome = match request {
                 Some((method, params)) => {
@@ -67,19 +67,16 @@ impl Client {
                 }
                 None => Some(Err(RpcError::invalid_request("Invalid request.", None))),
             };
-            lock(&client.state).requests.remove(&id.to_string());
+            lock(&client.state).requests.remove(&id);
             Some((id, outcome?))
         })
     }
 
     fn take_notification(self: &Arc<Self>, method: &str, params: &Value) {
         match method {
-            method::CANCELLED => drop(
-                lock(&self.state)
-                    .requests
-                    .get(&params["requestId"].to_string())
-                    .inspect(|request| request.cancel()),
-            ),
+            method::CANCELLED => {
+                drop(lock(&self.state).requests.get(&params["requestId"]).inspect(|request| request.cancel()))
+            }
             method::ROOTS_CHANGED => {
                 let client = self.clone();
                 tokio::spawn(async move { client.engine.supervisor.announce_new_roots(&client.user).await });
@@ -198,7 +195,15 @@ impl Client {
             return Ok(json!({}));
         }
         let context = self.context()?;
-        self.start_required(&context).await?;
+        // A name that was mistyped must not look like a plugin with no tools. One that is removed later has none.
+        if let (plugyard_api::Scope::Plugin(name), method::INITIALIZE | method::DISCOVER) =
+            (&self.scope, method)
+        {
+            self.engine.store.plugin(name).map_err(super::client::in_full)?;
+        }
+        if context.offer.profile.required {
+            Box::pin(self.start_required(&context)).await?;
+        }
         if let Some(method) = FORWARDED.into_iter().find(|forwarded| *forwarded == method) {
             return Forward { client: self, context, asker, outbox, method }.run(params).await;
         }

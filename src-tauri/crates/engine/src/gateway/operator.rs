@@ -76,7 +76,10 @@ pub fn not_found(engine: &Engine, name: &str, kind: Kind, wanted: &str) -> Error
     let listing = engine.store.find_plugin(name).map(|plugin| plugin.listing.clone()).unwrap_or_default();
     let dropped =
         listing.dropped.iter().find(|dropped| dropped.kind == kind.word() && dropped.name == wanted);
-    let hint = match (dropped, nearest(wanted, listing.names(kind))) {
+    let hint = match (
+        dropped,
+        nearest(wanted.strip_prefix(&format!("{name}__")).unwrap_or(wanted), listing.names(kind)),
+    ) {
         (Some(dropped), _) => format!("It is left out: {}.", dropped.reason),
         (None, Some(similar)) => format!("Did you mean `{similar}`?"),
         (None, None) if kind == Kind::Tool => format!("See its tools with `plugyard tools {name}`."),

@@ -76,7 +76,8 @@ pub fn explain(error: &Error) -> String {
     let remedy = match error.code {
         ErrorCode::NeedsSignIn => "The user can reconnect it under Accounts in Plugyard.",
         ErrorCode::Disabled => "The user can switch it on in Plugyard.",
-        ErrorCode::NeedsSetup | ErrorCode::Unauthorized => "The user can correct its settings in Plugyard.",
+        ErrorCode::NeedsSetup => "The user can correct its settings in Plugyard.",
+        ErrorCode::Unauthorized => "The user can check its settings or its account in Plugyard.",
         ErrorCode::VaultLocked | ErrorCode::KeychainLocked | ErrorCode::NoKeychain => {
             "The user can unlock its secrets in Plugyard."
         }

@@ -1,6 +1,6 @@
 //! What signing in or out does to a plugin.
 
-use plugyard_api::{Account, ActivityKind, Error, Event, Result, SignedOut, Step};
+use plugyard_api::{Account, AccountState, ActivityKind, Error, Event, Result, SignedOut, Step};
 use plugyard_manifest::Mode;
 
 use super::try_and_switch;
@@ -11,6 +11,9 @@ use crate::supervisor;
 /// What a plugin offers may depend on the account, so it is listed anew.
 pub async fn finish_sign_in(engine: &Engine, request: &Request, id: &str) -> Result<Account> {
     let name = engine.sign_ins.finish(request, id).await?;
+    // The sign-in stands, so its tools are listed even if the caller has gone.
+    let request =
+        &Request { caller: request.caller.clone(), steps: request.steps.clone(), cancel: Default::default() };
     let _turn = engine.lock_plugin(&name).await;
     let plugin = engine.store.plugin(&name)?;
     let listed = match plugin.plan.mode {
@@ -40,12 +43,15 @@ async fn list_beside(engine: &Engine, request: &Request, plugin: &Installed) -> 
 
 pub async fn sign_out(engine: &Engine, name: String) -> Result<SignedOut> {
     let _turn = engine.lock_plugin(&name).await;
-    engine.store.plugin(&name)?;
+    let account = engine.accounts.describe(&*engine.store.plugin(&name)?);
     engine.sign_ins.abandon(&name);
+    if account.is_none_or(|account| account.state == AccountState::SignedOut) {
+        return Ok(SignedOut { name, was_signed_in: false, revoked: false });
+    }
     engine.supervisor.stop(&name).await;
     let revoked = engine.accounts.sign_out(&name).await?;
     // A call may have started it again meanwhile.
     engine.supervisor.stop(&name).await;
     engine.activity.note(ActivityKind::Change, Some(&name), "Signed out.");
-    Ok(SignedOut { name, revoked })
+    Ok(SignedOut { name, was_signed_in: true, revoked })
 }

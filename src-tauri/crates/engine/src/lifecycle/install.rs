@@ -29,7 +29,14 @@ pub async fn install(engine: &Engine, request: &Request, approval: Approval) -> 
     let installed = installed.await;
     tidy(engine, name).await;
     if installed.is_ok() {
-        let note = format!("Installed version {} from {}.", kept.plan.manifest.version, kept.plan.source);
+        let Plan { manifest, source, manifest_text, mode, .. } = &kept.plan;
+        // A bare address has no version.
+        let version = if *mode == Mode::Remote && manifest_text.is_none() {
+            String::new()
+        } else {
+            format!(" version {}", manifest.version)
+        };
+        let note = format!("Installed{version} from {source}.");
         engine.activity.note(plugyard_api::ActivityKind::Approval, Some(name), &note);
     }
     installed

@@ -87,6 +87,10 @@ pub async fn set_switch(engine: &Engine, name: &str, flip: impl FnOnce(&mut Inst
     let mut plugin = Installed::clone(&*engine.store.plugin(name)?);
     flip(&mut plugin);
     let plugin = engine.store.save_plugin(plugin)?;
+    let word = |on| if on { "on" } else { "off" };
+    let switches =
+        format!("Now switched {}, with auto-start {}.", word(plugin.enabled), word(plugin.auto_start));
+    engine.activity.note(ActivityKind::Change, Some(name), &switches);
     engine.announce(Event::PluginsChanged);
     engine.supervisor.reconsider(name);
     if !plugin.enabled {

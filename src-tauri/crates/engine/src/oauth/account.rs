@@ -20,12 +20,18 @@ const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_
 const FIRST_BACKOFF: Duration = Duration::from_secs(1);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
 
+/// Of the pause that a provider asks for, a call waits out this much, and this much is believed.
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
+const LONGEST_ASKED_BACKOFF: Duration = Duration::from_secs(15 * 60);
+const SAVE_AGAIN_PAUSE: Duration = Duration::from_secs(2);
+
 pub struct Account {
     pub name: String,
     engine: Weak<Engine>,
     state: Mutex<State>,
     /// Held for whatever changes the tokens.
     turn: tokio::sync::Mutex<Turn>,
+    saving: tokio::sync::Mutex<()>,
 }
 
 #[derive(Default)]
@@ -70,6 +76,7 @@ impl Account {
             engine,
             state: Mutex::new(State { record, entry, ..State::default() }),
             turn: Default::default(),
+            saving: Default::default(),
         })
     }
 
@@ -136,7 +143,25 @@ impl Account {
         }
         // In a task of its own: a refresh that was dropped halfway would lose the only token that still works.
         let (account, seen) = (self.clone(), self.current().map(|(token, _)| token));
-        tokio::spawn(async move { account.renew(seen, rejected).await }).await.map_err(Error::internal)?
+        let renewal = async move {
+            let token = account.renew(seen, rejected).await;
+            if token.is_err() {
+                tokio::spawn(account.keep_saving());
+            }
+            token
+        };
+        tokio::spawn(renewal).await.map_err(Error::internal)?
+    }
+
+    /// A crash would lose tokens that the keychain has not taken, so they do not wait for the next call.
+    async fn keep_saving(self: Arc<Self>) {
+        let Ok(_only_one) = self.saving.try_lock() else { return };
+        while self.turn.lock().await.unsaved.is_some() {
+            sleep(SAVE_AGAIN_PAUSE).await;
+            if self.engine().secrets.check_writable().await.is_ok() {
+                let _ = self.save_unsaved(&mut *self.turn.lock().await).await;
+            }
+        }
     }
 
     async fn renew(&self, seen: Option<Token>, rejected: Option<Token>) -> Result<Option<Token>> {
@@ -184,7 +209,7 @@ impl Account {
             return Err(self.needs_sign_in(""));
         };
         let identity = Identity { client, secret: credentials.client_secret.clone() };
-        let grants = Grants { engine: &engine, provider: &sign_in.provider, identity: &identity };
+        let grants = Grants::new(&engine, &sign_in.provider, &identity);
         let attempt = async || {
             // A rotated token that could not be stored would be lost with the service.
             engine.secrets.check_writable().await?;
@@ -198,14 +223,28 @@ impl Account {
         };
         let mut outcome = attempt().await;
         for pause in pauses {
-            if matches!(outcome, Err(Error { code: ErrorCode::Unreachable, .. })) {
-                sleep(*pause).await;
+            let pause = grants.asked_pause.get().map_or(*pause, |asked| *asked.max(pause));
+            if matches!(outcome, Err(Error { code: ErrorCode::Unreachable, .. })) && pause <= LONGEST_WAIT {
+                sleep(pause).await;
                 outcome = attempt().await;
             }
         }
         let pause = turn.backoff.take().map_or(FIRST_BACKOFF, |last| (last.pause * 2).min(LONGEST_BACKOFF));
+        let pause =
+            pause.max(grants.asked_pause.get().copied().unwrap_or_default().min(LONGEST_ASKED_BACKOFF));
+        let outcome = outcome.map_err(|cause| match cause.code {
+            ErrorCode::Unreachable | ErrorCode::SignInFailed => {
+                let message = format!("The token of `{}` could not be renewed. {}", self.name, cause.message);
+                Error::new(
+                    ErrorCode::Unreachable,
+                    message,
+                    "Its sign-in is kept. Check your connection, and try again.",
+                )
+            }
+            _ => cause,
+        });
         let tokens = outcome.inspect_err(|cause| {
-            let is_providers = matches!(cause.code, ErrorCode::Unreachable | ErrorCode::SignInFailed);
+            let is_providers = cause.code == ErrorCode::Unreachable;
             turn.backoff =
                 is_providers.then(|| Backoff { until: Instant::now() + pause, pause, cause: cause.clone() });
         })?;
@@ -267,8 +306,10 @@ impl Account {
         let credentials =
             client_secret.map(|secret| Credentials { client_secret: Some(secret), ..Credentials::default() });
         let lapse = |record: &mut Record| {
-            record.wanted_scopes =
-                record.sign_in.take().map(|sign_in| sign_in.requested_scopes).unwrap_or_default();
+            if let Some(ended) = record.sign_in.take() {
+                (record.wanted_scopes, record.ended) =
+                    (ended.requested_scopes, Some((ended.provider.host(), ended.who)));
+            }
             (record.is_required, record.demand) = (true, Some(error.message.clone()));
         };
         self.save(credentials, lapse).await?;
@@ -313,13 +354,26 @@ impl Account {
             Credentials { client_secret: identity.secret, ..Credentials::default() },
             tokens,
         );
+        let (before, old_credentials) = (self.record(), self.credentials().await.unwrap_or_default());
+        // For the same user and client, a provider may revoke the new tokens along with the old.
+        let is_other_user = before
+            .sign_in
+            .as_ref()
+            .and_then(|old| old.who.as_ref().zip(sign_in.who.as_ref()))
+            .is_some_and(|(old, new)| old != new);
+        let is_other_grant =
+            is_other_user || before.client.as_ref().is_some_and(|old| old.id != identity.client.id);
         let replace = |record: &mut Record| {
             (record.sign_in, record.client, record.demand) = (Some(sign_in), Some(identity.client), None);
-            record.wanted_scopes.clear();
+            (record.wanted_scopes, record.ended) = Default::default();
             record.step_ups = if is_step_up { record.step_ups + 1 } else { 0 };
         };
         self.save(Some(credentials), replace).await?;
         (turn.unsaved, turn.backoff) = (None, None);
+        drop(turn);
+        if is_other_grant {
+            self.revoke(before, old_credentials).await;
+        }
         Ok(())
     }
 
@@ -333,19 +387,7 @@ impl Account {
             Some((_, unsaved)) => unsaved,
             None => self.credentials().await?,
         };
-        let mut revoked = false;
-        if let (engine, Record { sign_in: Some(sign_in), client: Some(client), .. }) =
-            (self.engine(), self.record())
-        {
-            let identity = Identity { client, secret: credentials.client_secret };
-            let grants = Grants { engine: &engine, provider: &sign_in.provider, identity: &identity };
-            let revoke = async |token: Option<Secret>, kind| Some(grants.revoke(&token?, kind).await);
-            let (refresh, access) = tokio::join!(
-                revoke(credentials.refresh_token, "refresh_token"),
-                revoke(credentials.access_token, "access_token")
-            );
-            revoked = refresh.or(access).unwrap_or(false);
-        }
+        let revoked = self.revoke(self.record(), credentials).await;
         let forget = |record: &mut Record| {
             *record = Record {
                 is_required: record.is_required,
@@ -354,6 +396,21 @@ impl Account {
             };
         };
         self.save(None, forget).await.map(|()| revoked)
+    }
+
+    async fn revoke(&self, record: Record, credentials: Credentials) -> bool {
+        let (engine, Record { sign_in: Some(sign_in), client: Some(client), .. }) = (self.engine(), record)
+        else {
+            return false;
+        };
+        let identity = Identity { client, secret: credentials.client_secret };
+        let grants = Grants::new(&engine, &sign_in.provider, &identity);
+        let revoke = async |token: Option<Secret>, kind| Some(grants.revoke(&token?, kind).await);
+        let (refresh, access) = tokio::join!(
+            revoke(credentials.refresh_token, "refresh_token"),
+            revoke(credentials.access_token, "access_token")
+        );
+        refresh.or(access).unwrap_or(false)
     }
 
     /// Deletes the account if its plugin is gone, and any tokens that are not in use. Returns how many have to wait.

@@ -66,18 +66,25 @@ pub fn choose(
     let chosen =
         candidates.into_iter().find_map(|(origin, id)| Some((origin, id.filter(|id| !id.is_empty())?)));
     let Some((origin, id)) = chosen else {
-        let can_register =
-            metadata.registration_endpoint.is_some() && asked.method != SignInMethod::ClientCredentials;
-        return if can_register {
-            Ok(Choice::Register(last))
-        } else {
-            Err(needs_client(provider, "does not register this client by itself"))
+        let (lack, hint) = match asked.method {
+            _ if asked.client_secret.is_some() => ("A client's secret needs the client's id.", "Give both."),
+            SignInMethod::ClientCredentials => (
+                "A sign-in with no user needs a client that you have registered.",
+                "Give its id and its secret.",
+            ),
+            _ if metadata.registration_endpoint.is_some() => return Ok(Choice::Register(last)),
+            _ => return Err(needs_client(provider, "does not register clients by itself")),
         };
+        return Err(Error::new(ErrorCode::NeedsClient, lack, hint));
     };
     let same = last.filter(|last| last.client.id == id);
     let secret = asked.client_secret.clone().or(same.as_ref().and_then(|same| same.secret.clone()));
     if asked.method == SignInMethod::ClientCredentials && secret.is_none() {
-        return Err(needs_client(provider, "needs the client's secret for a sign-in with no user"));
+        return Err(Error::new(
+            ErrorCode::NeedsClient,
+            "A sign-in with no user needs the client's secret.",
+            "Give that too.",
+        ));
     }
     let redirect =
         asked.redirect.clone().or(same.and_then(|same| same.client.redirect)).or(declared.redirect.clone());

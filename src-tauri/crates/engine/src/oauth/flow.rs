@@ -24,6 +24,9 @@ use crate::engine::Engine;
 /// A browser that comes back late is still told what became of its sign-in, for this long.
 const LAST_PAGE_LIMIT: Duration = Duration::from_secs(15 * 60);
 
+/// A sign-in that nobody waits for by then has lost its front end.
+const ATTENDANCE_LIMIT: Duration = Duration::from_secs(15);
+
 pub struct Flow {
     pub plugin: String,
     pub arrivals: Arrivals,
@@ -37,13 +40,17 @@ pub struct Flow {
 pub struct Arrivals {
     state: Option<String>,
     urls: mpsc::Sender<Url>,
+    /// Set once a front end waits for the end.
+    pub attended: CancellationToken,
     outcome: watch::Receiver<Option<Result<()>>>,
 }
 
 impl Arrivals {
     /// One with the wrong `state` is somebody else's, and does not end the sign-in.
     pub async fn arrive(self, url: Url) -> Result<()> {
-        if !url.query_pairs().any(|(name, value)| name == "state" && Some(&*value) == self.state.as_deref()) {
+        let parameters: HashMap<_, _> = url.query_pairs().into_owned().collect();
+        let is_answer = parameters.contains_key("code") || parameters.contains_key("error");
+        if !is_answer || self.state.is_none() || parameters.get("state") != self.state.as_ref() {
             let hint = "Use the whole address at which the browser ended, from the latest attempt.";
             return Err(Error::new(
                 ErrorCode::SignInFailed,
@@ -51,7 +58,10 @@ impl Arrivals {
                 hint,
             ));
         }
-        let _ = self.urls.try_send(url);
+        tokio::select! {
+            () = self.attended.cancelled() => drop(self.urls.try_send(url)),
+            outcome = self.clone().outcome() => return outcome,
+        }
         self.outcome().await
     }
 
@@ -75,7 +85,7 @@ struct Party {
 
 impl Party {
     fn grants(&self) -> Grants<'_> {
-        Grants { engine: &self.engine, provider: &self.provider, identity: &self.identity }
+        Grants::new(&self.engine, &self.provider, &self.identity)
     }
 }
 
@@ -138,8 +148,16 @@ impl Flow {
         };
 
         let (ended, outcome) = watch::channel(None);
-        let (arrivals, abandon, account) =
-            (Arrivals { state, urls, outcome }, CancellationToken::new(), engine.accounts.of(&shown.plugin));
+        let (arrivals, abandon, account) = (
+            Arrivals { state, urls, outcome, attended: CancellationToken::new() },
+            CancellationToken::new(),
+            engine.accounts.of(&shown.plugin),
+        );
+        let attended = timeout(ATTENDANCE_LIMIT, arrivals.attended.clone().cancelled_owned());
+        let tokens = async {
+            attended.await.map_err(|_| abandoned())?;
+            tokens.await
+        };
         let waiting = abandon.clone().run_until_cancelled_owned(timeout(limit, tokens));
         tokio::spawn(async move {
             let signed_in = async {
@@ -149,7 +167,10 @@ impl Flow {
                     .sign_in(party.sign_in(method, audience), party.identity.clone(), tokens, is_step_up)
                     .await
             };
-            let outcome = signed_in.await;
+            let outcome = signed_in.await.map_err(|error| match error.code {
+                ErrorCode::NeedsSignIn => Error { code: ErrorCode::SignInFailed, ..error },
+                _ => error,
+            });
             match &outcome {
                 Ok(()) => {
                     let note = format!(

@@ -1,6 +1,7 @@
 //! The ways of getting and giving up tokens, on the `oauth2` crate.
 
 use std::pin::Pin;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use base64::Engine as _;
@@ -24,7 +25,7 @@ use url::Url;
 
 use super::clients::Identity;
 use super::discovery::Provider;
-use super::network::{Answer, exchange};
+use super::network::{self, Answer, exchange};
 use crate::engine::Engine;
 use crate::mask::Mask;
 
@@ -74,6 +75,8 @@ pub struct Grants<'a> {
     pub engine: &'a Engine,
     pub provider: &'a Provider,
     pub identity: &'a Identity,
+    /// The pause that the provider has asked for, with a 429 or a 503.
+    pub asked_pause: OnceLock<Duration>,
 }
 
 /// Adds RFC 8707's parameter to any of `oauth2`'s request builders, which share no trait.
@@ -87,11 +90,19 @@ macro_rules! for_resource {
     };
 }
 
+fn form_encoded(text: &str) -> String {
+    url::form_urlencoded::byte_serialize(text.as_bytes()).collect()
+}
+
 fn as_scopes(scopes: &[String]) -> impl Iterator<Item = Scope> {
     scopes.iter().cloned().map(Scope::new)
 }
 
-impl Grants<'_> {
+impl<'a> Grants<'a> {
+    pub fn new(engine: &'a Engine, provider: &'a Provider, identity: &'a Identity) -> Self {
+        Self { engine, provider, identity, asked_pause: OnceLock::new() }
+    }
+
     fn client(&self) -> Client {
         let Identity { client, secret } = self.identity;
         let public = oauth2::Client::new(ClientId::new(client.id.clone()))
@@ -130,23 +141,23 @@ impl Grants<'_> {
         Authorization { verifier, redirect, .. }: Authorization,
         code: String,
     ) -> Result<Tokens> {
-        let client = self.client().set_redirect_uri(redirect);
+        let (client, proof) = (self.client().set_redirect_uri(redirect), verifier.secret().clone());
         let request = client.exchange_code(AuthorizationCode::new(code.clone())).set_pkce_verifier(verifier);
-        self.tokens(for_resource!(self, request).request_async(self).await, &code)
+        self.tokens(for_resource!(self, request).request_async(self).await, &[&code, &proof])
     }
 
     pub async fn refresh(&self, Secret(token): &Secret) -> Result<Tokens> {
         let (client, refresh_token) = (self.client(), RefreshToken::new(token.clone()));
         self.tokens(
             for_resource!(self, client.exchange_refresh_token(&refresh_token)).request_async(self).await,
-            token,
+            &[token],
         )
     }
 
     pub async fn by_client_credentials(&self, scopes: &[String]) -> Result<Tokens> {
         let client = self.client();
         let request = client.exchange_client_credentials().add_scopes(as_scopes(scopes));
-        self.tokens(for_resource!(self, request).request_async(self).await, "")
+        self.tokens(for_resource!(self, request).request_async(self).await, &[])
     }
 
     pub async fn device_code(
@@ -157,7 +168,7 @@ impl Grants<'_> {
         let client =
             self.client().set_device_authorization_url(DeviceAuthorizationUrl::from_url(endpoint.clone()));
         let request = client.exchange_device_code().add_scopes(as_scopes(scopes));
-        for_resource!(self, request).request_async(self).await.map_err(|error| self.explain(error, ""))
+        for_resource!(self, request).request_async(self).await.map_err(|error| self.explain(error, &[]))
     }
 
     pub async fn await_device(&self, code: &StandardDeviceAuthorizationResponse) -> Result<Tokens> {
@@ -166,7 +177,7 @@ impl Grants<'_> {
         let polled = for_resource!(self, client.exchange_device_access_token(code))
             .request_async(self, pause, None)
             .await;
-        self.tokens(polled, code.device_code().secret())
+        self.tokens(polled, &[code.device_code().secret()])
     }
 
     /// RFC 7009, by hand: `oauth2` refuses a loopback address here.
@@ -177,10 +188,9 @@ impl Grants<'_> {
         };
         let Identity { client, secret } = self.identity;
         let mut form = vec![("token", token.as_str()), ("token_type_hint", kind)];
-        let encoded = |text: &str| url::form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>();
         match secret {
             Some(Secret(secret)) if !client.sends_secret_in_body => {
-                request = request.basic_auth(encoded(&client.id), Some(encoded(secret)))
+                request = request.basic_auth(form_encoded(&client.id), Some(form_encoded(secret)))
             }
             _ => form.extend(
                 [("client_id", &*client.id)]
@@ -194,7 +204,7 @@ impl Grants<'_> {
     fn tokens<E: ErrorResponse>(
         &self,
         outcome: Result<Response, RequestTokenError<Error, E>>,
-        sent: &str,
+        sent: &[&str],
     ) -> Result<Tokens> {
         let response = outcome.map_err(|error| self.explain(error, sent))?;
         let access = response.access_token().secret();
@@ -216,7 +226,7 @@ impl Grants<'_> {
     }
 
     /// A provider may quote what it was `sent`, so that is masked.
-    fn explain<E: ErrorResponse>(&self, error: RequestTokenError<Error, E>, sent: &str) -> Error {
+    fn explain<E: ErrorResponse>(&self, error: RequestTokenError<Error, E>, sent: &[&str]) -> Error {
         let refusal = match error {
             RequestTokenError::Request(error) => return error,
             RequestTokenError::ServerResponse(refusal) => json!(refusal),
@@ -224,8 +234,12 @@ impl Grants<'_> {
                 json!({"error": "its answer is not a token"})
             }
         };
+        let Identity { client, secret } = self.identity;
+        let secrets = secret.iter().flat_map(|Secret(secret)| {
+            [secret.clone(), format!("{}:{}", form_encoded(&client.id), form_encoded(secret))]
+        });
         let mask =
-            Mask::new([sent].into_iter().chain(self.identity.secret.as_ref().map(|secret| &*secret.0)));
+            Mask::new(sent.iter().copied().chain(secrets.collect::<Vec<_>>().iter().map(String::as_str)));
         let text = |key: &str| {
             mask.apply(refusal[key].as_str().unwrap_or_default()).chars().take(300).collect::<String>()
         };
@@ -282,7 +296,13 @@ impl<'c> AsyncHttpClient<'c> for Grants<'_> {
             let (parts, body) = request.into_parts();
             let url = Url::parse(&parts.uri.to_string()).map_err(Error::internal)?;
             let request = self.provider.network(self.engine).request(parts.method, &url).await?;
-            Ok(standardized(exchange(request.headers(parts.headers).body(body), &url).await?))
+            let response = network::send(request.headers(parts.headers).body(body), &url).await?;
+            let pause = response
+                .headers()
+                .get(reqwest::header::RETRY_AFTER)
+                .and_then(|value| value.to_str().ok()?.parse().ok());
+            pause.map(|seconds| self.asked_pause.set(Duration::from_secs(seconds)));
+            Ok(standardized(network::read(response, &url).await?))
         })
     }
 }

@@ -75,6 +75,12 @@ impl Accounts {
         });
     }
 
+    /// The last step-up has helped, so it does not count against the next.
+    pub fn note_answered_call(&self, name: &str) {
+        let account = self.find(name).filter(|account| account.read(|record, _| record.step_ups > 0));
+        account.map(|account| account.note(|record| record.step_ups = 0));
+    }
+
     /// The reasons not to start that are known without asking anyone.
     pub fn check(&self, engine: &Engine, plugin: &Installed) -> Result<()> {
         let Some(account) = self.find(plugin.name()).filter(|_| plugin.plan.can_sign_in()) else {
@@ -120,8 +126,12 @@ impl Accounts {
                 (None, _, Some(_)) => AccountState::Expired,
                 (None, _, None) => AccountState::SignedOut,
             },
-            provider: sign_in.map(|sign_in| sign_in.provider.host()),
-            who: sign_in.and_then(|sign_in| sign_in.who.clone()),
+            provider: sign_in
+                .map(|sign_in| sign_in.provider.host())
+                .or(record.ended.clone().map(|(provider, _)| provider)),
+            who: sign_in
+                .and_then(|sign_in| sign_in.who.clone())
+                .or(record.ended.clone().and_then(|(_, who)| who)),
             scopes: sign_in.map(|sign_in| sign_in.scopes.clone()).unwrap_or_default(),
             wanted_scopes: sign_in.map(|_| record.wanted_scopes.clone()).unwrap_or_default(),
             since: sign_in.map(|sign_in| time(sign_in.since)),

@@ -134,17 +134,15 @@ pub async fn exchange(request: RequestBuilder, url: &Url) -> Result<Answer> {
     read(send(request, url).await?, url).await
 }
 
-async fn send(request: RequestBuilder, url: &Url) -> Result<Response> {
-    let response = request.send().await.map_err(|error| unreachable(url, &http::cause(error)))?;
+pub async fn send(request: RequestBuilder, url: &Url) -> Result<Response> {
+    request.send().await.map_err(|error| unreachable(url, &http::cause(error)))
+}
+
+pub async fn read(response: Response, url: &Url) -> Result<Answer> {
     let status = response.status();
     if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS {
         return Err(unreachable(url, &format!("it answered with HTTP status {}", status.as_u16())));
     }
-    Ok(response)
-}
-
-async fn read(response: Response, url: &Url) -> Result<Answer> {
-    let status = response.status();
     let body = http::read_body(response, MAX_ANSWER_BYTES)
         .await
         .map_err(|error| unreachable(url, &http::cause(error)))?;

@@ -44,6 +44,7 @@ pub async fn plan(engine: &Engine, asked: SignInRequest) -> Result<Planned> {
         (engine.accounts.of(&asked.name), plugin.plan.manifest.oauth.clone().unwrap_or_default());
     let record = account.record();
     let provider = discover(engine, &declared, server.as_ref(), &record.challenge).await?;
+    provider.zone.check(&provider.metadata.token_endpoint).await?;
     let methods = methods(&provider);
     check_method(&provider, &methods, asked.method)?;
     let client = clients::choose(&asked, &declared, &provider, account.identity().await?)?;

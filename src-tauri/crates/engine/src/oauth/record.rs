@@ -24,6 +24,8 @@ pub struct Record {
     /// Outlasts a sign-in, so that the next one needs no new registration.
     pub client: Option<OAuthClient>,
     pub sign_in: Option<SignIn>,
+    /// The provider and the user of a sign-in that the provider has ended.
+    pub ended: Option<(String, Option<String>)>,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

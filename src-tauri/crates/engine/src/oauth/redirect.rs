@@ -90,11 +90,7 @@ impl Redirect {
 
 fn page(outcome: &Result<()>) -> Response<Full<Bytes>> {
     let (status, title, detail) = match outcome {
-        Ok(()) => (
-            StatusCode::OK,
-            "You are signed in",
-            "You can close this tab and go back to Plugyard.".to_owned(),
-        ),
+        Ok(()) => (StatusCode::OK, "You are signed in", "You can close this tab.".to_owned()),
         Err(error) => {
             let cause = error.message.lines().next().unwrap_or_default();
             (

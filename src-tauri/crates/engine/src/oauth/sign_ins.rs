@@ -77,8 +77,11 @@ impl SignIns {
             .get(id)
             .map(|flow| (flow.plugin.clone(), flow.arrivals.clone(), flow.abandoned.clone()));
         let (plugin, arrivals, abandoned) = found.ok_or_else(unknown)?;
-        let _abandon_if_cancelled = abandoned.drop_guard();
-        request.cancellable(arrivals.outcome()).await.map(|()| plugin)
+        arrivals.attended.cancel();
+        // Past the point at which it can be abandoned, it still counts.
+        request.cancel.run_until_cancelled(arrivals.clone().outcome()).await;
+        abandoned.cancel();
+        arrivals.outcome().await.map(|()| plugin)
     }
 
     pub async fn paste(&self, PastedRedirect { id, url }: PastedRedirect) -> Result<()> {

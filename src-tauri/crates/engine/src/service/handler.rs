@@ -162,7 +162,7 @@ impl Handler for Call {
 
     async fn read_logs(&self, LogQuery { name, after, limit }: LogQuery) -> Result<LogPage> {
         self.engine.store.plugin(&name)?;
-        self.engine.logs.read(&name, after, limit as usize)
+        crate::sync::step_aside(|| self.engine.logs.read(&name, after, limit as usize))
     }
 
     async fn allow(&self, ChangeRight { name, permission }: ChangeRight) -> Result<PluginDetail> {

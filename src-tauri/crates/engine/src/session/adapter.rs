@@ -8,7 +8,10 @@ use std::sync::Arc;
 
 use futures_util::StreamExt;
 use rmcp::RoleClient;
-use rmcp::model::{CustomResult, GetExtensions, JsonRpcMessage, RequestId, ServerResult};
+use rmcp::model::{
+    ClientRequest, CustomRequest, CustomResult, JsonRpcMessage, JsonRpcRequest, RequestId, RequestMetaObject,
+    ServerResult,
+};
 use rmcp::service::{RxJsonRpcMessage, TxJsonRpcMessage};
 use rmcp::transport::Transport;
 use serde_json::{Value, json};
@@ -33,6 +36,18 @@ pub struct Adapter {
 impl Adapter {
     pub fn new(link: Link, routing: Arc<Routing>) -> Self {
         Self { link, routing, handshake: None, questions: HashMap::new() }
+    }
+
+    /// Moves the params into the message, where serializing `request` would copy them twice.
+    fn depart(&self, id: i64, CustomRequest { method, params, mut extensions }: CustomRequest) -> Outgoing {
+        let mut fields = extensions.remove::<RequestMetaObject>().unwrap_or_default().0.0;
+        fields.insert(meta::PROGRESS_TOKEN.to_owned(), id.into());
+        let mut params = params.unwrap_or_default();
+        params["_meta"] = fields.into();
+        let flight = extensions.remove::<Arc<Flight>>();
+        let headers = flight.as_ref().map(|flight| flight.call.headers.clone()).unwrap_or_default();
+        flight.into_iter().for_each(|flight| self.routing.depart(id, flight));
+        Outgoing { message: message::request(id, &method, params), headers }
     }
 
     fn take(&mut self, received: Value, during: Option<i64>) -> Option<RxJsonRpcMessage<RoleClient>> {
@@ -91,19 +106,19 @@ impl Transport<RoleClient> for Adapter {
         &mut self,
         sent: TxJsonRpcMessage<RoleClient>,
     ) -> impl Future<Output = Result<(), Fault>> + Send + 'static {
-        let mut outgoing = Outgoing::from(json!(sent));
-        if let (JsonRpcMessage::Request(sent), Some(id)) = (&sent, outgoing.message["id"].as_i64()) {
-            match sent.request.extensions().get::<Arc<Flight>>() {
-                Some(flight) => {
-                    outgoing.message["params"]["_meta"][meta::PROGRESS_TOKEN] = id.into();
-                    outgoing.headers.clone_from(&flight.call.headers);
-                    self.routing.depart(id, flight.clone());
-                }
-                None => self.handshake = Some(id),
+        let outgoing = match sent {
+            JsonRpcMessage::Request(JsonRpcRequest {
+                id: RequestId::Number(id),
+                request: ClientRequest::CustomRequest(request),
+                ..
+            }) => self.depart(id, request),
+            own => {
+                let message = json!(own);
+                self.handshake = message["id"].as_i64().or(self.handshake);
+                message["params"]["requestId"].as_i64().inspect(|cancelled| self.routing.abandon(*cancelled));
+                message.into()
             }
-        } else if let Some(cancelled) = outgoing.message["params"]["requestId"].as_i64() {
-            self.routing.abandon(cancelled);
-        }
+        };
         self.link.outlet.clone().send(outgoing)
     }
 

@@ -154,7 +154,7 @@ impl Session {
             return Err(RequestError::Refused(RpcError::invalid_params("Unknown requestState.", None)));
         }
         if let (Era::Legacy, Some(level)) = (self.era(), call.traits.log_level) {
-            self.lower_log_level(level).await;
+            Box::pin(self.lower_log_level(level)).await;
         }
         self.fly(method, params, Flight::new(call.clone(), false), limit).await
     }
@@ -199,7 +199,10 @@ impl Session {
         };
         let id = unanswered.id.take();
         match answer {
-            Ok(ServerResult::CustomResult(result)) => Ok(result.0),
+            Ok(ServerResult::CustomResult(mut result)) => {
+                self.mask().apply_learned_to_json(&mut result.0);
+                Ok(result.0)
+            }
             // It has been replaced by a server of another revision, which a new handshake finds.
             Err(ServiceError::McpError(refusal)) if refusal.code == RpcCode::UNSUPPORTED_PROTOCOL_VERSION => {
                 Err(RequestError::Fault(Fault::SessionLost))

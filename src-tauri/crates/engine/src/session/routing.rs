@@ -189,27 +189,32 @@ impl Routing {
         params: Value,
         during: Option<i64>,
     ) -> impl Future<Output = Result<Value, RpcError>> {
-        let listener = self.listener(during);
+        let caller = self.listener(during).filter(|listener| matches!(listener, Listener::Flight(_)));
+        let owner = self.owner.clone().map(Listener::User);
         async move {
             match method.as_str() {
                 method::PING => Ok(json!({})),
                 method::LIST_ROOTS if self.owner.is_none() => Ok(self.own_roots()),
+                // Its owner's roots do not belong to a call, though a modern client can be asked only in one.
                 method::LIST_ROOTS => {
-                    self.ask(listener, method, params).await.or_else(|_| Ok(self.own_roots()))
+                    self.ask([owner, caller], method, params).await.or_else(|_| Ok(self.own_roots()))
                 }
-                method::ELICIT | method::SAMPLE => self.ask(listener, method, params).await,
+                // The call that it was taken for may end before the user has answered.
+                method::ELICIT | method::SAMPLE => self.ask([caller, owner], method, params).await,
                 _ => Err(mcp::method_not_found(&method)),
             }
         }
     }
 
+    /// Tries the second listener if the first lets the question drop.
     async fn ask(
         &self,
-        listener: Option<Listener>,
+        listeners: [Option<Listener>; 2],
         method: String,
         params: Value,
     ) -> Result<Value, RpcError> {
-        let Some(listener) = listener else {
+        let listeners: Vec<_> = listeners.into_iter().flatten().collect();
+        let Some(first) = listeners.first() else {
             self.log.note(&format!(
                 "Refused its {method}: no client, or more than one, could have been meant. A `per-client` plugin can always ask."
             ));
@@ -218,16 +223,33 @@ impl Routing {
                 None,
             ));
         };
-        self.note_elicitation(&params, listener.user());
-        let flight = if let Listener::Flight(flight) = &listener { Some(flight) } else { None };
+        let user = first
+            .user()
+            .ok_or_else(|| RpcError::invalid_request("Only an AI client can answer this.", None))?;
+        self.note_elicitation(&params, Some(user));
+        let flight = listeners
+            .iter()
+            .find_map(|listener| if let Listener::Flight(flight) = listener { Some(flight) } else { None });
         let _waiting = flight.map(|flight| flight.questions.clone());
-        let (reply, answer) = oneshot::channel();
-        let _ = listener.asides().try_send(Aside::Question(Question { method, params, reply }));
-        let answer = timeout(QUESTION_LIMIT, answer).await;
+        let asking = async {
+            for listener in &listeners {
+                let (reply, answer) = oneshot::channel();
+                let _ = listener.asides().try_send(Aside::Question(Question {
+                    method: method.clone(),
+                    params: params.clone(),
+                    reply,
+                }));
+                if let Ok(answer) = answer.await {
+                    return Some(answer);
+                }
+            }
+            None
+        };
+        let answer = timeout(QUESTION_LIMIT, asking).await;
         flight.inspect(|flight| flight.note_sign());
         answer
             .ok()
-            .and_then(Result::ok)
+            .flatten()
             .unwrap_or_else(|| Err(RpcError::internal_error("The client did not answer.", None)))
     }
 

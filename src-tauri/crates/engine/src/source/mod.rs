@@ -112,7 +112,7 @@ impl Source {
 impl fmt::Display for Source {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Catalog(name) => write!(formatter, "{name}, from the built-in catalog"),
+            Self::Catalog(name) => write!(formatter, "{name} in the built-in catalog"),
             Self::Path(path) | Self::Linked(path) => write!(formatter, "{}", path.display()),
             // The query may hold a download token.
             Self::Url(url) | Self::Endpoint(url) => {

@@ -24,7 +24,7 @@ pub use secrets::SecretEntry;
 use tokio::sync::watch;
 pub use tuning::{Limits, Tuning};
 
-use crate::sync::lock;
+use crate::sync::{lock, step_aside};
 
 pub struct Store {
     connection: Mutex<Connection>,
@@ -60,9 +60,13 @@ impl Store {
 
     fn transaction<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         let mut connection = lock(&self.connection);
+        let changes_before = connection.total_changes();
         let transaction = connection.transaction().map_err(failure)?;
         let value = work(&transaction).map_err(failure)?;
-        transaction.commit().map_err(failure)?;
+        // Only a write waits for the disk.
+        let has_written = transaction.total_changes() > changes_before;
+        if has_written { step_aside(|| transaction.commit()) } else { transaction.commit() }
+            .map_err(failure)?;
         Ok(value)
     }
 }

@@ -14,6 +14,7 @@ use crate::engine::Engine;
 use crate::logs::LogWriter;
 use crate::session::{Setting, User};
 use crate::store::Installed;
+use crate::sync::step_aside;
 
 /// The reasons not to start that are known without trying.
 pub fn check_startable(engine: &Engine, plugin: &Installed) -> Result<()> {
@@ -67,7 +68,7 @@ pub async fn prepare(
     let policy =
         confinement::plugin_policy(engine, &plugin.plan, &plugin.values, &plugin.grants, &plugin.environment);
     confinement::create_missing(&policy);
-    let confined = sandbox.confine(&policy, program).map_err(|error| {
+    let confined = step_aside(|| sandbox.confine(&policy, program)).map_err(|error| {
         let message = format!("The sandbox for `{}` could not be set up: {error}.", plugin.name());
         Error::new(
             ErrorCode::StartFailed,

@@ -199,7 +199,7 @@ async fn lease(
     let keeper = engine.supervisor.keeper_for(plugin, user);
     if let Some(running) = keeper.phase().running.filter(|running| running.token.is_some())
         && let Some(bearer) = engine.accounts.bearer(plugin, None, running.session.mask().clone())
-        && running.token != Some(bearer.required_token().await?)
+        && running.token != Some(Box::pin(bearer.required_token()).await?)
     {
         running.renew();
     }
@@ -222,6 +222,9 @@ pub async fn request(
     let first = lease(engine, &plugin, call.user.as_ref(), Purpose::Call).await?;
     let spare = first.running.pid.is_none().then(|| params.clone());
     let outcome = first.running.request(&plugin, method, params, call).await;
+    if outcome.is_ok() && spare.is_some() {
+        engine.accounts.note_answered_call(name);
+    }
     match (outcome, spare) {
         (Err(CallError::Unavailable(Error { code: ErrorCode::SessionLost, .. })), Some(params)) => {
             first.running.renew();

@@ -57,7 +57,7 @@ test("a sign-in", async (t) => {
       secret: "not-the-secret",
     });
     assert.match((await visit(await consent(login.url))).html, /not signed in/);
-    assert.match((await login.fails("needs-sign-in")).hint, /the secret/);
+    assert.match((await login.fails("sign-in-failed")).hint, /the secret/);
     assert.equal(await keychain.search(), "");
   });
 

@@ -65,6 +65,17 @@ test("a refresh", async (t) => {
     });
   }
 
+  await harmless("is not tried again within a Retry-After", async () => {
+    let attempts = 0;
+    provider.disturb = (_, response) => {
+      attempts += 1;
+      return response.writeHead(429, { "retry-after": "600" }).end();
+    };
+    for (const message of ["first", "second"]) await failureOf(client, "notes", message);
+    provider.disturb = null;
+    assert.equal(attempts, 1);
+  });
+
   await harmless("hides one 502 from the call", async () => {
     provider.disturb = (_, response) => {
       provider.disturb = null;
@@ -139,15 +150,18 @@ test("a refresh", async (t) => {
     await provider.revokeLatest();
     for (const failure of await Promise.all(Array.from({ length: 10 }, () => failureOf(client, "notes")))) {
       assert.match(failure, RECONNECT);
+      assert.doesNotMatch(failure, /refuses even a new token/);
     }
-    await until("the user is notified", () => /notes.*has ended.*Accounts/.test(notifications().at(-1)));
+    await until("the user is notified", () => /notes.*has ended.*Accounts/.test(notifications().join("")));
     await world.restartService();
     assert.equal(await stateOf(world, "notes"), "needs-sign-in");
-    assert.equal((await accountOf(world, "notes")).state, "expired");
+    const { state, who } = await accountOf(world, "notes");
+    assert.deepEqual([state, who], ["expired", "ada@example.test"]);
     assert.deepEqual(await toolNames(client), ["notes__echo"]);
     assert.match(await failureOf(client, "notes"), RECONNECT);
     assert.equal(await keychain.search(), "");
-    assert.deepEqual([provider.refreshes().length - before, notifications().length - notified], [1, 1]);
+    assert.equal(provider.refreshes().length - before, 1);
+    assert.equal(notifications().length - notified, 1, notifications().join(""));
 
     await signIn(world, "notes");
     await assertEchoes(client, "notes");

@@ -77,13 +77,14 @@ test("an account", async (t) => {
     assert.equal(provider.issued().length, 1);
   });
 
-  await t.test("is replaced by a new sign-in, with the same registration", async () => {
+  await t.test("is replaced and revoked by another user's sign-in, with the same registration", async () => {
     const old = provider.latest();
     assert.equal((await signIn(world, "notes", { user: "grace" })).who, "grace@example.test");
     await assertEchoes(client, "notes");
     assert.equal(server.callers.at(-1), "grace");
     assert.equal(provider.at("registration").length, 1);
     assert.ok(!(await keychain.search()).includes(old.refresh_token));
+    await assertRevoked(old);
     assert.equal(opened().length, 1, "--no-browser opens none");
   });
 

@@ -63,7 +63,7 @@ test("no token is left", async (t) => {
     provider.stop();
     const { code, stdout } = await world.run(["logout", "notes"]);
     assert.equal(code, 0);
-    assert.match(stdout, /check the connected apps/);
+    assert.match(stdout, /did not confirm/);
     assert.equal(await keychain.search(), "");
     assert.equal((await accountOf(world, "notes")).state, "signed-out");
   });

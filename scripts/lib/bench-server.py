@@ -1,4 +1,4 @@
-"""An MCP server that starts quickly, with one tool that times a download from a loopback port."""
+"""An MCP server that does as little as it can, so that what is around it is what gets measured."""
 
 import json
 import socket
@@ -11,7 +11,14 @@ def download(port):
     with socket.create_connection(("127.0.0.1", port)) as connection:
         while count := connection.recv_into(buffer):
             received += count
-    return {"bytes": received, "seconds": time.perf_counter() - start}
+    return {"content": [], "structuredContent": {"bytes": received, "seconds": time.perf_counter() - start}}
+
+
+def echo(text):
+    return {"content": [{"type": "text", "text": text}]}
+
+
+TOOLS = {"download": download, "echo": echo, "blob": lambda size: echo("x" * size)}
 
 
 def answer(method, params):
@@ -19,8 +26,10 @@ def answer(method, params):
         server = {"name": "bench", "version": "1.0.0"}
         return {"protocolVersion": params["protocolVersion"], "capabilities": {"tools": {}}, "serverInfo": server}
     if method == "tools/list":
-        return {"tools": [{"name": "download", "inputSchema": {"type": "object"}}]}
-    return {"content": [], "structuredContent": download(params["arguments"]["port"])}
+        return {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in TOOLS]}
+    if method == "tools/call":
+        return TOOLS[params["name"]](**params["arguments"])
+    return {}
 
 
 for line in sys.stdin:

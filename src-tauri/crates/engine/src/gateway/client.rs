@@ -133,7 +133,7 @@ impl Client {
         });
         let (attending, changes) = (client.clone(), subscriptions::list_changes(&client));
         tokio::spawn(async move {
-            let announcing = changes.for_each(|kind| std::future::ready(attending.announce(kind)));
+            let announcing = changes.map(|kind| attending.announce(kind)).collect::<()>();
             gone.run_until_cancelled(async { tokio::join!(attending.attend(asides), announcing) }).await;
             *lock(&attending.state) = State::default();
             attending.parked.clear();

@@ -75,7 +75,9 @@ impl Client {
     fn take_notification(self: &Arc<Self>, method: &str, params: &Value) {
         match method {
             method::CANCELLED => {
-                drop(lock(&self.state).requests.get(&params["requestId"]).inspect(|request| request.cancel()))
+                if let Some(request) = lock(&self.state).requests.get(&params["requestId"]) {
+                    request.cancel();
+                }
             }
             method::ROOTS_CHANGED => {
                 let client = self.clone();

@@ -37,7 +37,10 @@ impl Session {
         let is_declared = self.capabilities[kind.capability()].is_object();
         let (mut listed, mut cursors, mut bytes, mut params) = (Vec::new(), HashSet::new(), 0, json!({}));
         // Many servers have tools without declaring them.
-        while is_declared || kind == Kind::Tool {
+        if !is_declared && kind != Kind::Tool {
+            return Ok(listed);
+        }
+        loop {
             let mut page = match self.errand(kind.list_method(), params, None).await {
                 // Its tools are worth having without its prompts or resources.
                 Err(RequestError::Refused(refusal))

@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 import { useOpenedFiles, useServiceWatch } from "@/backend";
 import { HeldRequest } from "@/blocked/HeldRequest";
 import { Notice } from "@/components/Notice";
+import { AccountsScreen } from "@/screens/accounts/AccountsScreen";
 import { ActivityScreen } from "@/screens/activity/ActivityScreen";
 import { ClientsScreen } from "@/screens/clients/ClientsScreen";
 import { DiscoverScreen } from "@/screens/discover/DiscoverScreen";
@@ -10,6 +11,7 @@ import { PluginScreen } from "@/screens/plugin/PluginScreen";
 import { PluginsScreen } from "@/screens/plugins/PluginsScreen";
 import { ReviewScreen } from "@/screens/review/ReviewScreen";
 import { SettingsScreen } from "@/screens/settings/SettingsScreen";
+import { SignInDialog } from "@/sign-in/SignInDialog";
 import styles from "./App.module.css";
 import { NavigationContext, type Route, type Source } from "./navigation";
 import { enqueue } from "./reviewQueue";
@@ -20,7 +22,8 @@ export function App() {
   const [route, go] = useState<Route>({ screen: "plugins" });
   const [queue, setQueue] = useState<Source[]>([]);
   const review = useCallback((source: Source) => setQueue((now) => enqueue(now, source)), []);
-  const navigation = useMemo(() => ({ go, review }), [review]);
+  const [signingIn, signIn] = useState<string | null>(null);
+  const navigation = useMemo(() => ({ go, review, signIn }), [review]);
   useOpenedFiles(useCallback((source) => review({ source }), [review]));
   const outage = useServiceWatch();
   const [reviewing, ...waiting] = queue;
@@ -47,6 +50,7 @@ export function App() {
           onClose={() => setQueue((now) => now.filter((queued) => queued !== reviewing))}
         />
       )}
+      {signingIn && <SignInDialog key={signingIn} name={signingIn} onClose={() => signIn(null)} />}
     </NavigationContext>
   );
 }
@@ -59,6 +63,8 @@ function Screen({ route }: { route: Route }) {
       return <DiscoverScreen />;
     case "clients":
       return <ClientsScreen />;
+    case "accounts":
+      return <AccountsScreen />;
     case "activity":
       return <ActivityScreen />;
     case "settings":

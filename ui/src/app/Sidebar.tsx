@@ -1,4 +1,4 @@
-import { Activity, AppWindow, Compass, Plug, Settings } from "lucide-react";
+import { Activity, AppWindow, CircleUserRound, Compass, Plug, Settings } from "lucide-react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import icon from "../../../icons/icon.svg";
@@ -9,6 +9,7 @@ const PLACES = [
   { screen: "plugins", Icon: Plug },
   { screen: "discover", Icon: Compass },
   { screen: "clients", Icon: AppWindow },
+  { screen: "accounts", Icon: CircleUserRound },
   { screen: "activity", Icon: Activity },
   { screen: "settings", Icon: Settings },
 ] as const;

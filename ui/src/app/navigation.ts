@@ -4,7 +4,7 @@ export type PluginTab =
   "overview" | "tools" | "prompts" | "resources" | "settings" | "limits" | "permissions" | "logs";
 
 export type Route =
-  | { screen: "plugins" | "discover" | "clients" | "activity" | "settings" }
+  | { screen: "plugins" | "discover" | "clients" | "accounts" | "activity" | "settings" }
   | { screen: "plugin"; name: string; tab: PluginTab };
 
 export interface Source {
@@ -16,6 +16,8 @@ export interface Navigation {
   go: (route: Route) => void;
   /** Queues a review. Every way of adding a plugin ends here. */
   review: (source: Source) => void;
+  /** Opens the sign-in dialog for a plugin. */
+  signIn: (name: string) => void;
 }
 
 export const NavigationContext = createContext<Navigation | null>(null);

@@ -75,6 +75,7 @@ function staleKeys(event: Event): Key[] {
         ["plugin.list"],
         ["plugin.show"],
         ["plugin.offering"],
+        ["account.list"],
         ["catalog.list"],
         ["blocked.list"],
         ["gateway.served"],
@@ -90,7 +91,7 @@ function staleKeys(event: Event): Key[] {
     case "secrets-changed":
       return [["secrets.status"], ["plugin.list"], ["plugin.show"], ["doctor.run"]];
     case "accounts-changed":
-      return [["account.list"], ["plugin.list"], ["plugin.show"]];
+      return [["account.list"], ["plugin.list"], ["plugin.show"], ["doctor.run"]];
     case "profiles-changed":
       return [["profile.list"], ["doctor.run"]];
     case "endpoint-changed":

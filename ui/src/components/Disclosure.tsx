@@ -2,9 +2,21 @@ import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import styles from "./Disclosure.module.css";
 
-export function Disclosure({ title, children }: { title: string; children: ReactNode }) {
+interface Props {
+  title: string;
+  /** Without these two, it keeps its own state. */
+  isOpen?: boolean;
+  onToggle?: (isOpen: boolean) => void;
+  children: ReactNode;
+}
+
+export function Disclosure({ title, isOpen, onToggle, children }: Props) {
   return (
-    <details className={styles.disclosure}>
+    <details
+      className={styles.disclosure}
+      open={isOpen}
+      onToggle={(event) => onToggle?.(event.currentTarget.open)}
+    >
       <summary>
         <ChevronRight aria-hidden />
         {title}

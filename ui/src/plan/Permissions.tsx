@@ -16,9 +16,9 @@ export function Permissions({ plan, sandbox }: { plan: PlanView; sandbox: Sandbo
       <GapNotice plan={plan} />
       <div className={styles.columns}>
         {/* "It asks for nothing" would be false comfort where nothing holds it to that. */}
-        {(gap(plan) === null || asked.length > 0) && (
+        {(gap(plan) === null || asked.length > 0 || plan.account) && (
           <Section title={t("rights.can")}>
-            <RightList rights={asked} />
+            <RightList rights={asked} account={plan.account} />
           </Section>
         )}
         <Limits plan={plan} sandbox={sandbox} />

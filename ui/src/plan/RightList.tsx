@@ -1,6 +1,8 @@
-import { FolderOpen, FolderPen, Globe, KeyRound, Minus, Network } from "lucide-react";
+import { CircleUserRound, FolderOpen, FolderPen, Globe, KeyRound, Minus, Network } from "lucide-react";
 import { useTranslation } from "react-i18next";
+import type { AccountView } from "@/backend";
 import { visible } from "@/text/visible";
+import { AccountRight } from "./AccountRight";
 import styles from "./Permissions.module.css";
 import type { Right } from "./rights";
 
@@ -24,7 +26,7 @@ export function RightWords({ right: { kind, target } }: { right: Right }) {
   );
 }
 
-export function RightList({ rights }: { rights: Right[] }) {
+export function RightList({ rights, account }: { rights: Right[]; account?: AccountView | null }) {
   const { t } = useTranslation();
   return (
     <ul className={styles.list}>
@@ -37,7 +39,13 @@ export function RightList({ rights }: { rights: Right[] }) {
           </li>
         );
       })}
-      {rights.length === 0 && (
+      {account && (
+        <li>
+          <CircleUserRound aria-hidden />
+          <AccountRight account={account} />
+        </li>
+      )}
+      {rights.length === 0 && !account && (
         <li>
           <Minus aria-hidden />
           {t("rights.none")}

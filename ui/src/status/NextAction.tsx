@@ -3,16 +3,20 @@ import { useNavigation } from "@/app/navigation";
 import type { PluginSummary, Task } from "@/backend";
 import { Button } from "@/components/Button";
 import { UnlockButton } from "@/secrets/UnlockButton";
+import { SignInAgain, signInDemand } from "./SignInAgain";
 
 /** The one thing that a plugin needs from the user, if anything. */
-export function NextAction({ plugin: { name, state, mode }, task }: { plugin: PluginSummary; task: Task }) {
+export function NextAction({ plugin, task }: { plugin: PluginSummary; task: Task }) {
   const { t } = useTranslation();
-  const { go } = useNavigation();
+  const { go, signIn } = useNavigation();
+  const { name, state, mode } = plugin;
   switch (state) {
     case "needs-setup":
       return (
         <Button onPress={() => go({ screen: "plugin", name, tab: "settings" })}>{t("action.setUp")}</Button>
       );
+    case "needs-sign-in":
+      return <Button onPress={() => signIn(name)}>{t("accounts.connect")}</Button>;
     case "locked":
       return <UnlockButton />;
     case "failed":
@@ -27,6 +31,6 @@ export function NextAction({ plugin: { name, state, mode }, task }: { plugin: Pl
     case "restarting":
       return <Button onPress={() => go({ screen: "plugin", name, tab: "logs" })}>{t("action.logs")}</Button>;
     default:
-      return null;
+      return signInDemand(plugin) ? <SignInAgain name={name} /> : null;
   }
 }

@@ -11,6 +11,7 @@ import { LaunchSection } from "@/plan/LaunchSection";
 import { Signature } from "@/plan/Signature";
 import { NextAction } from "@/status/NextAction";
 import { PluginSwitch } from "@/status/PluginSwitch";
+import { SignInAgain, signInDemand } from "@/status/SignInAgain";
 import { needsUser, STATE_LOOKS } from "@/status/StateBadge";
 import { visibleLines } from "@/text/visible";
 import { ProtectionNotice } from "./ProtectionNotice";
@@ -32,6 +33,7 @@ export function Overview({
   const requests = useRequests().filter((host) => host.plugin === plan.name && !host.waiting && !host.never);
   const offering = useMethod("plugin.offering", { name: plan.name }).data;
   const dropped = status.attention.filter(({ kind }) => kind === "dropped-tool");
+  const demand = signInDemand(status);
   const facts: [string, string][] = [
     [t("plugin.protocol"), offering ? (offering.revision ?? t("plugin.protocolUnknown")) : ""],
     [t("plugin.cost"), t("common.tokens", { count: status.token_cost })],
@@ -50,10 +52,10 @@ export function Overview({
           <Notice
             tone={STATE_LOOKS[status.state].tone}
             message={status.reason}
-            hint={status.state === "needs-sign-in" ? status.next_step : undefined}
             action={<NextAction plugin={status} task={task} />}
           />
         )}
+        {demand && <Notice tone="caution" message={demand} action={<SignInAgain name={plan.name} />} />}
         <ProtectionNotice plugin={plugin} />
         {dropped.length > 0 && (
           <Notice

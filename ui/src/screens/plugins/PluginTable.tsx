@@ -8,6 +8,7 @@ import { gap } from "@/plan/rights";
 import { TaskError } from "@/secrets/TaskError";
 import { NextAction } from "@/status/NextAction";
 import { PluginSwitch } from "@/status/PluginSwitch";
+import { signInDemand } from "@/status/SignInAgain";
 import { needsUser, StateBadge } from "@/status/StateBadge";
 import { splitMessage } from "@/text/message";
 import { displayName } from "@/text/names";
@@ -62,6 +63,7 @@ function PluginRow({ plugin }: { plugin: PluginSummary }) {
     const count = plugin.attention.filter(({ kind }) => kind === wanted).length;
     if (count > 0) facts.push(t(words, { count }));
   }
+  if (signInDemand(plugin)) facts.push(t("plugins.signIn"));
   const summary = visible(facts.join(" · ").replaceAll("`", ""));
   return (
     <li className={styles.row}>

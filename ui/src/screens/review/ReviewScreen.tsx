@@ -1,5 +1,5 @@
 import { useTranslation } from "react-i18next";
-import { type Source, useNavigation } from "@/app/navigation";
+import type { Source } from "@/app/navigation";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
@@ -7,7 +7,7 @@ import { Facts } from "@/components/Facts";
 import { Stack } from "@/components/Layout";
 import { TaskError } from "@/secrets/TaskError";
 import { ApprovalBar } from "./ApprovalBar";
-import { Installed } from "./Installed";
+import { InstalledDialog } from "./InstalledDialog";
 import { Progress } from "./Progress";
 import { ReviewBody } from "./ReviewBody";
 import { useReview } from "./useReview";
@@ -21,35 +21,11 @@ interface Props extends Source {
 /** Each stage is a dialog of its own, so that focus never carries over to another stage's button. */
 export function ReviewScreen({ source, link, waiting, onClose }: Props) {
   const { t } = useTranslation();
-  const { go } = useNavigation();
   const flow = useReview({ source, link });
   const { task, shown, installed } = flow;
   const aside = waiting > 0 && <Badge>{t("review.waiting", { count: waiting })}</Badge>;
 
-  if (installed) {
-    const [first] = installed;
-    const openPlugin = (name: string, needsSetup: boolean) => {
-      go({ screen: "plugin", name, tab: needsSetup ? "settings" : "overview" });
-      onClose();
-    };
-    const footer = (
-      <>
-        {first && (
-          <Button onPress={() => openPlugin(first.name, first.state === "needs-setup")}>
-            {t("review.openPlugin")}
-          </Button>
-        )}
-        <Button variant="primary" onPress={onClose}>
-          {t("common.done")}
-        </Button>
-      </>
-    );
-    return (
-      <Dialog key="installed" title={t("review.installed")} aside={aside} onClose={onClose} footer={footer}>
-        <Installed plugins={installed} />
-      </Dialog>
-    );
-  }
+  if (installed) return <InstalledDialog plugins={installed} aside={aside} onClose={onClose} />;
 
   if (!shown && task.error) {
     const footer = (

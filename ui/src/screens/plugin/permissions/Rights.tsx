@@ -1,4 +1,4 @@
-import { FolderPlus, Plus } from "lucide-react";
+import { CircleUserRound, FolderPlus, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { type PlanView, useChange } from "@/backend";
@@ -6,6 +6,7 @@ import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/ErrorNotice";
 import styles from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
+import { AccountRight } from "@/plan/AccountRight";
 import { RIGHT_ICONS, RightWords } from "@/plan/RightList";
 import { type Right, rightOf, rights } from "@/plan/rights";
 import { AllowDialog, type Subject } from "./AllowDialog";
@@ -39,6 +40,14 @@ export function Rights({ plan }: { plan: PlanView }) {
         {secrets.map((right) => (
           <RightRow key={right.target} right={right} />
         ))}
+        {plan.account && (
+          <li className={styles.item}>
+            <CircleUserRound aria-hidden />
+            <div className={styles.text}>
+              <AccountRight account={plan.account} />
+            </div>
+          </li>
+        )}
         <li className={styles.item}>
           <small className={styles.text}>{t(permissions.length > 0 ? "grants.note" : "grants.none")}</small>
           <Button icon={Plus} onPress={() => setAllowing("host")}>

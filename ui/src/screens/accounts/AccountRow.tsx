@@ -1,0 +1,59 @@
+import { Circle, CircleCheck, type LucideIcon, TriangleAlert } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { useNavigation } from "@/app/navigation";
+import type { Account, AccountState } from "@/backend";
+import { Badge } from "@/components/Badge";
+import { Button } from "@/components/Button";
+import { Row } from "@/components/Layout";
+import { Monogram } from "@/components/Monogram";
+import { Sentence } from "@/components/Sentence";
+import type { Tone } from "@/components/tone";
+import { AccountFacts } from "@/sign-in/AccountFacts";
+import { splitMessage } from "@/text/message";
+import styles from "./Accounts.module.css";
+
+const LOOKS: Record<AccountState, { tone: Tone; icon: LucideIcon }> = {
+  "signed-in": { tone: "good", icon: CircleCheck },
+  "signed-out": { tone: "neutral", icon: Circle },
+  expired: { tone: "caution", icon: TriangleAlert },
+  "needs-more": { tone: "caution", icon: TriangleAlert },
+};
+
+export function AccountRow({ account, onDisconnect }: { account: Account; onDisconnect: () => void }) {
+  const { t } = useTranslation();
+  const { signIn } = useNavigation();
+  const { plugin: name, state, reason } = account;
+  const isOut = state === "signed-out";
+  const action = isOut ? "connect" : "reconnect";
+  return (
+    <li className={styles.account}>
+      <Monogram name={name} />
+      <Row>
+        <h2>{name}</h2>
+        <Badge {...LOOKS[state]}>{t(`accounts.state.${state}`)}</Badge>
+      </Row>
+      <Row>
+        <Button
+          variant={state === "signed-in" ? "plain" : "primary"}
+          aria-label={t(`accounts.named.${action}`, { name })}
+          onPress={() => signIn(name)}
+        >
+          {t(`accounts.${action}`)}
+        </Button>
+        {!isOut && (
+          <Button aria-label={t("accounts.named.disconnect", { name })} onPress={onDisconnect}>
+            {t("accounts.disconnect")}
+          </Button>
+        )}
+      </Row>
+      <div className={styles.details}>
+        {reason && (
+          <small>
+            <Sentence text={splitMessage(reason).headline} />
+          </small>
+        )}
+        <AccountFacts account={account} />
+      </div>
+    </li>
+  );
+}

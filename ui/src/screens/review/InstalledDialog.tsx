@@ -1,0 +1,83 @@
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import { useNavigation } from "@/app/navigation";
+import { type PluginSummary, useMethod } from "@/backend";
+import { ClientEntry } from "@/clients/ClientEntry";
+import { Button } from "@/components/Button";
+import { Dialog } from "@/components/Dialog";
+import { Stack } from "@/components/Layout";
+import { Notice } from "@/components/Notice";
+import { needsUser } from "@/status/StateBadge";
+import { splitMessage } from "@/text/message";
+import { displayName } from "@/text/names";
+
+interface Props {
+  plugins: PluginSummary[];
+  aside: ReactNode;
+  onClose: () => void;
+}
+
+const needsSignIn = ({ state }: PluginSummary) => state === "needs-sign-in";
+
+export function InstalledDialog({ plugins: installed, aside, onClose }: Props) {
+  const { t } = useTranslation();
+  const { go } = useNavigation();
+  // The sign-in happens above this dialog, which then goes on to the client's entry.
+  const latest = useMethod("plugin.list", {}).data;
+  const plugins = installed.map(
+    (plugin) => (needsSignIn(plugin) && latest?.find(({ name }) => name === plugin.name)) || plugin,
+  );
+  const [first] = plugins;
+  const open = ({ name, state }: PluginSummary) => {
+    go({ screen: "plugin", name, tab: state === "needs-setup" ? "settings" : "overview" });
+    onClose();
+  };
+  const footer = (
+    <>
+      {first && <Button onPress={() => open(first)}>{t("review.openPlugin")}</Button>}
+      <Button variant={plugins.some(needsSignIn) ? "plain" : "primary"} onPress={onClose}>
+        {t("common.done")}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title={t("review.installed")} aside={aside} onClose={onClose} footer={footer}>
+      <Stack>
+        {plugins.map((plugin) => (
+          <Outcome key={plugin.name} plugin={plugin} />
+        ))}
+        {!plugins.every(needsSignIn) && <ClientEntry />}
+      </Stack>
+    </Dialog>
+  );
+}
+
+function Outcome({ plugin }: { plugin: PluginSummary }) {
+  const { t } = useTranslation();
+  const { signIn } = useNavigation();
+  const name = displayName(plugin);
+  if (needsSignIn(plugin)) {
+    const connect = (
+      <Button variant="primary" onPress={() => signIn(plugin.name)}>
+        {t("accounts.connect")}
+      </Button>
+    );
+    return (
+      <Notice
+        tone="accent"
+        message={t("signIn.installed", { name })}
+        hint={t("signIn.installedHint")}
+        action={connect}
+      />
+    );
+  }
+  return needsUser(plugin.state) ? (
+    <Notice
+      tone="caution"
+      message={t("review.installedWaiting", { name })}
+      hint={splitMessage(plugin.reason).headline}
+    />
+  ) : (
+    <Notice tone="good" message={t("review.installedReady", { name, count: plugin.tool_count })} />
+  );
+}

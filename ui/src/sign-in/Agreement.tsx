@@ -1,0 +1,89 @@
+import { ExternalLink } from "lucide-react";
+import { type FormEvent, useId } from "react";
+import { useTranslation } from "react-i18next";
+import type { SignInPlan } from "@/backend";
+import { Button } from "@/components/Button";
+import { Dialog } from "@/components/Dialog";
+import { Field } from "@/components/Field";
+import { Select } from "@/components/Inputs";
+import { Card, Stack } from "@/components/Layout";
+import { Notice } from "@/components/Notice";
+import { useArmed } from "@/components/useArmed";
+import { TaskError } from "@/secrets/TaskError";
+import { Busy } from "./Busy";
+import { ClientFields } from "./ClientFields";
+import { PlanFacts } from "./PlanFacts";
+import type { SignInFlow } from "./useSignIn";
+
+/** What signing in would give to whom, and the other ways to do it. Nothing has been opened yet. */
+export function Agreement({ name, flow, onClose }: { name: string; flow: SignInFlow; onClose: () => void }) {
+  const { t } = useTranslation();
+  const form = useId();
+  const { task, plan, method } = flow;
+  const needsClient = task.error?.code === "needs-client";
+  const methods = [...new Set([method, ...flow.methods])].sort();
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    if (!task.running) flow.prepare();
+  };
+
+  const footer = (
+    <>
+      <Button onPress={onClose}>{t("common.cancel")}</Button>
+      {plan && !flow.isEdited ? (
+        <BeginButton flow={flow} plan={plan} />
+      ) : (
+        <Button variant="primary" type="submit" form={form} isPending={task.running !== null}>
+          {t(task.error && !needsClient ? "common.retry" : "signIn.continue")}
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Dialog title={t("signIn.title", { name })} onClose={onClose} footer={footer}>
+      <Stack>
+        {task.error && needsClient ? (
+          <Notice role="alert" tone="caution" message={task.error.message} hint={task.error.hint} />
+        ) : (
+          <TaskError task={task} />
+        )}
+        {!task.error && (
+          <Card>{plan ? <PlanFacts plan={plan} /> : <Busy words={t("signIn.finding")} />}</Card>
+        )}
+        <form id={form} onSubmit={submit}>
+          <Stack>
+            {methods.length > 1 && (
+              <Field label={t("signIn.how")} note={t(`signIn.method.${method}.note`)}>
+                {(labelling) => (
+                  <Select
+                    {...labelling}
+                    options={methods.map((value) => ({ value, label: t(`signIn.method.${value}.label`) }))}
+                    value={method}
+                    onChange={(chosen) => flow.choose(methods.find((value) => value === chosen) ?? method)}
+                  />
+                )}
+              </Field>
+            )}
+            <ClientFields flow={flow} isNeeded={needsClient} />
+          </Stack>
+        </form>
+      </Stack>
+    </Dialog>
+  );
+}
+
+function BeginButton({ flow, plan }: { flow: SignInFlow; plan: SignInPlan }) {
+  const { t } = useTranslation();
+  const isArmed = useArmed();
+  return (
+    <Button
+      variant="primary"
+      icon={plan.method === "browser" ? ExternalLink : undefined}
+      isDisabled={!isArmed}
+      isPending={flow.task.running !== null}
+      onPress={() => flow.begin(plan)}
+    >
+      {t(`signIn.method.${plan.method}.begin`)}
+    </Button>
+  );
+}

@@ -1,0 +1,43 @@
+import { useTranslation } from "react-i18next";
+import { Button } from "@/components/Button";
+import { Dialog } from "@/components/Dialog";
+import { Stack } from "@/components/Layout";
+import { Notice } from "@/components/Notice";
+import { AccountFacts } from "./AccountFacts";
+import { Agreement } from "./Agreement";
+import { useSignIn } from "./useSignIn";
+import { Waiting } from "./Waiting";
+
+/** Each stage is a dialog of its own, so that focus never carries over to another stage's button. */
+export function SignInDialog({ name, onClose }: { name: string; onClose: () => void }) {
+  const { t } = useTranslation();
+  const flow = useSignIn(name);
+  const { plan, started, account } = flow;
+
+  if (account) {
+    const done = (
+      <Button variant="primary" onPress={onClose}>
+        {t("common.done")}
+      </Button>
+    );
+    return (
+      <Dialog key="done" title={t("signIn.done.title")} onClose={onClose} footer={done}>
+        <Stack>
+          <Notice tone="good" message={t("signIn.done.message", { name })} hint={t("signIn.done.hint")} />
+          <AccountFacts account={account} />
+        </Stack>
+      </Dialog>
+    );
+  }
+
+  if (plan && started) {
+    const cancel = <Button onPress={onClose}>{t("common.cancel")}</Button>;
+    return (
+      <Dialog key="waiting" title={t("signIn.title", { name })} onClose={onClose} footer={cancel}>
+        <Waiting plan={plan} started={started} isListing={flow.task.steps.length > 0} />
+      </Dialog>
+    );
+  }
+
+  return <Agreement name={name} flow={flow} onClose={onClose} />;
+}

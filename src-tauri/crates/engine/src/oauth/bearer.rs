@@ -60,18 +60,22 @@ impl Bearer {
 
     /// After a 401 that no new token helps with. The tokens are kept: the fault may be the server's, and pass.
     pub fn unauthorized(&self, response: &Response, had_token: bool) -> Error {
-        let error = self.account.needs_sign_in(if had_token {
+        let before = self.account.record();
+        let why = if had_token && before.sign_in.is_some() {
             " again, since its server refuses even a new token"
         } else {
             ""
-        });
-        let parameters = challenge_of(response);
-        let challenge = Challenge {
-            resource_metadata: parameters.get("resource_metadata").cloned(),
-            scopes: scopes_of(&parameters),
         };
-        let is_news = self.account.note(|record| {
-            record.challenge = challenge;
+        let mut error = self.account.needs_sign_in(why);
+        // Another call may just have found out more.
+        error.message = before.demand.filter(|_| before.sign_in.is_none()).unwrap_or(error.message);
+        let (parameters, mut is_news) = (challenge_of(response), false);
+        self.account.note(|record| {
+            record.challenge = Challenge {
+                resource_metadata: parameters.get("resource_metadata").cloned(),
+                scopes: scopes_of(&parameters),
+            };
+            is_news = record.demand.is_none();
             record.demand.get_or_insert_with(|| error.message.clone());
         });
         if is_news && had_token {

@@ -72,10 +72,7 @@ test("the other ways to sign in, in the dark theme", async (t) => {
     };
     const assertAccountShown = async () => {
       await check("It gets the token in FIXTURE_TOKEN");
-      assert.match(
-        await page.text(),
-        RegExp(`Use your account at ${provider.host}\\s+With the scopes openid email`),
-      );
+      assert.match(await page.text(), /Use your account at 127\.0\.0\.1\S*\s+With the scopes openid email/);
     };
     await page.launchAgain([fixturePlugin(world, { oauth })]);
     await assertAccountShown();

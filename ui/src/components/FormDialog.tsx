@@ -5,6 +5,7 @@ import { Button } from "./Button";
 import { Dialog } from "./Dialog";
 import { ErrorNotice } from "./ErrorNotice";
 import { Stack } from "./Layout";
+import { reveal } from "./reveal";
 
 interface Props {
   title: string;
@@ -58,8 +59,4 @@ export function FormDialog({ title, action, isDestructive, isIncomplete, wide, t
       </form>
     </Dialog>
   );
-}
-
-function reveal(element: HTMLElement | null) {
-  element?.scrollIntoView({ block: "nearest" });
 }

@@ -8,6 +8,7 @@ import { Field } from "@/components/Field";
 import { Select } from "@/components/Inputs";
 import { Card, Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
+import { reveal } from "@/components/reveal";
 import { useArmed } from "@/components/useArmed";
 import { TaskError } from "@/secrets/TaskError";
 import { Busy } from "./Busy";
@@ -42,14 +43,10 @@ export function Agreement({ name, flow, onClose }: { name: string; flow: SignInF
   return (
     <Dialog title={t("signIn.title", { name })} onClose={onClose} footer={footer}>
       <Stack>
-        {task.error && needsClient ? (
-          <Notice role="alert" tone="caution" message={task.error.message} hint={task.error.hint} />
-        ) : (
-          <TaskError task={task} />
-        )}
-        {!task.error && (
-          <Card>{plan ? <PlanFacts plan={plan} /> : <Busy words={t("signIn.finding")} />}</Card>
-        )}
+        {/* The fields below may have scrolled this out of sight. */}
+        <div key={plan?.id ?? task.error?.code} ref={reveal}>
+          <Outlook flow={flow} />
+        </div>
         <form id={form} onSubmit={submit}>
           <Stack>
             {methods.length > 1 && (
@@ -70,6 +67,14 @@ export function Agreement({ name, flow, onClose }: { name: string; flow: SignInF
       </Stack>
     </Dialog>
   );
+}
+
+function Outlook({ flow: { task, plan } }: { flow: SignInFlow }) {
+  const { t } = useTranslation();
+  if (task.error?.code === "needs-client")
+    return <Notice role="alert" tone="caution" message={task.error.message} hint={task.error.hint} />;
+  if (task.error) return <TaskError task={task} />;
+  return <Card>{plan ? <PlanFacts plan={plan} /> : <Busy words={t("signIn.finding")} />}</Card>;
 }
 
 function BeginButton({ flow, plan }: { flow: SignInFlow; plan: SignInPlan }) {

@@ -9,7 +9,7 @@ import type { SignInFlow } from "./useSignIn";
 
 export function ClientFields({ flow, isNeeded }: { flow: SignInFlow; isNeeded: boolean }) {
   const { t } = useTranslation();
-  const [isOpen, setOpen] = useState(false);
+  const [isOpen, setOpen] = useState(Object.values(flow.client).some(Boolean));
   return (
     <Disclosure title={t("signIn.ownClient")} isOpen={isOpen || isNeeded} onToggle={setOpen}>
       <Stack>

@@ -32,7 +32,7 @@ export function Waiting({
       <Busy words={t("signIn.waiting", { provider })} />
       <Stack gap="tight">
         <p>{t(`signIn.open.${note}`)}</p>
-        <div className={styles.address}>
+        <div className={user_code ? undefined : styles.address}>
           <Copyable label={t("signIn.address")} text={url} />
         </div>
       </Stack>

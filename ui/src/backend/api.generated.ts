@@ -122,6 +122,10 @@ export type Account = { plugin: string, state: AccountState,
  */
 reason: string | null, 
 /**
+ * How it is signed in.
+ */
+method: SignInMethod | null, 
+/**
  * The host at which the user signed in.
  */
 provider: string | null, 

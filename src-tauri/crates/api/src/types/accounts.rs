@@ -9,7 +9,9 @@ data! {
         pub state: AccountState,
         /// Why it waits for the user.
         pub reason: Option<String>,
-        /// The host at which the user signed in.
+        /// How it is signed in.
+ pub method: Option<SignInMethod>,
+ /// The host at which the user signed in.
         pub provider: Option<String>,
         /// The user's name or address, if the provider said.
         pub who: Option<String>,

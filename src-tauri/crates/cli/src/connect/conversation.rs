@@ -46,7 +46,13 @@ fn envelope(line: &[u8]) -> Envelope {
 
 /// The messages of a batch, and none for a single one.
 fn batched(received: &[u8]) -> Vec<Vec<u8>> {
-    serde_json::from_slice::<Vec<Value>>(received).unwrap_or_default().iter().map(line).collect()
+    let batch = Some(received).filter(|received| received.trim_ascii_start().starts_with(b"["));
+    batch
+        .and_then(|batch| serde_json::from_slice::<Vec<Value>>(batch).ok())
+        .iter()
+        .flatten()
+        .map(line)
+        .collect()
 }
 
 fn line(message: &Value) -> Vec<u8> {

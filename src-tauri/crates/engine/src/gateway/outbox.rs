@@ -37,7 +37,7 @@ impl Backlog {
 }
 
 pub struct Letter {
-    pub line: Vec<u8>,
+    line: Vec<u8>,
     /// For an answer, the code of its error if it is one.
     pub answer: Option<Result<(), RpcCode>>,
     counted: usize,

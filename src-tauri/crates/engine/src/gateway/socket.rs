@@ -8,7 +8,7 @@ use plugyard_api::Scope;
 use plugyard_api::socket::Stream;
 use plugyard_api::wire::LIST_FINGERPRINTS;
 use serde_json::Value;
-use tokio::io::{AsyncWriteExt, BufWriter};
+
 use tokio_util::codec::FramedRead;
 use tokio_util::sync::CancellationToken;
 
@@ -16,7 +16,7 @@ use super::client::Client;
 use super::outbox::Outbox;
 use super::subscriptions::list_changes;
 use crate::engine::Engine;
-use crate::mcp::{Kind, Line, Lines, MAX_MESSAGE_BYTES, RpcError, message};
+use crate::mcp::{Kind, Line, Lines, MAX_MESSAGE_BYTES, RpcError, message, write_lines};
 use crate::supervisor;
 use crate::sync::lock;
 
@@ -31,7 +31,7 @@ pub async fn serve(
     let gone = CancellationToken::new();
     let _gone_on_return = gone.clone().drop_guard();
     let client = Client::new(engine, scope, None, folder, gone);
-    let (outbox, mut letters) = Outbox::new(client.backlog.clone());
+    let (outbox, letters) = Outbox::new(client.backlog.clone());
     lock(&client.state).outbox = Some(outbox.clone());
     resume.iter().for_each(|name| supervisor::start_for(&client.engine, name, &client.user));
 
@@ -52,16 +52,6 @@ pub async fn serve(
             client.backlog.caught_up().await;
         }
     };
-    let writing = async {
-        let mut writer = BufWriter::new(writer);
-        while let Some(letter) = letters.recv().await {
-            writer.write_all(&letter.line).await?;
-            if letters.is_empty() {
-                writer.flush().await?;
-            }
-        }
-        std::io::Result::Ok(())
-    };
     let reporting = stream::iter([Kind::Tool]).chain(list_changes(&client)).for_each(async |_| {
         let offer = client.engine.offers.get(&client.engine.store, &client.scope).unwrap_or_default();
         let fingerprints = [Kind::Tool, Kind::Prompt, Kind::Resource]
@@ -71,6 +61,6 @@ pub async fn serve(
     tokio::select! {
         () = reporting => {}
         () = reading => {}
-        _ = writing => {}
+        _ = write_lines(writer, letters) => {}
     }
 }

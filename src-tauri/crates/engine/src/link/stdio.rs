@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use futures_util::stream::{self, StreamExt};
-use tokio::io::{AsyncWrite, AsyncWriteExt, BufWriter};
+
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::mpsc;
 use tokio_util::codec::FramedRead;
 use tokio_util::sync::CancellationToken;
 
 use super::{Fault, Incoming, Link, Queue, unpack};
-use crate::mcp::{Line, Lines, MAX_MESSAGE_BYTES};
+use crate::mcp::{Line, Lines, MAX_MESSAGE_BYTES, write_lines};
 
 impl Link {
     /// `closing` closes the plugin's input, which is how it is asked to end.
@@ -27,18 +27,4 @@ impl Link {
         });
         Self { outlet: Arc::new(Queue(queue)), inbox: inbox.boxed() }
     }
-}
-
-async fn write_lines(
-    writer: impl AsyncWrite + Unpin,
-    mut lines: mpsc::UnboundedReceiver<Vec<u8>>,
-) -> std::io::Result<()> {
-    let mut writer = BufWriter::new(writer);
-    while let Some(line) = lines.recv().await {
-        writer.write_all(&line).await?;
-        if lines.is_empty() {
-            writer.flush().await?;
-        }
-    }
-    Ok(())
 }

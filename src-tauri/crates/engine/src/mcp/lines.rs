@@ -1,7 +1,9 @@
-//! Splits a stream into lines in bounded memory.
+//! Reads lines from a stream in bounded memory, and writes them in batches.
 
 use std::io;
 
+use tokio::io::{AsyncWrite, AsyncWriteExt, BufWriter};
+use tokio::sync::mpsc::UnboundedReceiver;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
@@ -61,6 +63,25 @@ impl Decoder for Lines {
         }
         Ok(line)
     }
+}
+
+pub async fn write_lines(
+    writer: impl AsyncWrite + Unpin,
+    mut lines: UnboundedReceiver<impl AsRef<[u8]>>,
+) -> io::Result<()> {
+    let mut writer = BufWriter::new(writer);
+    while let Some(line) = lines.recv().await {
+        writer.write_all(line.as_ref()).await?;
+        drop(line);
+        // Tasks that are ready may add lines, which then share one write.
+        if lines.is_empty() {
+            tokio::task::yield_now().await;
+        }
+        if lines.is_empty() {
+            writer.flush().await?;
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ mod listing;
 pub mod message;
 mod schema;
 
-pub use lines::{Line, Lines};
+pub use lines::{Line, Lines, write_lines};
 pub use listing::{Kind, Listing};
 use plugyard_api::VERSION;
 pub use plugyard_api::wire::MAX_MCP_MESSAGE_BYTES as MAX_MESSAGE_BYTES;

@@ -134,6 +134,7 @@ impl Accounts {
                 .or(record.ended.clone().and_then(|(_, who)| who)),
             scopes: sign_in.map(|sign_in| sign_in.scopes.clone()).unwrap_or_default(),
             wanted_scopes: sign_in.map(|_| record.wanted_scopes.clone()).unwrap_or_default(),
+            method: sign_in.map(|sign_in| sign_in.method),
             since: sign_in.map(|sign_in| time(sign_in.since)),
             expires: sign_in.and_then(|sign_in| {
                 Some(time(sign_in.issued + Duration::from_secs(sign_in.lifetime_seconds?)))

@@ -101,8 +101,12 @@ impl Plan {
             account: manifest.oauth.as_ref().map(|oauth| {
                 let provider =
                     [&oauth.authorization_url, &oauth.token_url, &oauth.issuer].into_iter().flatten().next();
-                let provider =
-                    provider.and_then(|url| Some(url::Url::parse(url).ok()?.host_str()?.to_owned()));
+                let provider = provider.and_then(|url| {
+                    Some(
+                        url::Url::parse(url).ok()?[url::Position::BeforeHost..url::Position::AfterPort]
+                            .to_owned(),
+                    )
+                });
                 AccountView { provider, scopes: oauth.scopes.clone(), variable: oauth.env.clone() }
             }),
             warnings: warning_details.iter().map(|warning| warning.message.clone()).collect(),

@@ -49,6 +49,7 @@ test("the other ways to sign in, in the dark theme", async (t) => {
   await t.test("client credentials ask for the client, and a wrong secret can be corrected", async () => {
     await page.click("Accounts");
     await page.click("Reconnect notes");
+    await page.sees("Get a code");
     await choose("Client credentials");
     await check("needs a client that you have registered");
     await page.type("Client ID", ROBOT.client_id);
@@ -72,7 +73,10 @@ test("the other ways to sign in, in the dark theme", async (t) => {
     };
     const assertAccountShown = async () => {
       await check("It gets the token in FIXTURE_TOKEN");
-      assert.match(await page.text(), /Use your account at 127\.0\.0\.1\S*\s+With the scopes openid email/);
+      assert.match(
+        await page.text(),
+        RegExp(`Use your account at ${provider.host}\\s+With the scopes openid email`),
+      );
     };
     await page.launchAgain([fixturePlugin(world, { oauth })]);
     await assertAccountShown();

@@ -1,4 +1,5 @@
 import { useTranslation } from "react-i18next";
+import { type SignInMethod, useMethod } from "@/backend";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { Stack } from "@/components/Layout";
@@ -8,10 +9,21 @@ import { Agreement } from "./Agreement";
 import { useSignIn } from "./useSignIn";
 import { Waiting } from "./Waiting";
 
+interface Props {
+  name: string;
+  onClose: () => void;
+}
+
+export function SignInDialog(props: Props) {
+  const { data, isFetched } = useMethod("account.list", {});
+  const lastMethod = data?.find(({ plugin }) => plugin === props.name)?.method ?? "browser";
+  return isFetched && <Stages {...props} lastMethod={lastMethod} />;
+}
+
 /** Each stage is a dialog of its own, so that focus never carries over to another stage's button. */
-export function SignInDialog({ name, onClose }: { name: string; onClose: () => void }) {
+function Stages({ name, lastMethod, onClose }: Props & { lastMethod: SignInMethod }) {
   const { t } = useTranslation();
-  const flow = useSignIn(name);
+  const flow = useSignIn(name, lastMethod);
   const { plan, started, account } = flow;
 
   if (account) {

@@ -15,10 +15,12 @@ const EVERY_METHOD: SignInMethod[] = ["browser", "device", "client-credentials"]
 export type SignInFlow = ReturnType<typeof useSignIn>;
 
 /** One plugin's sign-in. Unmounting abandons it. */
-export function useSignIn(name: string) {
+export function useSignIn(name: string, lastMethod: SignInMethod) {
   const task = useTask();
   const { run } = task;
-  const [method, setMethod] = useState<SignInMethod>("browser");
+  // Kept, because the sign-in itself changes the last method.
+  const [firstMethod] = useState(lastMethod);
+  const [method, setMethod] = useState(firstMethod);
   const [methods, setMethods] = useState(EVERY_METHOD);
   const [client, setClient] = useState(NO_CLIENT);
   const [isEdited, setEdited] = useState(false);
@@ -38,7 +40,7 @@ export function useSignIn(name: string) {
     },
     [run],
   );
-  useEffect(() => ask(toRequest(name, "browser", NO_CLIENT)), [ask, name]);
+  useEffect(() => ask(toRequest(name, firstMethod, NO_CLIENT)), [ask, name, firstMethod]);
   const prepare = () => ask(toRequest(name, method, client));
 
   return {

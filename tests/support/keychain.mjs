@@ -44,13 +44,15 @@ export async function startKeychain(world) {
     const args = send(LOGIN_COLLECTION, "org.freedesktop.DBus.Properties.Get", ...property);
     return (await run("dbus-send", args, options)).stdout.includes("boolean false");
   };
+  let daemon;
   const logIn = async () => {
     const args = ["--foreground", "--unlock", "--components=secrets"];
-    const started = startDaemon(world, "gnome-keyring-daemon", args, "login password");
+    daemon = startDaemon(world, "gnome-keyring-daemon", args, "login password");
+    // It now and then aborts at any program's first call, and a desktop then starts it again.
+    daemon.child.on("exit", (_, signal) => ["SIGABRT", "SIGTRAP", "SIGSEGV"].includes(signal) && logIn());
     await until("the keychain is unlocked", isUnlocked);
-    return started;
   };
-  let daemon = await logIn();
+  await logIn();
 
   return {
     /** What `secret-tool` prints of Plugyard's entries, with their secrets. */
@@ -69,7 +71,7 @@ export async function startKeychain(world) {
     /** With no prompt to type into, only a new daemon takes the password. */
     async unlock() {
       await daemon.stop();
-      daemon = await logIn();
+      await logIn();
     },
     /** Leaves every request unanswered, as a prompt that nobody sees does. */
     freeze: () => daemon.child.kill("SIGSTOP"),

@@ -1,16 +1,19 @@
-//! The OS keychain, reached through a short-lived helper process.
+//! The OS keychain, reached through a helper process.
 //!
 //! A locked keychain blocks on its prompt, and only a process can be given up on. A process can also be
-//! handed a session bus that the service was not started with.
+//! handed a session bus that the service was not started with. It is kept for a moment after each use, since
+//! every new connection is a small risk to gnome-keyring.
 
 use std::path::PathBuf;
-use std::sync::Mutex;
-use std::time::Duration;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use plugyard_api::wire::{self, Caller};
 use plugyard_api::{Error, ErrorCode, Home, Result, Secret, SecretStoreState};
-use plugyard_sandbox::Spawner;
+use plugyard_sandbox::{ProcessTree, Spawner};
 use tokio::io::BufReader;
+use tokio::process::{ChildStdin, ChildStdout};
+use tokio::time::sleep;
 
 use super::keychain_helper::{Answer, Failure, Operation};
 use crate::engine::helper;
@@ -20,6 +23,9 @@ use crate::sync::lock;
 const ANSWER_LIMIT: Duration = Duration::from_secs(10);
 /// Time to type a password into the keychain's own prompt.
 const PROMPT_LIMIT: Duration = Duration::from_secs(90);
+const HELPER_KEPT_FOR: Duration = Duration::from_secs(10);
+/// Time for the desktop to bring back a keychain that has just ended.
+const COMEBACK_PAUSE: Duration = Duration::from_secs(2);
 const SESSION_BUS: &str = "DBUS_SESSION_BUS_ADDRESS";
 const BUSES_REMEMBERED: usize = 4;
 
@@ -29,6 +35,15 @@ pub struct Keychain {
     /// The session buses that front ends had, newest first. Kept on disk for a service started without one.
     buses: Mutex<Vec<String>>,
     buses_file: PathBuf,
+    idle: Arc<Mutex<Option<Helper>>>,
+}
+
+struct Helper {
+    _process: ProcessTree,
+    bus: Option<String>,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    last_used: Instant,
 }
 
 impl Keychain {
@@ -36,7 +51,7 @@ impl Keychain {
         let buses_file = home.run_folder().join("session-buses");
         let remembered = fs_err::read_to_string(&buses_file).unwrap_or_default();
         let buses = Mutex::new(remembered.lines().map(str::to_owned).collect());
-        let keychain = Self { spawner, program, buses, buses_file };
+        let keychain = Self { spawner, program, buses, buses_file, idle: Arc::default() };
         keychain.learn_session(&Caller::current());
         keychain
     }
@@ -95,12 +110,32 @@ impl Keychain {
     }
 
     async fn ask_on(&self, bus: Option<&str>, operation: &Operation, limit: Duration) -> Answer {
-        let mut command = helper(&self.program, helper_commands::KEYCHAIN);
-        command.env_remove(SESSION_BUS).envs(bus.map(|bus| (SESSION_BUS, bus)));
+        let kept = lock(&self.idle).take_if(|helper| helper.bus.as_deref() == bus);
+        let was_kept = kept.is_some();
+        match self.ask_helper(kept, bus, operation, limit).await {
+            // Its connection may be to a keychain that has been restarted since.
+            Err(Failure::Missing(_) | Failure::Refused(_)) if was_kept => {}
+            Err(Failure::Missing(cause)) if cause.contains("NoReply") => sleep(COMEBACK_PAUSE).await,
+            answer => return answer,
+        }
+        self.ask_helper(None, bus, operation, limit).await
+    }
+
+    async fn ask_helper(
+        &self,
+        kept: Option<Helper>,
+        bus: Option<&str>,
+        operation: &Operation,
+        limit: Duration,
+    ) -> Answer {
         let exchange = async {
-            let (_helper, mut stdin, stdout, _stderr) = self.spawner.spawn(command)?;
-            wire::send(&mut stdin, operation).await?;
-            wire::receive::<Answer>(&mut BufReader::new(stdout)).await
+            let mut helper = kept.map_or_else(|| self.start_helper(bus), Ok)?;
+            wire::send(&mut helper.input, operation).await?;
+            let answer = wire::receive::<Answer>(&mut helper.output).await?;
+            if matches!(answer, Some(Ok(_))) {
+                self.keep(helper);
+            }
+            std::io::Result::Ok(answer)
         };
         match tokio::time::timeout(limit, exchange).await {
             Ok(Ok(Some(answer))) => answer,
@@ -109,6 +144,28 @@ impl Keychain {
             Err(_) => Err(Failure::Locked),
         }
     }
+
+    fn start_helper(&self, bus: Option<&str>) -> std::io::Result<Helper> {
+        let mut command = helper(&self.program, helper_commands::KEYCHAIN);
+        command.env_remove(SESSION_BUS).envs(bus.map(|bus| (SESSION_BUS, bus)));
+        let (process, input, output, _) = self.spawner.spawn(command)?;
+        Ok(Helper {
+            _process: process,
+            bus: bus.map(str::to_owned),
+            input,
+            output: BufReader::new(output),
+            last_used: Instant::now(),
+        })
+    }
+
+    fn keep(&self, helper: Helper) {
+        *lock(&self.idle) = Some(Helper { last_used: Instant::now(), ..helper });
+        let idle = self.idle.clone();
+        tokio::spawn(async move {
+            sleep(HELPER_KEPT_FOR).await;
+            lock(&idle).take_if(|helper| helper.last_used.elapsed() >= HELPER_KEPT_FOR);
+        });
+    }
 }
 
 fn explain(failure: Failure) -> Error {
@@ -116,7 +173,7 @@ fn explain(failure: Failure) -> Error {
         Failure::Missing(cause) => Error::new(
             ErrorCode::NoKeychain,
             "There is no keychain here to keep secrets in, as is usual over SSH, in WSL or in a container.",
-            "Keep them in an encrypted vault instead, with `plugyard vault create`; or start your desktop's keychain.",
+            "Start your desktop's keychain; or keep new secrets in an encrypted vault, with `plugyard vault create`.",
         )
         .with_output(&cause),
         Failure::Locked => Error::new(

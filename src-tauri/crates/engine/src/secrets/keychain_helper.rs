@@ -1,4 +1,6 @@
-//! The helper process that talks to the keychain: one operation on stdin, one answer on stdout.
+//! The helper process that talks to the keychain: an answer on stdout for each operation on stdin.
+
+use std::io::Write;
 
 use keyring_core::{Entry, Error};
 use plugyard_api::Secret;
@@ -37,15 +39,20 @@ impl From<Error> for Failure {
 }
 
 pub fn run_keychain_helper() -> std::io::Result<()> {
-    let mut line = String::new();
-    std::io::stdin().read_line(&mut line)?;
-    let answer = perform(serde_json::from_str(&line)?);
-    Ok(serde_json::to_writer(std::io::stdout(), &answer)?)
+    let mut connection = None;
+    for line in std::io::stdin().lines() {
+        let answer = perform(serde_json::from_str(&line?)?, &mut connection);
+        writeln!(std::io::stdout(), "{}", serde_json::to_string(&answer)?)?;
+    }
+    Ok(())
 }
 
-fn perform(operation: Operation) -> Answer {
-    let locked = platform::is_locked(matches!(operation, Operation::Unlock))?;
-    platform::open_store()?;
+fn perform(operation: Operation, connection: &mut Option<platform::Connection>) -> Answer {
+    let connection = match connection {
+        Some(open) => open,
+        None => connection.insert(platform::Connection::open()?),
+    };
+    let locked = connection.is_locked(matches!(operation, Operation::Unlock))?;
     match operation {
         Operation::Probe | Operation::Unlock if locked => return Err(Failure::Locked),
         Operation::Probe | Operation::Unlock => {}
@@ -106,18 +113,37 @@ mod platform {
     use super::{Failure, missing};
 
     /// `keyring` cannot tell a locked keychain from one without a keyring, nor look without prompting.
-    pub fn is_locked(prompt: bool) -> Result<bool, Failure> {
-        let service = SecretService::connect(EncryptionType::Plain).map_err(missing)?;
-        let keyring = service.get_default_collection().map_err(|_| missing("it has no default keyring"))?;
-        if prompt {
-            keyring.unlock().map_err(|_| Failure::Locked)?;
-        }
-        keyring.is_locked().map_err(missing)
-    }
+    pub struct Connection(SecretService<'static>);
 
-    pub fn open_store() -> Result<(), Failure> {
-        keyring_core::set_default_store(zbus_secret_service_keyring_store::Store::new().map_err(missing)?);
-        Ok(())
+    impl Connection {
+        pub fn open() -> Result<Self, Failure> {
+            let bus = zbus::blocking::Connection::session().map_err(missing)?;
+            // gnome-keyring can abort if a connection's first call needs its session. This one does not.
+            let (name, path) = ("org.freedesktop.secrets", "/org/freedesktop/secrets");
+            bus.call_method(
+                Some(name),
+                path,
+                Some("org.freedesktop.Secret.Service"),
+                "ReadAlias",
+                &"default",
+            )
+            .map_err(missing)?;
+            let service =
+                SecretService::connect_with_existing(EncryptionType::Plain, bus).map_err(missing)?;
+            keyring_core::set_default_store(
+                zbus_secret_service_keyring_store::Store::new().map_err(missing)?,
+            );
+            Ok(Self(service))
+        }
+
+        pub fn is_locked(&self, prompt: bool) -> Result<bool, Failure> {
+            let keyring =
+                self.0.get_default_collection().map_err(|_| missing("it has no default keyring"))?;
+            if prompt {
+                keyring.unlock().map_err(|_| Failure::Locked)?;
+            }
+            keyring.is_locked().map_err(missing)
+        }
     }
 }
 
@@ -131,13 +157,17 @@ mod platform {
 
     use super::{Failure, missing};
 
-    pub fn is_locked(_prompt: bool) -> Result<bool, Failure> {
-        Ok(false)
-    }
+    pub struct Connection;
 
-    pub fn open_store() -> Result<(), Failure> {
-        keyring_core::set_default_store(Store::new().map_err(missing)?);
-        Ok(())
+    impl Connection {
+        pub fn open() -> Result<Self, Failure> {
+            keyring_core::set_default_store(Store::new().map_err(missing)?);
+            Ok(Self)
+        }
+
+        pub fn is_locked(&self, _prompt: bool) -> Result<bool, Failure> {
+            Ok(false)
+        }
     }
 }
 

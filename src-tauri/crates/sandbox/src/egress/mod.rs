@@ -1,6 +1,7 @@
 //! The one way out of a sandbox. Each connection arrives here with where it wants to go; the owner decides.
 
 mod proxy;
+mod pump;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -20,7 +21,6 @@ pub(crate) use self::proxy::proxy_variables;
 /// Per sandbox, so that one program cannot use up its owner's descriptors.
 const MAX_CONNECTIONS: usize = 128;
 const FIRST_BYTES_LIMIT: Duration = Duration::from_secs(1);
-const RELAY_BUFFER_BYTES: usize = 256 * 1024;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Destination {
@@ -74,14 +74,10 @@ impl Attempt {
         self.stream.set_nodelay(true)?;
         self.stream.write_all(&self.handshake.to_program).await?;
         upstream.write_all(&self.handshake.to_upstream).await?;
-        tokio::io::copy_bidirectional_with_sizes(
-            &mut self.stream,
-            &mut upstream,
-            RELAY_BUFFER_BYTES,
-            RELAY_BUFFER_BYTES,
-        )
-        .await?;
-        Ok(())
+        let ((from_program, to_program), (from_upstream, to_upstream)) =
+            (self.stream.split(), upstream.split());
+        tokio::try_join!(pump::pump(from_program, to_upstream), pump::pump(from_upstream, to_program))
+            .map(drop)
     }
 
     /// A proxy's client is told `reason`. Any other sees the connection reset.

@@ -85,6 +85,16 @@ async fn check_service(engine: &Engine, findings: &mut Findings) -> Result<()> {
     }
     let endpoint = engine.endpoint.status(engine).await?;
     endpoint.url.inspect(|url| findings.fine(format!("It serves HTTP at {url}.")));
+    for client in
+        endpoint.clients.iter().filter(|client| engine.offers.get(&engine.store, &client.scope).is_err())
+    {
+        let message = format!("The HTTP token of `{}` is for a profile that is gone.", client.name);
+        findings.fault(
+            Severity::Warning,
+            message,
+            format!("Make that profile again, or run `plugyard http remove {}`.", client.name),
+        );
+    }
     if let Some(problem) = endpoint.problem {
         findings.fault(
             Severity::Problem,

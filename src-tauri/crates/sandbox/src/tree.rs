@@ -2,8 +2,8 @@
 
 use std::io;
 use std::process::{ExitStatus, Stdio};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock, mpsc};
 use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
@@ -46,7 +46,7 @@ impl Spawner {
         command.wrap(process_wrap::tokio::ProcessSession);
         #[cfg(windows)]
         command.wrap(process_wrap::tokio::KillOnDrop).wrap(process_wrap::tokio::JobObject);
-        let mut child = command.spawn()?;
+        let mut child = on_lasting_thread(move || command.spawn())??;
 
         let streams = (child.stdin().take(), child.stdout().take(), child.stderr().take());
         let (Some(id), (Some(stdin), Some(stdout), Some(stderr))) = (child.id(), streams) else {
@@ -60,6 +60,24 @@ impl Spawner {
             stderr,
         ))
     }
+}
+
+/// Linux sends a child its parent-death signal when the *thread* that started it ends, as a runtime's threads do.
+fn on_lasting_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<T> {
+    type Job = Box<dyn FnOnce() + Send>;
+    static JOBS: LazyLock<mpsc::Sender<Job>> = LazyLock::new(|| {
+        let (jobs, inbox) = mpsc::channel::<Job>();
+        let _ = std::thread::Builder::new()
+            .name("spawner".to_owned())
+            .spawn(|| inbox.into_iter().for_each(|job| job()));
+        jobs
+    });
+    let (runtime, (done, outcome)) = (tokio::runtime::Handle::current(), mpsc::channel());
+    let _ = JOBS.send(Box::new(move || {
+        let _in_runtime = runtime.enter();
+        let _ = done.send(work());
+    }));
+    outcome.recv().map_err(|_| io::Error::other("no thread is there to start it"))
 }
 
 /// Dropping this kills the whole tree.
@@ -111,5 +129,35 @@ impl ProcessTree {
 impl Drop for ProcessTree {
     fn drop(&mut self) {
         self.kill();
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_child_that_dies_with_its_parent_outlives_the_thread_that_asked_for_it() {
+        let (spawner, runtime) =
+            (Spawner::start(Command::new("cat")).unwrap(), tokio::runtime::Handle::current());
+        let ((spawned, has_spawned), (end, should_end)) = (mpsc::channel(), mpsc::channel());
+        let asking = std::thread::spawn(move || {
+            let (_in_runtime, mut command) = (runtime.enter(), Command::new("setpriv"));
+            command.args(["--pdeathsig", "KILL", "cat"]);
+            spawned.send(spawner.spawn(command).unwrap()).ok().unwrap();
+            should_end.recv().unwrap_or(())
+        });
+        let (mut tree, mut stdin, mut stdout, _) = has_spawned.recv().unwrap();
+        // An echo shows that the signal is armed.
+        stdin.write_u8(1).await.unwrap();
+        assert_eq!(stdout.read_u8().await.unwrap(), 1);
+
+        end.send(()).unwrap();
+        asking.join().unwrap();
+        tokio::time::sleep(Duration::from_millis(100)).await;
+        drop(stdin);
+        assert!(tree.wait().await.unwrap().success());
     }
 }

@@ -12,7 +12,12 @@ pub async fn run(context: &Context, command: ServiceCommand) -> Result<ExitCode>
     let connector = &context.connector;
     match command {
         ServiceCommand::Start => drop(connector.client().await?),
-        ServiceCommand::Stop => connector.stop().await?,
+        ServiceCommand::Stop => {
+            connector.stop().await?;
+            return context
+                .terminal
+                .show(&connector.status().await?, |_| "The service is stopped.".to_owned());
+        }
         ServiceCommand::Status => {}
         ServiceCommand::Run { detach: true, .. } => return detach(connector.home()),
         ServiceCommand::Run { on_demand, .. } => {

@@ -74,6 +74,15 @@ pub async fn read_resource(
 
 pub fn not_found(engine: &Engine, name: &str, kind: Kind, wanted: &str) -> Error {
     let listing = engine.store.find_plugin(name).map(|plugin| plugin.listing.clone()).unwrap_or_default();
+    let aliases =
+        engine.store.find_plugin(name).map(|plugin| plugin.tuning.aliases.clone()).unwrap_or_default();
+    if let Some((tool, _)) = aliases.iter().find(|(_, alias)| kind == Kind::Tool && *alias == wanted) {
+        return Error::new(
+            ErrorCode::ToolNotFound,
+            format!("`{wanted}` is an alias."),
+            format!("Name the tool itself: `{tool}`."),
+        );
+    }
     let dropped =
         listing.dropped.iter().find(|dropped| dropped.kind == kind.word() && dropped.name == wanted);
     let hint = match (

@@ -10,9 +10,9 @@ use plugyard_api::wire::Caller;
 use tokio::time::timeout;
 
 use crate::engine::{Engine, helper};
+use crate::environment::SESSION_BUS;
 use crate::helper_commands;
 
-const SESSION_BUS: &str = "DBUS_SESSION_BUS_ADDRESS";
 /// A helper that takes longer has started a browser that stays in front of it.
 const HELPER_LIMIT: Duration = Duration::from_secs(5);
 

@@ -159,15 +159,10 @@ async fn check_plugin(engine: &Engine, plugin: &Installed, findings: &mut Findin
     let (name, found_before) = (plugin.name(), findings.all.len());
     let severity = if plugin.enabled { Severity::Problem } else { Severity::Warning };
     for setting in plugin.missing_settings() {
-        let flag = if setting.secret {
-            format!("--secret {}", setting.name)
-        } else {
-            format!("--set {}=VALUE", setting.name)
-        };
         findings.fault(
             severity,
             format!("The variable ${{{}}} has no value.", setting.name),
-            format!("Run `plugyard config {name} {flag}`."),
+            format!("Run `{}`.", supervisor::config_command(name, setting)),
         );
     }
     let summary = supervisor::summary(engine, plugin);

@@ -17,6 +17,8 @@ use crate::sync::lock;
 
 pub type Variables = BTreeMap<String, String>;
 
+pub const SESSION_BUS: &str = "DBUS_SESSION_BUS_ADDRESS";
+
 /// All that a plugin inherits, besides `PATH` and the certificate variables.
 const INHERITED: [&str; 18] = [
     "HOME",
@@ -145,6 +147,11 @@ pub fn for_container_engine(user: &Variables) -> Variables {
 
 pub fn join_path(folders: impl IntoIterator<Item = PathBuf>) -> String {
     std::env::join_paths(folders).map(|path| path.to_string_lossy().into_owned()).unwrap_or_default()
+}
+
+/// `name` is in lower case, which wins over the same in upper case.
+pub fn proxy_setting<'a>(variables: &'a Variables, name: &str) -> Option<&'a String> {
+    variables.get(name).or(variables.get(&name.to_uppercase()))
 }
 
 fn proxy_settings(variables: &Variables) -> Variables {

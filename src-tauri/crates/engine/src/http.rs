@@ -9,6 +9,7 @@ use reqwest::{Client, NoProxy, Proxy, Response};
 use url::Url;
 
 use crate::engine::Engine;
+use crate::environment::proxy_setting;
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
 const MAX_REDIRECTS: usize = 5;
@@ -45,11 +46,13 @@ pub async fn builder_for(engine: &Engine, url: &Url) -> reqwest::ClientBuilder {
 /// From the user's variables, which the service may have been started without.
 async fn proxy_for(engine: &Engine, url: &Url) -> Option<Proxy> {
     let variables = engine.environment.proxy_settings().await;
-    let setting = |name: &str| {
-        variables.get(name).or(variables.get(&name.to_uppercase())).filter(|value| !value.is_empty())
-    };
+    let setting = |name: &str| proxy_setting(&variables, name).filter(|value| !value.is_empty());
     let proxy = Proxy::all(setting(&format!("{}_proxy", url.scheme())).or(setting("all_proxy"))?).ok()?;
     Some(proxy.no_proxy(setting("no_proxy").and_then(|hosts| NoProxy::from_string(hosts))))
+}
+
+pub fn form_encoded(text: &str) -> String {
+    url::form_urlencoded::byte_serialize(text.as_bytes()).collect()
 }
 
 /// The innermost cause, without the URL, which may hold a secret.

@@ -63,7 +63,7 @@ impl Mask {
         let mut patterns = Vec::new();
         for secret in secrets.map(String::as_str).filter(|secret| !secret.is_empty()) {
             let quoted = Value::from(secret).to_string();
-            let form_encoded: String = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
+            let form_encoded = crate::http::form_encoded(secret);
             let spellings = [
                 quoted[1..quoted.len() - 1].to_owned(),
                 form_encoded.replace('+', "%20"),

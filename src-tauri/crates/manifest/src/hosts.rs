@@ -105,6 +105,11 @@ impl HostPattern {
     }
 }
 
+/// With its port, and never a user name.
+pub fn host_of(url: &url::Url) -> String {
+    url[url::Position::BeforeHost..url::Position::AfterPort].to_owned()
+}
+
 /// Whether a token may be sent there.
 pub fn is_secure(url: &url::Url) -> bool {
     url.scheme() == "https" || (url.scheme() == "http" && is_loopback(url))

@@ -22,7 +22,7 @@ mod validate;
 pub use container::ContainerCommand;
 pub use digest::sha256;
 pub use grants::Grants;
-pub use hosts::{Reach, is_loopback, is_secure, reach};
+pub use hosts::{Reach, host_of, is_loopback, is_secure, reach};
 pub use model::*;
 pub use package_command::{Ecosystem, PackageCommand, normalize_pypi_name};
 pub use permission::{Permission, newly_granted};

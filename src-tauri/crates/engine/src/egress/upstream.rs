@@ -14,7 +14,7 @@ use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
 
 use crate::engine::Engine;
-use crate::environment::Variables;
+use crate::environment::{Variables, proxy_setting};
 
 const DIAL_LIMIT: Duration = Duration::from_secs(30);
 /// An address that stays silent this long gets the next one as a rival.
@@ -42,8 +42,7 @@ pub async fn dial(
 }
 
 fn proxy_for(variables: &Variables, destination: &Destination) -> Option<Intercept> {
-    let setting =
-        |name: &str| variables.get(name).or(variables.get(&name.to_uppercase())).cloned().unwrap_or_default();
+    let setting = |name: &str| proxy_setting(variables, name).cloned().unwrap_or_default();
     let matcher = Matcher::builder()
         .all(setting("all_proxy"))
         .http(setting("http_proxy"))

@@ -87,10 +87,9 @@ pub async fn listen(
     filter: &Value,
     outbox: &Outbox,
 ) -> Result<Value, RpcError> {
-    let filter_key = |kind: Kind| format!("{}ListChanged", kind.capability());
-    let wanted = Kind::ALL.map(filter_key).into_iter().filter(|key| filter[key] == true);
+    let wanted = Kind::ALL.map(Kind::listen_key).into_iter().filter(|key| filter[key] == true);
     let mut accepted: Map<_, _> = wanted.map(|key| (key, true.into())).collect();
-    let lists = list_changes(client).filter(|kind| std::future::ready(filter[filter_key(*kind)] == true));
+    let lists = list_changes(client).filter(|kind| std::future::ready(filter[kind.listen_key()] == true));
     let mut streams = vec![lists.map(|kind| (kind.changed_notification(), json!({}))).boxed()];
 
     let mut watched = Vec::new();

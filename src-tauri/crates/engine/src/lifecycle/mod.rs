@@ -37,16 +37,12 @@ pub async fn configure(engine: &Engine, request: &Request, asked: Configure) -> 
     let plan = &current.plan;
     let settings = Settings::carried_over(engine, plan).change(engine, request, plan, asked.settings).await?;
 
-    let held = [current.granted(), asked.approved].concat();
-    let wider = newly_granted(&held, &plan.granted(&settings.values, &settings.grants), &engine.user_home);
+    let (held, wanted) = (current.granted(), plan.granted(&settings.values, &settings.grants));
+    let wider = newly_granted(&[held.clone(), asked.approved].concat(), &wanted, &engine.user_home);
     if !wider.is_empty() {
         return Ok(wider);
     }
-    let widened = newly_granted(
-        &current.granted(),
-        &plan.granted(&settings.values, &settings.grants),
-        &engine.user_home,
-    );
+    let widened = newly_granted(&held, &wanted, &engine.user_home);
     let saved = async {
         let (values, secrets) = settings.save_secrets(engine, request, &asked.name).await?;
         try_and_switch(engine, request, Installed { values, secrets, ..Installed::clone(&current) }).await

@@ -44,6 +44,11 @@ impl Kind {
         format!("notifications/{}/list_changed", self.capability())
     }
 
+    /// The key by which `subscriptions/listen` asks for that notification.
+    pub fn listen_key(self) -> String {
+        format!("{}ListChanged", self.capability())
+    }
+
     /// The key that tells one from another.
     pub fn identity_key(self) -> &'static str {
         match self {

@@ -1,12 +1,12 @@
 //! Finds a plugin's provider: from its manifest, or by RFC 9728, RFC 8414 and OpenID Connect discovery.
 
 use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_manifest::OAuth;
+use plugyard_manifest::{OAuth, host_of};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 
-use super::network::{Guarded, Zone, host_of};
+use super::network::{Guarded, Zone};
 use super::record::Challenge;
 use crate::engine::Engine;
 

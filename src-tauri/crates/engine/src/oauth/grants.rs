@@ -27,6 +27,7 @@ use super::clients::Identity;
 use super::discovery::Provider;
 use super::network::{self, Answer, exchange};
 use crate::engine::Engine;
+use crate::http::form_encoded;
 use crate::mask::Mask;
 
 /// After these the sign-in is over. The last two are GitHub's and Slack's words for the first.
@@ -88,10 +89,6 @@ macro_rules! for_resource {
             .iter()
             .fold($request, |request, resource| request.add_extra_param("resource", resource))
     };
-}
-
-fn form_encoded(text: &str) -> String {
-    url::form_urlencoded::byte_serialize(text.as_bytes()).collect()
 }
 
 fn as_scopes(scopes: &[String]) -> impl Iterator<Item = Scope> {

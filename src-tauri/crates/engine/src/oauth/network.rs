@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_manifest::{Reach, is_loopback, is_secure};
+use plugyard_manifest::{Reach, host_of, is_loopback, is_secure};
 use plugyard_sandbox::Destination;
 use reqwest::header::{ACCEPT, LOCATION};
 use reqwest::redirect::Policy;
@@ -152,11 +152,6 @@ pub async fn read(response: Response, url: &Url) -> Result<Answer> {
 fn unreachable(url: &Url, cause: &str) -> Error {
     let message = format!("The provider at {} is not available: {cause}.", host_of(url));
     Error::new(ErrorCode::Unreachable, message, "Check your connection, and try again in a moment.")
-}
-
-/// With its port, and never a user name.
-pub fn host_of(url: &Url) -> String {
-    url[url::Position::BeforeHost..url::Position::AfterPort].to_owned()
 }
 
 #[cfg(test)]

@@ -1,12 +1,12 @@
 //! Works out what a sign-in would ask for, of whom and for whom, before anything is opened.
 
 use plugyard_api::{Error, ErrorCode, Result, SignInMethod, SignInPlan, SignInRequest};
-use plugyard_manifest::{Launch, OAuth, is_secure};
+use plugyard_manifest::{Launch, OAuth, host_of, is_secure};
 
 use super::bearer::audience;
 use super::clients::{self, Choice};
 use super::discovery::{Provider, discover, lists};
-use super::network::host_of;
+
 use super::record::Record;
 use crate::engine::Engine;
 use crate::{http, random, supervisor};

@@ -17,6 +17,7 @@ use tokio::time::sleep;
 
 use super::keychain_helper::{Answer, Failure, Operation};
 use crate::engine::helper;
+use crate::environment::SESSION_BUS;
 use crate::helper_commands;
 use crate::sync::lock;
 
@@ -26,7 +27,6 @@ const PROMPT_LIMIT: Duration = Duration::from_secs(90);
 const HELPER_KEPT_FOR: Duration = Duration::from_secs(10);
 /// Time for the desktop to bring back a keychain that has just ended.
 const COMEBACK_PAUSE: Duration = Duration::from_secs(2);
-const SESSION_BUS: &str = "DBUS_SESSION_BUS_ADDRESS";
 const BUSES_REMEMBERED: usize = 4;
 
 pub struct Keychain {

@@ -81,7 +81,7 @@ impl Session {
     pub async fn listen_for_changes(&self) {
         let announces = |kind: &Kind| self.capabilities[kind.capability()]["listChanged"] == true;
         let wanted = Kind::ALL.into_iter().filter(announces);
-        let wanted: Value = wanted.map(|kind| (format!("{}ListChanged", kind.capability()), true)).collect();
+        let wanted: Value = wanted.map(|kind| (kind.listen_key(), true)).collect();
         if self.era() == Era::Legacy || wanted == json!({}) {
             return;
         }

@@ -32,18 +32,20 @@ pub fn check_set_up(plugin: &Installed) -> Result<()> {
     let (name, missing) = (plugin.name(), plugin.missing_settings());
     if let Some(first) = missing.first() {
         let names: Vec<_> = missing.iter().map(|setting| setting.name.as_str()).collect();
-        let flag = if first.secret {
-            format!("--secret {}", first.name)
-        } else {
-            format!("--set {}=VALUE", first.name)
-        };
         return Err(Error::new(
             ErrorCode::NeedsSetup,
             format!("`{name}` needs a value for {}.", names.join(", ")),
-            format!("Fill in its settings in Plugyard, or run `plugyard config {name} {flag}`."),
+            format!("Fill in its settings in Plugyard, or run `{}`.", config_command(name, first)),
         ));
     }
     Ok(())
+}
+
+/// The command that gives a setting its value.
+pub fn config_command(plugin: &str, setting: &plugyard_manifest::Setting) -> String {
+    let name = &setting.name;
+    let flag = if setting.secret { format!("--secret {name}") } else { format!("--set {name}=VALUE") };
+    format!("plugyard config {plugin} {flag}")
 }
 
 /// A command that is ready to spawn.

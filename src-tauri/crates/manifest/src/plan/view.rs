@@ -101,12 +101,8 @@ impl Plan {
             account: manifest.oauth.as_ref().map(|oauth| {
                 let provider =
                     [&oauth.authorization_url, &oauth.token_url, &oauth.issuer].into_iter().flatten().next();
-                let provider = provider.and_then(|url| {
-                    Some(
-                        url::Url::parse(url).ok()?[url::Position::BeforeHost..url::Position::AfterPort]
-                            .to_owned(),
-                    )
-                });
+                let provider =
+                    provider.and_then(|url| url::Url::parse(url).ok()).map(|url| crate::host_of(&url));
                 AccountView { provider, scopes: oauth.scopes.clone(), variable: oauth.env.clone() }
             }),
             warnings: warning_details.iter().map(|warning| warning.message.clone()).collect(),

@@ -1,0 +1,27 @@
+import { accounts } from "./accounts";
+import { activity } from "./activity";
+import { clients } from "./clients";
+import { common } from "./common";
+import { desktop } from "./desktop";
+import { plan } from "./plan";
+import { plugin } from "./plugin";
+import { plugins } from "./plugins";
+import { review } from "./review";
+import { rights } from "./rights";
+import { settings } from "./settings";
+import { updates } from "./updates";
+
+export const en = {
+  ...accounts,
+  ...activity,
+  ...clients,
+  ...common,
+  ...desktop,
+  ...plan,
+  ...plugin,
+  ...plugins,
+  ...review,
+  ...rights,
+  ...settings,
+  ...updates,
+};

@@ -1,13 +1,16 @@
-// `npm run lint`: formatting, lints and types, for Rust and TypeScript.
+// `npm run lint`: formatting, lints and types, for Rust, TypeScript and the release settings.
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { lintWorkflows } from "./lib/actionlint.mjs";
+import { checkConfigs } from "./lib/bundle-config.mjs";
 import { cargo } from "./lib/cargo.mjs";
 import { step } from "./lib/commands.mjs";
 import { checkout, targetFolder } from "./lib/paths.mjs";
 import { buildUi, setUp } from "./lib/setup.mjs";
 
 setUp();
+await checkConfigs();
 step("cargo", ["fmt", "--all", "--check"]);
 step("npx", ["biome", "ci", "."]);
 step("npx", ["tsc", "--noEmit", "-p", "ui"]);
@@ -19,3 +22,6 @@ const example = ["--manifest-path", "examples/reference-plugin/Cargo.toml"];
 const target = ["--target-dir", join(targetFolder, "examples")];
 step("cargo", ["fmt", ...example, "--check"]);
 step("cargo", ["clippy", ...example, ...target, "--locked", "--all-targets", "--", "-D", "warnings"]);
+
+// Last, so that a skip is seen.
+lintWorkflows();

@@ -30,8 +30,15 @@ export const TEST_PACKAGES = [
   { name: "minisign", program: "minisign" },
   { name: "openssl", program: "openssl" },
   { name: "git", program: "git" },
+  { name: "sqlite3", program: "sqlite3" },
   { name: "iproute2", program: "ip" },
   { name: "chromium", program: "chromium" },
+  { name: "appstream", program: "appstreamcli" },
+  { name: "desktop-file-utils" },
+  { name: "libfile-mimeinfo-perl", program: "mimetype" },
+  { name: "libglib2.0-bin", program: "gio" },
+  { name: "rpm", program: "rpm" },
+  { name: "xdg-utils", program: "xdg-open" },
   { name: "postgresql", find: postgresFolder },
 ];
 

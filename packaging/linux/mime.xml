@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-plugyard">
+    <comment>Plugyard plugin</comment>
+    <comment xml:lang="zh_CN">Plugyard 插件</comment>
+    <sub-class-of type="application/zip"/>
+    <icon name="application-x-plugyard"/>
+    <generic-icon name="application-x-plugyard"/>
+    <glob pattern="*.plugyard"/>
+  </mime-type>
+  <!--
+    These files belong to any other app that claims them. So the type has a name that no other app uses, since
+    handlers of one type are ranked by the alphabet. Its patterns weigh less than the usual 50. And it is no kind
+    of zip, since GIO would then prefer it by content, whatever the weights.
+  -->
+  <mime-type type="application/x-plugyard-mcpb">
+    <comment>MCP bundle</comment>
+    <comment xml:lang="zh_CN">MCP 捆绑包</comment>
+    <icon name="application-x-plugyard"/>
+    <generic-icon name="application-x-plugyard"/>
+    <glob pattern="*.mcpb" weight="10"/>
+    <glob pattern="*.dxt" weight="10"/>
+  </mime-type>
+</mime-info>

@@ -7,17 +7,25 @@ use plugyard_api::{Error, ErrorCode, Result, Step};
 use serde_json::Value;
 use tauri::State;
 use tauri::ipc::Channel;
-use tokio::sync::Notify;
+use tokio::sync::{Notify, watch};
 
 use crate::service::Service;
 
-/// The cancel signal of each call in flight, by the id of its step channel.
 #[derive(Default)]
-pub struct Calls(Mutex<HashMap<u32, Arc<Notify>>>);
+pub struct Calls {
+    /// The cancel signal of each call, by the id of its step channel.
+    signals: Mutex<HashMap<u32, Arc<Notify>>>,
+    /// Has one receiver for each call in flight.
+    in_flight: watch::Sender<()>,
+}
 
 impl Calls {
+    pub async fn finished(&self) {
+        self.in_flight.closed().await;
+    }
+
     fn lock(&self) -> MutexGuard<'_, HashMap<u32, Arc<Notify>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.signals.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Either side may make the signal: a cancel can overtake its call.
@@ -34,6 +42,7 @@ pub async fn call(
     params: Value,
     steps: Channel<Step>,
 ) -> Result<Value> {
+    let _in_flight = calls.in_flight.subscribe();
     let cancelled = calls.signal(steps.id());
     let exchange = async {
         let mut client = service.connector()?.client().await?;

@@ -1,4 +1,4 @@
-//! The Plugyard window. It holds no rule of its own: everything goes to the service.
+//! The Plugyard window and tray. They hold no rule of their own: everything goes to the service.
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
@@ -7,9 +7,11 @@ mod bridge;
 mod instance;
 mod opened;
 mod service;
+mod tray;
 mod watcher;
+mod window;
 
-use tauri::{DragDropEvent, Manager, WindowEvent};
+use tauri::{AppHandle, RunEvent};
 
 use arguments::Arguments;
 use opened::Opened;
@@ -17,32 +19,42 @@ use service::Service;
 
 fn main() -> tauri::Result<()> {
     let arguments = Arguments::parse(std::env::args_os(), &std::env::current_dir().unwrap_or_default());
+    let wants_window = arguments.wants_window();
     let service = Service::locate(arguments.home);
     let opened = Opened::default();
-    opened.add(arguments.files);
+    opened.add(arguments.items);
 
     let mut context = tauri::generate_context!();
     if let Ok(connector) = service.connector() {
         instance::scope_to_home(&mut context.config_mut().identifier, connector.home());
+        // The service gets ready while the web view does. The page reports a failure.
+        tauri::async_runtime::spawn(async move { connector.client().await });
     }
 
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(instance::on_second_launch))
         .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(window::REMEMBERED).build())
         .manage(service)
         .manage(opened)
+        .manage(instance::Executable::current())
         .manage(bridge::Calls::default())
         .manage(watcher::Watcher::default())
         .invoke_handler(tauri::generate_handler![
             bridge::call,
             bridge::cancel,
+            instance::restart,
             watcher::watch_service,
             opened::watch_opened
         ])
-        .on_window_event(|window, event| {
-            if let WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) = event {
-                window.state::<Opened>().add(paths.iter().cloned());
+        .on_window_event(window::on_event)
+        .setup(move |app| {
+            if wants_window {
+                window::create(app.handle())?;
+            } else {
+                tray::start_alone(app.handle());
             }
+            Ok(())
         })
         .build(context)?;
 
@@ -50,14 +62,18 @@ fn main() -> tauri::Result<()> {
     Ok(())
 }
 
-/// Finder hands over a double-clicked file as an event, not as an argument.
-#[cfg(target_os = "macos")]
-fn on_run_event(app: &tauri::AppHandle, event: tauri::RunEvent) {
-    if let tauri::RunEvent::Opened { urls } = event {
-        app.state::<Opened>().add(urls.iter().filter_map(|url| url.to_file_path().ok()));
-        instance::bring_to_front(app);
+fn on_run_event(app: &AppHandle, event: RunEvent) {
+    match event {
+        // With no code, it is the last window that has closed.
+        RunEvent::ExitRequested { code: None, api, .. } => {
+            api.prevent_exit();
+            tauri::async_runtime::spawn(instance::exit_unless_needed(app.clone()));
+        }
+        // Finder hands over a file or a link as an event, not as an argument.
+        #[cfg(target_os = "macos")]
+        RunEvent::Opened { urls } => window::show(app, urls.into_iter().filter_map(opened::Item::from_url)),
+        #[cfg(target_os = "macos")]
+        RunEvent::Reopen { .. } => window::show(app, None),
+        _ => {}
     }
 }
-
-#[cfg(not(target_os = "macos"))]
-fn on_run_event(_: &tauri::AppHandle, _: tauri::RunEvent) {}

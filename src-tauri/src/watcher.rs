@@ -26,6 +26,20 @@ pub enum News {
 #[derive(Default)]
 pub struct Watcher(Mutex<Option<JoinHandle<()>>>);
 
+impl Watcher {
+    /// With no page to ask the user, the service must not hold a blocked connection for an answer.
+    pub fn stop(&self) {
+        self.replace(None);
+    }
+
+    fn replace(&self, task: Option<JoinHandle<()>>) {
+        let mut current = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(earlier) = std::mem::replace(&mut *current, task) {
+            earlier.abort();
+        }
+    }
+}
+
 /// Replaces the watch of an earlier load of the page.
 #[tauri::command]
 pub fn watch_service(
@@ -33,10 +47,7 @@ pub fn watch_service(
     watcher: State<'_, Watcher>,
     channel: Channel<News>,
 ) -> Result<()> {
-    let task = spawn(keep_watching(service.connector()?, channel));
-    if let Some(earlier) = watcher.0.lock().unwrap_or_else(PoisonError::into_inner).replace(task) {
-        earlier.abort();
-    }
+    watcher.replace(Some(spawn(keep_watching(service.connector()?, channel))));
     Ok(())
 }
 

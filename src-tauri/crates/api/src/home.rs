@@ -55,6 +55,15 @@ impl Home {
         })
     }
 
+    /// What another launch needs to find this home. AI clients and desktops drop `PLUGYARD_HOME`.
+    pub fn arguments(&self) -> Vec<String> {
+        if self.is_default() {
+            Vec::new()
+        } else {
+            vec!["--home".to_owned(), self.root.display().to_string()]
+        }
+    }
+
     /// Owner-only. Holds the socket and the service's lock.
     pub fn run_folder(&self) -> PathBuf {
         self.root.join("run")

@@ -196,6 +196,12 @@ methods! {
     "account.paste" PasteRedirect paste_redirect(PastedRedirect) -> Empty;
     /// Revokes the tokens at the provider, and deletes them.
     "account.sign_out" SignOut sign_out(Named) -> SignedOut;
+    /// The language, notifications, and whether Plugyard starts at login.
+    "desktop.preferences" GetDesktop desktop(Empty) -> DesktopPreferences;
+    /// Changes those.
+    "desktop.choose" ChooseDesktop choose_desktop(DesktopChoices) -> DesktopPreferences;
+    /// Says what a `plugyard://install` link asks for. Contacts nothing.
+    "link.preview" PreviewLink preview_link(Link) -> LinkPreview;
     /// The keys whose signatures count as trusted.
     "trust.list" ListKeys list_keys(Empty) -> Vec<TrustedKey>;
     /// Trusts a key. Open a review again to see the change.

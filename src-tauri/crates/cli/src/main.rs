@@ -2,13 +2,14 @@
 
 mod arguments;
 mod commands;
+mod completion;
 mod connect;
+mod progress;
 mod render;
 mod terminal;
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use plugyard_api::{Connector, Error, ErrorCode, Home, Result};
 use plugyard_engine::helper_commands;
 
@@ -26,7 +27,8 @@ fn main() -> ExitCode {
             |()| ExitCode::SUCCESS,
         );
     }
-    let arguments = match Arguments::try_parse() {
+    completion::answer_shell();
+    let arguments = match arguments::parse() {
         Ok(arguments) => arguments,
         Err(mistake) => return report_usage(&mistake),
     };
@@ -40,9 +42,10 @@ fn run_helper() -> Option<std::io::Result<()>> {
     match std::env::args_os().nth(1)?.to_str()? {
         helper_commands::KEYCHAIN => Some(plugyard_engine::run_keychain_helper()),
         helper_commands::BROWSER => Some(plugyard_engine::run_browser_helper(&std::env::args().nth(2)?)),
-        helper_commands::NOTIFICATION => {
-            Some(plugyard_engine::run_notification_helper(&std::env::args().nth(2)?))
-        }
+        helper_commands::NOTIFICATION => Some(plugyard_engine::run_notification_helper(
+            &std::env::args().nth(2)?,
+            std::env::args().nth(3).as_deref(),
+        )),
         helper_commands::WATCHDOG => {
             plugyard_sandbox::run_watchdog();
             Some(Ok(()))
@@ -55,6 +58,10 @@ fn run_helper() -> Option<std::io::Result<()>> {
 }
 
 fn run(arguments: Arguments, terminal: Terminal) -> Result<ExitCode> {
+    // Packagers run it, and must not get a home for that.
+    if let Command::Completions { shell } = &arguments.command {
+        return completion::print_script(terminal, shell);
+    }
     // Read now: once an upgrade has replaced the file, the system no longer knows its path.
     let program = std::env::current_exe()?;
     let connector = Connector::new(Home::open(arguments.home)?, program);

@@ -2,11 +2,9 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
-use std::time::Duration;
 
 use console::style;
-use indicatif::ProgressBar;
-use plugyard_api::{Error, ErrorCode, Result, Secret, Step};
+use plugyard_api::{Error, ErrorCode, Result, Secret};
 use plugyard_manifest::visible;
 use serde::Serialize;
 
@@ -98,10 +96,6 @@ impl Terminal {
             )
         })
     }
-
-    pub fn progress(self) -> Progress {
-        Progress(ProgressBar::new_spinner())
-    }
 }
 
 fn read_line() -> Result<Option<String>> {
@@ -129,33 +123,4 @@ pub fn inert_json(json: &str) -> String {
         }
     }
     inert
-}
-
-/// A spinner that names the current step. It draws only on a terminal, and goes when dropped.
-pub struct Progress(ProgressBar);
-
-impl Progress {
-    pub fn step(&self, step: Step) {
-        self.0.enable_steady_tick(Duration::from_millis(100));
-        let message = match step {
-            Step::Received(percent) => &format!("Downloading: {percent}%"),
-            Step::Copied(count) => &format!("Copying the registry: {count} entries"),
-            Step::Waiting => "Waiting for calls in flight",
-            Step::Reading => "Reading the source",
-            Step::Resolving => "Resolving versions",
-            Step::Verifying => "Checking that the source has not changed",
-            Step::SavingSecrets => "Saving secrets",
-            Step::Downloading => "Downloading",
-            Step::Building => "Building",
-            Step::TrialStart => "Starting it once to list its tools",
-            Step::Finishing => "Finishing",
-        };
-        self.0.set_message(message.to_owned());
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.0.finish_and_clear();
-    }
 }

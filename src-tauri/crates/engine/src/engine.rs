@@ -16,6 +16,7 @@ use crate::activity::ActivityLog;
 use crate::catalog::Registry;
 use crate::clients::LastListed;
 use crate::confinement::SelfCheck;
+use crate::desktop::Session;
 use crate::egress::Blocked;
 use crate::environment::Environment;
 use crate::gateway::{HttpEndpoint, Offers};
@@ -37,6 +38,7 @@ pub struct Engine {
     pub store: Arc<Store>,
     pub secrets: Secrets,
     pub environment: Environment,
+    pub session: Session,
     pub spawner: Spawner,
     pub logs: Logs,
     pub supervisor: Supervisor,
@@ -68,6 +70,7 @@ impl Engine {
             user_home: std::env::home_dir().unwrap_or_else(|| home.root().to_owned()),
             secrets: Secrets::new(&home, store.clone(), spawner.clone(), program.clone()),
             environment: Environment::new(spawner.clone()),
+            session: Session::default(),
             logs: Logs::new(home.logs_folder(), events.clone()),
             supervisor: Supervisor::new(engine.clone()),
             accounts: Accounts::new(engine.clone(), accounts),

@@ -35,6 +35,7 @@ mod store;
 mod supervisor;
 mod sync;
 mod updates;
+mod whole_file;
 
 pub use desktop::{run_browser_helper, run_notification_helper};
 pub use secrets::run_keychain_helper;

@@ -13,7 +13,7 @@ use crate::mask::Mask;
 use crate::sync::lock;
 
 /// A full log becomes the previous one, so a plugin holds at most twice this.
-const MAX_LOG_BYTES: u64 = 2 * 1024 * 1024;
+const MAX_LOG_BYTES: u64 = 10 * 1024 * 1024;
 const MAX_LINE_BYTES: usize = 8 * 1024;
 const TAIL_LINES: usize = 15;
 /// More of a plugin's lines than this between two events are counted, not written.
@@ -42,15 +42,13 @@ impl Logs {
         let length = fs_err::metadata(&path).map_or(0, |file| file.len());
         let start = after.map_or(0, u64::from);
         let rotated = start > length;
-        let (current, cursor) = read_lines(&path, if rotated { 0 } else { start })?;
+        let limit = if after.is_some() { usize::MAX } else { limit };
+        let (current, cursor) = read_lines(&path, if rotated { 0 } else { start }, limit)?;
         let mut lines = Vec::new();
         if rotated || (after.is_none() && current.len() < limit) {
-            lines = read_lines(&previous(&path), start)?.0;
+            lines = read_lines(&previous(&path), start, limit - current.len())?.0;
         }
         lines.extend(current);
-        if after.is_none() {
-            lines.drain(..lines.len().saturating_sub(limit));
-        }
         Ok(LogPage { lines, cursor: u32::try_from(cursor).unwrap_or(u32::MAX) })
     }
 
@@ -68,15 +66,18 @@ fn previous(path: &Path) -> PathBuf {
     path.with_extension("log.1")
 }
 
-/// Whole lines from `start` on, and the offset after the last of them.
-fn read_lines(path: &Path, start: u64) -> Result<(Vec<LogLine>, u64)> {
+/// The last `limit` whole lines from `start` on, and the offset after them.
+fn read_lines(path: &Path, start: u64, limit: usize) -> Result<(Vec<LogLine>, u64)> {
     let Ok(mut file) = fs_err::File::open(path) else { return Ok((Vec::new(), 0)) };
     let mut bytes = Vec::new();
     file.seek(SeekFrom::Start(start))?;
     file.read_to_end(&mut bytes)?;
-    bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1));
-    let lines = bytes.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
-    Ok((lines.collect(), start + bytes.len() as u64))
+    bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1));
+    let newest_first =
+        bytes.rsplit(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
+    let mut lines: Vec<_> = newest_first.take(limit).collect();
+    lines.reverse();
+    Ok((lines, start + bytes.len() as u64))
 }
 
 /// Writes for one run of a plugin, and remembers its last words for error messages.
@@ -174,12 +175,12 @@ mod tests {
         let logs = Logs::new(folder.path().to_owned(), broadcast::Sender::new(1));
         let writer = logs.writer("a", Mask::default());
         let (mut cursor, mut seen) = (0, 0);
-        for _ in 0..10 {
-            (0..100).for_each(|_| writer.output(&[b'x'; 9000]));
+        for _ in 0..14 {
+            (0..100).for_each(|_| writer.note(&"x".repeat(9000)));
             let page = logs.read("a", Some(cursor), 0).unwrap();
             (cursor, seen) = (page.cursor, seen + page.lines.len());
         }
-        assert_eq!(seen, 1000);
+        assert_eq!(seen, 1400);
         assert!(fs_err::metadata(logs.path("a")).unwrap().len() < MAX_LOG_BYTES + 9000);
         assert_eq!(logs.read("a", None, 250).unwrap().lines.len(), 250);
     }

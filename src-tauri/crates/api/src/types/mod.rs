@@ -10,6 +10,7 @@ mod accounts;
 mod activity;
 mod catalogs;
 mod clients;
+mod desktop;
 mod gateway;
 mod keys;
 mod plugins;
@@ -21,6 +22,7 @@ pub use accounts::*;
 pub use activity::*;
 pub use catalogs::*;
 pub use clients::*;
+pub use desktop::*;
 pub use gateway::*;
 pub use keys::*;
 pub use plugins::*;
@@ -126,5 +128,23 @@ data! {
         ActivityChanged,
         ClientsChanged,
         CatalogsChanged,
+        PreferencesChanged,
     }
+}
+
+impl Event {
+    /// For a watcher that has missed some.
+    pub const ALL_STALE: [Self; 11] = [
+        Self::PluginsChanged,
+        Self::BlockedChanged,
+        Self::TrustChanged,
+        Self::SecretsChanged,
+        Self::AccountsChanged,
+        Self::ProfilesChanged,
+        Self::EndpointChanged,
+        Self::ActivityChanged,
+        Self::ClientsChanged,
+        Self::CatalogsChanged,
+        Self::PreferencesChanged,
+    ];
 }

@@ -1,33 +1,36 @@
 //! The commands and their flags. The doc comments are the help text.
 
 mod clients;
+mod desktop;
 mod gateway;
+mod help;
 mod installing;
 mod publishing;
 mod updates;
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 pub use self::clients::*;
+pub use self::desktop::*;
 pub use self::gateway::*;
 pub use self::installing::*;
 pub use self::publishing::*;
 pub use self::updates::*;
 
-const EXAMPLES: &str = "\
-Examples:
-  plugyard install filesystem --set FOLDERS=~/Documents
-  plugyard adopt
-  plugyard client add cursor
-  plugyard review npm:@modelcontextprotocol/server-memory
-  plugyard install ./plugin.yaml --secret GITHUB_TOKEN
-  plugyard call time get_current_time '{\"timezone\": \"UTC\"}'";
+/// The whole command line, with its help.
+pub fn command() -> clap::Command {
+    help::improve(Arguments::command())
+}
+
+pub fn parse() -> Result<Arguments, clap::Error> {
+    Arguments::from_arg_matches(&command().try_get_matches()?)
+}
 
 /// Install MCP plugins after reviewing them, and serve them to every AI client.
 #[derive(Parser)]
-#[command(name = "plugyard", version, after_help = EXAMPLES)]
+#[command(name = "plugyard", version)]
 pub struct Arguments {
     /// Keep all state in this folder, with its own service [env: PLUGYARD_HOME]
     #[arg(long, global = true, value_name = "FOLDER", help_heading = "Global options")]
@@ -209,6 +212,14 @@ pub enum Command {
     Vault(VaultCommand),
     /// Unlock the vault, or have the keychain ask for its password
     Unlock,
+    /// Show or choose the language, notifications, and starting at login
+    Desktop(DesktopArguments),
+    /// Print the script that has a shell complete commands, flags and your plugins' names
+    #[command(after_help = "In ~/.bashrc or ~/.zshrc: source <(plugyard completions SHELL)")]
+    Completions {
+        #[arg(value_parser = crate::completion::SHELLS)]
+        shell: String,
+    },
     /// The background service, which any command starts when it is needed
     #[command(subcommand)]
     Service(ServiceCommand),

@@ -7,6 +7,7 @@ mod approval;
 mod browse;
 mod catalogs;
 mod clients;
+mod desktop;
 mod doctor;
 mod http;
 mod install;
@@ -27,6 +28,7 @@ use plugyard_api::methods::{self, Method};
 use plugyard_api::{Connector, Empty, Named, Result, Switch};
 
 use crate::arguments::{Command, OnOff, VaultCommand};
+use crate::progress::Progress;
 use crate::terminal::Terminal;
 use crate::{connect, render};
 
@@ -39,7 +41,7 @@ pub struct Context {
 impl Context {
     /// Ctrl-C ends this process and so the connection, which has the service undo what it can.
     async fn call<M: Method>(&self, params: &M::Params) -> Result<M::Reply> {
-        let progress = self.terminal.progress();
+        let progress = Progress::new();
         self.connector.client().await?.call_with_steps::<M>(params, |step| progress.step(step)).await
     }
 
@@ -76,7 +78,12 @@ pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
         Command::Stop { name } => context.change_state::<methods::StopPlugin>(Named { name }).await,
         Command::Restart { name } => context.change_state::<methods::RestartPlugin>(Named { name }).await,
         Command::AutoStart { name, switch } => {
-            context.change_state::<methods::SetAutoStart>(Switch { name, on: switch == OnOff::On }).await
+            let on = switch == OnOff::On;
+            let outcome = context.change_state::<methods::SetAutoStart>(Switch { name, on }).await?;
+            if on {
+                desktop::suggest_start_at_login(context).await?;
+            }
+            Ok(outcome)
         }
         Command::Tools(arguments) => tools::list(context, arguments).await,
         Command::Limits(arguments) => plugins::limits(context, arguments).await,
@@ -113,6 +120,8 @@ pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
             terminal.show(&context.call::<methods::GetSecretsStatus>(&Empty {}).await?, secrets::describe)
         }
         Command::Unlock => terminal.show(&secrets::unlock(context).await?, secrets::describe),
+        Command::Desktop(arguments) => desktop::run(context, arguments).await,
+        Command::Completions { shell } => crate::completion::print_script(terminal, &shell),
         Command::Service(command) => service::run(context, command).await,
     }
 }

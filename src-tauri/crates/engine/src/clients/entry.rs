@@ -52,12 +52,9 @@ pub fn connect_command(engine: &Engine, variables: &Variables) -> ClientEntry {
     let links =
         which::which_in_all("plugyard", variables.get("PATH"), &engine.user_home).into_iter().flatten();
     let link = links.into_iter().find(|link| program.is_some() && real_path(link).ok() == program);
-    // Clients drop `PLUGYARD_HOME`.
-    let home =
-        (!engine.home.is_default()).then(|| ["--home".to_owned(), engine.home.root().display().to_string()]);
     ClientEntry {
         command: link.unwrap_or_else(|| engine.program.clone()).display().to_string(),
-        args: home.into_iter().flatten().chain(["connect".to_owned()]).collect(),
+        args: engine.home.arguments().into_iter().chain(["connect".to_owned()]).collect(),
     }
 }
 

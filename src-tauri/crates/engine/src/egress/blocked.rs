@@ -9,6 +9,7 @@ use plugyard_sandbox::Destination;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout};
 
+use crate::desktop::{Notice, notify};
 use crate::engine::Engine;
 use crate::sync::lock;
 
@@ -80,6 +81,11 @@ impl Blocked {
         if engine.store.record_blocked(plugin, &host, private).unwrap_or(false) {
             engine.announce(Event::BlockedChanged);
             engine.announce(Event::PluginsChanged);
+            // Only the first, or a plugin could fill the screen by trying names.
+            let known = engine.store.blocked_hosts(Some(plugin)).unwrap_or_default();
+            if known.iter().filter(|blocked| !blocked.never).map(|blocked| &blocked.host).eq([&host]) {
+                notify(engine, plugin, Notice::Blocked { host: &host });
+            }
         }
         !self.windows.is_closed() && is_open_question(engine, plugin, &host)
     }

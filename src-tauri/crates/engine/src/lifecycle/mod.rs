@@ -29,6 +29,7 @@ pub use update::{changes_of, has_data_copy, retire_previous, roll_back, update};
 
 use self::tidy::{DataMark, tidy};
 use crate::confinement::pin_real_paths;
+use crate::desktop::{Notice, notify};
 use crate::engine::{Engine, Request};
 use crate::store::{History, Installed};
 use crate::supervisor;
@@ -152,7 +153,7 @@ pub fn record(engine: &Engine, kind: ActivityKind, name: &str, note: &str) {
     engine.logs.writer(name, crate::mask::Mask::default()).note(note);
     engine.activity.note(kind, Some(name), note);
     if kind == ActivityKind::Approval {
-        crate::desktop::notify(engine, &format!("{name}: {note}"));
+        notify(engine, name, Notice::Widened(note));
     }
     tracing::info!("{name}: {note}");
 }

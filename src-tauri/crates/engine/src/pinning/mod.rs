@@ -9,6 +9,7 @@ pub use diff::compare;
 pub use hints::hints;
 use plugyard_api::{ActivityKind, ApproveTools, Error, ErrorCode, Event, Result, ToolReview};
 
+use crate::desktop::{Notice, notify};
 use crate::engine::Engine;
 use crate::mcp::{Kind, Listing};
 use crate::store::Installed;
@@ -29,7 +30,7 @@ pub fn observe(engine: &Engine, started: &Installed, seen: &Listing, kinds: &[Ki
     if listing.pending.is_some() && plugin.listing.pending.is_none() {
         let note = "Its tools have changed. Clients keep the approved ones until you have reviewed that.";
         engine.activity.note(ActivityKind::Change, Some(plugin.name()), note);
-        crate::desktop::notify(engine, &format!("{}: {note}", plugin.name()));
+        notify(engine, plugin.name(), Notice::ToolsChanged);
     }
     engine.store.save_listing(plugin.name(), &plugin.digest, listing)?;
     engine.announce(Event::PluginsChanged);

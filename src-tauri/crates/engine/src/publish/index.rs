@@ -7,10 +7,11 @@ use plugyard_manifest::{name_from, sha256};
 use serde::Serialize;
 use walkdir::WalkDir;
 
-use super::{SigningKey, replace_file};
+use super::SigningKey;
 use crate::catalog::index::{INDEX_FILE, INDEX_FORMAT, Index, IndexEntry};
 use crate::clock;
 use crate::source::{Reader, Target, real_path};
+use crate::whole_file;
 
 #[derive(Serialize)]
 pub struct BuiltIndex {
@@ -69,11 +70,11 @@ pub fn build_index(
         plugins,
     };
     let text = serde_json::to_string_pretty(&index)? + "\n";
-    replace_file(
+    whole_file::write(
         &folder.join(format!("{INDEX_FILE}.minisig")),
         key.sign(text.as_bytes(), INDEX_FILE)?.as_bytes(),
     )?;
-    replace_file(&file, text.as_bytes())?;
+    whole_file::write(&file, text.as_bytes())?;
     let plugins = index.plugins.iter().map(|entry| format!("{} {}", entry.name, entry.version)).collect();
     Ok(BuiltIndex {
         file,

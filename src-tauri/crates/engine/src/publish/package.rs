@@ -12,11 +12,12 @@ use serde::Serialize;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use super::{SigningKey, replace_file};
+use super::SigningKey;
 use crate::packages::{check_lock, lock_file_name};
 use crate::source::{
     Bundle, Files, Reader, Target, archive, find_manifest, is_environment_file, read_folder,
 };
+use crate::whole_file;
 
 #[derive(Serialize)]
 pub struct Signed {
@@ -74,8 +75,8 @@ pub fn sign(path: &Path, key: &SigningKey) -> Result<Signed> {
             signature,
             Some(&key.public),
         )?;
-        replace_file(&path.join(CHECKSUMS_FILE), files.get(CHECKSUMS_FILE).unwrap_or_default())?;
-        return replace_file(&signed.file, signature).map(|()| signed);
+        whole_file::write(&path.join(CHECKSUMS_FILE), files.get(CHECKSUMS_FILE).unwrap_or_default())?;
+        return whole_file::write(&signed.file, signature).map(|()| signed);
     }
     let (name, bytes) = (path.file_name().unwrap_or_default().to_string_lossy(), fs_err::read(path)?);
     if archive::is_zip(&name, &bytes) {
@@ -91,7 +92,7 @@ pub fn sign(path: &Path, key: &SigningKey) -> Result<Signed> {
         signature.as_bytes(),
         Some(&key.public),
     )?;
-    replace_file(&signed.file, signature.as_bytes()).map(|()| signed)
+    whole_file::write(&signed.file, signature.as_bytes()).map(|()| signed)
 }
 
 /// Checks the signature alone, so it also serves a plugin that cannot run on this computer.
@@ -183,7 +184,7 @@ fn write_package(files: Files, output: &Path, key: Option<&SigningKey>) -> Resul
     let earlier_signer = || Bundle::package(archive::read(&bytes).ok()?, &[]).ok()?.signer.key;
     let signer = key.map(|key| key.public.clone()).or_else(earlier_signer);
     let signed = describe(&manifest, Some(&files), output.to_owned(), &bytes, signer.as_ref())?;
-    replace_file(output, &bytes).map(|()| signed)
+    whole_file::write(output, &bytes).map(|()| signed)
 }
 
 fn describe(

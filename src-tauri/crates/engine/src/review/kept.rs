@@ -1,6 +1,5 @@
 //! A review on disk, so that approving it later installs the very versions that it showed.
 
-use std::io::Write;
 use std::time::Duration;
 
 use plugyard_api::{Home, Profile, Result, Skipped, Way};
@@ -79,10 +78,10 @@ impl KeptReview {
     }
 
     pub(super) fn save(&self, home: &Home) -> Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(home.scratch_folder())?;
-        file.write_all(&serde_json::to_vec(self)?)?;
-        file.persist(home.reviews_folder().join(self.digest())).map_err(std::io::Error::from)?;
-        Ok(())
+        crate::whole_file::write_private(
+            &home.reviews_folder().join(self.digest()),
+            &serde_json::to_vec(self)?,
+        )
     }
 }
 

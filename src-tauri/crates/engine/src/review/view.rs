@@ -71,10 +71,8 @@ async fn show_plugin(
 
 fn replacement_warning(installed: &Plan, next: &Plan) -> Option<Warning> {
     let message = if !next.may_replace(installed) {
-        format!(
-            "`{}` is installed from another signer, so this cannot replace it. Give it another name.",
-            next.name
-        )
+        let message = format!("`{}` is installed from another signer, so this cannot replace it.", next.name);
+        return Some(Warning::new(WarningCode::SignerChanged, message));
     } else if next.release() < installed.release()
         && !matches!(next.code, Code::Unresolved { .. } | Code::NeedsBuild { .. })
     {

@@ -3,7 +3,7 @@
 //! `key.age` holds an age identity under the passphrase, and each secret is an age file for that identity.
 //! So the slow key derivation runs once per unlock, and a secret can be deleted while the vault is locked.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -139,10 +139,7 @@ impl Vault {
 
 /// All or nothing, and never over an existing file.
 fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist_noclobber(path)?;
+    crate::whole_file::stage(path, bytes)?.persist_noclobber(path)?;
     Ok(())
 }
 

@@ -31,6 +31,7 @@ async fn converse(engine: Arc<Engine>, mut stream: Stream, stopping: Cancellatio
     let refusal = refusal(&hello);
     let refused = refusal.is_some();
     engine.secrets.learn_session(&hello.caller);
+    engine.session.learn(&hello.caller);
     engine.environment.learn_proxy_settings(&hello.caller);
     // Subscribed before the welcome, so that a watcher misses nothing that happens after it.
     let events = engine.events();
@@ -118,18 +119,7 @@ async fn send_events(
         };
         let to_send = match event {
             Ok(event) => vec![event],
-            Err(RecvError::Lagged(_)) => {
-                vec![
-                    Event::PluginsChanged,
-                    Event::BlockedChanged,
-                    Event::TrustChanged,
-                    Event::SecretsChanged,
-                    Event::AccountsChanged,
-                    Event::ProfilesChanged,
-                    Event::EndpointChanged,
-                    Event::ActivityChanged,
-                ]
-            }
+            Err(RecvError::Lagged(_)) => Event::ALL_STALE.to_vec(),
             Err(RecvError::Closed) => return Ok(()),
         };
         for event in to_send {

@@ -10,9 +10,10 @@ use serde_json::Value;
 use crate::engine::{Engine, Request};
 use crate::gateway::{self, operator};
 use crate::mcp::Kind;
+use crate::source::InstallLink;
 use crate::{
-    adopt, catalog, clients, confinement, doctor, integrity, lifecycle, pinning, review, setup, supervisor,
-    updates,
+    adopt, catalog, clients, confinement, desktop, doctor, integrity, lifecycle, pinning, review, setup,
+    supervisor, updates,
 };
 
 pub struct Call {
@@ -384,6 +385,18 @@ impl Handler for Call {
 
     async fn sign_out(&self, Named { name }: Named) -> Result<SignedOut> {
         lifecycle::sign_out(&self.engine, name).await
+    }
+
+    async fn desktop(&self, _: Empty) -> Result<DesktopPreferences> {
+        desktop::preferences(&self.engine, &self.request)
+    }
+
+    async fn choose_desktop(&self, choices: DesktopChoices) -> Result<DesktopPreferences> {
+        desktop::choose(&self.engine, &self.request, choices)
+    }
+
+    async fn preview_link(&self, Link { link }: Link) -> Result<LinkPreview> {
+        Ok(InstallLink::parse(&link)?.preview())
     }
 
     async fn list_keys(&self, _: Empty) -> Result<Vec<TrustedKey>> {

@@ -1,7 +1,6 @@
 //! Writes the set-up.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::Path;
 
 use base64::Engine as _;
@@ -74,10 +73,7 @@ fn write(path: &Path, text: &str, overwrite: bool) -> Result<()> {
             "Choose another name, or pass `--yes` to replace it.",
         ));
     }
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    file.write_all(text.as_bytes())?;
-    file.persist(path).map_err(std::io::Error::from)?;
-    Ok(())
+    crate::whole_file::write_private(path, text.as_bytes())
 }
 
 /// Adds to `skipped` the parts of it that are left out.

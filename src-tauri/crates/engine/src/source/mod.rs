@@ -8,6 +8,7 @@ mod endpoint;
 mod files;
 mod folder;
 pub mod import;
+mod link;
 mod pasted;
 mod recognise;
 
@@ -18,6 +19,7 @@ pub use bundle::{Bundle, find_manifest};
 pub use contents::{Candidate, Contents, Preset, Route, Target, unique_name};
 pub use files::{Files, check_path, is_environment_file};
 pub use folder::read_folder;
+pub use link::InstallLink;
 pub use pasted::PastedTexts;
 use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_manifest::{PackageCommand, foreign, nearest};
@@ -69,13 +71,13 @@ impl Source {
         let typed = typed.trim();
         let url = Url::parse(typed).ok().filter(|_| typed.contains("://"));
         let path = request.absolute_path(typed, &engine.user_home);
-        let pasted = || Self::Pasted { id: engine.pasted.keep(typed), folder: request.caller.cwd.clone() };
         let source = match url {
-            _ if foreign::is_pasted(typed) && !path.exists() => pasted(),
+            _ if InstallLink::is_one(typed) => Self::from_link(typed, engine)?,
+            _ if foreign::is_pasted(typed) && !path.exists() => {
+                Self::pasted(typed, request.caller.cwd.clone(), engine)
+            }
             Some(url) if url.scheme() == "file" => Self::at(url.to_file_path().unwrap_or_default(), typed)?,
-            Some(url) if endpoint::is_endpoint(&url) && endpoint::holds_key(&url) => pasted(),
-            Some(url) if endpoint::is_endpoint(&url) => Self::Endpoint(url.into()),
-            Some(url) => Self::Url(download::check_url(url)?.into()),
+            Some(url) => Self::online(url, typed, engine)?,
             None if package_command(typed)?.is_some() => Self::Registry(typed.to_owned()),
             None if !link && catalog::names().any(|name| name == typed) => Self::Catalog(typed.to_owned()),
             None if !path.exists() => {
@@ -92,6 +94,33 @@ impl Source {
             )),
             source => Ok(source),
         }
+    }
+
+    fn from_link(link: &str, engine: &Engine) -> Result<Self> {
+        match InstallLink::parse(link)? {
+            InstallLink::Catalog(name) if catalog::names().any(|known| known == name) => {
+                Ok(Self::Catalog(name))
+            }
+            InstallLink::Catalog(name) => catalog::locate(engine, &name)?.ok_or_else(|| {
+                let message = format!("None of your catalogs has `{name}`, which this link names.");
+                Error::new(ErrorCode::SourceNotFound, message, "Add or sync the catalog that has it.")
+            }),
+            InstallLink::Package(package) => Ok(Self::Registry(package)),
+            InstallLink::Url(url) => Self::online(url.clone(), url.as_str(), engine),
+            InstallLink::Inline { .. } => Ok(Self::pasted(link, None, engine)),
+        }
+    }
+
+    fn online(url: Url, typed: &str, engine: &Engine) -> Result<Self> {
+        Ok(match url {
+            url if !endpoint::is_endpoint(&url) => Self::Url(download::check_url(url)?.into()),
+            url if endpoint::holds_key(&url) => Self::pasted(typed, None, engine),
+            url => Self::Endpoint(url.into()),
+        })
+    }
+
+    fn pasted(text: &str, folder: Option<PathBuf>, engine: &Engine) -> Self {
+        Self::Pasted { id: engine.pasted.keep(text), folder }
     }
 
     fn at(path: PathBuf, typed: &str) -> Result<Self> {

@@ -22,7 +22,7 @@ pub use accounts::{plugin_of_owner, token_owner};
 pub use clients::{BACKUP_KEY_OWNER, Backup, ClientRecord, Made};
 pub use plugins::Installed;
 use plugyard_api::{Error, ErrorCode, Result};
-pub use preferences::EndpointPreference;
+pub use preferences::{DesktopPreference, EndpointPreference, Preference};
 use rusqlite::Connection;
 pub use secrets::SecretEntry;
 use tokio::sync::watch;

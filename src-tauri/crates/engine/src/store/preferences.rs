@@ -1,6 +1,6 @@
 //! Choices that concern the whole service.
 
-use plugyard_api::{Result, Retention, UpdateSchedule};
+use plugyard_api::{LanguageChoice, Result, Retention, UpdateSchedule};
 use rusqlite::{OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,19 @@ pub struct EndpointPreference {
 impl Preference for EndpointPreference {
     const NAME: &'static str = "endpoint";
     const DEFAULT: Self = Self { enabled: false, port: None };
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct DesktopPreference {
+    pub language: LanguageChoice,
+    pub notifications: bool,
+    pub login_answered: bool,
+}
+
+impl Preference for DesktopPreference {
+    const NAME: &'static str = "desktop";
+    const DEFAULT: Self =
+        Self { language: LanguageChoice::System, notifications: true, login_answered: false };
 }
 
 impl Preference for Retention {

@@ -11,6 +11,7 @@ use tokio::time::{Instant, sleep_until};
 use super::machine::{Effect, Facts, Input, Machine, State};
 use super::run::{Ending, Run};
 use super::running::Running;
+use crate::desktop::{Notice, notify};
 use crate::engine::Engine;
 use crate::session::User;
 use crate::sync::lock;
@@ -61,9 +62,10 @@ impl Keeper {
         let (orders, inbox) = mpsc::unbounded_channel();
         let (publisher, phase) = watch::channel(Phase::default());
         let users = Arc::<Mutex<Users>>::default();
-        let (machine, waiters) = Default::default();
+        let (machine, waiters, told_user) = Default::default();
         tokio::spawn(
-            Task { engine, name, owner, inbox, publisher, users: users.clone(), machine, waiters }.run(),
+            Task { engine, name, owner, inbox, publisher, users: users.clone(), machine, waiters, told_user }
+                .run(),
         );
         Self { orders, phase, users }
     }
@@ -139,6 +141,8 @@ struct Task {
     users: Arc<Mutex<Users>>,
     machine: Machine,
     waiters: Vec<Waiter>,
+    /// That it is no longer restarted.
+    told_user: bool,
 }
 
 /// What ended a run, and who waits to hear that it has.
@@ -213,6 +217,12 @@ impl Task {
         let before = self.publisher.send_replace(Phase { state: self.machine.state.clone(), running });
         if before.state != self.machine.state {
             self.engine.announce(Event::PluginsChanged);
+        }
+        if self.machine.has_given_up() != self.told_user {
+            self.told_user = !self.told_user;
+            if self.told_user {
+                notify(&self.engine, &self.name, Notice::GaveUp);
+            }
         }
         effect
     }

@@ -114,6 +114,11 @@ impl Machine {
         Effect::Nothing
     }
 
+    /// It stays so until a run works, or the user starts or stops it.
+    pub fn has_given_up(&self) -> bool {
+        self.failures > MAX_RESTARTS
+    }
+
     fn launch(&mut self) -> Effect {
         self.state = State::Starting;
         Effect::Launch
@@ -122,6 +127,7 @@ impl Machine {
     /// Calls that came after a crash wait for the next start. Those that a start was `tried_for` do not.
     fn restart(&mut self, error: Error, tried_for: bool, facts: &Facts) -> Effect {
         if self.failures >= MAX_RESTARTS {
+            self.failures = MAX_RESTARTS + 1;
             let (cause, output) = error.message.split_once('\n').unwrap_or((&error.message, ""));
             let message = format!("{cause} It keeps failing, so it is no longer restarted.");
             return self.fail(

@@ -7,6 +7,7 @@ use plugyard_api::{ApplyUpdate, Error, ErrorCode, Result, UpdateSchedule};
 use tokio_util::sync::CancellationToken;
 
 use super::{check_one, is_all_signed};
+use crate::desktop::{Notice, notify};
 use crate::engine::{Engine, Request};
 use crate::store::Installed;
 use crate::{catalog, clock, lifecycle, review};
@@ -59,14 +60,15 @@ async fn round(engine: &Engine, request: &Request, due: u64) -> Result<()> {
         let is_wanted = |next: &review::KeptPlugin| {
             is_all_signed(&next.plan) && upkeep.rejected != Some(next.plan.version_text())
         };
-        if upkeep.automatic
-            && is_all_signed(&plugin.plan)
-            && kept.plugins.iter().all(is_wanted)
-            && let Err(error) = update(engine, request, &plugin, kept).await
-        {
+        if !(upkeep.automatic && is_all_signed(&plugin.plan) && kept.plugins.iter().all(is_wanted)) {
+            let found = kept.plugins.first().map(|next| next.plan.version_text());
+            if let Some(version) = found.as_ref().filter(|_| found != upkeep.available) {
+                notify(engine, plugin.name(), Notice::UpdateAvailable { version });
+            }
+        } else if let Err(error) = update(engine, request, &plugin, kept).await {
             let cause = error.message.lines().next().unwrap_or_default().to_owned();
             if upkeep.problem.as_ref() != Some(&cause) {
-                crate::desktop::notify(engine, &cause);
+                notify(engine, plugin.name(), Notice::UpdateStopped(&cause));
             }
             engine.store.change_upkeep(plugin.name(), |upkeep| upkeep.problem = Some(cause))?;
         }

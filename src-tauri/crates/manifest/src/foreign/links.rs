@@ -1,4 +1,4 @@
-//! The install links of Cursor, VS Code, LM Studio and Goose. Each holds its whole entry, so nothing is fetched.
+//! The install links that hold a whole entry: Cursor's, VS Code's, LM Studio's, Goose's and Plugyard's own.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -9,7 +9,7 @@ use super::{Import, Surroundings, entry, pattern};
 
 pub fn is_link(text: &str) -> bool {
     pattern!(
-        r"(?i)^(?:(?:cursor|lmstudio|goose|vscode(?:-insiders)?):|https://(?:www\.)?cursor\.com/(?:[a-z-]+/)?install-mcp|https://(?:insiders\.)?vscode\.dev/redirect|https://lmstudio\.ai/install-mcp)"
+        r"(?i)^(?:(?:plugyard|cursor|lmstudio|goose|vscode(?:-insiders)?):|https://(?:www\.)?cursor\.com/(?:[a-z-]+/)?install-mcp|https://(?:insiders\.)?vscode\.dev/redirect|https://lmstudio\.ai/install-mcp)"
     )
     .is_match(text)
 }

@@ -43,6 +43,8 @@ pub enum WarningCode {
     Unsupported,
     NotEncrypted,
     OtherSource,
+    /// The plugin that it would replace has another signer, so it cannot be installed.
+    SignerChanged,
     /// A set-up grants it more than its manifest asks for, and no signature covers that.
     UnsignedRights,
     /// How a foreign format was read.

@@ -11,6 +11,7 @@ use super::clients::Identity;
 
 use super::grants::{Grants, Tokens};
 use super::record::{ClientOrigin, Credentials, Record, SignIn};
+use crate::desktop::{Notice, notify};
 use crate::engine::Engine;
 use crate::store::{SecretEntry, token_owner};
 use crate::sync::lock;
@@ -147,7 +148,7 @@ impl Account {
     pub(super) fn tell_user(&self, message: &str) {
         let engine = self.engine();
         engine.activity.note(ActivityKind::Change, Some(&self.name), message);
-        crate::desktop::notify(&engine, &format!("{message} Connect it under Accounts in Plugyard."));
+        notify(&engine, &self.name, Notice::SignInNeeded(message));
     }
 
     /// A provider that has forgotten a client shows the browser an error, and tells Plugyard nothing.

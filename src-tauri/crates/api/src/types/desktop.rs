@@ -1,0 +1,93 @@
+//! How Plugyard lives on the user's desktop.
+
+data! {
+    #[derive(Copy, Eq)]
+    pub enum LanguageChoice {
+        /// Chinese on a Chinese desktop, else English.
+        #[serde(rename = "system")]
+        System,
+        #[serde(rename = "en")]
+        English,
+        #[serde(rename = "zh-CN")]
+        SimplifiedChinese,
+    }
+
+    #[derive(Copy, Eq)]
+    pub struct DesktopPreferences {
+        pub language: LanguageChoice,
+        /// Whether what waits for a decision is notified. A widening of rights always is.
+        pub notifications: bool,
+        pub start_at_login: bool,
+        /// The user has answered about starting at login, and is not asked again.
+        pub login_answered: bool,
+    }
+
+    /// What is null stays as it is.
+    #[derive(Default)]
+    pub struct DesktopChoices {
+        pub language: Option<LanguageChoice>,
+        pub notifications: Option<bool>,
+        pub start_at_login: Option<bool>,
+    }
+
+    pub struct Link {
+        pub link: String,
+    }
+
+    /// What a `plugyard://install` link asks for.
+    pub struct LinkPreview {
+        pub kind: LinkKind,
+        /// The catalog name, package, address without its query, or the inline entry's name.
+        pub subject: String,
+        /// The host that a review would contact, if the link names one.
+        pub host: Option<String>,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum LinkKind {
+        Catalog,
+        Package,
+        Url,
+        /// The link itself holds a client's entry.
+        Inline,
+    }
+}
+
+/// A language that Plugyard speaks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    English,
+    SimplifiedChinese,
+}
+
+impl Language {
+    /// For a tag such as `en-GB`, or a POSIX locale such as `zh_CN.UTF-8`.
+    pub fn of_locale(locale: &str) -> Self {
+        match locale.split(['-', '_', '.', ':']).next() {
+            Some("zh") => Self::SimplifiedChinese,
+            _ => Self::English,
+        }
+    }
+
+    pub fn of_system() -> Self {
+        Self::of_locale(&sys_locale::get_locale().unwrap_or_default())
+    }
+
+    pub fn pick<T>(self, english: T, chinese: T) -> T {
+        match self {
+            Self::English => english,
+            Self::SimplifiedChinese => chinese,
+        }
+    }
+}
+
+impl LanguageChoice {
+    pub fn or(self, system: Language) -> Language {
+        match self {
+            Self::System => system,
+            Self::English => Language::English,
+            Self::SimplifiedChinese => Language::SimplifiedChinese,
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! `desktop`, and the offer to start at login.
+
+use std::process::ExitCode;
+
+use plugyard_api::{DesktopChoices, DesktopPreferences, Empty, LanguageChoice, Result, methods};
+
+use super::Context;
+use crate::arguments::{DesktopArguments, LanguageName, OnOff};
+
+pub async fn run(context: &Context, arguments: DesktopArguments) -> Result<ExitCode> {
+    let choices = DesktopChoices {
+        language: arguments.language.map(|name| match name {
+            LanguageName::System => LanguageChoice::System,
+            LanguageName::En => LanguageChoice::English,
+            LanguageName::ZhCn => LanguageChoice::SimplifiedChinese,
+        }),
+        notifications: arguments.notifications.map(|switch| switch == OnOff::On),
+        start_at_login: arguments.start_at_login.map(|switch| switch == OnOff::On),
+    };
+    context.terminal.show(&context.call::<methods::ChooseDesktop>(&choices).await?, describe)
+}
+
+/// Without it, an auto-start plugin waits for something else to start the service.
+pub async fn suggest_start_at_login(context: &Context) -> Result<()> {
+    if context.terminal.interactive {
+        let preferences = context.call::<methods::GetDesktop>(&Empty {}).await?;
+        if !preferences.start_at_login && !preferences.login_answered {
+            context
+                .terminal
+                .say("To have it start when you log in, run `plugyard desktop --start-at-login on`.");
+        }
+    }
+    Ok(())
+}
+
+fn describe(preferences: &DesktopPreferences) -> String {
+    let word = |on| if on { "on" } else { "off" };
+    let language = match preferences.language {
+        LanguageChoice::System => "the system's",
+        LanguageChoice::English => "English",
+        LanguageChoice::SimplifiedChinese => "简体中文",
+    };
+    format!(
+        "Language        {language}\nNotifications   {}\nStart at login  {}",
+        word(preferences.notifications),
+        word(preferences.start_at_login)
+    )
+}

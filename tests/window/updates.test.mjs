@@ -65,9 +65,9 @@ test("an update shows its rights and then its tools, can be rolled back, and sto
   await page.sees("Switch off the hold");
   await page.click("Hold at this version");
   await page.click("Review update");
-  await page.check("The old signer has not agreed");
-  await page.click("Update");
   await page.check("Update stopped");
+  assert.deepEqual(await page.texts("dd"), [publisher.key, stranger.key]);
+  assert.deepEqual(await page.texts("button"), ["Keep the installed version"]);
   assert.equal(await versionOf(world), "1.0.0");
 });
 
@@ -112,6 +112,9 @@ test("Discover searches the built-in catalog, a copy of the registry and a team'
   await page.check("Search the MCP Registry too");
   registry.intercept = (_, { metadata }) => (metadata.nextCursor ? undefined : "hang");
   await page.click("Copy the registry");
+  await page.sees("Copying the registry: 100 entries");
+  await page.click("Accounts");
+  await page.click("Discover");
   await page.sees("Copying the registry: 100 entries");
   await page.click("Stop");
   registry.intercept = () => undefined;

@@ -6,6 +6,7 @@ import { Facts } from "@/components/Facts";
 import group from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
+import { say } from "@/text/service";
 import styles from "./Changes.module.css";
 
 function looksOf({ kind, needs_approval, before, after }: PlanChange) {
@@ -46,7 +47,7 @@ export function ChangeList({ changes }: { changes: PlanChange[] }) {
 /** Two commands are easier to compare one above the other than in a sentence. */
 function Wording({ change: { kind, before, after, message } }: { change: PlanChange }) {
   const { t } = useTranslation();
-  if (kind !== "command" || before === null || after === null) return <Sentence text={message} />;
+  if (kind !== "command" || before === null || after === null) return <Sentence text={say(message)} />;
   const bare = (command: string) => command.replace(/^`(.*)`$/s, "$1");
   return (
     <>

@@ -10,6 +10,7 @@ import { reveal } from "@/components/reveal";
 import { SkippedList } from "@/components/SkippedList";
 import { obstacleInError } from "@/secrets/obstacle";
 import { TaskError } from "@/secrets/TaskError";
+import { say } from "@/text/service";
 import { visible } from "@/text/visible";
 import styles from "./Clients.module.css";
 import type { ClientChangeFlow } from "./useClientChange";
@@ -52,7 +53,7 @@ export function Remarks({ notes, skipped }: Pick<ClientEdits, "notes" | "skipped
   return (
     <>
       {notes.map((note) => (
-        <Notice key={note} tone="neutral" message={note} />
+        <Notice key={note} tone="neutral" message={say(note)} />
       ))}
       <SkippedList skipped={skipped} />
     </>

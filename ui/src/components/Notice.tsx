@@ -18,12 +18,14 @@ interface Props {
   tone: Tone;
   /** A headline; any further lines are a program's output. */
   message: string;
+  /** The specifics, where the headline only names the kind of thing. */
+  detail?: string;
   hint?: string;
   action?: ReactNode;
   role?: "alert" | "status";
 }
 
-export function Notice({ tone, message, hint, action, role }: Props) {
+export function Notice({ tone, message, detail, hint, action, role }: Props) {
   const Icon = ICONS[tone];
   const { headline, output } = splitMessage(message);
   return (
@@ -34,6 +36,11 @@ export function Notice({ tone, message, hint, action, role }: Props) {
           <strong>
             <Sentence text={headline} />
           </strong>
+          {detail && (
+            <p>
+              <Sentence text={detail} />
+            </p>
+          )}
           {hint && (
             <p>
               <Sentence text={hint} />

@@ -1,7 +1,8 @@
 import { CircleMinus, TriangleAlert } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import type { Skipped } from "@/backend";
-import { splitMessage } from "@/text/message";
+import { joinSentences, splitMessage } from "@/text/message";
+import { advise, say } from "@/text/service";
 import { visible } from "@/text/visible";
 import { CodeBlock } from "./CodeBlock";
 import group from "./Group.module.css";
@@ -16,14 +17,15 @@ export function SkippedList({ skipped }: { skipped: Skipped[] }) {
     <Section title={t("skipped.title")}>
       <ul className={group.group}>
         {skipped.map(({ name, reason, code, hint }, position) => {
-          const { headline, output } = splitMessage(reason);
+          const { headline, output } = splitMessage(say(reason));
+          const advice = hint && advise(hint, code ? t(`nextStep.${code}`) : "");
           return (
             <li key={position} className={group.item} data-tone={code ? "caution" : "neutral"}>
               {code ? <TriangleAlert aria-hidden /> : <CircleMinus aria-hidden />}
               <div className={group.text}>
                 <strong>{visible(name)}</strong>
                 <small>
-                  <Sentence text={headline} /> {hint && <Sentence text={hint} />}
+                  <Sentence text={joinSentences([headline, advice ?? ""])} />
                 </small>
                 {output && <CodeBlock text={output} />}
               </div>

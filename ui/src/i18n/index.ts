@@ -11,6 +11,7 @@ declare module "i18next" {
 
 void i18next.use(initReactI18next).init({
   lng: "en",
+  fallbackLng: "en",
   resources: { en: { translation: en } },
   initAsync: false,
   // React escapes markup. What is left is to expose hidden characters in values that came from a plugin.

@@ -2,6 +2,7 @@ import { Info, Wrench } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import type { Protection } from "@/backend";
 import { Sentence } from "@/components/Sentence";
+import { advise, say } from "@/text/service";
 import styles from "./Permissions.module.css";
 
 /** What the sandbox cannot hold on this computer, and how to get a stronger one. */
@@ -14,7 +15,7 @@ export function Shortfalls({ protection: { limits, fix } }: { protection: Protec
         <li key={limit}>
           <Info aria-hidden />
           <span>
-            <Sentence text={limit} />
+            <Sentence text={say(limit)} />
           </span>
         </li>
       ))}
@@ -22,7 +23,7 @@ export function Shortfalls({ protection: { limits, fix } }: { protection: Protec
         <li>
           <Wrench aria-hidden />
           <span>
-            <strong>{t("sandbox.fix")}</strong> <Sentence text={fix} />
+            <strong>{t("sandbox.fix")}</strong> <Sentence text={advise(fix, t("sandbox.afterFix"))} />
           </span>
         </li>
       )}

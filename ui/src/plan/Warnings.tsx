@@ -2,6 +2,7 @@ import { Info, TriangleAlert } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import type { Warning, WarningCode } from "@/backend";
 import { Sentence } from "@/components/Sentence";
+import { explainWarning } from "@/text/service";
 import styles from "./Warnings.module.css";
 
 const SAID_WITH_PERMISSIONS: WarningCode[] = ["not-enforced", "full-access", "container"];
@@ -11,26 +12,31 @@ const LOOKS = {
 };
 
 /** Each message once. How a foreign format was read is a note, and no warning. */
-export function messagesOf(warnings: Warning[], kind: keyof typeof LOOKS): string[] {
+export function warningsOf(warnings: Warning[], kind: keyof typeof LOOKS): Warning[] {
   const shown = warnings.filter(
     ({ code }) => !SAID_WITH_PERMISSIONS.includes(code) && (code === "imported") === (kind === "notes"),
   );
-  return [...new Set(shown.map(({ message }) => message))];
+  return [...new Map(shown.map((warning) => [warning.message, warning])).values()];
 }
 
 export function Warnings({ warnings }: { warnings: Warning[] }) {
   const { t } = useTranslation();
   return (["warnings", "notes"] as const).map((kind) => {
-    const messages = messagesOf(warnings, kind);
+    const messages = warningsOf(warnings, kind).map(explainWarning);
     const { tone, Icon } = LOOKS[kind];
     if (messages.length === 0) return null;
     return (
       <ul key={kind} className={styles.warnings} data-tone={tone} aria-label={t(`plan.${kind}`)}>
-        {messages.map((message) => (
-          <li key={message}>
+        {messages.map(({ message, detail }, position) => (
+          <li key={position}>
             <Icon aria-hidden />
             <span>
               <Sentence text={message} />
+              {detail && (
+                <small>
+                  <Sentence text={detail} />
+                </small>
+              )}
             </span>
           </li>
         ))}

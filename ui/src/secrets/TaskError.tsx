@@ -18,16 +18,15 @@ export function TaskError({ task: { error, retry }, action }: Props) {
   // Not in the first render: a dialog that mounts together with its parent dialog ends up behind it.
   useEffect(() => setAsking(error !== null), [error]);
   if (!error) return null;
-  if (error.code === "sandbox-unavailable")
-    return <ErrorNotice error={{ ...error, hint: t("sandbox.lost.hint") }} action={action} />;
+
   const obstacle = obstacleInError(error);
   if (!obstacle) return <ErrorNotice error={error} action={action} />;
 
   const reopen = <Button onPress={() => setAsking(true)}>{t(`secrets.fix.${obstacle}`)}</Button>;
   return (
     <>
-      {/* The service's hint names a terminal command; here the button is the next step. */}
-      <ErrorNotice error={{ ...error, hint: "" }} action={reopen} />
+      {/* The button is the next step. */}
+      <ErrorNotice error={error} hint="" action={reopen} />
       {asking && <SecretsDialog reason={obstacle} onReady={retry} onClose={() => setAsking(false)} />}
     </>
   );

@@ -11,6 +11,7 @@ import { Notice } from "@/components/Notice";
 import { reveal } from "@/components/reveal";
 import { useArmed } from "@/components/useArmed";
 import { TaskError } from "@/secrets/TaskError";
+import { explain } from "@/text/service";
 import { Busy } from "./Busy";
 import { ClientFields } from "./ClientFields";
 import { PlanFacts } from "./PlanFacts";
@@ -72,7 +73,7 @@ export function Agreement({ name, flow, onClose }: { name: string; flow: SignInF
 function Outlook({ flow: { task, plan } }: { flow: SignInFlow }) {
   const { t } = useTranslation();
   if (task.error?.code === "needs-client")
-    return <Notice role="alert" tone="caution" message={task.error.message} hint={task.error.hint} />;
+    return <Notice role="alert" tone="caution" {...explain(task.error)} />;
   if (task.error) return <TaskError task={task} />;
   return <Card>{plan ? <PlanFacts plan={plan} /> : <Busy words={t("signIn.finding")} />}</Card>;
 }

@@ -7,6 +7,8 @@ import { CopyButton } from "@/components/CopyButton";
 import { Field } from "@/components/Field";
 import { TextInput } from "@/components/Inputs";
 import { Row, Stack } from "@/components/Layout";
+import { joinSentences } from "@/text/message";
+import { say } from "@/text/service";
 import { visible } from "@/text/visible";
 import { Busy } from "./Busy";
 import styles from "./SignIn.module.css";
@@ -61,7 +63,7 @@ function PasteForm({ id }: { id: string }) {
       <Field
         label={t("signIn.paste.label")}
         note={t("signIn.paste.note")}
-        problem={error ? visible(`${error.message} ${error.hint}`) : undefined}
+        problem={error ? visible(joinSentences([say(error.message), say(error.hint)])) : undefined}
       >
         {(labelling) => (
           <Row>

@@ -3,6 +3,7 @@ import { useNavigation } from "@/app/navigation";
 import type { PluginSummary } from "@/backend";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
+import { say } from "@/text/service";
 import { attentionOf } from "./attention";
 
 export function ReviewUpdate({ name }: { name: string }) {
@@ -19,5 +20,7 @@ export function ReviewTools({ name }: { name: string }) {
 
 export function ToolsChangedNotice({ plugin }: { plugin: PluginSummary }) {
   const message = attentionOf(plugin, "tools-changed");
-  return message && <Notice tone="caution" message={message} action={<ReviewTools name={plugin.name} />} />;
+  return (
+    message && <Notice tone="caution" message={say(message)} action={<ReviewTools name={plugin.name} />} />
+  );
 }

@@ -1,8 +1,12 @@
 import i18next from "i18next";
 
+const dateFormats = new Map<string, Intl.DateTimeFormat>();
+
 function inUnit(value: number, unit: string): string {
   const maximumFractionDigits = value < 10 ? 1 : 0;
-  return value.toLocaleString("en", { style: "unit", unit, maximumFractionDigits });
+  return value
+    .toLocaleString(i18next.language, { style: "unit", unit, maximumFractionDigits })
+    .replace(/(\d)(\p{sc=Han})/u, "$1 $2");
 }
 
 export function formatDuration(ms: number): string {
@@ -16,10 +20,24 @@ export function formatSize(bytes: number): string {
 }
 
 export function formatList(items: string[]): string {
-  return new Intl.ListFormat("en").format(new Set(items));
+  // The Chinese "and" would touch the Latin names on both sides of it.
+  const style = i18next.language === "zh-CN" ? "narrow" : "long";
+  return new Intl.ListFormat(i18next.language, { style }).format(new Set(items));
+}
+
+/** A format is slow to make, and a log asks for one on every line. */
+export function formatDate(date: Date | number, options: Intl.DateTimeFormatOptions): string {
+  const key = JSON.stringify([i18next.language, options]);
+  const format = dateFormats.get(key) ?? new Intl.DateTimeFormat(i18next.language, options);
+  dateFormats.set(key, format);
+  return format.format(date);
+}
+
+export function formatClock(date: Date | number): string {
+  return formatDate(date, { timeStyle: "medium", hourCycle: "h23" });
 }
 
 /** From RFC 3339. */
 export function formatMoment(time: string): string {
-  return new Date(time).toLocaleString(i18next.language, { dateStyle: "medium", timeStyle: "short" });
+  return formatDate(new Date(time), { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
 }

@@ -3,3 +3,14 @@ export function splitMessage(message: string): { headline: string; output: strin
   const [headline = "", ...output] = message.split(/\r?\n/);
   return { headline, output: output.join("\n") };
 }
+
+export function splitSentences(text: string): string[] {
+  return text.replace(/([.?]) +/g, "$1\n").split("\n");
+}
+
+/** A full-width stop brings its own space. */
+export function joinSentences(sentences: string[]): string {
+  return sentences
+    .filter(Boolean)
+    .reduce((text, next) => (text === "" || /[。？]$/.test(text) ? text + next : `${text} ${next}`), "");
+}

@@ -1,5 +1,5 @@
 export const common = {
-  app: { name: "Plugyard", reconnecting: "Reconnecting to the Plugyard service…" },
+  app: { name: "Plugyard" },
   common: {
     cancel: "Cancel",
     close: "Close",

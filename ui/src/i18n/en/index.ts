@@ -3,6 +3,7 @@ import { activity } from "./activity";
 import { clients } from "./clients";
 import { common } from "./common";
 import { desktop } from "./desktop";
+import { errors } from "./errors";
 import { plan } from "./plan";
 import { plugin } from "./plugin";
 import { plugins } from "./plugins";
@@ -17,6 +18,7 @@ export const en = {
   ...clients,
   ...common,
   ...desktop,
+  ...errors,
   ...plan,
   ...plugin,
   ...plugins,

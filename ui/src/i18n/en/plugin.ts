@@ -21,8 +21,9 @@ export const plugin = {
     cost: "Context cost",
     processes: "Processes",
     running_zero: "None running",
-    running_one: "{{count}} running, with id {{pid}}",
     running_other: "{{count}} running",
+    running_one: "{{count}} running",
+    runningAs: "1 running, with id {{pid}}",
   },
   configure: {
     saved: "Saved",

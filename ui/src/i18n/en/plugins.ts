@@ -63,7 +63,6 @@ export const plugins = {
       title: "Search the MCP Registry too",
       text: "Plugyard keeps a copy, so searches stay on this computer. Anybody can publish there.",
       action: "Copy the registry",
-      stay: "Leaving this screen pauses it. It goes on from there next time.",
     },
     installed: "Installed",
     open: "Open",

@@ -54,6 +54,7 @@ export const rights = {
     network: { on: "Network enforced", off: "Network not enforced" },
     limits: "Limits of the sandbox on this computer",
     fix: "To fix this:",
+    afterFix: "Then check the sandbox again in Settings.",
     cause: "Why a stronger sandbox is not in use",
     checked: "Checked at {{time}}",
     again: "Check again",
@@ -61,7 +62,6 @@ export const rights = {
       title: "This computer no longer enforces what you approved",
       text: "It will not start until the sandbox is repaired, or you install it again and accept less protection.",
       action: "Check the sandbox",
-      hint: "Settings shows what this computer enforces, and how to repair it.",
     },
   },
 };

@@ -95,6 +95,17 @@ export const settings = {
       clients: "Client",
       catalogs: "Catalog",
     },
+    /** In place of a fix that names a command. */
+    fix: {
+      service: "Change it under HTTP endpoint in Clients.",
+      secrets: "Unlock it, or set up a vault.",
+      sandbox: "$t(sandbox.afterFix)",
+      runtimes: "$t(nextStep.runtime-missing)",
+      plugins: "Open the plugin, and do what its page asks.",
+      profiles: "Edit the profile in Clients.",
+      clients: "Open Clients, and choose Repair.",
+      catalogs: "Sync it under Catalogs, above.",
+    },
     openPlugin: "Open plugin {{name}}",
     openClients: "Open Clients",
   },

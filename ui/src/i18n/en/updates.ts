@@ -12,6 +12,9 @@ export const updates = {
     approveTools: "Approve and update",
     keep: "Keep the installed version",
     stopped: "Update stopped: the signer has changed",
+    stoppedText: "{{name}} {{version}} is not from its signer. Somebody else may be behind it.",
+    signerBefore: "Old signer",
+    signerAfter: "New signer",
     stoppedHint:
       "Nothing was changed. Ask its publisher for a handover signed by the old key. If you are sure of the new signer, remove the plugin and install it afresh.",
     done: "Updated",

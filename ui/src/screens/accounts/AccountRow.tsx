@@ -10,6 +10,7 @@ import { Sentence } from "@/components/Sentence";
 import type { Tone } from "@/components/tone";
 import { AccountFacts } from "@/sign-in/AccountFacts";
 import { splitMessage } from "@/text/message";
+import { say } from "@/text/service";
 import styles from "./Accounts.module.css";
 
 const LOOKS: Record<AccountState, { tone: Tone; icon: LucideIcon }> = {
@@ -49,7 +50,7 @@ export function AccountRow({ account, onDisconnect }: { account: Account; onDisc
       <div className={styles.details}>
         {reason && (
           <small>
-            <Sentence text={splitMessage(reason).headline} />
+            <Sentence text={say(splitMessage(reason).headline)} />
           </small>
         )}
         <AccountFacts account={account} />

@@ -4,7 +4,7 @@ import { type ChartBucket, useMethod } from "@/backend";
 import { Select } from "@/components/Inputs";
 import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
-import { formatDuration } from "@/text/format";
+import { formatDate, formatDuration } from "@/text/format";
 import styles from "./Chart.module.css";
 import { totalOf } from "./totals";
 
@@ -15,12 +15,12 @@ const SPANS = {
 };
 const SPAN_NAMES = ["hour", "day", "week"] as const;
 const TONES = { calls: "accent", errors: "danger", mean_ms: "neutral" } as const;
-const START = new Intl.DateTimeFormat(undefined, {
+const START: Intl.DateTimeFormatOptions = {
   weekday: "short",
   hour: "2-digit",
   minute: "2-digit",
   hourCycle: "h23",
-});
+};
 
 export function Chart({ plugin }: { plugin: string | null }) {
   const { t } = useTranslation();
@@ -71,7 +71,7 @@ function Bars({ measure, buckets }: { measure: keyof typeof TONES; buckets: Char
       </figcaption>
       <div aria-hidden className={styles.bars}>
         {buckets.map(({ start, [measure]: value }) => (
-          <span key={start} title={`${START.format(new Date(start))} · ${spell(value)}`}>
+          <span key={start} title={`${formatDate(new Date(start), START)} · ${spell(value)}`}>
             {value ? <span style={{ height: `${(value / peak) * 100}%` }} /> : null}
           </span>
         ))}

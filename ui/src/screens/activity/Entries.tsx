@@ -3,15 +3,14 @@ import { Cell, Column, Row, Table, TableBody, TableHeader } from "react-aria-com
 import { useTranslation } from "react-i18next";
 import type { Activity } from "@/backend";
 import { Sentence } from "@/components/Sentence";
-import { formatDuration } from "@/text/format";
+import { formatClock, formatDate, formatDuration } from "@/text/format";
+import { say } from "@/text/service";
 import { visible } from "@/text/visible";
 import styles from "./Activity.module.css";
 import { EntryDialog } from "./EntryDialog";
 import { OutcomeBadge } from "./OutcomeBadge";
 
 const COLUMNS = ["time", "outcome", "subject", "plugin", "client", "duration"] as const;
-const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
-const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
 
 /** One tab stop: the arrow keys move through it, and Enter opens an entry. */
 export function Entries({ entries }: { entries: Activity[] }) {
@@ -30,7 +29,9 @@ export function Entries({ entries }: { entries: Activity[] }) {
             </Column>
           ))}
         </TableHeader>
-        <TableBody items={entries}>{(entry) => <Entry entry={entry} />}</TableBody>
+        <TableBody items={entries} dependencies={[t]}>
+          {(entry) => <Entry entry={entry} />}
+        </TableBody>
       </Table>
       {opened && <EntryDialog entry={opened} onClose={() => setOpened(undefined)} />}
     </div>
@@ -44,12 +45,14 @@ function Entry({ entry }: { entry: Activity }) {
   return (
     <Row id={id} textValue={subject}>
       <Cell>
-        <time dateTime={time}>{(isToday ? CLOCK : DAY).format(moment)}</time>
+        <time dateTime={time}>
+          {isToday ? formatClock(moment) : formatDate(moment, { month: "short", day: "numeric" })}
+        </time>
       </Cell>
       <Cell>
         <OutcomeBadge entry={entry} />
       </Cell>
-      <Cell>{kind === "call" ? <code>{visible(subject)}</code> : <Sentence text={subject} />}</Cell>
+      <Cell>{kind === "call" ? <code>{visible(subject)}</code> : <Sentence text={say(subject)} />}</Cell>
       <Cell>{visible(plugin ?? "")}</Cell>
       <Cell>{visible(client ?? "")}</Cell>
       <Cell>{duration_ms !== null && formatDuration(duration_ms)}</Cell>

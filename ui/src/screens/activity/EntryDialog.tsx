@@ -7,14 +7,15 @@ import { Dialog } from "@/components/Dialog";
 import { Facts } from "@/components/Facts";
 import { Section, Stack } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
-import { formatDuration, formatSize } from "@/text/format";
+import { formatDate, formatDuration, formatSize } from "@/text/format";
+import { say } from "@/text/service";
 import { OutcomeBadge } from "./OutcomeBadge";
 
-const MOMENT = new Intl.DateTimeFormat(undefined, {
+const MOMENT: Intl.DateTimeFormatOptions = {
   dateStyle: "medium",
   timeStyle: "medium",
   hourCycle: "h23",
-});
+};
 
 export function EntryDialog({ entry, onClose }: { entry: Activity; onClose: () => void }) {
   const { t } = useTranslation();
@@ -24,7 +25,7 @@ export function EntryDialog({ entry, onClose }: { entry: Activity; onClose: () =
     [t("activity.entry.method"), entry.method],
     [t("activity.column.plugin"), entry.plugin],
     [t("activity.column.client"), entry.client],
-    [t("activity.column.time"), MOMENT.format(new Date(entry.time))],
+    [t("activity.column.time"), formatDate(new Date(entry.time), MOMENT)],
     [t("activity.column.duration"), duration_ms === null ? null : formatDuration(duration_ms)],
     [t("activity.entry.size"), bytes === null ? null : formatSize(bytes)],
   ];
@@ -39,7 +40,7 @@ export function EntryDialog({ entry, onClose }: { entry: Activity; onClose: () =
       <Stack>
         {kind !== "call" && (
           <p>
-            <Sentence text={subject} />
+            <Sentence text={say(subject)} />
           </p>
         )}
         <Facts facts={facts.filter((fact): fact is [string, string] => fact[1] !== null)} />

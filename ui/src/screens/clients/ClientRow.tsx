@@ -12,6 +12,7 @@ import { Row } from "@/components/Layout";
 import { Monogram } from "@/components/Monogram";
 import { Notice } from "@/components/Notice";
 import { formatList } from "@/text/format";
+import { say } from "@/text/service";
 import { visible } from "@/text/visible";
 import type { ClientAction } from "./ClientActionDialog";
 import styles from "./Clients.module.css";
@@ -71,12 +72,12 @@ export function ClientRow({
         )}
       </div>
       <div className={styles.clientDetails}>
-        {problem && <Notice tone="danger" message={problem} hint={t("clients.unreadableHint")} />}
+        {problem && <Notice tone="danger" message={say(problem)} hint={t("clients.unreadableHint")} />}
         {drifts.map((drift, position) => (
           <Notice
             key={drift}
             tone="caution"
-            message={drift}
+            message={say(drift)}
             hint={t("clients.driftHint", {
               entries: formatList(entries.filter((entry) => entry.drift === drift).map(({ name }) => name)),
             })}
@@ -84,7 +85,7 @@ export function ClientRow({
           />
         ))}
         {client.attention.map(({ kind, message }) => (
-          <Notice key={message} tone={kind === "restart" ? "accent" : "caution"} message={message} />
+          <Notice key={message} tone={kind === "restart" ? "accent" : "caution"} message={say(message)} />
         ))}
         {direct.length > 0 && (
           <div className={styles.line}>

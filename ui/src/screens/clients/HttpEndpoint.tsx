@@ -10,6 +10,7 @@ import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Notice } from "@/components/Notice";
 import { Switch } from "@/components/Toggles";
+import { say } from "@/text/service";
 import styles from "./Clients.module.css";
 import { Tokens } from "./Tokens";
 
@@ -91,7 +92,7 @@ function Listener({ endpoint: { enabled, port, url, problem } }: { endpoint: End
       {problem && !task.error && (
         <Notice
           tone="danger"
-          message={problem}
+          message={say(problem)}
           hint={t("http.problemHint")}
           action={<Button onPress={() => switchTo(true)}>{t("common.retry")}</Button>}
         />

@@ -20,7 +20,7 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }) {
   const profiles = useMethod("profile.list", {}).data ?? [];
   const plugins = useMethod("plugin.list", {}).data ?? [];
   const [name, setName] = useState("");
-  const [chosen, setChosen] = useState<string>(t("scope.all"));
+  const [chosen, setChosen] = useState(JSON.stringify({ kind: "all" }));
   const [issued, setIssued] = useState<IssuedToken | null>(null);
   if (issued) return <Issued issued={issued} onClose={onClose} />;
 
@@ -29,8 +29,8 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }) {
     ...profiles.map(({ name }): Scope => ({ kind: "profile", name })),
     ...plugins.map(({ name }): Scope => ({ kind: "plugin", name })),
   ];
-  const options = scopes.map((scope) => describeScope(scope, t)).map((label) => ({ label, value: label }));
-  const scope = scopes.find((scope) => describeScope(scope, t) === chosen);
+  const options = scopes.map((scope) => ({ label: describeScope(scope, t), value: JSON.stringify(scope) }));
+  const scope = scopes.find((scope) => JSON.stringify(scope) === chosen);
   return (
     <FormDialog
       title={t("tokens.add")}

@@ -15,6 +15,8 @@ import { PluginSwitch } from "@/status/PluginSwitch";
 import { ReviewUpdate, ToolsChangedNotice } from "@/status/ReviewButtons";
 import { SignInAgain, signInDemand } from "@/status/SignInAgain";
 import { needsUser, STATE_LOOKS } from "@/status/StateBadge";
+import { joinSentences } from "@/text/message";
+import { say } from "@/text/service";
 import { visibleLines } from "@/text/visible";
 import { ProtectionNotice } from "./ProtectionNotice";
 
@@ -44,7 +46,12 @@ export function Overview({
   ];
   if (plan.mode !== "remote") {
     facts.push(
-      [t("plugin.processes"), t("plugin.running", { count: status.processes, pid: status.pid ?? "" })],
+      [
+        t("plugin.processes"),
+        status.processes === 1
+          ? t("plugin.runningAs", { pid: status.pid })
+          : t("plugin.running", { count: status.processes }),
+      ],
       [t("plugin.dataFolder"), plugin.data_folder],
     );
   }
@@ -55,29 +62,26 @@ export function Overview({
         {needsUser(status.state) && !task.error && (
           <Notice
             tone={STATE_LOOKS[status.state].tone}
-            message={status.reason}
+            message={say(status.reason)}
             action={<NextAction plugin={status} task={task} />}
           />
         )}
-        {demand && <Notice tone="caution" message={demand} action={<SignInAgain name={plan.name} />} />}
+        {demand && <Notice tone="caution" message={say(demand)} action={<SignInAgain name={plan.name} />} />}
         {withdrawal && (
           <Notice
             tone="danger"
-            message={withdrawal}
+            message={say(withdrawal)}
             action={<Button onPress={onRemove}>{t("common.remove")}</Button>}
           />
         )}
         <ToolsChangedNotice plugin={status} />
-        {update && <Notice tone="accent" message={update} action={<ReviewUpdate name={plan.name} />} />}
+        {update && <Notice tone="accent" message={say(update)} action={<ReviewUpdate name={plan.name} />} />}
         <ProtectionNotice plugin={plugin} />
         {dropped.length > 0 && (
           <Notice
             tone="caution"
             message={t("plugins.dropped", { count: dropped.length })}
-            hint={dropped
-              .slice(0, REASONS_SHOWN)
-              .map(({ message }) => message)
-              .join(" ")}
+            hint={joinSentences(dropped.slice(0, REASONS_SHOWN).map(({ message }) => say(message)))}
           />
         )}
         {plan.description && <p>{visibleLines(plan.description)}</p>}

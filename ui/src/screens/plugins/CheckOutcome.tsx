@@ -2,10 +2,11 @@ import { useTranslation } from "react-i18next";
 import type { PluginSummary, UpdateStatus } from "@/backend";
 import { Notice } from "@/components/Notice";
 import { attentionOf } from "@/status/attention";
+import { say } from "@/text/service";
 
 export function CheckOutcome({ statuses, plugins }: { statuses: UpdateStatus[]; plugins: PluginSummary[] }) {
   const { t } = useTranslation();
-  const problems = statuses.flatMap(({ name, problem }) => (problem ? [`${name}: ${problem}`] : []));
+  const problems = statuses.flatMap(({ name, problem }) => (problem ? [`${name}: ${say(problem)}`] : []));
   if (problems.length > 0) {
     const message = [t("plugins.check.failed", { count: problems.length }), ...problems].join("\n");
     return <Notice role="status" tone="caution" message={message} />;

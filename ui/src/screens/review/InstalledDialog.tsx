@@ -10,6 +10,7 @@ import { Notice } from "@/components/Notice";
 import { needsUser } from "@/status/StateBadge";
 import { splitMessage } from "@/text/message";
 import { displayName } from "@/text/names";
+import { say } from "@/text/service";
 
 interface Props {
   plugins: PluginSummary[];
@@ -73,7 +74,7 @@ function Outcome({ plugin }: { plugin: PluginSummary }) {
     <Notice
       tone="caution"
       message={t("review.installedWaiting", { name })}
-      hint={splitMessage(plugin.reason).headline}
+      hint={say(splitMessage(plugin.reason).headline)}
     />
   ) : (
     <Notice tone="good" message={t("review.installedReady", { name, count: plugin.tool_count })} />

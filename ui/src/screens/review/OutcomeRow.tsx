@@ -13,6 +13,7 @@ import { Spinner } from "@/components/Spinner";
 import { obstacleInError } from "@/secrets/obstacle";
 import { needsUser } from "@/status/StateBadge";
 import { splitMessage } from "@/text/message";
+import { say } from "@/text/service";
 import { describeStep } from "@/text/steps";
 import styles from "./OutcomeRow.module.css";
 import type { Outcome } from "./useOutcomes";
@@ -52,7 +53,9 @@ export function OutcomeRow({ flow, name, outcome }: { flow: ReviewFlow; name: st
       ];
     const state =
       plugin &&
-      (isStuck ? splitMessage(plugin.reason).headline : t("plugins.tools", { count: plugin.tool_count }));
+      (isStuck
+        ? say(splitMessage(plugin.reason).headline)
+        : t("plugins.tools", { count: plugin.tool_count }));
     return [t(`${purpose}.succeeded`), state];
   };
   const widen = () => {

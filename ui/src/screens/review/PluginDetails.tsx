@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import type { PluginReview } from "@/backend";
+import type { PluginReview, WarningCode } from "@/backend";
 import { ChangeList } from "@/changes/ChangeList";
 import { Facts } from "@/components/Facts";
 import { Field } from "@/components/Field";
@@ -12,12 +12,16 @@ import { LaunchSection } from "@/plan/LaunchSection";
 import { Permissions } from "@/plan/Permissions";
 import { Warnings } from "@/plan/Warnings";
 import { SettingsForm } from "@/settings-form/SettingsForm";
+import { splitSentences } from "@/text/message";
+import { say } from "@/text/service";
 import { visible } from "@/text/visible";
 import { InstallScripts } from "./InstallScripts";
 import styles from "./PluginDetails.module.css";
 import { draftPrefix } from "./reviewDraft";
 import { UnknownKey } from "./UnknownKey";
-import { policyRefusal, type ReviewFlow } from "./useReview";
+import { policyRefusal, type ReviewFlow, signerRefusal } from "./useReview";
+
+const SAID_IN_NOTICES: WarningCode[] = ["unknown-key", "policy", "signer-changed"];
 
 interface Props {
   flow: ReviewFlow;
@@ -27,14 +31,19 @@ interface Props {
 /** All that approving one plugin covers. `children` is its heading. */
 export function PluginDetails({ flow, plugin, children }: Props & { children?: ReactNode }) {
   const { t } = useTranslation();
+  const otherSigner = signerRefusal(plugin);
   // Trusting a key that has taken another's place is never the next step.
-  const isOtherSigner = plugin.changes.some(({ kind }) => kind === "signer") && flow.wording === "update";
+  const isOtherSigner =
+    otherSigner || (plugin.changes.some(({ kind }) => kind === "signer") && flow.wording === "update");
   const refusal = policyRefusal(plugin);
   return (
     <>
       <Stack gap="tight">
         {children}
-        {refusal && <Notice tone="danger" message={t("policy.refusal")} hint={refusal} />}
+        {refusal && <PolicyNotice refusal={refusal} />}
+        {otherSigner && (
+          <Notice tone="danger" message={say(otherSigner)} hint={t("nextStep.signer-changed")} />
+        )}
         {plugin.description && (
           <p className={styles.description}>{visible(plugin.description.trim().replace(/\r?\n/g, " "))}</p>
         )}
@@ -48,9 +57,7 @@ export function PluginDetails({ flow, plugin, children }: Props & { children?: R
         {plugin.signature === "unknown-key" && plugin.signer_key && !isOtherSigner && (
           <UnknownKey publicKey={plugin.signer_key} onTrust={flow.trust} />
         )}
-        <Warnings
-          warnings={plugin.warning_details.filter(({ code }) => code !== "unknown-key" && code !== "policy")}
-        />
+        <Warnings warnings={plugin.warning_details.filter(({ code }) => !SAID_IN_NOTICES.includes(code))} />
       </Stack>
       <ChangeList changes={plugin.changes} />
       <Choices flow={flow} plugin={plugin} />
@@ -86,6 +93,14 @@ export function PluginDetails({ flow, plugin, children }: Props & { children?: R
   );
 }
 
+/** The service's sentence comes first, and then the administrator's own text. */
+function PolicyNotice({ refusal }: { refusal: string }) {
+  const { t } = useTranslation();
+  const [cause = ""] = splitSentences(refusal);
+  const advice = refusal.slice(cause.length).trim();
+  return <Notice tone="danger" message={t("policy.refusal")} detail={say(cause)} hint={say(advice)} />;
+}
+
 /** The choices that give another plan. Each shows the plan's value, so it moves only once the service agrees. */
 function Choices({ flow, plugin: { name, ways, way, mode, access_is_choice } }: Props) {
   const { t } = useTranslation();
@@ -97,7 +112,7 @@ function Choices({ flow, plugin: { name, ways, way, mode, access_is_choice } }: 
           {(labelling) => (
             <Select
               {...labelling}
-              options={ways.map(({ id, label }) => ({ value: id, label: visible(label) }))}
+              options={ways.map(({ id, label }) => ({ value: id, label: visible(say(label)) }))}
               value={way ?? ""}
               onChange={(chosen) => flow.revise(name, { way: chosen })}
             />

@@ -9,20 +9,22 @@ import { Button } from "@/components/Button";
 import group from "@/components/Group.module.css";
 import { Section, Stack } from "@/components/Layout";
 import { reveal } from "@/components/reveal";
+import { Sentence } from "@/components/Sentence";
 import { Checkbox } from "@/components/Toggles";
 import { describeCode } from "@/plan/describeCode";
 import { RightWords } from "@/plan/RightList";
 import { confinement, gap, rights } from "@/plan/rights";
 import { Signature } from "@/plan/Signature";
-import { messagesOf } from "@/plan/Warnings";
+import { warningsOf } from "@/plan/Warnings";
 import { formatList } from "@/text/format";
 import { displayName } from "@/text/names";
+import { say } from "@/text/service";
 import { shellLine } from "@/text/shell";
 import { visible } from "@/text/visible";
 import { PluginDetails } from "./PluginDetails";
 import styles from "./PluginList.module.css";
 import { countMissing } from "./reviewDraft";
-import { canRun, policyRefusal, type ReviewFlow } from "./useReview";
+import { canRun, policyRefusal, type ReviewFlow, signerRefusal } from "./useReview";
 
 /** Several plugins, one of them open at a time. */
 export function PluginList({ flow }: { flow: ReviewFlow }) {
@@ -50,6 +52,11 @@ export function PluginList({ flow }: { flow: ReviewFlow }) {
   );
 }
 
+function obstacleOf(plugin: PluginReview) {
+  if (policyRefusal(plugin)) return "policy.forbidden";
+  return signerRefusal(plugin) ? "changes.signer" : "review.list.unavailable";
+}
+
 interface RowProps {
   flow: ReviewFlow;
   plugin: PluginReview;
@@ -61,7 +68,7 @@ function PluginRow({ flow, plugin, showsSignature }: RowProps) {
   const heading = useRef<HTMLDivElement>(null);
   const { name, replaces } = plugin;
   const isOpen = flow.expanded === name;
-  const warnings = messagesOf(
+  const warnings = warningsOf(
     plugin.warning_details.filter(({ code }) => code !== "unsigned"),
     "warnings",
   ).length;
@@ -93,9 +100,7 @@ function PluginRow({ flow, plugin, showsSignature }: RowProps) {
                   {t(`confinement.${confinement(plugin)}`)}
                 </Badge>
               ) : (
-                <Badge tone="danger">
-                  {t(policyRefusal(plugin) ? "policy.forbidden" : "review.list.unavailable")}
-                </Badge>
+                <Badge tone="danger">{t(obstacleOf(plugin))}</Badge>
               )}
               {showsSignature && <Signature plan={plugin} />}
               {warnings > 0 && (
@@ -139,7 +144,9 @@ function Gist({ plugin }: { plugin: PluginReview }) {
         .filter((change) => change.needs_approval)
         .map(({ message }) => (
           <small key={message}>
-            <strong>{visible(message)}</strong>
+            <strong>
+              <Sentence text={say(message)} />
+            </strong>
           </small>
         ))}
       {"command" in launch && (

@@ -9,13 +9,14 @@ import { Stack } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
 import { SkippedList } from "@/components/SkippedList";
 import { TaskError } from "@/secrets/TaskError";
+import { say } from "@/text/service";
 import { ApprovalBar } from "./ApprovalBar";
 import { InstalledDialog } from "./InstalledDialog";
 import { OutcomesDialog } from "./OutcomesDialog";
 import { Progress } from "./Progress";
 import { ReviewBody } from "./ReviewBody";
 import { NewToolsDialog, SignerChangedDialog, UpdatedDialog } from "./UpdateDialogs";
-import { useReview } from "./useReview";
+import { signerRefusal, useReview } from "./useReview";
 
 const STAGES: Record<string, "installing" | "building" | "updating"> = {
   "plugin.install": "installing",
@@ -42,8 +43,8 @@ export function ReviewScreen({ source, waiting, onClose }: Props) {
   if (installed) return <InstalledDialog plugins={installed} aside={aside} onClose={onClose} />;
   if (flow.isOver) return <OutcomesDialog flow={flow} aside={aside} onClose={onClose} />;
   if (updated?.switched) return <UpdatedDialog plugin={updated.plugin} aside={aside} onClose={onClose} />;
-  if (wording === "update" && task.error?.code === "signer-changed")
-    return <SignerChangedDialog error={task.error} aside={aside} onClose={onClose} />;
+  const impostor = wording === "update" && flow.listed.find(signerRefusal);
+  if (impostor) return <SignerChangedDialog plugin={impostor} aside={aside} onClose={onClose} />;
 
   const origin = "source" in source && !source.isTyped && (
     <Facts facts={[[t("plan.source"), source.source]]} />
@@ -97,7 +98,7 @@ export function ReviewScreen({ source, waiting, onClose }: Props) {
         {wording === "update" ? (
           shown.skipped.map(({ name, reason }) => (
             <p key={name}>
-              <Sentence text={reason} />
+              <Sentence text={say(reason)} />
             </p>
           ))
         ) : (

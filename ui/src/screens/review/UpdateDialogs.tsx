@@ -1,17 +1,18 @@
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import type { ApiError, PluginSummary, ToolReview } from "@/backend";
+import type { PluginReview, PluginSummary, ToolReview } from "@/backend";
 import { ToolDiff } from "@/changes/ToolDiff";
 import { ArmedButton } from "@/components/ArmedButton";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
-import { ErrorNotice } from "@/components/ErrorNotice";
+import { Facts } from "@/components/Facts";
 import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { reveal } from "@/components/reveal";
 import { TaskError } from "@/secrets/TaskError";
 import { needsUser } from "@/status/StateBadge";
 import { displayName } from "@/text/names";
+import { say } from "@/text/service";
 import type { ReviewFlow } from "./useReview";
 
 interface Props {
@@ -43,12 +44,30 @@ export function NewToolsDialog({ flow, tools, ...dialog }: Props & { flow: Revie
   );
 }
 
-export function SignerChangedDialog({ error, ...dialog }: Props & { error: ApiError }) {
+/** In place of the review, since nothing in it could be approved. */
+export function SignerChangedDialog({ plugin, ...dialog }: Props & { plugin: PluginReview }) {
+  const signer = plugin.changes.find(({ kind }) => kind === "signer");
+  const bare = (signedBy: string | null) => signedBy?.replace(/^the key /, "") ?? "";
   const { t } = useTranslation();
   const footer = <Button onPress={dialog.onClose}>{t("update.keep")}</Button>;
   return (
     <Dialog title={t("update.stopped")} footer={footer} {...dialog}>
-      <ErrorNotice error={{ ...error, hint: t("update.stoppedHint") }} />
+      <Stack>
+        <Notice
+          role="alert"
+          tone="danger"
+          message={t("update.stoppedText", { name: plugin.name, version: plugin.version })}
+          hint={t("update.stoppedHint")}
+        />
+        {signer && (
+          <Facts
+            facts={[
+              [t("update.signerBefore"), say(bare(signer.before))],
+              [t("update.signerAfter"), say(bare(signer.after))],
+            ]}
+          />
+        )}
+      </Stack>
     </Dialog>
   );
 }
@@ -64,7 +83,7 @@ export function UpdatedDialog({ plugin, ...dialog }: Props & { plugin: PluginSum
           message={t("update.doneText", { name: displayName(plugin), version: plugin.version })}
           hint={t("update.doneHint")}
         />
-        {needsUser(plugin.state) && <Notice tone="caution" message={plugin.reason} />}
+        {needsUser(plugin.state) && <Notice tone="caution" message={say(plugin.reason)} />}
       </Stack>
     </Dialog>
   );

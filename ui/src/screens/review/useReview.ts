@@ -15,7 +15,10 @@ import { type Purpose, useOutcomes } from "./useOutcomes";
 
 export const policyRefusal = ({ warning_details }: PluginReview) =>
   warning_details.find(({ code }) => code === "policy")?.message;
-export const canRun = (plugin: PluginReview) => plugin.code.kind !== "unavailable" && !policyRefusal(plugin);
+export const signerRefusal = ({ warning_details }: PluginReview) =>
+  warning_details.find(({ code }) => code === "signer-changed")?.message;
+export const canRun = (plugin: PluginReview) =>
+  plugin.code.kind !== "unavailable" && !policyRefusal(plugin) && !signerRefusal(plugin);
 
 /** The course of one review, from opening its source to the install. What was typed outlives every step. */
 export function useReview(source: Source) {

@@ -3,10 +3,10 @@ import { useTranslation } from "react-i18next";
 import { useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
+import { ErrorNotice } from "@/components/ErrorNotice";
 import { Field } from "@/components/Field";
 import { TextArea, TextInput } from "@/components/Inputs";
 import { Stack } from "@/components/Layout";
-import { Notice } from "@/components/Notice";
 import { TaskError } from "@/secrets/TaskError";
 
 export function AddKeyDialog({ onClose }: { onClose: () => void }) {
@@ -39,7 +39,7 @@ export function AddKeyDialog({ onClose }: { onClose: () => void }) {
         <Stack>
           {/* The service's hint for a bad key offers a path, which only the command line takes. */}
           {task.error?.code === "invalid-key" ? (
-            <Notice role="alert" tone="danger" message={task.error.message} />
+            <ErrorNotice error={task.error} hint={t("nextStep.invalid-key")} />
           ) : (
             <TaskError task={task} />
           )}

@@ -11,7 +11,9 @@ import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Sentence } from "@/components/Sentence";
 import { UnlockButton } from "@/secrets/UnlockButton";
+import { formatClock } from "@/text/format";
 import { splitMessage } from "@/text/message";
+import { advise, say } from "@/text/service";
 import { visible } from "@/text/visible";
 import styles from "./Diagnostics.module.css";
 
@@ -22,9 +24,9 @@ const LOOKS = {
 } as const;
 
 export function Diagnostics() {
-  const { t, i18n } = useTranslation();
+  const { t } = useTranslation();
   const diagnosis = useMethod("doctor.run", {});
-  const time = new Date(diagnosis.dataUpdatedAt).toLocaleTimeString(i18n.language);
+  const time = formatClock(diagnosis.dataUpdatedAt);
   return (
     <Section title={t("doctor.title")} description={t("doctor.text")}>
       <Loaded query={diagnosis} rows={2}>
@@ -56,7 +58,7 @@ export function Diagnostics() {
                       <li key={position}>
                         <strong>{subject ? visible(subject) : t(`doctor.area.${area}`)}</strong>
                         <span>
-                          <Sentence text={message} />
+                          <Sentence text={say(message)} />
                         </span>
                       </li>
                     ))}
@@ -74,7 +76,7 @@ export function Diagnostics() {
 function Fault({ finding: { area, subject, severity, message, fix } }: { finding: Finding }) {
   const { t } = useTranslation();
   const { go } = useNavigation();
-  const { headline, output } = splitMessage(message);
+  const { headline, output } = splitMessage(say(message));
   const { tone, Icon } = LOOKS[severity];
   return (
     <li className={group.item}>
@@ -93,7 +95,7 @@ function Fault({ finding: { area, subject, severity, message, fix } }: { finding
         {output && <CodeBlock text={output} />}
         {fix && (
           <small>
-            {t("sandbox.fix")} <Sentence text={fix} />
+            {t("sandbox.fix")} <Sentence text={advise(fix, t(`doctor.fix.${area}`))} />
           </small>
         )}
       </div>

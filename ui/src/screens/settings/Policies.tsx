@@ -3,6 +3,7 @@ import { type Policy, useMethod } from "@/backend";
 import { Facts } from "@/components/Facts";
 import { Card, Section, Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
+import { say } from "@/text/service";
 import { visibleLines } from "@/text/visible";
 
 /** Absent where no administrator has set any rule. */
@@ -16,7 +17,12 @@ export function Policies() {
         policy ? (
           <Rules key={path} path={path} policy={policy} />
         ) : (
-          <Notice key={path} tone="danger" message={t("policy.unreadable", { path })} hint={problem ?? ""} />
+          <Notice
+            key={path}
+            tone="danger"
+            message={t("policy.unreadable", { path })}
+            hint={say(problem ?? "")}
+          />
         ),
       )}
     </Section>

@@ -8,11 +8,12 @@ import styles from "@/components/Group.module.css";
 import { Section, Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Shortfalls } from "@/plan/Shortfalls";
+import { formatClock } from "@/text/format";
 
 export function SandboxCheck() {
-  const { t, i18n } = useTranslation();
+  const { t } = useTranslation();
   const check = useMethod("sandbox.check", {});
-  const time = new Date(check.dataUpdatedAt).toLocaleTimeString(i18n.language);
+  const time = formatClock(check.dataUpdatedAt);
   return (
     <Section title={t("sandbox.title")} description={t("sandbox.text")}>
       <Loaded query={check} rows={1}>

@@ -4,6 +4,7 @@ import type { Dropped } from "@/backend";
 import styles from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
+import { say } from "@/text/service";
 import { visible } from "@/text/visible";
 
 /** What is kept from clients and why. `kind` also takes in its templates. */
@@ -26,7 +27,7 @@ export function DroppedItems({
             <div className={styles.text}>
               <code>{visible(name) || t("offering.dropped.unnamed")}</code>
               <small>
-                <Sentence text={t("offering.dropped.reason", { reason })} />
+                <Sentence text={t("offering.dropped.reason", { reason: say(reason) })} />
               </small>
             </div>
           </li>

@@ -1,0 +1,33 @@
+import type { en } from "../en";
+import type { Translation } from "../translation";
+import { accounts } from "./accounts";
+import { activity } from "./activity";
+import { clients } from "./clients";
+import { common } from "./common";
+import { desktop } from "./desktop";
+import { errors } from "./errors";
+import { plan } from "./plan";
+import { plugin } from "./plugin";
+import { plugins } from "./plugins";
+import { review } from "./review";
+import { rights } from "./rights";
+import { settings } from "./settings";
+import { updates } from "./updates";
+
+export { serviceWords } from "./service";
+
+export const words: Translation<typeof en> = {
+  ...accounts,
+  ...activity,
+  ...clients,
+  ...common,
+  ...desktop,
+  ...errors,
+  ...plan,
+  ...plugin,
+  ...plugins,
+  ...review,
+  ...rights,
+  ...settings,
+  ...updates,
+};

@@ -1,0 +1,15 @@
+import type { ServiceWords } from "@/text/service";
+import { accounts } from "./accounts";
+import { activity } from "./activity";
+import { clients } from "./clients";
+import { errors, warnings } from "./codes";
+import { plugins } from "./plugins";
+import { review } from "./review";
+import { system } from "./system";
+import { updates } from "./updates";
+
+export const serviceWords: ServiceWords = {
+  errors,
+  warnings,
+  sentences: { ...accounts, ...activity, ...clients, ...plugins, ...review, ...system, ...updates },
+};

@@ -149,6 +149,12 @@ export interface Methods {
   "account.paste": { params: PastedRedirect; reply: Empty };
   /** Revokes the tokens at the provider, and deletes them. */
   "account.sign_out": { params: Named; reply: SignedOut };
+  /** The language, notifications, and whether Plugyard starts at login. */
+  "desktop.preferences": { params: Empty; reply: DesktopPreferences };
+  /** Changes those. */
+  "desktop.choose": { params: DesktopChoices; reply: DesktopPreferences };
+  /** Says what a `plugyard://install` link asks for. Contacts nothing. */
+  "link.preview": { params: Link; reply: LinkPreview };
   /** The keys whose signatures count as trusted. */
   "trust.list": { params: Empty; reply: Array<TrustedKey> };
   /** Trusts a key. Open a review again to see the change. */
@@ -571,6 +577,21 @@ export type Decide = { name: string, host: string, decision: Decision, };
 
 export type Decision = "once" | "always" | "never" | "forget";
 
+/**
+ * What is null stays as it is.
+ */
+export type DesktopChoices = { language: LanguageChoice | null, notifications: boolean | null, start_at_login: boolean | null, };
+
+export type DesktopPreferences = { language: LanguageChoice, 
+/**
+ * Whether what waits for a decision is notified. A widening of rights always is.
+ */
+notifications: boolean, start_at_login: boolean, 
+/**
+ * The user has answered about starting at login, and is not asked again.
+ */
+login_answered: boolean, };
+
 export type Diagnosis = { sandbox: Protection, secrets: SecretsStatus, findings: Array<Finding>, };
 
 /**
@@ -626,7 +647,7 @@ export type ErrorCode = "usage" | "cancelled" | "approval-needed" | "source-not-
 /**
  * Says what to fetch again. It carries no data, so a missed one costs nothing but freshness.
  */
-export type Event = { "kind": "plugins-changed" } | { "kind": "logs-changed", name: string, } | { "kind": "blocked-changed" } | { "kind": "trust-changed" } | { "kind": "secrets-changed" } | { "kind": "accounts-changed" } | { "kind": "profiles-changed" } | { "kind": "endpoint-changed" } | { "kind": "activity-changed" } | { "kind": "clients-changed" } | { "kind": "catalogs-changed" };
+export type Event = { "kind": "plugins-changed" } | { "kind": "logs-changed", name: string, } | { "kind": "blocked-changed" } | { "kind": "trust-changed" } | { "kind": "secrets-changed" } | { "kind": "accounts-changed" } | { "kind": "profiles-changed" } | { "kind": "endpoint-changed" } | { "kind": "activity-changed" } | { "kind": "clients-changed" } | { "kind": "catalogs-changed" } | { "kind": "preferences-changed" };
 
 export type Export = { 
 /**
@@ -683,6 +704,8 @@ url: string | null, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
+export type LanguageChoice = "system" | "en" | "zh-CN";
+
 /**
  * What is started or contacted.
  */
@@ -706,6 +729,23 @@ follow: boolean,
  * The ones that the user has chosen.
  */
 overridden: Array<LimitKey>, };
+
+export type Link = { link: string, };
+
+export type LinkKind = "catalog" | "package" | "url" | "inline";
+
+/**
+ * What a `plugyard://install` link asks for.
+ */
+export type LinkPreview = { kind: LinkKind, 
+/**
+ * The catalog name, package, address without its query, or the inline entry's name.
+ */
+subject: string, 
+/**
+ * The host that a review would contact, if the link names one.
+ */
+host: string | null, };
 
 /**
  * The lock of a review's package, for its author to ship.
@@ -1360,7 +1400,7 @@ switched: boolean, changes: Array<Change>, tools: ToolReview, plugin: PluginSumm
 
 export type Warning = { code: WarningCode, message: string, };
 
-export type WarningCode = "not-enforced" | "full-access" | "container" | "unsigned" | "unknown-key" | "code-not-covered" | "not-pinned" | "unresolved" | "needs-build" | "source-build" | "install-scripts-off" | "install-scripts-on" | "shell" | "download-to-shell" | "risky-command" | "secret-in-argument" | "any-host" | "home-folder" | "sensitive-path" | "path-elsewhere" | "undeclared-setting" | "unknown-manifest-key" | "unsupported" | "not-encrypted" | "other-source" | "unsigned-rights" | "imported" | "unavailable" | "deprecated" | "downgrade" | "policy";
+export type WarningCode = "not-enforced" | "full-access" | "container" | "unsigned" | "unknown-key" | "code-not-covered" | "not-pinned" | "unresolved" | "needs-build" | "source-build" | "install-scripts-off" | "install-scripts-on" | "shell" | "download-to-shell" | "risky-command" | "secret-in-argument" | "any-host" | "home-folder" | "sensitive-path" | "path-elsewhere" | "undeclared-setting" | "unknown-manifest-key" | "unsupported" | "not-encrypted" | "other-source" | "signer-changed" | "unsigned-rights" | "imported" | "unavailable" | "deprecated" | "downgrade" | "policy";
 
 export type Way = { id: string, label: string, };
 

@@ -1,14 +1,17 @@
+import optimizeLocales from "@react-aria/optimize-locales-plugin";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 
 export default defineConfig({
-  plugins: [react()],
+  plugins: [react(), { ...optimizeLocales.vite({ locales: ["en", "zh-CN"] }), enforce: "pre" }],
   cacheDir: "../node_modules/.vite",
   resolve: { tsconfigPaths: true },
   build: {
     // The content security policy refuses fonts that are inlined as data URLs.
     assetsInlineLimit: 0,
-    // The bundle is read from the executable, so splitting it gains nothing.
-    chunkSizeWarningLimit: 1000,
+    // One small sheet, so that rules keep their order whichever screen is opened first.
+    cssCodeSplit: false,
+    modulePreload: { polyfill: false },
+    chunkSizeWarningLimit: 600,
   },
 });

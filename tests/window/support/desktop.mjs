@@ -6,8 +6,8 @@ import { until } from "../../support/wait.mjs";
 import { Page } from "./page.mjs";
 import { startSession } from "./webdriver.mjs";
 
-async function startDisplay(world) {
-  const xvfb = start("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"]);
+async function startDisplay(world, args) {
+  const xvfb = start("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", ...args]);
   world.defer(() => {
     xvfb.child.kill();
     return xvfb.done;
@@ -16,18 +16,23 @@ async function startDisplay(world) {
   return `:${number}`;
 }
 
-/** Opens the window. The world needs its bus first: `startBus` or `startKeychain`. */
-export async function openWindow(world, args = [], { dark = false } = {}) {
-  const env = {
+/** Starts a display, and returns the environment of a program that uses it. */
+export async function displayEnv(world, { dark = false, xvfbArgs = [] } = {}) {
+  return {
     ...world.env,
-    DISPLAY: await startDisplay(world),
+    DISPLAY: await startDisplay(world, xvfbArgs),
     GTK_THEME: dark ? "Adwaita:dark" : "Adwaita",
     NO_AT_BRIDGE: "1",
     // There is no GPU here, and looking for one is slow.
     WEBKIT_DISABLE_DMABUF_RENDERER: "1",
   };
-  const page = new Page(await startSession(world, appBinary, args, env));
+}
+
+/** Opens the window. The world needs its bus first: `startBus` or `startKeychain`. */
+export async function openWindow(world, args = [], { dark = false, binary = appBinary } = {}) {
+  const env = await displayEnv(world, { dark });
+  const page = new Page(await startSession(world, binary, args, env));
   /** Starts the app again, as a double click does, and waits for that launch to end. */
-  const launchAgain = (files, cwd) => stdoutOf(appBinary, files, { env, cwd });
+  const launchAgain = (files, cwd) => stdoutOf(binary, files, { env, cwd });
   return Object.assign(page, { env, launchAgain });
 }

@@ -1,82 +1,102 @@
-import { useCallback, useMemo, useState } from "react";
-import { useTranslation } from "react-i18next";
-import { useOpenedFiles, useServiceWatch } from "@/backend";
+import { useCallback, useEffect, useMemo, useState } from "react";
+import { type Opened, useOpened } from "@/backend";
 import { HeldRequest } from "@/blocked/HeldRequest";
-import { ToolChangesDialog } from "@/changes/ToolChangesDialog";
-import { Notice } from "@/components/Notice";
-import { AccountsScreen } from "@/screens/accounts/AccountsScreen";
-import { ActivityScreen } from "@/screens/activity/ActivityScreen";
-import { ClientsScreen } from "@/screens/clients/ClientsScreen";
-import { DiscoverScreen } from "@/screens/discover/DiscoverScreen";
-import { PluginScreen } from "@/screens/plugin/PluginScreen";
-import { PluginsScreen } from "@/screens/plugins/PluginsScreen";
-import { ReviewScreen } from "@/screens/review/ReviewScreen";
-import { SettingsScreen } from "@/screens/settings/SettingsScreen";
-import { SignInDialog } from "@/sign-in/SignInDialog";
+import { loadAhead } from "@/components/onDemand";
 import styles from "./App.module.css";
-import { type Navigation, NavigationContext, type Route, type Source } from "./navigation";
-import { enqueue, sourceKey } from "./reviewQueue";
+import { Main } from "./Main";
+import { type Navigation, NavigationContext, type Overlay, type Route, SCREENS } from "./navigation";
+import { type Job, Toasts } from "./notices/Toasts";
+import { DropOverlay } from "./opening/DropOverlay";
+import { usePaste } from "./opening/usePaste";
+import {
+  AddPluginDialog,
+  LinkConsent,
+  Palette,
+  ReviewScreen,
+  ShortcutSheet,
+  SignInDialog,
+  ToolChangesDialog,
+} from "./parts";
+import { agreeTo, enqueue, type Queued, queueKey } from "./reviewQueue";
 import { Sidebar } from "./Sidebar";
+import { useNativeManners } from "./useNativeManners";
+import { useShortcuts } from "./useShortcuts";
+
+/** By then the first screen is up. */
+const LOAD_AHEAD_MS = 1000;
 
 export function App() {
-  const { t } = useTranslation();
   const [route, go] = useState<Route>({ screen: "plugins" });
-  const [queue, setQueue] = useState<Source[]>([]);
-  const review = useCallback((source: Source) => setQueue((now) => enqueue(now, source)), []);
-  const [signingIn, setSigningIn] = useState<{ name: string; onSignedIn?: () => void } | null>(null);
-  const signIn = useCallback<Navigation["signIn"]>(
-    (name, onSignedIn) => setSigningIn({ name, onSignedIn }),
-    [],
-  );
+  const [overlay, show] = useState<Overlay | null>(null);
+  const [queue, setQueue] = useState<Queued[]>([]);
+  const [jobs, setJobs] = useState<Job[]>([]);
   const [toolsOf, reviewTools] = useState<string | null>(null);
-  const navigation = useMemo(() => ({ go, review, reviewTools, signIn }), [review, signIn]);
-  useOpenedFiles(useCallback((source) => review({ source }), [review]));
-  const outage = useServiceWatch();
-  const [reviewing, ...waiting] = queue;
+  const [signingIn, setSigningIn] = useState<{ name: string; onSignedIn?: () => void } | null>(null);
 
+  const review = useCallback((added: Queued) => setQueue((now) => enqueue(now, added)), []);
+  const navigation = useMemo<Navigation>(
+    () => ({
+      go,
+      show,
+      review,
+      reviewTools,
+      signIn: (name, onSignedIn) => setSigningIn({ name, onSignedIn }),
+    }),
+    [review],
+  );
+  const open = useCallback(
+    (opened: Opened) => {
+      show((now) => (now?.kind === "add" ? now : null));
+      if (opened.kind === "file") review({ source: opened.path });
+      else if (opened.kind === "link") review({ unagreedLink: opened.link });
+      else if (opened.kind === "plugin") go({ screen: "plugin", name: opened.name, tab: "overview" });
+      else go({ screen: SCREENS.find((screen) => screen === opened.name) ?? "plugins" });
+    },
+    [review],
+  );
+  useOpened(open);
+  usePaste(open, show);
+  useShortcuts(navigation);
+  useNativeManners();
+  useEffect(() => {
+    const timer = setTimeout(loadAhead, LOAD_AHEAD_MS);
+    return () => clearTimeout(timer);
+  }, []);
+
+  const hide = () => show(null);
+  const [next, ...waiting] = queue;
+  const inQueue = {
+    waiting: waiting.length,
+    onClose: () => setQueue((now) => now.filter((queued) => queued !== next)),
+  };
   return (
     <NavigationContext value={navigation}>
       <div className={styles.app}>
         <Sidebar route={route} />
-        <main className={styles.main}>
-          {outage && (
-            <div className={styles.outage}>
-              <Notice role="status" tone="caution" message={t("app.reconnecting")} hint={outage.message} />
-            </div>
-          )}
-          <Screen route={route} />
-        </main>
+        <Main route={route}>
+          <Toasts jobs={jobs} onEnd={(ended) => setJobs((now) => now.filter((job) => job !== ended))} />
+        </Main>
       </div>
       <HeldRequest />
-      {toolsOf && <ToolChangesDialog key={toolsOf} name={toolsOf} onClose={() => reviewTools(null)} />}
-      {reviewing && (
-        <ReviewScreen
-          key={sourceKey(reviewing)}
-          source={reviewing}
-          waiting={waiting.length}
-          onClose={() => setQueue((now) => now.filter((queued) => queued !== reviewing))}
-        />
+      <DropOverlay />
+      {overlay?.kind === "palette" && (
+        <Palette onJob={(job) => setJobs((now) => [...now, job])} onClose={hide} />
       )}
+      {overlay?.kind === "shortcuts" && <ShortcutSheet onClose={hide} />}
+      {overlay?.kind === "add" && <AddPluginDialog pasted={overlay.pasted} onClose={hide} />}
+      {toolsOf && <ToolChangesDialog key={toolsOf} name={toolsOf} onClose={() => reviewTools(null)} />}
+      {next &&
+        ("unagreedLink" in next ? (
+          <LinkConsent
+            key={queueKey(next)}
+            link={next.unagreedLink}
+            onAgree={() => setQueue((now) => agreeTo(now, next.unagreedLink))}
+            {...inQueue}
+          />
+        ) : (
+          <ReviewScreen key={queueKey(next)} source={next} {...inQueue} />
+        ))}
       {signingIn && <SignInDialog key={signingIn.name} {...signingIn} onClose={() => setSigningIn(null)} />}
     </NavigationContext>
   );
-}
-
-function Screen({ route }: { route: Route }) {
-  switch (route.screen) {
-    case "plugins":
-      return <PluginsScreen />;
-    case "discover":
-      return <DiscoverScreen />;
-    case "clients":
-      return <ClientsScreen />;
-    case "accounts":
-      return <AccountsScreen />;
-    case "activity":
-      return <ActivityScreen />;
-    case "settings":
-      return <SettingsScreen />;
-    case "plugin":
-      return <PluginScreen key={route.name} name={route.name} tab={route.tab} />;
-  }
 }

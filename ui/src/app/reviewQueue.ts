@@ -1,10 +1,21 @@
 import type { Source } from "./navigation";
 
-export function sourceKey(source: Source): string {
-  return JSON.stringify("source" in source ? source.source : source);
+/** A link is no source until the user has agreed to have it fetched. */
+export type Queued = Source | { unagreedLink: string };
+
+export function queueKey(queued: Queued): string {
+  if ("unagreedLink" in queued) return JSON.stringify(queued.unagreedLink);
+  return JSON.stringify("source" in queued ? queued.source : queued);
 }
 
-/** A source that is already open or waiting is not queued again. */
-export function enqueue(queue: Source[], added: Source): Source[] {
-  return queue.some((queued) => sourceKey(queued) === sourceKey(added)) ? queue : [...queue, added];
+/** What is already open or waiting is not queued again. */
+export function enqueue(queue: Queued[], added: Queued): Queued[] {
+  return queue.some((queued) => queueKey(queued) === queueKey(added)) ? queue : [...queue, added];
+}
+
+/** The link keeps its place. It may hold a key, so its review treats it as typed. */
+export function agreeTo(queue: Queued[], link: string): Queued[] {
+  return queue.map((queued) =>
+    "unagreedLink" in queued && queued.unagreedLink === link ? { source: link, isTyped: true } : queued,
+  );
 }

@@ -1,22 +1,22 @@
-import { getCurrentWindow, UserAttentionType } from "@tauri-apps/api/window";
 import { useEffect } from "react";
 
 /** Asks the OS to point the user here for as long as `wanted` holds and the window is not focused. */
 export function useAttention(wanted: boolean) {
   useEffect(() => {
     if (!wanted) return;
-    const ask = () => request(document.hasFocus() ? null : UserAttentionType.Critical);
+    const ask = () => void request(!document.hasFocus());
     ask();
     window.addEventListener("blur", ask);
     window.addEventListener("focus", ask);
     return () => {
       window.removeEventListener("blur", ask);
       window.removeEventListener("focus", ask);
-      request(null);
+      void request(false);
     };
   }, [wanted]);
 }
 
-function request(type: UserAttentionType | null) {
-  void getCurrentWindow().requestUserAttention(type);
+async function request(isWanted: boolean) {
+  const { getCurrentWindow, UserAttentionType } = await import("@tauri-apps/api/window");
+  await getCurrentWindow().requestUserAttention(isWanted ? UserAttentionType.Critical : null);
 }

@@ -1,11 +1,10 @@
 import { QueryClient, useQuery } from "@tanstack/react-query";
-import type { ApiError, Event, LogPage } from "./api.generated";
+import type { ApiError, Event } from "./api.generated";
 import { call, type Method, type Params, type Reply } from "./call";
 import { createThrottle } from "./throttle";
 
 type Key = [Method, object?];
 
-const KEPT_LOG_LINES = 1000;
 /** The least time between two refreshes, where events are many or a reply is dear. */
 const REST_MS: Partial<Record<Method, number>> = {
   "activity.list": 1000,
@@ -44,20 +43,6 @@ export function useMethod<M extends Method>(method: M, params: Params<M>, { enab
     queryFn: () => call(method, params),
     enabled,
     ...(live && { gcTime: 0, placeholderData: (last) => last }),
-  });
-}
-
-/** The end of a plugin's log. Each refresh fetches only what came since the last. */
-export function useLogs(name: string) {
-  const queryKey = ["plugin.logs", { name }];
-  return useQuery<LogPage, ApiError>({
-    queryKey,
-    gcTime: 0,
-    queryFn: async () => {
-      const earlier = queryClient.getQueryData<LogPage>(queryKey);
-      const page = await call("plugin.logs", { name, after: earlier?.cursor ?? null, limit: KEPT_LOG_LINES });
-      return { ...page, lines: [...(earlier?.lines ?? []), ...page.lines].slice(-KEPT_LOG_LINES) };
-    },
   });
 }
 
@@ -107,6 +92,8 @@ function staleKeys(event: Event): Key[] {
       return [["profile.list"], ["client.list"], ["doctor.run"]];
     case "clients-changed":
       return [["client.list"], ["doctor.run"]];
+    case "preferences-changed":
+      return [["desktop.preferences"]];
     case "endpoint-changed":
       return [["endpoint.status"], ["doctor.run"]];
     case "activity-changed":

@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useRef, useState } from "react";
+import { useEffect, useState } from "react";
 import type { ApiError, Step } from "./api.generated";
 import { call, type Method, type Params, type Reply, toApiError } from "./call";
 
@@ -31,23 +31,24 @@ function kindOf(step: Step): string {
   return "received" in step ? "downloading" : "copying";
 }
 
-/** One call at a time that the user asked for. Unlike a cached mutation, it keeps no secret once unmounted. */
-export function useTask(): Task {
-  const [state, setState] = useState(IDLE);
-  const controller = useRef<AbortController>(null);
-  const failed = useRef<() => void>(null);
+function createRunner() {
+  let state = IDLE;
+  let controller: AbortController | undefined;
+  let failed: (() => void) | undefined;
+  const listeners = new Set<() => void>();
+  const setState = (next: State) => {
+    state = next;
+    for (const listener of listeners) listener();
+  };
 
-  const run = useCallback<Task["run"]>((method, params, onReply, onError) => {
-    controller.current?.abort();
-    controller.current = new AbortController();
-    failed.current = null;
-    const { signal } = controller.current;
+  const run: Task["run"] = (method, params, onReply, onError) => {
+    controller?.abort();
+    controller = new AbortController();
+    failed = undefined;
+    const { signal } = controller;
     const onStep = (step: Step) => {
       if (signal.aborted) return;
-      setState((now) => ({
-        ...now,
-        steps: [...now.steps.filter((seen) => kindOf(seen) !== kindOf(step)), step],
-      }));
+      setState({ ...state, steps: [...state.steps.filter((seen) => kindOf(seen) !== kindOf(step)), step] });
     };
     setState({ ...IDLE, running: method });
     call(method, params, { signal, onStep }).then(
@@ -62,19 +63,51 @@ export function useTask(): Task {
           setState(IDLE);
           return onError(toApiError(thrown));
         }
-        failed.current = () => run(method, params, onReply);
+        failed = () => run(method, params, onReply);
         setState({ ...IDLE, error: toApiError(thrown) });
       },
     );
-  }, []);
-
-  const cancel = useCallback(() => {
-    controller.current?.abort();
-    failed.current = null;
+  };
+  const cancel = () => {
+    controller?.abort();
+    failed = undefined;
     setState(IDLE);
-  }, []);
-  const retry = useCallback(() => failed.current?.(), []);
-  useEffect(() => () => controller.current?.abort(), []);
+  };
+  return {
+    actions: { run, cancel, retry: () => failed?.() },
+    read: () => state,
+    subscribe(listener: () => void) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+  };
+}
 
-  return { ...state, run, retry, cancel };
+type Runner = ReturnType<typeof createRunner>;
+
+function useRunner({ actions, read, subscribe }: Runner): Task {
+  // Not `useSyncExternalStore`, which would show the task's end a render before what `onReply` sets.
+  const [state, setState] = useState(read);
+  useEffect(() => {
+    setState(read());
+    return subscribe(() => setState(read()));
+  }, [read, subscribe]);
+  return { ...state, ...actions };
+}
+
+/** One call at a time that the user asked for. Unlike a cached mutation, it keeps no secret once unmounted. */
+export function useTask(): Task {
+  const [runner] = useState(createRunner);
+  const task = useRunner(runner);
+  useEffect(() => runner.actions.cancel, [runner]);
+  return task;
+}
+
+const lasting = new Map<string, Runner>();
+
+/** A task that goes on when the user leaves the screen. Every use of one `key` shows the same task. */
+export function useLastingTask(key: string): Task {
+  const runner = lasting.get(key) ?? createRunner();
+  lasting.set(key, runner);
+  return useRunner(runner);
 }

@@ -27,7 +27,12 @@ export function useServiceWatch(): ApiError | null {
   return outage;
 }
 
-/** Reports each file that is opened with the app or dropped on it. `onFile` must be stable. */
-export function useOpenedFiles(onFile: (path: string) => void) {
-  useEffect(() => void invoke("watch_opened", { channel: new Channel(onFile) }), [onFile]);
+export type Opened =
+  | { kind: "file"; path: string }
+  | { kind: "link"; link: string }
+  | { kind: "screen" | "plugin"; name: string };
+
+/** Reports what a launch, a drop, the tray or a notification asks for. `onOpened` must be stable. */
+export function useOpened(onOpened: (opened: Opened) => void) {
+  useEffect(() => void invoke("watch_opened", { channel: new Channel(onOpened) }), [onOpened]);
 }

@@ -6,7 +6,8 @@ import { Button } from "./Button";
 const ICONS = { idle: Copy, done: Check, failed: X };
 const FEEDBACK_MS = 2000;
 
-export function CopyButton({ text }: { text: string }) {
+/** A long `text` is given as a function, so that it is put together only when it is copied. */
+export function CopyButton({ text }: { text: string | (() => string) }) {
   const { t } = useTranslation();
   const [state, setState] = useState<keyof typeof ICONS>("idle");
   useEffect(() => {
@@ -16,7 +17,7 @@ export function CopyButton({ text }: { text: string }) {
   }, [state]);
 
   const copy = () =>
-    navigator.clipboard.writeText(text).then(
+    navigator.clipboard.writeText(typeof text === "string" ? text : text()).then(
       () => setState("done"),
       () => setState("failed"),
     );

@@ -1,13 +1,11 @@
-import { Check, ChevronsUpDown, Search } from "lucide-react";
-import { type ComponentProps, useEffect, useRef } from "react";
+import { Check, ChevronsUpDown } from "lucide-react";
+import type { ComponentProps } from "react";
 import {
   Select as AriaSelect,
   Button,
-  Input,
   ListBox,
   ListBoxItem,
   Popover,
-  SearchField,
   SelectValue,
 } from "react-aria-components";
 import type { Labelling } from "./Field";
@@ -72,34 +70,5 @@ export function Select({ options, value, onChange, ...labelling }: SelectProps) 
         </ListBox>
       </Popover>
     </AriaSelect>
-  );
-}
-
-const SHORTCUT = navigator.userAgent.includes("Mac") ? "⌘K" : "Ctrl K";
-
-export function SearchInput({
-  label,
-  ...props
-}: {
-  label: string;
-  value: string;
-  onChange: (query: string) => void;
-}) {
-  const input = useRef<HTMLInputElement>(null);
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent) => {
-      if (event.key !== "k" || !(event.metaKey || event.ctrlKey)) return;
-      event.preventDefault();
-      input.current?.focus();
-    };
-    window.addEventListener("keydown", onKey);
-    return () => window.removeEventListener("keydown", onKey);
-  }, []);
-  return (
-    <SearchField {...props} aria-label={label} className={`${styles.input} ${styles.search}`}>
-      <Search aria-hidden />
-      <Input ref={input} placeholder={label} {...LITERAL} />
-      <kbd aria-hidden>{SHORTCUT}</kbd>
-    </SearchField>
   );
 }

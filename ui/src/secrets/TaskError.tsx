@@ -4,7 +4,7 @@ import type { Task } from "@/backend";
 import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/ErrorNotice";
 import { obstacleInError } from "./obstacle";
-import { SecretsDialog } from "./SecretsDialog";
+import { SecretsDialog } from "./parts";
 
 interface Props {
   task: Pick<Task, "error" | "retry">;

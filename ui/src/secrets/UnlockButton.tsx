@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 import { useMethod } from "@/backend";
 import { Button } from "@/components/Button";
 import { obstacleInStatus } from "./obstacle";
-import { SecretsDialog } from "./SecretsDialog";
+import { SecretsDialog } from "./parts";
 
 export function UnlockButton() {
   const { t } = useTranslation();

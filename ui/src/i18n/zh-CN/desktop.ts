@@ -1,1 +1,92 @@
-export const desktop = {};
+import type { desktop as english } from "../en/desktop";
+import type { Translation } from "../translation";
+
+export const desktop: Translation<typeof english> = {
+  palette: {
+    open: "搜索",
+    placeholder: "搜索插件、页面和操作",
+    results: "搜索结果",
+    section: { screens: "前往", actions: "操作", plugins: "已安装的插件", catalog: "插件源" },
+    catalog: "在插件源中搜索“{{query}}”",
+    language: "语言：{{language}}",
+    switching: "正在切换语言…",
+    more: "还有 {{count, number}} 项，继续输入可缩小范围。",
+    keys: "↑↓ 选择 · Enter 执行 · Esc 关闭",
+    enable: { label: "启用 {{name}}", doing: "正在启用 {{name}}…", done: "{{name}} 已对客户端可用" },
+    disable: { label: "停用 {{name}}", doing: "正在停用 {{name}}…", done: "{{name}} 已停用" },
+    start: { label: "启动 {{name}}", doing: "正在启动 {{name}}…", done: "{{name}} 已启动" },
+    stop: { label: "停止 {{name}}", doing: "正在停止 {{name}}…", done: "{{name}} 已停止" },
+    restart: { label: "重启 {{name}}", doing: "正在重启 {{name}}…", done: "{{name}} 已重启" },
+  },
+  shortcuts: {
+    title: "键盘快捷键",
+    palette: "搜索与命令",
+    paste: "从剪贴板添加",
+    filter: "筛选当前页面",
+    held: "转到等待确认的连接",
+    close: "关闭窗口",
+  },
+  installLink: {
+    title: "有链接请求添加插件",
+    text: "请确认这个链接是你自己打开的，再继续。",
+    kind: {
+      catalog: "来自你的插件源",
+      package: "软件包",
+      url: "来自此地址",
+      inline: "链接中自带配置的服务器",
+    },
+    contacts: "审核时将连接",
+    mayContact: "审核时可能连接",
+    hostOf: {
+      catalog: "插件源指定的下载来源",
+      package: "你的软件包仓库",
+      url: "该地址",
+      inline: "它所运行的软件包的来源",
+    },
+    notYet: "目前尚未获取任何内容",
+    next: "点击“继续”将打开审核。在你批准之前，不会安装或运行任何内容。",
+    agree: "继续",
+    refused: "无法打开此链接",
+    nothingFetched: "未获取任何内容。",
+  },
+  drop: {
+    title: "松开即可审核",
+    text: "可以是插件、插件包、文件夹或客户端的配置。在你批准之前，不会运行任何内容。",
+  },
+  desktop: {
+    title: "桌面",
+    language: { label: "语言", text: "用于此窗口、托盘和通知。", system: "跟随系统" },
+    login: { label: "登录时启动", text: "Plugyard 在后台启动，不显示窗口；自动启动的插件随之启动。" },
+    notifications: {
+      label: "通知",
+      text: "有事需要你决定时通知你，例如主机被拦截或有可用更新。插件获得新权限时始终会通知。",
+    },
+  },
+  loginOffer: {
+    title: "要在登录时启动 Plugyard 吗？",
+    text: "这样，自动启动的插件在客户端调用前就已就绪。以后可在“设置”中更改。",
+    decline: "不用了",
+  },
+  outage: {
+    gone: "Plugyard 服务已断开，正在重新连接…",
+    over: "Plugyard 服务已恢复",
+    upgraded: "此窗口与服务的版本不一致",
+    upgradedHint: "这通常发生在升级之后。窗口重启期间，插件会继续运行。",
+    restart: "重启 Plugyard",
+  },
+  logView: {
+    filter: "筛选日志",
+    lines_other: "共 {{count, number}} 行",
+    last: "最近 {{count, number}} 行",
+    matching: "{{found, number}} / {{count, number}} 行",
+    noMatch: "筛选范围是保留的全部日志。",
+    newest: "最新",
+  },
+  installAs: { title: "以其他名称安装" },
+  updateFrom: {
+    title: "从其他来源更新",
+    text: "可以是文件、地址或指定版本。更新前你会先审核变更。",
+    note: "路径、URL、npm:PACKAGE@VERSION 或 pypi:PACKAGE==VERSION。",
+    action: "选择来源…",
+  },
+};

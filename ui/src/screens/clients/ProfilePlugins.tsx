@@ -8,12 +8,19 @@ import group from "@/components/Group.module.css";
 import { Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Checkbox, Switch } from "@/components/Toggles";
+import { VirtualList } from "@/components/VirtualList";
 import { EffectBadge } from "@/screens/plugin/tools/EffectBadge";
 import { readTool } from "@/screens/plugin/tools/tool";
 import { displayName } from "@/text/names";
 import { visible } from "@/text/visible";
 import styles from "./Clients.module.css";
+import own from "./ProfilePlugins.module.css";
 import { hasPlugin, hasTool, withPlugin, withTool } from "./profile";
+
+const PLUGIN_HEIGHT_PX = 41;
+const TOOL_HEIGHT_PX = 30;
+
+const nameOf = ({ name }: { name: string }) => name;
 
 interface Editing {
   profile: Profile;
@@ -37,22 +44,27 @@ export function ProfilePlugins({ savedPlugins, ...editing }: Editing & { savedPl
               isSelected={profile.plugins === null}
               onChange={(on) => onChange({ ...profile, plugins: on ? null : installed })}
             />
-            <ul className={group.group} aria-label={t("plugins.title")}>
-              {names.map((name) => (
-                <Member
-                  key={name}
-                  name={name}
-                  plugin={plugins.find((plugin) => plugin.name === name)}
-                  onToggle={(on) => onChange(withPlugin(profile, installed, name, on))}
-                  {...editing}
-                />
-              ))}
-              {names.length === 0 && (
-                <li className={group.item}>
-                  <small>{t("profiles.noPlugins")}</small>
-                </li>
-              )}
-            </ul>
+            {names.length > 0 ? (
+              <VirtualList
+                items={names}
+                keyOf={String}
+                rowHeight={PLUGIN_HEIGHT_PX}
+                className={group.group}
+                rowClassName={styles.member}
+                label={t("plugins.title")}
+              >
+                {(name) => (
+                  <Member
+                    name={name}
+                    plugin={plugins.find((plugin) => plugin.name === name)}
+                    onToggle={(on) => onChange(withPlugin(profile, installed, name, on))}
+                    {...editing}
+                  />
+                )}
+              </VirtualList>
+            ) : (
+              <small className={`${group.group} ${group.item}`}>{t("profiles.noPlugins")}</small>
+            )}
           </Stack>
         );
       }}
@@ -79,7 +91,7 @@ function Member({ name, plugin, onToggle, profile, onChange }: MemberProps) {
   });
   const count = t("profiles.someTools", { on: tools.filter(({ isOn }) => isOn).length, count: tools.length });
   return (
-    <li className={styles.member}>
+    <>
       <div className={styles.memberHeading}>
         <Checkbox label={title} isSelected={isIn} onChange={onToggle} />
         {!plugin && <Badge tone="caution">{t("profiles.notInstalled")}</Badge>}
@@ -100,29 +112,31 @@ function Member({ name, plugin, onToggle, profile, onChange }: MemberProps) {
         <div className={styles.memberTools}>
           <Loaded query={offered} rows={1}>
             {() => (
-              <ul>
-                {tools.map(({ name: tool, definition, barred, isOn }) => (
-                  <li key={tool}>
-                    <code>{visible(tool)}</code>
-                    {barred ? (
-                      <small>{t(`profiles.barred.${barred}`)}</small>
-                    ) : (
-                      <EffectBadge effect={readTool(definition).effect} />
-                    )}
-                    <Switch
-                      bare
-                      label={`${title}: ${visible(tool)}`}
-                      isDisabled={barred !== null}
-                      isSelected={isOn}
-                      onChange={(on) => onChange(withTool(profile, name, tool, on))}
-                    />
-                  </li>
-                ))}
-              </ul>
+              <div className={own.tools}>
+                <VirtualList items={tools} keyOf={nameOf} rowHeight={TOOL_HEIGHT_PX}>
+                  {({ name: tool, definition, barred, isOn }) => (
+                    <>
+                      <code>{visible(tool)}</code>
+                      {barred ? (
+                        <small>{t(`profiles.barred.${barred}`)}</small>
+                      ) : (
+                        <EffectBadge effect={readTool(definition).effect} />
+                      )}
+                      <Switch
+                        bare
+                        label={`${title}: ${visible(tool)}`}
+                        isDisabled={barred !== null}
+                        isSelected={isOn}
+                        onChange={(on) => onChange(withTool(profile, name, tool, on))}
+                      />
+                    </>
+                  )}
+                </VirtualList>
+              </div>
             )}
           </Loaded>
         </div>
       )}
-    </li>
+    </>
   );
 }

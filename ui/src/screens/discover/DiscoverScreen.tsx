@@ -3,17 +3,17 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useMethod } from "@/backend";
 import { EmptyState } from "@/components/EmptyState";
-import { SearchInput } from "@/components/Inputs";
 import { Page } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { SearchInput } from "@/components/SearchInput";
 import { CatalogCards } from "./CatalogCards";
 import { RegistryOffer } from "./RegistryOffer";
 
 const LIMIT = 60;
 
-export function DiscoverScreen() {
+export function DiscoverScreen({ initialQuery }: { initialQuery: string }) {
   const { t } = useTranslation();
-  const [query, setQuery] = useState("");
+  const [query, setQuery] = useState(initialQuery);
   const text = query.trim();
   const results = useMethod("catalog.search", { text, limit: LIMIT }, { live: true });
   return (

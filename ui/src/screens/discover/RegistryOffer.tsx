@@ -1,5 +1,5 @@
 import { useTranslation } from "react-i18next";
-import { useMethod, useTask } from "@/backend";
+import { useLastingTask, useMethod } from "@/backend";
 import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/ErrorNotice";
 import { Notice } from "@/components/Notice";
@@ -9,7 +9,7 @@ import { describeStep } from "@/text/steps";
 export function RegistryOffer() {
   const { t } = useTranslation();
   const registry = useMethod("catalog.status", {}).data?.find(({ name }) => name === "registry");
-  const task = useTask();
+  const task = useLastingTask("sync registry");
   const copy = () => task.run("catalog.sync", { names: ["registry"], registry_url: null });
 
   if (task.running) {
@@ -18,7 +18,6 @@ export function RegistryOffer() {
         role="status"
         tone="accent"
         message={describeStep(task.steps.at(-1) ?? { copied: 0 }, t)}
-        hint={t("discover.registry.stay")}
         action={<Button onPress={task.cancel}>{t("outcome.stop")}</Button>}
       />
     );

@@ -1,23 +1,42 @@
-import { ScrollText } from "lucide-react";
-import { memo, useLayoutEffect, useRef } from "react";
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { ArrowDownToLine, ScrollText, SearchX } from "lucide-react";
+import {
+  memo,
+  useCallback,
+  useDeferredValue,
+  useEffect,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 import { useTranslation } from "react-i18next";
-import { type LogLine, useLogs } from "@/backend";
+import { type Log, type LogLine, useLogs } from "@/backend";
+import { Button } from "@/components/Button";
 import { CopyButton } from "@/components/CopyButton";
 import { EmptyState } from "@/components/EmptyState";
 import { Loaded } from "@/components/Loaded";
+import { SearchInput } from "@/components/SearchInput";
+import { formatClock } from "@/text/format";
+import { say } from "@/text/service";
 import { visibleLines } from "@/text/visible";
 import styles from "./Logs.module.css";
+import { matchingLines } from "./logFilter";
 
-const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
+const LINE_HEIGHT_PX = 20;
+const PADDING_PX = 8;
 const NEAR_END_PX = 24;
+/** The earlier lines are fetched when the reader comes this close to the first. */
+const NEAR_START_LINES = 200;
 
 export function Logs({ name }: { name: string }) {
   const { t } = useTranslation();
+  const { query, loadEarlier } = useLogs(name);
   return (
-    <Loaded query={useLogs(name)}>
-      {({ lines }) =>
-        lines.length > 0 ? (
-          <Lines lines={lines} />
+    <Loaded query={query}>
+      {(log) =>
+        log.lines.length > 0 ? (
+          <FilteredLog log={log} loadEarlier={loadEarlier} />
         ) : (
           <EmptyState icon={ScrollText} title={t("logs.empty.title")} text={t("logs.empty.text")} />
         )
@@ -26,35 +45,110 @@ export function Logs({ name }: { name: string }) {
   );
 }
 
-/** Follows new lines, unless the reader has scrolled up. */
-function Lines({ lines }: { lines: LogLine[] }) {
+interface Props {
+  log: Log;
+  loadEarlier: () => void;
+}
+
+function FilteredLog({ log, loadEarlier }: Props) {
   const { t } = useTranslation();
-  const box = useRef<HTMLPreElement>(null);
-  const following = useRef(true);
-  useLayoutEffect(() => {
-    if (following.current) box.current?.scrollTo(0, box.current.scrollHeight);
-  });
+  const { lines, hasEarlier } = log;
+  const [typed, setTyped] = useState("");
+  const query = useDeferredValue(typed.trim());
+  const shown = useMemo(() => matchingLines(lines, query), [lines, query]);
+  useEffect(() => {
+    if (query && hasEarlier) loadEarlier();
+  }, [query, hasEarlier, loadEarlier]);
+
+  const count = query
+    ? t("logView.matching", { found: shown.length, count: lines.length })
+    : t(hasEarlier ? "logView.last" : "logView.lines", { count: lines.length });
   return (
     <div className={styles.logs}>
       <div className={styles.bar}>
-        <small>{t("logs.note")}</small>
-        <CopyButton text={lines.map(({ time, text }) => `${time} ${text}`).join("\n")} />
+        <small>
+          {count} · {t("logs.note")}
+        </small>
+        <SearchInput label={t("logView.filter")} value={typed} onChange={setTyped} />
+        <CopyButton text={() => shown.map((at) => `${lines[at]?.time} ${lines[at]?.text}`).join("\n")} />
       </div>
+      {shown.length > 0 ? (
+        <Lines log={log} shown={shown} query={query} loadEarlier={loadEarlier} />
+      ) : (
+        !hasEarlier && (
+          <EmptyState icon={SearchX} title={t("common.noMatch", { query })} text={t("logView.noMatch")} />
+        )
+      )}
+    </div>
+  );
+}
+
+/** Follows new lines, unless the reader has scrolled up. `shown` holds positions in the log. */
+function Lines({ log, shown, query, loadEarlier }: Props & { shown: number[]; query: string }) {
+  const { t } = useTranslation();
+  const { lines, first, hasEarlier } = log;
+  const box = useRef<HTMLPreElement>(null);
+  const virtualizer = useVirtualizer({
+    count: shown.length,
+    getScrollElement: () => box.current,
+    estimateSize: () => LINE_HEIGHT_PX,
+    getItemKey: useCallback((index: number) => first + (shown[index] ?? 0), [first, shown]),
+    initialOffset: shown.length * LINE_HEIGHT_PX,
+    paddingStart: PADDING_PX,
+    paddingEnd: PADDING_PX,
+    overscan: 10,
+    anchorTo: "end",
+    followOnAppend: true,
+    scrollEndThreshold: NEAR_END_PX,
+  });
+  // Each filter starts at its newest match.
+  useLayoutEffect(() => virtualizer.scrollToEnd(), [virtualizer, query]);
+
+  const rows = virtualizer.getVirtualItems();
+  const wantsEarlier = hasEarlier && (rows[0]?.index ?? Number.POSITIVE_INFINITY) < NEAR_START_LINES;
+  useEffect(() => {
+    if (wantsEarlier) loadEarlier();
+  }, [wantsEarlier, loadEarlier]);
+
+  return (
+    <>
       <pre
         ref={box}
         role="log"
+        // Lines also appear by scrolling, and those are no news.
+        aria-live="off"
         aria-label={t("plugin.tab.logs")}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
         tabIndex={0}
-        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-          following.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
-        }}
       >
-        {lines.map((line, position) => (
-          <Line key={position} {...line} />
-        ))}
+        <span className={styles.whole} style={{ height: virtualizer.getTotalSize() }}>
+          {rows.map(({ key, index, start }) => (
+            <span
+              key={key}
+              ref={virtualizer.measureElement}
+              data-index={index}
+              className={styles.line}
+              style={{ top: start }}
+            >
+              <Line {...(lines[shown[index] ?? 0] as LogLine)} />
+            </span>
+          ))}
+        </span>
       </pre>
-    </div>
+      {(rows.at(-1)?.index ?? shown.length) < shown.length - 1 && (
+        <div className={styles.jump}>
+          <Button
+            icon={ArrowDownToLine}
+            onPress={() => {
+              box.current?.focus();
+              virtualizer.scrollToEnd();
+            }}
+          >
+            {t("logView.newest")}
+          </Button>
+        </div>
+      )}
+    </>
   );
 }
 
@@ -62,14 +156,14 @@ const Line = memo(({ time, origin, text }: LogLine) => {
   const { t } = useTranslation();
   const moment = Date.parse(time);
   return (
-    <span className={styles.line}>
+    <>
       <time dateTime={time} title={time}>
-        {Number.isNaN(moment) ? "" : CLOCK.format(moment)}
+        {Number.isNaN(moment) ? "" : formatClock(new Date(moment))}
       </time>
       <span>
         {origin === "plugyard" && <b>{t("app.name")} </b>}
-        {visibleLines(text)}
+        {visibleLines(origin === "plugyard" ? say(text) : text)}
       </span>
-    </span>
+    </>
   );
 });

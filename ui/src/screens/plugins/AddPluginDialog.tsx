@@ -5,24 +5,26 @@ import { useNavigation } from "@/app/navigation";
 import { type PathKind, pickPaths } from "@/backend";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
+import { Disclosure } from "@/components/Disclosure";
 import { Field } from "@/components/Field";
-import { TextArea } from "@/components/Inputs";
+import { TextArea, TextInput } from "@/components/Inputs";
 import { Row, Stack } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
 
 /** Text that has several lines, or is going to: JSON, TOML, YAML or a continued command. */
 const SNIPPET = /\n|^[[{"]|[:\\]$/;
 
-export function AddPluginDialog({ onClose }: { onClose: () => void }) {
+export function AddPluginDialog({ pasted = "", onClose }: { pasted?: string; onClose: () => void }) {
   const { t } = useTranslation();
   const { review } = useNavigation();
   const form = useId();
-  const [source, setSource] = useState("");
+  const [source, setSource] = useState(pasted);
+  const [name, setName] = useState("");
   const [link, setLink] = useState(false);
 
   const open = (chosen: string, isTyped: boolean) => {
     onClose();
-    review({ source: chosen, link, isTyped });
+    review({ source: chosen, link, isTyped, name: name.trim() || undefined });
   };
   const submit = (event: FormEvent) => {
     event.preventDefault();
@@ -83,6 +85,11 @@ export function AddPluginDialog({ onClose }: { onClose: () => void }) {
             isSelected={link}
             onChange={setLink}
           />
+          <Disclosure title={t("installAs.title")}>
+            <Field label={t("common.name")} note={t("common.nameNote")}>
+              {(labelling) => <TextInput {...labelling} value={name} onChange={setName} />}
+            </Field>
+          </Disclosure>
         </Stack>
       </form>
     </Dialog>

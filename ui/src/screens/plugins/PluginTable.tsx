@@ -1,10 +1,12 @@
 import { Info } from "lucide-react";
+import { memo } from "react";
 import { Button, Tooltip, TooltipTrigger } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { useNavigation } from "@/app/navigation";
 import { type PluginSummary, useTask } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Monogram } from "@/components/Monogram";
+import { VirtualList } from "@/components/VirtualList";
 import { confinement, gap } from "@/plan/rights";
 import { TaskError } from "@/secrets/TaskError";
 import { attentionOf } from "@/status/attention";
@@ -14,6 +16,7 @@ import { signInDemand } from "@/status/SignInAgain";
 import { needsUser, StateBadge } from "@/status/StateBadge";
 import { splitMessage } from "@/text/message";
 import { displayName } from "@/text/names";
+import { say } from "@/text/service";
 import { visible } from "@/text/visible";
 import styles from "./PluginTable.module.css";
 
@@ -21,6 +24,10 @@ const ATTENTION = [
   ["blocked-host", "plugins.blocked"],
   ["dropped-tool", "plugins.dropped"],
 ] as const;
+
+const ROW_HEIGHT_PX = 59;
+
+const nameOf = ({ name }: PluginSummary) => name;
 
 export function PluginTable({ plugins }: { plugins: PluginSummary[] }) {
   const { t } = useTranslation();
@@ -40,22 +47,20 @@ export function PluginTable({ plugins }: { plugins: PluginSummary[] }) {
           </TooltipTrigger>
         ))}
       </div>
-      <ul>
-        {plugins.map((plugin) => (
-          <PluginRow key={plugin.name} plugin={plugin} />
-        ))}
-      </ul>
+      <VirtualList items={plugins} keyOf={nameOf} rowHeight={ROW_HEIGHT_PX} rowClassName={styles.row}>
+        {(plugin) => <PluginRow plugin={plugin} />}
+      </VirtualList>
     </div>
   );
 }
 
-function PluginRow({ plugin }: { plugin: PluginSummary }) {
+const PluginRow = memo(({ plugin }: { plugin: PluginSummary }) => {
   const { t } = useTranslation();
   const { go } = useNavigation();
   const task = useTask();
   const held = t(`confinement.${confinement(plugin)}`);
   const facts = needsUser(plugin.state)
-    ? [...(gap(plugin) ? [held] : []), splitMessage(plugin.reason).headline]
+    ? [...(gap(plugin) ? [held] : []), say(splitMessage(plugin.reason).headline)]
     : [
         t("plugins.tools", { count: plugin.tool_count }),
         t("common.tokens", { count: plugin.token_cost }),
@@ -67,11 +72,11 @@ function PluginRow({ plugin }: { plugin: PluginSummary }) {
   }
   if (signInDemand(plugin)) facts.push(t("plugins.signIn"));
   const update = attentionOf(plugin, "update");
-  if (update) facts.unshift(update.replace(/\.$/, ""));
+  if (update) facts.unshift(say(update).replace(/[.。]$/, ""));
   if (attentionOf(plugin, "tools-changed")) facts.unshift(t("plugins.toolsChanged"));
   const summary = visible(facts.join(" · ").replaceAll("`", ""));
   return (
-    <li className={styles.row}>
+    <>
       <div className={styles.plugin}>
         <Button
           className={styles.open}
@@ -96,6 +101,6 @@ function PluginRow({ plugin }: { plugin: PluginSummary }) {
           <TaskError task={task} />
         </div>
       )}
-    </li>
+    </>
   );
-}
+});

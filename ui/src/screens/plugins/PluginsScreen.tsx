@@ -1,45 +1,41 @@
 import { Plus, RefreshCw, SearchX } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { type UpdateStatus, useMethod, useTask } from "@/backend";
+import { useNavigation } from "@/app/navigation";
+import { useMethod } from "@/backend";
 import { RequestList } from "@/blocked/RequestList";
 import { useRequests } from "@/blocked/requests";
 import { Button } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
-import { SearchInput } from "@/components/Inputs";
 import { Page } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { SearchInput } from "@/components/SearchInput";
 import { TaskError } from "@/secrets/TaskError";
 import { matches } from "@/text/search";
-import { AddPluginDialog } from "./AddPluginDialog";
 import { CheckOutcome } from "./CheckOutcome";
 import { FirstRun } from "./FirstRun";
 import { PluginTable } from "./PluginTable";
+import { useUpdateCheck } from "./useUpdateCheck";
 
 export function PluginsScreen() {
   const { t } = useTranslation();
   const plugins = useMethod("plugin.list", {});
   const requests = useRequests().filter(({ waiting, never }) => !waiting && !never);
   const [query, setQuery] = useState("");
-  const [adding, setAdding] = useState(false);
-  const check = useTask();
-  const [checked, setChecked] = useState<UpdateStatus[] | null>(null);
-  const checkAll = () => {
-    setChecked(null);
-    check.run("update.check", { names: [] }, setChecked);
-  };
+  const { show } = useNavigation();
+  const { task: check, statuses, checkUpdates } = useUpdateCheck();
 
   const actions = (
     <>
       {!!plugins.data?.length && (
         <>
           <SearchInput label={t("plugins.search")} value={query} onChange={setQuery} />
-          <Button icon={RefreshCw} isPending={check.running !== null} onPress={checkAll}>
+          <Button icon={RefreshCw} isPending={check.running !== null} onPress={checkUpdates}>
             {t("plugins.check.action")}
           </Button>
         </>
       )}
-      <Button variant="primary" icon={Plus} onPress={() => setAdding(true)}>
+      <Button variant="primary" icon={Plus} onPress={() => show({ kind: "add" })}>
         {t("add.title")}
       </Button>
     </>
@@ -48,7 +44,7 @@ export function PluginsScreen() {
     <Page title={t("plugins.title")} actions={actions}>
       <RequestList requests={requests} />
       <TaskError task={check} />
-      {checked && <CheckOutcome statuses={checked} plugins={plugins.data ?? []} />}
+      {statuses && <CheckOutcome statuses={statuses} plugins={plugins.data ?? []} />}
       <Loaded query={plugins}>
         {(all) => {
           if (all.length === 0) return <FirstRun />;
@@ -61,7 +57,6 @@ export function PluginsScreen() {
           );
         }}
       </Loaded>
-      {adding && <AddPluginDialog onClose={() => setAdding(false)} />}
     </Page>
   );
 }

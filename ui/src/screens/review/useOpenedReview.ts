@@ -28,13 +28,13 @@ export function useOpenedReview(source: Source, run: Task["run"]) {
       else if ("update" in source)
         run(
           "update.review",
-          { name: source.update, from: null, allow_scripts: wanted.allow_scripts, values: {} },
+          { name: source.update, from: source.from ?? null, allow_scripts: wanted.allow_scripts, values: {} },
           show,
         );
       else
         run(
           "review.open",
-          { ...request, source: source.source, link: source.link ?? false, name: null, way },
+          { ...request, source: source.source, link: source.link ?? false, name: source.name ?? null, way },
           show,
         );
     },

@@ -1,7 +1,7 @@
 import { Ban, Globe, Library, Plus, Users } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { type CatalogStatus, type Task, useMethod, useTask } from "@/backend";
+import { type CatalogStatus, type Task, useLastingTask, useMethod, useTask } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import group from "@/components/Group.module.css";
@@ -11,6 +11,7 @@ import { Notice } from "@/components/Notice";
 import { TaskError } from "@/secrets/TaskError";
 import { formatMoment } from "@/text/format";
 import { catalogName } from "@/text/names";
+import { say } from "@/text/service";
 import { describeStep } from "@/text/steps";
 import { visible } from "@/text/visible";
 import { AddCatalogDialog } from "./AddCatalogDialog";
@@ -47,7 +48,7 @@ export function Catalogs() {
 
 function CatalogRow({ catalog, removal }: { catalog: CatalogStatus; removal: Task }) {
   const { t } = useTranslation();
-  const sync = useTask();
+  const sync = useLastingTask(`sync ${catalog.name}`);
   const { name, location, key, plugin_count, synced_at, expires, forbidden } = catalog;
   const title = catalogName(name, t);
   const isBuiltIn = location === null;
@@ -96,7 +97,11 @@ function CatalogRow({ catalog, removal }: { catalog: CatalogStatus; removal: Tas
       )}
       {problem && !sync.running && (
         <div className={styles.problem}>
-          <Notice tone="caution" message={problem} hint={isCopied ? t("catalogs.problemHint") : undefined} />
+          <Notice
+            tone="caution"
+            message={say(problem)}
+            hint={isCopied ? t("catalogs.problemHint") : undefined}
+          />
         </div>
       )}
     </li>

@@ -1,6 +1,7 @@
 import { useTranslation } from "react-i18next";
 import { Page } from "@/components/Layout";
 import { Catalogs } from "./Catalogs";
+import { Desktop } from "./Desktop";
 import { Diagnostics } from "./Diagnostics";
 import { Policies } from "./Policies";
 import { SandboxCheck } from "./SandboxCheck";
@@ -13,6 +14,7 @@ export function SettingsScreen() {
   const { t } = useTranslation();
   return (
     <Page title={t("settings.title")}>
+      <Desktop />
       <SandboxCheck />
       <SecretStore />
       <TrustedKeys />

@@ -1,18 +1,20 @@
 import { ChevronRight, SearchX } from "lucide-react";
-import { Fragment, type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { Button as AriaButton } from "react-aria-components";
 import { useTranslation } from "react-i18next";
-import { Button } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
-import { SearchInput } from "@/components/Inputs";
-import { Row, Stack } from "@/components/Layout";
+import { Stack } from "@/components/Layout";
+import { SearchInput } from "@/components/SearchInput";
+import { VirtualList } from "@/components/VirtualList";
 import { splitMessage } from "@/text/message";
 import { matches } from "@/text/search";
 import { visible } from "@/text/visible";
 import styles from "./Offering.module.css";
 
 const SEARCHABLE_FROM = 12;
-const SHOWN_AT_FIRST = 100;
+const ROW_HEIGHT_PX = 41;
+
+const keyOf = ({ words: [first] }: { words: (string | null)[] }) => first ?? "";
 
 interface ListProps<T> {
   items: T[];
@@ -27,10 +29,9 @@ interface ListProps<T> {
 export function ItemList<T>({ items, note, searchLabel, wordsOf, children }: ListProps<T>) {
   const { t } = useTranslation();
   const [query, setQuery] = useState("");
-  const [whole, setWhole] = useState(false);
   const isSearchable = items.length >= SEARCHABLE_FROM;
-  const found = items.filter((item) => !isSearchable || matches(query, wordsOf(item)));
-  const shown = whole ? found : found.slice(0, SHOWN_AT_FIRST);
+  const all = useMemo(() => items.map((item) => ({ item, words: wordsOf(item) })), [items, wordsOf]);
+  const found = isSearchable && query ? all.filter(({ words }) => matches(query, words)) : all;
   return (
     <Stack gap="tight">
       <div className={styles.bar}>
@@ -40,16 +41,9 @@ export function ItemList<T>({ items, note, searchLabel, wordsOf, children }: Lis
       {found.length === 0 ? (
         <EmptyState icon={SearchX} title={t("common.noMatch", { query })} text={t("offering.noMatch")} />
       ) : (
-        <ul className={styles.items}>
-          {shown.map((item) => (
-            <Fragment key={wordsOf(item)[0]}>{children(item)}</Fragment>
-          ))}
-        </ul>
-      )}
-      {shown.length < found.length && (
-        <Row>
-          <Button onPress={() => setWhole(true)}>{t("common.showAll", { count: found.length })}</Button>
-        </Row>
+        <VirtualList items={found} keyOf={keyOf} rowHeight={ROW_HEIGHT_PX} className={styles.items}>
+          {({ item }) => children(item)}
+        </VirtualList>
       )}
     </Stack>
   );
@@ -70,7 +64,7 @@ interface ItemProps {
 export function Item({ name, description, marks, control, isOff, error, children }: ItemProps) {
   const [open, setOpen] = useState(false);
   return (
-    <li>
+    <>
       <div className={styles.row} data-off={isOff || undefined}>
         <AriaButton className={styles.heading} aria-expanded={open} onPress={() => setOpen(!open)}>
           <ChevronRight aria-hidden />
@@ -84,6 +78,6 @@ export function Item({ name, description, marks, control, isOff, error, children
       </div>
       {error && <div className={styles.body}>{error}</div>}
       {open && <div className={styles.body}>{children}</div>}
-    </li>
+    </>
   );
 }

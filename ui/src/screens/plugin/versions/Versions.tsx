@@ -10,7 +10,9 @@ import { Switch } from "@/components/Toggles";
 import { TaskError } from "@/secrets/TaskError";
 import { ReviewUpdate } from "@/status/ReviewButtons";
 import { formatMoment } from "@/text/format";
+import { say } from "@/text/service";
 import { RollbackDialog } from "./RollbackDialog";
+import { UpdateFrom } from "./UpdateFrom";
 
 export function Versions({ updates }: { updates: UpdateStatus }) {
   const { t } = useTranslation();
@@ -27,7 +29,7 @@ export function Versions({ updates }: { updates: UpdateStatus }) {
   return (
     <Stack>
       <TaskError task={check} />
-      {problem && <Notice tone="caution" message={t("versions.problem")} hint={problem} />}
+      {problem && <Notice tone="caution" message={t("versions.problem")} hint={say(problem)} />}
       {available && (
         <Notice
           tone={held ? "neutral" : "accent"}
@@ -56,6 +58,7 @@ export function Versions({ updates }: { updates: UpdateStatus }) {
             {t("versions.check")}
           </Button>
         </li>
+        <UpdateFrom name={name} />
         <li className={group.item}>
           <History aria-hidden />
           <div className={group.text}>
@@ -98,7 +101,7 @@ function Verdict({ integrity: { changed, files_checked } }: { integrity: Integri
   const { t } = useTranslation();
   if (changed.length === 0)
     return <Notice role="status" tone="good" message={t("versions.intact", { count: files_checked })} />;
-  const message = [t("versions.altered", { count: changed.length }), ...changed].join("\n");
+  const message = [t("versions.altered", { count: changed.length }), ...changed.map(say)].join("\n");
   return <Notice role="alert" tone="danger" message={message} hint={t("versions.alteredHint")} />;
 }
 

@@ -1,0 +1,55 @@
+import { useEffect, useEffectEvent, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { type Task, useTask } from "@/backend";
+import { Button } from "@/components/Button";
+import { Notice } from "@/components/Notice";
+import { TaskError } from "@/secrets/TaskError";
+import styles from "./Notices.module.css";
+
+const SHOWN_MS = 4000;
+
+/** A change that was asked for where no control stays to show how it went. */
+export interface Job {
+  id: number;
+  /** What is being done. */
+  doing: string;
+  /** Calls `onDone` with the outcome in words, or with none if it speaks for itself. */
+  start: (run: Task["run"], onDone: (outcome?: string) => void) => void;
+}
+
+export function Toasts({ jobs, onEnd }: { jobs: Job[]; onEnd: (job: Job) => void }) {
+  return (
+    <div className={styles.anchor}>
+      <div className={styles.toasts} aria-live="polite">
+        {jobs.map((job) => (
+          <Toast key={job.id} job={job} onEnd={() => onEnd(job)} />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** Good news goes by itself. An error stays until it is closed. */
+function Toast({ job, onEnd }: { job: Job; onEnd: () => void }) {
+  const { t } = useTranslation();
+  const task = useTask();
+  const { run } = task;
+  const [outcome, setOutcome] = useState<string | null>(null);
+  const end = useEffectEvent(onEnd);
+  useEffect(() => job.start(run, (words) => (words ? setOutcome(words) : end())), [job, run]);
+  useEffect(() => {
+    if (outcome === null) return;
+    const timer = setTimeout(end, SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [outcome]);
+
+  return (
+    <div className={styles.toast}>
+      {task.error ? (
+        <TaskError task={task} action={<Button onPress={onEnd}>{t("common.close")}</Button>} />
+      ) : (
+        <Notice tone={outcome ? "good" : "neutral"} message={outcome ?? job.doing} />
+      )}
+    </div>
+  );
+}

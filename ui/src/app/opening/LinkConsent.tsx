@@ -1,0 +1,86 @@
+import { Braces, Globe, Library, Link, Package, ShieldCheck } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { type LinkPreview, useMethod } from "@/backend";
+import { ArmedButton } from "@/components/ArmedButton";
+import { Badge } from "@/components/Badge";
+import { Button } from "@/components/Button";
+import { Dialog } from "@/components/Dialog";
+import { ErrorNotice } from "@/components/ErrorNotice";
+import group from "@/components/Group.module.css";
+import { Stack } from "@/components/Layout";
+import { Loaded } from "@/components/Loaded";
+import { visible } from "@/text/visible";
+
+const ICONS = { catalog: Library, package: Package, url: Link, inline: Braces };
+
+interface Props {
+  link: string;
+  /** How many more reviews are queued. */
+  waiting: number;
+  onAgree: () => void;
+  onClose: () => void;
+}
+
+/** Any web page can open a link, so nothing is fetched for one until the user says so. */
+export function LinkConsent({ link, waiting, onAgree, onClose }: Props) {
+  const { t } = useTranslation();
+  // Not remembered, since a link may hold a key.
+  const preview = useMethod("link.preview", { link }, { live: true });
+  const aside = waiting > 0 && <Badge>{t("review.waiting", { count: waiting })}</Badge>;
+
+  if (preview.error && !preview.data) {
+    const footer = <Button onPress={onClose}>{t("common.close")}</Button>;
+    return (
+      <Dialog key="refused" title={t("installLink.refused")} aside={aside} onClose={onClose} footer={footer}>
+        <Stack>
+          <ErrorNotice error={preview.error} />
+          <small>{t("installLink.nothingFetched")}</small>
+        </Stack>
+      </Dialog>
+    );
+  }
+  const footer = (
+    <>
+      <Button onPress={onClose}>{t("common.cancel")}</Button>
+      {preview.data && <ArmedButton onPress={onAgree}>{t("installLink.agree")}</ArmedButton>}
+    </>
+  );
+  return (
+    <Dialog key="asking" title={t("installLink.title")} aside={aside} onClose={onClose} footer={footer}>
+      <Stack>
+        <p>{t("installLink.text")}</p>
+        <Loaded query={preview}>{(shown) => <Consequences {...shown} />}</Loaded>
+      </Stack>
+    </Dialog>
+  );
+}
+
+function Consequences({ kind, subject, host }: LinkPreview) {
+  const { t } = useTranslation();
+  const Icon = ICONS[kind];
+  return (
+    <ul className={group.group}>
+      <li className={group.item}>
+        <Icon aria-hidden />
+        <div className={group.text}>
+          <small>{t(`installLink.kind.${kind}`)}</small>
+          <code>{visible(subject)}</code>
+        </div>
+      </li>
+      <li className={group.item}>
+        <Globe aria-hidden />
+        <div className={group.text}>
+          <small>{t(host ? "installLink.contacts" : "installLink.mayContact")}</small>
+          {host ? <code>{visible(host)}</code> : <strong>{t(`installLink.hostOf.${kind}`)}</strong>}
+        </div>
+      </li>
+      <li className={group.item} data-tone="good">
+        <ShieldCheck aria-hidden />
+        <div className={group.text}>
+          <strong>{t("installLink.notYet")}</strong>
+          <small>{t("installLink.next")}</small>
+        </div>
+      </li>
+    </ul>
+  );
+}

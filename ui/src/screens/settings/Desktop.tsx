@@ -1,0 +1,65 @@
+import { Bell, Languages, Power } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { type DesktopChoices, useMethod, useTask } from "@/backend";
+import group from "@/components/Group.module.css";
+import { Select } from "@/components/Inputs";
+import { Section } from "@/components/Layout";
+import { Loaded } from "@/components/Loaded";
+import { Switch } from "@/components/Toggles";
+import { TaskError } from "@/secrets/TaskError";
+import styles from "./Desktop.module.css";
+import { LANGUAGE_CHOICES, languageName } from "./languages";
+
+const SWITCHES = [
+  { option: "start_at_login", words: "login", Icon: Power },
+  { option: "notifications", words: "notifications", Icon: Bell },
+] as const;
+
+export function Desktop() {
+  const { t } = useTranslation();
+  const preferences = useMethod("desktop.preferences", {});
+  const task = useTask();
+  const choose = (choice: Partial<DesktopChoices>) =>
+    task.run("desktop.choose", { language: null, notifications: null, start_at_login: null, ...choice });
+  return (
+    <Section title={t("desktop.title")}>
+      <TaskError task={task} />
+      <Loaded query={preferences}>
+        {(chosen) => (
+          <ul className={group.group}>
+            <li className={group.item}>
+              <Languages aria-hidden />
+              <div className={group.text}>
+                <strong>{t("desktop.language.label")}</strong>
+                <small>{t("desktop.language.text")}</small>
+              </div>
+              <div className={styles.language}>
+                <Select
+                  aria-label={t("desktop.language.label")}
+                  options={LANGUAGE_CHOICES.map((value) => ({ value, label: languageName(value, t) }))}
+                  value={chosen.language}
+                  onChange={(value) => choose({ language: LANGUAGE_CHOICES.find((each) => each === value) })}
+                />
+              </div>
+            </li>
+            {SWITCHES.map(({ option, words, Icon }) => (
+              <li key={option} className={group.item}>
+                <Icon aria-hidden />
+                <div className={group.text}>
+                  <strong>{t(`desktop.${words}.label`)}</strong>
+                  <small>{t(`desktop.${words}.text`)}</small>
+                </div>
+                <Switch
+                  bare
+                  label={t(`desktop.${words}.label`)}
+                  isSelected={chosen[option]}
+                  onChange={(on) => choose({ [option]: on })}
+                />
+              </li>
+            ))}
+          </ul>
+        )}
+      </Loaded>
+    </Section>
+  );
+}

@@ -9,16 +9,18 @@
     <glob pattern="*.plugyard"/>
   </mime-type>
   <!--
-    These files belong to any other app that claims them. So the type has a name that no other app uses, since
-    handlers of one type are ranked by the alphabet. Its patterns weigh less than the usual 50. And it is no kind
-    of zip, since GIO would then prefer it by content, whatever the weights.
+    These files belong to any other app that claims them, so this type loses wherever it can:
+    - No other app uses its name. Handlers of one type are ranked by the alphabet.
+    - Its patterns weigh less than the usual 50.
+    - They have brackets. The `mimetype` behind xdg-open ignores weights, but tries plain extensions first.
+    - It is no kind of zip, or GIO would prefer it for its content.
   -->
   <mime-type type="application/x-plugyard-mcpb">
     <comment>MCP bundle</comment>
     <comment xml:lang="zh_CN">MCP 捆绑包</comment>
     <icon name="application-x-plugyard"/>
     <generic-icon name="application-x-plugyard"/>
-    <glob pattern="*.mcpb" weight="10"/>
-    <glob pattern="*.dxt" weight="10"/>
+    <glob pattern="*.mcp[b]" weight="10"/>
+    <glob pattern="*.dx[t]" weight="10"/>
   </mime-type>
 </mime-info>

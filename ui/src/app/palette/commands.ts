@@ -22,6 +22,7 @@ import { SCREEN_ICONS } from "../screenIcons";
 
 /** No command approves or installs: at most it opens a review. */
 export interface Command {
+  /** Sections and commands share one set of ids, so none is a section's name. */
   id: string;
   section: "screens" | "actions" | "plugins" | "catalog";
   label: string;
@@ -169,7 +170,7 @@ export function pluginCommands(plugin: PluginSummary, { t, go, startJob }: Means
 
 export function catalogCommand(query: string, { t, go }: Means): Command {
   return {
-    id: "catalog",
+    id: "catalog/search",
     section: "catalog",
     label: t("palette.catalog", { query }),
     keywords: "",

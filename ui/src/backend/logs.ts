@@ -11,38 +11,42 @@ const MOST_LINES = 250_000;
 export interface Log extends LogPage {
   /** The number of the first line. A line keeps its number as others come and go. */
   first: number;
+  /** How many lines were asked for. */
+  limit: number;
   hasEarlier: boolean;
 }
 
-/** The end of a plugin's log, and the rest after `loadEarlier`. Each refresh fetches only what is new. */
+/** The end of a plugin's log, and more of it after `reachBack`. Each refresh fetches only what is new. */
 export function useLogs(name: string) {
   const queryKey = ["plugin.logs", { name }];
-  const wantsAll = useRef(false);
+  const wanted = useRef(FIRST_LINES);
   const query = useQuery<Log, ApiError>({
     queryKey,
     gcTime: 0,
     structuralSharing: false,
     queryFn: () => {
       const known = queryClient.getQueryData<Log>(queryKey);
-      if (!known) return readEnd(name, FIRST_LINES, 0);
-      if (wantsAll.current && known.hasEarlier)
-        return readEnd(name, MOST_LINES, known.first + known.lines.length);
-      return readOn(name, known);
+      if (known && known.limit >= wanted.current) return readOn(name, known);
+      return readEnd(name, wanted.current, known ? known.first + known.lines.length : 0);
     },
   });
   const { refetch } = query;
-  const loadEarlier = useCallback(() => {
-    if (wantsAll.current) return;
-    wantsAll.current = true;
-    void refetch();
-  }, [refetch]);
-  return { query, loadEarlier };
+  const reachBack = useCallback(
+    (lines: number) => {
+      const limit = Math.min(lines, MOST_LINES);
+      if (limit <= wanted.current) return;
+      wanted.current = limit;
+      void refetch();
+    },
+    [refetch],
+  );
+  return { query, reachBack };
 }
 
 async function readEnd(name: string, limit: number, end: number): Promise<Log> {
   const page = await call("plugin.logs", { name, after: null, limit });
   const { length } = page.lines;
-  return { ...page, first: end - length, hasEarlier: length === limit && limit < MOST_LINES };
+  return { ...page, first: end - length, limit, hasEarlier: length === limit && limit < MOST_LINES };
 }
 
 async function readOn(name: string, known: Log): Promise<Log> {

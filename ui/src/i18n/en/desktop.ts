@@ -45,7 +45,7 @@ export const desktop = {
       inline: "The source of the package that it runs",
     },
     notYet: "Nothing has been fetched yet",
-    next: "Continue opens the review. Nothing is installed or run until you approve it there.",
+    next: "Continue opens the review. Nothing runs until you approve it there.",
     agree: "Continue",
     refused: "This link cannot be opened",
     nothingFetched: "Nothing was fetched.",

@@ -17,6 +17,7 @@ import { CopyButton } from "@/components/CopyButton";
 import { EmptyState } from "@/components/EmptyState";
 import { Loaded } from "@/components/Loaded";
 import { SearchInput } from "@/components/SearchInput";
+import { Spinner } from "@/components/Spinner";
 import { formatClock } from "@/text/format";
 import { say } from "@/text/service";
 import { visibleLines } from "@/text/visible";
@@ -28,15 +29,16 @@ const PADDING_PX = 8;
 const NEAR_END_PX = 24;
 /** The earlier lines are fetched when the reader comes this close to the first. */
 const NEAR_START_LINES = 200;
+const PAGE_FACTOR = 4;
 
 export function Logs({ name }: { name: string }) {
   const { t } = useTranslation();
-  const { query, loadEarlier } = useLogs(name);
+  const { query, reachBack } = useLogs(name);
   return (
     <Loaded query={query}>
       {(log) =>
         log.lines.length > 0 ? (
-          <FilteredLog log={log} loadEarlier={loadEarlier} />
+          <FilteredLog log={log} reachBack={reachBack} />
         ) : (
           <EmptyState icon={ScrollText} title={t("logs.empty.title")} text={t("logs.empty.text")} />
         )
@@ -47,18 +49,19 @@ export function Logs({ name }: { name: string }) {
 
 interface Props {
   log: Log;
-  loadEarlier: () => void;
+  reachBack: (lines: number) => void;
 }
 
-function FilteredLog({ log, loadEarlier }: Props) {
+function FilteredLog({ log, reachBack }: Props) {
   const { t } = useTranslation();
   const { lines, hasEarlier } = log;
   const [typed, setTyped] = useState("");
   const query = useDeferredValue(typed.trim());
   const shown = useMemo(() => matchingLines(lines, query), [lines, query]);
+  const isSearchingBack = query !== "" && hasEarlier;
   useEffect(() => {
-    if (query && hasEarlier) loadEarlier();
-  }, [query, hasEarlier, loadEarlier]);
+    if (isSearchingBack) reachBack(Number.POSITIVE_INFINITY);
+  }, [isSearchingBack, reachBack]);
 
   const count = query
     ? t("logView.matching", { found: shown.length, count: lines.length })
@@ -66,6 +69,7 @@ function FilteredLog({ log, loadEarlier }: Props) {
   return (
     <div className={styles.logs}>
       <div className={styles.bar}>
+        {isSearchingBack && <Spinner />}
         <small>
           {count} · {t("logs.note")}
         </small>
@@ -73,7 +77,7 @@ function FilteredLog({ log, loadEarlier }: Props) {
         <CopyButton text={() => shown.map((at) => `${lines[at]?.time} ${lines[at]?.text}`).join("\n")} />
       </div>
       {shown.length > 0 ? (
-        <Lines log={log} shown={shown} query={query} loadEarlier={loadEarlier} />
+        <Lines log={log} shown={shown} query={query} reachBack={reachBack} />
       ) : (
         !hasEarlier && (
           <EmptyState icon={SearchX} title={t("common.noMatch", { query })} text={t("logView.noMatch")} />
@@ -84,9 +88,9 @@ function FilteredLog({ log, loadEarlier }: Props) {
 }
 
 /** Follows new lines, unless the reader has scrolled up. `shown` holds positions in the log. */
-function Lines({ log, shown, query, loadEarlier }: Props & { shown: number[]; query: string }) {
+function Lines({ log, shown, query, reachBack }: Props & { shown: number[]; query: string }) {
   const { t } = useTranslation();
-  const { lines, first, hasEarlier } = log;
+  const { lines, first, limit, hasEarlier } = log;
   const box = useRef<HTMLPreElement>(null);
   const virtualizer = useVirtualizer({
     count: shown.length,
@@ -107,8 +111,8 @@ function Lines({ log, shown, query, loadEarlier }: Props & { shown: number[]; qu
   const rows = virtualizer.getVirtualItems();
   const wantsEarlier = hasEarlier && (rows[0]?.index ?? Number.POSITIVE_INFINITY) < NEAR_START_LINES;
   useEffect(() => {
-    if (wantsEarlier) loadEarlier();
-  }, [wantsEarlier, loadEarlier]);
+    if (wantsEarlier) reachBack(limit * PAGE_FACTOR);
+  }, [wantsEarlier, limit, reachBack]);
 
   return (
     <>

@@ -1,8 +1,11 @@
 // Which updates `--yes` takes, and which wait for more.
 
 import assert from "node:assert/strict";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { connect, toolNames } from "../support/clients.mjs";
+import { writeFiles } from "../support/files.mjs";
 import { startKeychain } from "../support/keychain.mjs";
 import { TOKEN_SETTING, variable } from "../support/plugins.mjs";
 import { startSite } from "../support/site.mjs";
@@ -148,4 +151,36 @@ test("a new scope needs --accept-changes", async (t) => {
   await world.fails("approval-needed", ["update", "fixture", "--yes"]);
   const { plugin } = await update(world, ACCEPT);
   assert.deepEqual([plugin.version, plugin.state], ["2.0.0", "needs-sign-in"]);
+});
+
+test("a write inside a granted folder is a new right if it opens more", async (t) => {
+  const world = createWorld(t);
+  const project = writeFiles(world.folder("project"), {
+    ".git/config": "[core]\nhooksPath = tools/hooks\n",
+    "tools/hooks/pre-commit": "",
+  });
+  symlinkSync(world.folder("elsewhere"), join(project, "link"));
+  const { publish } = await installFirst(world, { permissions: [{ write: project }] });
+  const changesWith = async (inside) => {
+    await publish("1.1.0", { permissions: [{ write: project }, { write: join(project, inside) }] });
+    return waitingChanges(world);
+  };
+
+  assert.deepEqual(await changesWith("tools"), []);
+  for (const inside of [".git/hooks", ".envrc", "tools/hooks", "link"]) {
+    assert.deepEqual(await changesWith(inside), [["folder", null, join(project, inside)]]);
+  }
+  await world.fails("approval-needed", ["update", "fixture", "--yes"]);
+
+  await t.test("and it can be revoked while the folder stays", async () => {
+    await world.json(["allow", "fixture", "write", join(project, "tools/hooks"), "--yes"]);
+    const { permissions } = await world.json([
+      "revoke",
+      "fixture",
+      "write",
+      join(project, "tools/hooks"),
+      "--yes",
+    ]);
+    assert.deepEqual(permissions, [{ write: project }]);
+  });
 });

@@ -1,10 +1,5 @@
 //! Files that other programs execute. A write grant on a folder around them must not open them.
 
-#![cfg_attr(
-    not(target_os = "linux"),
-    expect(dead_code, reason = "Seatbelt matches by name, and needs no search")
-)]
-
 use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -128,6 +123,23 @@ fn moved_hooks(git: &Path) -> Option<PathBuf> {
 /// folder that might be granted.
 pub(crate) fn of_home(home: &Path) -> Vec<PathBuf> {
     NAMES.iter().chain(&IN_HOME).filter_map(|name| home.join(name).canonicalize().ok()).collect()
+}
+
+/// Whether a write grant of `folder` leaves `path` read-only, now or once it exists. Naming `path` then opens it.
+pub fn is_protected_in(folder: &Path, path: &Path, home: &Path) -> bool {
+    let Ok(rest) = path.strip_prefix(folder) else { return false };
+    let has_such_a_name = rest.iter().any(|name| name == ".git" || NAMES.iter().any(|known| name == *known));
+    let in_home = path.strip_prefix(home).unwrap_or(Path::new(""));
+    let is_home_wide = home.starts_with(folder)
+        && in_home.iter().next().is_some_and(|name| is_home_configuration(&name.to_string_lossy()));
+    let is_found = || {
+        let found = find_in(folder, |_| false).into_iter().map(|found| found.canonicalize().unwrap_or(found));
+        let in_home = IN_HOME.iter().map(|name| home.join(name)).chain(of_home(home));
+        found.chain(in_home).any(|protected| {
+            protected != folder && protected.starts_with(folder) && path.starts_with(protected)
+        })
+    };
+    path != folder && (has_such_a_name || is_home_wide || is_found())
 }
 
 /// Whether an entry directly in the home folder stays read-only when the whole home folder is granted.

@@ -5,7 +5,7 @@ mod protection;
 
 use std::path::{Path, PathBuf};
 
-pub use paths::{NEVER_GRANTED, can_grant, create_missing, grant_warnings, pin_real_paths};
+pub use paths::{NEVER_GRANTED, can_grant, create_missing, grant_warnings, pin_real_paths, widenings};
 use plugyard_api::{Error, ErrorCode, Home, Result, SandboxView};
 use plugyard_manifest::{Grants, Mode, Permission, Plan, Values};
 use plugyard_sandbox::{Access, Grant, Measured, Policy, Sandbox};

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use plugyard_manifest::{Grants, Permission, Plan, Values, Warning, WarningCode};
-use plugyard_sandbox::{Access, Policy};
+use plugyard_manifest::{Grants, Permission, Plan, Values, Warning, WarningCode, newly_granted};
+use plugyard_sandbox::{Access, Policy, is_protected_in};
 
 use crate::engine::Engine;
 use crate::source::real_path;
@@ -32,6 +32,24 @@ pub fn pin_real_paths(engine: &Engine, plan: &Plan, values: &Values, grants: &mu
         (path.clone(), grants.real_paths.get(&path).cloned().unwrap_or_else(|| resolve(&path)))
     };
     grants.real_paths = paths.map(pin).collect();
+}
+
+/// The rights in `wanted` that `held` does not give. A write inside a held one counts if it names what is protected there.
+pub fn widenings(engine: &Engine, held: &[Permission], wanted: &[Permission]) -> Vec<Permission> {
+    let home = resolve(&engine.user_home);
+    let written = |right: &Permission| {
+        right
+            .path(&engine.user_home)
+            .filter(|_| matches!(right, Permission::Write(_)))
+            .map(|path| resolve(&path))
+    };
+    let folders: Vec<_> = held.iter().filter_map(written).collect();
+    let is_open = |path: PathBuf| {
+        folders.iter().any(|folder| path.starts_with(folder) && !is_protected_in(folder, &path, &home))
+    };
+    let by_spelling = newly_granted(held, wanted, &engine.user_home);
+    let widens = |right: &&Permission| by_spelling.contains(right) || !written(right).is_none_or(is_open);
+    wanted.iter().filter(widens).cloned().collect()
 }
 
 /// Only what exists can be mounted, so a missing path that may be written is made: a file if its name has

@@ -19,7 +19,7 @@ use std::sync::Arc;
 pub use accounts::{finish_sign_in, sign_out};
 pub use install::{install, install_one};
 use plugyard_api::{ActivityKind, Configure, Event, Remove, Removed, Result, Step};
-use plugyard_manifest::{Permission, newly_granted};
+use plugyard_manifest::Permission;
 pub use profiles::{remove_profile, save_profile};
 pub use rights::{allow, decide, revoke};
 pub use settings::{Settings, check_path};
@@ -29,6 +29,7 @@ pub use update::{changes_of, has_data_copy, retire_previous, roll_back, update};
 
 use self::tidy::{DataMark, tidy};
 use crate::confinement::pin_real_paths;
+use crate::confinement::widenings;
 use crate::desktop::{Notice, notify};
 use crate::engine::{Engine, Request};
 use crate::store::{History, Installed};
@@ -42,11 +43,11 @@ pub async fn configure(engine: &Engine, request: &Request, asked: Configure) -> 
     let settings = Settings::carried_over(engine, plan).change(engine, request, plan, asked.settings).await?;
 
     let (held, wanted) = (current.granted(), plan.granted(&settings.values, &settings.grants));
-    let wider = newly_granted(&[held.clone(), asked.approved].concat(), &wanted, &engine.user_home);
+    let wider = widenings(engine, &[held.clone(), asked.approved].concat(), &wanted);
     if !wider.is_empty() {
         return Ok(wider);
     }
-    let widened = newly_granted(&held, &wanted, &engine.user_home);
+    let widened = widenings(engine, &held, &wanted);
     let saved = async {
         let (values, secrets) = settings.save_secrets(engine, request, &asked.name).await?;
         try_and_switch(

@@ -6,7 +6,7 @@ use plugyard_api::{ActivityKind, BlockedHost, Decide, Decision, Error, ErrorCode
 use plugyard_manifest::{Mode, Permission, newly_granted};
 
 use super::{record, restart_if_running};
-use crate::confinement::{NEVER_GRANTED, can_grant, pin_real_paths};
+use crate::confinement::{NEVER_GRANTED, can_grant, pin_real_paths, widenings};
 use crate::engine::{Engine, Request};
 use crate::source::real_path;
 use crate::store::Installed;
@@ -49,8 +49,7 @@ pub async fn revoke(engine: &Engine, request: &Request, name: &str, permission: 
         spellings.flat_map(|unwanted| plugin.grants.revoke(&planned, &unwanted, &engine.user_home)).collect();
 
     let covers = |held: &Permission| {
-        newly_granted(std::slice::from_ref(held), std::slice::from_ref(&permission), &engine.user_home)
-            .is_empty()
+        widenings(engine, std::slice::from_ref(held), std::slice::from_ref(&permission)).is_empty()
     };
     if let Some(wider) = plugin.granted().into_iter().find(covers) {
         let message = format!("`{name}` would keep that through a wider right: {wider}.");

@@ -13,7 +13,7 @@ use plugyard_manifest::{Change, Plan, diff};
 use super::install::{check_installable, note_source, prepare};
 use super::tidy::{delete, tidy};
 use super::{Settings, data, record};
-use crate::confinement::pin_real_paths;
+use crate::confinement::{pin_real_paths, widenings};
 use crate::engine::{Engine, Request};
 use crate::review::{KeptPlugin, KeptReview, source_changed};
 use crate::store::{History, Installed, Previous};
@@ -23,7 +23,13 @@ use crate::{clock, pinning, supervisor};
 const CALLS_IN_FLIGHT_LIMIT: Duration = Duration::from_secs(120);
 
 pub fn changes_of(engine: &Engine, installed: &Installed, next: &Plan, settings: &Settings) -> Vec<Change> {
-    diff(installed.side(), settings.side(next), &engine.user_home)
+    let mut changes = diff(installed.side(), settings.side(next), &engine.user_home);
+    // The diff goes by spelling alone, and only the disk shows the rest.
+    let wider = widenings(engine, &installed.granted(), &next.granted(&settings.values, &settings.grants));
+    let unlisted: Vec<_> =
+        wider.iter().map(Change::new_right).filter(|change| !changes.contains(change)).collect();
+    changes.splice(..0, unlisted);
+    changes
 }
 
 pub async fn update(engine: &Engine, request: &Request, asked: ApplyUpdate) -> Result<Updated> {

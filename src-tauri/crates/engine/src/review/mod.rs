@@ -11,7 +11,7 @@ pub use kept::{KeptPlugin, KeptReview, prune};
 use plugyard_api::{
     Error, ErrorCode, Lock, Result, Review, ReviewRequest, Revise, SettingChanges, Skipped, Step,
 };
-use plugyard_manifest::{Code, Values, newly_granted};
+use plugyard_manifest::{Code, Values};
 
 pub use self::addressing::no_such_plugin;
 use self::planner::Planner;
@@ -173,8 +173,11 @@ pub async fn present(
 /// A digest covers settings as placeholders. Where the review showed a value, another may not grant more.
 fn check_no_wider(engine: &Engine, kept: &KeptPlugin, values: &Values) -> Result<()> {
     let as_shown: Values = values.clone().into_iter().chain(kept.shown_values.clone()).collect();
-    let wider =
-        newly_granted(&kept.plan.permissions(&as_shown), &kept.plan.permissions(values), &engine.user_home);
+    let wider = crate::confinement::widenings(
+        engine,
+        &kept.plan.permissions(&as_shown),
+        &kept.plan.permissions(values),
+    );
     let Some(right) = wider.first() else { return Ok(()) };
     let message = format!("These settings grant more than the review showed: {right}.");
     Err(Error::new(

@@ -37,6 +37,22 @@ pub enum ChangeKind {
     Version,
 }
 
+impl Change {
+    pub fn new_right(right: &Permission) -> Self {
+        let (after, message) = (Some(right.target().to_owned()), format!("New right: {right}."));
+        Self { kind: ChangeKind::of(right), before: None, after, needs_approval: true, message }
+    }
+}
+
+impl ChangeKind {
+    fn of(right: &Permission) -> Self {
+        match right {
+            Permission::Read(_) | Permission::Write(_) => Self::Folder,
+            Permission::Network(_) | Permission::PrivateNetwork(_) => Self::Host,
+        }
+    }
+}
+
 /// A plan under the user's settings and grants.
 #[derive(Clone, Copy)]
 pub struct Side<'a> {
@@ -94,14 +110,15 @@ pub fn diff(old: Side<'_>, new: Side<'_>, user_home: &Path) -> Vec<Change> {
     changes.compare(ChangeKind::Mode, "Its access", plans.map(access), is_less_confined || changes_place);
 
     let [held, wanted] = [old, new].map(|side| side.plan.granted(side.values, side.grants));
-    let kind = |right: &Permission| {
-        if right.path(user_home).is_some() { ChangeKind::Folder } else { ChangeKind::Host }
-    };
-    for right in newly_granted(&held, &wanted, user_home) {
-        changes.add(kind(&right), None, Some(right.target()), true, format!("New right: {right}."));
-    }
+    changes.0.extend(newly_granted(&held, &wanted, user_home).iter().map(Change::new_right));
     for right in newly_granted(&wanted, &held, user_home) {
-        changes.add(kind(&right), Some(right.target()), None, false, format!("No longer: {right}."));
+        changes.add(
+            ChangeKind::of(&right),
+            Some(right.target()),
+            None,
+            false,
+            format!("No longer: {right}."),
+        );
     }
 
     let renamed =

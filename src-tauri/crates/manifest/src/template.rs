@@ -160,3 +160,47 @@ mod tests {
         }
     }
 }
+
+#[cfg(test)]
+mod properties {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const TRICKY: &str = "[${}:?A é-]{0,12}";
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 2000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_escaped_text_expands_to_itself(text in TRICKY) {
+            prop_assert_eq!(literal(&escape(&text)), Some(text));
+        }
+
+        #[test]
+        fn values_go_in_as_they_are(pieces in vec((TRICKY, TRICKY), 0..4)) {
+            let (mut template, mut expected) = (String::new(), String::new());
+            for (index, (text, value)) in pieces.iter().enumerate() {
+                // The full stop keeps a last `$` from escaping the variable.
+                template += &format!("{}.${{V{index}:-unused}}", escape(text));
+                expected += &format!("{text}.{value}");
+            }
+            let lookup = |name: &str| vec![pieces[name[1..].parse::<usize>().unwrap()].1.clone()];
+            prop_assert_eq!(expand(&template, &lookup), expected);
+        }
+
+        #[test]
+        fn only_the_listed_variables_are_looked_up(template in "(\\$\\{|[$}:?AB-]|:-){0,12}") {
+            let listed: Vec<_> = variables(&template).map(|(name, _)| name).collect();
+            let lookup = |name: &str| vec![if listed.contains(&name) { "listed" } else { "hidden" }.to_owned()];
+            prop_assert!(!expand(&template, &lookup).contains("hidden"));
+        }
+    }
+}

@@ -37,3 +37,35 @@ mod tests {
         assert!(first != second && first.len() == MAX_LENGTH && first.starts_with(&format!("{plugin}__")));
     }
 }
+
+#[cfg(test)]
+mod properties {
+    use proptest::collection::btree_set;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 500,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_tools_get_distinct_names_that_fit_and_name_their_plugin(
+            plugin in "[a-z0-9-]{1,32}",
+            stem in "[a_.文]{0,50}",
+            endings in btree_set("[a_. 文]{1,3}", 2..12),
+        ) {
+            let names: Vec<_> = endings.iter().map(|end| gateway_name(&plugin, &format!("{stem}{end}"))).collect();
+            for (index, name) in names.iter().enumerate() {
+                prop_assert!(name.len() <= MAX_LENGTH && !names[..index].contains(name), "{}", name);
+                prop_assert!(name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)), "{}", name);
+                prop_assert_eq!(name.split_once("__").map(|(owner, _)| owner), Some(plugin.as_str()));
+            }
+        }
+    }
+}

@@ -61,7 +61,7 @@ pub struct Engine {
 impl Engine {
     pub fn open(home: Home) -> Result<Arc<Self>> {
         let program = std::env::current_exe()?;
-        let store = Arc::new(Store::open(&home.database())?);
+        let store = Arc::new(Store::of(&home)?);
         let spawner = Spawner::start(helper(&program, helper_commands::WATCHDOG))?;
         let events = broadcast::Sender::new(256);
         let accounts = store.accounts()?;

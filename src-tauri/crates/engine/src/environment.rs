@@ -42,6 +42,18 @@ const INHERITED: [&str; 18] = [
 ];
 pub const CERTIFICATE_VARIABLES: [&str; 4] =
     ["SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE"];
+const CONTAINER_ENGINE_VARIABLES: [&str; 10] = [
+    "DOCKER_HOST",
+    "DOCKER_CONTEXT",
+    "DOCKER_CONFIG",
+    "DOCKER_TLS_VERIFY",
+    "DOCKER_CERT_PATH",
+    "CONTAINER_HOST",
+    "CONTAINER_CONNECTION",
+    "CONTAINER_SSHKEY",
+    "XDG_CONFIG_HOME",
+    "XDG_RUNTIME_DIR",
+];
 const PROXY_VARIABLES: [&str; 4] = ["http_proxy", "https_proxy", "all_proxy", "no_proxy"];
 const SHELL_LIMIT: Duration = Duration::from_secs(8);
 /// Start-up files print greetings; the variables come after this.
@@ -138,9 +150,7 @@ pub fn for_plugin(user: &Variables) -> Variables {
 /// What docker and podman need besides, to find their engine.
 pub fn for_container_engine(user: &Variables) -> Variables {
     let mut variables = user.clone();
-    variables.retain(|name, _| {
-        ["DOCKER_HOST", "DOCKER_CONTEXT", "CONTAINER_HOST", "XDG_RUNTIME_DIR"].contains(&name.as_str())
-    });
+    variables.retain(|name, _| CONTAINER_ENGINE_VARIABLES.contains(&name.as_str()));
     variables.extend(for_plugin(user));
     variables
 }

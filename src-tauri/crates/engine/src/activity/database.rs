@@ -38,23 +38,23 @@ impl Database {
         Self { path, connection: None, pruned: None }
     }
 
-    /// A damaged file is set aside.
     fn connection(&mut self) -> Result<&mut Connection> {
         let open =
             || Connection::open(&self.path).and_then(|opened| opened.execute_batch(SCHEMA).map(|()| opened));
-        let connection = match self.connection.take().filter(|_| self.path.exists()).map_or_else(open, Ok) {
-            Err(error)
-                if matches!(
-                    error.sqlite_error_code(),
-                    Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt)
-                ) =>
-            {
-                let _ = fs_err::rename(&self.path, self.path.with_extension("db.damaged"));
-                open()
-            }
-            opened => opened,
-        };
-        Ok(self.connection.insert(connection?))
+        let connection = self.connection.take().filter(|_| self.path.exists()).map_or_else(open, Ok)?;
+        Ok(self.connection.insert(connection))
+    }
+
+    /// If `work` finds the file damaged, that is set aside, and it is done again on a new one.
+    pub fn mending<T>(&mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+        let outcome = work(self);
+        let code = outcome.as_ref().err().and_then(rusqlite::Error::sqlite_error_code);
+        if !matches!(code, Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt)) {
+            return outcome;
+        }
+        self.connection = None;
+        let _ = fs_err::rename(&self.path, self.path.with_extension("db.damaged"));
+        work(self)
     }
 
     pub fn append(&mut self, entries: &[Entry], retention: Retention) -> Result<()> {

@@ -125,10 +125,10 @@ impl ActivityLog {
     /// After everything that has been recorded so far is written.
     async fn run<T: Send + 'static>(
         &self,
-        job: impl FnOnce(&mut Database) -> rusqlite::Result<T> + Send + 'static,
+        job: impl Fn(&mut Database) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T> {
         let (done, outcome) = oneshot::channel();
-        let _ = self.jobs.send(Job::Run(Box::new(move |database| drop(done.send(job(database))))));
+        let _ = self.jobs.send(Job::Run(Box::new(move |database| drop(done.send(database.mending(job))))));
         outcome.await.map_err(Error::internal)?.map_err(|error| {
             let message = format!("The activity log, logs/activity.db, could not be used: {error}.");
             Error::new(ErrorCode::Store, message, "Check that the disk has room. The file is safe to delete.")
@@ -148,7 +148,7 @@ fn work(
         }
         let (entries, retention) = (std::mem::take(&mut *lock(&shared.waiting)), *lock(&shared.retention));
         // A full disk costs the entries, and nothing else.
-        if database.append(&entries, retention).is_ok() && !entries.is_empty() {
+        if database.mending(|database| database.append(&entries, retention)).is_ok() && !entries.is_empty() {
             let _ = events.send(Event::ActivityChanged);
         }
         if let Job::Run(run) = job {

@@ -42,20 +42,20 @@ impl Notice<'_> {
             ),
             Self::UpdateAvailable { version } => (
                 format!("{plugin} {version} is available. Review the update in Plugyard."),
-                format!("{plugin} {version} 已发布。请在 Plugyard 中审查此更新。"),
+                format!("{plugin} {version} 已发布。请在 Plugyard 中审核此更新。"),
             ),
             Self::UpdateStopped(cause) => {
-                ((*cause).to_owned(), format!("{plugin} 的自动更新已停止。请在 Plugyard 中审查此更新。"))
+                ((*cause).to_owned(), format!("{plugin} 的自动更新已停止。请在 Plugyard 中审核此更新。"))
             }
             Self::ToolsChanged => (
                 format!(
                     "{plugin}: Its tools have changed. Clients keep the approved ones until you have reviewed that."
                 ),
-                format!("{plugin} 的工具已更改。在你审查之前，客户端继续使用已批准的工具。"),
+                format!("{plugin} 的工具已更改。在你审核之前，客户端继续使用已批准的工具。"),
             ),
             Self::SignInNeeded(cause) => (
                 format!("{cause} Connect it under Accounts in Plugyard."),
-                format!("{plugin} 需要重新登录。请在 Plugyard 的“账户”中连接。"),
+                format!("{plugin} 需要重新登录。请在 Plugyard 的“账号”中连接。"),
             ),
             Self::GaveUp => (
                 format!("{plugin} keeps failing, so it is no longer restarted. See its log in Plugyard."),
@@ -74,34 +74,35 @@ pub fn notify(engine: &Engine, plugin: &str, notice: Notice<'_>) {
         return;
     }
     let language = chosen.language.or(engine.session.language());
-    let opener = opener(engine, plugin);
     let mut command = helper(&engine.program, helper_commands::NOTIFICATION);
     command
         .arg(visible(&notice.text(plugin, language)))
-        .args(opener.is_some().then_some(language.pick("Open", "打开")))
+        .args(super::app_command(engine).map(|_| language.pick("Open", "打开")))
         .envs(engine.secrets.session_bus().map(|bus| (SESSION_BUS, bus)));
     let Ok((helper, _, mut printed, _)) = engine.spawner.spawn(command) else { return };
+    let (engine, plugin) = (engine.handle(), plugin.to_owned());
     tokio::spawn(async move {
         let mut answer = String::new();
         let _ = timeout(CLICK_LIMIT, printed.read_to_string(&mut answer)).await;
         drop(helper);
-        if let Some(opener) = opener.filter(|_| answer.trim() == CLICKED)
-            && let Err(error) = plugyard_sandbox::spawn_detached(opener)
+        if answer.trim() == CLICKED
+            && let Err(error) = open_page(&engine, &plugin).await
         {
             tracing::warn!("the window could not be opened: {error}");
         }
     });
 }
 
-fn opener(engine: &Engine, plugin: &str) -> Option<Command> {
-    let words = super::app_command(engine)?;
+async fn open_page(engine: &Engine, plugin: &str) -> io::Result<()> {
+    let words = super::app_command(engine).ok_or(io::ErrorKind::NotFound)?;
     let mut command = Command::new(&words[0]);
     command
         .args(&words[1..])
         .args(["--show", &format!("plugin:{plugin}")])
-        .envs(engine.session.variables())
+        .envs(engine.secrets.session_bus().map(|bus| (SESSION_BUS, bus)))
+        .envs(engine.session.variables(engine.secrets.session_bus()).await)
         .stdout(std::process::Stdio::null());
-    Some(command)
+    plugyard_sandbox::spawn_detached(command).map(drop)
 }
 
 /// With an `action`, it waits for the notification to end, and says if that was by a click.

@@ -90,18 +90,27 @@ impl Secrets {
 
     /// Writes a new entry. Unless a saved plugin comes to name it, [`Self::delete_unused`] removes it.
     pub async fn write(&self, plugin: &str, name: &str, value: Secret) -> Result<SecretEntry> {
-        let entry = self.store.reserve_secret(self.store_for_new(), plugin, name)?;
-        match entry.store {
-            SecretStore::Vault => self.vault.set(&entry.account, &value)?,
-            SecretStore::Keychain => self.keychain.set(&entry.account, value).await.or_else(|error| {
-                // With no keychain nothing was written, and the row could never be cleared.
-                if error.code == ErrorCode::NoKeychain {
-                    self.store.forget_secret(&entry)?;
-                }
-                Err(error)
-            })?,
-        }
+        let entry = self.reserve(plugin, name)?;
+        self.fill(&entry, value).await.or_else(|error| {
+            // With no keychain nothing was written, and the row could never be cleared.
+            if error.code == ErrorCode::NoKeychain {
+                self.store.forget_secret(&entry)?;
+            }
+            Err(error)
+        })?;
         Ok(entry)
+    }
+
+    /// The first half of [`Self::write`], for a value that is still to come.
+    pub fn reserve(&self, plugin: &str, name: &str) -> Result<SecretEntry> {
+        self.store.reserve_secret(self.store_for_new(), plugin, name)
+    }
+
+    pub async fn fill(&self, entry: &SecretEntry, value: Secret) -> Result<()> {
+        match entry.store {
+            SecretStore::Vault => self.vault.set(&entry.account, &value),
+            SecretStore::Keychain => self.keychain.set(&entry.account, value).await,
+        }
     }
 
     pub async fn read(&self, entries: &BTreeMap<String, SecretEntry>) -> Result<BTreeMap<String, Secret>> {

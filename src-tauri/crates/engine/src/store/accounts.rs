@@ -12,6 +12,9 @@ pub fn token_owner(plugin: &str) -> String {
     format!("@{plugin}")
 }
 
+/// The name of an entry that holds the tokens of a refresh, rather than of a sign-in.
+pub const RENEWED_TOKENS: &str = "oauth-renewed";
+
 pub fn plugin_of_owner(owner: &str) -> &str {
     owner.trim_start_matches('@')
 }
@@ -43,6 +46,19 @@ impl Store {
                 params![plugin, Json(record)],
             )?;
             secrets::set_in_use(database, &token_owner(plugin), entry)
+        })
+    }
+
+    /// The entries of refreshes that were begun after the one in use, and never switched to. Newest first.
+    pub fn unfinished_renewals(&self, plugin: &str) -> Result<Vec<SecretEntry>> {
+        let select = "SELECT store, account FROM secrets WHERE plugin = ?1 AND name = ?2
+                      AND rowid > (SELECT rowid FROM secrets WHERE plugin = ?1 AND in_use) ORDER BY rowid DESC";
+        self.transaction(|database| {
+            let mut statement = database.prepare(select)?;
+            let rows = statement.query_map(params![token_owner(plugin), RENEWED_TOKENS], |row| {
+                Ok(SecretEntry { store: row.get::<_, Json<_>>(0)?.0, account: row.get(1)? })
+            });
+            rows?.collect()
         })
     }
 

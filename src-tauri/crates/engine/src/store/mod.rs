@@ -18,10 +18,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-pub use accounts::{plugin_of_owner, token_owner};
+pub use accounts::{RENEWED_TOKENS, plugin_of_owner, token_owner};
 pub use clients::{BACKUP_KEY_OWNER, Backup, ClientRecord, Made};
 pub use plugins::Installed;
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Error, ErrorCode, Home, Result};
 pub use preferences::{DesktopPreference, EndpointPreference, Preference};
 use rusqlite::Connection;
 pub use secrets::SecretEntry;
@@ -40,7 +40,26 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn open(path: &Path) -> Result<Self> {
+    /// A lost database is not taken for a new one, or the plugins' files would be swept away as leftovers.
+    pub fn of(home: &Home) -> Result<Self> {
+        // SQLite takes a file of one byte for an empty database too.
+        let is_lost = fs_err::metadata(home.database()).map_or(true, |file| file.len() <= 1);
+        if is_lost
+            && fs_err::read_dir(home.plugins_folder()).is_ok_and(|mut plugins| plugins.next().is_some())
+        {
+            return Err(Error::new(
+                ErrorCode::Store,
+                "Plugyard's database, plugyard.db, is missing or empty, although plugins are installed.",
+                format!(
+                    "Restore it from a backup. To start afresh, move {} away.",
+                    home.plugins_folder().display()
+                ),
+            ));
+        }
+        Self::open(&home.database())
+    }
+
+    fn open(path: &Path) -> Result<Self> {
         let mut connection = Connection::open(path).map_err(failure)?;
         migrations::migrate(&mut connection)?;
         let plugins = plugins::load(&connection).map_err(failure)?;

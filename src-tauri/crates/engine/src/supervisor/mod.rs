@@ -71,7 +71,8 @@ impl Supervisor {
     }
 
     fn gate(&self, name: &str) -> Arc<RwLock<()>> {
-        lock(&self.gates).entry(name.to_owned()).or_default().clone()
+        let mut gates = lock(&self.gates);
+        gates.get(name).cloned().unwrap_or_else(|| gates.entry(name.to_owned()).or_default().clone())
     }
 
     pub async fn stop_all(&self) {

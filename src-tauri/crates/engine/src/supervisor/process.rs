@@ -88,6 +88,10 @@ impl Process {
         }
     }
 
+    pub fn kill(&mut self) {
+        self.tree.kill();
+    }
+
     /// Call once its input is closed.
     pub async fn stop(mut self) {
         self.tree.stop().await;

@@ -108,7 +108,11 @@ impl Run {
             format!("hung: it did not answer a health check within {}", humantime::format_duration(limit))
         };
         let error = match (cause, &mut self.process) {
-            (RequestError::TimedOut(limit), Some(process)) => process.failure(&hung(limit)),
+            (RequestError::TimedOut(limit), Some(process)) => {
+                // Calls wait for its successor, and it would not heed a request to stop either.
+                process.kill();
+                process.failure(&hung(limit))
+            }
             (RequestError::TimedOut(limit), None) => {
                 Error::new(ErrorCode::Unreachable, format!("`{name}` {}.", hung(limit)), "Try again.")
             }

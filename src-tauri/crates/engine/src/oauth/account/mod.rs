@@ -36,10 +36,17 @@ struct State {
 
 #[derive(Default)]
 struct Turn {
-    /// From a refresh, while the keychain has not taken them. The old ones may be dead by now.
-    unsaved: Option<(SignIn, Credentials)>,
+    unsaved: Option<Unsaved>,
     backoff: Option<Backoff>,
     is_closed: bool,
+}
+
+/// The tokens of a refresh, until they are switched to. The old ones may be dead by now.
+struct Unsaved {
+    sign_in: SignIn,
+    credentials: Credentials,
+    entry: SecretEntry,
+    is_written: bool,
 }
 
 struct Backoff {
@@ -133,6 +140,16 @@ impl Account {
             ),
             None => None,
         };
+        self.switch_to(entry, credentials, change).await
+    }
+
+    async fn switch_to(
+        &self,
+        entry: Option<SecretEntry>,
+        credentials: Option<Credentials>,
+        change: impl FnOnce(&mut Record),
+    ) -> Result<()> {
+        let (engine, owner) = (self.engine(), token_owner(&self.name));
         {
             let mut state = lock(&self.state);
             let mut record = state.record.clone();
@@ -212,8 +229,11 @@ impl Account {
             return Ok(false);
         }
         let credentials = match turn.unsaved.take() {
-            Some((_, unsaved)) => unsaved,
-            None => self.credentials().await?,
+            Some(unsaved) => unsaved.credentials,
+            None => {
+                self.recover_renewal().await?;
+                self.credentials().await?
+            }
         };
         let revoked = self.revoke(self.record(), credentials).await;
         let forget = |record: &mut Record| {
@@ -249,6 +269,8 @@ impl Account {
             (*lock(&self.state), *turn) = Default::default();
             self.announce();
         }
+        self.save_unsaved(&mut turn).await?;
+        self.recover_renewal().await?;
         engine.secrets.delete_unused(&token_owner(&self.name)).await
     }
 

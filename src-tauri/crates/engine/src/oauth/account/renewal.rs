@@ -3,14 +3,15 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use plugyard_api::{Error, ErrorCode, Result, SignInMethod};
+use plugyard_api::{Error, ErrorCode, Result, Secret, SignInMethod};
 use tokio::time::sleep;
 
-use super::{Account, Backoff, Token, Turn, with_tokens};
+use super::{Account, Backoff, Token, Turn, Unsaved, with_tokens};
 use crate::oauth::clients::Identity;
 use crate::oauth::expiry::{Expiry, Freshness};
 use crate::oauth::grants::Grants;
 use crate::oauth::record::{Credentials, Record};
+use crate::store::{RENEWED_TOKENS, token_owner};
 use crate::sync::lock;
 
 /// The pauses before a call gives up on a provider that is not available.
@@ -74,6 +75,7 @@ impl Account {
     async fn renew(&self, seen: Option<Token>, rejected: Option<Token>) -> Result<Option<Token>> {
         let mut turn = self.turn.lock().await;
         self.save_unsaved(&mut turn).await?;
+        self.recover_renewal().await?;
         let credentials = self.credentials().await?;
         let Some((token, freshness)) = self.current() else {
             return self
@@ -117,8 +119,9 @@ impl Account {
         };
         let identity = Identity { client, secret: credentials.client_secret.clone() };
         let grants = Grants::new(&engine, &sign_in.provider, &identity);
+        // A rotated token that could not be stored would be lost with the service.
+        let entry = engine.secrets.reserve(&token_owner(&self.name), RENEWED_TOKENS)?;
         let attempt = async || {
-            // A rotated token that could not be stored would be lost with the service.
             engine.secrets.check_writable().await?;
             match &credentials.refresh_token {
                 _ if sign_in.method == SignInMethod::ClientCredentials => {
@@ -154,18 +157,43 @@ impl Account {
             _ => cause,
         });
         let tokens = outcome.inspect_err(|cause| {
+            let _ = engine.store.forget_secret(&entry);
             let is_providers = cause.code == ErrorCode::Unreachable;
             turn.backoff =
                 is_providers.then(|| Backoff { until: Instant::now() + pause, pause, cause: cause.clone() });
         })?;
-        turn.unsaved = Some(with_tokens(sign_in.clone(), credentials.clone(), tokens));
+        let (sign_in, credentials) = with_tokens(sign_in.clone(), credentials.clone(), tokens);
+        turn.unsaved = Some(Unsaved { sign_in, credentials, entry, is_written: false });
         self.save_unsaved(turn).await
     }
 
     pub(super) async fn save_unsaved(&self, turn: &mut Turn) -> Result<()> {
-        if let Some((sign_in, credentials)) = turn.unsaved.clone() {
-            self.save(Some(credentials), |record| record.sign_in = Some(sign_in)).await?;
-            turn.unsaved = None;
+        let Some(Unsaved { sign_in, credentials, entry, is_written }) = &mut turn.unsaved else {
+            return Ok(());
+        };
+        if !*is_written {
+            self.engine().secrets.fill(entry, Secret(serde_json::to_string(credentials)?)).await?;
+            *is_written = true;
+        }
+        let renew = |record: &mut Record| record.sign_in = Some(sign_in.clone());
+        self.switch_to(Some(entry.clone()), Some(credentials.clone()), renew).await?;
+        turn.unsaved = None;
+        Ok(())
+    }
+
+    /// Takes up tokens that an earlier service wrote and did not live to switch to. The caller has the turn.
+    pub(super) async fn recover_renewal(&self) -> Result<()> {
+        let engine = self.engine();
+        for entry in engine.store.unfinished_renewals(&self.name)? {
+            // Reading from a locked keychain would prompt.
+            engine.secrets.check_writable().await?;
+            let written = engine.secrets.get(&entry).await?;
+            if let Some(credentials) = written.and_then(|Secret(text)| serde_json::from_str(&text).ok()) {
+                self.switch_to(Some(entry), Some(credentials), |_| {}).await?;
+                // Their age is not known, so the old tokens' expiry stands.
+                lock(&self.state).received = None;
+                break;
+            }
         }
         Ok(())
     }

@@ -63,10 +63,10 @@ fn need(plugin: &PluginSummary) -> Option<(&'static str, &'static str)> {
     let has = |kind: &str| plugin.attention.iter().any(|attention| attention.kind == kind);
     Some(match plugin.state {
         PluginState::Disabled => return None,
-        PluginState::Failed => ("Failed", "已失败"),
-        PluginState::NeedsSetup => ("Needs setup", "需要设置"),
-        PluginState::Locked => ("Secrets locked", "密钥已锁定"),
-        state if state == PluginState::NeedsSignIn || has("sign-in") => ("Needs sign-in", "需要登录"),
+        PluginState::Failed => ("Failed", "失败"),
+        PluginState::NeedsSetup => ("Needs setup", "待设置"),
+        PluginState::Locked => ("Secrets locked", "凭据已锁定"),
+        state if state == PluginState::NeedsSignIn || has("sign-in") => ("Needs sign-in", "待登录"),
         _ if has("blocked-host") => ("Wants to reach a host", "请求访问主机"),
         _ if has("tools-changed") => ("Tools changed", "工具已更改"),
         _ if has("withdrawn") => ("Withdrawn", "已撤回"),

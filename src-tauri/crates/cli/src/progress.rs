@@ -36,6 +36,7 @@ impl Progress {
             Step::Finishing => "Finishing",
         };
         self.0.set_message(message.to_owned());
+        self.0.force_draw();
     }
 }
 

@@ -17,3 +17,15 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [Stri
     };
     rows.iter().enumerate().map(line).collect::<Vec<_>>().join("\n")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wide_and_combining_characters_keep_the_columns_in_line() {
+        let rows = [["文件", "1"], ["e\u{301}", "2"], ["abcde", "3"]].map(|row| row.map(str::to_owned));
+        let text = console::strip_ansi_codes(&table(["A", "B"], rows.into_iter())).into_owned();
+        assert_eq!(text, "A      B\n文件   1\ne\u{301}      2\nabcde  3");
+    }
+}

@@ -70,12 +70,8 @@ test("a notification", async (t) => {
   await t.test("opens its plugin's page when it is clicked", async () => {
     const page = await openWindow(world);
     await page.sees("shifty");
-    await world.json(["allow", "curious", "read", world.folder("wanted"), "--yes"]);
-    const notification = await notifications.find(/curious.*wanted/);
-    // Its sender listens for a click only once it has been told that it is shown.
-    await page.until("the plugin's page is shown", async () => {
-      notifications.click(notification);
-      return (await page.texts("h1")).includes("curious");
-    });
+    // This one was sent before the service knew of any display.
+    notifications.click(await notifications.find(/curious wants/));
+    await page.until("the plugin's page is shown", async () => (await page.texts("h1")).includes("curious"));
   });
 });

@@ -41,7 +41,8 @@ function assertNames(text, words) {
 }
 
 test("the Linux packages", async (t) => {
-  const world = createWorld(t);
+  // This world is only a scratch folder: it has no service to stop, and needs no debug build.
+  const world = Object.assign(createWorld(t), { command: ["true"] });
   const { deb, rpm } = findPackages(world);
 
   await t.test("the .deb holds both programs and their files, and names what they need", async () => {

@@ -20,7 +20,8 @@ interface Props {
   message: string;
   /** The specifics, where the headline only names the kind of thing. */
   detail?: string;
-  hint?: string;
+  /** Several get a line each. */
+  hint?: string | string[];
   action?: ReactNode;
   role?: "alert" | "status";
 }
@@ -36,15 +37,13 @@ export function Notice({ tone, message, detail, hint, action, role }: Props) {
           <strong>
             <Sentence text={headline} />
           </strong>
-          {detail && (
-            <p>
-              <Sentence text={detail} />
-            </p>
-          )}
-          {hint && (
-            <p>
-              <Sentence text={hint} />
-            </p>
+          {[detail, hint].flat().map(
+            (text, position) =>
+              text && (
+                <p key={position}>
+                  <Sentence text={text} />
+                </p>
+              ),
           )}
         </div>
         {action}

@@ -8,9 +8,9 @@ export function splitSentences(text: string): string[] {
   return text.replace(/([.?]) +/g, "$1\n").split("\n");
 }
 
-/** A full-width stop brings its own space. */
+/** Full-width punctuation brings its own space. */
 export function joinSentences(sentences: string[]): string {
   return sentences
     .filter(Boolean)
-    .reduce((text, next) => (text === "" || /[。？]$/.test(text) ? text + next : `${text} ${next}`), "");
+    .reduce((text, next) => (text === "" || /[。？：]$/.test(text) ? text + next : `${text} ${next}`), "");
 }

@@ -75,7 +75,7 @@ export const clients = {
     },
     scope: "It gets",
     layout: {
-      label: "As",
+      label: "Add it as",
       single: { label: "One entry", text: "Plugins that you add later appear by themselves." },
       "per-plugin": {
         label: "One entry per plugin",

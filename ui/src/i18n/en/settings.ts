@@ -34,6 +34,7 @@ export const settings = {
     keys: "Allowed keys",
     catalogs: "Allowed catalogs",
     file: "File",
+    required: "Required",
     any: "Any",
     none: "None",
     allowed: "Allowed",

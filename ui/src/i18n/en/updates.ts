@@ -12,7 +12,7 @@ export const updates = {
     approveTools: "Approve and update",
     keep: "Keep the installed version",
     stopped: "Update stopped: the signer has changed",
-    stoppedText: "{{name}} {{version}} is not from its signer. Somebody else may be behind it.",
+    stoppedText: "{{name}} {{version}} may come from somebody else.",
     signerBefore: "Old signer",
     signerAfter: "New signer",
     stoppedHint:

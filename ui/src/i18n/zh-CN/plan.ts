@@ -4,8 +4,8 @@ import type { Translation } from "../translation";
 export const plan: Translation<typeof english> = {
   signature: {
     "built-in": "Plugyard 内置",
-    trusted: "由受信任的公钥签名",
-    "unknown-key": "由未知公钥签名",
+    trusted: "由受信任的密钥签名",
+    "unknown-key": "由未知密钥签名",
     unsigned: "未签名",
   },
   plan: {

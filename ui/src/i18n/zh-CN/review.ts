@@ -30,8 +30,8 @@ export const review: Translation<typeof english> = {
     access: {
       label: "访问权限",
       confined: "沙箱隔离",
-      confinedNote: "只获得下面列出的权限。它尝试连接其他主机时会询问你。",
-      hostNote: "可访问你的所有文件和任何主机，与不用 Plugyard 时一样。",
+      confinedNote: "仅限下列权限。连接其他主机时会询问你。",
+      hostNote: "不受限制，可访问你的所有文件和任何主机。",
     },
     narrow: "只审核所选项",
     missing_other: "{{count}} 项设置待填写",

@@ -36,6 +36,7 @@ export const settings: Translation<typeof english> = {
     keys: "允许的公钥",
     catalogs: "允许的插件源",
     file: "文件",
+    required: "必需",
     any: "不限",
     none: "无",
     allowed: "允许",

@@ -4,7 +4,7 @@ import { Button } from "@/components/Button";
 import { CodeBlock } from "@/components/CodeBlock";
 import { CopyButton } from "@/components/CopyButton";
 import { Dialog } from "@/components/Dialog";
-import { Facts } from "@/components/Facts";
+import { type Fact, Facts } from "@/components/Facts";
 import { Section, Stack } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
 import { formatDate, formatDuration, formatSize } from "@/text/format";
@@ -20,20 +20,20 @@ const MOMENT: Intl.DateTimeFormatOptions = {
 export function EntryDialog({ entry, onClose }: { entry: Activity; onClose: () => void }) {
   const { t } = useTranslation();
   const { kind, subject, duration_ms, bytes } = entry;
-  const facts: [string, string | null][] = [
+  const facts: [string, Fact[1] | null][] = [
     [t("common.name"), kind === "call" ? subject : null],
     [t("activity.entry.method"), entry.method],
     [t("activity.column.plugin"), entry.plugin],
     [t("activity.column.client"), entry.client],
-    [t("activity.column.time"), formatDate(new Date(entry.time), MOMENT)],
-    [t("activity.column.duration"), duration_ms === null ? null : formatDuration(duration_ms)],
-    [t("activity.entry.size"), bytes === null ? null : formatSize(bytes)],
+    [t("activity.column.time"), { words: formatDate(new Date(entry.time), MOMENT) }],
+    [t("activity.column.duration"), duration_ms === null ? null : { words: formatDuration(duration_ms) }],
+    [t("activity.entry.size"), bytes === null ? null : { words: formatSize(bytes) }],
   ];
   const recorded = entry.arguments !== null && JSON.stringify(entry.arguments, null, 2);
   return (
     <Dialog
       title={t(`activity.entry.${kind}`)}
-      aside={kind === "call" && <OutcomeBadge entry={entry} />}
+      aside={kind === "call" && entry.outcome !== "ok" && <OutcomeBadge entry={entry} />}
       onClose={onClose}
       footer={<Button onPress={onClose}>{t("common.close")}</Button>}
     >
@@ -43,7 +43,7 @@ export function EntryDialog({ entry, onClose }: { entry: Activity; onClose: () =
             <Sentence text={say(subject)} />
           </p>
         )}
-        <Facts facts={facts.filter((fact): fact is [string, string] => fact[1] !== null)} />
+        <Facts facts={facts.filter((fact): fact is Fact => fact[1] !== null)} />
         {recorded ? (
           <Section title={t("activity.entry.arguments")} action={<CopyButton text={recorded} />}>
             <CodeBlock text={recorded} />

@@ -4,7 +4,7 @@ import { type PluginDetail, type Task, useMethod } from "@/backend";
 import { RequestList } from "@/blocked/RequestList";
 import { useRequests } from "@/blocked/requests";
 import { Button } from "@/components/Button";
-import { Facts } from "@/components/Facts";
+import { type Fact, Facts } from "@/components/Facts";
 import { Card, Row, Section, Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { LaunchSection } from "@/plan/LaunchSection";
@@ -15,7 +15,7 @@ import { PluginSwitch } from "@/status/PluginSwitch";
 import { ReviewUpdate, ToolsChangedNotice } from "@/status/ReviewButtons";
 import { SignInAgain, signInDemand } from "@/status/SignInAgain";
 import { needsUser, STATE_LOOKS } from "@/status/StateBadge";
-import { joinSentences } from "@/text/message";
+
 import { say } from "@/text/service";
 import { visibleLines } from "@/text/visible";
 import { ProtectionNotice } from "./ProtectionNotice";
@@ -40,17 +40,20 @@ export function Overview({
   const demand = signInDemand(status);
   const withdrawal = attentionOf(status, "withdrawn");
   const update = attentionOf(status, "update");
-  const facts: [string, string][] = [
-    [t("plugin.protocol"), offering ? (offering.revision ?? t("plugin.protocolUnknown")) : ""],
-    [t("plugin.cost"), t("common.tokens", { count: status.token_cost })],
+  const facts: Fact[] = [
+    [t("plugin.protocol"), { words: offering ? (offering.revision ?? t("plugin.protocolUnknown")) : "" }],
+    [t("plugin.cost"), { words: t("common.tokens", { count: status.token_cost }) }],
   ];
   if (plan.mode !== "remote") {
     facts.push(
       [
         t("plugin.processes"),
-        status.processes === 1
-          ? t("plugin.runningAs", { pid: status.pid })
-          : t("plugin.running", { count: status.processes }),
+        {
+          words:
+            status.processes === 1
+              ? t("plugin.runningAs", { pid: status.pid })
+              : t("plugin.running", { count: status.processes }),
+        },
       ],
       [t("plugin.dataFolder"), plugin.data_folder],
     );
@@ -81,7 +84,7 @@ export function Overview({
           <Notice
             tone="caution"
             message={t("plugins.dropped", { count: dropped.length })}
-            hint={joinSentences(dropped.slice(0, REASONS_SHOWN).map(({ message }) => say(message)))}
+            hint={dropped.slice(0, REASONS_SHOWN).map(({ message }) => say(message))}
           />
         )}
         {plan.description && <p>{visibleLines(plan.description)}</p>}

@@ -2,12 +2,13 @@ import { ArrowLeft } from "lucide-react";
 import { useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { useTranslation } from "react-i18next";
-import { type PluginTab, useNavigation } from "@/app/navigation";
+import { PLUGIN_TABS, type PluginTab, useNavigation } from "@/app/navigation";
 import { useMethod, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { Loaded } from "@/components/Loaded";
 import { Identity } from "@/plan/Identity";
 import { TaskError } from "@/secrets/TaskError";
+import { NextAction } from "@/status/NextAction";
 import { ToolsChangedNotice } from "@/status/ReviewButtons";
 import { StateBadge } from "@/status/StateBadge";
 import { Logs } from "./Logs";
@@ -23,25 +24,14 @@ import { RunControls } from "./RunControls";
 import { Tools } from "./tools/Tools";
 import { Versions } from "./versions/Versions";
 
-const TABS: PluginTab[] = [
-  "overview",
-  "tools",
-  "prompts",
-  "resources",
-  "settings",
-  "limits",
-  "permissions",
-  "versions",
-  "logs",
-];
-
 export function PluginScreen({ name, tab }: { name: string; tab: PluginTab }) {
   const { t } = useTranslation();
   const { go } = useNavigation();
   const detail = useMethod("plugin.show", { name });
   const task = useTask();
   const [removing, setRemoving] = useState(false);
-  const showTab = (key: unknown) => go({ screen: "plugin", name, tab: TABS.find((id) => id === key) ?? tab });
+  const showTab = (key: unknown) =>
+    go({ screen: "plugin", name, tab: PLUGIN_TABS.find((id) => id === key) ?? tab });
 
   return (
     <div className={styles.screen}>
@@ -61,14 +51,19 @@ export function PluginScreen({ name, tab }: { name: string; tab: PluginTab }) {
             </Identity>
             <Tabs className={styles.tabs} selectedKey={tab} onSelectionChange={showTab}>
               <TabList className={styles.tabList} aria-label={t("plugin.tabs")}>
-                {TABS.map((id) => (
+                {PLUGIN_TABS.map((id) => (
                   <Tab key={id} id={id} className={styles.tab}>
                     {t(`plugin.tab.${id}`)}
                   </Tab>
                 ))}
               </TabList>
               <TabPanel key={tab} id={tab} className={styles.panel}>
-                <TaskError task={task} />
+                <TaskError
+                  task={task}
+                  action={
+                    plugin.status.state === "failed" && <NextAction plugin={plugin.status} task={task} />
+                  }
+                />
                 {tab === "overview" && (
                   <Overview plugin={plugin} task={task} onRemove={() => setRemoving(true)} />
                 )}

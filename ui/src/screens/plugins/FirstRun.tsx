@@ -10,6 +10,7 @@ import { Section } from "@/components/Layout";
 import { Monogram } from "@/components/Monogram";
 import { Starters } from "@/screens/discover/Starters";
 import { formatList } from "@/text/format";
+import { joinSentences } from "@/text/message";
 
 /** What to start with while no plugin is installed: the servers that clients already run, or the catalog. */
 export function FirstRun() {
@@ -33,7 +34,7 @@ export function FirstRun() {
     text.push(t("plugins.found.clients", { clients: formatList(found.map(({ title }) => title)) }));
   return (
     <>
-      <EmptyState icon={Plug} title={t("plugins.empty.title")} text={text.join(" ")} />
+      <EmptyState icon={Plug} title={t("plugins.empty.title")} text={joinSentences(text)} />
       <Starters />
     </>
   );

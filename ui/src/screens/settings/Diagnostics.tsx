@@ -12,7 +12,7 @@ import { Loaded } from "@/components/Loaded";
 import { Sentence } from "@/components/Sentence";
 import { UnlockButton } from "@/secrets/UnlockButton";
 import { formatClock } from "@/text/format";
-import { splitMessage } from "@/text/message";
+import { joinSentences, splitMessage } from "@/text/message";
 import { advise, say } from "@/text/service";
 import { visible } from "@/text/visible";
 import styles from "./Diagnostics.module.css";
@@ -95,7 +95,7 @@ function Fault({ finding: { area, subject, severity, message, fix } }: { finding
         {output && <CodeBlock text={output} />}
         {fix && (
           <small>
-            {t("sandbox.fix")} <Sentence text={advise(fix, t(`doctor.fix.${area}`))} />
+            <Sentence text={joinSentences([t("sandbox.fix"), advise(fix, t(`doctor.fix.${area}`))])} />
           </small>
         )}
       </div>

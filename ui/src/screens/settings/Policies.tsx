@@ -31,15 +31,22 @@ export function Policies() {
 
 function Rules({ path, policy }: { path: string; policy: Policy }) {
   const { t } = useTranslation();
-  const allowed = (list: string[] | null) => (list?.length ? list : t(list ? "policy.none" : "policy.any"));
+  const allowed = (list: string[] | null) =>
+    list?.length ? list : { words: t(list ? "policy.none" : "policy.any") };
   return (
     <Card>
       <Stack gap="tight">
         {policy.message && <p>{visibleLines(policy.message)}</p>}
         <Facts
           facts={[
-            [t("policy.signatures"), t(policy.require_signatures ? "common.required" : "common.optional")],
-            [t("policy.unconfined"), t(policy.forbid_host_mode ? "policy.refused" : "policy.allowed")],
+            [
+              t("policy.signatures"),
+              { words: t(policy.require_signatures ? "policy.required" : "common.optional") },
+            ],
+            [
+              t("policy.unconfined"),
+              { words: t(policy.forbid_host_mode ? "policy.refused" : "policy.allowed") },
+            ],
             [t("policy.keys"), allowed(policy.allowed_keys)],
             [t("policy.catalogs"), allowed(policy.allowed_catalogs)],
             [t("policy.file"), path],

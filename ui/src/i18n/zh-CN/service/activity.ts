@@ -2,8 +2,8 @@ import type { Catalogue } from "@/text/catalogue";
 
 /** Notes in the activity log and in a plugin's log. */
 export const activity: Catalogue = {
-  "Installed[] from {source}.": "已从{source}安装。",
-  "Installed[ version {version}] from {source}.": "已从{source}安装版本{version}。",
+  "Installed[] from {source}.": "已安装，来源：{source}。",
+  "Installed[ version {version}] from {source}.": "已安装版本{version}，来源：{source}。",
   "Updated from {before} to {after}.": "已从{before}更新到{after}。",
   "Rolled back from {before} to {after}.": "已从{before}回滚到{after}。",
   "Removed.": "已移除。",
@@ -33,7 +33,7 @@ export const activity: Catalogue = {
   "Switched the HTTP endpoint [off].": "已关闭 HTTP 端点。",
   "Made an HTTP token for `{name}`.": "已为 `{name}` 创建 HTTP 令牌。",
   "Revoked the HTTP token of `{name}`.": "已吊销 `{name}` 的 HTTP 令牌。",
-  "Edited {entries} in {client}'s {file}.": "已修改{client}的{file}中的{entries}。",
+  "Edited {entries} in {client}'s {file}.": "已修改{client}的条目{entries}（{file}）。",
   "Added the catalog {location}, signed by the key {id}.": "已添加插件源{location}，由公钥{id}签名。",
   "Signed in at {provider}, with the scopes: {scopes}.": "已在{provider}登录，授权范围：{scopes}。",
   "Signed out.": "已退出登录。",

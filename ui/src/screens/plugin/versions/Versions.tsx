@@ -19,12 +19,12 @@ export function Versions({ updates }: { updates: UpdateStatus }) {
   const { name, installed, available, checked_at, problem, held, previous } = updates;
   const check = useTask();
   const verify = useTask();
-  const [integrity, setIntegrity] = useState<Integrity | null>(null);
+  const [integrity, setIntegrity] = useState<(Integrity & { version: string }) | null>(null);
   // Kept apart from `previous`, which changes before the rollback's reply arrives.
   const [goingBackTo, setGoingBackTo] = useState<PreviousVersion | null>(null);
   const verifyFiles = () => {
     setIntegrity(null);
-    verify.run("plugin.verify", { name }, setIntegrity);
+    verify.run("plugin.verify", { name }, (found) => setIntegrity({ ...found, version: installed }));
   };
   return (
     <Stack>
@@ -81,17 +81,10 @@ export function Versions({ updates }: { updates: UpdateStatus }) {
         </li>
       </ul>
       <TaskError task={verify} />
-      {integrity && <Verdict integrity={integrity} />}
+      {integrity?.version === installed && <Verdict integrity={integrity} />}
       <UpdateChoices updates={updates} />
       {goingBackTo && (
-        <RollbackDialog
-          name={name}
-          previous={goingBackTo}
-          onClose={() => {
-            setGoingBackTo(null);
-            setIntegrity(null);
-          }}
-        />
+        <RollbackDialog name={name} previous={goingBackTo} onClose={() => setGoingBackTo(null)} />
       )}
     </Stack>
   );

@@ -24,6 +24,8 @@ export const TEST_PACKAGES = [
   { name: "webkit2gtk-driver", program: "WebKitWebDriver" },
   { name: "xvfb", program: "Xvfb" },
   { name: "xauth", program: "xauth" },
+  { name: "fonts-wqy-microhei" },
+  { name: "python3-gi" },
   { name: "dbus", program: "dbus-daemon" },
   { name: "gnome-keyring", program: "gnome-keyring-daemon" },
   { name: "libsecret-tools", program: "secret-tool" },

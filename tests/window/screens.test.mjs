@@ -14,6 +14,8 @@ for (const dark of [false, true]) {
     const page = await openWindow(world, [], { dark });
     await page.check("Built in");
     assert.equal(await page.evaluate(() => matchMedia("(prefers-color-scheme: dark)").matches), dark);
+    const judged = await page.evaluate(async () => (await window.axe.run()).passes.map(({ id }) => id));
+    assert.ok(judged.includes("color-contrast"), "axe must be able to judge contrast in this web view");
 
     const config = [{ name: "FOLDER", type: "directory", required: true }];
     await page.click("Add plugin");
@@ -37,6 +39,10 @@ for (const dark of [false, true]) {
     await page.check("Saved");
     await page.click("Permissions");
     await page.check(`Read and change ${folder}`);
+    await page.click("Tools");
+    await page.check("the plugin’s own claims");
+    await page.click("Versions");
+    await page.check("Hold at this version");
     await page.click("Prompts");
     await page.check("No prompts");
     await page.click("Resources");
@@ -53,11 +59,14 @@ for (const dark of [false, true]) {
     await world.untilState("fixture", "disabled");
 
     await page.click("Discover");
+    await page.check("Search the MCP Registry too");
     await page.type("Search the catalog", "nothing-like-this");
     await page.check("Nothing matches");
 
     await page.click("Clients");
     await page.check("No tools are offered yet");
+    await page.click("Accounts");
+    await page.check("No accounts yet");
     await page.click("Activity");
     await page.check("There is nothing older");
 

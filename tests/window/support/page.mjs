@@ -153,12 +153,27 @@ export class Page {
     return this.texts('[aria-label="Launch command"] li');
   }
 
+  language() {
+    return this.evaluate(() => document.documentElement.lang);
+  }
+
+  async resize(width, height) {
+    await this.send("POST", "/window/rect", { width, height });
+    await this.until("it is resized", async () => (await this.evaluate(() => innerWidth)) === width);
+  }
+
+  /** Ends every transition, since a colour cannot be judged in the middle of one. */
+  settle() {
+    return this.evaluate(() => {
+      for (const animation of document.getAnimations())
+        if (animation instanceof CSSTransition) animation.finish();
+    });
+  }
+
   async assertAccessible() {
     await this.send("POST", "/execute/sync", { script: `if (!window.axe) { ${axe.source} }`, args: [] });
+    await this.settle();
     const findings = await this.evaluate(async () => {
-      // A colour cannot be judged in mid-transition.
-      const transitions = document.getAnimations().filter((animation) => animation instanceof CSSTransition);
-      await Promise.allSettled(transitions.map((transition) => transition.finished));
       const { violations } = await window.axe.run();
       return violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useMemo, useState } from "react";
-import { type Opened, useOpened } from "@/backend";
+import { askAhead, type Opened, useOpened } from "@/backend";
 import { HeldRequest } from "@/blocked/HeldRequest";
 import { loadAhead } from "@/components/onDemand";
 import styles from "./App.module.css";
@@ -24,6 +24,10 @@ import { useShortcuts } from "./useShortcuts";
 
 /** By then the first screen is up. */
 const LOAD_AHEAD_MS = 1000;
+
+askAhead("plugin.list", {});
+askAhead("blocked.list", { name: null });
+askAhead("desktop.preferences", {});
 
 export function App() {
   const [route, go] = useState<Route>({ screen: "plugins" });

@@ -5,7 +5,7 @@ export { useAttention } from "./attention";
 export { type Change, useChange } from "./change";
 export { type Log, useLogs } from "./logs";
 export { type PathKind, pickPaths, pickSavePath } from "./pickers";
-export { queryClient, useMethod } from "./queries";
+export { askAhead, queryClient, useMethod } from "./queries";
 export { type Task, useLastingTask, useTask } from "./task";
 export { type Opened, useOpened, useServiceWatch } from "./watch";
 export { closeWindow, restartApp, useDragging } from "./window";

@@ -46,6 +46,11 @@ export function useMethod<M extends Method>(method: M, params: Params<M>, { enab
   });
 }
 
+/** Asks before anything has rendered, so that the reply is there sooner for `useMethod`. */
+export function askAhead<M extends Method>(method: M, params: Params<M>) {
+  void queryClient.prefetchQuery({ queryKey: [method, params], queryFn: () => call(method, params) });
+}
+
 const throttle = createThrottle();
 
 export function refreshAfter(event: Event) {

@@ -63,7 +63,13 @@ export function Palette({ onJob, onClose }: { onJob: (job: Job) => void; onClose
           <Autocomplete inputValue={query} onInputChange={setQuery}>
             <TextField aria-label={t("palette.placeholder")} autoFocus className={styles.field}>
               <Search aria-hidden />
-              <Input placeholder={t("palette.placeholder")} onKeyDownCapture={closeOnShortcut} />
+              <Input
+                role="combobox"
+                aria-expanded
+                aria-haspopup="menu"
+                placeholder={t("palette.placeholder")}
+                onKeyDownCapture={closeOnShortcut}
+              />
             </TextField>
             <Menu
               aria-label={t("palette.results")}

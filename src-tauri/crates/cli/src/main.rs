@@ -67,6 +67,8 @@ fn run(arguments: Arguments, terminal: Terminal) -> Result<ExitCode> {
     let connector = Connector::new(Home::open(arguments.home)?, program);
     let mut runtime = match arguments.command {
         Command::Service(ServiceCommand::Run { detach: false, .. }) => {
+            #[cfg(target_os = "linux")]
+            plugyard_sandbox::keep_heap_small();
             let mut runtime = tokio::runtime::Builder::new_multi_thread();
             // Handing a call between two threads costs more than the call. Slow work steps aside; see `sync.rs`.
             runtime.worker_threads(1);

@@ -75,10 +75,9 @@ async fn adopt_one(
         settings.values.contains_key(name) || settings.secret_names().any(|secret| secret == name)
     };
     if let Some(setting) = kept.plan.missing_settings(is_set).first() {
-        let (flag, value) = if setting.secret { ("--secret", "") } else { ("--set", "=VALUE") };
+        let flag = supervisor::setting_flag(&format!("{}.", kept.plan.name), setting);
         let message = format!("It cannot be tried without a value for {}.", setting.name);
-        let hint =
-            format!("Give it in the review, or with `{flag} {}.{}{value}`.", kept.plan.name, setting.name);
+        let hint = format!("Give it in the review, or with `{flag}`.");
         return Err(Error::new(ErrorCode::NeedsSetup, message, hint));
     }
 

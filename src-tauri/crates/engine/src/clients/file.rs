@@ -65,7 +65,9 @@ impl ConfigFile {
                 "Make it writable, or paste in what `plugyard client snippet` prints wherever it is managed.";
             return Err(Error::new(ErrorCode::ClientConfig, message, hint));
         }
-        let mut next = tempfile::Builder::new().prefix(".plugyard-").tempfile_in(folder)?;
+        let prefix = format!(".{}.plugyard-", target.file_name().unwrap_or_default().display());
+        delete_copies(folder, &prefix);
+        let mut next = tempfile::Builder::new().prefix(&prefix).tempfile_in(folder)?;
         next.write_all(&self.config.bytes())?;
         if let Some(existing) = existing {
             #[cfg(unix)]
@@ -122,6 +124,15 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
             Err(unusable(path, "it is larger than the limit of 32 MiB"))
         }
         _ => Ok(Some(fs_err::read(path)?)),
+    }
+}
+
+/// What an edit that was killed has left: a whole copy of the file, keys included.
+fn delete_copies(folder: &Path, prefix: &str) {
+    for entry in fs_err::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(prefix) {
+            let _ = fs_err::remove_file(entry.path());
+        }
     }
 }
 

@@ -127,11 +127,7 @@ async fn try_on_a_copy(
         if !old.missing_settings().is_empty() {
             return Ok((ToolReview::default(), false));
         }
-        let flag = if setting.secret {
-            format!("--secret {}", setting.name)
-        } else {
-            format!("--set {}=VALUE", setting.name)
-        };
+        let flag = supervisor::setting_flag("", setting);
         let message = format!("The new version of `{}` needs a value for {}.", next.name(), setting.name);
         return Err(Error::new(
             ErrorCode::NeedsSetup,

@@ -44,9 +44,13 @@ pub fn check_set_up(plugin: &Installed) -> Result<()> {
 
 /// The command that gives a setting its value.
 pub fn config_command(plugin: &str, setting: &plugyard_manifest::Setting) -> String {
+    format!("plugyard config {plugin} {}", setting_flag("", setting))
+}
+
+/// `prefix` is `PLUGIN.` where a command takes several plugins.
+pub fn setting_flag(prefix: &str, setting: &plugyard_manifest::Setting) -> String {
     let name = &setting.name;
-    let flag = if setting.secret { format!("--secret {name}") } else { format!("--set {name}=VALUE") };
-    format!("plugyard config {plugin} {flag}")
+    if setting.secret { format!("--secret {prefix}{name}") } else { format!("--set {prefix}{name}=VALUE") }
 }
 
 /// A command that is ready to spawn.

@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, Weak};
 
 use futures_util::future::join_all;
-pub use launcher::{check_set_up, check_startable, config_command, launch};
+pub use launcher::{check_set_up, check_startable, config_command, launch, setting_flag};
 use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_manifest::Sharing;
 pub use run::trial;

@@ -58,17 +58,13 @@ impl Run {
         launcher::check_startable(engine, &plugin)?;
         let mut opening = Opening::new(engine, &plugin, Subject::Installed(name.to_owned()), owner).await?;
         let lists_all = plugin.limits().follow || plugin.listing.revision.is_none();
-        match opening.open(lists_all).await? {
-            (session, Some(listing)) => {
-                pinning::observe(engine, &plugin, &listing, &plugin.kinds())?;
-                Ok(Self::new(plugin.clone(), session, opening, is_shared))
-            }
-            (session, None) => {
-                // Before any call, so that none reaches a tool whose schema has changed.
-                relist(engine, &plugin, &session, |kind| Kind::PINNED.contains(kind), CHECK_LIMIT).await;
-                Ok(Self::new(plugin.clone(), session, opening, is_shared))
-            }
+        let (session, listing) = opening.open(lists_all).await?;
+        match listing {
+            Some(listing) => pinning::observe(engine, &plugin, &listing, &plugin.kinds())?,
+            // Before any call, so that none reaches a tool whose schema has changed.
+            None => relist(engine, &plugin, &session, |kind| Kind::PINNED.contains(kind), CHECK_LIMIT).await,
         }
+        Ok(Self::new(plugin.clone(), session, opening, is_shared))
     }
 
     fn new(plugin: Arc<Installed>, session: Session, opening: Opening<'_>, is_shared: bool) -> Self {

@@ -19,6 +19,7 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
 pub use entry::run_entry;
+pub use system_calls::keep_heap_small;
 use tokio::process::Command;
 use tokio::sync::mpsc;
 

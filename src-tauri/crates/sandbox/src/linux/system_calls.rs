@@ -14,6 +14,17 @@ fn checked(result: impl Into<i64>) -> io::Result<i64> {
     if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
 }
 
+/// Has glibc keep one heap, and give large blocks back at once. Call it before any thread starts.
+///
+/// Otherwise each thread that ever served a burst keeps that much for good.
+pub fn keep_heap_small() {
+    #[cfg(target_env = "gnu")]
+    for (option, value) in [(libc::M_ARENA_MAX, 1), (libc::M_MMAP_THRESHOLD, 128 * 1024)] {
+        // SAFETY: it only sets a number in the allocator, under the allocator's own lock.
+        unsafe { libc::mallopt(option, value) };
+    }
+}
+
 /// Lets this one child inherit `descriptors`, and has it ignore SIGTERM.
 ///
 /// bubblewrap would die of the SIGTERM that asks the program to stop, and take the program with it before

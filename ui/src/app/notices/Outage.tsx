@@ -28,7 +28,7 @@ export function Outage() {
         <Notice
           tone="accent"
           message={t("outage.upgraded")}
-          hint={t("outage.upgradedHint")}
+          hint={say(outage.message)}
           action={<Button onPress={restartApp}>{t("outage.restart")}</Button>}
         />
       ) : (

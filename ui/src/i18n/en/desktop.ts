@@ -74,8 +74,7 @@ export const desktop = {
   outage: {
     gone: "The Plugyard service went away. Reconnecting…",
     over: "The Plugyard service is back",
-    upgraded: "This window and the service are different versions",
-    upgradedHint: "That happens after an upgrade. Your plugins keep running while the window restarts.",
+    upgraded: "The versions do not match. If you have just upgraded, restart Plugyard.",
     restart: "Restart Plugyard",
   },
   logView: {

@@ -70,8 +70,7 @@ export const desktop: Translation<typeof english> = {
   outage: {
     gone: "Plugyard 服务已断开，正在重新连接…",
     over: "Plugyard 服务已恢复",
-    upgraded: "此窗口与服务的版本不一致",
-    upgradedHint: "这通常发生在升级之后。窗口重启期间，插件会继续运行。",
+    upgraded: "版本不一致。如果你刚刚升级过，请重启 Plugyard。",
     restart: "重启 Plugyard",
   },
   logView: {

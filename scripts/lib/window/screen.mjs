@@ -1,0 +1,63 @@
+// Watches a display from outside, through the file in which Xvfb keeps its pixels.
+
+import { closeSync, openSync, readSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { PATIENCE_MS } from "../../../tests/support/wait.mjs";
+import { displayEnv } from "../../../tests/window/support/desktop.mjs";
+
+const WIDTH = 1080;
+const WINDOW_HEIGHT = 760;
+/** The pointer rests in the middle of the screen, which is then below the window and hovers over nothing. */
+const SCREEN_HEIGHT = 1600;
+const POLL_MS = 5;
+const QUIET_MS = 3000;
+/** Smoothed text has many more colours than a window that is still blank. */
+const TEXT_COLOURS = 16;
+
+export async function watchScreen(world) {
+  const folder = world.folder("screen");
+  const xvfbArgs = [
+    "-screen",
+    "0",
+    `${WIDTH}x${SCREEN_HEIGHT}x24`,
+    "-fbdir",
+    folder,
+    "-nocursor",
+    "-noreset",
+  ];
+  const env = await displayEnv(world, { xvfbArgs });
+  const file = openSync(join(folder, "Xvfb_screen0"), "r");
+  world.defer(() => closeSync(file));
+
+  // An XWD file: a header that gives its own size, 12 bytes for each colour of the map, then the pixels.
+  const header = Buffer.alloc(100);
+  readSync(file, header, 0, header.length, 0);
+  const start = header.readUInt32BE(0) + 12 * header.readUInt32BE(76);
+  const pixels = new Uint32Array(WIDTH * WINDOW_HEIGHT);
+  const frame = Buffer.from(pixels.buffer);
+  const look = () => {
+    readSync(file, frame, 0, frame.length, start);
+    return frame;
+  };
+
+  async function poll(what, pause, check) {
+    for (const deadline = Date.now() + PATIENCE_MS; !check(); await sleep(pause)) {
+      if (Date.now() > deadline) throw new Error(`Gave up waiting until ${what}.`);
+    }
+  }
+  const blank = Buffer.from(look());
+  const untilShows = (wanted) =>
+    poll("the screen shows the expected frame", POLL_MS, () => look().equals(wanted));
+
+  /** The frame that holds text and stays. */
+  async function settledFrame() {
+    let [last, since] = [blank, performance.now()];
+    await poll("the screen settles", 100, () => {
+      if (!look().equals(last)) [last, since] = [Buffer.from(frame), performance.now()];
+      return performance.now() - since > QUIET_MS && new Set(pixels).size > TEXT_COLOURS;
+    });
+    return last;
+  }
+  return { env, settledFrame, untilShows, untilBlank: () => untilShows(blank) };
+}

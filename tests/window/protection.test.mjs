@@ -79,9 +79,10 @@ test("without bubblewrap, every screen says what is left", async (t) => {
   assert.equal(sandbox.enforced.network, false);
   // Whether Landlock holds the files depends on the kernel.
   const { files } = sandbox.enforced;
+  const fix = sandbox.fix.replace("Then run `plugyard doctor`.", "Then check the sandbox again in Settings.");
 
   const page = await openWindow(world, [plugin]);
-  for (const sentence of [...sandbox.limits, sandbox.fix]) await page.sees(plain(sentence));
+  for (const sentence of [...sandbox.limits, fix]) await page.sees(plain(sentence));
   const text = await page.text();
   assert.equal(text.includes("Only files are enforced on this computer, by Landlock"), files);
   assert.doesNotMatch(text, /Reach any|Enforced on this computer/);
@@ -92,7 +93,7 @@ test("without bubblewrap, every screen says what is left", async (t) => {
   await page.click("earlier");
   await page.click("Check the sandbox");
   await page.sees("Network not enforced");
-  await page.sees(plain(sandbox.fix));
+  await page.sees(plain(fix));
   await page.sees("Why a stronger sandbox is not in use");
   await page.assertAccessible();
 });

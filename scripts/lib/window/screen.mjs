@@ -14,6 +14,14 @@ const POLL_MS = 5;
 const QUIET_MS = 3000;
 /** Smoothed text has many more colours than a window that is still blank. */
 const TEXT_COLOURS = 16;
+/** Round corners differ by about 100 pixels with the order of painting. The empty window's text is over 1,000. */
+const STRAY_PIXELS = 300;
+
+export function isSameFrame(one, other) {
+  let differing = 0;
+  for (let at = 0; at < one.length && differing <= STRAY_PIXELS; at++) if (one[at] !== other[at]) differing++;
+  return differing <= STRAY_PIXELS;
+}
 
 export async function watchScreen(world) {
   const folder = world.folder("screen");
@@ -46,18 +54,26 @@ export async function watchScreen(world) {
       if (Date.now() > deadline) throw new Error(`Gave up waiting until ${what}.`);
     }
   }
-  const blank = Buffer.from(look());
-  const untilShows = (wanted) =>
-    poll("the screen shows the expected frame", POLL_MS, () => look().equals(wanted));
+  look();
+  const blank = pixels.slice();
+
+  async function untilShows(wanted) {
+    const last = Buffer.alloc(frame.length, 1);
+    await poll("the screen shows the expected frame", POLL_MS, () => {
+      if (look().equals(last)) return false;
+      frame.copy(last);
+      return isSameFrame(pixels, wanted);
+    });
+  }
 
   /** The frame that holds text and stays. */
   async function settledFrame() {
-    let [last, since] = [blank, performance.now()];
+    let [last, since] = [Buffer.alloc(0), 0];
     await poll("the screen settles", 100, () => {
       if (!look().equals(last)) [last, since] = [Buffer.from(frame), performance.now()];
       return performance.now() - since > QUIET_MS && new Set(pixels).size > TEXT_COLOURS;
     });
-    return last;
+    return pixels.slice();
   }
   return { env, settledFrame, untilShows, untilBlank: () => untilShows(blank) };
 }

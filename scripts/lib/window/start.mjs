@@ -6,12 +6,13 @@ import { isAlive } from "../../../tests/support/processes.mjs";
 import { start } from "../../../tests/support/programs.mjs";
 import { until } from "../../../tests/support/wait.mjs";
 import { interleave, mebibytes, median } from "../bench.mjs";
-import { watchScreen } from "./screen.mjs";
+import { isSameFrame, watchScreen } from "./screen.mjs";
 
 /** Long enough for the page to have loaded its other screens, which count towards its memory. */
 const REST_MS = 5000;
 const IDLE_SECONDS = 10;
 const TICK_MS = 10;
+const MOST_ATTEMPTS = 5;
 
 /** The app and WebKit's processes. The service is not among them, since it detaches. */
 function family(pid) {
@@ -49,9 +50,11 @@ export async function measureStart(world, binaries, rounds) {
 
   async function whileOpen(binary, measure) {
     const began = performance.now();
-    const { child } = start(binary, [], { env: screen.env, cwd: world.work });
+    const { child, output } = start(binary, [], { env: screen.env, cwd: world.work });
     try {
       return await measure(child.pid, began);
+    } catch (error) {
+      throw new Error(`${binary}: ${error.message}\n${output.stderr}`);
     } finally {
       const pids = isAlive(child.pid) ? family(child.pid) : [];
       child.kill();
@@ -60,12 +63,18 @@ export async function measureStart(world, binaries, rounds) {
     }
   }
 
-  // The first start also fills the caches of fonts and files.
-  const [empty, plugyard] = (
-    await interleave(1, [binaries.empty, binaries.app], async (binary) => {
-      return { binary, frame: await whileOpen(binary, screen.settledFrame) };
-    })
-  ).flat();
+  /** Two starts must agree, since a stall looks like the end of one. They also fill the system's caches. */
+  async function learn(binary) {
+    let earlier;
+    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+      const frame = await whileOpen(binary, screen.settledFrame);
+      if (earlier && isSameFrame(earlier, frame)) return { binary, frame };
+      earlier = frame;
+    }
+    throw new Error(`${binary} settles on another frame each time.`);
+  }
+  const empty = await learn(binaries.empty);
+  const plugyard = await learn(binaries.app);
 
   const sides = [empty, { ...plugyard, service: "start" }, { ...plugyard, service: "stop" }];
   const starts = await interleave(rounds, sides, async ({ binary, frame, service }) => {

@@ -11,13 +11,11 @@ import { createWorld } from "../support/world.mjs";
 
 describe("a soak", { concurrency: true }, () => {
   test("finds no fault in Plugyard", async () => {
-    // A frozen plugin takes ten seconds to replace.
-    const disturbances = Object.keys(DISTURBANCES).filter((name) => name !== "freeze");
-    const options = { seed: 1, calls: 2000, clients: 6, minutes: 3, disturbances };
+    const options = { seed: 1, calls: 2000, clients: 6, minutes: 3 };
     const findings = await runSoak({ command: [cliBinary], ...options });
     assert.deepEqual(findings.faults, {});
     assert.ok(findings.answered >= options.calls);
-    assert.deepEqual(Object.keys(findings.disturbances).sort(), disturbances.sort());
+    assert.deepEqual(Object.keys(findings.disturbances).sort(), Object.keys(DISTURBANCES).sort());
   });
 
   test("finds each fault of a saboteur", async (t) => {

@@ -10,8 +10,8 @@ import { writeManifest } from "../support/plugins.mjs";
 import { createWorld, textOf } from "../support/world.mjs";
 
 const ENGINES = {
-  docker: ["DOCKER_HOST", "DOCKER_CONTEXT"],
-  podman: ["CONTAINER_HOST"],
+  docker: ["DOCKER_HOST", "DOCKER_CONTEXT", "DOCKER_CONFIG", "DOCKER_CERT_PATH", "DOCKER_TLS_VERIFY"],
+  podman: ["CONTAINER_HOST", "CONTAINER_CONNECTION"],
 };
 
 for (const [program, names] of Object.entries(ENGINES)) {

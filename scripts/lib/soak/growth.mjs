@@ -1,7 +1,7 @@
 // Whether one service's memory and descriptors stay flat.
 
 import { readdirSync } from "node:fs";
-import { mebibytes } from "../bench.mjs";
+import { mebibytes, median } from "../bench.mjs";
 
 /** The allocator keeps some of what a burst needed, and SQLite opens its journal now and then. */
 const ALLOWED = { memory: 3, descriptors: 2 };
@@ -12,7 +12,7 @@ export function measure(pid) {
   return { pid, memory, descriptors: readdirSync(`/proc/${pid}/fd`).length };
 }
 
-/** The first third of `samples` is warm-up. The lowest of the last third is held to the highest of that. */
+/** Compares the medians of the first and the last third, so that neither the warm-up nor one burst decides. */
 export function judgeGrowth(samples, findings) {
   const third = Math.floor(samples.length / 3);
   if (third === 0) return findings.add("unfinished", "Too few rounds ran to judge growth.");
@@ -20,7 +20,7 @@ export function judgeGrowth(samples, findings) {
   const growth = {};
   for (const [kind, allowed] of Object.entries(ALLOWED)) {
     const values = samples.map((sample) => sample[kind]);
-    const [warm, end] = [Math.max(...values.slice(0, third)), Math.min(...values.slice(-third))];
+    const [warm, end] = [median(values.slice(0, third)), median(values.slice(-third))];
     if (end - warm > allowed) findings.add(kind, `grew from ${warm} to ${end}: ${values.join(" ")}`);
     growth[kind] = { warm, end };
   }

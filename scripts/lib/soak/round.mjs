@@ -18,7 +18,9 @@ export async function runRound(soak, number, plan, calls) {
   );
   const killsService = plan.some(({ name }) => name === KILL_SERVICE);
   soak.round = { number, killsService, share: Math.ceil(calls / lanes.length), calmSince: null };
-  findings.moment = `round ${number} (${plan.map(({ name, plugin }) => `${name}: ${plugin.name}`).join(", ")})`;
+  // A name of several words says what it is done to.
+  const parts = plan.map(({ name, plugin }) => (name.includes(" ") ? name : `${name} ${plugin.name}`));
+  findings.moment = `round ${number} (${parts.join(", ")})`;
 
   const calling = Promise.all(lanes.map((lane) => keepCalling(soak, lane)));
   const disturbing = plan.map(async ({ name, plugin }, index) => {

@@ -69,7 +69,7 @@ fn need(plugin: &PluginSummary) -> Option<(&'static str, &'static str)> {
         state if state == PluginState::NeedsSignIn || has("sign-in") => ("Needs sign-in", "待登录"),
         _ if has("blocked-host") => ("Wants to reach a host", "请求访问主机"),
         _ if has("tools-changed") => ("Tools changed", "工具已更改"),
-        _ if has("withdrawn") => ("Withdrawn", "已撤回"),
+        _ if has("withdrawn") => ("Withdrawn", "已下架"),
         _ if has("update") => ("Update available", "有可用更新"),
         _ => return None,
     })

@@ -40,3 +40,12 @@ test("each translation has the slots of its template", () => {
   const slots = (text: string) => [...text.matchAll(SLOT)].map(([, , name]) => name).sort();
   for (const [english, chinese] of templates) expect(slots(chinese), english).toEqual(slots(english));
 });
+
+test("each built-in plugin's description is translated", () => {
+  const catalog = new URL("../../../manifests/catalog/", import.meta.url);
+  const manifests = readdirSync(catalog).map((name) =>
+    readFileSync(new URL(`${name}/plugin.yaml`, catalog), "utf8"),
+  );
+  const descriptions = manifests.map((manifest) => manifest.match(/^description: (.*)/m)?.[1]);
+  expect(Object.keys(serviceWords.builtIns).sort()).toEqual(descriptions.sort());
+});

@@ -1,7 +1,7 @@
 // The service speaks English, and to a terminal as well as to the window. This puts its words into the window's.
 
 import i18next from "i18next";
-import type { ApiError, ErrorCode, Warning, WarningCode } from "@/backend";
+import type { ApiError, ErrorCode, SignatureState, Warning, WarningCode } from "@/backend";
 import { type Catalogue, createTranslator } from "./catalogue";
 import { joinSentences, splitMessage, splitSentences } from "./message";
 
@@ -10,6 +10,7 @@ export interface ServiceWords {
   errors: Record<ErrorCode, string>;
   warnings: Record<WarningCode, string>;
   sentences: Catalogue;
+  builtIns: Record<string, string>;
 }
 
 /** A command or a flag that the window has a control for. */
@@ -30,6 +31,15 @@ function translated(line: string): string | null {
 /** A message of the service, in English if it is not known. Lines after the first are a program's own output. */
 export function say(message: string): string {
   return message.replace(/^[^\r\n]+/, (headline) => translated(headline) ?? headline);
+}
+
+/** Only a built-in plugin's is translated. Anybody else's text stays as they wrote it. */
+export function descriptionOf(plugin: {
+  description: string | null;
+  signature: SignatureState | null;
+}): string {
+  const own = plugin.description ?? "";
+  return (plugin.signature === "built-in" && languages.get(i18next.language)?.builtIns[own]) || own;
 }
 
 /** The service's advice, with `inWindow` in place of what it says to type into a terminal. */

@@ -7,6 +7,7 @@ import { Button } from "@/components/Button";
 import { Monogram } from "@/components/Monogram";
 import { Signature } from "@/plan/Signature";
 import { catalogName, displayName } from "@/text/names";
+import { descriptionOf } from "@/text/service";
 import { visible } from "@/text/visible";
 import styles from "./Catalog.module.css";
 
@@ -46,7 +47,7 @@ function CatalogCard({ entry }: { entry: CatalogEntry }) {
       <div className={styles.about}>
         {/* Anybody can choose a title; the registry checks who owns a name. */}
         {entry.catalog === "registry" && entry.title && <code>{visible(name)}</code>}
-        <p>{visible(entry.description ?? "")}</p>
+        <p>{visible(descriptionOf(entry))}</p>
       </div>
       <div className={styles.foot}>
         <div>

@@ -16,7 +16,7 @@ import { ReviewUpdate, ToolsChangedNotice } from "@/status/ReviewButtons";
 import { SignInAgain, signInDemand } from "@/status/SignInAgain";
 import { needsUser, STATE_LOOKS } from "@/status/StateBadge";
 
-import { say } from "@/text/service";
+import { descriptionOf, say } from "@/text/service";
 import { visibleLines } from "@/text/visible";
 import { ProtectionNotice } from "./ProtectionNotice";
 
@@ -87,7 +87,7 @@ export function Overview({
             hint={dropped.slice(0, REASONS_SHOWN).map(({ message }) => say(message))}
           />
         )}
-        {plan.description && <p>{visibleLines(plan.description)}</p>}
+        {plan.description && <p>{visibleLines(descriptionOf(plan))}</p>}
         <Card>
           <Stack>
             <PluginSwitch plugin={status} option="enabled" task={task} />

@@ -13,7 +13,7 @@ import { Permissions } from "@/plan/Permissions";
 import { Warnings } from "@/plan/Warnings";
 import { SettingsForm } from "@/settings-form/SettingsForm";
 import { splitSentences } from "@/text/message";
-import { say } from "@/text/service";
+import { descriptionOf, say } from "@/text/service";
 import { visible } from "@/text/visible";
 import { InstallScripts } from "./InstallScripts";
 import styles from "./PluginDetails.module.css";
@@ -45,7 +45,7 @@ export function PluginDetails({ flow, plugin, children }: Props & { children?: R
           <Notice tone="danger" message={say(otherSigner)} hint={t("nextStep.signer-changed")} />
         )}
         {plugin.description && (
-          <p className={styles.description}>{visible(plugin.description.trim().replace(/\r?\n/g, " "))}</p>
+          <p className={styles.description}>{visible(descriptionOf(plugin).trim().replace(/\r?\n/g, " "))}</p>
         )}
         {plugin.signature !== "built-in" && <Facts facts={[[t("plan.source"), plugin.source]]} />}
         {plugin.replaces && flow.wording !== "update" && (

@@ -1,6 +1,7 @@
 import type { ServiceWords } from "@/text/service";
 import { accounts } from "./accounts";
 import { activity } from "./activity";
+import { builtIns } from "./builtIns";
 import { clients } from "./clients";
 import { errors, warnings } from "./codes";
 import { plugins } from "./plugins";
@@ -9,6 +10,7 @@ import { system } from "./system";
 import { updates } from "./updates";
 
 export const serviceWords: ServiceWords = {
+  builtIns,
   errors,
   warnings,
   sentences: { ...accounts, ...activity, ...clients, ...plugins, ...review, ...system, ...updates },

@@ -79,7 +79,9 @@ export async function takeTour(world, emptyWorld) {
   await world.untilState("packaged", "running");
   await visit("vault create", { at: emptyWorld, input: `${PASSPHRASE}\n` });
   const registry = await startRegistry(world, generateRows(1));
-  const first = fixturePlugin(world);
+  // `export` would take a random marker for a key, but not each time. It always leaves out a `.env`.
+  world.marker = join(world.root, "marker");
+  const first = fixturePlugin(world, { files: { ".env": "A=1" } });
   const changes = { args: ["--describe=Another text"], permissions: [{ read: world.work }] };
   const second = fixturePlugin(world, { version: "2.0.0", ...changes });
   world.folder("work/shelf");

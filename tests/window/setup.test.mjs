@@ -6,6 +6,7 @@ import { writeManifest } from "../support/plugins.mjs";
 import { APPROVE_UNTRUSTED, createWorld } from "../support/world.mjs";
 import { clientFile, configText, KEY, REVERSED_KEY } from "./support/client-files.mjs";
 import { openWindow } from "./support/desktop.mjs";
+import { openSettings } from "./support/settings.mjs";
 
 test("a set-up is exported, ejected and applied again", async (t) => {
   const world = createWorld(t);
@@ -16,7 +17,7 @@ test("a set-up is exported, ejected and applied again", async (t) => {
   await world.json(["adopt", ...APPROVE_UNTRUSTED]);
   await world.json(["profile", "create", "work"]);
   const page = await openWindow(world);
-  await page.click("Settings");
+  await openSettings(page);
   const sawKey = await page.watchFor(KEY);
   let exported;
 

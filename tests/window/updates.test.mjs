@@ -10,6 +10,7 @@ import { fixtureFiles, fixturePlugin, traceFolder } from "../support/plugins.mjs
 import { createPublisher } from "../support/signing.mjs";
 import { createWorld, textOf } from "../support/world.mjs";
 import { openWindow } from "./support/desktop.mjs";
+import { openSettings } from "./support/settings.mjs";
 
 async function worldForWindow(t) {
   const world = createWorld(t);
@@ -124,7 +125,7 @@ test("Discover searches the built-in catalog, a copy of the registry and a team'
   await page.replace("Search the catalog", "almanac");
   await page.check("Deprecated");
 
-  await page.click("Settings");
+  await openSettings(page);
   await page.sees("151 plugins");
   await page.click("Add team catalog");
   await page.paste("Location", team.location);
@@ -143,7 +144,7 @@ test("Discover searches the built-in catalog, a copy of the registry and a team'
   await page.click("Install");
   await page.click("Done");
   await page.sees("team · Installed");
-  await page.click("Settings");
+  await openSettings(page);
   await page.click("Remove team");
   await page.until("the catalog is gone", async () => !(await page.text()).includes("valid until"));
   assert.deepEqual(await world.installedNames(), ["fixture"]);
@@ -158,7 +159,7 @@ test("a policy is named as the reason, and what it refuses cannot be approved", 
   await page.sees("Ask the help desk.");
   assert.ok(!(await page.texts("button")).includes("Install"));
   await page.click("Cancel");
-  await page.click("Settings");
+  await openSettings(page);
   await page.sees("Forbidden by policy");
   await page.check("Ask the help desk.");
 });

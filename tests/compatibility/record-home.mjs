@@ -14,8 +14,9 @@ import { toYaml, variable } from "../support/plugins.mjs";
 import { stdoutOf } from "../support/programs.mjs";
 import { createPublisher } from "../support/signing.mjs";
 import { createWorld } from "../support/world.mjs";
-import { HOMES, PASSPHRASE, placesOf, SECRET, startListener, unlock } from "./support/home.mjs";
+import { HOMES, placesOf, SECRET, startListener, unlock } from "./support/home.mjs";
 import { writeRecording } from "./support/recording.mjs";
+import { PASSPHRASE } from "./support/vault.mjs";
 
 const SERVER = readFileSync(new URL("fixtures/notes.mjs", import.meta.url), "utf8");
 const OWN_VARIABLES = /^(HOME|PLUGYARD_HOME|SHELL|LANG|TMPDIR|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS)$/;

@@ -10,9 +10,9 @@ import { fileURLToPath } from "node:url";
 import { startNpmRegistry } from "../../support/npm-registry.mjs";
 import { KINDS, startEcho } from "../../transports/support/remote.mjs";
 import { restoreRecording } from "./recording.mjs";
+import { PASSPHRASE } from "./vault.mjs";
 
 export const HOMES = fileURLToPath(new URL("../homes", import.meta.url));
-export const PASSPHRASE = "guards nothing real";
 export const SECRET = "a made-up secret";
 
 /** A loopback server that gives `answer` to anything, and keeps the `bodies` that it was sent. */

@@ -36,7 +36,7 @@ pub fn create(app: &AppHandle) -> tauri::Result<()> {
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .on_page_load(|window, page| {
             if page.event() == PageLoadEvent::Finished {
-                crate::tray::start(window.app_handle());
+                crate::tray::start_soon(window.app_handle());
             }
         })
         .build()

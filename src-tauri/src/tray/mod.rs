@@ -25,6 +25,7 @@ use crate::window;
 const ID: &str = "plugyard";
 /// At login the panel may come up after Plugyard.
 const PANEL_PATIENCE: Duration = Duration::from_secs(8);
+const FIRST_SCREEN_ALLOWANCE: Duration = Duration::from_secs(1);
 /// A burst of changes gives one redraw.
 const REST: Duration = Duration::from_millis(300);
 const LOOK_FOR_SERVICE_EVERY: Duration = Duration::from_secs(3);
@@ -32,7 +33,16 @@ const LOOK_FOR_SERVICE_EVERY: Duration = Duration::from_secs(3);
 /// Set when the menu may be wrong although the service has nothing new: a check item flips by itself.
 static REDRAW: Notify = Notify::const_new();
 
-pub fn start(app: &AppHandle) {
+/// Making it takes up the main thread, through which the page's first calls must pass.
+pub fn start_soon(app: &AppHandle) {
+    let app = app.clone();
+    spawn(async move {
+        sleep(FIRST_SCREEN_ALLOWANCE).await;
+        start(&app);
+    });
+}
+
+fn start(app: &AppHandle) {
     static STARTED: Once = Once::new();
     STARTED.call_once(|| {
         let handle = app.clone();

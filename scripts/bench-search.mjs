@@ -8,7 +8,7 @@ import { createInterface } from "node:readline";
 import { generateRows, startRegistry } from "../tests/catalogs/support/registry.mjs";
 import { createWorld } from "../tests/support/world.mjs";
 import { interleave, median, milliseconds } from "./lib/bench.mjs";
-import { step } from "./lib/commands.mjs";
+import { cargo } from "./lib/cargo.mjs";
 import { targetFolder } from "./lib/paths.mjs";
 
 const ENTRIES = 25_000;
@@ -39,7 +39,7 @@ async function connectToService(world) {
 }
 
 const [binary] = process.argv.slice(2);
-if (!binary) step("cargo", ["build", "--release", "--locked"]);
+if (!binary) cargo("build", ["--release", "--bin", "plugyard"]);
 const world = createWorld();
 world.command = [binary ? resolve(binary) : join(targetFolder, "release/plugyard")];
 

@@ -5,7 +5,8 @@ import { randomInt } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { fail, say, step } from "./lib/commands.mjs";
+import { cargo } from "./lib/cargo.mjs";
+import { fail, say } from "./lib/commands.mjs";
 import { targetFolder } from "./lib/paths.mjs";
 import { runSoak } from "./lib/soak/soak.mjs";
 
@@ -28,7 +29,7 @@ function readOptions() {
 
 const { binaries, ...options } = readOptions();
 if (process.platform !== "linux") fail("The soak needs Linux.");
-if (!binaries) step("cargo", ["build", "--release", "--locked"]);
+if (!binaries) cargo("build", ["--release", "--bin", "plugyard"]);
 const program = resolve(binaries ?? join(targetFolder, "release"), "plugyard");
 if (!existsSync(program)) fail(`There is no ${program}.`);
 

@@ -4,14 +4,14 @@ import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSy
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { stdoutOf } from "../../tests/support/programs.mjs";
-import { step } from "./commands.mjs";
+import { cargo } from "./cargo.mjs";
 import { checkout, targetFolder } from "./paths.mjs";
 
 export const SERVER = join(checkout, "scripts/lib/bench-server.py");
 
 /** Builds, then runs `benchmark` with a Plugyard of its own. */
 export async function withRelease(benchmark) {
-  step("cargo", ["build", "--release", "--locked"]);
+  cargo("build", ["--release", "--bin", "plugyard"]);
   const scratch = mkdtempSync(join(tmpdir(), "plugyard-bench-"));
   const command = [join(targetFolder, "release/plugyard"), "--home", join(scratch, "state")];
   const plugyard = async (...args) =>

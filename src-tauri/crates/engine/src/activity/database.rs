@@ -217,7 +217,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         fs_err::write(folder.path().join("activity.db"), "not a database ".repeat(100)).unwrap();
         let mut database = Database::at(folder.path().join("activity.db"));
-        database.append(&[Entry::new(ActivityKind::Change, None, "new")], WEEK).unwrap();
+        let entries = [Entry::new(ActivityKind::Change, None, "new")];
+        database.mending(|database| database.append(&entries, WEEK)).unwrap();
         assert_eq!(subjects(&mut database), ["new"]);
         assert!(folder.path().join("activity.db.damaged").exists());
     }

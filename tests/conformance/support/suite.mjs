@@ -6,13 +6,13 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { suiteFolder, suiteNode } from "../../../scripts/lib/conformance.mjs";
+import { suiteFolder } from "../../../scripts/lib/conformance.mjs";
 import { WITH_ONLY_LOOPBACK } from "../../sandbox/support/weaker-systems.mjs";
 import { filesUnder } from "../../support/files.mjs";
 import { stdoutOf } from "../../support/programs.mjs";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
-const SUITE = [suiteNode, join(suiteFolder, "dist/index.js")];
+const SUITE = [process.execPath, "--import", join(here, "node-20.mjs"), join(suiteFolder, "dist/index.js")];
 const RUN_LIMIT_MS = 600_000;
 /** These allow a fraction of a second for something, which a busy computer may miss. They get more tries. */
 const TIMED = ["sse-retry", "server-stateless"];

@@ -1,15 +1,18 @@
-//! Opens a session in one era, and says why that failed.
+//! Opens a session in one era, and says why that failed. `rmcp` negotiates the revision.
 
 use std::sync::Arc;
 
 use rmcp::RoleClient;
-use rmcp::model::InitializeRequestParams;
-use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService};
-use serde_json::json;
+use rmcp::model::{InitializeRequestParams, JsonRpcMessage, RequestId, ServerPeerInfo};
+use rmcp::service::{
+    ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RxJsonRpcMessage, TxJsonRpcMessage,
+};
+use rmcp::transport::Transport;
+use serde_json::{Value, json};
 
-use super::adapter::Adapter;
-use super::routing::Routing;
-use crate::link::{Fault, Link};
+use super::RequestError;
+use super::routing::{Answer, Routing};
+use crate::link::{Fault, Outlet};
 use crate::mcp::{self, Era, Revision, RpcCode};
 
 #[derive(Debug)]
@@ -22,16 +25,18 @@ pub enum HandshakeError {
     Fault(Fault),
 }
 
+/// The same whoever is connected, since what a plugin lists may depend on them.
+pub fn own_capabilities() -> Value {
+    json!({"roots": {"listChanged": true}, "sampling": {}, "elicitation": {"form": {}, "url": {}}})
+}
+
 pub async fn greet(
-    link: Link,
+    outlet: Arc<dyn Outlet>,
     era: Era,
     routing: Arc<Routing>,
-) -> Result<RunningService<RoleClient, InitializeRequestParams>, HandshakeError> {
-    // The same whoever is connected, since what a plugin lists may depend on them.
-    let capabilities =
-        json!({"roots": {"listChanged": true}, "sampling": {}, "elicitation": {"form": {}, "url": {}}});
+) -> Result<Arc<ServerPeerInfo>, HandshakeError> {
     let client = InitializeRequestParams::new(
-        serde_json::from_value(capabilities).unwrap_or_default(),
+        serde_json::from_value(own_capabilities()).unwrap_or_default(),
         mcp::plugyard(),
     )
     .with_protocol_version(Revision::LATEST_WITH_INITIALIZE);
@@ -39,8 +44,13 @@ pub async fn greet(
         Era::Legacy => ClientLifecycleMode::Initialize,
         Era::Modern => ClientLifecycleMode::Discover { preferred_versions: vec![Revision::V_2026_07_28] },
     };
-    let greeted = client.serve_with_lifecycle(Adapter::new(link, routing.clone()), lifecycle).await;
-    greeted.map_err(|error| match error {
+    let greeter = Greeter { outlet, routing: routing.clone(), open: None };
+    let greeted = client.serve_with_lifecycle(greeter, lifecycle).await;
+    greeted.map_err(|error| explain(error, &routing))?.peer().peer_info().ok_or(HandshakeError::Closed)
+}
+
+fn explain(error: ClientInitializeError, routing: &Routing) -> HandshakeError {
+    match error {
         ClientInitializeError::JsonRpcError(refusal)
             if refusal.code == RpcCode::UNSUPPORTED_PROTOCOL_VERSION =>
         {
@@ -60,5 +70,44 @@ pub async fn greet(
             error.error.downcast().map_or(HandshakeError::Closed, |fault| HandshakeError::Fault(*fault))
         }
         other => HandshakeError::Refused(other.to_string().chars().take(200).collect()),
-    })
+    }
+}
+
+/// Carries the handshake for `rmcp`, and nothing after it: `rmcp` would parse every message into its types,
+/// and hand notifications to tasks that race with the answer.
+struct Greeter {
+    outlet: Arc<dyn Outlet>,
+    routing: Arc<Routing>,
+    /// The request that waits for its answer, under the id that `rmcp` knows it by.
+    open: Option<(RequestId, Answer)>,
+}
+
+impl Transport<RoleClient> for Greeter {
+    type Error = Fault;
+
+    fn send(
+        &mut self,
+        sent: TxJsonRpcMessage<RoleClient>,
+    ) -> impl Future<Output = Result<(), Fault>> + Send + 'static {
+        let mut message = json!(sent);
+        if let JsonRpcMessage::Request(request) = sent {
+            let (id, answer) = self.routing.depart_handshake();
+            message["id"] = id.into();
+            self.open = Some((request.id, answer));
+        }
+        self.outlet.clone().send(message.into())
+    }
+
+    async fn receive(&mut self) -> Option<RxJsonRpcMessage<RoleClient>> {
+        let (id, answer) = self.open.take()?;
+        match answer.await.ok()? {
+            Ok(result) => Some(JsonRpcMessage::response(serde_json::from_value(result).ok()?, id)),
+            Err(RequestError::Refused(refusal)) => Some(JsonRpcMessage::error(refusal, Some(id))),
+            Err(_) => None,
+        }
+    }
+
+    async fn close(&mut self) -> Result<(), Fault> {
+        Ok(())
+    }
 }

@@ -1,9 +1,9 @@
 //! The MCP session with a running plugin, of either era and over any link.
 
-mod adapter;
 mod call;
 mod handshake;
 mod lists;
+mod reader;
 mod routing;
 mod subscriptions;
 
@@ -13,13 +13,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 pub use call::{Aside, Asides, Call, CallError, Question, Traits, User};
+use futures_util::FutureExt;
 pub use handshake::HandshakeError;
-use rmcp::model::{
-    CancelledNotificationParam, ClientRequest, CustomRequest, MetaObject, RequestId, RequestMetaObject,
-    ServerResult,
-};
-use rmcp::service::{PeerRequestOptions, ServiceError};
-use rmcp::{Peer, RoleClient};
 pub use routing::QUESTION_LIMIT;
 use serde_json::{Map, Value, json};
 pub use subscriptions::Subscription;
@@ -27,10 +22,10 @@ use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 use self::routing::{Flight, Routing};
-use crate::link::{Fault, Link};
+use crate::link::{Fault, Link, Outgoing, Outlet};
 use crate::logs::LogWriter;
 use crate::mask::Mask;
-use crate::mcp::{Era, Kind, LogLevel, Revision, RpcCode, RpcError, meta, method};
+use crate::mcp::{self, Era, Kind, LogLevel, Revision, RpcCode, RpcError, message, meta, method};
 use crate::sync::lock;
 
 /// For a request of Plugyard's own that any healthy plugin answers at once.
@@ -58,7 +53,7 @@ pub struct Session {
     pub revision: Revision,
     capabilities: Value,
     instructions: Option<String>,
-    peer: Peer<RoleClient>,
+    outlet: Arc<dyn Outlet>,
     routing: Arc<Routing>,
     closing: CancellationToken,
     /// The most detailed that a legacy plugin has been asked for.
@@ -77,19 +72,15 @@ impl Session {
     ) -> Result<Self, HandshakeError> {
         let unless_opened = closing.clone().drop_guard();
         let routing = Routing::new(setting.log, setting.owner, setting.roots);
-        let running = handshake::greet(link, era, routing.clone()).await?;
-        let peer = running.peer().clone();
-        let server = peer.peer_info().ok_or(HandshakeError::Closed)?;
-        let ended = unless_opened.disarm();
-        tokio::spawn(async move {
-            ended.run_until_cancelled(running.waiting()).await;
-            ended.cancel();
-        });
+        let outlet = link.outlet.clone();
+        tokio::spawn(reader::read(link, routing.clone(), closing.clone()));
+        let server = handshake::greet(outlet.clone(), era, routing.clone()).await?;
+        unless_opened.disarm();
         Ok(Self {
             revision: server.protocol_version.clone(),
             capabilities: json!(server.capabilities),
             instructions: server.instructions.clone(),
-            peer,
+            outlet,
             routing,
             closing,
             log_level: Mutex::default(),
@@ -106,7 +97,7 @@ impl Session {
     }
 
     pub fn is_open(&self) -> bool {
-        !self.closing.is_cancelled() && !self.peer.is_transport_closed()
+        !self.closing.is_cancelled()
     }
 
     pub fn close(&self) {
@@ -137,7 +128,8 @@ impl Session {
 
     pub async fn announce_new_roots(&self) {
         if self.era() == Era::Legacy {
-            let _ = self.peer.notify_roots_list_changed().await;
+            let notice = message::notification(method::ROOTS_CHANGED, json!({}));
+            let _ = self.outlet.clone().send(notice.into()).await;
         }
     }
 
@@ -185,29 +177,28 @@ impl Session {
         flight: Arc<Flight>,
         limit: Option<Duration>,
     ) -> Result<Value, RequestError> {
-        let options = PeerRequestOptions::no_options().with_meta(self.take_meta(&mut params, &flight));
-        let mut request = CustomRequest::new(method, Some(params));
-        request.extensions.insert(flight.clone());
-        let sending = self.peer.send_cancellable_request(ClientRequest::CustomRequest(request), options);
-        let handle = sending.await.map_err(|_| RequestError::Closed)?;
-        let mut unanswered = Unanswered { peer: &self.peer, id: Some(handle.id.clone()) };
+        let (id, answer) = self.routing.depart(flight.clone());
+        self.write_meta(&mut params, &flight, id);
+        let headers = flight.call.headers.clone();
+        self.send(id, Outgoing { message: message::request(id, method, params), headers });
+        let mut unanswered = Unanswered { session: self, id: Some(id) };
         let answer = tokio::select! {
             biased;
-            answer = handle.await_response() => answer,
-            () = self.closing.cancelled() => Err(ServiceError::TransportClosed),
+            answer = answer => answer,
             limit = silence(&flight, limit) => return Err(RequestError::TimedOut(limit)),
         };
-        let id = unanswered.id.take();
-        match answer {
-            Ok(ServerResult::CustomResult(mut result)) => {
-                self.mask().apply_learned_to_json(&mut result.0);
-                Ok(result.0)
+        unanswered.id = None;
+        let ended = |_| self.routing.broken.get().cloned().map_or(RequestError::Closed, RequestError::Fault);
+        match answer.map_err(ended)? {
+            Ok(mut result) => {
+                self.mask().apply_learned_to_json(&mut result);
+                Ok(result)
             }
             // It has been replaced by a server of another revision, which a new handshake finds.
-            Err(ServiceError::McpError(refusal)) if refusal.code == RpcCode::UNSUPPORTED_PROTOCOL_VERSION => {
+            Err(RequestError::Refused(refusal)) if refusal.code == RpcCode::UNSUPPORTED_PROTOCOL_VERSION => {
                 Err(RequestError::Fault(Fault::SessionLost))
             }
-            Err(ServiceError::McpError(mut refusal)) => {
+            Err(RequestError::Refused(mut refusal)) => {
                 // That is about Plugyard's headers, and a client would take it for its own.
                 if refusal.code == RpcCode::HEADER_MISMATCH {
                     refusal.code = RpcCode::INTERNAL_ERROR;
@@ -216,37 +207,48 @@ impl Session {
                 refusal.data.iter_mut().for_each(|data| self.mask().apply_to_json(data));
                 Err(RequestError::Refused(refusal))
             }
-            Err(ServiceError::TransportSend(failure)) => {
-                if let Some(RequestId::Number(id)) = id {
-                    self.routing.land(id);
-                }
-                Err(failure
-                    .error
-                    .downcast()
-                    .map_or(RequestError::Closed, |fault| RequestError::Fault(*fault)))
-            }
-            _ => Err(self.routing.broken.get().cloned().map_or(RequestError::Closed, RequestError::Fault)),
+            failure => failure,
         }
     }
 
-    /// The client's own `_meta`, with the protocol's keys as this plugin's era wants them.
-    fn take_meta(&self, params: &mut Value, flight: &Flight) -> RequestMetaObject {
-        let mut fields = match params.as_object_mut().and_then(|params| params.shift_remove("_meta")) {
-            Some(Value::Object(fields)) => fields,
-            _ => Map::new(),
-        };
-        let own = [meta::REVISION, meta::CLIENT, meta::CAPABILITIES, meta::LOG_LEVEL, meta::PROGRESS_TOKEN];
+    /// A fault fails the request `id`. A process's input takes a message at once, and needs no task for it.
+    fn send(&self, id: i64, outgoing: Outgoing) {
+        let mut sending = self.outlet.clone().send(outgoing);
+        match (&mut sending).now_or_never() {
+            Some(Ok(())) => {}
+            Some(Err(fault)) => self.routing.fail(id, fault),
+            None => {
+                let routing = self.routing.clone();
+                tokio::spawn(self.closing.clone().run_until_cancelled_owned(async move {
+                    if let Err(fault) = sending.await {
+                        routing.fail(id, fault);
+                    }
+                }));
+            }
+        }
+    }
+
+    /// Keeps the client's own `_meta`, and sets the protocol's keys as this plugin's era wants them.
+    fn write_meta(&self, params: &mut Value, flight: &Flight, id: i64) {
+        let slot = &mut params["_meta"];
+        let mut fields = if let Value::Object(fields) = slot.take() { fields } else { Map::new() };
+        let own = [meta::REVISION, meta::CLIENT, meta::CAPABILITIES, meta::LOG_LEVEL];
         fields.retain(|key, _| !own.contains(&key.as_str()));
-        if self.era() == Era::Modern && !flight.is_errand {
+        if self.era() == Era::Modern {
             let traits = &flight.call.traits;
-            let mut capabilities = traits.capabilities.clone();
-            let extensions = capabilities.get_mut("extensions").and_then(Value::as_object_mut);
-            extensions.and_then(|extensions| extensions.shift_remove(TASKS_EXTENSION));
+            let mut capabilities =
+                if flight.is_errand { handshake::own_capabilities() } else { traits.capabilities.clone() };
+            if let Some(extensions) = capabilities.get_mut("extensions").and_then(Value::as_object_mut) {
+                extensions.shift_remove(TASKS_EXTENSION);
+            }
+            let client = traits.info.clone().unwrap_or_else(|| json!(mcp::plugyard()));
+            fields.insert(meta::REVISION.to_owned(), self.revision.as_str().into());
+            fields.insert(meta::CLIENT.to_owned(), client);
             fields.insert(meta::CAPABILITIES.to_owned(), capabilities);
-            fields.extend(traits.info.clone().map(|info| (meta::CLIENT.to_owned(), info)));
             fields.extend(traits.log_level.map(|level| (meta::LOG_LEVEL.to_owned(), json!(level))));
         }
-        RequestMetaObject(MetaObject(fields))
+        fields.insert(meta::PROGRESS_TOKEN.to_owned(), id.into());
+        *slot = fields.into();
     }
 }
 
@@ -267,17 +269,15 @@ async fn silence(flight: &Flight, limit: Option<Duration>) -> Duration {
 
 /// Tells the plugin when nobody waits for its answer any more.
 struct Unanswered<'a> {
-    peer: &'a Peer<RoleClient>,
-    id: Option<RequestId>,
+    session: &'a Session,
+    id: Option<i64>,
 }
 
 impl Drop for Unanswered<'_> {
     fn drop(&mut self) {
-        if let Some(id) = self.id.take() {
-            let peer = self.peer.clone();
-            tokio::spawn(async move {
-                peer.notify_cancelled(CancelledNotificationParam::new(Some(id), None)).await
-            });
+        if let Some(id) = self.id {
+            self.session.routing.abandon(id);
+            self.session.send(id, message::notification(method::CANCELLED, json!({"requestId": id})).into());
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Takes what a plugin says beside its answers to the client that it is meant for, and never to another.
+//! Takes what a plugin says to the client that it is meant for, and never to another.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::path::PathBuf;
@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use tokio::sync::{Notify, broadcast, mpsc, oneshot};
 use tokio::time::{Instant, timeout};
 
+use super::RequestError;
 use super::call::{Aside, Call, Question, User};
 use crate::link::Fault;
 use crate::logs::LogWriter;
@@ -20,6 +21,10 @@ const ABANDONED_FOR: Duration = Duration::from_secs(30);
 /// How long a person gets to answer.
 pub const QUESTION_LIMIT: Duration = Duration::from_secs(10 * 60);
 const ELICITATIONS_KEPT: usize = 64;
+
+type Reply = oneshot::Sender<Result<Value, RequestError>>;
+/// It closes unanswered if the session ends.
+pub type Answer = oneshot::Receiver<Result<Value, RequestError>>;
 
 /// One request on its way.
 pub struct Flight {
@@ -61,7 +66,11 @@ pub struct Routing {
 
 #[derive(Default)]
 struct State {
-    flights: BTreeMap<i64, Arc<Flight>>,
+    flights: BTreeMap<i64, (Arc<Flight>, Reply)>,
+    next_id: i64,
+    /// The id of the latest handshake.
+    handshake: Option<i64>,
+    has_ended: bool,
     /// By client, when it last gave a call up.
     abandoned: HashMap<Option<u64>, Instant>,
     /// URL elicitations by their id, whose end is announced after the call.
@@ -105,23 +114,59 @@ impl Routing {
         lock(&self.state).last_heard.is_some_and(|heard| heard >= time)
     }
 
-    pub fn depart(&self, id: i64, flight: Arc<Flight>) {
-        lock(&self.state).flights.insert(id, flight);
+    /// Gives a request its id.
+    pub fn depart(&self, flight: Arc<Flight>) -> (i64, Answer) {
+        let (reply, answer) = oneshot::channel();
+        let mut state = lock(&self.state);
+        let id = state.next_id;
+        state.next_id += 1;
+        if !state.has_ended {
+            state.flights.insert(id, (flight, reply));
+        }
+        (id, answer)
     }
 
-    pub fn land(&self, id: i64) -> Option<Arc<Flight>> {
-        lock(&self.state).flights.remove(&id)
+    pub fn depart_handshake(&self) -> (i64, Answer) {
+        let (id, answer) = self.depart(Flight::new(Call::by_plugyard().0, true));
+        lock(&self.state).handshake = Some(id);
+        (id, answer)
+    }
+
+    pub fn answered(&self, id: &Value, outcome: Result<Value, RpcError>) {
+        let mut state = lock(&self.state);
+        // Some servers send a number back as text, and some refuse a handshake under no id.
+        let id = id.as_i64().or_else(|| id.as_str()?.parse().ok()).or(state.handshake);
+        let Some((flight, reply)) = id.and_then(|id| state.flights.remove(&id)) else { return };
+        drop(state);
+        if let Err(RpcError { data: Some(data), .. }) = &outcome {
+            for params in data["elicitations"].as_array().into_iter().flatten() {
+                self.note_elicitation(params, flight.call.user.as_ref());
+            }
+        }
+        let _ = reply.send(outcome.map_err(RequestError::Refused));
+    }
+
+    pub fn fail(&self, id: i64, fault: Fault) {
+        if let Some((_, reply)) = lock(&self.state).flights.remove(&id) {
+            let _ = reply.send(Err(RequestError::Fault(fault)));
+        }
+    }
+
+    pub fn end(&self) {
+        let mut state = lock(&self.state);
+        state.has_ended = true;
+        state.flights.clear();
     }
 
     pub fn abandon(&self, id: i64) {
         let mut state = lock(&self.state);
-        if let Some(flight) = state.flights.remove(&id).filter(|flight| !flight.is_errand) {
+        if let Some((flight, _)) = state.flights.remove(&id).filter(|(flight, _)| !flight.is_errand) {
             state.abandoned.retain(|_, time| time.elapsed() < ABANDONED_FOR);
             state.abandoned.insert(flight.call.user_id(), Instant::now());
         }
     }
 
-    pub fn note_elicitation(&self, params: &Value, user: Option<&Arc<User>>) {
+    fn note_elicitation(&self, params: &Value, user: Option<&Arc<User>>) {
         if let (Some(id), Some(user)) = (params.get("elicitationId"), user) {
             let elicitations = &mut lock(&self.state).elicitations;
             elicitations.push_front((id.clone(), user.clone()));
@@ -131,11 +176,11 @@ impl Routing {
 
     /// A legacy message names no call. It has a listener only if that cannot be the wrong client.
     fn listener(&self, during: Option<i64>) -> Option<Listener> {
-        let state = lock(&self.state);
         if let Some(id) = during {
-            return state.flights.get(&id).filter(|flight| !flight.is_errand).cloned().map(Listener::Flight);
+            return self.flight(&id.into()).filter(|flight| !flight.is_errand).map(Listener::Flight);
         }
-        let mut flights = state.flights.values().filter(|flight| !flight.is_errand);
+        let state = lock(&self.state);
+        let mut flights = state.flights.values().map(|(flight, _)| flight).filter(|flight| !flight.is_errand);
         let Some(latest) = flights.next_back() else { return self.owner.clone().map(Listener::User) };
         let abandoned = state.abandoned.iter().filter(|(_, time)| time.elapsed() < ABANDONED_FOR);
         let mut callers = flights.map(|flight| flight.call.user_id()).chain(abandoned.map(|(user, _)| *user));
@@ -143,7 +188,7 @@ impl Routing {
     }
 
     fn flight(&self, id: &Value) -> Option<Arc<Flight>> {
-        lock(&self.state).flights.get(&id.as_i64()?).cloned()
+        lock(&self.state).flights.get(&id.as_i64()?).map(|(flight, _)| flight.clone())
     }
 
     pub fn notice(&self, method: String, mut params: Value, during: Option<i64>) {

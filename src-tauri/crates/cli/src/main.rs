@@ -12,6 +12,7 @@ use std::process::ExitCode;
 
 use plugyard_api::{Connector, Error, ErrorCode, Home, Result};
 use plugyard_engine::helper_commands;
+use tokio::runtime::{Builder, Runtime};
 
 use crate::arguments::{Arguments, Command, ServiceCommand};
 use crate::commands::Context;
@@ -65,23 +66,26 @@ fn run(arguments: Arguments, terminal: Terminal) -> Result<ExitCode> {
     // Read now: once an upgrade has replaced the file, the system no longer knows its path.
     let program = std::env::current_exe()?;
     let connector = Connector::new(Home::open(arguments.home)?, program);
-    let mut runtime = match arguments.command {
-        Command::Service(ServiceCommand::Run { detach: false, .. }) => {
-            #[cfg(target_os = "linux")]
-            plugyard_sandbox::keep_heap_small();
-            let mut runtime = tokio::runtime::Builder::new_multi_thread();
-            // Handing a call between two threads costs more than the call. Slow work steps aside; see `sync.rs`.
-            runtime.worker_threads(1);
-            runtime
-        }
-        _ => tokio::runtime::Builder::new_current_thread(),
+    let runtime = match arguments.command {
+        Command::Service(ServiceCommand::Run { detach: false, .. }) => service_runtime()?,
+        _ => Builder::new_current_thread().enable_all().build()?,
     };
-    let runtime = runtime.enable_all().build()?;
     let outcome = runtime
         .block_on(commands::run(&Context { connector, terminal, yes: arguments.yes }, arguments.command));
     // A read of standard input cannot be interrupted, and must not hold up the exit.
     runtime.shutdown_background();
     outcome
+}
+
+fn service_runtime() -> std::io::Result<Runtime> {
+    let mut runtime = Builder::new_multi_thread();
+    #[cfg(target_os = "linux")]
+    {
+        plugyard_sandbox::keep_heap_small();
+        runtime.on_thread_park(plugyard_sandbox::heap_trimmer()?);
+    }
+    // Handing a call between two threads costs more than the call. Slow work steps aside; see `sync.rs`.
+    runtime.worker_threads(1).enable_all().build()
 }
 
 fn report_usage(mistake: &clap::Error) -> ExitCode {

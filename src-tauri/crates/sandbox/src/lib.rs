@@ -22,7 +22,7 @@ pub use detach::spawn_detached;
 pub use egress::{Attempt, Attempts, Destination};
 pub use guard::Guard;
 #[cfg(target_os = "linux")]
-pub use linux::{keep_heap_small, run_entry};
+pub use linux::{heap_trimmer, keep_heap_small, run_entry};
 pub use policy::{Access, Grant, Policy, Program};
 pub use protected::is_protected_in;
 pub use self_check::{Measured, run_probe};

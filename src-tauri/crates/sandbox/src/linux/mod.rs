@@ -5,6 +5,7 @@
 
 mod channel;
 mod entry;
+mod heap;
 mod mounts;
 mod names;
 mod placeholder;
@@ -19,6 +20,7 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
 pub use entry::run_entry;
+pub use heap::heap_trimmer;
 pub use system_calls::keep_heap_small;
 use tokio::process::Command;
 use tokio::sync::mpsc;

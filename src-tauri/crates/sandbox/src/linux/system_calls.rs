@@ -14,15 +14,26 @@ fn checked(result: impl Into<i64>) -> io::Result<i64> {
     if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
 }
 
-/// Has glibc keep one heap, and give large blocks back at once. Call it before any thread starts.
+/// Has glibc keep one heap, and reuse the blocks of large messages. Call it before any thread starts.
 ///
 /// Otherwise each thread that ever served a burst keeps that much for good.
 pub fn keep_heap_small() {
     #[cfg(target_env = "gnu")]
-    for (option, value) in [(libc::M_ARENA_MAX, 1), (libc::M_MMAP_THRESHOLD, 128 * 1024)] {
+    for (option, value) in
+        [(libc::M_ARENA_MAX, 1), (libc::M_MMAP_THRESHOLD, 8 << 20), (libc::M_TRIM_THRESHOLD, 16 << 20)]
+    {
         // SAFETY: it only sets a number in the allocator, under the allocator's own lock.
         unsafe { libc::mallopt(option, value) };
     }
+}
+
+/// Gives the heap's free pages back to the system.
+pub(super) fn trim_heap() {
+    // SAFETY: it touches only free blocks, under the allocator's own lock.
+    #[cfg(target_env = "gnu")]
+    unsafe {
+        libc::malloc_trim(0)
+    };
 }
 
 /// Lets this one child inherit `descriptors`, and has it ignore SIGTERM.

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use plugyard_api::socket::Stream;
 use plugyard_api::wire::{MAX_MCP_MESSAGE_BYTES, Role};
-use plugyard_api::{Connector, Result};
+use plugyard_api::{Connector, Error, Result};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader, BufWriter};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until};
@@ -24,6 +24,11 @@ const QUEUED_LINES: usize = 32;
 const READ_BYTES: usize = 64 * 1024;
 
 pub async fn run(connector: &Connector, scope: ScopeArguments) -> Result<ExitCode> {
+    // Waking a task is free, where waking the runtime's main future takes a system call.
+    tokio::spawn(relay(connector.clone(), scope)).await.map_err(Error::internal)?
+}
+
+async fn relay(connector: Connector, scope: ScopeArguments) -> Result<ExitCode> {
     let mut relay = Relay {
         connector,
         scope,
@@ -48,12 +53,12 @@ pub async fn run(connector: &Connector, scope: ScopeArguments) -> Result<ExitCod
     Ok(ExitCode::SUCCESS)
 }
 
-struct Relay<'a> {
-    connector: &'a Connector,
+struct Relay {
+    connector: Connector,
     scope: ScopeArguments,
     link: Option<Link>,
     conversation: Conversation,
-    client: BufWriter<Box<dyn AsyncWrite + Unpin>>,
+    client: BufWriter<Box<dyn AsyncWrite + Send + Unpin>>,
 }
 
 /// Tasks do the reading and the writing, so that neither direction can hold up the other.
@@ -108,7 +113,7 @@ async fn next_from(link: &mut Option<Link>) -> FromService {
     }
 }
 
-impl Relay<'_> {
+impl Relay {
     async fn reconnect(&mut self) -> Result<()> {
         let (plugin, profile) = (self.scope.plugin.clone(), self.scope.profile.clone());
         let resume = self.conversation.plugins_in_use.iter().cloned().collect();

@@ -17,7 +17,7 @@ pub fn input() -> Box<dyn AsyncRead + Send + Unpin> {
     Box::new(tokio::io::stdin())
 }
 
-pub fn output() -> Box<dyn AsyncWrite + Unpin> {
+pub fn output() -> Box<dyn AsyncWrite + Send + Unpin> {
     #[cfg(unix)]
     match unix::duplicate(&std::io::stdout()) {
         Some(unix::End::Pipe(pipe)) => {

@@ -210,14 +210,25 @@ impl Offer {
     }
 
     pub fn fingerprint(&self, kind: Kind) -> &str {
-        self.fingerprints[kind as usize]
-            .get_or_init(|| sha256(Value::from(self.list(kind, Era::Modern)).to_string()))
+        self.fingerprints[kind as usize].get_or_init(|| {
+            // One at a time, since a definition is several times larger as a value than as text.
+            let texts: Vec<_> =
+                self.listed(kind).map(|item| item.definition(kind, Era::Modern).to_string()).collect();
+            sha256(format!("[{}]", texts.join(",")))
+        })
     }
 
     /// The fingerprint leaves out resources, which are not in a model's prompt.
     pub fn served(&self) -> Served {
+        let mut by_provider: HashMap<&str, [Vec<&Item>; 4]> = HashMap::new();
+        for kind in Kind::ALL {
+            for item in self.listed(kind) {
+                by_provider.entry(item.provider.name()).or_default()[kind as usize].push(item);
+            }
+        }
         let plugin = |provider: &Arc<dyn Provider>| {
-            let of = |kind| self.listed(kind).filter(|item| item.provider.name() == provider.name());
+            let items = by_provider.get(provider.name());
+            let of = |kind: Kind| items.into_iter().flat_map(move |items| &items[kind as usize]);
             let definitions =
                 of(Kind::Tool).filter_map(|item| provider.listing().find(Kind::Tool, &item.own));
             ServedPlugin {

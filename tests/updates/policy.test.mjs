@@ -91,6 +91,15 @@ test("a policy", async (t) => {
     assert.ok(!warningCodes(await world.review("memory", ["--offline"])).includes("policy"));
   });
 
+  await t.test("holds for the very next search", async () => {
+    const findsMemory = async () =>
+      (await world.json(["search", "memory"])).some(({ name }) => name === "memory");
+    impose({ allowed_catalogs: [] });
+    assert.equal(await findsMemory(), false);
+    impose({ allowed_catalogs: ["built-in"] });
+    assert.equal(await findsMemory(), true);
+  });
+
   await t.test("that is malformed allows nothing", async () => {
     for (const text of ["", "{", '{"require_signature": true}', '{"forbid_host_mode": "yes"}', "[]"]) {
       impose(text);

@@ -47,6 +47,7 @@ impl Findings {
 }
 
 pub async fn diagnose(engine: &Engine, request: &Request) -> Result<Diagnosis> {
+    // A plugin's state goes by the last reading.
     engine.policies.reload();
     let mut findings = Findings { all: Vec::new(), area: Area::Service, subject: None };
     let (sandbox, secrets) =

@@ -9,20 +9,33 @@ use plugyard_manifest::{Mode, Plan, SignatureState, decode};
 use crate::catalog;
 use crate::sync::lock;
 
+/// The rules as they were last read.
+pub struct Policies(Mutex<Rules>);
+
 /// Every file must allow a thing, so naming one more can only take away.
-pub struct Policies(Mutex<Vec<PolicyFile>>);
+#[derive(Clone)]
+pub struct Rules {
+    pub files: Vec<PolicyFile>,
+}
 
 impl Policies {
     pub fn load() -> Self {
         Self(Mutex::new(read_all()))
     }
 
-    pub fn reload(&self) -> Vec<PolicyFile> {
-        let files = read_all();
-        lock(&self.0).clone_from(&files);
-        files
+    pub fn reload(&self) -> Rules {
+        let rules = read_all();
+        lock(&self.0).clone_from(&rules);
+        rules
     }
 
+    /// By the last reading, so that a call never waits for the disk. Every other check begins with [`Self::reload`].
+    pub fn check_plan(&self, plan: &Plan) -> Result<()> {
+        lock(&self.0).check_plan(plan)
+    }
+}
+
+impl Rules {
     pub fn check_plan(&self, plan: &Plan) -> Result<()> {
         let (name, key) = (&plan.name, plan.signer.key.as_ref().map(|key| key.as_str()));
         self.check(|policy| {
@@ -65,7 +78,7 @@ impl Policies {
     }
 
     fn check(&self, objection: impl Fn(&Policy) -> Option<String>) -> Result<()> {
-        for PolicyFile { path, policy, problem } in lock(&self.0).iter() {
+        for PolicyFile { path, policy, problem } in &self.files {
             let unreadable = || {
                 Some(format!(
                     "cannot be read, so nothing is allowed: {}",
@@ -93,14 +106,15 @@ fn allows(policy: &Policy, catalog: &str) -> bool {
         .is_none_or(|allowed| allowed.iter().any(|allowed| catalog::base_of(allowed) == catalog))
 }
 
-fn read_all() -> Vec<PolicyFile> {
+fn read_all() -> Rules {
     let system = match std::env::consts::OS {
         "macos" => "/Library/Application Support/Plugyard/policy.json",
         "windows" => r"C:\ProgramData\Plugyard\policy.json",
         _ => "/etc/plugyard/policy.json",
     };
     let named = std::env::var_os("PLUGYARD_POLICY").filter(|path| !path.is_empty());
-    [PathBuf::from(system)].into_iter().chain(named.map(PathBuf::from)).filter_map(read).collect()
+    let paths = [PathBuf::from(system)].into_iter().chain(named.map(PathBuf::from));
+    Rules { files: paths.filter_map(read).collect() }
 }
 
 fn read(path: PathBuf) -> Option<PolicyFile> {

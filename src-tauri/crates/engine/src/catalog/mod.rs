@@ -105,8 +105,7 @@ pub async fn read(
     catalog: &str,
     offline: bool,
 ) -> Result<Contents> {
-    engine.policies.reload();
-    engine.policies.check_catalog(catalog)?;
+    engine.policies.reload().check_catalog(catalog)?;
     let reader = Reader::of(engine)?;
     let not_found = |message: String| {
         Error::new(
@@ -159,7 +158,7 @@ pub fn problem_of(engine: &Engine, plan: &Plan) -> Option<String> {
 }
 
 pub fn statuses(engine: &Engine) -> Result<Vec<CatalogStatus>> {
-    engine.policies.reload();
+    let rules = engine.policies.reload();
     let plain = |name: &str, plugin_count| CatalogStatus {
         name: name.to_owned(),
         location: None,
@@ -168,7 +167,7 @@ pub fn statuses(engine: &Engine) -> Result<Vec<CatalogStatus>> {
         synced_at: None,
         expires: None,
         problem: None,
-        forbidden: engine.policies.check_catalog(name).is_err(),
+        forbidden: rules.check_catalog(name).is_err(),
     };
     let progress = engine.registry.progress();
     let registry = CatalogStatus {
@@ -177,7 +176,7 @@ pub fn statuses(engine: &Engine) -> Result<Vec<CatalogStatus>> {
         problem: progress.problem,
         ..plain(REGISTRY, engine.registry.count())
     };
-    let teams = engine.store.catalogs()?.into_iter().map(|team| team.status(engine));
+    let teams = engine.store.catalogs()?.into_iter().map(|team| team.status(&rules));
     Ok([plain(BUILT_IN, built_in::entries().len() as u32)]
         .into_iter()
         .chain(teams)
@@ -189,7 +188,7 @@ pub async fn add(engine: &Engine, request: &Request, asked: AddCatalog) -> Resul
     let _turn = engine.lock_plugin(TEAM_TURN).await;
     let added = team::add(engine, request, asked).await?;
     engine.announce(Event::CatalogsChanged);
-    Ok(added.status(engine))
+    Ok(added.status(&engine.policies.reload()))
 }
 
 pub async fn remove(engine: &Engine, name: &str) -> Result<()> {
@@ -236,7 +235,7 @@ pub async fn sync(
 
 async fn sync_one(engine: &Engine, request: &Request, name: &str, registry_url: Option<&str>) -> Result<()> {
     let synced = if name == REGISTRY {
-        engine.policies.check_catalog(REGISTRY)?;
+        engine.policies.reload().check_catalog(REGISTRY)?;
         registry::sync(engine, request, registry_url).await
     } else {
         let _turn = engine.lock_plugin(TEAM_TURN).await;

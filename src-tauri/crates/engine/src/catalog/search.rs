@@ -4,13 +4,18 @@ use plugyard_api::{CatalogEntry, Result, SearchRequest};
 
 use super::{BUILT_IN, REGISTRY, built_in, origin_of};
 use crate::engine::Engine;
+use crate::policy::Rules;
 
 const MAX_RESULTS: u32 = 500;
 const MAX_WORDS: usize = 12;
 
 /// Of the built-in and team catalogs that the policy allows.
 pub fn entries(engine: &Engine) -> Result<Vec<CatalogEntry>> {
-    let is_allowed = |catalog: &str| engine.policies.check_catalog(catalog).is_ok();
+    allowed_entries(engine, &engine.policies.reload())
+}
+
+fn allowed_entries(engine: &Engine, rules: &Rules) -> Result<Vec<CatalogEntry>> {
+    let is_allowed = |catalog: &str| rules.check_catalog(catalog).is_ok();
     let plugins = engine.store.plugins();
     let mark = |catalog: &str, entry: CatalogEntry| {
         let installed = plugins.iter().any(|plugin| origin_of(&plugin.plan) == Some((&entry.name, catalog)));
@@ -32,13 +37,14 @@ pub fn search(engine: &Engine, SearchRequest { text, limit }: SearchRequest) -> 
     };
     let names =
         |entry: &CatalogEntry| format!("{} {}", entry.name, entry.title.as_deref().unwrap_or_default());
-    let mut found = entries(engine)?;
+    let rules = engine.policies.reload();
+    let mut found = allowed_entries(engine, &rules)?;
     found.retain(|entry| {
         has_all(format!("{} {}", names(entry), entry.description.as_deref().unwrap_or_default()))
     });
     found.sort_by_key(|entry| !has_all(names(entry)));
     found.truncate(limit);
-    if !words.is_empty() && engine.policies.check_catalog(REGISTRY).is_ok() {
+    if !words.is_empty() && rules.check_catalog(REGISTRY).is_ok() {
         let plugins = engine.store.plugins();
         let hits = engine.registry.search(&text, limit - found.len()).into_iter();
         found.extend(hits.map(|entry| CatalogEntry {

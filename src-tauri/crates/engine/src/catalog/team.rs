@@ -14,6 +14,7 @@ use super::index::{INDEX_FILE, Index};
 use super::{BUILT_IN, REGISTRY, base_of};
 use crate::clock;
 use crate::engine::{Engine, Request};
+use crate::policy::Rules;
 use crate::source::{Contents, Files, Reader, Target, download, real_path};
 use crate::sync::blocking;
 
@@ -41,8 +42,9 @@ pub async fn add(engine: &Engine, request: &Request, asked: AddCatalog) -> Resul
         Some(url) => download::check_url(url).map(|_| base.to_owned())?,
         None => real_path(&request.absolute_path(base, &engine.user_home))?.display().to_string(),
     };
-    engine.policies.reload();
-    engine.policies.check_catalog(&location).and(engine.policies.check_key(key.as_str()))?;
+    let rules = engine.policies.reload();
+    rules.check_catalog(&location)?;
+    rules.check_key(key.as_str())?;
     let index = fetch_index(request, &location, &key, None).await?;
     let name = asked.name.unwrap_or_else(|| name_from(&index.name));
     check_name(&name)
@@ -83,7 +85,7 @@ pub async fn add(engine: &Engine, request: &Request, asked: AddCatalog) -> Resul
 impl TeamCatalog {
     /// If the new index is refused, the last good one stays.
     pub async fn sync(mut self, engine: &Engine, request: &Request) -> Result<()> {
-        engine.policies.check_catalog(&self.location)?;
+        engine.policies.reload().check_catalog(&self.location)?;
         let fetched = fetch_index(request, &self.location, &self.key, Some(&self.index)).await;
         (self.tried_at, self.problem) =
             (clock::now(), fetched.as_ref().err().map(|error| error.message.clone()));
@@ -108,7 +110,7 @@ impl TeamCatalog {
         })
     }
 
-    pub fn status(&self, engine: &Engine) -> CatalogStatus {
+    pub fn status(&self, rules: &Rules) -> CatalogStatus {
         let expired = self
             .index
             .has_expired()
@@ -121,7 +123,7 @@ impl TeamCatalog {
             synced_at: Some(clock::text(self.synced_at)),
             expires: Some(self.index.expires.clone()),
             problem: self.problem.clone().or(expired),
-            forbidden: engine.policies.check_catalog(&self.location).is_err(),
+            forbidden: rules.check_catalog(&self.location).is_err(),
         }
     }
 

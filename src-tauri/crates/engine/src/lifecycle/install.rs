@@ -128,8 +128,7 @@ pub(super) async fn prepare(
     let plan = &kept.plan;
     request.step(Step::Verifying);
     let bundle = kept.read_unchanged_source(engine, request).await?;
-    engine.policies.reload();
-    engine.policies.check_plan(plan)?;
+    engine.policies.reload().check_plan(plan)?;
     check_protection(engine, plan).await?;
     let previous = engine.store.find_plugin(&plan.name);
     if previous.as_ref().is_some_and(|previous| !plan.may_replace(&previous.plan)) {

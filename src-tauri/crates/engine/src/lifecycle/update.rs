@@ -179,8 +179,7 @@ pub async fn roll_back(
         let hint = format!("One is kept for 30 days after an update. `plugyard update {name} --from SOURCE` installs any other.");
         Error::new(ErrorCode::NotFound, format!("`{name}` has no previous version to go back to."), hint)
     })?;
-    engine.policies.reload();
-    engine.policies.check_plan(&previous.plan)?;
+    engine.policies.reload().check_plan(&previous.plan)?;
     let (copy, data_folder) = (data::copy_of(&previous.plan), &current.plan.data_folder);
     let swap_data = async {
         if restore_data {

@@ -9,13 +9,14 @@ use super::{KeptPlugin, KeptReview};
 use crate::confinement;
 use crate::engine::{Engine, Request};
 use crate::lifecycle::{self, Settings};
+use crate::policy::Rules;
 
 /// `settings` has those of each plugin, in order.
 pub async fn show(engine: &Engine, request: &Request, kept: &KeptReview, settings: Vec<Settings>) -> Review {
-    engine.policies.reload();
+    let rules = engine.policies.reload();
     let mut plugins = Vec::new();
     for (plugin, settings) in kept.plugins.iter().zip(settings) {
-        plugins.push(show_plugin(engine, request, plugin, settings).await);
+        plugins.push(show_plugin(engine, request, &rules, plugin, settings).await);
     }
     let profiles = kept.profiles.iter().map(|profile| profile.name.clone()).collect();
     Review { digest: kept.digest(), plugins, skipped: kept.skipped.clone(), profiles }
@@ -24,6 +25,7 @@ pub async fn show(engine: &Engine, request: &Request, kept: &KeptReview, setting
 async fn show_plugin(
     engine: &Engine,
     request: &Request,
+    rules: &Rules,
     kept: &KeptPlugin,
     settings: Settings,
 ) -> PluginReview {
@@ -48,8 +50,7 @@ async fn show_plugin(
         .flat_map(|installed| lifecycle::changes_of(engine, installed, plan, &settings))
         .collect();
     view.add_warnings(
-        engine
-            .policies
+        rules
             .check_plan(plan)
             .err()
             .iter()

@@ -80,7 +80,6 @@ impl Handler for Call {
     }
 
     async fn list_catalog(&self, _: Empty) -> Result<Vec<CatalogEntry>> {
-        self.engine.policies.reload();
         catalog::entries(&self.engine)
     }
 
@@ -105,7 +104,7 @@ impl Handler for Call {
     }
 
     async fn list_policies(&self, _: Empty) -> Result<Vec<PolicyFile>> {
-        Ok(self.engine.policies.reload())
+        Ok(self.engine.policies.reload().files)
     }
 
     async fn check_updates(&self, asked: CheckUpdates) -> Result<Vec<UpdateStatus>> {

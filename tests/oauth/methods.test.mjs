@@ -142,7 +142,11 @@ test("without a keychain, a sign-in waits for a vault and is kept there", async 
   await signIn(world, "notes");
   await world.restartService();
   assert.equal(await stateOf(world, "notes"), "locked");
+  const { state, reason } = await accountOf(world, "notes");
+  assert.deepEqual([state, reason], ["signed-in", "The vault is locked."]);
+  assert.match((await world.run(["accounts"])).stdout, /plugyard unlock/);
   await world.json(["unlock"], passphrase);
+  assert.equal((await accountOf(world, "notes")).reason, null);
   provider.expire();
   assert.equal(textOf(await world.call("notes", "echo", { message: "hi" })), "Echo: hi");
   for (const secret of provider.secrets()) assert.deepEqual(filesHolding(world.state, secret), []);

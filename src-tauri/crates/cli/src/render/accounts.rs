@@ -43,12 +43,13 @@ pub fn accounts(accounts: &[Account]) -> String {
             [account.provider.clone(), account.who.clone(), expiry].map(Option::unwrap_or_default);
         [account.plugin.clone(), word(account.state), provider, who, expiry, account.scopes.join(" ")]
     };
-    let waiting = accounts.iter().filter(|account| account.state != AccountState::SignedIn).map(|account| {
-        format!(
-            "{} Run `plugyard login {}`.",
-            account.reason.as_deref().unwrap_or("It is not signed in."),
-            account.plugin
-        )
+    let waiting = accounts.iter().filter_map(|Account { plugin, state, reason, .. }| match state {
+        // All that it can wait for is a locked vault.
+        AccountState::SignedIn => reason.as_ref().map(|reason| format!("{reason} Run `plugyard unlock`.")),
+        _ => {
+            let reason = reason.as_deref().unwrap_or("It is not signed in.");
+            Some(format!("{reason} Run `plugyard login {plugin}`."))
+        }
     });
     joined([
         table(["PLUGIN", "STATE", "PROVIDER", "WHO", "EXPIRY", "SCOPES"], accounts.iter().map(row)),

@@ -109,7 +109,8 @@ impl Accounts {
 
     /// `None` if it has never needed one.
     pub fn describe(&self, plugin: &Installed) -> Option<plugyard_api::Account> {
-        let record = self.find(plugin.name()).map(|account| account.record()).unwrap_or_default();
+        let account = self.find(plugin.name());
+        let record = account.as_ref().map(|account| account.record()).unwrap_or_default();
         let has_asked = record != Record::default() && plugin.plan.can_sign_in();
         if record.sign_in.is_none() && !has_asked && plugin.plan.manifest.oauth.is_none() {
             return None;
@@ -118,6 +119,8 @@ impl Accounts {
             humantime::format_rfc3339_seconds(time.max(SystemTime::UNIX_EPOCH)).to_string()
         };
         let sign_in = record.sign_in.as_ref();
+        // The sign-in stands, and another would not help, so this leaves the state as it is.
+        let locked = account.and_then(|account| account.check_readable().err());
         Some(plugyard_api::Account {
             plugin: plugin.name().to_owned(),
             state: match (sign_in, &record.demand, &record.client) {
@@ -144,7 +147,7 @@ impl Accounts {
                 .client
                 .filter(|client| client.origin == ClientOrigin::User)
                 .map(|client| client.id),
-            reason: record.demand,
+            reason: record.demand.or(locked.map(|error| error.message)),
         })
     }
 

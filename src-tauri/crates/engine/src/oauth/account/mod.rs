@@ -116,6 +116,12 @@ impl Account {
         Error::new(ErrorCode::NeedsSignIn, format!("`{}` needs a sign-in{why}.", self.name), hint)
     }
 
+    /// The error that reading its tokens is already known to give.
+    pub(super) fn check_readable(&self) -> Result<()> {
+        let entry = self.read(|record, entry| entry.filter(|_| record.sign_in.is_some()).cloned());
+        self.engine().secrets.check_readable(entry.as_ref())
+    }
+
     async fn credentials(&self) -> Result<Credentials> {
         let entry = {
             let state = lock(&self.state);

@@ -29,6 +29,7 @@ mod review;
 mod secrets;
 mod service;
 mod session;
+mod settings;
 mod setup;
 mod source;
 mod store;

@@ -17,10 +17,9 @@ use plugyard_manifest::foreign::ImportedServer;
 use self::place::identity;
 use crate::clients::{self, Editor, Planned, known};
 use crate::engine::{Engine, Request};
-use crate::lifecycle::{self, Settings};
 use crate::review::{KeptPlugin, KeptReview, source_changed};
 use crate::store::Installed;
-use crate::supervisor;
+use crate::{lifecycle, supervisor};
 
 pub async fn apply(engine: &Engine, request: &Request, approval: Approval) -> Result<Adoption> {
     let kept = KeptReview::load(&engine.home, &approval.digest)?;
@@ -69,8 +68,7 @@ async fn adopt_one(
 ) -> Result<ClientEdits> {
     let first = kept.origin.places.first().ok_or_else(source_changed)?;
     let server = first.server_now(engine, &engine.environment.of(&request.caller).await)?;
-    let settings =
-        Settings::as_reviewed(engine, kept).change(engine, request, &kept.plan, changes.clone()).await?;
+    let settings = kept.settings(engine).change(engine, request, &kept.plan, changes.clone()).await?;
     let is_set = |name: &str| {
         settings.values.contains_key(name) || settings.secret_names().any(|secret| secret == name)
     };

@@ -7,7 +7,7 @@ use plugyard_api::{Approval, Error, ErrorCode, Event, Result, SettingChanges, St
 use plugyard_manifest::{Code, Mode, Plan};
 
 use super::tidy::{DataMark, tidy};
-use super::{Settings, try_and_switch};
+use super::try_and_switch;
 use crate::confinement::check_protection;
 use crate::engine::{Engine, Request};
 use crate::packages::{self, Toolbox};
@@ -144,10 +144,8 @@ pub(super) async fn prepare(
             ),
         ));
     }
-    let settings = Settings::as_reviewed(engine, kept)
-        .with_keys(bundle.keys)
-        .change(engine, request, plan, changes)
-        .await?;
+    let settings =
+        kept.settings(engine).with_keys(bundle.keys).change(engine, request, plan, changes).await?;
     let grants = settings.grants.clone();
     // Before the slow part, so that a missing keychain is found at once.
     let (values, secrets) = settings.save_secrets(engine, request, &plan.name).await?;

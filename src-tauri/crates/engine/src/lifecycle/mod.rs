@@ -9,7 +9,6 @@ mod data;
 mod install;
 mod profiles;
 mod rights;
-mod settings;
 mod tidy;
 mod tuning;
 mod update;
@@ -22,16 +21,15 @@ use plugyard_api::{ActivityKind, Configure, Event, Remove, Removed, Result, Step
 use plugyard_manifest::Permission;
 pub use profiles::{remove_profile, save_profile};
 pub use rights::{allow, decide, revoke};
-pub use settings::{Settings, check_path};
 pub use tidy::tidy_all;
 pub use tuning::{set_alias, set_limits, set_tool};
-pub use update::{changes_of, has_data_copy, retire_previous, roll_back, update};
+pub use update::{has_data_copy, retire_previous, roll_back, update};
 
 use self::tidy::{DataMark, tidy};
-use crate::confinement::pin_real_paths;
-use crate::confinement::widenings;
+use crate::confinement::{pin_real_paths, widenings};
 use crate::desktop::{Notice, notify};
 use crate::engine::{Engine, Request};
+use crate::settings::Settings;
 use crate::store::{History, Installed};
 use crate::supervisor;
 

@@ -8,12 +8,12 @@ use plugyard_api::{
     ActivityKind, ApplyUpdate, Approval, Edit, Error, ErrorCode, Event, Result, Rollback, Step, ToolReview,
     Updated,
 };
-use plugyard_manifest::{Change, Plan, diff};
+use plugyard_manifest::{Change, Plan};
 
 use super::install::{check_installable, note_source, prepare};
 use super::tidy::{delete, tidy};
-use super::{Settings, data, record};
-use crate::confinement::{pin_real_paths, widenings};
+use super::{data, record};
+use crate::confinement::pin_real_paths;
 use crate::engine::{Engine, Request};
 use crate::review::{KeptPlugin, KeptReview, source_changed};
 use crate::store::{History, Installed, Previous};
@@ -21,16 +21,6 @@ use crate::{clock, pinning, supervisor};
 
 /// New calls wait meanwhile, so it cannot be for ever.
 const CALLS_IN_FLIGHT_LIMIT: Duration = Duration::from_secs(120);
-
-pub fn changes_of(engine: &Engine, installed: &Installed, next: &Plan, settings: &Settings) -> Vec<Change> {
-    let mut changes = diff(installed.side(), settings.side(next), &engine.user_home);
-    // The diff goes by spelling alone, and only the disk shows the rest.
-    let wider = widenings(engine, &installed.granted(), &next.granted(&settings.values, &settings.grants));
-    let unlisted: Vec<_> =
-        wider.iter().map(Change::new_right).filter(|change| !changes.contains(change)).collect();
-    changes.splice(..0, unlisted);
-    changes
-}
 
 pub async fn update(engine: &Engine, request: &Request, asked: ApplyUpdate) -> Result<Updated> {
     let kept = KeptReview::load(&engine.home, &asked.digest)?;
@@ -50,9 +40,8 @@ async fn try_and_update(
     asked: ApplyUpdate,
 ) -> Result<Updated> {
     let (plan, old) = (&kept.plan, engine.store.plugin(&kept.plan.name)?);
-    let settings =
-        Settings::as_reviewed(engine, kept).change(engine, request, plan, asked.settings.clone()).await?;
-    let changes = changes_of(engine, &old, plan, &settings);
+    let settings = kept.settings(engine).change(engine, request, plan, asked.settings.clone()).await?;
+    let changes = settings.changes_from(engine, &old, plan);
     check_accepted(&old, plan, &changes, asked.accept_changes)?;
 
     let approval =

@@ -11,6 +11,7 @@ use super::source_changed;
 use crate::adopt::Place;
 use crate::engine::{Engine, Request};
 use crate::packages::Recipe;
+use crate::settings::Settings;
 use crate::source::{Bundle, Candidate, Preset, Reader, Source};
 
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
@@ -93,6 +94,13 @@ impl KeptPlugin {
 
     pub fn way(&self) -> Option<&str> {
         self.choices.way.as_deref()
+    }
+
+    /// With what its source brings along. The source's keys count as set, and have no values yet.
+    pub fn settings(&self, engine: &Engine) -> Settings {
+        Settings::carried_over(engine, &self.plan)
+            .with_preset(self.origin.preset.as_ref())
+            .with_keys(self.origin.keys.iter().map(|name| (name.clone(), String::new())))
     }
 
     fn has_the_plans_lock(&self) -> bool {

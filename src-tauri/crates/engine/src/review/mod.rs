@@ -19,7 +19,6 @@ pub use self::planner::{Choices, FILES_FOLDER};
 use crate::adopt::Place;
 use crate::confinement;
 use crate::engine::{Engine, Request};
-use crate::lifecycle::Settings;
 use crate::packages::lock_file_name;
 use crate::source::{Candidate, Contents, Source};
 
@@ -158,8 +157,7 @@ pub async fn present(
     let divided = kept.divide(SettingChanges { values, ..SettingChanges::default() })?;
     let mut all = Vec::new();
     for (plugin, changes) in kept.plugins.iter_mut().zip(divided) {
-        let settings =
-            Settings::as_reviewed(engine, plugin).change(engine, request, &plugin.plan, changes).await?;
+        let settings = plugin.settings(engine).change(engine, request, &plugin.plan, changes).await?;
         match expect_digest {
             Some(_) => check_no_wider(engine, plugin, &settings.values)?,
             None => plugin.shown_values.clone_from(&settings.values),
@@ -173,11 +171,8 @@ pub async fn present(
 /// A digest covers settings as placeholders. Where the review showed a value, another may not grant more.
 fn check_no_wider(engine: &Engine, kept: &KeptPlugin, values: &Values) -> Result<()> {
     let as_shown: Values = values.clone().into_iter().chain(kept.shown_values.clone()).collect();
-    let wider = crate::confinement::widenings(
-        engine,
-        &kept.plan.permissions(&as_shown),
-        &kept.plan.permissions(values),
-    );
+    let wider =
+        confinement::widenings(engine, &kept.plan.permissions(&as_shown), &kept.plan.permissions(values));
     let Some(right) = wider.first() else { return Ok(()) };
     let message = format!("These settings grant more than the review showed: {right}.");
     Err(Error::new(
@@ -192,7 +187,7 @@ pub async fn preview(engine: &Engine, request: &Request, digest: &str, values: V
     let settings = kept.plugins.iter().enumerate().map(|(index, plugin)| {
         let mut own = values.clone();
         own.retain(|key, _| kept.owner(key) == Ok(index));
-        Settings::as_reviewed(engine, plugin).with_typed(engine, request, &plugin.plan, own)
+        plugin.settings(engine).with_typed(engine, request, &plugin.plan, own)
     });
     Ok(view::show(engine, request, &kept, settings.collect()).await)
 }

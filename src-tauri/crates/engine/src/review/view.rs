@@ -8,8 +8,8 @@ use plugyard_manifest::{Code, Mode, Plan, ViewContext, Warning, WarningCode};
 use super::{KeptPlugin, KeptReview};
 use crate::confinement;
 use crate::engine::{Engine, Request};
-use crate::lifecycle::{self, Settings};
 use crate::policy::Rules;
+use crate::settings::Settings;
 
 /// `settings` has those of each plugin, in order.
 pub async fn show(engine: &Engine, request: &Request, kept: &KeptReview, settings: Vec<Settings>) -> Review {
@@ -45,10 +45,8 @@ async fn show_plugin(
     view.add_warnings(
         installed.iter().filter_map(|installed| replacement_warning(&installed.plan, plan)).collect(),
     );
-    let changes = installed
-        .iter()
-        .flat_map(|installed| lifecycle::changes_of(engine, installed, plan, &settings))
-        .collect();
+    let changes =
+        installed.iter().flat_map(|installed| settings.changes_from(engine, installed, plan)).collect();
     view.add_warnings(
         rules
             .check_plan(plan)

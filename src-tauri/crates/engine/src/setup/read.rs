@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::{FORMAT, HOME, Setup, SetupPlugin, files_digest, rewrite_paths};
 use crate::catalog;
-use crate::lifecycle::check_path;
+use crate::settings::check_path;
 use crate::source::{Bundle, Candidate, Contents, Files, Reader};
 
 /// `None` when it is no set-up.

@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use plugyard_api::{Error, ErrorCode, Result, Secret, SettingChanges, Step};
-use plugyard_manifest::{Grants, Plan, Setting, SettingType, Side, Values, nearest};
-
+use plugyard_manifest::{Change, Grants, Plan, Setting, SettingType, Side, Values, diff, nearest};
 use semver::Version;
 
+use crate::confinement::widenings;
 use crate::engine::{Engine, Request};
-use crate::review::KeptPlugin;
-use crate::source::real_path;
-use crate::store::SecretEntry;
+use crate::source::{Preset, real_path};
+use crate::store::{Installed, SecretEntry};
 
 #[derive(Default)]
 pub struct Settings {
@@ -39,15 +38,13 @@ impl Settings {
         Self { values, grants: installed.grants.clone(), stored_secrets, new_secrets: BTreeMap::new() }
     }
 
-    /// With what its source brings along. The source's keys count as set, and have no values yet.
-    pub fn as_reviewed(engine: &Engine, kept: &KeptPlugin) -> Self {
-        let mut settings = Self::carried_over(engine, &kept.plan);
-        if let Some(preset) = &kept.origin.preset {
-            settings.values.extend(preset.values.clone());
-            settings.grants.revoked.extend(preset.grants.revoked.iter().cloned());
-            preset.grants.allowed.iter().for_each(|permission| settings.grants.allow(permission.clone()));
+    pub fn with_preset(mut self, preset: Option<&Preset>) -> Self {
+        if let Some(preset) = preset {
+            self.values.extend(preset.values.clone());
+            self.grants.revoked.extend(preset.grants.revoked.iter().cloned());
+            preset.grants.allowed.iter().for_each(|permission| self.grants.allow(permission.clone()));
         }
-        settings.with_keys(kept.origin.keys.iter().map(|name| (name.clone(), String::new())))
+        self
     }
 
     pub fn with_keys(mut self, keys: impl IntoIterator<Item = (String, String)>) -> Self {
@@ -55,8 +52,16 @@ impl Settings {
         self
     }
 
-    pub fn side<'a>(&'a self, plan: &'a Plan) -> Side<'a> {
-        Side { plan, values: &self.values, grants: &self.grants }
+    /// How `next` with these settings differs from what is installed. The review shows it, and an update is gated on it.
+    pub fn changes_from(&self, engine: &Engine, installed: &Installed, next: &Plan) -> Vec<Change> {
+        let side = Side { plan: next, values: &self.values, grants: &self.grants };
+        let mut changes = diff(installed.side(), side, &engine.user_home);
+        // The diff goes by spelling alone, and only the disk shows the rest.
+        let wider = widenings(engine, &installed.granted(), &next.granted(&self.values, &self.grants));
+        let unlisted: Vec<_> =
+            wider.iter().map(Change::new_right).filter(|change| !changes.contains(change)).collect();
+        changes.splice(..0, unlisted);
+        changes
     }
 
     pub fn secret_names(&self) -> impl Iterator<Item = String> {

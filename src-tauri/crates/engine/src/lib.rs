@@ -2,6 +2,7 @@
 
 mod activity;
 mod adopt;
+mod audit;
 mod catalog;
 mod clients;
 mod clock;

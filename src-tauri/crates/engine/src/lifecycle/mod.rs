@@ -27,11 +27,10 @@ pub use update::{has_data_copy, retire_previous, roll_back, update};
 
 use self::tidy::{DataMark, tidy};
 use crate::confinement::{pin_real_paths, widenings};
-use crate::desktop::{Notice, notify};
 use crate::engine::{Engine, Request};
 use crate::settings::Settings;
 use crate::store::{History, Installed};
-use crate::supervisor;
+use crate::{audit, clients, supervisor};
 
 /// Returns the wider rights that still need approval, in which case nothing was changed.
 pub async fn configure(engine: &Engine, request: &Request, asked: Configure) -> Result<Vec<Permission>> {
@@ -60,7 +59,7 @@ pub async fn configure(engine: &Engine, request: &Request, asked: Configure) -> 
     tidy(engine, &asked.name).await;
     saved?;
     widened.iter().for_each(|permission| {
-        record(engine, ActivityKind::Approval, &asked.name, &format!("Allowed: {permission}."))
+        audit::record(engine, ActivityKind::Approval, &asked.name, &format!("Allowed: {permission}."))
     });
     Ok(Vec::new())
 }
@@ -84,8 +83,8 @@ pub async fn remove(engine: &Engine, request: &Request, asked: Remove) -> Result
     }
     let secrets_pending = tidy(engine, &name).await;
     deleted?;
-    let clients = crate::clients::drop_plugin(engine, request, &name).await;
-    let clients = Some(clients).filter(|edits| !edits.files.is_empty() || !edits.skipped.is_empty());
+    let edits = clients::drop_plugin(engine, request, &name).await;
+    let clients = Some(edits).filter(|edits| !edits.files.is_empty() || !edits.skipped.is_empty());
     Ok(Removed { name, secrets_pending, clients })
 }
 
@@ -145,16 +144,6 @@ async fn try_and_switch(
         let _ = engine.supervisor.start(&name).await;
     }
     switched
-}
-
-/// Every change of rights is logged and every widening announced, since any program could have asked for it.
-pub fn record(engine: &Engine, kind: ActivityKind, name: &str, note: &str) {
-    engine.logs.writer(name, crate::mask::Mask::default()).note(note);
-    engine.activity.note(kind, Some(name), note);
-    if kind == ActivityKind::Approval {
-        notify(engine, name, Notice::Widened(note));
-    }
-    tracing::info!("{name}: {note}");
 }
 
 /// For a change that only a new process takes up. It is saved either way, and the plugin's state shows a failure.

@@ -5,7 +5,8 @@ use std::path::{Component, Path, PathBuf};
 use plugyard_api::{ActivityKind, BlockedHost, Decide, Decision, Error, ErrorCode, Event, Result};
 use plugyard_manifest::{Mode, Permission, newly_granted};
 
-use super::{record, restart_if_running};
+use super::restart_if_running;
+use crate::audit;
 use crate::confinement::{NEVER_GRANTED, can_grant, pin_real_paths, widenings};
 use crate::engine::{Engine, Request};
 use crate::source::real_path;
@@ -88,7 +89,7 @@ pub async fn decide(
     if matches!(decision, Decision::Once | Decision::Always) {
         // Also for `always`: a trial start that waits for this host holds the lock that saving it needs.
         engine.blocked.allow_once(&name, permission.clone());
-        record(engine, ActivityKind::Approval, &name, &format!("Allowed for now: {permission}."));
+        audit::record(engine, ActivityKind::Approval, &name, &format!("Allowed for now: {permission}."));
     }
     match decision {
         Decision::Never => engine.store.block_for_good(&name, &blocked.host)?,
@@ -149,7 +150,7 @@ async fn save(
 ) -> Result<()> {
     pin_real_paths(engine, &plugin.plan, &plugin.values, &mut plugin.grants);
     let plugin = engine.store.save_plugin(plugin)?;
-    record(engine, kind, plugin.name(), note);
+    audit::record(engine, kind, plugin.name(), note);
     engine.announce(Event::PluginsChanged);
     if changed.path(&engine.user_home).is_some() {
         restart_if_running(engine, &plugin).await;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use plugyard_api::{ActivityKind, AliasTool, Error, ErrorCode, Event, Result, SetLimits, SwitchTool};
 
-use super::{record, restart_if_running};
+use super::restart_if_running;
+use crate::audit;
 use crate::engine::Engine;
 use crate::gateway::operator::not_found;
 use crate::mcp::Kind;
@@ -26,7 +27,12 @@ async fn tune(
     engine.announce(Event::PluginsChanged);
     engine.supervisor.reconsider(name);
     if after.follow && !before.follow {
-        record(engine, ActivityKind::Approval, name, "Its tools and prompts are now taken as it lists them.");
+        audit::record(
+            engine,
+            ActivityKind::Approval,
+            name,
+            "Its tools and prompts are now taken as it lists them.",
+        );
     }
     if after.sharing != before.sharing || after.follow != before.follow {
         restart_if_running(engine, &plugin).await;

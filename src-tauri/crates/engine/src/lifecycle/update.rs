@@ -10,14 +10,14 @@ use plugyard_api::{
 };
 use plugyard_manifest::{Change, Plan};
 
+use super::data;
 use super::install::{check_installable, note_source, prepare};
 use super::tidy::{delete, tidy};
-use super::{data, record};
 use crate::confinement::pin_real_paths;
 use crate::engine::{Engine, Request};
 use crate::review::{KeptPlugin, KeptReview, source_changed};
 use crate::store::{History, Installed, Previous};
-use crate::{clock, pinning, supervisor};
+use crate::{audit, clock, pinning, supervisor};
 
 /// New calls wait meanwhile, so it cannot be for ever.
 const CALLS_IN_FLIGHT_LIMIT: Duration = Duration::from_secs(120);
@@ -73,7 +73,7 @@ async fn try_and_update(
         plan.version_text(),
         grown.collect::<String>()
     );
-    record(engine, ActivityKind::Approval, plugin.name(), &note);
+    audit::record(engine, ActivityKind::Approval, plugin.name(), &note);
     Ok(Updated { switched: true, changes, tools, plugin: supervisor::summary(engine, &plugin) })
 }
 
@@ -185,7 +185,7 @@ pub async fn roll_back(
     let restored = switch(engine, request, previous.restored(&current), History::Clear, swap_data).await;
     if let Ok(plugin) = &restored {
         let left = current.plan.version_text();
-        record(
+        audit::record(
             engine,
             ActivityKind::Approval,
             &name,

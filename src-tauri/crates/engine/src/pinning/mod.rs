@@ -9,6 +9,7 @@ pub use diff::compare;
 pub use hints::hints;
 use plugyard_api::{ActivityKind, ApproveTools, Error, ErrorCode, Event, Result, ToolReview};
 
+use crate::audit;
 use crate::desktop::{Notice, notify};
 use crate::engine::Engine;
 use crate::mcp::{Kind, Listing};
@@ -58,7 +59,7 @@ pub async fn approve(engine: &Engine, ApproveTools { name, digest }: ApproveTool
         let mut listing = Listing::clone(&plugin.listing);
         listing.approve_pending();
         engine.store.save_listing(&name, &plugin.digest, listing)?;
-        crate::lifecycle::record(engine, ActivityKind::Approval, &name, "Approved the changes to its tools.");
+        audit::record(engine, ActivityKind::Approval, &name, "Approved the changes to its tools.");
         engine.announce(Event::PluginsChanged);
     }
     engine.store.plugin(&name)

@@ -8,7 +8,7 @@ use plugyard_manifest::{Code, Mode, Plan, sha256};
 use walkdir::WalkDir;
 
 use crate::engine::Engine;
-use crate::review::FILES_FOLDER;
+use crate::paths::FILES_FOLDER;
 use crate::sync::blocking;
 
 /// Before any of the plugin's own code has run.

@@ -22,6 +22,7 @@ mod mask;
 mod mcp;
 mod oauth;
 mod packages;
+mod paths;
 mod pinning;
 mod policy;
 pub mod publish;

@@ -9,7 +9,8 @@ use semver::Version;
 
 use crate::confinement::widenings;
 use crate::engine::{Engine, Request};
-use crate::source::{Preset, real_path};
+use crate::paths::real_path;
+use crate::source::Preset;
 use crate::store::{Installed, SecretEntry};
 
 #[derive(Default)]

@@ -14,8 +14,9 @@ use super::index::{INDEX_FILE, Index};
 use super::{BUILT_IN, REGISTRY, base_of};
 use crate::clock;
 use crate::engine::{Engine, Request};
+use crate::paths::real_path;
 use crate::policy::Rules;
-use crate::source::{Contents, Files, Reader, Target, download, real_path};
+use crate::source::{Contents, Files, Reader, Target, download};
 use crate::sync::blocking;
 
 const MAX_INDEX_BYTES: u64 = 16 * 1024 * 1024;

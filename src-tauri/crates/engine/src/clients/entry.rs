@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use super::known::{self, Shape, USUAL_SHAPE};
 use crate::engine::Engine;
 use crate::environment::Variables;
-use crate::source::real_path;
+use crate::paths::real_path;
 
 pub const GATEWAY_ENTRY: &str = "plugyard";
 

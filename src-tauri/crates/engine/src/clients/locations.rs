@@ -7,7 +7,7 @@ use plugyard_api::Result;
 use super::known::Client;
 use crate::engine::{Engine, Request};
 use crate::environment::Variables;
-use crate::source::real_path;
+use crate::paths::real_path;
 use crate::store::ClientRecord;
 
 pub struct Locations {

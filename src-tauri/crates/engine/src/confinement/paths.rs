@@ -6,7 +6,7 @@ use plugyard_manifest::{Grants, Permission, Plan, Values, Warning, WarningCode, 
 use plugyard_sandbox::{Access, Policy, is_protected_in};
 
 use crate::engine::Engine;
-use crate::source::real_path;
+use crate::paths::real_path;
 
 pub const NEVER_GRANTED: &str =
     "belongs to Plugyard, your keychain or the running system, which no grant opens.";

@@ -9,7 +9,7 @@ use super::restart_if_running;
 use crate::audit;
 use crate::confinement::{NEVER_GRANTED, can_grant, pin_real_paths, widenings};
 use crate::engine::{Engine, Request};
-use crate::source::real_path;
+use crate::paths::real_path;
 use crate::store::Installed;
 
 pub async fn allow(engine: &Engine, request: &Request, name: &str, permission: Permission) -> Result<()> {

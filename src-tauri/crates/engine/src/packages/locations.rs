@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::source::real_path;
+use crate::paths::real_path;
 
 /// These prefixes hold shared libraries that everything installed under them needs.
 const PACKAGE_PREFIXES: [&str; 3] = ["/home/linuxbrew/.linuxbrew", "/opt/homebrew", "/opt/local"];

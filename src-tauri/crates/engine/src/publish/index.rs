@@ -10,7 +10,8 @@ use walkdir::WalkDir;
 use super::SigningKey;
 use crate::catalog::index::{INDEX_FILE, INDEX_FORMAT, Index, IndexEntry};
 use crate::clock;
-use crate::source::{Reader, Target, real_path};
+use crate::paths::real_path;
+use crate::source::{Reader, Target};
 use crate::whole_file;
 
 #[derive(Serialize)]

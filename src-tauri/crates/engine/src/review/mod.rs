@@ -14,8 +14,8 @@ use plugyard_api::{
 use plugyard_manifest::{Code, Values};
 
 pub use self::addressing::no_such_plugin;
+pub use self::planner::Choices;
 use self::planner::Planner;
-pub use self::planner::{Choices, FILES_FOLDER};
 use crate::adopt::Place;
 use crate::confinement;
 use crate::engine::{Engine, Request};

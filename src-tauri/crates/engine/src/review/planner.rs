@@ -14,10 +14,8 @@ use super::kept::{KeptPlugin, Origin};
 use super::program::{Start, launch};
 use crate::confinement;
 use crate::engine::{Engine, Request};
+use crate::paths::FILES_FOLDER;
 use crate::source::{Bundle, Candidate, Preset, Reader, Route, Source};
-
-/// Where a source's own files go, apart from anything that a package manager reads.
-pub const FILES_FOLDER: &str = "files";
 
 /// What the user has chosen that shapes the plan.
 #[derive(Clone, Default, Serialize, Deserialize)]

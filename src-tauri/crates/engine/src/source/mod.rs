@@ -30,6 +30,7 @@ use url::Url;
 use crate::adopt::Place;
 use crate::catalog;
 use crate::engine::{Engine, Request};
+use crate::paths::real_path;
 use crate::sync::blocking;
 
 pub const PASTED: &str = "pasted text";
@@ -204,9 +205,4 @@ fn package_command(typed: &str) -> Result<Option<PackageCommand>> {
             "Write `npm:NAME@1.2.3` or `pypi:NAME==1.2.3`.",
         )
     })
-}
-
-/// Follows links. Not on Windows, where the result would start with `\\?\`, which runtimes mishandle.
-pub fn real_path(path: &std::path::Path) -> std::io::Result<PathBuf> {
-    if cfg!(windows) { std::path::absolute(path) } else { fs_err::canonicalize(path) }
 }

@@ -1,0 +1,12 @@
+//! Rules about paths that every part shares.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Where a source's own files go in an install folder, apart from anything that a package manager reads.
+pub const FILES_FOLDER: &str = "files";
+
+/// Follows links. Not on Windows, where the result would start with `\\?\`, which runtimes mishandle.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    if cfg!(windows) { std::path::absolute(path) } else { fs_err::canonicalize(path) }
+}

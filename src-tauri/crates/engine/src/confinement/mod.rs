@@ -93,7 +93,7 @@ pub fn plugin_policy(
 ) -> Policy {
     let grant = |permission: &Permission| {
         let path = permission.path(&engine.user_home)?;
-        let real_path = grants.real_paths.get(&path).cloned().unwrap_or_else(|| paths::resolve(&path));
+        let real_path = paths::target_of(&path, grants);
         let access = if matches!(permission, Permission::Write(_)) { Access::Write } else { Access::Read };
         Some(Grant { path, real_path, access })
     };

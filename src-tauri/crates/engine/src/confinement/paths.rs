@@ -16,7 +16,7 @@ pub fn can_grant(engine: &Engine, real_path: &Path) -> bool {
 }
 
 /// Follows the links in as much of `path` as exists.
-pub(super) fn resolve(path: &Path) -> PathBuf {
+fn resolve(path: &Path) -> PathBuf {
     let resolved = path.ancestors().find_map(|existing| {
         let (real, rest) = (real_path(existing).ok()?, path.strip_prefix(existing).ok()?);
         Some(real.components().chain(rest.components()).collect())
@@ -24,13 +24,16 @@ pub(super) fn resolve(path: &Path) -> PathBuf {
     resolved.unwrap_or_else(|| path.to_owned())
 }
 
-/// Records where new grants lead. One that is already recorded stays as it is, whatever it leads to now.
+/// Where a granted path leads. One that is recorded stays as it is, whatever it leads to now.
+pub(super) fn target_of(path: &Path, grants: &Grants) -> PathBuf {
+    grants.real_paths.get(path).cloned().unwrap_or_else(|| resolve(path))
+}
+
+/// Records where new grants lead.
 pub fn pin_real_paths(engine: &Engine, plan: &Plan, values: &Values, grants: &mut Grants) {
     let paths =
         plan.granted(values, grants).into_iter().filter_map(|permission| permission.path(&engine.user_home));
-    let pin = |path: PathBuf| {
-        (path.clone(), grants.real_paths.get(&path).cloned().unwrap_or_else(|| resolve(&path)))
-    };
+    let pin = |path: PathBuf| (path.clone(), target_of(&path, grants));
     grants.real_paths = paths.map(pin).collect();
 }
 
@@ -80,7 +83,7 @@ pub fn grant_warnings(
 ) -> Vec<Warning> {
     let warning = |permission: &Permission| {
         let path = permission.path(&engine.user_home)?;
-        let real = grants.real_paths.get(&path).cloned().unwrap_or_else(|| resolve(&path));
+        let real = target_of(&path, grants);
         let is_own = real.starts_with(&plan.data_folder) || real.starts_with(&plan.install_folder);
         let as_spelled = permission.path(&resolve(&engine.user_home))?;
         let message = if !can_grant(engine, &real) && !is_own {

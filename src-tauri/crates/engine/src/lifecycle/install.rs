@@ -13,7 +13,7 @@ use crate::engine::{Engine, Request};
 use crate::packages::{self, Toolbox};
 use crate::paths::FILES_FOLDER;
 use crate::review::{KeptPlugin, KeptReview};
-use crate::source::Files;
+use crate::source::{Files, NO_VERSION};
 use crate::store::{History, Installed, Tuning, Upkeep};
 use crate::sync::blocking;
 use crate::{clock, environment, integrity};
@@ -70,7 +70,7 @@ pub async fn install_one(
     if installed.is_ok() {
         let Plan { manifest, source, .. } = &kept.plan;
         // A bare address has no version, nor has a client's entry.
-        let version = if manifest.version == semver::Version::new(0, 0, 0) {
+        let version = if manifest.version == NO_VERSION {
             String::new()
         } else {
             format!(" version {}", manifest.version)

@@ -7,13 +7,12 @@ use plugyard_manifest::{
     Code, ContainerCommand, Launch, LaunchTemplate, Manifest, Package, PackageCommand, Permission, escape,
     nearest_semver, sha256,
 };
-use semver::Version;
 
 use super::planner::{Choices, Planner, text};
 use crate::packages::{
     self, Pinned, Recipe, Resolution, RuntimeKind, Toolbox, Wanted, folders_of, lock_file_name,
 };
-use crate::source::{Bundle, Source};
+use crate::source::{Bundle, NO_VERSION, Source};
 
 const ROOT_VARIABLE: &str = "${PLUGIN_ROOT}";
 
@@ -147,7 +146,7 @@ impl Planner<'_> {
             },
             Resolution::Pinned(pinned) => {
                 // Neither of these has a version of its own.
-                if from_source.is_some() || (bundle.is_foreign && manifest.version == Version::new(0, 0, 0)) {
+                if from_source.is_some() || (bundle.is_foreign && manifest.version == NO_VERSION) {
                     manifest.version = nearest_semver(&pinned.version);
                     manifest.description = manifest.description.take().or(pinned.description.clone());
                 }

@@ -11,9 +11,8 @@ use plugyard_manifest::{
     PublicKey, ReadManifest, Server, SignatureError, Signer, Warning, check_checksums, identify_signer,
     name_from, read_manifest, telling_name,
 };
-use semver::Version;
 
-use super::Files;
+use super::{Files, NO_VERSION};
 
 pub const SIGNATURE_SUFFIX: &str = ".minisig";
 
@@ -114,11 +113,7 @@ impl Bundle {
             Ecosystem::Pypi => ("uvx", vec![command.spec.clone()]),
         };
         let server = Server { command: Some(runner.to_owned()), args, ..Server::default() };
-        Self::without_files(Manifest::new(
-            name_from(telling_name(&command.name)),
-            Version::new(0, 0, 0),
-            server,
-        ))
+        Self::without_files(Manifest::new(name_from(telling_name(&command.name)), NO_VERSION, server))
     }
 
     /// For a source that has no manifest of its own.

@@ -2,8 +2,9 @@
 
 use plugyard_api::{Error, Result};
 use plugyard_manifest::{Manifest, Server, Setting, Transport, escape, foreign, name_from};
-use semver::Version;
 use url::Url;
+
+use super::NO_VERSION;
 
 const FILE_ENDINGS: [&str; 9] =
     [".mcpb", ".dxt", ".jsonc", ".yaml", ".yml", ".json", ".toml", ".plugyard", ".zip"];
@@ -24,5 +25,5 @@ pub fn manifest(address: &str) -> Result<Manifest> {
     let url = Url::parse(address).map_err(Error::internal)?;
     let transport = if url.scheme().starts_with("ws") { Transport::Websocket } else { Transport::Http };
     let server = Server { transport, url: Some(escape(address)), ..Server::default() };
-    Ok(Manifest::new(name_from(&foreign::host_name(&url)), Version::new(0, 0, 0), server))
+    Ok(Manifest::new(name_from(&foreign::host_name(&url)), NO_VERSION, server))
 }

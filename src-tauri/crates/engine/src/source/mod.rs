@@ -8,6 +8,7 @@ mod endpoint;
 mod files;
 mod folder;
 pub mod import;
+mod latest;
 mod link;
 mod pasted;
 mod recognise;
@@ -24,6 +25,7 @@ pub use pasted::PastedTexts;
 use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_manifest::{PackageCommand, foreign, nearest};
 pub use recognise::Reader;
+use semver::Version;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -34,6 +36,8 @@ use crate::paths::real_path;
 use crate::sync::blocking;
 
 pub const PASTED: &str = "pasted text";
+/// In the manifest of a source that has no version of its own.
+pub const NO_VERSION: Version = Version::new(0, 0, 0);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Source {
@@ -170,7 +174,7 @@ impl Source {
             Self::Listed { plugin, catalog } => {
                 Box::pin(catalog::read(engine, request, &plugin, &catalog, offline)).await
             }
-            Self::Latest { plugin, .. } => Ok(crate::updates::latest_package(engine, &plugin)?.into()),
+            Self::Latest { plugin, .. } => Ok(latest::bundle(&engine.store.plugin(&plugin)?.plan)?.into()),
         }
     }
 

@@ -5,7 +5,6 @@ mod latest;
 
 pub use background::keep_up;
 use futures_util::{FutureExt, StreamExt};
-pub use latest::latest_package;
 use plugyard_api::{
     CheckUpdates, Error, ErrorCode, Event, PreviousVersion, Result, Review, Skipped, Step, UpdateChoices,
     UpdateRequest, UpdateStatus,

@@ -2,7 +2,8 @@
 
 use plugyard_api::{CatalogEntry, Result, SearchRequest};
 
-use super::{BUILT_IN, REGISTRY, built_in, origin_of};
+use super::origin::origin_of;
+use super::{BUILT_IN, REGISTRY, built_in};
 use crate::engine::Engine;
 use crate::policy::Rules;
 

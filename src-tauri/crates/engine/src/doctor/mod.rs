@@ -1,17 +1,15 @@
 //! Looks for what keeps plugins from working, without starting any, and gives the fix for each finding.
 
-use std::path::Path;
+mod plugin;
 
 use plugyard_api::{
-    AiClient, Area, Diagnosis, Finding, PluginState, Protection, Result, SecretStore, SecretStoreState,
-    SecretsStatus, Severity, VERSION,
+    AiClient, Area, Diagnosis, Finding, Protection, Result, SecretStore, SecretStoreState, SecretsStatus,
+    Severity, VERSION,
 };
-use plugyard_manifest::{Launch, Mode};
 
 use crate::engine::{Engine, Request};
 use crate::packages::{RuntimeKind, Toolbox};
-use crate::store::Installed;
-use crate::{catalog, clients, confinement, http, integrity, supervisor};
+use crate::{catalog, clients, confinement};
 
 struct Findings {
     all: Vec<Finding>,
@@ -56,8 +54,8 @@ pub async fn diagnose(engine: &Engine, request: &Request) -> Result<Diagnosis> {
     check_secrets(&secrets, findings.about(Area::Secrets, None));
     check_sandbox(&sandbox, findings.about(Area::Sandbox, None));
     check_runtimes(&Toolbox::new(engine, request).await?, findings.about(Area::Runtimes, None)).await;
-    for plugin in engine.store.plugins() {
-        check_plugin(engine, &plugin, findings.about(Area::Plugins, Some(plugin.name()))).await;
+    for installed in engine.store.plugins() {
+        plugin::check(engine, &installed, findings.about(Area::Plugins, Some(installed.name()))).await;
     }
     for profile in engine.store.profiles()? {
         for missing in
@@ -169,82 +167,6 @@ async fn check_runtimes(tools: &Toolbox, findings: &mut Findings) {
     }
 }
 
-async fn check_plugin(engine: &Engine, plugin: &Installed, findings: &mut Findings) {
-    let (name, found_before) = (plugin.name(), findings.all.len());
-    let severity = if plugin.enabled { Severity::Problem } else { Severity::Warning };
-    for setting in plugin.missing_settings() {
-        findings.fault(
-            severity,
-            format!("The variable ${{{}}} has no value.", setting.name),
-            format!("Run `{}`.", supervisor::config_command(name, setting)),
-        );
-    }
-    let summary = supervisor::summary(engine, plugin);
-    let has_lost_secret = summary.state == PluginState::NeedsSetup && plugin.missing_settings().is_empty();
-    if has_lost_secret
-        || matches!(
-            summary.state,
-            PluginState::Locked | PluginState::Failed | PluginState::Restarting | PluginState::NeedsSignIn
-        )
-    {
-        findings.fault(severity, summary.reason, summary.next_step);
-    }
-    if let Err(error) = confinement::check_protection(engine, &plugin.plan).await {
-        findings.fault(
-            severity,
-            error.message,
-            "Repair the sandbox, or install the plugin again to approve less protection.",
-        );
-    }
-    let found_before_launch = findings.all.len();
-    check_launch(plugin, severity, findings);
-    let changed =
-        integrity::verify(engine, &plugin.plan).await.map(|integrity| integrity.changed).unwrap_or_default();
-    // A missing command has the same cause, and the same fix.
-    if let Some(first) = changed.first().filter(|_| findings.all.len() == found_before_launch) {
-        let others =
-            if changed.len() > 1 { format!(", and {} more", changed.len() - 1) } else { String::new() };
-        findings.fault(
-            severity,
-            format!("Its files are not as they were installed: {first}{others}."),
-            format!("Install it again from {}.", plugin.plan.source),
-        );
-    }
-    for attention in summary
-        .attention
-        .iter()
-        .filter(|attention| ["tools-changed", "withdrawn"].contains(&attention.kind.as_str()))
-    {
-        let command = if attention.kind == "withdrawn" { "remove" } else { "approve" };
-        findings.fault(
-            Severity::Warning,
-            &attention.message,
-            format!("Look at it, and consider `plugyard {command} {name}`."),
-        );
-    }
-    if plugin.plan.mode == Mode::Confined {
-        for permission in plugin.granted() {
-            if matches!(permission, plugyard_manifest::Permission::Read(_))
-                && permission.path(&engine.user_home).is_some_and(|path| !path.exists())
-            {
-                let message = format!("It may read {}, which does not exist.", permission.target());
-                findings.fault(
-                    Severity::Warning,
-                    message,
-                    "Create that and restart the plugin, or revoke the right.",
-                );
-            }
-        }
-    }
-    for dropped in plugin.listing.dropped.iter().filter(|dropped| dropped.malformed) {
-        let message = format!("Its {} `{}` is left out: {}.", dropped.kind, dropped.name, dropped.reason);
-        findings.fault(Severity::Warning, message, "Tell the plugin's author.");
-    }
-    if findings.all.len() == found_before {
-        findings.fine("Its command and its settings are in place.");
-    }
-}
-
 fn check_client(client: &AiClient, findings: &mut Findings) {
     let found_before = findings.all.len();
     if let Some(problem) = &client.problem {
@@ -270,35 +192,5 @@ fn check_client(client: &AiClient, findings: &mut Findings) {
         } else {
             "Its entries lead to Plugyard."
         });
-    }
-}
-
-fn check_launch(plugin: &Installed, severity: Severity, findings: &mut Findings) {
-    let plan = &plugin.plan;
-    match plan.launch(&plugin.values) {
-        Launch::Process { command, cwd, .. } => {
-            let is_own = |argument: &&String| {
-                [&plan.install_folder, &plan.root_folder]
-                    .iter()
-                    .any(|folder| Path::new(argument).starts_with(folder))
-            };
-            let needed =
-                command.first().into_iter().chain(command.iter().skip(1).filter(is_own)).chain([&cwd]);
-            for missing in needed.filter(|path| **path != plan.data_folder && !Path::new(path).exists()) {
-                findings.fault(
-                    severity,
-                    format!("Its command needs {missing}, which is gone."),
-                    format!("Install it again from {}.", plan.source),
-                );
-            }
-        }
-        Launch::Remote { url, .. } => {
-            if plugin.missing_settings().is_empty()
-                && plan.secrets_sent().is_empty()
-                && http::endpoint_url(&url).is_none()
-            {
-                findings.fault(severity, "Its address is not a URL.", "Correct its settings.");
-            }
-        }
     }
 }

@@ -15,10 +15,11 @@ use url::Url;
 
 use super::clients::{self, Choice, Identity};
 use super::discovery::Provider;
-use super::grants::{self, Grants, Tokens};
+use super::grants::{Grants, Tokens};
 use super::plan::Planned;
 use super::record::SignIn;
 use super::redirect::Redirect;
+use super::refusal;
 use crate::engine::Engine;
 
 /// A browser that comes back late is still told what became of its sign-in, for this long.
@@ -86,6 +87,22 @@ struct Party {
 impl Party {
     fn grants(&self) -> Grants<'_> {
         Grants::new(&self.engine, &self.provider, &self.identity)
+    }
+
+    fn sign_in(&self, method: SignInMethod, audience: String) -> SignIn {
+        let (provider, scopes, now) = (self.provider.clone(), self.scopes.clone(), SystemTime::now());
+        SignIn {
+            audience,
+            provider,
+            method,
+            requested_scopes: scopes.clone(),
+            scopes,
+            who: None,
+            since: now,
+            issued: now,
+            lifetime_seconds: None,
+            renews: false,
+        }
     }
 }
 
@@ -161,7 +178,7 @@ impl Flow {
         let waiting = abandon.clone().run_until_cancelled_owned(timeout(limit, tokens));
         tokio::spawn(async move {
             let signed_in = async {
-                let late = |_| grants::timed_out();
+                let late = |_| refusal::timed_out();
                 let tokens = waiting.await.ok_or_else(abandoned)?.map_err(late)??;
                 account
                     .sign_in(party.sign_in(method, audience), party.identity.clone(), tokens, is_step_up)
@@ -190,24 +207,6 @@ impl Flow {
             (port, tokio::spawn(timeout(limit + LAST_PAGE_LIMIT, serving).map(drop)))
         });
         Ok((Self { plugin: shown.plugin, arrivals, abandoned: abandon, listening }, started))
-    }
-}
-
-impl Party {
-    fn sign_in(&self, method: SignInMethod, audience: String) -> SignIn {
-        let (provider, scopes, now) = (self.provider.clone(), self.scopes.clone(), SystemTime::now());
-        SignIn {
-            audience,
-            provider,
-            method,
-            requested_scopes: scopes.clone(),
-            scopes,
-            who: None,
-            since: now,
-            issued: now,
-            lifetime_seconds: None,
-            renews: false,
-        }
     }
 }
 
@@ -258,7 +257,7 @@ fn code_of(provider: &Provider, redirect: &Url) -> Result<String> {
             ))
         }
         Some(code) if !parameters.contains_key("error") => Ok(code.to_string()),
-        _ => Err(grants::refused(
+        _ => Err(refusal::refused(
             &provider.host(),
             &text("error").unwrap_or("no code".to_owned()),
             &text("error_description").unwrap_or_default(),

@@ -16,7 +16,7 @@ use oauth2::{
     StandardDeviceAuthorizationResponse, StandardRevocableToken, StandardTokenResponse, TokenResponse,
     TokenUrl,
 };
-use plugyard_api::{Error, ErrorCode, Result, Secret};
+use plugyard_api::{Error, Result, Secret};
 use reqwest::header::CONTENT_TYPE;
 use reqwest::{Method, StatusCode};
 use serde::{Deserialize, Serialize};
@@ -26,14 +26,10 @@ use url::Url;
 use super::clients::Identity;
 use super::discovery::Provider;
 use super::network::{self, Answer, exchange};
+use super::refusal::refused;
 use crate::engine::Engine;
 use crate::http::form_encoded;
 use crate::mask::Mask;
-
-/// After these the sign-in is over. The last two are GitHub's and Slack's words for the first.
-const FINAL_ERRORS: [&str; 5] =
-    ["invalid_grant", "invalid_client", "unauthorized_client", "bad_refresh_token", "invalid_refresh_token"];
-const PASSING_ERRORS: [&str; 3] = ["temporarily_unavailable", "server_error", "slow_down"];
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 struct OpenId {
@@ -242,37 +238,6 @@ impl<'a> Grants<'a> {
         };
         refused(&self.provider.host(), &text("error"), &text("error_description"))
     }
-}
-
-/// An OAuth error, from the token endpoint or in a redirect.
-pub fn refused(provider: &str, error: &str, description: &str) -> Error {
-    let (code, message) = match error {
-        "access_denied" => {
-            return Error::new(
-                ErrorCode::SignInDenied,
-                format!("The sign-in was denied at {provider}."),
-                "Start it again if you did not mean to.",
-            );
-        }
-        "expired_token" => return timed_out(),
-        _ if FINAL_ERRORS.contains(&error) => {
-            (ErrorCode::NeedsSignIn, format!("{provider} does not accept the sign-in ({error})."))
-        }
-        _ if PASSING_ERRORS.contains(&error) => {
-            (ErrorCode::Unreachable, format!("{provider} is not available ({error})."))
-        }
-        _ => (ErrorCode::SignInFailed, format!("{provider} refused the sign-in ({error}).")),
-    };
-    Error::new(
-        code,
-        message,
-        "Try again. If you registered its client yourself, check the id, the secret and the redirect.",
-    )
-    .with_output(description)
-}
-
-pub fn timed_out() -> Error {
-    Error::new(ErrorCode::Timeout, "The sign-in timed out.", "Start it again.")
 }
 
 /// For display only, so the signature is not checked.

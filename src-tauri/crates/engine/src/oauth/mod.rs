@@ -11,6 +11,7 @@ mod network;
 mod plan;
 mod record;
 mod redirect;
+mod refusal;
 mod sign_ins;
 
 use std::collections::HashMap;

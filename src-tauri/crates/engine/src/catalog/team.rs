@@ -16,7 +16,7 @@ use crate::clock;
 use crate::engine::{Engine, Request};
 use crate::paths::real_path;
 use crate::policy::Rules;
-use crate::source::{Contents, Files, Reader, Target, download};
+use crate::source::{Contents, Files, Reader, SIGNATURE_SUFFIX, Target, download};
 use crate::sync::blocking;
 
 const MAX_INDEX_BYTES: u64 = 16 * 1024 * 1024;
@@ -182,7 +182,12 @@ async fn fetch_index(
     last: Option<&Index>,
 ) -> Result<Index> {
     let bytes = fetch(request, location, INDEX_FILE, MAX_INDEX_BYTES).await?;
-    Index::verify(&bytes, &fetch(request, location, &format!("{INDEX_FILE}.minisig"), 4096).await?, key, last)
+    Index::verify(
+        &bytes,
+        &fetch(request, location, &format!("{INDEX_FILE}{SIGNATURE_SUFFIX}"), 4096).await?,
+        key,
+        last,
+    )
 }
 
 /// It stops a little past `limit`, so that what is longer fails its check.

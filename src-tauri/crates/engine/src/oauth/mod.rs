@@ -26,6 +26,7 @@ use url::Url;
 
 use self::account::Account;
 use self::record::{ClientOrigin, Record};
+use crate::clock;
 use crate::engine::Engine;
 use crate::mask::Mask;
 use crate::store::{Installed, SecretEntry};
@@ -116,9 +117,7 @@ impl Accounts {
         if record.sign_in.is_none() && !has_asked && plugin.plan.manifest.oauth.is_none() {
             return None;
         }
-        let time = |time: SystemTime| {
-            humantime::format_rfc3339_seconds(time.max(SystemTime::UNIX_EPOCH)).to_string()
-        };
+        let time = |time: SystemTime| clock::text(clock::seconds(time));
         let sign_in = record.sign_in.as_ref();
         // The sign-in stands, and another would not help, so this leaves the state as it is.
         let locked = account.and_then(|account| account.check_readable().err());

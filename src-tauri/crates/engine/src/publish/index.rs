@@ -11,7 +11,7 @@ use super::SigningKey;
 use crate::catalog::index::{INDEX_FILE, INDEX_FORMAT, Index, IndexEntry};
 use crate::clock;
 use crate::paths::real_path;
-use crate::source::{Reader, Target};
+use crate::source::{Reader, SIGNATURE_SUFFIX, Target};
 use crate::whole_file;
 
 #[derive(Serialize)]
@@ -72,7 +72,7 @@ pub fn build_index(
     };
     let text = serde_json::to_string_pretty(&index)? + "\n";
     whole_file::write(
-        &folder.join(format!("{INDEX_FILE}.minisig")),
+        &folder.join(format!("{INDEX_FILE}{SIGNATURE_SUFFIX}")),
         key.sign(text.as_bytes(), INDEX_FILE)?.as_bytes(),
     )?;
     whole_file::write(&file, text.as_bytes())?;

@@ -15,7 +15,7 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 use super::SigningKey;
 use crate::packages::{check_lock, lock_file_name};
 use crate::source::{
-    Bundle, Files, Reader, Target, archive, find_manifest, is_environment_file, read_folder,
+    Bundle, Files, Reader, SIGNATURE_SUFFIX, Target, archive, find_manifest, is_environment_file, read_folder,
 };
 use crate::whole_file;
 
@@ -88,7 +88,7 @@ pub fn sign(path: &Path, key: &SigningKey) -> Result<Signed> {
     let signed = describe(
         &read_manifest(&name, &bytes)?.manifest,
         None,
-        path.with_file_name(format!("{name}.minisig")),
+        path.with_file_name(format!("{name}{SIGNATURE_SUFFIX}")),
         signature.as_bytes(),
         Some(&key.public),
     )?;

@@ -16,7 +16,7 @@ mod recognise;
 use std::fmt;
 use std::path::PathBuf;
 
-pub use bundle::{Bundle, find_manifest};
+pub use bundle::{Bundle, SIGNATURE_SUFFIX, find_manifest};
 pub use contents::{Candidate, Contents, Preset, Route, Target, unique_name};
 pub use files::{Files, check_path, is_environment_file};
 pub use folder::read_folder;

@@ -9,10 +9,7 @@ use crate::catalog::TeamCatalog;
 impl Store {
     /// In order of name.
     pub fn catalogs(&self) -> Result<Vec<TeamCatalog>> {
-        self.transaction(|database| {
-            let mut statement = database.prepare("SELECT record FROM catalogs ORDER BY name")?;
-            statement.query_map([], |row| Ok(row.get::<_, Json<_>>(0)?.0))?.collect()
-        })
+        self.all_records("SELECT record FROM catalogs ORDER BY name")
     }
 
     pub fn save_catalog(&self, catalog: &TeamCatalog) -> Result<()> {

@@ -46,10 +46,7 @@ pub enum Backup {
 impl Store {
     /// Oldest first.
     pub fn client_records(&self) -> Result<Vec<ClientRecord>> {
-        self.transaction(|database| {
-            let mut statement = database.prepare("SELECT record FROM client_entries ORDER BY rowid")?;
-            statement.query_map([], |row| Ok(row.get::<_, Json<_>>(0)?.0))?.collect()
-        })
+        self.all_records("SELECT record FROM client_entries ORDER BY rowid")
     }
 
     /// Makes `records` all that is known about `file`.

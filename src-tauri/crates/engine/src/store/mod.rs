@@ -82,6 +82,14 @@ impl Store {
         self.changes.send_modify(|count| *count += 1);
     }
 
+    /// For a query whose rows are one JSON column each.
+    fn all_records<T: serde::de::DeserializeOwned>(&self, select: &str) -> Result<Vec<T>> {
+        self.transaction(|database| {
+            let mut statement = database.prepare(select)?;
+            statement.query_map([], |row| Ok(row.get::<_, Json<T>>(0)?.0))?.collect()
+        })
+    }
+
     fn transaction<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         let mut connection = lock(&self.connection);
         let changes_before = connection.total_changes();

@@ -7,10 +7,7 @@ use super::{Json, Store};
 impl Store {
     /// In order of name.
     pub fn profiles(&self) -> Result<Vec<Profile>> {
-        self.transaction(|database| {
-            let mut statement = database.prepare("SELECT profile FROM profiles ORDER BY name")?;
-            statement.query_map([], |row| Ok(row.get::<_, Json<_>>(0)?.0))?.collect()
-        })
+        self.all_records("SELECT profile FROM profiles ORDER BY name")
     }
 
     pub fn profile(&self, name: &str) -> Result<Profile> {

@@ -1,3 +1,5 @@
+//! Locks and slow work, in a service that serves its calls on one thread.
+
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use plugyard_api::{Error, Result};

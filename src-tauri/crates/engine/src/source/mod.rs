@@ -134,7 +134,7 @@ impl Source {
                 Some(similar) => format!("Did you mean `{similar}`?"),
                 None => "Give a file, a folder, an HTTPS URL, `npm:PKG`, `pypi:PKG`, a snippet, a command line, or a \
                          name from `plugyard catalog list`."
-.to_owned(),
+                    .to_owned(),
             };
             let message =
                 format!("`{}` is neither a file nor a plugin in the catalog.", foreign::redact(typed));

@@ -22,6 +22,7 @@ impl Reader {
     pub fn of(engine: &Engine) -> Result<Self> {
         Ok(Self { trusted: engine.store.trusted_keys()?, user_home: engine.user_home.clone() })
     }
+
     /// `None` leaves it to the reader of Plugyard's own manifest, to load it or to say what is wrong.
     pub fn foreign_file(&self, name: &str, bytes: &[u8], project: Option<&Path>) -> Result<Option<Contents>> {
         if read_manifest(name, bytes).is_ok() {

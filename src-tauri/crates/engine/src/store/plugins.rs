@@ -1,3 +1,5 @@
+//! The installed plugins.
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -123,7 +125,7 @@ impl Store {
                 ],
             )?;
             versions::write_history(database, plugin.name(), &history)?;
-secrets::set_for_plugin(database, plugin.name(), &plugin.secrets)
+            secrets::set_for_plugin(database, plugin.name(), &plugin.secrets)
         })?;
         let plugin = Arc::new(plugin);
         lock(&self.plugins).insert(plugin.name().to_owned(), plugin.clone());

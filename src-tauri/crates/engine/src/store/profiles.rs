@@ -1,3 +1,5 @@
+//! The user's profiles.
+
 use plugyard_api::{Error, ErrorCode, Profile, Result};
 use plugyard_manifest::nearest;
 use rusqlite::params;

@@ -8,7 +8,6 @@ use std::time::{Duration, Instant, SystemTime};
 use plugyard_api::{ActivityKind, Error, ErrorCode, Event, Result, Secret, SignInMethod};
 
 use super::clients::Identity;
-
 use super::grants::{Grants, Tokens};
 use super::record::{ClientOrigin, Credentials, Record, SignIn};
 use crate::desktop::{Notice, notify};

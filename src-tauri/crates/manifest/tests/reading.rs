@@ -162,3 +162,11 @@ fn size_nesting_and_aliases_are_limited() {
         assert!(read_manifest(name, format!("a = {}", "[".repeat(500_000)).as_bytes()).is_err());
     }
 }
+
+#[test]
+fn nesting_counts_through_an_alias() {
+    let nested = |levels: usize, inner: &str| format!("{}{inner}{}", "[".repeat(levels), "]".repeat(levels));
+    let text = |around| format!("{}a: &a {}\nb: {}\n", yaml(), nested(20, "x"), nested(around, "*a"));
+    assert_eq!(read("plugin.yaml", text(11)).manifest, expected());
+    assert_eq!(problem("plugin.yaml", text(12)).kind, ProblemKind::OverLimit);
+}

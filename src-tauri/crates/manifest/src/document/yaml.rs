@@ -56,7 +56,7 @@ impl<'a> Builder<'a> {
         let spent_before = self.budget.nodes;
         self.budget.spend(1, depth, position)?;
         let (node, anchor) = match event {
-            Event::Alias(anchor) => return self.alias(anchor, position),
+            Event::Alias(anchor) => return self.alias(anchor, position, depth),
             Event::Scalar(text, style, anchor, _) => {
                 self.budget.spend(text.len() / BYTES_PER_NODE, depth, position)?;
                 // A lone `~` is kept as text: in a manifest it is far more often the home folder than null.
@@ -79,7 +79,7 @@ impl<'a> Builder<'a> {
         Ok(node)
     }
 
-    fn alias(&mut self, anchor: usize, position: Position) -> Result<Node, Problem> {
+    fn alias(&mut self, anchor: usize, position: Position, depth: usize) -> Result<Node, Problem> {
         self.aliases += 1;
         if self.aliases > MAX_ALIASES {
             let message = format!("it uses more than the limit of {MAX_ALIASES} YAML aliases");
@@ -89,7 +89,7 @@ impl<'a> Builder<'a> {
             .anchors
             .get(&anchor)
             .ok_or_else(|| Problem::invalid("this alias refers to itself").at(position))?;
-        self.budget.spend(*cost, 0, position)?;
+        self.budget.spend(*cost, depth + height(node), position)?;
         Ok(node.clone())
     }
 
@@ -123,4 +123,14 @@ impl<'a> Builder<'a> {
         entries.extend(merged);
         Node::map(entries, position, self.budget.rules)
     }
+}
+
+/// How many levels lie below `node`. An alias brings them all to its own place.
+fn height(node: &Node) -> usize {
+    let below = match &node.value {
+        Value::List(items) => items.iter().map(height).max(),
+        Value::Map(entries) => entries.iter().map(|entry| height(&entry.value)).max(),
+        Value::Null | Value::Scalar(_) => None,
+    };
+    below.map_or(0, |levels| levels + 1)
 }

@@ -1,22 +1,30 @@
 //! The commands and their flags. The doc comments are the help text.
 
+mod accounts;
 mod clients;
 mod desktop;
 mod gateway;
 mod help;
 mod installing;
+mod keys;
 mod publishing;
+mod rights;
+mod service;
 mod updates;
 
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
+pub use self::accounts::*;
 pub use self::clients::*;
 pub use self::desktop::*;
 pub use self::gateway::*;
 pub use self::installing::*;
+pub use self::keys::*;
 pub use self::publishing::*;
+pub use self::rights::*;
+pub use self::service::*;
 pub use self::updates::*;
 
 /// The whole command line, with its help.
@@ -225,116 +233,6 @@ pub enum Command {
     Service(ServiceCommand),
     #[command(flatten)]
     Publish(PublishCommand),
-}
-
-#[derive(Args, Default)]
-pub struct LoginArguments {
-    pub name: String,
-    /// Print the URL and wait. If the browser is on another computer, paste the address at which it ends
-    #[arg(long)]
-    pub no_browser: bool,
-    /// Sign in with a short code, on any device
-    #[arg(long, conflicts_with = "client_credentials")]
-    pub device: bool,
-    /// Sign in as the client itself, with no user
-    #[arg(long)]
-    pub client_credentials: bool,
-    /// The id of a client that you have registered with the provider
-    #[arg(long, value_name = "ID")]
-    pub client_id: Option<String>,
-    /// Give that client's secret at a hidden prompt, or as one line of standard input
-    #[arg(long)]
-    pub client_secret: bool,
-    /// That client's redirect: a port, for http://127.0.0.1:PORT/callback, or a whole loopback URL
-    #[arg(long, value_name = "PORT|URL")]
-    pub redirect: Option<String>,
-    /// An HTTPS document that describes the client, for providers that take one
-    #[arg(long, value_name = "URL")]
-    pub client_metadata_url: Option<String>,
-    /// Ask for this scope too
-    #[arg(long)]
-    pub scope: Vec<String>,
-    /// Give up after this long, rather than ten minutes
-    #[arg(long, value_name = "SECONDS")]
-    pub timeout: Option<u32>,
-}
-
-#[derive(Args)]
-pub struct RightArguments {
-    pub name: String,
-    pub kind: RightKind,
-    /// HOST[:PORT], *.example.com or * for `network`; a path for `read` and `write`
-    pub value: String,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum RightKind {
-    Network,
-    Read,
-    Write,
-}
-
-#[derive(Args)]
-pub struct BlockedArguments {
-    pub name: Option<String>,
-    /// Allow this blocked host for two minutes
-    #[arg(long, value_name = "HOST", requires = "name", group = "decision")]
-    pub once: Option<String>,
-    /// Allow this blocked host from now on
-    #[arg(long, value_name = "HOST", requires = "name", group = "decision")]
-    pub always: Option<String>,
-    /// Keep refusing this host, and stop asking
-    #[arg(long, value_name = "HOST", requires = "name", group = "decision")]
-    pub never: Option<String>,
-    /// Drop this host from the list, so that the next attempt asks again
-    #[arg(long, value_name = "HOST", requires = "name", group = "decision")]
-    pub forget: Option<String>,
-}
-
-#[derive(Subcommand)]
-pub enum TrustCommand {
-    /// Trust a minisign public key
-    Add {
-        /// The key, or the path of its .pub file
-        key: String,
-        /// A name to remember it by
-        #[arg(long)]
-        label: Option<String>,
-    },
-    /// List the trusted keys
-    List,
-    /// Stop trusting a key. Installed plugins stay
-    Remove {
-        /// The key, its file, its id or its label
-        key: String,
-    },
-}
-
-#[derive(Subcommand)]
-pub enum VaultCommand {
-    /// Make the vault, which then holds every new secret
-    Create,
-    /// Say where new secrets go, and whether that is usable now
-    Status,
-}
-
-#[derive(Subcommand)]
-pub enum ServiceCommand {
-    /// Start the service in the background
-    Start,
-    /// Stop the service and every plugin
-    Stop,
-    /// Say whether the service is running
-    Status,
-    /// Run the service in the foreground
-    Run {
-        /// Start it as a process with no parent or terminal, and return
-        #[arg(long, hide = true)]
-        detach: bool,
-        /// It was started on demand, so finding another service is no failure
-        #[arg(long, hide = true)]
-        on_demand: bool,
-    },
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -2,10 +2,11 @@
 
 use std::process::ExitCode;
 
-use plugyard_api::{DesktopChoices, DesktopPreferences, Empty, LanguageChoice, Result, methods};
+use plugyard_api::{DesktopChoices, Empty, LanguageChoice, Result, methods};
 
 use super::Context;
 use crate::arguments::{DesktopArguments, LanguageName, OnOff};
+use crate::render;
 
 pub async fn run(context: &Context, arguments: DesktopArguments) -> Result<ExitCode> {
     let choices = DesktopChoices {
@@ -17,7 +18,7 @@ pub async fn run(context: &Context, arguments: DesktopArguments) -> Result<ExitC
         notifications: arguments.notifications.map(|switch| switch == OnOff::On),
         start_at_login: arguments.start_at_login.map(|switch| switch == OnOff::On),
     };
-    context.terminal.show(&context.call::<methods::ChooseDesktop>(&choices).await?, describe)
+    context.terminal.show(&context.call::<methods::ChooseDesktop>(&choices).await?, render::desktop)
 }
 
 /// Without it, an auto-start plugin waits for something else to start the service.
@@ -31,18 +32,4 @@ pub async fn suggest_start_at_login(context: &Context) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn describe(preferences: &DesktopPreferences) -> String {
-    let word = |on| if on { "on" } else { "off" };
-    let language = match preferences.language {
-        LanguageChoice::System => "the system's",
-        LanguageChoice::English => "English",
-        LanguageChoice::SimplifiedChinese => "简体中文",
-    };
-    format!(
-        "Language        {language}\nNotifications   {}\nStart at login  {}",
-        word(preferences.notifications),
-        word(preferences.start_at_login)
-    )
 }

@@ -114,12 +114,12 @@ pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
         Command::Publish(command) => publishing::run(context, command).await,
         Command::Trust(command) => trust::run(context, command).await,
         Command::Vault(VaultCommand::Create) => {
-            terminal.show(&secrets::create_vault(context).await?, secrets::describe)
+            terminal.show(&secrets::create_vault(context).await?, render::secret_store)
         }
         Command::Vault(VaultCommand::Status) => {
-            terminal.show(&context.call::<methods::GetSecretsStatus>(&Empty {}).await?, secrets::describe)
+            terminal.show(&context.call::<methods::GetSecretsStatus>(&Empty {}).await?, render::secret_store)
         }
-        Command::Unlock => terminal.show(&secrets::unlock(context).await?, secrets::describe),
+        Command::Unlock => terminal.show(&secrets::unlock(context).await?, render::secret_store),
         Command::Desktop(arguments) => desktop::run(context, arguments).await,
         Command::Completions { shell } => crate::completion::print_script(terminal, &shell),
         Command::Service(command) => service::run(context, command).await,

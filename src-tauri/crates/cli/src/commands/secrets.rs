@@ -1,9 +1,7 @@
 //! `vault` and `unlock`, and the same offered in the middle of another command.
 
 use plugyard_api::methods::{CreateVault, GetSecretsStatus, UnlockSecrets};
-use plugyard_api::{
-    Empty, Error, ErrorCode, Passphrase, Result, SecretStore, SecretStoreState, SecretsStatus, Unlock,
-};
+use plugyard_api::{Empty, Error, ErrorCode, Passphrase, Result, SecretStore, SecretsStatus, Unlock};
 
 use super::Context;
 
@@ -39,21 +37,4 @@ pub async fn with_help<T>(context: &Context, attempt: impl AsyncFn() -> Result<T
         outcome => return outcome,
     };
     attempt().await
-}
-
-pub fn describe(status: &SecretsStatus) -> String {
-    let text = match (status.store, status.state) {
-        (_, SecretStoreState::Missing) => {
-            "There is no keychain here. Make a vault with `plugyard vault create`."
-        }
-        (SecretStore::Keychain, SecretStoreState::Ready) => "Secrets go to your keychain, which is unlocked.",
-        (SecretStore::Keychain, SecretStoreState::Locked) => {
-            "Your keychain is locked. Run `plugyard unlock`."
-        }
-        (SecretStore::Vault, SecretStoreState::Ready) => {
-            "Secrets go to the vault, which is unlocked until the service stops."
-        }
-        (SecretStore::Vault, SecretStoreState::Locked) => "The vault is locked. Run `plugyard unlock`.",
-    };
-    text.to_owned()
 }

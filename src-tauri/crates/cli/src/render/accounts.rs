@@ -3,9 +3,8 @@
 use plugyard_api::{Account, AccountState, SignInPlan, SignedOut};
 use plugyard_manifest::visible;
 
-use super::plan::{joined, section};
 use super::table::table;
-use super::word;
+use super::text::{joined, section, word};
 
 fn listed(scopes: &[String]) -> String {
     if scopes.is_empty() { "the provider's defaults".to_owned() } else { scopes.join(" ") }

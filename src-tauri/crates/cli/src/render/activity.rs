@@ -4,7 +4,7 @@ use plugyard_api::{Activity, Retention};
 use plugyard_manifest::visible;
 
 use super::table::table;
-use super::{counted, word};
+use super::text::{counted, word};
 
 fn cells(entry: &Activity) -> [String; 7] {
     let size =

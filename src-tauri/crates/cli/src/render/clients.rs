@@ -6,9 +6,9 @@ use plugyard_api::{
 };
 use plugyard_manifest::visible;
 
-use super::plan::joined;
+use super::plugins::skipped;
 use super::table::table;
-use super::{counted, skipped, visible_block};
+use super::text::{counted, joined, visible_block, with_output};
 
 pub fn clients(clients: &[AiClient]) -> String {
     let row = |client: &AiClient| {
@@ -153,10 +153,5 @@ pub fn adopted_server(server: &AdoptedServer) -> String {
         }
         AdoptOutcome::Failed => hint.to_owned(),
     };
-    format!(
-        "Left {} as it was.\n  {}\n  {}",
-        style(name).bold(),
-        visible_block(cause).replace('\n', "\n  | "),
-        visible(&next_step)
-    )
+    format!("Left {} as it was.\n  {}\n  {}", style(name).bold(), with_output(cause), visible(&next_step))
 }

@@ -9,9 +9,8 @@ use plugyard_api::{
 };
 use plugyard_manifest::visible;
 
-use super::plan::{joined, section};
 use super::table::table;
-use super::{counted, word};
+use super::text::{counted, joined, section, word};
 
 pub fn served(served: &Served) -> String {
     let row = |plugin: &ServedPlugin| {

@@ -4,9 +4,8 @@ use plugyard_api::{OfferedTool, Offering};
 use plugyard_manifest::visible;
 use serde_json::Value;
 
-use super::plan::{joined, section};
 use super::table::table;
-use super::visible_block;
+use super::text::{joined, section, visible_block};
 use crate::terminal::inert_json;
 
 fn summary(definition: &Value) -> String {

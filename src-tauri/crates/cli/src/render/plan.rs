@@ -2,9 +2,11 @@
 
 use console::style;
 use plugyard_api::{PluginDetail, Review, SandboxView};
-use plugyard_manifest::{Code, Launch, Mode, PlanView, SettingView, SignatureState, visible};
+use plugyard_manifest::{Change, Code, Launch, Mode, PlanView, SettingView, SignatureState, visible};
 
-use super::{counted, protection, skipped, state, word};
+use super::plugins::{skipped, state};
+use super::protection;
+use super::text::{counted, joined, section, word};
 
 pub fn review(review: &Review) -> String {
     let mut sections = Vec::new();
@@ -33,7 +35,7 @@ pub fn review(review: &Review) -> String {
         }
         sections
             .extend(plugin.replaces.as_ref().map(|old| format!("It replaces the installed version, {old}.")));
-        sections.push(super::changes(&plugin.changes));
+        sections.push(changes(&plugin.changes));
     }
     if !review.profiles.is_empty() {
         sections.push(format!("It adds the profiles {}, unless you have them.", review.profiles.join(", ")));
@@ -67,16 +69,6 @@ fn plan(plan: &PlanView, sandbox: Option<&SandboxView>) -> Vec<String> {
         section("Warnings", plan.warnings.iter().map(|warning| format!("! {warning}"))),
     ];
     sections.into_iter().filter(|section| !section.is_empty()).collect()
-}
-
-/// Each line is made visible, so that nothing a plugin wrote can start a line of its own.
-pub(super) fn section(title: &str, lines: impl IntoIterator<Item = String>) -> String {
-    let body: String = lines.into_iter().map(|line| format!("\n  {}", visible(&line))).collect();
-    if body.is_empty() { body } else { format!("{}{body}", style(title).bold()) }
-}
-
-pub(super) fn joined(sections: impl IntoIterator<Item = String>) -> String {
-    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 
 pub fn identity(plan: &PlanView) -> String {
@@ -243,4 +235,17 @@ pub fn settings(plan: &PlanView) -> String {
         format!("{}: {shown}{about}", setting.name)
     };
     section("Settings", plan.config.iter().map(line))
+}
+
+pub fn changes(changes: &[Change]) -> String {
+    let lines = |needs_approval| {
+        changes
+            .iter()
+            .filter(move |change| change.needs_approval == needs_approval)
+            .map(|change| change.message.clone())
+    };
+    joined([
+        section("Needs your approval", lines(true).map(|line| format!("! {line}"))),
+        section("Changes", lines(false)),
+    ])
 }

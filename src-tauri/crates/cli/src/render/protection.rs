@@ -2,9 +2,8 @@
 
 use plugyard_api::{Area, BlockedHost, Diagnosis, Finding, Protection, SandboxMechanism, Severity};
 
-use super::plan::{joined, section};
 use super::table::table;
-use super::word;
+use super::text::{joined, section, word};
 
 /// What holds the limits, then what it cannot hold here.
 pub fn describe(protection: &Protection) -> Vec<String> {

@@ -6,9 +6,9 @@ use plugyard_api::{CatalogEntry, CatalogStatus, Skipped};
 use plugyard_engine::publish::{BuiltIndex, Signed, Verified};
 use plugyard_manifest::{PublicKey, SignatureState, visible};
 
-use super::plan::{joined, section};
+use super::plugins::skipped;
 use super::table::table;
-use super::{skipped, word};
+use super::text::{joined, section, word};
 
 pub fn catalog(entries: &[CatalogEntry]) -> String {
     let row = |entry: &CatalogEntry| {

@@ -4,26 +4,14 @@ use console::style;
 use plugyard_api::{
     Edit, Integrity, PluginReview, Skipped, ToolChange, ToolReview, UpdateStatus, Updated, Words,
 };
-use plugyard_manifest::{Change, visible};
+use plugyard_manifest::visible;
 
-use super::plan::{identity, joined, section};
+use super::plan::{changes, identity};
+use super::plugins::{skipped, state};
 use super::table::table;
-use super::{counted, skipped, state, visible_block, word};
+use super::text::{counted, joined, section, visible_block, word};
 
 const CHANGED_FILES_SHOWN: usize = 20;
-
-pub fn changes(changes: &[Change]) -> String {
-    let lines = |needs_approval| {
-        changes
-            .iter()
-            .filter(move |change| change.needs_approval == needs_approval)
-            .map(|change| change.message.clone())
-    };
-    joined([
-        section("Needs your approval", lines(true).map(|line| format!("! {line}"))),
-        section("Changes", lines(false)),
-    ])
-}
 
 pub fn updates(reviews: &[PluginReview], updated: &[Updated], left: &[Skipped]) -> String {
     let review = |plugin: &PluginReview| {

@@ -1,0 +1,106 @@
+//! Installed plugins: their state, their list and their logs, and what was left out.
+
+use console::style;
+use plugyard_api::{AiClient, ClientEntry, Export, LogLine, LogOrigin, PluginState, PluginSummary, Skipped};
+use plugyard_manifest::{Mode, visible};
+use serde_json::json;
+
+use super::table::table;
+use super::text::{counted, with_output, word};
+use crate::terminal::inert_json;
+
+fn is_healthy(plugin: &PluginSummary) -> bool {
+    matches!(plugin.state, PluginState::Ready | PluginState::Starting | PluginState::Running)
+}
+
+fn access(plugin: &PluginSummary) -> &'static str {
+    match plugin.mode {
+        Mode::Confined if plugin.enforced.all() => "Sandboxed",
+        Mode::Confined if plugin.enforced.files => "Files sandboxed",
+        Mode::Confined | Mode::Host => "Full access",
+        Mode::Container => "Container",
+        Mode::Remote => "Remote",
+    }
+}
+
+pub fn state(plugin: &PluginSummary) -> String {
+    let auto_start = if plugin.auto_start { ", auto-start on" } else { "" };
+    let tools = counted(plugin.tool_count, "tool", "tools");
+    let headline = format!(
+        "{} {}: {}, {tools}{auto_start}",
+        style(&plugin.name).bold(),
+        plugin.version,
+        word(plugin.state)
+    );
+    let waiting: String =
+        plugin.attention.iter().map(|attention| format!("\n  ! {}", visible(&attention.message))).collect();
+    if is_healthy(plugin) {
+        return headline + &waiting;
+    }
+    format!("{headline}\n  {}\n  {}{waiting}", with_output(&plugin.reason), visible(&plugin.next_step))
+}
+
+pub fn plugins(plugins: &[PluginSummary]) -> String {
+    if plugins.is_empty() {
+        return "Nothing is installed. See what there is with `plugyard catalog list`.".to_owned();
+    }
+    let row = |plugin: &PluginSummary| {
+        let waiting = plugin.attention.first().map_or("", |attention| &attention.message);
+        let note =
+            if is_healthy(plugin) { waiting } else { plugin.reason.lines().next().unwrap_or_default() };
+        [
+            plugin.name.clone(),
+            plugin.version.clone(),
+            word(plugin.state),
+            access(plugin).to_owned(),
+            plugin.tool_count.to_string(),
+            format!("~{}", plugin.token_cost),
+            if plugin.auto_start { "on" } else { "off" }.to_owned(),
+            note.to_owned(),
+        ]
+    };
+    table(
+        ["NAME", "VERSION", "STATE", "ACCESS", "TOOLS", "TOKENS", "AUTO-START", ""],
+        plugins.iter().map(row),
+    )
+}
+
+pub fn installed(plugins: &[PluginSummary], entry: &ClientEntry, clients: &[AiClient]) -> String {
+    let states: Vec<_> = plugins.iter().map(|plugin| format!("Installed {}", state(plugin))).collect();
+    let notices: String = clients
+        .iter()
+        .flat_map(|client| &client.attention)
+        .map(|notice| format!("\n! {}", notice.message))
+        .collect();
+    let has_gateway = |client: &&AiClient| {
+        client.entries.iter().any(|entry| entry.scope == plugyard_api::Scope::All && entry.drift.is_none())
+    };
+    let connected: Vec<_> = clients.iter().filter(has_gateway).map(|client| client.title.as_str()).collect();
+    let next_step = if connected.is_empty() {
+        let snippet = inert_json(&json!({"mcpServers": {"plugyard": entry}}).to_string());
+        format!(
+            "One entry gives an AI client all your plugins. Add it with `plugyard client add ID`, or paste:\n  {snippet}"
+        )
+    } else {
+        format!("Your plugins are served to {}.", connected.join(", "))
+    };
+    format!("{}\n\n{next_step}{notices}", states.join("\n"))
+}
+
+pub fn skipped(all: &[Skipped]) -> Vec<String> {
+    let one = |Skipped { name, reason, hint, .. }: &Skipped| {
+        let hint = hint.as_ref().map(|hint| format!("\n  {}", visible(hint))).unwrap_or_default();
+        format!("Skipped {}: {}{hint}", visible(name), with_output(reason))
+    };
+    all.iter().map(one).collect()
+}
+
+pub fn exported(export: &Export, file: &str) -> String {
+    let plugins = counted(export.plugins.len() as u32, "plugin", "plugins");
+    format!("Wrote {plugins} to {}, without secrets. `plugyard apply` installs it.", visible(file))
+}
+
+pub fn log_line(line: &LogLine) -> String {
+    let origin = if line.origin == LogOrigin::Plugyard { "plugyard:" } else { "|" };
+    format!("{} {}", style(format!("{} {origin}", visible(&line.time))).dim(), visible(&line.text))
+}

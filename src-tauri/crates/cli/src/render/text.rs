@@ -1,0 +1,36 @@
+//! The pieces from which every result's text is made.
+
+use console::style;
+use plugyard_manifest::visible;
+use serde::Serialize;
+use serde_json::json;
+
+/// An enum as `--json` spells it.
+pub fn word(value: impl Serialize) -> String {
+    json!(value).as_str().unwrap_or_default().to_owned()
+}
+
+pub fn counted(count: u32, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// Keeps line breaks and tabs, for text that is meant to have them.
+pub fn visible_block(text: &str) -> String {
+    let line = |line: &str| line.split('\t').map(visible).collect::<Vec<_>>().join("\t");
+    text.lines().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// A sentence, with the lines after it marked as another program's output.
+pub fn with_output(message: &str) -> String {
+    visible_block(message).replace('\n', "\n  | ")
+}
+
+/// Each line is made visible, so that nothing a plugin wrote can start a line of its own.
+pub fn section(title: &str, lines: impl IntoIterator<Item = String>) -> String {
+    let body: String = lines.into_iter().map(|line| format!("\n  {}", visible(&line))).collect();
+    if body.is_empty() { body } else { format!("{}{body}", style(title).bold()) }
+}
+
+pub fn joined(sections: impl IntoIterator<Item = String>) -> String {
+    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n\n")
+}

@@ -235,10 +235,16 @@ pub enum Command {
     Publish(PublishCommand),
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 pub enum OnOff {
     On,
     Off,
+}
+
+impl OnOff {
+    pub fn is_on(self) -> bool {
+        matches!(self, Self::On)
+    }
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {

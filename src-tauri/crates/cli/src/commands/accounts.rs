@@ -40,8 +40,8 @@ pub async fn sign_in(context: &Context, arguments: LoginArguments) -> Result<Acc
     terminal.say(&render::sign_in_plan(&plan));
     // Without a terminal, the provider's own page is where the user agrees.
     let open_browser = method == SignInMethod::Browser && !arguments.no_browser;
-    if open_browser && terminal.interactive && !context.yes {
-        terminal.confirm("Open your browser to sign in?", "`--yes`")?;
+    if open_browser && context.asks() {
+        context.confirm("Open your browser to sign in?")?;
     }
     let id = plan.id;
     let started = context

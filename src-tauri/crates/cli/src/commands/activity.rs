@@ -13,16 +13,14 @@ const TRACED_AT_ONCE: u32 = 1000;
 
 pub async fn run(context: &Context, arguments: ActivityArguments) -> Result<ExitCode> {
     if arguments.clear {
-        if !context.yes {
-            context.terminal.confirm("Delete the whole activity log?", "`--yes`")?;
-        }
+        context.confirm("Delete the whole activity log?")?;
         context.call::<ClearActivity>(&Empty {}).await?;
     }
     if arguments.keep_days.is_some() || arguments.arguments.is_some() {
         let now = context.call::<GetRetention>(&Empty {}).await?;
         let next = Retention {
             keep_days: arguments.keep_days.unwrap_or(now.keep_days),
-            record_arguments: arguments.arguments.map_or(now.record_arguments, |switch| switch == OnOff::On),
+            record_arguments: arguments.arguments.map_or(now.record_arguments, OnOff::is_on),
         };
         return context.terminal.show(&context.call::<SetRetention>(&next).await?, render::retention);
     }

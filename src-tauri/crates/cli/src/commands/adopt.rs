@@ -8,7 +8,7 @@ use plugyard_api::{
 };
 use serde_json::json;
 
-use super::{Context, accounts, approval, clients, secrets, settings};
+use super::{Context, accounts, approval, clients, exit_code, secrets, settings};
 use crate::arguments::{AdoptArguments, LoginArguments};
 use crate::render;
 
@@ -57,7 +57,7 @@ pub async fn run(context: &Context, arguments: AdoptArguments) -> Result<ExitCod
         let approval =
             Approval { only, ..approval::obtain(context, review, &approval, &settings, question).await? };
         adoption = secrets::with_help(context, async || context.call::<Adopt>(&approval).await).await?;
-        if terminal.interactive && !context.yes {
+        if context.asks() {
             for server in &mut adoption.servers {
                 if let Some(mut again) = offer_another_try(context, &approval, server).await? {
                     *server = again.servers.pop().unwrap_or_else(|| server.clone());
@@ -71,7 +71,7 @@ pub async fn run(context: &Context, arguments: AdoptArguments) -> Result<ExitCod
         render::adoption(servers, edits, &skipped)
     })?;
     let has_failed = servers.iter().any(|server| server.outcome == AdoptOutcome::Failed);
-    Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(exit_code(has_failed))
 }
 
 /// After a sign-in, or with full access.

@@ -22,7 +22,7 @@ pub async fn obtain(
     }
     let values = settings::values(&given.set);
     let mut approved = arguments.approve.is_some();
-    let asks = !approved && !context.yes && terminal.interactive;
+    let asks = !approved && context.asks();
 
     while plans(&review).any(|plan| matches!(plan.code, Code::NeedsBuild { .. })) {
         if !approved {
@@ -64,10 +64,7 @@ fn plans(review: &Review) -> impl Iterator<Item = &PlanView> {
 
 /// `--yes` alone stands for approval only of what is trusted and confined.
 fn approve(context: &Context, arguments: &ApprovalArguments, review: &Review, question: &str) -> Result<()> {
-    let terminal = context.terminal;
-    if !terminal.json || (terminal.interactive && !context.yes) {
-        terminal.say(&render::review(review));
-    }
+    context.preview(&render::review(review));
     let untrusted = |plan: &PlanView| {
         !matches!(plan.signature, SignatureState::BuiltIn | SignatureState::Trusted)
             || plan.warning_details.iter().any(|warning| warning.code == WarningCode::UnsignedRights)
@@ -95,7 +92,7 @@ fn approve(context: &Context, arguments: &ApprovalArguments, review: &Review, qu
         concerns.into_iter().filter(|(applies, ..)| *applies).map(|(_, flag, reason)| (flag, reason)).unzip();
     let by_digest = format!("`--approve {}`", review.digest);
     if !context.yes {
-        return terminal.confirm(
+        return context.terminal.confirm(
             question,
             &format!("`{}`, or {by_digest}", [&["--yes"], &flags[..]].concat().join(" ")),
         );

@@ -6,7 +6,7 @@ use plugyard_api::methods::{ListCatalog, ListCatalogs, RemoveCatalog, Search, St
 use plugyard_api::{AddCatalog, Empty, Named, Result, SearchRequest, SyncCatalogs};
 use plugyard_engine::publish;
 
-use super::{Context, publishing, trust};
+use super::{Context, exit_code, publishing, trust};
 use crate::arguments::CatalogCommand;
 use crate::render;
 
@@ -45,11 +45,7 @@ pub async fn run(context: &Context, command: CatalogCommand) -> Result<ExitCode>
         CatalogCommand::Sync { names, registry } => {
             let synced = context.call::<Synchronize>(&SyncCatalogs { names, registry_url: registry }).await?;
             terminal.show(&synced, |all| render::catalogs(all))?;
-            Ok(if synced.iter().all(|catalog| catalog.problem.is_none()) {
-                ExitCode::SUCCESS
-            } else {
-                ExitCode::FAILURE
-            })
+            Ok(exit_code(synced.iter().any(|catalog| catalog.problem.is_some())))
         }
         CatalogCommand::Index { folder, key, name, valid_for } => terminal.show(
             &publish::build_index(&folder, name, &valid_for, &publishing::open_key(context, key)?)?,

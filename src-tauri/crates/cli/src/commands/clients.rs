@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use plugyard_api::methods::{ChangeClients, GetSnippet, ListClients, PreviewClientChange};
 use plugyard_api::{ApplyChange, ClientChange, ClientEdits, Empty, Result, Skipped, SnippetRequest};
 
-use super::{Context, secrets};
+use super::{Context, exit_code, secrets};
 use crate::arguments::{ClientCommand, EjectArguments};
 use crate::render;
 
@@ -45,7 +45,7 @@ pub async fn change(context: &Context, change: ClientChange, dry_run: bool) -> R
         return Err(Skipped::as_error(&failures));
     }
     context.terminal.show(&edits, if dry_run { render::planned_edits } else { render::made_edits })?;
-    Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(exit_code(!failures.is_empty()))
 }
 
 async fn preview(context: &Context, change: &ClientChange) -> Result<ClientEdits> {
@@ -54,15 +54,10 @@ async fn preview(context: &Context, change: &ClientChange) -> Result<ClientEdits
 
 /// Shows the edits first, and then makes exactly those.
 pub async fn confirm_and_apply(context: &Context, change: ClientChange) -> Result<ClientEdits> {
-    let terminal = context.terminal;
     let planned = preview(context, &change).await?;
     if !planned.files.is_empty() {
-        if !terminal.json || (terminal.interactive && !context.yes) {
-            terminal.say(&format!("{}\n", render::file_edits(&planned)));
-        }
-        if !context.yes {
-            terminal.confirm("Make this edit?", "`--yes`")?;
-        }
+        context.preview(&format!("{}\n", render::file_edits(&planned)));
+        context.confirm("Make this edit?")?;
     }
     context.call::<ChangeClients>(&ApplyChange { change, digest: Some(planned.digest) }).await
 }

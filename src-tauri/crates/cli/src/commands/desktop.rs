@@ -15,8 +15,8 @@ pub async fn run(context: &Context, arguments: DesktopArguments) -> Result<ExitC
             LanguageName::En => LanguageChoice::English,
             LanguageName::ZhCn => LanguageChoice::SimplifiedChinese,
         }),
-        notifications: arguments.notifications.map(|switch| switch == OnOff::On),
-        start_at_login: arguments.start_at_login.map(|switch| switch == OnOff::On),
+        notifications: arguments.notifications.map(OnOff::is_on),
+        start_at_login: arguments.start_at_login.map(OnOff::is_on),
     };
     context.terminal.show(&context.call::<methods::ChooseDesktop>(&choices).await?, render::desktop)
 }

@@ -6,7 +6,7 @@ use plugyard_api::methods::Diagnose;
 use plugyard_api::{ClientChange, Empty, Result, Severity};
 use serde_json::json;
 
-use super::{Context, clients};
+use super::{Context, clients, exit_code};
 use crate::render;
 
 pub async fn run(context: &Context, repair: bool) -> Result<ExitCode> {
@@ -21,5 +21,5 @@ pub async fn run(context: &Context, repair: bool) -> Result<ExitCode> {
     let repaired = repairs.map(|repairs| render::made_edits(&repairs) + "\n\n").unwrap_or_default();
     context.terminal.show(&report, |_| repaired + &render::doctor(&diagnosis))?;
     let has_problem = diagnosis.findings.iter().any(|finding| finding.severity == Severity::Problem);
-    Ok(if has_problem { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(exit_code(has_problem))
 }

@@ -27,7 +27,7 @@ use std::process::ExitCode;
 use plugyard_api::methods::{self, Method};
 use plugyard_api::{Connector, Empty, Named, Result, Switch};
 
-use crate::arguments::{Command, OnOff, VaultCommand};
+use crate::arguments::{Command, VaultCommand};
 use crate::progress::Progress;
 use crate::terminal::Terminal;
 use crate::{connect, render};
@@ -51,6 +51,27 @@ impl Context {
     ) -> Result<ExitCode> {
         self.terminal.show(&self.call::<M>(&params).await?, render::state)
     }
+
+    /// Whether someone is there to answer a question, and has not answered them all with `--yes`.
+    fn asks(&self) -> bool {
+        self.terminal.interactive && !self.yes
+    }
+
+    fn confirm(&self, question: &str) -> Result<()> {
+        if self.yes { Ok(()) } else { self.terminal.confirm(question, "`--yes`") }
+    }
+
+    /// What is about to be approved. A script that wants JSON is spared it.
+    fn preview(&self, text: &str) {
+        if !self.terminal.json || self.asks() {
+            self.terminal.say(text);
+        }
+    }
+}
+
+/// For a command that has printed its results, some of which may be failures.
+fn exit_code(has_failed: bool) -> ExitCode {
+    if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
 
 pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
@@ -78,7 +99,7 @@ pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
         Command::Stop { name } => context.change_state::<methods::StopPlugin>(Named { name }).await,
         Command::Restart { name } => context.change_state::<methods::RestartPlugin>(Named { name }).await,
         Command::AutoStart { name, switch } => {
-            let on = switch == OnOff::On;
+            let on = switch.is_on();
             let outcome = context.change_state::<methods::SetAutoStart>(Switch { name, on }).await?;
             if on {
                 desktop::suggest_start_at_login(context).await?;

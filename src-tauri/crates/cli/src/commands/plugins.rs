@@ -45,12 +45,10 @@ pub async fn configure(
             if outcome.needs_approval.is_empty() {
                 break outcome.plugin;
             }
-            if !context.yes {
-                let rights: Vec<_> = outcome.needs_approval.iter().map(ToString::to_string).collect();
-                let question =
-                    format!("This widens what `{}` may do: {}. Allow it?", asked.name, rights.join("; "));
-                context.terminal.confirm(&question, "`--yes`")?;
-            }
+            let rights: Vec<_> = outcome.needs_approval.iter().map(ToString::to_string).collect();
+            let question =
+                format!("This widens what `{}` may do: {}. Allow it?", asked.name, rights.join("; "));
+            context.confirm(&question)?;
             asked.approved.extend(outcome.needs_approval);
         };
     }
@@ -81,7 +79,7 @@ pub async fn remove(context: &Context, name: String, keep_data: bool) -> Result<
     if !context.yes {
         context.call::<ShowPlugin>(&Named { name: name.clone() }).await?;
         let what = if keep_data { "settings and secrets" } else { "settings, secrets and data" };
-        context.terminal.confirm(&format!("Remove `{name}` with its {what}?"), "`--yes`")?;
+        context.confirm(&format!("Remove `{name}` with its {what}?"))?;
     }
     context.terminal.show(&context.call::<RemovePlugin>(&Remove { name, keep_data }).await?, |removed| {
         let pending = " Its secrets stay in your keychain until that is open: run `plugyard unlock`.";

@@ -71,7 +71,7 @@ fn changed(mut profile: Profile, arguments: ProfileArguments) -> Profile {
         (&mut profile.compact, arguments.compact),
     ];
     for (switch, given) in switches {
-        *switch = given.map_or(*switch, |given| given == OnOff::On);
+        *switch = given.map_or(*switch, OnOff::is_on);
     }
     profile
 }

@@ -11,7 +11,7 @@ use plugyard_engine::publish::{self, SigningKey};
 use plugyard_manifest::PublicKey;
 use serde_json::json;
 
-use super::{Context, trust};
+use super::{Context, exit_code, trust};
 use crate::arguments::{KeyArguments, PublishCommand};
 use crate::render;
 
@@ -134,11 +134,7 @@ async fn verify(context: &Context, target: Option<String>) -> Result<ExitCode> {
         reports.push(context.call::<VerifyPlugin>(&Named { name }).await?);
     }
     context.terminal.show(&reports, |reports| render::integrity(reports))?;
-    Ok(if reports.iter().all(|report| report.changed.is_empty()) {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    Ok(exit_code(reports.iter().any(|report| !report.changed.is_empty())))
 }
 
 async fn verify_file(context: &Context, path: &Path) -> Result<ExitCode> {

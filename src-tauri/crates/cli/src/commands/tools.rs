@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use plugyard_api::methods::{CallTool, GetOffering, SetAlias, SetTool};
 use plugyard_api::{AliasTool, Error, ErrorCode, Named, Result, SwitchTool, ToolCall};
 
-use super::Context;
+use super::{Context, exit_code};
 use crate::arguments::ToolsArguments;
 use crate::render;
 
@@ -38,5 +38,5 @@ pub async fn call(
     })?;
     let result = context.call::<CallTool>(&ToolCall { name, tool, arguments }).await?;
     context.terminal.show(&result, render::tool_result)?;
-    Ok(if result["isError"] == true { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(exit_code(result["isError"] == true))
 }

@@ -13,14 +13,14 @@ use plugyard_api::{
 use plugyard_manifest::{Code, Mode, SignatureState};
 use serde_json::json;
 
-use super::{Context, secrets, settings};
+use super::{Context, exit_code, secrets, settings};
 use crate::arguments::{OnOff, UpdateArguments};
 use crate::render;
 
 pub async fn update(context: &Context, arguments: UpdateArguments) -> Result<ExitCode> {
     let terminal = context.terminal;
     if let Some(switch) = arguments.background {
-        let schedule = context.call::<SetSchedule>(&UpdateSchedule { enabled: switch == OnOff::On }).await?;
+        let schedule = context.call::<SetSchedule>(&UpdateSchedule { enabled: switch.is_on() }).await?;
         return terminal.show(&schedule, |schedule| {
             format!(
                 "The service {} for updates by itself.",
@@ -30,7 +30,7 @@ pub async fn update(context: &Context, arguments: UpdateArguments) -> Result<Exi
     }
     let (held, automatic) = (
         (arguments.hold || arguments.unhold).then_some(arguments.hold),
-        arguments.automatic.map(|switch| switch == OnOff::On),
+        arguments.automatic.map(OnOff::is_on),
     );
     if let Some(name) = arguments.name.clone().filter(|_| held.is_some() || automatic.is_some()) {
         let status = context.call::<ChooseUpdates>(&UpdateChoices { name, held, automatic }).await?;
@@ -74,11 +74,7 @@ pub async fn update(context: &Context, arguments: UpdateArguments) -> Result<Exi
         json!({"updated": updated, "skipped": skipped})
     };
     terminal.show(&report, |_| render::updates(&reviews, &updated, &skipped))?;
-    Ok(if skipped.iter().any(|skipped| skipped.code.is_some()) {
-        ExitCode::FAILURE
-    } else {
-        ExitCode::SUCCESS
-    })
+    Ok(exit_code(skipped.iter().any(|skipped| skipped.code.is_some())))
 }
 
 /// With flags alone, the service decides whether they are enough for the changes.
@@ -174,7 +170,7 @@ pub async fn roll_back(context: &Context, name: String, mut restore_data: bool) 
     let previous = context.call::<ShowPlugin>(&Named { name: name.clone() }).await?.updates.previous;
     if let Some(previous) = previous.filter(|_| !context.yes) {
         terminal.say(&render::changes(&previous.changes));
-        terminal.confirm(&format!("Go back to version {} of `{name}`?", previous.version), "`--yes`")?;
+        context.confirm(&format!("Go back to version {} of `{name}`?", previous.version))?;
         restore_data = restore_data
             || (previous.has_data
                 && terminal.agrees(
@@ -190,12 +186,8 @@ pub async fn approve(context: &Context, name: String, dry_run: bool) -> Result<E
     if dry_run || waiting.changes.is_empty() {
         return terminal.show(&waiting, render::tool_changes);
     }
-    if !terminal.json || (terminal.interactive && !context.yes) {
-        terminal.say(&render::tool_changes(&waiting));
-    }
-    if !context.yes {
-        terminal.confirm("Give your clients these tools?", "`--yes`")?;
-    }
+    context.preview(&render::tool_changes(&waiting));
+    context.confirm("Give your clients these tools?")?;
     let plugin = context.call::<AcceptTools>(&ApproveTools { name, digest: waiting.digest.clone() }).await?;
     terminal.show(&waiting, |_| render::state(&plugin))
 }

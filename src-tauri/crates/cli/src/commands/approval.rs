@@ -2,7 +2,7 @@
 
 use plugyard_api::methods::{BuildReview, PreviewReview};
 use plugyard_api::{Approval, Error, ErrorCode, Preview, Result, Review, Skipped};
-use plugyard_manifest::{Code, Mode, PlanView, SignatureState, WarningCode};
+use plugyard_manifest::{Code, PlanView, SignatureState, WarningCode};
 
 use super::{Context, settings};
 use crate::arguments::{ApprovalArguments, SettingArguments};
@@ -69,7 +69,7 @@ fn approve(context: &Context, arguments: &ApprovalArguments, review: &Review, qu
         !matches!(plan.signature, SignatureState::BuiltIn | SignatureState::Trusted)
             || plan.warning_details.iter().any(|warning| warning.code == WarningCode::UnsignedRights)
     };
-    let unconfined = |plan: &PlanView| plan.mode != Mode::Remote && !plan.enforced.all();
+    let unconfined = |plan: &PlanView| plan.mode.is_unconfined(plan.enforced);
     let builds = |plan: &PlanView| matches!(plan.code, Code::NeedsBuild { .. });
     let concerns = [
         (

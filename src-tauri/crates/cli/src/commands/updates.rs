@@ -10,7 +10,7 @@ use plugyard_api::{
     ApplyUpdate, ApproveTools, CheckUpdates, Empty, Error, ErrorCode, Named, PluginReview, Preview, Result,
     Review, Rollback, Skipped, UpdateChoices, UpdateRequest, UpdateSchedule, Updated,
 };
-use plugyard_manifest::{Code, Mode, SignatureState};
+use plugyard_manifest::{Code, SignatureState};
 use serde_json::json;
 
 use super::{Context, exit_code, secrets, settings};
@@ -147,16 +147,16 @@ async fn apply(context: &Context, arguments: &UpdateArguments, mut review: Revie
 
 /// As for an install, but that the key which was approved then counts as trusted for this plugin.
 fn check_flags(arguments: &UpdateArguments, PluginReview { plan, changes, .. }: &PluginReview) -> Result<()> {
-    let (reason, flag) = match plan.mode {
+    if changes.iter().any(|change| change.needs_approval) && !arguments.accept_changes {
         // The service has more to say about that.
-        _ if changes.iter().any(|change| change.needs_approval) && !arguments.accept_changes => return Ok(()),
-        _ if plan.signature == SignatureState::Unsigned && !arguments.accepts.allow_untrusted => {
-            ("is not signed", "--allow-untrusted")
-        }
-        mode if mode != Mode::Remote && !plan.enforced.all() && !arguments.accepts.full_access => {
-            ("would not be confined", "--full-access")
-        }
-        _ => return Ok(()),
+        return Ok(());
+    }
+    let (reason, flag) = if plan.signature == SignatureState::Unsigned && !arguments.accepts.allow_untrusted {
+        ("is not signed", "--allow-untrusted")
+    } else if plan.mode.is_unconfined(plan.enforced) && !arguments.accepts.full_access {
+        ("would not be confined", "--full-access")
+    } else {
+        return Ok(());
     };
     Err(Error::new(
         ErrorCode::ApprovalNeeded,

@@ -130,6 +130,13 @@ pub enum Mode {
     Remote,
 }
 
+impl Mode {
+    /// Its code runs on this computer, and Plugyard does not hold it to all of its permissions.
+    pub fn is_unconfined(self, enforced: Enforced) -> bool {
+        self != Self::Remote && !enforced.all()
+    }
+}
+
 /// Which permissions this computer holds the plugin to.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Enforced {

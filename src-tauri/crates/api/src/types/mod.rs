@@ -11,6 +11,8 @@ mod activity;
 mod catalogs;
 mod clients;
 mod desktop;
+mod doctor;
+mod events;
 mod gateway;
 mod keys;
 mod plugins;
@@ -23,6 +25,8 @@ pub use activity::*;
 pub use catalogs::*;
 pub use clients::*;
 pub use desktop::*;
+pub use doctor::*;
+pub use events::*;
 pub use gateway::*;
 pub use keys::*;
 pub use plugins::*;
@@ -55,96 +59,4 @@ data! {
         pub command: String,
         pub args: Vec<String>,
     }
-
-    pub struct Diagnosis {
-        pub sandbox: Protection,
-        pub secrets: SecretsStatus,
-        pub findings: Vec<Finding>,
-    }
-
-    pub struct Finding {
-        pub area: Area,
-        /// The plugin, profile or client that it is about.
-        pub subject: Option<String>,
-        pub severity: Severity,
-        pub message: String,
-        /// Null when all is well.
-        pub fix: Option<String>,
-    }
-
-    #[derive(Copy, Eq)]
-    #[serde(rename_all = "lowercase")]
-    pub enum Area {
-        Service,
-        Secrets,
-        Sandbox,
-        Runtimes,
-        Plugins,
-        Profiles,
-        Clients,
-        Catalogs,
-    }
-
-    #[derive(Copy, Eq)]
-    #[serde(rename_all = "lowercase")]
-    pub enum Severity {
-        Ok,
-        /// Nothing that is switched on is kept from working.
-        Warning,
-        Problem,
-    }
-
-    /// A step of a slow method.
-    #[derive(Copy, Eq)]
-    #[serde(rename_all = "kebab-case")]
-    pub enum Step {
-        Reading,
-        Resolving,
-        Verifying,
-        SavingSecrets,
-        Downloading,
-        Building,
-        TrialStart,
-        Finishing,
-        /// Calls in flight are finishing before an update.
-        Waiting,
-        /// So many percent of a download have arrived.
-        Received(u8),
-        /// So many entries of the registry have been copied.
-        Copied(u32),
-    }
-
-    /// Says what to fetch again. It carries no data, so a missed one costs nothing but freshness.
-    #[serde(tag = "kind", rename_all = "kebab-case")]
-    pub enum Event {
-        PluginsChanged,
-        LogsChanged { name: String },
-        BlockedChanged,
-        TrustChanged,
-        SecretsChanged,
-        AccountsChanged,
-        ProfilesChanged,
-        EndpointChanged,
-        ActivityChanged,
-        ClientsChanged,
-        CatalogsChanged,
-        PreferencesChanged,
-    }
-}
-
-impl Event {
-    /// For a watcher that has missed some.
-    pub const ALL_STALE: [Self; 11] = [
-        Self::PluginsChanged,
-        Self::BlockedChanged,
-        Self::TrustChanged,
-        Self::SecretsChanged,
-        Self::AccountsChanged,
-        Self::ProfilesChanged,
-        Self::EndpointChanged,
-        Self::ActivityChanged,
-        Self::ClientsChanged,
-        Self::CatalogsChanged,
-        Self::PreferencesChanged,
-    ];
 }

@@ -1,0 +1,43 @@
+//! What `doctor` finds.
+
+use super::{Protection, SecretsStatus};
+
+data! {
+    pub struct Diagnosis {
+        pub sandbox: Protection,
+        pub secrets: SecretsStatus,
+        pub findings: Vec<Finding>,
+    }
+
+    pub struct Finding {
+        pub area: Area,
+        /// The plugin, profile or client that it is about.
+        pub subject: Option<String>,
+        pub severity: Severity,
+        pub message: String,
+        /// Null when all is well.
+        pub fix: Option<String>,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Area {
+        Service,
+        Secrets,
+        Sandbox,
+        Runtimes,
+        Plugins,
+        Profiles,
+        Clients,
+        Catalogs,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Severity {
+        Ok,
+        /// Nothing that is switched on is kept from working.
+        Warning,
+        Problem,
+    }
+}

@@ -1,0 +1,57 @@
+//! What the service says unasked: the steps of a method, and what has changed.
+
+data! {
+    /// A step of a slow method.
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Step {
+        Reading,
+        Resolving,
+        Verifying,
+        SavingSecrets,
+        Downloading,
+        Building,
+        TrialStart,
+        Finishing,
+        /// Calls in flight are finishing before an update.
+        Waiting,
+        /// So many percent of a download have arrived.
+        Received(u8),
+        /// So many entries of the registry have been copied.
+        Copied(u32),
+    }
+
+    /// Says what to fetch again. It carries no data, so a missed one costs nothing but freshness.
+    #[serde(tag = "kind", rename_all = "kebab-case")]
+    pub enum Event {
+        PluginsChanged,
+        LogsChanged { name: String },
+        BlockedChanged,
+        TrustChanged,
+        SecretsChanged,
+        AccountsChanged,
+        ProfilesChanged,
+        EndpointChanged,
+        ActivityChanged,
+        ClientsChanged,
+        CatalogsChanged,
+        PreferencesChanged,
+    }
+}
+
+impl Event {
+    /// For a watcher that has missed some.
+    pub const ALL_STALE: [Self; 11] = [
+        Self::PluginsChanged,
+        Self::BlockedChanged,
+        Self::TrustChanged,
+        Self::SecretsChanged,
+        Self::AccountsChanged,
+        Self::ProfilesChanged,
+        Self::EndpointChanged,
+        Self::ActivityChanged,
+        Self::ClientsChanged,
+        Self::CatalogsChanged,
+        Self::PreferencesChanged,
+    ];
+}

@@ -41,14 +41,15 @@ impl Permission {
     /// Checks a permission whose variables have been expanded.
     pub fn check(&self) -> Result<(), String> {
         match self {
-            Self::PrivateNetwork(_) if self.host_pattern().is_some_and(|pattern| pattern.is_any_host()) => {
- Err("`*` never reaches private hosts; name each one".to_owned())
- }
- Self::Network(pattern) | Self::PrivateNetwork(pattern) => HostPattern::parse(pattern).map(drop).ok_or_else(|| {
-                format!(
+            Self::Network(pattern) | Self::PrivateNetwork(pattern) => match HostPattern::parse(pattern) {
+                Some(hosts) if hosts.is_any_host() && matches!(self, Self::PrivateNetwork(_)) => {
+                    Err("`*` never reaches private hosts; name each one".to_owned())
+                }
+                Some(_) => Ok(()),
+                None => Err(format!(
                     "`{pattern}` is not a host; write `example.com`, `*.example.com`, `localhost:5432` or `*`"
-                )
-            }),
+                )),
+            },
             Self::Read(path) | Self::Write(path) => {
                 let rooted = path == "~" || path.starts_with("~/") || is_absolute(path);
                 if rooted && !path.split(['/', '\\']).any(|part| part == "..") {

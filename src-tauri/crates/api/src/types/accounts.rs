@@ -10,8 +10,8 @@ data! {
         /// Why it waits for the user.
         pub reason: Option<String>,
         /// How it is signed in.
- pub method: Option<SignInMethod>,
- /// The host at which the user signed in.
+        pub method: Option<SignInMethod>,
+        /// The host at which the user signed in.
         pub provider: Option<String>,
         /// The user's name or address, if the provider said.
         pub who: Option<String>,
@@ -114,7 +114,7 @@ data! {
     pub struct SignedOut {
         pub name: String,
         pub was_signed_in: bool,
- /// False if the provider could not be told. The tokens are deleted here either way.
+        /// False if the provider could not be told. The tokens are deleted here either way.
         pub revoked: bool,
     }
 }

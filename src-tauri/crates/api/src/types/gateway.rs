@@ -38,8 +38,8 @@ data! {
         pub kind: String,
         pub name: String,
         pub reason: String,
- /// False if it is sound, but needs something that Plugyard does not pass on.
- pub malformed: bool,
+        /// False if it is sound, but needs something that Plugyard does not pass on.
+        pub malformed: bool,
     }
 
     pub struct SwitchTool {

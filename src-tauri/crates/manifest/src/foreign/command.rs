@@ -5,6 +5,8 @@ use super::{IS_PLUGYARD, PathKind};
 use crate::package_command::program_name;
 use crate::{PackageCommand, template};
 
+const FROM_GIT: &str = "its package comes from git, which cannot be pinned; clone that, and install the command that runs your copy";
+
 impl Draft<'_> {
     pub(super) fn normalize_command(&mut self) -> Result<(), String> {
         let server = &mut self.manifest.server;
@@ -35,10 +37,8 @@ impl Draft<'_> {
         let server = &mut self.manifest.server;
         (server.command, server.args) = (Some(command), words);
         let is_from_git = server.args.iter().any(|word| word.contains("git+") || word.starts_with("github:"));
-        PackageCommand::from_server(server).map(drop).map_err(|cause| match is_from_git {
-    true => "its package comes from git, which cannot be pinned; clone that, and install the command that runs your copy".to_owned(),
-    false => cause,
-})
+        let cause_to_give = |cause| if is_from_git { FROM_GIT.to_owned() } else { cause };
+        PackageCommand::from_server(server).map(drop).map_err(cause_to_give)
     }
 
     /// Links and some clients put a whole command line where the program goes.

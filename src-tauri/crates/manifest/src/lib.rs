@@ -20,6 +20,7 @@ mod signature;
 mod template;
 mod text;
 mod validate;
+mod write;
 
 pub use bundle_signature::{SignedBundle, verify_bundle};
 pub use container::ContainerCommand;

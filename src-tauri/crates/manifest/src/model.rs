@@ -102,6 +102,25 @@ impl Manifest {
         })
     }
 
+    /// Every text in which variables expand, with its path.
+    pub(crate) fn templates(&self) -> Vec<(String, &str)> {
+        let Server { command, args, env, cwd, url, headers, .. } = &self.server;
+        let mut found = Vec::new();
+        for (key, text) in [("command", command), ("cwd", cwd), ("url", url)] {
+            found.extend(text.as_deref().map(|text| (format!("server.{key}"), text)));
+        }
+        found.extend(
+            args.iter().enumerate().map(|(index, text)| (format!("server.args.{index}"), text.as_str())),
+        );
+        found.extend(env.iter().map(|(key, text)| (format!("server.env.{key}"), text.as_str())));
+        found.extend(headers.iter().map(|(key, text)| (format!("server.headers.{key}"), text.as_str())));
+        let permissions = self.permissions.iter().enumerate();
+        found.extend(
+            permissions.map(|(index, permission)| (format!("permissions.{index}"), permission.target())),
+        );
+        found
+    }
+
     pub fn json_schema() -> serde_json::Value {
         schemars::schema_for!(Manifest).to_value()
     }

@@ -95,9 +95,9 @@ fn refuse_newer_format(root: &Node) -> Result<(), Problem> {
 
 fn declare_implied_settings(manifest: &mut Manifest) -> Vec<String> {
     let mut implied = std::collections::BTreeMap::<String, bool>::new();
-    for (_, text) in validate::templates(manifest) {
+    for (_, text) in manifest.templates() {
         for (name, fallback) in template::variables(text) {
-            if !validate::is_reserved(name) && manifest.setting(name).is_none() {
+            if !template::is_reserved(name) && manifest.setting(name).is_none() {
                 *implied.entry(name.to_owned()).or_default() |= fallback.is_none();
             }
         }

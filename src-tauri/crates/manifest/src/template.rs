@@ -22,6 +22,11 @@ pub fn escape(text: &str) -> String {
     text.replace("${", "$${")
 }
 
+/// Plugyard sets these itself, so no setting or variable may take their names.
+pub(crate) fn is_reserved(name: &str) -> bool {
+    name == PLUGIN_ROOT || name == PLUGIN_DATA
+}
+
 pub(crate) fn is_variable_name(name: &str) -> bool {
     name.starts_with(|first: char| !first.is_ascii_digit())
         && name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
@@ -71,6 +76,10 @@ pub(crate) fn variables(template: &str) -> impl Iterator<Item = (&str, Option<&s
         Part::Optional { name, .. } => Some((name, Some(""))),
         Part::Text(_) => None,
     })
+}
+
+pub(crate) fn uses(template: &str, name: &str) -> bool {
+    variables(template).any(|(used, _)| used == name)
 }
 
 /// Expands to one text, joining several values with commas. Values are never expanded again.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::template::{self, PLUGIN_DATA, PLUGIN_ROOT};
+use crate::template::{self, PLUGIN_ROOT, is_reserved};
 use crate::{
     ContainerCommand, MANIFEST_VERSION, Manifest, PackageCommand, PublicKey, Server, SettingType, Transport,
 };
@@ -33,27 +33,6 @@ pub fn name_from(foreign: &str) -> String {
     if name.is_empty() { "plugin".to_owned() } else { name.trim_end_matches('-').to_owned() }
 }
 
-pub(crate) fn is_reserved(name: &str) -> bool {
-    name == PLUGIN_ROOT || name == PLUGIN_DATA
-}
-
-/// Every text in which variables expand, with its path.
-pub(crate) fn templates(manifest: &Manifest) -> Vec<(String, &str)> {
-    let Server { command, args, env, cwd, url, headers, .. } = &manifest.server;
-    let mut found = Vec::new();
-    for (key, text) in [("command", command), ("cwd", cwd), ("url", url)] {
-        found.extend(text.as_deref().map(|text| (format!("server.{key}"), text)));
-    }
-    found
-        .extend(args.iter().enumerate().map(|(index, text)| (format!("server.args.{index}"), text.as_str())));
-    found.extend(env.iter().map(|(key, text)| (format!("server.env.{key}"), text.as_str())));
-    found.extend(headers.iter().map(|(key, text)| (format!("server.headers.{key}"), text.as_str())));
-    let permissions = manifest.permissions.iter().enumerate();
-    found
-        .extend(permissions.map(|(index, permission)| (format!("permissions.{index}"), permission.target())));
-    found
-}
-
 pub(crate) fn validate(manifest: &Manifest) -> Result<(), Fault> {
     if manifest.manifest_version != MANIFEST_VERSION {
         return fault("manifest_version", format!("`manifest_version` must be {MANIFEST_VERSION}"));
@@ -65,11 +44,11 @@ pub(crate) fn validate(manifest: &Manifest) -> Result<(), Fault> {
             "this is not a minisign public key, which is one line that starts with `RW`",
         );
     }
-    for (path, text) in templates(manifest) {
+    for (path, text) in manifest.templates() {
         if text.contains('\0') {
             return fault(path, "this holds a NUL character");
         }
-        template::parse(text).or_else(|message| fault(path, message).map(|()| Vec::new()))?;
+        template::parse(text).map_err(|message| (path, message))?;
     }
     validate_server(&manifest.server)?;
     validate_settings(manifest)?;

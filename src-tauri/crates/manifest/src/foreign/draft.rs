@@ -7,8 +7,7 @@ use semver::Version;
 
 use super::{Derived, PathKind, Surroundings, keys};
 use crate::permission::is_absolute;
-use crate::template::{self, PLUGIN_ROOT};
-use crate::validate::{is_reserved, templates};
+use crate::template::{self, PLUGIN_ROOT, is_reserved};
 use crate::{
     Manifest, Server, Setting, SettingType, Warning, WarningCode, name_from, nearest_semver, read_manifest,
 };
@@ -160,9 +159,7 @@ impl<'a> Draft<'a> {
         let text = format!("{:#}\n", self.manifest.to_compact_json());
         let mut read = read_manifest("plugin.json", text.as_bytes()).map_err(|problem| problem.message)?;
         read.undeclared = self.from_environment;
-        let uses_root = templates(&read.manifest)
-            .iter()
-            .any(|(_, text)| template::variables(text).any(|(name, _)| name == PLUGIN_ROOT));
+        let uses_root = read.manifest.templates().iter().any(|(_, text)| template::uses(text, PLUGIN_ROOT));
         if uses_root && self.around.package.is_none() {
             self.unavailable = Some("It needs its package's files, and this source has none.".to_owned());
         }

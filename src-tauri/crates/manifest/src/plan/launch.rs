@@ -119,9 +119,7 @@ impl Plan {
     /// The secret settings that go to a remote plugin, in its URL or its headers.
     pub fn secrets_sent(&self) -> Vec<&str> {
         let Launch::Remote { url, headers, .. } = &self.launch.0 else { return Vec::new() };
-        let is_sent = |name: &str| {
-            headers.values().chain([url]).any(|text| template::variables(text).any(|(used, _)| used == name))
-        };
+        let is_sent = |name: &str| headers.values().chain([url]).any(|text| template::uses(text, name));
         let secrets = self.manifest.config.iter().filter(|setting| setting.secret);
         secrets.map(|setting| setting.name.as_str()).filter(|name| is_sent(name)).collect()
     }

@@ -242,9 +242,7 @@ impl Plan {
 
     fn secret_argument_warnings(&self) -> impl Iterator<Item = Warning> {
         let arguments = &self.manifest.server.args;
-        let in_arguments = move |name: &str| {
-            arguments.iter().any(|argument| template::variables(argument).any(|(used, _)| used == name))
-        };
+        let in_arguments = move |name: &str| arguments.iter().any(|argument| template::uses(argument, name));
         self.manifest.config.iter().filter(move |setting| setting.secret && in_arguments(&setting.name)).map(
             |setting| {
                 let message =

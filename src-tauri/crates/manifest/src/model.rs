@@ -363,6 +363,20 @@ pub struct OAuth {
     pub env: Option<String>,
 }
 
+impl OAuth {
+    /// The provider's addresses that are given, each with its key.
+    pub(crate) fn urls(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let all = [
+            ("issuer", &self.issuer),
+            ("authorization_url", &self.authorization_url),
+            ("token_url", &self.token_url),
+            ("device_authorization_url", &self.device_authorization_url),
+            ("revocation_url", &self.revocation_url),
+        ];
+        all.into_iter().filter_map(|(key, url)| url.as_deref().map(|url| (key, url)))
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Migration {
     /// Applies to settings saved by versions before this one.

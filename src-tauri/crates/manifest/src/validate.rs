@@ -116,16 +116,8 @@ fn validate_url(text: &str, transport: Transport) -> Result<(), String> {
 }
 
 fn validate_oauth(oauth: &crate::OAuth, transport: Transport) -> Result<(), Fault> {
-    let urls = [
-        ("issuer", &oauth.issuer),
-        ("authorization_url", &oauth.authorization_url),
-        ("token_url", &oauth.token_url),
-        ("device_authorization_url", &oauth.device_authorization_url),
-        ("revocation_url", &oauth.revocation_url),
-    ];
-    for (key, text) in urls {
-        if text.as_deref().is_some_and(|text| !url::Url::parse(text).is_ok_and(|url| crate::is_secure(&url)))
-        {
+    for (key, text) in oauth.urls() {
+        if !url::Url::parse(text).is_ok_and(|url| crate::is_secure(&url)) {
             return fault(
                 format!("oauth.{key}"),
                 "this must be an `https://` URL, or an `http://` one on this computer",

@@ -227,14 +227,7 @@ fn secrets(plan: &Plan) -> impl Iterator<Item = String> {
 
 fn sign_in(plan: &Plan) -> BTreeSet<String> {
     let Some(oauth) = &plan.manifest.oauth else { return BTreeSet::new() };
-    let urls = [
-        &oauth.issuer,
-        &oauth.authorization_url,
-        &oauth.token_url,
-        &oauth.device_authorization_url,
-        &oauth.revocation_url,
-    ];
-    let providers = urls.into_iter().flatten().map(|url| format!("the provider {url}"));
+    let providers = oauth.urls().map(|(_, url)| format!("the provider {url}"));
     let token = oauth.env.iter().map(|variable| format!("its token in {variable}"));
     oauth.scopes.iter().map(|scope| format!("the scope {scope}")).chain(providers).chain(token).collect()
 }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, IntoDeserializer, Visitor};
 
-use super::{Entry, Node, Value};
+use super::{Entry, Node, Value, boolean};
 use crate::{Problem, nearest};
 
 /// Returns the value and its warnings.
@@ -126,11 +126,8 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-        match self.text("`true` or `false`")?.to_lowercase().as_str() {
-            "true" | "yes" | "on" => visitor.visit_bool(true),
-            "false" | "no" | "off" => visitor.visit_bool(false),
-            _ => Err(self.expected("`true` or `false`")),
-        }
+        let wanted = "`true` or `false`";
+        visitor.visit_bool(boolean(self.text(wanted)?).ok_or_else(|| self.expected(wanted))?)
     }
 
     fn deserialize_u32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {

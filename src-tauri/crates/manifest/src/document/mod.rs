@@ -103,6 +103,15 @@ impl Node {
     }
 }
 
+/// With the spellings of YAML 1.1, which people use in any format.
+pub(crate) fn boolean(text: &str) -> Option<bool> {
+    match text.to_lowercase().as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
+    }
+}
+
 /// Counts what a parser builds, so that a small file cannot grow without bound.
 struct Budget {
     nodes: usize,

@@ -3,7 +3,7 @@
 use url::{Host, Url};
 
 use super::draft::Draft;
-use super::{Import, Surroundings, config, entry, parse, pattern};
+use super::{GENERIC_LABELS, Import, Surroundings, config, entry, parse, pattern};
 use crate::package_command::program_name;
 use crate::{PackageCommand, Server, Transport, telling_name};
 
@@ -198,7 +198,7 @@ pub fn name_for(words: &[&str]) -> String {
 /// `mcp.linear.app` is known as `linear`.
 pub fn host_name(url: &Url) -> String {
     let label = match url.host() {
-        Some(Host::Domain(domain)) => domain.split('.').find(|label| !["mcp", "api", "www"].contains(label)),
+        Some(Host::Domain(domain)) => domain.split('.').find(|label| !GENERIC_LABELS.contains(label)),
         _ => None,
     };
     label.unwrap_or("remote").to_owned()

@@ -59,7 +59,7 @@ pub fn read_bare(root: &Node, around: Surroundings<'_>) -> Option<Import> {
     if root.text("name").is_some() && root.text("version").is_some() {
         return None;
     }
-    if root.text("command|cmd|url|serverUrl|httpUrl|uri").is_some() || !root.texts_of("command").is_empty() {
+    if root.text(entry::COMMAND).or(root.text(entry::URL)).is_some() || !root.texts_of("command").is_empty() {
         return Some(read_one(root.text("name"), root, around));
     }
     let mut import = Import::default();
@@ -68,9 +68,7 @@ pub fn read_bare(root: &Node, around: Surroundings<'_>) -> Option<Import> {
 }
 
 pub fn read_one(name: Option<&str>, node: &Node, around: Surroundings<'_>) -> Import {
-    let words =
-        [node.texts_of("url|serverUrl|httpUrl|uri"), node.texts_of("command|cmd"), node.texts_of("args")]
-            .concat();
+    let words = [node.texts_of(entry::URL), node.texts_of(entry::COMMAND), node.texts_of("args")].concat();
     let name = name.map_or_else(|| command_line::name_for(&words), str::to_owned);
     Import::of_one(&name, entry::read(Draft::new(&name, around), node, node.items_of("inputs")))
 }

@@ -6,8 +6,8 @@ use crate::document::Node;
 use crate::package_command::{SHELLS, program_name};
 use crate::{OAuth, PackageCommand, Setting, SettingType, TimeLimit, Transport, escape, template};
 
-const COMMAND: &str = "command|cmd";
-const URL: &str = "url|serverUrl|httpUrl|uri";
+pub const COMMAND: &str = "command|cmd";
+pub const URL: &str = "url|serverUrl|httpUrl|uri";
 const TOOL_LISTS: [&str; 6] =
     ["enabled_tools", "disabled_tools", "includeTools", "excludeTools", "disabledTools", "available_tools"];
 

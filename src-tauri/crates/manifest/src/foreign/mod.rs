@@ -35,6 +35,8 @@ use crate::{Manifest, Problem, ProblemKind, ReadManifest, Warning, decode};
 pub const MAX_CONFIG_BYTES: usize = 32 * 1024 * 1024;
 /// The reason for skipping an entry that leads to Plugyard.
 pub const IS_PLUGYARD: &str = "It is Plugyard itself.";
+/// The labels of a host or a namespace that do not tell whose it is.
+const GENERIC_LABELS: [&str; 3] = ["mcp", "api", "www"];
 
 /// Files that a reader may look at. Paths are separated by `/`.
 pub trait Tree {

@@ -1,6 +1,6 @@
 //! Reads a document whose shape nobody has checked.
 
-use crate::document::{Node, Value};
+use crate::document::{Node, Value, boolean};
 
 impl Node {
     pub(super) fn is_map(&self) -> bool {
@@ -25,11 +25,7 @@ impl Node {
     }
 
     pub(super) fn flag(&self, keys: &str) -> Option<bool> {
-        match self.text(keys)?.to_lowercase().as_str() {
-            "true" | "yes" | "on" => Some(true),
-            "false" | "no" | "off" => Some(false),
-            _ => None,
-        }
+        boolean(self.text(keys)?)
     }
 
     pub(super) fn entries(&self) -> impl Iterator<Item = (&str, &Node)> {

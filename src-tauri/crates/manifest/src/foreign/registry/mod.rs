@@ -4,7 +4,7 @@ mod inputs;
 mod packages;
 
 use super::draft::Draft;
-use super::{Import, ImportedWay, Surroundings, Target, entry, mcpb};
+use super::{GENERIC_LABELS, Import, ImportedWay, Surroundings, Target, entry, mcpb};
 use crate::document::Node;
 use crate::{Transport, Warning, WarningCode};
 
@@ -118,7 +118,7 @@ fn ways(server: &Node, is_deprecated: bool, around: Surroundings<'_>) -> Result<
 /// `com.acme/mcp` is known by its namespace, and `com.acme/weather` by its own name.
 pub fn short_name(name: &str) -> String {
     let (namespace, own) = name.rsplit_once('/').unwrap_or(("", name));
-    match namespace.rsplit('.').find(|label| !["mcp", "api", "www"].contains(label)) {
+    match namespace.rsplit('.').find(|label| !GENERIC_LABELS.contains(label)) {
         Some(owner) if crate::telling_name(name) == name && !owner.is_empty() => format!("{owner}-{own}"),
         _ => own.to_owned(),
     }

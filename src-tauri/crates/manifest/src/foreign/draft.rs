@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use semver::Version;
 
 use super::{Derived, PathKind, Surroundings, keys};
+use crate::document::Node;
 use crate::permission::is_absolute;
 use crate::template::{self, PLUGIN_ROOT, is_reserved};
 use crate::{
@@ -61,6 +62,17 @@ impl<'a> Draft<'a> {
 
     pub fn set_version(&mut self, version: Option<&str>) {
         self.manifest.version = nearest_semver(version.unwrap_or_default().trim_start_matches('v'));
+    }
+
+    /// Takes the keys that every package format shares.
+    pub fn describe(&mut self, root: &Node) {
+        self.set_version(root.text("version"));
+        let manifest = &mut self.manifest;
+        manifest.title = root.owned("display_name|displayName|title").or(manifest.title.take());
+        manifest.description = root.owned("description");
+        manifest.author = root.owned("author").or_else(|| root.child("author")?.owned("name"));
+        manifest.homepage = root.owned("homepage|websiteUrl|website_url");
+        manifest.license = root.owned("license");
     }
 
     /// Adds a setting unless it is there, bending it to the manifest's rules, and returns its name.

@@ -19,7 +19,7 @@ fn derive(name: &str, root: &Node, around: Surroundings<'_>) -> Result<Derived, 
     let server = root.child("server").ok_or("it has no `server`")?;
     let mut draft = Draft::new(crate::telling_name(name), around);
     draft.is_packaged = true;
-    describe(&mut draft, root);
+    draft.describe(root);
     if let Some(compatibility) = root.child("compatibility") {
         let requires = &mut draft.manifest.requires;
         requires.platforms =
@@ -56,15 +56,4 @@ fn derive(name: &str, root: &Node, around: Surroundings<'_>) -> Result<Derived, 
     let words = [vec![command], holder("args").all_texts_of("args")?].concat();
     entry::set_process(&mut draft, &words, holder("env").pairs_of("env")?);
     draft.finish()
-}
-
-/// The keys that every package format shares.
-pub fn describe(draft: &mut Draft<'_>, root: &Node) {
-    draft.set_version(root.text("version"));
-    let manifest = &mut draft.manifest;
-    manifest.title = root.owned("display_name|displayName|title").or(manifest.title.take());
-    manifest.description = root.owned("description");
-    manifest.author = root.owned("author").or_else(|| root.child("author")?.owned("name"));
-    manifest.homepage = root.owned("homepage|websiteUrl|website_url");
-    manifest.license = root.owned("license");
 }

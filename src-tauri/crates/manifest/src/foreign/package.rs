@@ -142,7 +142,7 @@ pub(super) fn read(root: &Node, around: Surroundings<'_>) -> Import {
 fn draft<'a>(name: &str, root: &Node, entry: &Node, around: Surroundings<'a>) -> Draft<'a> {
     let mut draft = Draft::new(name, around);
     draft.is_packaged = true;
-    mcpb::describe(&mut draft, root);
+    draft.describe(root);
     draft.manifest.title = Some(name.to_owned()).filter(|name| *name != draft.manifest.name);
     user_config::declare(&mut draft, root, entry);
     // Its servers may read these without naming them.

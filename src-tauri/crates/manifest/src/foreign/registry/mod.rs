@@ -4,7 +4,7 @@ mod inputs;
 mod packages;
 
 use super::draft::Draft;
-use super::{GENERIC_LABELS, Import, ImportedWay, Surroundings, Target, entry, mcpb};
+use super::{GENERIC_LABELS, Import, ImportedWay, Surroundings, Target, entry};
 use crate::document::Node;
 use crate::{Transport, Warning, WarningCode};
 
@@ -73,7 +73,7 @@ fn ways(server: &Node, is_deprecated: bool, around: Surroundings<'_>) -> Result<
         let mut draft =
             Draft::new(&short_name(name), Surroundings { project: None, package: None, ..around });
         draft.manifest.title = Some(name.to_owned());
-        mcpb::describe(&mut draft, server);
+        draft.describe(server);
         if let Some(detail) = server.child("version_detail") {
             draft.set_version(detail.text("version"));
         }

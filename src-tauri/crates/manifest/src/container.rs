@@ -1,6 +1,6 @@
 //! Recognises `docker run …`, to pin its image and show what it opens to the container.
 
-use crate::package_command::program_name;
+use crate::program::program_name;
 use crate::template::as_flag;
 use crate::{Permission, Server};
 

@@ -14,6 +14,7 @@ mod package_command;
 mod permission;
 mod plan;
 mod problem;
+mod program;
 mod read;
 mod settings;
 mod signature;

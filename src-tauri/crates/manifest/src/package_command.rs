@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::Server;
+use crate::program::program_name;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -38,15 +39,6 @@ pub struct PackageCommand {
     pub python: Option<String>,
     /// The server's own arguments, as templates.
     pub args: Vec<String>,
-}
-
-pub(crate) const SHELLS: [&str; 9] =
-    ["sh", "bash", "zsh", "dash", "ksh", "fish", "cmd", "powershell", "pwsh"];
-
-/// A program's name without its folder or a Windows extension.
-pub(crate) fn program_name(program: &str) -> String {
-    let name = program.rsplit(['/', '\\']).next().unwrap_or(program).to_lowercase();
-    name.strip_suffix(".exe").or(name.strip_suffix(".cmd")).unwrap_or(&name).to_owned()
 }
 
 /// PEP 503.

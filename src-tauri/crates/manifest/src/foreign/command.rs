@@ -2,7 +2,7 @@
 
 use super::draft::{Draft, ROOT};
 use super::{IS_PLUGYARD, PathKind};
-use crate::package_command::program_name;
+use crate::program::program_name;
 use crate::{PackageCommand, template};
 
 const FROM_GIT: &str = "its package comes from git, which cannot be pinned; clone that, and install the command that runs your copy";

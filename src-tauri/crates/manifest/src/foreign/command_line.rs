@@ -4,7 +4,7 @@ use url::{Host, Url};
 
 use super::draft::Draft;
 use super::{GENERIC_LABELS, Import, Surroundings, config, entry, parse, pattern};
-use crate::package_command::program_name;
+use crate::program::program_name;
 use crate::{PackageCommand, Server, Transport, telling_name};
 
 pub fn is_command_line(text: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::draft::{Draft, setting_name};
 use super::{Derived, ImportedWay, Surroundings, Target, pattern};
 use crate::document::Node;
-use crate::package_command::{SHELLS, program_name};
+use crate::program::{SHELLS, program_name};
 use crate::{OAuth, PackageCommand, Setting, SettingType, TimeLimit, Transport, escape, template};
 
 pub const COMMAND: &str = "command|cmd";

@@ -6,7 +6,7 @@ use url::Url;
 
 use super::draft::{Draft, ROOT, SYSTEM_VARIABLES};
 use super::{PathKind, keys, pattern};
-use crate::package_command::program_name;
+use crate::program::program_name;
 use crate::{ContainerCommand, PackageCommand, Permission, SettingType, escape, template};
 
 const PROJECT_FILES: [&str; 6] =

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Code, Launch, Mode, Package, Plan};
-use crate::package_command::{SHELLS, program_name};
+use crate::program::{SHELLS, program_name};
 use crate::{Permission, SignatureState, template};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

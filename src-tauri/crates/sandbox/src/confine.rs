@@ -29,7 +29,7 @@ pub struct Sandbox {
 }
 
 pub struct Confined {
-    /// Spawn this with a [`Spawner`](crate::Spawner), from a thread that lives as long as the program should.
+    /// Spawn this with a [`Spawner`](crate::Spawner), whose thread outlives the program.
     pub command: Command,
     /// Every connection that the program tries. Keep it for as long as the program runs.
     pub attempts: Attempts,

@@ -43,7 +43,6 @@ mod linux {
     use tokio::net::unix::pipe::Receiver;
 
     use super::Guard;
-    use crate::Access;
     use crate::layout::{Layout, Node};
     use crate::linux::Placeholders;
 
@@ -61,11 +60,10 @@ mod linux {
     impl Guard {
         /// Watches what is read-only or hidden inside something writable.
         pub(crate) fn over(layout: &Layout, placeholders: Placeholders) -> io::Result<Self> {
-            let is_writable = |node: &Node| matches!(node, Node::Bind { access: Access::Write, .. });
             let in_writable = |path: &Path| {
-                path.ancestors().skip(1).find_map(|parent| layout.get(parent)).is_some_and(is_writable)
+                path.ancestors().skip(1).find_map(|parent| layout.get(parent)).is_some_and(Node::is_writable)
             };
-            let guarded = layout.iter().filter(|(path, node)| !is_writable(node) && in_writable(path));
+            let guarded = layout.iter().filter(|(path, node)| !node.is_writable() && in_writable(path));
             let files: Vec<_> = guarded.map(|(path, _)| (path.clone(), inode(path))).collect();
             if files.is_empty() {
                 return Ok(Self { watch: None, placeholders });

@@ -26,6 +26,12 @@ pub(crate) enum Node {
     Dev,
 }
 
+impl Node {
+    pub(crate) fn is_writable(&self) -> bool {
+        matches!(self, Self::Bind { access: Access::Write, .. })
+    }
+}
+
 /// By path inside the sandbox. In that order parents come before their children.
 pub(crate) type Layout = BTreeMap<PathBuf, Node>;
 
@@ -79,7 +85,7 @@ const SYSTEM: [&str; 42] = [
 pub(crate) fn plan(policy: &Policy, sockets: &[PathBuf]) -> Layout {
     let mut tree = Tree::default();
     let home = policy.user_home.canonicalize().unwrap_or_else(|_| policy.user_home.clone());
-    let hidden: Vec<_> = policy.hidden.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let hidden: Vec<_> = policy.real_hidden_paths().collect();
     let is_hidden = |path: &Path| hidden.iter().any(|hidden| path.starts_with(hidden));
 
     tree.add_grants(policy, &home, &is_hidden);
@@ -93,7 +99,7 @@ pub(crate) fn plan(policy: &Policy, sockets: &[PathBuf]) -> Layout {
     }
     tree.link(&policy.user_home, &home);
     for path in &policy.runtime {
-        tree.add_trusted(path, Access::Read);
+        tree.add_trusted(path);
     }
     tree.protect(policy, &home, &is_hidden);
 
@@ -139,14 +145,15 @@ impl Tree {
 
     fn add_system(&mut self, path: &Path) {
         if self.access_at(path) != Some(Access::Read) {
-            self.add_trusted(path, Access::Read);
+            self.add_trusted(path);
         }
     }
 
-    fn add_trusted(&mut self, path: &Path, access: Access) {
+    /// Read-only. Unlike in a grant, links are followed.
+    fn add_trusted(&mut self, path: &Path) {
         let Ok(real_path) = path.canonicalize() else { return };
-        if self.access_at(&real_path) != Some(access) {
-            self.bind(&real_path, access);
+        if self.access_at(&real_path) != Some(Access::Read) {
+            self.bind(&real_path, Access::Read);
         }
         self.link(path, &real_path);
     }
@@ -193,19 +200,19 @@ impl Tree {
     }
 
     fn protect(&mut self, policy: &Policy, home: &Path, is_hidden: &impl Fn(&Path) -> bool) {
-        let writable = || {
-            policy.grants.iter().filter(|grant| grant.access == Access::Write).map(|grant| &grant.real_path)
-        };
         let skip = |path: &Path| is_hidden(path) || self.access_at(path) != Some(Access::Write);
-        let mut found: Vec<_> =
-            writable().filter(|path| is_real(path)).flat_map(|path| protected::find_in(path, skip)).collect();
-        if writable().next().is_some() {
+        let mut found: Vec<_> = policy
+            .writable()
+            .filter(|path| is_real(path))
+            .flat_map(|path| protected::find_in(path, skip))
+            .collect();
+        if policy.writable().next().is_some() {
             found.extend(protected::of_home(home));
         }
         for path in found {
             // For a link, what it leads to; for one that is still to be made, itself.
             let real_path = path.canonicalize().unwrap_or_else(|_| path.clone());
-            let granted_by_name = writable().any(|granted| *granted == real_path);
+            let granted_by_name = policy.writable().any(|granted| *granted == real_path);
             if !granted_by_name
                 && !real_path.is_symlink()
                 && self.access_at(&real_path) == Some(Access::Write)
@@ -217,8 +224,7 @@ impl Tree {
 
     /// A mount point cannot be renamed. Without this, a plugin could move `.git` aside and make its own.
     fn pin_parents(&mut self) {
-        let guarded =
-            self.0.iter().filter(|(_, node)| !matches!(node, Node::Bind { access: Access::Write, .. }));
+        let guarded = self.0.iter().filter(|(_, node)| !node.is_writable());
         let parents: Vec<_> =
             guarded.flat_map(|(path, _)| path.ancestors().skip(1)).map(Path::to_owned).collect();
         for parent in parents {

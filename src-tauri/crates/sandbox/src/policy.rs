@@ -23,8 +23,18 @@ pub struct Policy {
 impl Policy {
     /// Whether a grant of `real_path` would have any effect.
     pub fn can_grant(&self, real_path: &Path) -> bool {
-        let mut hidden = self.hidden.iter().filter_map(|path| path.canonicalize().ok());
-        !is_system_interface(real_path) && !hidden.any(|hidden| real_path.starts_with(hidden))
+        !is_system_interface(real_path)
+            && !self.real_hidden_paths().any(|hidden| real_path.starts_with(hidden))
+    }
+
+    /// Where each hidden path that exists leads.
+    pub(crate) fn real_hidden_paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.hidden.iter().filter_map(|path| path.canonicalize().ok())
+    }
+
+    /// The real path of each write grant.
+    pub(crate) fn writable(&self) -> impl Iterator<Item = &PathBuf> {
+        self.grants.iter().filter(|grant| grant.access == Access::Write).map(|grant| &grant.real_path)
     }
 }
 

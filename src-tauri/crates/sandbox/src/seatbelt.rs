@@ -45,8 +45,6 @@ impl Profile {
 /// The command that goes in front of the program's own.
 pub(crate) fn arguments(policy: &Policy, private_folder: &Path, proxy_port: u16) -> Vec<String> {
     let mut profile = Profile::default();
-    let writable =
-        || policy.grants.iter().filter(|grant| grant.access == Access::Write).map(|grant| &grant.real_path);
     for grant in &policy.grants {
         profile.rule(if grant.access == Access::Write { WRITE } else { READ }, &grant.real_path);
     }
@@ -63,7 +61,7 @@ pub(crate) fn arguments(policy: &Policy, private_folder: &Path, proxy_port: u16)
     for name in protected::IN_HOME {
         profile.rule("deny file-write*", &policy.user_home.join(name));
     }
-    for path in writable().filter(|path| is_protected(path, &policy.user_home)) {
+    for path in policy.writable().filter(|path| is_protected(path, &policy.user_home)) {
         profile.rule(WRITE, path);
     }
 

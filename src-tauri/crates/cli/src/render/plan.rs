@@ -1,6 +1,5 @@
 //! The review, as text.
 
-use console::style;
 use plugyard_api::{PluginDetail, Review, SandboxView};
 use plugyard_manifest::{Change, Code, Launch, Mode, PlanView, SettingView, SignatureState, visible};
 

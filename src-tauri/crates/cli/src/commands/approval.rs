@@ -64,7 +64,7 @@ fn plans(review: &Review) -> impl Iterator<Item = &PlanView> {
 
 /// `--yes` alone stands for approval only of what is trusted and confined.
 fn approve(context: &Context, arguments: &ApprovalArguments, review: &Review, question: &str) -> Result<()> {
-    context.preview(&render::review(review));
+    context.say_before_approval(&render::review(review));
     let untrusted = |plan: &PlanView| {
         !matches!(plan.signature, SignatureState::BuiltIn | SignatureState::Trusted)
             || plan.warning_details.iter().any(|warning| warning.code == WarningCode::UnsignedRights)

@@ -56,7 +56,7 @@ async fn preview(context: &Context, change: &ClientChange) -> Result<ClientEdits
 pub async fn confirm_and_apply(context: &Context, change: ClientChange) -> Result<ClientEdits> {
     let planned = preview(context, &change).await?;
     if !planned.files.is_empty() {
-        context.preview(&format!("{}\n", render::file_edits(&planned)));
+        context.say_before_approval(&format!("{}\n", render::file_edits(&planned)));
         context.confirm("Make this edit?")?;
     }
     context.call::<ChangeClients>(&ApplyChange { change, digest: Some(planned.digest) }).await

@@ -61,8 +61,8 @@ impl Context {
         if self.yes { Ok(()) } else { self.terminal.confirm(question, "`--yes`") }
     }
 
-    /// What is about to be approved. A script that wants JSON is spared it.
-    fn preview(&self, text: &str) {
+    /// A script that wants JSON is spared it.
+    fn say_before_approval(&self, text: &str) {
         if !self.terminal.json || self.asks() {
             self.terminal.say(text);
         }

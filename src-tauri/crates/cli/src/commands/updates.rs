@@ -186,7 +186,7 @@ pub async fn approve(context: &Context, name: String, dry_run: bool) -> Result<E
     if dry_run || waiting.changes.is_empty() {
         return terminal.show(&waiting, render::tool_changes);
     }
-    context.preview(&render::tool_changes(&waiting));
+    context.say_before_approval(&render::tool_changes(&waiting));
     context.confirm("Give your clients these tools?")?;
     let plugin = context.call::<AcceptTools>(&ApproveTools { name, digest: waiting.digest.clone() }).await?;
     terminal.show(&waiting, |_| render::state(&plugin))

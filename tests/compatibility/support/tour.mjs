@@ -9,7 +9,8 @@ import { startProvider } from "../../oauth/support/provider.mjs";
 import { fixturePlugin } from "../../support/plugins.mjs";
 import { describeRun } from "../../support/programs.mjs";
 import { until } from "../../support/wait.mjs";
-import { PASSPHRASE, restoreHome } from "./home.mjs";
+import { restoreHome } from "./home.mjs";
+import { PASSPHRASE } from "./vault.mjs";
 
 /** Their keys are the user's or the plugin's. */
 const OPEN_MAPS = /\.(env|headers|only_tools|hidden_tools|inputSchema)$/;

@@ -7,7 +7,7 @@ import { TextInput } from "@/components/Inputs";
 import { Row, Stack } from "@/components/Layout";
 import { TaskError } from "@/secrets/TaskError";
 import { visible, visibleLines } from "@/text/visible";
-import { Result } from "./Result";
+import { ResultView } from "./ResultView";
 
 export interface Blank {
   name: string;
@@ -70,7 +70,7 @@ export function RequestForm({ description, address, blanks, action, send }: Prop
           {task.running && <Button onPress={task.cancel}>{t("common.cancel")}</Button>}
         </Row>
         <TaskError task={task} />
-        {result !== undefined && <Result result={result} />}
+        {result !== undefined && <ResultView result={result} />}
       </Stack>
     </form>
   );

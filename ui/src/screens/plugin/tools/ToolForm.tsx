@@ -8,7 +8,7 @@ import { Disclosure } from "@/components/Disclosure";
 import { Row, Stack } from "@/components/Layout";
 import { TaskError } from "@/secrets/TaskError";
 import { visibleLines } from "@/text/visible";
-import { Result } from "../offering/Result";
+import { ResultView } from "../offering/ResultView";
 import { type Problem, toArguments } from "./arguments";
 import { ParameterField } from "./ParameterField";
 import type { Tool } from "./tool";
@@ -57,7 +57,7 @@ export function ToolForm({ plugin, tool }: { plugin: string; tool: Tool }) {
           {task.running && <Button onPress={task.cancel}>{t("common.cancel")}</Button>}
         </Row>
         <TaskError task={task} />
-        {result !== undefined && <Result result={result} />}
+        {result !== undefined && <ResultView result={result} />}
       </Stack>
     </form>
   );

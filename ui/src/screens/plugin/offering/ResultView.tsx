@@ -10,7 +10,7 @@ import { formatSize } from "@/text/format";
 import { visible } from "@/text/visible";
 import { type Part, readResult } from "./result";
 
-export function Result({ result }: { result: JsonValue }) {
+export function ResultView({ result }: { result: JsonValue }) {
   const { t } = useTranslation();
   const { isError, parts } = readResult(result);
   const box = useRef<HTMLDivElement>(null);

@@ -4,9 +4,9 @@ import { type JsonValue, useMethod } from "@/backend";
 import { EmptyState } from "@/components/EmptyState";
 import { Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { asArray, asObject, asText } from "@/mcp/json";
 import { DroppedItems } from "./DroppedItems";
 import { Item, ItemList } from "./ItemList";
-import { asArray, asObject, asText } from "./json";
 import { type Blank, RequestForm } from "./RequestForm";
 
 function readPrompt(json: JsonValue): { prompt: string; description: string; blanks: Blank[] } {

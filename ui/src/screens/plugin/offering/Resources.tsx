@@ -5,13 +5,13 @@ import { Badge } from "@/components/Badge";
 import { EmptyState } from "@/components/EmptyState";
 import { Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { asObject, asText } from "@/mcp/json";
+import { expand, variablesOf } from "@/mcp/template";
 import { visible } from "@/text/visible";
 import { DroppedItems } from "./DroppedItems";
 import { Item, ItemList } from "./ItemList";
-import { asObject, asText } from "./json";
 import styles from "./Offering.module.css";
 import { RequestForm } from "./RequestForm";
-import { expand, variablesOf } from "./template";
 
 interface Resource {
   address: string;

@@ -6,9 +6,9 @@ import { Badge } from "@/components/Badge";
 import { CodeBlock } from "@/components/CodeBlock";
 import { CopyButton } from "@/components/CopyButton";
 import { Row, Stack } from "@/components/Layout";
+import { type Part, readResult } from "@/mcp/result";
 import { formatSize } from "@/text/format";
 import { visible } from "@/text/visible";
-import { type Part, readResult } from "./result";
 
 export function ResultView({ result }: { result: JsonValue }) {
   const { t } = useTranslation();

@@ -2,9 +2,9 @@ import { useTranslation } from "react-i18next";
 import type { JsonValue } from "@/backend";
 import { Field, type Labelling } from "@/components/Field";
 import { Select, TextArea, TextInput } from "@/components/Inputs";
+import type { Problem } from "@/mcp/arguments";
+import type { Parameter } from "@/mcp/tool";
 import { visible, visibleLines } from "@/text/visible";
-import type { Problem } from "./arguments";
-import type { Parameter } from "./tool";
 
 interface Props {
   parameter: Parameter;

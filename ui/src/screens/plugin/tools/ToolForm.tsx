@@ -6,12 +6,12 @@ import { Button } from "@/components/Button";
 import { CodeBlock } from "@/components/CodeBlock";
 import { Disclosure } from "@/components/Disclosure";
 import { Row, Stack } from "@/components/Layout";
+import { type Problem, toArguments } from "@/mcp/arguments";
+import type { Tool } from "@/mcp/tool";
 import { TaskError } from "@/secrets/TaskError";
 import { visibleLines } from "@/text/visible";
 import { ResultView } from "../offering/ResultView";
-import { type Problem, toArguments } from "./arguments";
 import { ParameterField } from "./ParameterField";
-import type { Tool } from "./tool";
 
 export function ToolForm({ plugin, tool }: { plugin: string; tool: Tool }) {
   const { t } = useTranslation();

@@ -11,14 +11,14 @@ import { ErrorNotice } from "@/components/ErrorNotice";
 import { Row, Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Switch } from "@/components/Toggles";
+import { EffectBadge } from "@/mcp/EffectBadge";
+import { readTool, type Tool } from "@/mcp/tool";
 import { visible } from "@/text/visible";
 import { DroppedItems } from "../offering/DroppedItems";
 import { Item, ItemList } from "../offering/ItemList";
 import styles from "../offering/Offering.module.css";
 import { AliasDialog } from "./AliasDialog";
-import { EffectBadge } from "./EffectBadge";
 import { ToolForm } from "./ToolForm";
-import { readTool, type Tool } from "./tool";
 
 export function Tools({ name }: { name: string }) {
   const { t } = useTranslation();

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { readResult } from "./result";
 import { expand, variablesOf } from "./template";
 
 test.each([
@@ -17,16 +16,5 @@ test("a template asks once for each variable, and its query is optional", () => 
     { name: "host", required: true },
     { name: "path", required: true },
     { name: "page", required: false },
-  ]);
-});
-
-test("messages and resources are captioned, and only pictures are drawn", () => {
-  const resource = { uri: "x:a", mimeType: "image/svg+xml", blob: "PHN2Zy8+" };
-  expect(readResult({ messages: [{ role: "user", content: { type: "resource", resource } }] }).parts).toEqual(
-    [{ kind: "binary", bytes: 6, caption: "user · x:a · image/svg+xml" }],
-  );
-  expect(readResult({ contents: [{ uri: "x:b", text: "" }, 3] }).parts).toEqual([
-    { kind: "text", text: "", caption: "x:b" },
-    { kind: "text", text: "3" },
   ]);
 });

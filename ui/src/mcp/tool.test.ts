@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { readResult } from "../offering/result";
 import { toArguments } from "./arguments";
 import { readTool } from "./tool";
 
@@ -59,13 +58,4 @@ test("a tool of the wrong shape still reads", () => {
 test("read-only outranks destructive, as the protocol says", () => {
   expect(readTool({ annotations: { readOnlyHint: true, destructiveHint: true } }).effect).toBe("read-only");
   expect(readTool({ annotations: { destructiveHint: true } }).effect).toBe("destructive");
-});
-
-test("only raster images in a result are drawn", () => {
-  const content = ["image/png", "image/svg+xml"].map((mimeType) => ({
-    type: "image",
-    mimeType,
-    data: "AA==",
-  }));
-  expect(readResult({ content }).parts.map(({ kind }) => kind)).toEqual(["image", "text"]);
 });

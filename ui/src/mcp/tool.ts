@@ -1,5 +1,5 @@
 import type { JsonValue } from "@/backend";
-import { asArray, asObject, asText, type JsonObject } from "../offering/json";
+import { asArray, asObject, asText, type JsonObject } from "./json";
 
 export type ParameterKind = "text" | "number" | "integer" | "boolean" | "choice" | "lines" | "json";
 

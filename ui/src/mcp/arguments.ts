@@ -1,5 +1,5 @@
 import type { JsonValue } from "@/backend";
-import { type JsonObject, parseJson } from "../offering/json";
+import { type JsonObject, parseJson } from "./json";
 import type { Parameter, ParameterKind } from "./tool";
 
 export type Problem = "required" | "number" | "integer" | "json";

@@ -2,11 +2,11 @@ import { SearchX } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useMethod } from "@/backend";
+import { CatalogCards } from "@/catalog/CatalogCards";
 import { EmptyState } from "@/components/EmptyState";
 import { Page } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { SearchInput } from "@/components/SearchInput";
-import { CatalogCards } from "./CatalogCards";
 import { RegistryOffer } from "./RegistryOffer";
 
 const LIMIT = 60;

@@ -8,9 +8,9 @@ import { EmptyState } from "@/components/EmptyState";
 import group from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Monogram } from "@/components/Monogram";
-import { Starters } from "@/screens/discover/Starters";
 import { formatList } from "@/text/format";
 import { joinSentences } from "@/text/message";
+import { Starters } from "./Starters";
 
 /** What to start with while no plugin is installed: the servers that clients already run, or the catalog. */
 export function FirstRun() {

@@ -1,9 +1,9 @@
 import { memo, type ReactNode, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
+import type { Route } from "@/navigation";
 import { PluginsScreen } from "@/screens/plugins/PluginsScreen";
 import styles from "./App.module.css";
 import { isDialogOpen } from "./focus";
-import type { Route } from "./navigation";
 import { LoginOffer } from "./notices/LoginOffer";
 import { Outage } from "./notices/Outage";
 import {

@@ -3,7 +3,7 @@ import { JUMP_KEY } from "@/blocked/useJumpKey";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { shortcutName } from "@/components/Keys";
-import { SCREENS } from "./navigation";
+import { SCREENS } from "@/navigation";
 import styles from "./ShortcutSheet.module.css";
 
 export function ShortcutSheet({ onClose }: { onClose: () => void }) {

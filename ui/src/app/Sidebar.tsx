@@ -2,9 +2,9 @@ import { Search } from "lucide-react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { Keys } from "@/components/Keys";
+import { type Route, SCREENS, useNavigation } from "@/navigation";
 import icon from "../../../icons/icon.svg";
 import styles from "./App.module.css";
-import { type Route, SCREENS, useNavigation } from "./navigation";
 import { SCREEN_ICONS } from "./screenIcons";
 
 export function Sidebar({ route }: { route: Route }) {

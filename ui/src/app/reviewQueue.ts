@@ -1,4 +1,4 @@
-import type { Source } from "./navigation";
+import type { Source } from "@/navigation";
 
 /** A link is no source until the user has agreed to have it fetched. */
 export type Queued = Source | { unagreedLink: string };

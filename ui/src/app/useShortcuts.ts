@@ -1,8 +1,8 @@
 import { useEffect } from "react";
 import { closeWindow } from "@/backend";
 import { hasCommandKey } from "@/components/Keys";
+import { type Navigation, SCREENS } from "@/navigation";
 import { isDialogOpen, isTextField } from "./focus";
-import { type Navigation, SCREENS } from "./navigation";
 
 /** A layout with no Latin letters, or with digits behind Shift, goes by the key's place. */
 function keyOf({ key, code }: KeyboardEvent): string {

@@ -1,10 +1,10 @@
 import { BadgeCheck, TriangleAlert } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import { type CatalogEntry, useMethod } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { Monogram } from "@/components/Monogram";
+import { useNavigation } from "@/navigation";
 import { Signature } from "@/plan/Signature";
 import { catalogName, displayName } from "@/text/names";
 import { descriptionOf } from "@/text/service";

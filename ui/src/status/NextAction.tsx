@@ -1,7 +1,7 @@
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import type { PluginSummary, Task } from "@/backend";
 import { Button } from "@/components/Button";
+import { useNavigation } from "@/navigation";
 import { UnlockButton } from "@/secrets/UnlockButton";
 import { attentionOf } from "./attention";
 import { ReviewTools, ReviewUpdate } from "./ReviewButtons";

@@ -1,8 +1,8 @@
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import type { PluginSummary } from "@/backend";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
+import { useNavigation } from "@/navigation";
 import { say } from "@/text/service";
 import { attentionOf } from "./attention";
 

@@ -1,7 +1,7 @@
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import type { PluginSummary } from "@/backend";
 import { Button } from "@/components/Button";
+import { useNavigation } from "@/navigation";
 
 /** Why a plugin that works otherwise wants a sign-in, such as for more scopes. */
 export function signInDemand({ state, attention }: PluginSummary): string | undefined {

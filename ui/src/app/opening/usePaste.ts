@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import type { Opened } from "@/backend";
+import type { Navigation } from "@/navigation";
 import { isDialogOpen, isTextField } from "../focus";
-import type { Navigation } from "../navigation";
 import { openedBy } from "./pasted";
 
 /** A paste outside a text field opens files and links. Other text waits in Add plugin, and nothing is fetched. */

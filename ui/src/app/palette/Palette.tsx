@@ -15,9 +15,9 @@ import {
 import { useTranslation } from "react-i18next";
 import { useMethod } from "@/backend";
 import { hasCommandKey, Keys } from "@/components/Keys";
+import { useNavigation } from "@/navigation";
 import { useUpdateCheck } from "@/screens/plugins/useUpdateCheck";
 import { StateBadge } from "@/status/StateBadge";
-import { useNavigation } from "../navigation";
 import type { Job } from "../notices/Toasts";
 import { type Command, catalogCommand, generalCommands, type Means, pluginCommands } from "./commands";
 import styles from "./Palette.module.css";

@@ -14,9 +14,9 @@ import {
   ToggleRight,
 } from "lucide-react";
 import type { PluginSummary } from "@/backend";
+import { type Navigation, PLUGIN_TABS, SCREENS } from "@/navigation";
 import { LANGUAGE_CHOICES, languageName } from "@/screens/settings/languages";
 import { displayName } from "@/text/names";
-import { type Navigation, PLUGIN_TABS, SCREENS } from "../navigation";
 import type { Job } from "../notices/Toasts";
 import { SCREEN_ICONS } from "../screenIcons";
 

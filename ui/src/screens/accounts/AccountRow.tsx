@@ -1,6 +1,5 @@
 import { Circle, CircleCheck, type LucideIcon, TriangleAlert } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import type { Account, AccountState } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
@@ -8,6 +7,7 @@ import { Row } from "@/components/Layout";
 import { Monogram } from "@/components/Monogram";
 import { Sentence } from "@/components/Sentence";
 import type { Tone } from "@/components/tone";
+import { useNavigation } from "@/navigation";
 import { AccountFacts } from "@/sign-in/AccountFacts";
 import { splitMessage } from "@/text/message";
 import { say } from "@/text/service";

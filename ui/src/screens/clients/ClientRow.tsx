@@ -1,6 +1,5 @@
 import { Circle, CircleCheck, OctagonAlert, TriangleAlert } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import type { AiClient } from "@/backend";
 import { gatewayOf, stateOf } from "@/clients/connection";
 import { DirectServers } from "@/clients/DirectServers";
@@ -11,6 +10,7 @@ import group from "@/components/Group.module.css";
 import { Row } from "@/components/Layout";
 import { Monogram } from "@/components/Monogram";
 import { Notice } from "@/components/Notice";
+import { useNavigation } from "@/navigation";
 import { formatList } from "@/text/format";
 import { say } from "@/text/service";
 import { visible } from "@/text/visible";

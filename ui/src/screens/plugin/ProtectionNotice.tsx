@@ -1,8 +1,8 @@
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import type { PluginDetail } from "@/backend";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
+import { useNavigation } from "@/navigation";
 import { GapNotice } from "@/plan/GapNotice";
 import { isSandboxLost } from "@/plan/rights";
 

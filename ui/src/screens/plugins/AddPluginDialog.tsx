@@ -1,7 +1,6 @@
 import { FileText, FolderOpen } from "lucide-react";
 import { type FormEvent, type KeyboardEvent, useId, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import { type PathKind, pickPaths } from "@/backend";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
@@ -10,6 +9,7 @@ import { Field } from "@/components/Field";
 import { TextArea, TextInput } from "@/components/Inputs";
 import { Row, Stack } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
+import { useNavigation } from "@/navigation";
 
 /** Text that has several lines, or is going to: JSON, TOML, YAML or a continued command. */
 const SNIPPET = /\n|^[[{"]|[:\\]$/;

@@ -1,6 +1,5 @@
 import { Import, Plug } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import { type AiClient, useMethod } from "@/backend";
 import { DirectServers } from "@/clients/DirectServers";
 import { Button } from "@/components/Button";
@@ -8,6 +7,7 @@ import { EmptyState } from "@/components/EmptyState";
 import group from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Monogram } from "@/components/Monogram";
+import { useNavigation } from "@/navigation";
 import { formatList } from "@/text/format";
 import { joinSentences } from "@/text/message";
 import { Starters } from "./Starters";

@@ -1,7 +1,6 @@
 import { Plus, RefreshCw, SearchX } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import { useMethod } from "@/backend";
 import { RequestList } from "@/blocked/RequestList";
 import { useRequests } from "@/blocked/requests";
@@ -10,6 +9,7 @@ import { EmptyState } from "@/components/EmptyState";
 import { Page } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { SearchInput } from "@/components/SearchInput";
+import { useNavigation } from "@/navigation";
 import { TaskError } from "@/secrets/TaskError";
 import { matches } from "@/text/search";
 import { CheckOutcome } from "./CheckOutcome";

@@ -1,11 +1,11 @@
 import { Compass } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import { useMethod } from "@/backend";
 import { CatalogCards } from "@/catalog/CatalogCards";
 import { Button } from "@/components/Button";
 import { Row, Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { useNavigation } from "@/navigation";
 
 /** Useful to anybody, and none needs an account. */
 const STARTERS = ["fetch", "filesystem", "memory"];

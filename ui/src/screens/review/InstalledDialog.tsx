@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import { type PluginSummary, useMethod } from "@/backend";
 import { ConnectOffer } from "@/clients/ConnectOffer";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
+import { useNavigation } from "@/navigation";
 import { needsUser } from "@/status/StateBadge";
 import { splitMessage } from "@/text/message";
 import { displayName } from "@/text/names";

@@ -1,6 +1,5 @@
 import { Circle, CircleCheck, CirclePause, OctagonAlert, TriangleAlert } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import { type ApiError, useMethod } from "@/backend";
 import { Button } from "@/components/Button";
 import { CodeBlock } from "@/components/CodeBlock";
@@ -10,6 +9,7 @@ import group from "@/components/Group.module.css";
 import { Stack } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
 import { Spinner } from "@/components/Spinner";
+import { useNavigation } from "@/navigation";
 import { obstacleInError } from "@/secrets/obstacle";
 import { needsUser } from "@/status/StateBadge";
 import { splitMessage } from "@/text/message";

@@ -1,5 +1,4 @@
 import { useTranslation } from "react-i18next";
-import type { Source } from "@/app/navigation";
 import { useMethod } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
@@ -8,6 +7,7 @@ import { Facts } from "@/components/Facts";
 import { Stack } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
 import { SkippedList } from "@/components/SkippedList";
+import type { Source } from "@/navigation";
 import { TaskError } from "@/secrets/TaskError";
 import { say } from "@/text/service";
 import { ApprovalBar } from "./ApprovalBar";

@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useState } from "react";
-import type { Source } from "@/app/navigation";
 import type { Review, Task } from "@/backend";
+import type { Source } from "@/navigation";
 
 interface Options {
   allow_scripts: boolean;

@@ -1,5 +1,4 @@
 import { useState } from "react";
-import type { Source } from "@/app/navigation";
 import {
   type PluginReview,
   type PluginSummary,
@@ -8,6 +7,7 @@ import {
   useMethod,
   useTask,
 } from "@/backend";
+import type { Source } from "@/navigation";
 import type { Draft } from "@/settings-form/draft";
 import { changesFor } from "./reviewDraft";
 import { useOpenedReview } from "./useOpenedReview";

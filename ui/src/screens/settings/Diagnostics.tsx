@@ -1,6 +1,5 @@
 import { CircleCheck, OctagonAlert, RefreshCw, TriangleAlert } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import { type Finding, useMethod } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
@@ -10,6 +9,7 @@ import group from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Sentence } from "@/components/Sentence";
+import { useNavigation } from "@/navigation";
 import { UnlockButton } from "@/secrets/UnlockButton";
 import { formatClock } from "@/text/format";
 import { joinSentences, splitMessage } from "@/text/message";

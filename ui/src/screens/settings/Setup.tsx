@@ -1,13 +1,13 @@
 import { FileDown, FileUp, LogOut } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import { pickPaths } from "@/backend";
 import { ChangeDialog } from "@/clients/ChangeDialog";
 import { Button } from "@/components/Button";
 import group from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
+import { useNavigation } from "@/navigation";
 import { ExportDialog } from "./ExportDialog";
 
 export function Setup() {

@@ -1,7 +1,6 @@
 import { FileText, FolderInput } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { useNavigation } from "@/app/navigation";
 import { pickPaths, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
@@ -9,6 +8,7 @@ import { FormDialog } from "@/components/FormDialog";
 import group from "@/components/Group.module.css";
 import { TextInput } from "@/components/Inputs";
 import { Row } from "@/components/Layout";
+import { useNavigation } from "@/navigation";
 
 /** A row of the Versions tab: an update from another source than the plugin's own. */
 export function UpdateFrom({ name }: { name: string }) {

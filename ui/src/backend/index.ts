@@ -1,8 +1,7 @@
 export { type ActivityFilter, forgetOlderActivity, useActivity } from "./activity";
 export type * from "./api.generated";
-export type { Change as PlanChange } from "./api.generated";
 export { useAttention } from "./attention";
-export { type Change, useChange } from "./change";
+export { type RightsChange, useChange } from "./change";
 export { type Log, useLogs } from "./logs";
 export { type PathKind, pickPaths, pickSavePath } from "./pickers";
 export { askAhead, queryClient, useMethod } from "./queries";

@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import type { Change, Decision } from "@/backend";
+import type { Decision, RightsChange } from "@/backend";
 import { Button } from "@/components/Button";
 import { useArmed } from "@/components/useArmed";
 import styles from "./Blocked.module.css";
@@ -8,7 +8,7 @@ import type { Request } from "./requests";
 
 interface Props {
   request: Request;
-  decide: Change<"blocked.decide">;
+  decide: RightsChange<"blocked.decide">;
   /** Its place in a list. The answers wait a moment whenever it moves. */
   place?: number;
   dismissible?: boolean;

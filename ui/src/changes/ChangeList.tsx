@@ -1,6 +1,6 @@
 import { ArrowRight, Minus, OctagonAlert, TriangleAlert } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import type { PlanChange } from "@/backend";
+import type { Change } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Facts } from "@/components/Facts";
 import group from "@/components/Group.module.css";
@@ -9,14 +9,14 @@ import { Sentence } from "@/components/Sentence";
 import { say } from "@/text/service";
 import styles from "./Changes.module.css";
 
-function looksOf({ kind, needs_approval, before, after }: PlanChange) {
+function looksOf({ kind, needs_approval, before, after }: Change) {
   if (kind === "signer") return { tone: "danger", Icon: OctagonAlert } as const;
   if (needs_approval) return { tone: "caution", Icon: TriangleAlert } as const;
   return { tone: "neutral", Icon: before !== null && after === null ? Minus : ArrowRight } as const;
 }
 
 /** How one version differs from another, in the service's order: what needs approval comes first. */
-export function ChangeList({ changes }: { changes: PlanChange[] }) {
+export function ChangeList({ changes }: { changes: Change[] }) {
   const { t } = useTranslation();
   if (changes.length === 0) return null;
   const count = changes.filter((change) => change.needs_approval).length;
@@ -45,7 +45,7 @@ export function ChangeList({ changes }: { changes: PlanChange[] }) {
 }
 
 /** Two commands are easier to compare one above the other than in a sentence. */
-function Wording({ change: { kind, before, after, message } }: { change: PlanChange }) {
+function Wording({ change: { kind, before, after, message } }: { change: Change }) {
   const { t } = useTranslation();
   if (kind !== "command" || before === null || after === null) return <Sentence text={say(message)} />;
   const bare = (command: string) => command.replace(/^`(.*)`$/s, "$1");

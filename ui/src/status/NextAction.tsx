@@ -3,9 +3,9 @@ import type { PluginSummary, Task } from "@/backend";
 import { Button } from "@/components/Button";
 import { useNavigation } from "@/navigation";
 import { UnlockButton } from "@/secrets/UnlockButton";
-import { attentionOf } from "./attention";
+import { attentionOf, signInDemand } from "./attention";
 import { ReviewTools, ReviewUpdate } from "./ReviewButtons";
-import { SignInAgain, signInDemand } from "./SignInAgain";
+import { SignInAgain } from "./SignInAgain";
 
 /** The one thing that a plugin needs from the user, if anything. */
 export function NextAction({ plugin, task }: { plugin: PluginSummary; task: Task }) {

@@ -7,3 +7,8 @@ export function attentionOf(
 ): string | undefined {
   return attention.find(({ kind }) => kind === wanted)?.message;
 }
+
+/** Why a plugin that works otherwise wants a sign-in, such as for more scopes. */
+export function signInDemand({ state, attention }: PluginSummary): string | undefined {
+  return state === "needs-sign-in" ? undefined : attention.find(({ kind }) => kind === "sign-in")?.message;
+}

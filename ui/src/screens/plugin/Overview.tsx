@@ -9,11 +9,11 @@ import { Card, Row, Section, Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { LaunchSection } from "@/plan/LaunchSection";
 import { Signature } from "@/plan/Signature";
-import { attentionOf } from "@/status/attention";
+import { attentionOf, signInDemand } from "@/status/attention";
 import { NextAction } from "@/status/NextAction";
 import { PluginSwitch } from "@/status/PluginSwitch";
 import { ReviewUpdate, ToolsChangedNotice } from "@/status/ReviewButtons";
-import { SignInAgain, signInDemand } from "@/status/SignInAgain";
+import { SignInAgain } from "@/status/SignInAgain";
 import { needsUser, STATE_LOOKS } from "@/status/StateBadge";
 
 import { descriptionOf, say } from "@/text/service";

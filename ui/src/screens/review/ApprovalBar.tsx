@@ -9,8 +9,9 @@ import { gap } from "@/plan/rights";
 import { focusMissingSetting } from "@/settings-form/SettingsForm";
 import { formatList } from "@/text/format";
 import styles from "./ApprovalBar.module.css";
+import { policyRefusal } from "./refusals";
 import { countMissing } from "./reviewDraft";
-import { policyRefusal, type ReviewFlow } from "./useReview";
+import type { ReviewFlow } from "./useReview";
 
 const isUnbuilt = ({ code }: PluginReview) => code.kind === "needs-build";
 

@@ -17,9 +17,10 @@ import { descriptionOf, say } from "@/text/service";
 import { visible } from "@/text/visible";
 import { InstallScripts } from "./InstallScripts";
 import styles from "./PluginDetails.module.css";
+import { policyRefusal, signerRefusal } from "./refusals";
 import { draftPrefix } from "./reviewDraft";
 import { UnknownKey } from "./UnknownKey";
-import { policyRefusal, type ReviewFlow, signerRefusal } from "./useReview";
+import type { ReviewFlow } from "./useReview";
 
 const SAID_IN_NOTICES: WarningCode[] = ["unknown-key", "policy", "signer-changed"];
 

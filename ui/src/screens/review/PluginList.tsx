@@ -23,8 +23,9 @@ import { shellLine } from "@/text/shell";
 import { visible } from "@/text/visible";
 import { PluginDetails } from "./PluginDetails";
 import styles from "./PluginList.module.css";
+import { canRun, policyRefusal, signerRefusal } from "./refusals";
 import { countMissing } from "./reviewDraft";
-import { canRun, policyRefusal, type ReviewFlow, signerRefusal } from "./useReview";
+import type { ReviewFlow } from "./useReview";
 
 /** Several plugins, one of them open at a time. */
 export function PluginList({ flow }: { flow: ReviewFlow }) {

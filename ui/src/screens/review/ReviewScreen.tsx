@@ -15,8 +15,9 @@ import { InstalledDialog } from "./InstalledDialog";
 import { OutcomesDialog } from "./OutcomesDialog";
 import { Progress } from "./Progress";
 import { ReviewBody } from "./ReviewBody";
+import { signerRefusal } from "./refusals";
 import { NewToolsDialog, SignerChangedDialog, UpdatedDialog } from "./UpdateDialogs";
-import { signerRefusal, useReview } from "./useReview";
+import { useReview } from "./useReview";
 
 const STAGES: Record<string, "installing" | "building" | "updating"> = {
   "plugin.install": "installing",

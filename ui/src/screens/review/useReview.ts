@@ -1,24 +1,11 @@
 import { useState } from "react";
-import {
-  type PluginReview,
-  type PluginSummary,
-  type Revise,
-  type Updated,
-  useMethod,
-  useTask,
-} from "@/backend";
+import { type PluginSummary, type Revise, type Updated, useMethod, useTask } from "@/backend";
 import type { Source } from "@/navigation";
 import type { Draft } from "@/settings-form/draft";
+import { canRun } from "./refusals";
 import { changesFor } from "./reviewDraft";
 import { useOpenedReview } from "./useOpenedReview";
 import { type Purpose, useOutcomes } from "./useOutcomes";
-
-export const policyRefusal = ({ warning_details }: PluginReview) =>
-  warning_details.find(({ code }) => code === "policy")?.message;
-export const signerRefusal = ({ warning_details }: PluginReview) =>
-  warning_details.find(({ code }) => code === "signer-changed")?.message;
-export const canRun = (plugin: PluginReview) =>
-  plugin.code.kind !== "unavailable" && !policyRefusal(plugin) && !signerRefusal(plugin);
 
 /** The course of one review, from opening its source to the install. What was typed outlives every step. */
 export function useReview(source: Source) {

@@ -1,13 +1,11 @@
 import { type FormEvent, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { type JsonValue, type Task, useTask } from "@/backend";
-import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
 import { TextInput } from "@/components/Inputs";
-import { Row, Stack } from "@/components/Layout";
-import { TaskError } from "@/secrets/TaskError";
+import { Stack } from "@/components/Layout";
 import { visible, visibleLines } from "@/text/visible";
-import { ResultView } from "./ResultView";
+import { SubmitAndResult } from "./SubmitAndResult";
 
 export interface Blank {
   name: string;
@@ -63,14 +61,7 @@ export function RequestForm({ description, address, blanks, action, send }: Prop
             )}
           </Field>
         ))}
-        <Row>
-          <Button variant="primary" type="submit" isPending={task.running !== null}>
-            {action}
-          </Button>
-          {task.running && <Button onPress={task.cancel}>{t("common.cancel")}</Button>}
-        </Row>
-        <TaskError task={task} />
-        {result !== undefined && <ResultView result={result} />}
+        <SubmitAndResult action={action} task={task} result={result} />
       </Stack>
     </form>
   );

@@ -1,11 +1,11 @@
 import { Check, OctagonAlert } from "lucide-react";
-import { useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 import type { JsonValue } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { CodeBlock } from "@/components/CodeBlock";
 import { CopyButton } from "@/components/CopyButton";
 import { Row, Stack } from "@/components/Layout";
+import { reveal } from "@/components/reveal";
 import { type Part, readResult } from "@/mcp/result";
 import { formatSize } from "@/text/format";
 import { visible } from "@/text/visible";
@@ -13,10 +13,8 @@ import { visible } from "@/text/visible";
 export function ResultView({ result }: { result: JsonValue }) {
   const { t } = useTranslation();
   const { isError, parts } = readResult(result);
-  const box = useRef<HTMLDivElement>(null);
-  useEffect(() => void box.current?.scrollIntoView({ block: "nearest" }), []);
   return (
-    <div ref={box} role="status" aria-label={t("tools.result")}>
+    <div ref={reveal} role="status" aria-label={t("tools.result")}>
       <Stack gap="tight">
         <Row>
           {isError ? (

@@ -2,15 +2,13 @@ import { Play } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { type JsonValue, useTask } from "@/backend";
-import { Button } from "@/components/Button";
 import { CodeBlock } from "@/components/CodeBlock";
 import { Disclosure } from "@/components/Disclosure";
-import { Row, Stack } from "@/components/Layout";
+import { Stack } from "@/components/Layout";
 import { type Problem, toArguments } from "@/mcp/arguments";
 import type { Tool } from "@/mcp/tool";
-import { TaskError } from "@/secrets/TaskError";
 import { visibleLines } from "@/text/visible";
-import { ResultView } from "../offering/ResultView";
+import { SubmitAndResult } from "../offering/SubmitAndResult";
 import { ParameterField } from "./ParameterField";
 
 export function ToolForm({ plugin, tool }: { plugin: string; tool: Tool }) {
@@ -45,19 +43,13 @@ export function ToolForm({ plugin, tool }: { plugin: string; tool: Tool }) {
         <Disclosure title={t("tools.schema")}>
           <CodeBlock text={JSON.stringify(tool.schema, null, 2)} />
         </Disclosure>
-        <Row>
-          <Button
-            variant={tool.effect === "destructive" ? "danger" : "primary"}
-            type="submit"
-            icon={Play}
-            isPending={task.running !== null}
-          >
-            {t("tools.run")}
-          </Button>
-          {task.running && <Button onPress={task.cancel}>{t("common.cancel")}</Button>}
-        </Row>
-        <TaskError task={task} />
-        {result !== undefined && <ResultView result={result} />}
+        <SubmitAndResult
+          action={t("tools.run")}
+          icon={Play}
+          isDestructive={tool.effect === "destructive"}
+          task={task}
+          result={result}
+        />
       </Stack>
     </form>
   );

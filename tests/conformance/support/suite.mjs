@@ -39,7 +39,7 @@ export const asServer = (era, sharing) => () => [
 ];
 
 /** The scenarios that a revision requires, and those run beside them that are no protocol extension. */
-export function scenariosOf(side, revision) {
+function scenariosOf(side, revision) {
   assert.ok(existsSync(suiteFolder), "The conformance suite is missing; `npm test` sets it up.");
   const text = readFileSync(join(suiteFolder, `requirements/${revision}.yaml`), "utf8");
   const required = text.match(new RegExp(`^${side}:\\n((?: {2}- .*\\n)+)`, "m"))[1].match(/(?<=- ).*/g);

@@ -26,7 +26,7 @@ export function withSessions(makeServer, lost = 404) {
   };
 }
 
-export function stateless(makeServer) {
+function stateless(makeServer) {
   return toNodeHandler(createMcpHandler(makeServer, { legacy: "reject" }));
 }
 

@@ -15,7 +15,7 @@ const STORAGE_KEY = "language";
 /** Fetched on first use, so that a start in English does not parse them. */
 const TRANSLATIONS = { "zh-CN": () => import("./zh-CN") } satisfies Record<Exclude<Language, "en">, unknown>;
 
-export const systemLanguage: Language = window.__PLUGYARD__?.systemLanguage ?? "en";
+const systemLanguage: Language = window.__PLUGYARD__?.systemLanguage ?? "en";
 
 let wanted: Language = "en";
 

@@ -4,7 +4,7 @@ import type { JsonValue } from "@/backend";
 
 export type JsonObject = { [key in string]: JsonValue };
 
-export function isObject(value: JsonValue | undefined): value is JsonObject {
+function isObject(value: JsonValue | undefined): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 

@@ -5,10 +5,11 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { connect, toolNames } from "../support/clients.mjs";
 import { fixturePlugin, traceFolder } from "../support/plugins.mjs";
+import { freePort } from "../support/ports.mjs";
 import { processesWith, serversWith } from "../support/processes.mjs";
 import { until } from "../support/wait.mjs";
 import { textOf } from "../support/world.mjs";
-import { createOAuthWorld, freePort, RECONNECT, signIn, stateOf, untilExpired } from "./support/accounts.mjs";
+import { createOAuthWorld, RECONNECT, signIn, stateOf, untilExpired } from "./support/accounts.mjs";
 import { publicClient, tokenOf } from "./support/local.mjs";
 
 test("a local plugin", async (t) => {

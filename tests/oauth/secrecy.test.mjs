@@ -6,10 +6,11 @@ import { test } from "node:test";
 import { connect } from "../support/clients.mjs";
 import { filesHolding } from "../support/files.mjs";
 import { fixturePlugin } from "../support/plugins.mjs";
+import { freePort } from "../support/ports.mjs";
 import { until } from "../support/wait.mjs";
 import { failureOf, untilEchoes } from "../transports/support/calls.mjs";
 import { isCall, openEventStream } from "../transports/support/remote.mjs";
-import { beginLogin, createOAuthWorld, freePort, signIn } from "./support/accounts.mjs";
+import { beginLogin, createOAuthWorld, signIn } from "./support/accounts.mjs";
 import { consent, visit } from "./support/browser.mjs";
 import { publicClient } from "./support/local.mjs";
 

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { accountOf, createOAuthWorld, freePort } from "../oauth/support/accounts.mjs";
+import { accountOf, createOAuthWorld } from "../oauth/support/accounts.mjs";
 import { consent, consentToDevice, recordBrowser } from "../oauth/support/browser.mjs";
 import { publicClient } from "../oauth/support/local.mjs";
 import { fixturePlugin } from "../support/plugins.mjs";
+import { freePort } from "../support/ports.mjs";
 import { openWindow } from "./support/desktop.mjs";
 import { KEYS } from "./support/page.mjs";
 

@@ -1,8 +1,6 @@
 // `login` and `accounts`, as a user runs them.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:net";
 import { startKeychain } from "../../support/keychain.mjs";
 import { describeRun } from "../../support/programs.mjs";
 import { until } from "../../support/wait.mjs";
@@ -82,12 +80,4 @@ export async function untilExpired(world, name) {
   // It is shown in whole seconds.
   const end = Date.parse((await accountOf(world, name)).expires) + 1000;
   await until("the token has expired", () => Date.now() > end);
-}
-
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
 }

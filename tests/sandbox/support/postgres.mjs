@@ -1,22 +1,13 @@
 // A real PostgreSQL in a scratch folder, on loopback only.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { chmodSync, chownSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { postgresFolder } from "../../../scripts/lib/postgres.mjs";
+import { freePort } from "../../support/ports.mjs";
 import { run, start, stdoutOf } from "../../support/programs.mjs";
 import { until } from "../../support/wait.mjs";
 import { NOBODY } from "./rerun.mjs";
-
-async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 export async function startPostgres(world) {
   const folder = postgresFolder();

@@ -1,17 +1,8 @@
 // The little of the WebDriver protocol that these tests need, over plain fetch.
 
-import { once } from "node:events";
-import { createServer } from "node:net";
+import { freePort } from "../../support/ports.mjs";
 import { start } from "../../support/programs.mjs";
 import { PATIENCE_MS, until } from "../../support/wait.mjs";
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 /** Launches `binary` under WebKitWebDriver, and returns `send(method, path, body)` for its session. */
 export async function startSession(world, binary, args, env) {

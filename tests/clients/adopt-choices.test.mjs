@@ -12,12 +12,11 @@ import { assertNothingInstalled } from "../support/leftovers.mjs";
 import { fixturePlugin, variable } from "../support/plugins.mjs";
 import { onTerminal } from "../support/terminal.mjs";
 import { until } from "../support/wait.mjs";
-import { createWorld } from "../support/world.mjs";
+import { APPROVE_CONFINED, createWorld } from "../support/world.mjs";
 import { KINDS, startEcho } from "../transports/support/remote.mjs";
 import { assertLeadsTo, assertServes } from "./support/entries.mjs";
 import { entriesOf, textIn, writeConfig, writeEntries } from "./support/formats.mjs";
 import {
-  APPROVE_CONFINED,
   adopt,
   assertAdopts,
   greedyServer,

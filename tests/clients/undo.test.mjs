@@ -8,7 +8,7 @@ import { filesHolding, writeFiles } from "../support/files.mjs";
 import { startKeychain } from "../support/keychain.mjs";
 import { processesWith } from "../support/processes.mjs";
 import { until } from "../support/wait.mjs";
-import { createWorld } from "../support/world.mjs";
+import { APPROVE_CONFINED, createWorld } from "../support/world.mjs";
 import { KINDS, startEcho } from "../transports/support/remote.mjs";
 import { addClient, assertLeadsTo, removeClient } from "./support/entries.mjs";
 import {
@@ -21,7 +21,7 @@ import {
   writeConfig,
   writeEntries,
 } from "./support/formats.mjs";
-import { APPROVE_CONFINED, adopt, assertAdopts, localServer, newKey, undo } from "./support/servers.mjs";
+import { adopt, assertAdopts, localServer, newKey, undo } from "./support/servers.mjs";
 
 const NAMES = ["a", "b", "c"];
 const WAIT_AT_GATE =

@@ -6,8 +6,7 @@ import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { readFixture, writeFiles, writeProgram } from "../support/files.mjs";
 import { variable, writeManifest } from "../support/plugins.mjs";
-import { createWorld, textOf } from "../support/world.mjs";
-import { APPROVE_CONFINED } from "./support/confined.mjs";
+import { APPROVE_CONFINED, createWorld, textOf } from "../support/world.mjs";
 
 const pinned = (digit) => `example/server@sha256:${digit.repeat(64)}`;
 

@@ -15,6 +15,8 @@ import { until } from "./wait.mjs";
 /** Approves a built-in or trusted plugin. `--full-access` is needed wherever it would not be confined. */
 export const APPROVE = ["--yes", "--full-access"];
 export const APPROVE_UNTRUSTED = [...APPROVE, "--allow-untrusted"];
+/** Approves whoever signed it, but never full access. */
+export const APPROVE_CONFINED = ["--yes", "--allow-untrusted"];
 
 /**
  * Makes a world that is removed when the test `t` ends; without `t`, call `close()`.

@@ -5,9 +5,8 @@ import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { readFixture, writeFiles } from "../../support/files.mjs";
 import { describeRun } from "../../support/programs.mjs";
+import { APPROVE_CONFINED } from "../../support/world.mjs";
 import { callThrough } from "./entries.mjs";
-
-export const APPROVE_CONFINED = ["--yes", "--allow-untrusted"];
 
 export const newKey = () => `sk-${randomBytes(18).toString("hex")}`;
 export const reversed = (text) => [...text].reverse().join("");

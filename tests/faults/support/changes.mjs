@@ -9,21 +9,14 @@ import { rmSync } from "node:fs";
 import { join, parse } from "node:path";
 import { addClient, assertLeadsTo } from "../../clients/support/entries.mjs";
 import { entriesOf, fileOf, textIn, writeEntries } from "../../clients/support/formats.mjs";
-import {
-  APPROVE_CONFINED,
-  assertAdopts,
-  localServer,
-  newKey,
-  reversed,
-  undo,
-} from "../../clients/support/servers.mjs";
+import { assertAdopts, localServer, newKey, reversed, undo } from "../../clients/support/servers.mjs";
 import { signIn } from "../../oauth/support/accounts.mjs";
 import { startGuarded } from "../../oauth/support/guarded.mjs";
 import { startProvider } from "../../oauth/support/provider.mjs";
 import { filesHolding, filesUnder, writeFiles } from "../../support/files.mjs";
 import { fixturePlugin, TOKEN_SETTING } from "../../support/plugins.mjs";
 import { until } from "../../support/wait.mjs";
-import { APPROVE_UNTRUSTED, textOf } from "../../support/world.mjs";
+import { APPROVE_CONFINED, APPROVE_UNTRUSTED, textOf } from "../../support/world.mjs";
 
 const NOTE = { "note.txt": "the user's own" };
 

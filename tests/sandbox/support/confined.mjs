@@ -2,9 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describeRun } from "../../support/programs.mjs";
-import { textOf } from "../../support/world.mjs";
-
-export const APPROVE_CONFINED = ["--yes", "--allow-untrusted"];
+import { APPROVE_CONFINED, textOf } from "../../support/world.mjs";
 
 export async function installConfined(world, source, args = [], options) {
   const [{ name, state }] = await world.json(["install", source, ...APPROVE_CONFINED, ...args], options);

@@ -1,21 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { startBus } from "../support/keychain.mjs";
 import { fixturePlugin } from "../support/plugins.mjs";
-import { createWorld } from "../support/world.mjs";
-import { openWindow } from "./support/desktop.mjs";
+import { openWindow, worldWithBus } from "./support/desktop.mjs";
 import { startServiceWithoutBubblewrap } from "./support/weak-sandbox.mjs";
 
 /** Well past the pause that every review starts with. */
 const ARMED_MS = 1500;
 const plain = (sentence) => sentence.replaceAll("`", "");
-
-async function worldWithBus(t) {
-  const world = createWorld(t);
-  await startBus(world);
-  return world;
-}
 
 async function installAfterTicking(page, acknowledgement, install) {
   await page.sees(acknowledgement);

@@ -3,20 +3,14 @@ import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { filesHolding } from "../support/files.mjs";
-import { startBus, startKeychain } from "../support/keychain.mjs";
+import { startKeychain } from "../support/keychain.mjs";
 import { startNpmRegistry } from "../support/npm-registry.mjs";
 import { fixturePlugin, packageManifest, TOKEN_SETTING, variable } from "../support/plugins.mjs";
 import { serversWith } from "../support/processes.mjs";
 import { startPythonIndex } from "../support/python-index.mjs";
 import { createPublisher } from "../support/signing.mjs";
 import { createWorld } from "../support/world.mjs";
-import { openWindow } from "./support/desktop.mjs";
-
-async function worldWithBus(t, options) {
-  const world = createWorld(t, options);
-  await startBus(world);
-  return world;
-}
+import { openWindow, worldWithBus } from "./support/desktop.mjs";
 
 test("a typed token outlives trusting the key and making a vault, which is unlocked after a restart", async (t) => {
   const world = await worldWithBus(t);

@@ -1,8 +1,10 @@
 // The real app on a display of its own.
 
 import { appBinary } from "../../../scripts/lib/paths.mjs";
+import { startBus } from "../../support/keychain.mjs";
 import { start, stdoutOf } from "../../support/programs.mjs";
 import { until } from "../../support/wait.mjs";
+import { createWorld } from "../../support/world.mjs";
 import { Page } from "./page.mjs";
 import { startSession } from "./webdriver.mjs";
 
@@ -26,6 +28,13 @@ export async function displayEnv(world, { dark = false, xvfbArgs = [] } = {}) {
     // There is no GPU here, and looking for one is slow.
     WEBKIT_DISABLE_DMABUF_RENDERER: "1",
   };
+}
+
+/** A world where the window can open, with no keychain. */
+export async function worldWithBus(t, options) {
+  const world = createWorld(t, options);
+  await startBus(world);
+  return world;
 }
 
 /** Opens the window. The world needs its bus first: `startBus` or `startKeychain`. */

@@ -22,6 +22,8 @@ mod mask;
 mod mcp;
 mod oauth;
 mod packages;
+#[doc(hidden)]
+pub mod parsers;
 mod paths;
 mod pinning;
 mod policy;

@@ -11,6 +11,8 @@ mod grants;
 mod hosts;
 mod model;
 mod package_command;
+#[doc(hidden)]
+pub mod parsers;
 mod permission;
 mod plan;
 mod problem;

@@ -70,7 +70,7 @@ pub(crate) fn parse(template: &str) -> Result<Vec<Part<'_>>, String> {
 }
 
 /// The variables that `template` uses, each with its fallback.
-pub(crate) fn variables(template: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+pub fn variables(template: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
     parse(template).unwrap_or_default().into_iter().filter_map(|part| match part {
         Part::Variable { name, fallback } => Some((name, fallback)),
         Part::Optional { name, .. } => Some((name, Some(""))),
@@ -83,7 +83,7 @@ pub(crate) fn uses(template: &str, name: &str) -> bool {
 }
 
 /// Expands to one text, joining several values with commas. Values are never expanded again.
-pub(crate) fn expand(template: &str, lookup: &impl Fn(&str) -> Vec<String>) -> String {
+pub fn expand(template: &str, lookup: &impl Fn(&str) -> Vec<String>) -> String {
     let Ok(parts) = parse(template) else { return template.to_owned() };
     let expand_part = |part| match part {
         Part::Text(text) => text.to_owned(),

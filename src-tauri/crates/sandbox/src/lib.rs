@@ -9,6 +9,8 @@ mod guard;
 mod layout;
 #[cfg(target_os = "linux")]
 mod linux;
+#[doc(hidden)]
+pub mod parsers;
 mod policy;
 mod protected;
 mod seatbelt;

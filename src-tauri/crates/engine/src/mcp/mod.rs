@@ -14,6 +14,7 @@ use plugyard_api::VERSION;
 pub use plugyard_api::wire::MAX_MCP_MESSAGE_BYTES as MAX_MESSAGE_BYTES;
 use rmcp::model::Implementation;
 pub use rmcp::model::{ErrorCode as RpcCode, ErrorData as RpcError, ProtocolVersion as Revision};
+pub use schema::check_tool;
 use serde_json::{Value, json};
 
 pub mod method {

@@ -1,6 +1,6 @@
 //! The one way out of a sandbox. Each connection arrives here with where it wants to go; the owner decides.
 
-mod proxy;
+pub(crate) mod proxy;
 mod pump;
 
 use std::collections::HashMap;

@@ -13,7 +13,7 @@ const HEAD_LIMIT: Duration = Duration::from_secs(30);
 
 /// What each side must be sent before bytes are copied blindly.
 #[derive(Default)]
-pub(super) struct Handshake {
+pub struct Handshake {
     pub is_proxy: bool,
     pub to_program: Vec<u8>,
     pub to_upstream: Vec<u8>,
@@ -49,7 +49,7 @@ pub(super) async fn read_request(stream: &mut TcpStream) -> Option<(Destination,
     None
 }
 
-fn interpret(request: &httparse::Request<'_, '_>, rest: &[u8]) -> Option<(Destination, Handshake)> {
+pub fn interpret(request: &httparse::Request<'_, '_>, rest: &[u8]) -> Option<(Destination, Handshake)> {
     let (method, target) = (request.method?, request.path?);
     if method == "CONNECT" {
         let (host, port) = target.rsplit_once(':')?;

@@ -7,7 +7,7 @@ mod channel;
 mod entry;
 mod heap;
 mod mounts;
-mod names;
+pub(crate) mod names;
 mod placeholder;
 mod restrict;
 mod steering;

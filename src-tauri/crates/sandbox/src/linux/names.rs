@@ -19,7 +19,7 @@ const MAX_NAMES: usize = 50_000;
 const TIME_TO_LIVE: u32 = 3600;
 
 #[derive(Clone, Default)]
-pub(super) struct Names(Arc<Mutex<Table>>);
+pub struct Names(Arc<Mutex<Table>>);
 
 #[derive(Default)]
 struct Table {
@@ -44,7 +44,7 @@ impl Names {
         }
     }
 
-    fn reply_to(&self, query: &[u8]) -> Option<Vec<u8>> {
+    pub fn reply_to(&self, query: &[u8]) -> Option<Vec<u8>> {
         let query = Packet::parse(query).ok()?;
         let question = query.questions.first()?.clone();
         let mut reply = Packet::new_reply(query.id());

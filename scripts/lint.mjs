@@ -15,7 +15,7 @@ step("cargo", ["fmt", "--all", "--check"]);
 step("npx", ["biome", "ci", "."]);
 step("npx", ["tsc", "--noEmit", "-p", "ui"]);
 if (!existsSync(join(checkout, "ui/dist"))) buildUi();
-cargo("clippy", ["--all-targets", "--", "-D", "warnings"]);
+cargo("clippy", ["--all-targets", "--features", "plugyard-fuzz/targets", "--", "-D", "warnings"]);
 
 // A workspace of its own, which the commands above do not reach.
 const example = ["--manifest-path", "examples/reference-plugin/Cargo.toml"];

@@ -1,0 +1,3 @@
+#![no_main]
+
+plugyard_fuzz::target!(values);

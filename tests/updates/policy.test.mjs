@@ -121,6 +121,13 @@ test("a policy that comes after the install", async (t) => {
     assert.match(textOf(result), /policy/);
   });
 
+  await t.test("stops nothing once it is lifted", async () => {
+    lift();
+    const result = await (await connect(world)).callTool({ name: "fixture__read_note", arguments: {} });
+    assert.ok(!result.isError, textOf(result));
+    impose({ forbid_host_mode: true });
+  });
+
   await t.test("shows in the plugin's state and in doctor", async () => {
     await world.restartService();
     assert.match((await show(world)).reason, /policy/);

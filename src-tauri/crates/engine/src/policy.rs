@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use plugyard_api::{Error, ErrorCode, Policy, PolicyFile, Result};
-use plugyard_manifest::{Mode, Plan, SignatureState, decode};
+use plugyard_manifest::{Plan, SignatureState, decode};
 
 use crate::catalog;
 use crate::sync::lock;
@@ -29,9 +29,11 @@ impl Policies {
         rules
     }
 
-    /// By the last reading, so that a call never waits for the disk. Every other check begins with [`Self::reload`].
+    /// Allows by the last reading, so that a call does not wait for the disk, and refuses only by a new one.
+    /// Every other check begins with [`Self::reload`].
     pub fn check_plan(&self, plan: &Plan) -> Result<()> {
-        lock(&self.0).check_plan(plan)
+        let as_last_read = lock(&self.0).check_plan(plan);
+        as_last_read.or_else(|_| self.reload().check_plan(plan))
     }
 }
 
@@ -45,12 +47,11 @@ impl Rules {
                 .map(|keys| key.is_some_and(|key| keys.iter().any(|allowed| allowed == key)));
             let is_vouched_for = is_listed.unwrap_or(plan.signer.state == SignatureState::Trusted)
                 || plan.signer.state == SignatureState::BuiltIn;
-            let is_confined = plan.mode == Mode::Remote || plan.enforced.all();
             if key.is_some() && is_listed == Some(false) {
                 Some(format!("does not allow the key that signed `{name}`"))
             } else if (policy.require_signatures || is_listed.is_some()) && !is_vouched_for {
                 Some(format!("requires a trusted signature, and `{name}` has none"))
-            } else if policy.forbid_host_mode && !is_confined {
+            } else if policy.forbid_host_mode && plan.mode.is_unconfined(plan.enforced) {
                 Some(format!("forbids plugins that are not confined, such as `{name}`"))
             } else {
                 catalog::catalog_of(plan)

@@ -1,4 +1,7 @@
-"""An MCP server that does as little as it can, so that what is around it is what gets measured."""
+"""An MCP server that does as little as it can, so that what is around it is what gets measured.
+
+With the arguments NAME and COUNT it lists that many tools, with definitions as long as a real server's.
+"""
 
 import json
 import socket
@@ -21,19 +24,44 @@ def echo(text):
 TOOLS = {"download": download, "echo": echo, "blob": lambda size: echo("x" * size)}
 
 
+def describe(name, subject):
+    properties = {
+        "text": {"type": "string", "description": f"Words to look for in the titles and bodies of {subject}."},
+        "state": {"type": "string", "enum": ["open", "closed", "all"], "description": "Which of them to include."},
+        "labels": {"type": "array", "items": {"type": "string"}, "description": "Labels that each must have."},
+        "limit": {"type": "integer", "minimum": 1, "maximum": 100, "description": "How many to return at most."},
+        "cursor": {"type": "string", "description": "Where the previous page ended."},
+    }
+    return {
+        "name": name,
+        "description": f"Searches {subject}, newest first. Returns the title, author, state and address of each "
+        "match, and a cursor when there are more. Narrow the search with labels before asking for more pages.",
+        "inputSchema": {"type": "object", "properties": properties, "required": ["text"]},
+    }
+
+
+def definitions():
+    if len(sys.argv) == 1:
+        return [{"name": name, "inputSchema": {"type": "object"}} for name in TOOLS]
+    owner, count = sys.argv[1:]
+    names = [f"search_{number}" for number in range(1, int(count))] + ["echo"]
+    return [describe(name, f"the records in project {number} of {owner}") for number, name in enumerate(names)]
+
+
 def answer(method, params):
     if method == "initialize":
         server = {"name": "bench", "version": "1.0.0"}
         return {"protocolVersion": params["protocolVersion"], "capabilities": {"tools": {}}, "serverInfo": server}
     if method == "tools/list":
-        return {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in TOOLS]}
+        return {"tools": definitions()}
     if method == "tools/call":
         return TOOLS[params["name"]](**params["arguments"])
-    return {}
+    return {} if method == "ping" else None
 
 
 for line in sys.stdin:
     request = json.loads(line)
     if "id" in request:
         result = answer(request["method"], request.get("params"))
-        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
+        reply = {"error": {"code": -32601, "message": "No such method"}} if result is None else {"result": result}
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **reply}), flush=True)

@@ -11,5 +11,6 @@ export function installLockedProject(pinned, installed, options) {
   if (isWhole && readFileSync(join(installed, LOCK)).equals(readFileSync(join(pinned, LOCK)))) return;
   rmSync(installed, { recursive: true, force: true });
   cpSync(pinned, installed, { recursive: true });
-  step("npm", ["ci", "--ignore-scripts", "--prefix", installed], options);
+  // `npm test` hands down this project's strictness, and these ask for a newer Node than the tests need.
+  step("npm", ["ci", "--ignore-scripts", "--engine-strict=false", "--prefix", installed], options);
 }

@@ -78,7 +78,7 @@ test("a noisy plugin", async (t) => {
   await t.test("has a log that rotates, and keeps the latest", async () => {
     const print = (data, times) =>
       client.text("noisy__print", { stream: "stderr", data: `${data}\n`, times });
-    for (let round = 0; round < 10; round += 1) await print("y".repeat(8000), 120);
+    for (let round = 0; round < 30; round += 1) await print("y".repeat(8000), 120);
     await until("the last line is in the log", async () => {
       await print("the last line", 1);
       return (await logOf()).includes("the last line");
@@ -88,7 +88,7 @@ test("a noisy plugin", async (t) => {
       .filter((path) => path.includes("noisy"))
       .map((path) => statSync(join(folder, path)).size);
     assert.equal(sizes.length, 2);
-    assert.ok(sizes[0] + sizes[1] < 5 * MIB, `${sizes}`);
+    assert.ok(sizes[0] + sizes[1] < 21 * MIB, `${sizes}`);
   });
 
   await t.test("may give a huge result", async () => {

@@ -1,15 +1,19 @@
-// `node scripts/bench-search.mjs [BINARY]`: how long a search takes in a copy of a large registry.
-// Without a binary, it builds and measures a release.
+// `npm run bench:search [-- --binaries FOLDER]`: how long a search takes in a copy of a large registry.
 
 import { createConnection } from "node:net";
-import { cpus } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { generateRows, startRegistry } from "../tests/catalogs/support/registry.mjs";
 import { createWorld } from "../tests/support/world.mjs";
-import { interleave, median, milliseconds } from "./lib/bench.mjs";
-import { cargo } from "./lib/cargo.mjs";
-import { targetFolder } from "./lib/paths.mjs";
+import {
+  describeMachine,
+  interleave,
+  median,
+  milliseconds,
+  p99,
+  readArguments,
+  releaseProgram,
+} from "./lib/bench.mjs";
 
 const ENTRIES = 25_000;
 const ROUNDS = 100;
@@ -21,8 +25,6 @@ const SEARCHES = {
   "Several common words": ["mcp server", "query postgres data", "search your calendar"],
   "Rare word": ["mark17x", "mark12345x", "owner24999"],
 };
-
-const p99 = (values) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * 0.99) - 1];
 
 /** One connection for all calls, so that no process start is measured. */
 async function connectToService(world) {
@@ -38,10 +40,9 @@ async function connectToService(world) {
   return exchange;
 }
 
-const [binary] = process.argv.slice(2);
-if (!binary) cargo("build", ["--release", "--bin", "plugyard"]);
+const program = releaseProgram(readArguments().values.binaries);
 const world = createWorld();
-world.command = [binary ? resolve(binary) : join(targetFolder, "release/plugyard")];
+world.command = [program];
 
 try {
   const registry = await startRegistry(world, generateRows(ENTRIES));
@@ -58,7 +59,7 @@ try {
     }),
   );
 
-  console.log(`${cpus().length} × ${cpus()[0].model}`);
+  console.log(describeMachine());
   console.log(`${ENTRIES} entries, up to ${LIMIT} results`);
   for (const [kind, own] of Object.entries(SEARCHES)) {
     const times = own.flatMap((text) => samples[texts.indexOf(text)]);

@@ -134,22 +134,22 @@ fn search(context: &Context, query: &str) -> String {
     let mut matches = Vec::new();
     for tool in context.offer.items(Kind::Tool).iter().filter(|tool| is_external(tool)) {
         let definition = tool.provider.listing().find(Kind::Tool, &tool.own);
-        let description =
-            definition.and_then(|definition| definition["description"].as_str()).unwrap_or_default();
+        let definition = definition.map(mcp::Definition::value).unwrap_or_default();
+        let description = definition["description"].as_str().unwrap_or_default();
         let (name, about) = (tool.offered.to_lowercase(), description.to_lowercase());
         let score: usize = words
             .iter()
             .map(|word| 3 * usize::from(name.contains(word)) + usize::from(about.contains(word)))
             .sum();
         if score > 0 || words.is_empty() {
-            matches.push((std::cmp::Reverse(score), &tool.offered, description));
+            matches.push((std::cmp::Reverse(score), &tool.offered, description.to_owned()));
         }
     }
     if matches.is_empty() {
         return format!("No tool matches. The plugins are: {}.", context.offer.plugins.join(", "));
     }
     matches.sort();
-    let line = |(_, name, description): &(_, &String, &str)| {
+    let line = |(_, name, description): &(_, &String, String)| {
         let summary = description.trim().lines().next().unwrap_or_default();
         format!("{name}: {}", summary.chars().take(MAX_SUMMARY_CHARACTERS).collect::<String>())
     };

@@ -11,7 +11,7 @@ use super::resources;
 use super::results;
 use crate::activity::{CallDetails, Entry};
 use crate::engine::Engine;
-use crate::mcp::{self, Kind, RpcError, headers, message, method};
+use crate::mcp::{self, Kind, RpcError, message, method};
 use crate::session::{Call, CallError};
 
 const MAX_RECORDED_ARGUMENT_BYTES: usize = 16 * 1024;
@@ -82,7 +82,7 @@ pub async fn call_found_tool(
 ) -> Result<Value, CallError> {
     params["name"] = tool.own.clone().into();
     if let Some(definition) = tool.provider.listing().find(Kind::Tool, &tool.own) {
-        call.headers = headers::parameters(&definition["inputSchema"], &params["arguments"]);
+        call.headers = definition.headers(&params["arguments"]);
     }
     recorded(context, tool, method::CALL_TOOL, params, &call).await
 }

@@ -14,7 +14,7 @@ use super::names::gateway_name;
 use super::provider::Provider;
 use super::resources;
 use crate::engine::Engine;
-use crate::mcp::{BYTES_PER_TOKEN, Era, Kind, message};
+use crate::mcp::{BYTES_PER_TOKEN, Definition, Era, Kind};
 use crate::pinning;
 use crate::store::{Installed, Store};
 use crate::sync::lock;
@@ -155,12 +155,12 @@ impl Offer {
         self.providers.push(provider);
     }
 
-    fn admits(&self, plugin: &str, tool: &Value) -> bool {
+    fn admits(&self, plugin: &str, tool: &Definition) -> bool {
         let Profile { only_tools, hidden_tools, read_only, .. } = &self.profile;
-        let names_it = |tools: &Vec<String>| tools.iter().any(|name| name == Kind::Tool.identity(tool));
+        let names_it = |tools: &Vec<String>| tools.iter().any(|name| name == tool.identity(Kind::Tool));
         only_tools.get(plugin).is_none_or(names_it)
             && !hidden_tools.get(plugin).is_some_and(names_it)
-            && (!read_only || is_read_only(tool))
+            && (!read_only || is_read_only(&tool.value()))
     }
 
     /// Also the tools that compact mode does not list.
@@ -253,7 +253,8 @@ impl Offer {
 
 impl Item {
     pub fn definition(&self, kind: Kind, era: Era) -> Value {
-        let mut definition = self.provider.listing().find(kind, &self.own).cloned().unwrap_or_default();
+        let mut definition =
+            self.provider.listing().find(kind, &self.own).map(Definition::value).unwrap_or_default();
         definition[kind.identity_key()] = self.offered.clone().into();
         // A client holds each result to this schema. A cut result cannot meet it, and a legacy one must be an object.
         let is_unkeepable = self.provider.max_output_tokens().is_some()
@@ -276,16 +277,11 @@ fn is_read_only(tool: &Value) -> bool {
     tool["annotations"]["readOnlyHint"] == true
 }
 
-/// Clients give a model the name, the description and the input schema.
-fn tool_cost(tool: &Value) -> u32 {
-    ["name", "description", "inputSchema"]
-        .iter()
-        .map(|key| message::size(&tool[key]))
-        .sum::<usize>()
-        .div_ceil(BYTES_PER_TOKEN) as u32
+fn tool_cost(tool: &Definition) -> u32 {
+    tool.prompt_bytes.div_ceil(BYTES_PER_TOKEN) as u32
 }
 
-fn cost<'a>(provider: &dyn Provider, tools: impl Iterator<Item = &'a Value>) -> u32 {
+fn cost<'a>(provider: &dyn Provider, tools: impl Iterator<Item = &'a Definition>) -> u32 {
     let instructions =
         provider.listing().instructions.as_ref().map_or(0, |text| text.len().div_ceil(BYTES_PER_TOKEN));
     instructions as u32 + tools.map(tool_cost).sum::<u32>()
@@ -294,32 +290,32 @@ fn cost<'a>(provider: &dyn Provider, tools: impl Iterator<Item = &'a Value>) -> 
 /// Of the tools that are switched on.
 pub fn token_cost(plugin: &Installed) -> u32 {
     let tools = plugin.listing.of(Kind::Tool).iter();
-    cost(plugin, tools.filter(|tool| !plugin.tuning.disabled_tools.contains(Kind::Tool.identity(tool))))
+    cost(plugin, tools.filter(|tool| !plugin.tuning.disabled_tools.contains(tool.identity(Kind::Tool))))
 }
 
 pub fn offering(engine: &Engine, plugin: &Installed) -> Offering {
     let listing = &plugin.listing;
-    let tool = |definition: &Value| {
-        let name = Kind::Tool.identity(definition);
+    let tool = |listed: &Definition| {
+        let (name, definition) = (listed.identity(Kind::Tool), listed.value());
         OfferedTool {
             name: name.to_owned(),
             alias: plugin.tuning.aliases.get(name).cloned(),
             offered_as: gateway_name(plugin.name(), listed_name(plugin, name)),
             enabled: !plugin.tuning.disabled_tools.contains(name),
-            read_only: is_read_only(definition),
-            token_cost: tool_cost(definition),
+            read_only: is_read_only(&definition),
+            token_cost: tool_cost(listed),
             withheld: listing.is_withheld(Kind::Tool, name),
-            hints: pinning::hints(engine, plugin.name(), definition),
-            definition: definition.clone(),
+            hints: pinning::hints(engine, plugin.name(), &definition),
+            definition,
         }
     };
     Offering {
         revision: listing.revision.as_ref().map(ToString::to_string),
         instructions: listing.instructions.clone(),
         tools: listing.of(Kind::Tool).iter().map(tool).collect(),
-        prompts: listing.of(Kind::Prompt).to_vec(),
-        resources: listing.of(Kind::Resource).to_vec(),
-        resource_templates: listing.of(Kind::Template).to_vec(),
+        prompts: listing.values(Kind::Prompt),
+        resources: listing.values(Kind::Resource),
+        resource_templates: listing.values(Kind::Template),
         dropped: listing.dropped.clone(),
     }
 }

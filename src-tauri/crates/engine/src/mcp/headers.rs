@@ -13,7 +13,7 @@ pub const NAME: &str = "mcp-name";
 pub const JSON: &str = "application/json";
 pub const EVENT_STREAM: &str = "text/event-stream";
 
-const ANNOTATION: &str = "x-mcp-header";
+pub(super) const ANNOTATION: &str = "x-mcp-header";
 const WRAPPER: (&str, &str) = ("=?base64?", "?=");
 
 /// What `Mcp-Name` holds for this request.

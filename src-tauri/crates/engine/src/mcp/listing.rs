@@ -5,7 +5,7 @@ use rmcp::model::{Prompt, Resource, ResourceTemplate, Tool};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Revision, schema};
+use super::{Definition, Revision, schema};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -98,10 +98,10 @@ pub struct Listing {
     pub has_resources: bool,
     pub has_completions: bool,
     pub instructions: Option<String>,
-    tools: Vec<Value>,
-    prompts: Vec<Value>,
-    resources: Vec<Value>,
-    templates: Vec<Value>,
+    tools: Vec<Definition>,
+    prompts: Vec<Definition>,
+    resources: Vec<Definition>,
+    templates: Vec<Definition>,
     pub dropped: Vec<Dropped>,
     /// What it last listed, if its tools, prompts or instructions differ from these. No client sees that.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -109,7 +109,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn of(&self, kind: Kind) -> &[Value] {
+    pub fn of(&self, kind: Kind) -> &[Definition] {
         match kind {
             Kind::Tool => &self.tools,
             Kind::Prompt => &self.prompts,
@@ -118,13 +118,17 @@ impl Listing {
         }
     }
 
-    pub fn names(&self, kind: Kind) -> impl Iterator<Item = &str> {
-        self.of(kind).iter().map(move |definition| kind.identity(definition))
+    pub fn values(&self, kind: Kind) -> Vec<Value> {
+        self.of(kind).iter().map(Definition::value).collect()
     }
 
-    pub fn find(&self, kind: Kind, identity: &str) -> Option<&Value> {
+    pub fn names(&self, kind: Kind) -> impl Iterator<Item = &str> {
+        self.of(kind).iter().map(move |definition| definition.identity(kind))
+    }
+
+    pub fn find(&self, kind: Kind, identity: &str) -> Option<&Definition> {
         let list = self.of(kind);
-        list.binary_search_by_key(&identity, |definition| kind.identity(definition))
+        list.binary_search_by_key(&identity, |definition| definition.identity(kind))
             .ok()
             .map(|index| &list[index])
     }
@@ -170,7 +174,9 @@ impl Listing {
     pub fn is_withheld(&self, kind: Kind, name: &str) -> bool {
         let both =
             self.pending.as_ref().and_then(|pending| pending.find(kind, name)).zip(self.find(kind, name));
-        both.is_some_and(|(new, approved)| is_called_differently(approved, new))
+        both.is_some_and(|(new, approved)| {
+            new != approved && is_called_differently(&approved.value(), &new.value())
+        })
     }
 
     fn copy(&mut self, other: &Self, kind: Kind) {
@@ -183,14 +189,14 @@ impl Listing {
     pub fn set(&mut self, kind: Kind, mut listed: Vec<Value>) {
         listed.sort_by(|a, b| kind.identity(a).cmp(kind.identity(b)));
         self.dropped.retain(|dropped| dropped.kind != kind.word());
-        let mut kept: Vec<Value> = Vec::with_capacity(listed.len());
+        let mut kept: Vec<Definition> = Vec::with_capacity(listed.len());
         for mut definition in listed {
             // Some SDKs write null for an absent field, and others refuse to read that.
             if let Some(fields) = definition.as_object_mut() {
                 fields.retain(|_, field| !field.is_null());
             }
             let name = kind.identity(&definition);
-            let repeated = kept.last().is_some_and(|last| kind.identity(last) == name);
+            let repeated = kept.last().is_some_and(|last| last.identity(kind) == name);
             let (reason, malformed) = match kind.check(&definition) {
                 _ if repeated => ("it is listed twice".to_owned(), true),
                 Err(fault) => (fault, true),
@@ -198,7 +204,7 @@ impl Listing {
                     ("it runs only as a task, which Plugyard does not pass on".to_owned(), false)
                 }
                 Ok(()) => {
-                    kept.push(definition);
+                    kept.push(Definition::new(&definition));
                     continue;
                 }
             };
@@ -212,7 +218,7 @@ impl Listing {
         self.replace(kind, kept);
     }
 
-    fn replace(&mut self, kind: Kind, kept: Vec<Value>) {
+    fn replace(&mut self, kind: Kind, kept: Vec<Definition>) {
         self.dropped.sort_by(|a, b| (&a.kind, &a.name).cmp(&(&b.kind, &b.name)));
         *match kind {
             Kind::Tool => &mut self.tools,

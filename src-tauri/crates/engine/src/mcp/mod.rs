@@ -2,12 +2,14 @@
 //!
 //! Messages stay JSON values from end to end, since typed ones would lose the fields that we do not know.
 
+mod definition;
 pub mod headers;
 mod lines;
 mod listing;
 pub mod message;
 mod schema;
 
+pub use definition::Definition;
 pub use lines::{Line, Lines, write_lines};
 pub use listing::{Kind, Listing, is_called_differently};
 use plugyard_api::VERSION;

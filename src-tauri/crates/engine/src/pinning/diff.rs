@@ -10,26 +10,25 @@ use similar::{ChangeTag, TextDiff};
 
 use super::hints;
 use crate::engine::Engine;
-use crate::mcp::{Kind, Listing};
+use crate::mcp::{Definition, Kind, Listing};
 
 /// After this a diff is still right, but coarser.
 const DIFF_LIMIT: Duration = Duration::from_millis(200);
 
 pub fn compare(engine: &Engine, plugin: &str, approved: &Listing, seen: &Listing) -> ToolReview {
-    let instructions =
+    let [old, new] =
         [approved, seen].map(|listing| listing.instructions.as_ref().map(|text| json!({"text": text})));
-    let mut pairs =
-        vec![("instructions", "instructions", instructions[0].as_ref(), instructions[1].as_ref())];
+    let mut pairs = Vec::from_iter((old != new).then_some(("instructions", "instructions", old, new)));
     for kind in Kind::PINNED {
-        let names: BTreeSet<_> = approved.names(kind).chain(seen.names(kind)).collect();
-        pairs.extend(
-            names
-                .into_iter()
-                .map(|name| (kind.word(), name, approved.find(kind, name), seen.find(kind, name))),
-        );
+        for name in approved.names(kind).chain(seen.names(kind)).collect::<BTreeSet<_>>() {
+            let (old, new) = (approved.find(kind, name), seen.find(kind, name));
+            if old != new {
+                pairs.push((kind.word(), name, old.map(Definition::value), new.map(Definition::value)));
+            }
+        }
     }
-    pairs.retain(|(_, _, old, new)| old != new);
-    let change = |&(kind, name, old, new): &(&str, &str, Option<&Value>, Option<&Value>)| {
+    let change = |(kind, name, old, new): &(&str, &str, Option<Value>, Option<Value>)| {
+        let (kind, name, old, new) = (*kind, *name, old.as_ref(), new.as_ref());
         let known = old.map(|old| hints(engine, plugin, old)).unwrap_or_default();
         ToolChange {
             kind: kind.to_owned(),

@@ -231,7 +231,7 @@ impl Handler for Call {
     }
 
     async fn list_tools(&self, Named { name }: Named) -> Result<Vec<Value>> {
-        Ok(self.engine.store.plugin(&name)?.listing.of(Kind::Tool).to_vec())
+        Ok(self.engine.store.plugin(&name)?.listing.values(Kind::Tool))
     }
 
     async fn call_tool(&self, asked: ToolCall) -> Result<Value> {

@@ -65,7 +65,7 @@ pub fn check_headers(client: &Client, request: &Parts, method: &str, params: &Va
         && let Some(tool) =
             context.offer.tool(name).and_then(|(tool, _)| tool.provider.listing().find(Kind::Tool, &tool.own))
     {
-        expected.extend(headers::parameters(&tool["inputSchema"], &params["arguments"]));
+        expected.extend(tool.headers(&params["arguments"]));
     }
     match expected
         .into_iter()

@@ -1,7 +1,7 @@
 // Plugyard says what this computer enforces, and never runs a plugin with less than was approved.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { writeFiles } from "../support/files.mjs";
@@ -152,4 +152,15 @@ test("a review made with a sandbox does not approve an install without one", asy
   await weaken(world, WITHOUT_USER_NAMESPACES);
   await world.fails(["source-changed", "sandbox-unavailable"], ["install", source, "--approve", digest]);
   await assertNothingInstalled(world);
+});
+
+test("a self-check that had no room to run is not remembered", async (t) => {
+  const world = createWorld(t);
+  const source = probePlugin(world);
+  await world.json(["service", "start"]);
+  const scratch = join(world.state, "tmp");
+  rmSync(scratch, { recursive: true });
+  assert.equal((await sandboxOf(world)).enforced.files, false);
+  mkdirSync(scratch);
+  assert.deepEqual((await world.review(source)).enforced, { files: true, network: true });
 });

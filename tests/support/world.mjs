@@ -12,6 +12,8 @@ import { isAlive, processesWith, signal } from "./processes.mjs";
 import { describeRun, run, start } from "./programs.mjs";
 import { until } from "./wait.mjs";
 
+const ROOT_PREFIX = "plugyard-test-";
+
 /** Approves a built-in or trusted plugin. `--full-access` is needed wherever it would not be confined. */
 export const APPROVE = ["--yes", "--full-access"];
 export const APPROVE_UNTRUSTED = [...APPROVE, "--allow-untrusted"];
@@ -32,7 +34,7 @@ class World {
   #cleanups = [];
 
   constructor({ uv = false, state = "state", env = {} } = {}) {
-    this.root = realpathSync(mkdtempSync(join(tmpdir(), "plugyard-test-")));
+    this.root = realpathSync(mkdtempSync(join(tmpdir(), ROOT_PREFIX)));
     /** In the arguments of this world's fixture servers, and of no other process. */
     this.marker = `marker-${randomUUID()}`;
     this.home = this.folder("home");
@@ -177,8 +179,10 @@ class World {
         .then(cleanup)
         .catch((error) => failures.push(error));
     }
-    // Only what this world started has its marker or its folder in its arguments.
-    for (const { pid } of [...processesWith(this.marker), ...processesWith(`${this.root}/`)]) {
+    // A sandbox that may read everything names the sockets of every world, to cover them.
+    const namesAnother = (argument) => argument.includes(ROOT_PREFIX) && !argument.includes(this.root);
+    const inRoot = processesWith(`${this.root}/`).filter(({ argv }) => !argv.some(namesAnother));
+    for (const { pid } of [...processesWith(this.marker), ...inRoot]) {
       signal(pid, "SIGKILL");
     }
     // Installed files may be read-only.

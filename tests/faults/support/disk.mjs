@@ -11,7 +11,8 @@ export async function mountDisk(world) {
   const disk = await mountSmallDisk(world, 4);
   const [enter, ...enterArgs] = world.command.slice(0, -1);
   // The session bus refuses an ordinary user who seems to be root.
-  if (process.getuid() !== 0) world.command.splice(-1, 0, "unshare", `--map-user=${process.getuid()}`);
+  const asOneself = ["unshare", `--map-user=${process.getuid()}`, `--map-group=${process.getgid()}`];
+  if (process.getuid() !== 0) world.command.splice(-1, 0, ...asOneself);
   return {
     ...disk,
     fillAllBut(bytes) {

@@ -11,9 +11,15 @@ pub struct Guard {
     watch: Option<linux::Watch>,
     #[cfg(target_os = "linux")]
     placeholders: crate::linux::Placeholders,
+    covered: Vec<PathBuf>,
 }
 
 impl Guard {
+    /// Whether something that the sandbox was to cover has gone, as sockets do. That fails its start.
+    pub fn is_outdated(&self) -> bool {
+        self.covered.iter().any(|path| !path.exists())
+    }
+
     /// Call once the sandbox has ended, to take its placeholders away.
     pub async fn release(self) {
         #[cfg(target_os = "linux")]
@@ -65,8 +71,10 @@ mod linux {
             };
             let guarded = layout.iter().filter(|(path, node)| !node.is_writable() && in_writable(path));
             let files: Vec<_> = guarded.map(|(path, _)| (path.clone(), inode(path))).collect();
+            let hidden = layout.iter().filter(|(_, node)| matches!(node, Node::Hidden { is_folder: false }));
+            let covered = hidden.map(|(path, _)| path.clone()).collect();
             if files.is_empty() {
-                return Ok(Self { watch: None, placeholders });
+                return Ok(Self { watch: None, placeholders, covered });
             }
             let events = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK)?;
             for (path, _) in &files {
@@ -79,6 +87,7 @@ mod linux {
             }
             Ok(Self {
                 placeholders,
+                covered,
                 watch: Some(Watch { events: Receiver::from_owned_fd_unchecked(events)?, files }),
             })
         }
@@ -95,5 +104,21 @@ mod linux {
                 }
             }
         }
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+    use crate::layout::{Layout, Node};
+
+    #[test]
+    fn it_is_outdated_once_a_covered_socket_has_gone() {
+        let socket = tempfile::NamedTempFile::new().unwrap();
+        let layout = Layout::from([(socket.path().to_owned(), Node::Hidden { is_folder: false })]);
+        let guard = Guard::over(&layout, Default::default()).unwrap();
+        assert!(!guard.is_outdated());
+        drop(socket);
+        assert!(guard.is_outdated());
     }
 }

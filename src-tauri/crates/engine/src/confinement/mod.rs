@@ -32,12 +32,16 @@ pub struct SelfCheck(Mutex<Option<Measured>>);
 impl Engine {
     pub async fn measured(&self) -> Measured {
         let mut known = self.self_check.0.lock().await;
-        match &*known {
-            Some(measured) => measured.clone(),
-            None => known
-                .insert(Measured::measure(&self.spawner, &self.program, &self.home.scratch_folder()).await)
-                .clone(),
+        if let Some(measured) = &*known {
+            return measured.clone();
         }
+        let scratch = self.home.scratch_folder();
+        let measured = Measured::measure(&self.spawner, &self.program, &scratch).await;
+        // Kept, a failure for want of room would have every later review ask for full access.
+        if measured.shortfall.is_none() || tempfile::tempdir_in(&scratch).is_ok() {
+            *known = Some(measured.clone());
+        }
+        measured
     }
 
     pub async fn measure_again(&self) -> Measured {

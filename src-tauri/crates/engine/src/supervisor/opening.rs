@@ -18,6 +18,8 @@ use crate::mcp::{Era, Listing};
 use crate::session::{HandshakeError, Session, Setting, User};
 use crate::store::Installed;
 
+const MAX_SANDBOXES_TRIED: usize = 3;
+
 pub struct Opening<'a> {
     engine: &'a Engine,
     plugin: &'a Installed,
@@ -98,6 +100,18 @@ impl<'a> Opening<'a> {
     }
 
     async fn attempt(&mut self, transport: Transport, era: Era) -> Result<Session, Failure> {
+        for _ in 1..MAX_SANDBOXES_TRIED {
+            match self.start(transport, era).await {
+                Err(Failure::Handshake(
+                    HandshakeError::Closed | HandshakeError::Fault(Fault::Interrupted),
+                )) if self.process.as_ref().is_some_and(Process::has_outdated_sandbox) => {}
+                outcome => return outcome,
+            }
+        }
+        self.start(transport, era).await
+    }
+
+    async fn start(&mut self, transport: Transport, era: Era) -> Result<Session, Failure> {
         let (engine, closing) = (self.engine, CancellationToken::new());
         self.process = None;
         let link = match launcher::launch(self.plugin, &self.secrets) {

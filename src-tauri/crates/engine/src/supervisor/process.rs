@@ -88,6 +88,10 @@ impl Process {
         }
     }
 
+    pub fn has_outdated_sandbox(&self) -> bool {
+        self.guard.is_outdated()
+    }
+
     pub fn kill(&mut self) {
         self.tree.kill();
     }

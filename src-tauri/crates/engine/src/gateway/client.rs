@@ -192,7 +192,7 @@ impl Client {
         let mut asking = FuturesUnordered::new();
         loop {
             let aside = tokio::select! {
-                Some(aside) = asides.recv() => aside,
+                Some(aside) = asides.recv() => *aside,
                 Some(()) = asking.next() => continue,
                 else => return,
             };

@@ -63,7 +63,10 @@ impl Client {
         Some(async move {
             let outcome = match request {
                 Some((method, params)) => {
-                    cancelled.run_until_cancelled(client.answer(&id, &method, params, &outbox)).await
+                    // Boxed, since each future around it would hold and copy its kilobytes again.
+                    cancelled
+                        .run_until_cancelled(Box::pin(client.answer(&id, &method, params, &outbox)))
+                        .await
                 }
                 None => Some(Err(RpcError::invalid_request("Invalid request.", None))),
             };

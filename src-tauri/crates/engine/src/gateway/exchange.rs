@@ -186,7 +186,7 @@ impl Forward<'_> {
                 biased;
                 outcome = &mut exchange.answer => break outcome,
                 Some(()) = asking.next() => continue,
-                Some(aside) = exchange.asides.recv() => aside,
+                Some(aside) = exchange.asides.recv() => *aside,
             };
             match aside {
                 Aside::Notice { method, params } => {
@@ -207,7 +207,7 @@ impl Forward<'_> {
         };
         // What the plugin said before its answer reaches the client before it too.
         while let Ok(aside) = exchange.asides.try_recv() {
-            if let Aside::Notice { method, params } = aside {
+            if let Aside::Notice { method, params } = *aside {
                 self.asker.pass_notice(self.outbox, &method, params, token);
             }
         }

@@ -28,7 +28,8 @@ pub struct Question {
     pub reply: oneshot::Sender<Result<Value, RpcError>>,
 }
 
-pub type Asides = mpsc::Receiver<Aside>;
+/// Boxed, since a channel starts with room for 32 and most calls have none.
+pub type Asides = mpsc::Receiver<Box<Aside>>;
 
 /// One connected client.
 pub struct User {
@@ -37,7 +38,7 @@ pub struct User {
     pub folder: Option<PathBuf>,
     pub gone: CancellationToken,
     /// For what its own processes say outside a call.
-    pub(super) asides: mpsc::Sender<Aside>,
+    pub(super) asides: mpsc::Sender<Box<Aside>>,
 }
 
 impl User {
@@ -49,7 +50,7 @@ impl User {
 
     pub fn note_in_use(&self, plugin: &str) {
         let (method, params) = (plugyard_api::wire::PLUGIN_IN_USE.to_owned(), json!({"plugin": plugin}));
-        let _ = self.asides.try_send(Aside::Notice { method, params });
+        let _ = self.asides.try_send(Box::new(Aside::Notice { method, params }));
     }
 }
 
@@ -69,7 +70,7 @@ pub struct Call {
     pub traits: Arc<Traits>,
     /// A tool's `Mcp-Param-…` headers.
     pub headers: Vec<(String, String)>,
-    pub(super) asides: mpsc::Sender<Aside>,
+    pub(super) asides: mpsc::Sender<Box<Aside>>,
 }
 
 impl Call {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tokio::sync::{Notify, broadcast, mpsc, oneshot};
+use tokio::sync::{Notify, broadcast, oneshot};
 use tokio::time::{Instant, timeout};
 
 use super::RequestError;
@@ -84,11 +84,13 @@ enum Listener {
 }
 
 impl Listener {
-    fn asides(&self) -> &mpsc::Sender<Aside> {
-        match self {
+    /// Dropped if too many wait.
+    fn tell(&self, aside: Aside) {
+        let asides = match self {
             Self::Flight(flight) => &flight.call.asides,
             Self::User(user) => &user.asides,
-        }
+        };
+        let _ = asides.try_send(Box::new(aside));
     }
 
     fn user(&self) -> Option<&Arc<User>> {
@@ -223,7 +225,7 @@ impl Routing {
             _ => None,
         };
         if let Some(listener) = listener {
-            let _ = listener.asides().try_send(Aside::Notice { method, params });
+            listener.tell(Aside::Notice { method, params });
         }
     }
 
@@ -279,7 +281,7 @@ impl Routing {
         let asking = async {
             for listener in &listeners {
                 let (reply, answer) = oneshot::channel();
-                let _ = listener.asides().try_send(Aside::Question(Question {
+                listener.tell(Aside::Question(Question {
                     method: method.clone(),
                     params: params.clone(),
                     reply,

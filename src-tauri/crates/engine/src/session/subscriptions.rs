@@ -58,7 +58,7 @@ impl Subscription {
         match self {
             Self::Shared(share) => share.next().await,
             Self::Listening { updates, .. } => loop {
-                if let Aside::Notice { method, params } = updates.recv().await?
+                if let Aside::Notice { method, params } = *updates.recv().await?
                     && method == method::RESOURCE_UPDATED
                 {
                     return Some(params);

@@ -57,6 +57,12 @@ async function prepareSides(world, hasPeers) {
       prefixes: PLUGINS.map((name) => `${name}__`),
       hasService: true,
     },
+    // The least that `connect` and a service could cost: as many hops, with nothing done at each.
+    {
+      title: "Two bare relays",
+      command: ["sh", "-c", 'cat | cat | "$@" | cat | cat', "sh", server.command, ...server.args],
+      prefixes: [""],
+    },
     ...(hasPeers ? preparePeers(world, Object.fromEntries(PLUGINS.map((name) => [name, server]))) : []),
   ];
 }
@@ -110,7 +116,7 @@ function printTimes(results) {
   );
 }
 
-function printMemory([, ours, ...peers]) {
+function printMemory([, ours, , ...peers]) {
   const aim = verdict(`At most ${AIMS.serviceMebibytes}`, ours.service <= AIMS.serviceMebibytes);
   printTable(
     ["Memory after those calls, without the servers", "PSS, MiB", "Aim"],

@@ -81,6 +81,10 @@ impl PackageCommand {
         words.extend(flagged(main_flag, program.map(|_| spec.clone()).as_slice()));
         words.extend(flagged(with_flag, with));
         words.push(program.unwrap_or(spec).clone());
+        // The first is taken for npx's own.
+        if self.ecosystem == Ecosystem::Npm && self.args.first().is_some_and(|first| first == "--") {
+            words.push("--".to_owned());
+        }
         [words, self.args.clone()].concat()
     }
 

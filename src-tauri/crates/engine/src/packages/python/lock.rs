@@ -82,7 +82,7 @@ impl Requirement {
             !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || others.contains(c))
         };
         let valid = made_of(name, "-._")
-            && !name.starts_with('-')
+            && name.starts_with(|first: char| first.is_ascii_alphanumeric())
             && made_of(version, ".+!")
             && marker.is_none_or(|marker| made_of(marker, " _.*'\"<>=!~()"))
             && !hashes.is_empty()

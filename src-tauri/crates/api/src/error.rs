@@ -107,6 +107,11 @@ impl Error {
         )
     }
 
+    /// The message without another program's output.
+    pub fn headline(&self) -> &str {
+        self.message.lines().next().unwrap_or_default()
+    }
+
     /// Adds another program's last words below the message.
     pub fn with_output(mut self, output: &str) -> Self {
         if !output.trim().is_empty() {

@@ -89,7 +89,7 @@ pub fn explain(error: &Error) -> String {
         ErrorCode::Incompatible => "The user can update Plugyard or the plugin.",
         _ => "The user can open Plugyard to see its state and fix this.",
     };
-    format!("{} {remedy}", error.message.lines().next().unwrap_or_default())
+    format!("{} {remedy}", error.headline())
 }
 
 #[cfg(test)]

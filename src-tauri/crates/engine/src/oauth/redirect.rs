@@ -92,7 +92,7 @@ fn page(outcome: &Result<()>) -> Response<Full<Bytes>> {
     let (status, title, detail) = match outcome {
         Ok(()) => (StatusCode::OK, "You are signed in", "You can close this tab.".to_owned()),
         Err(error) => {
-            let cause = error.message.lines().next().unwrap_or_default();
+            let cause = error.headline();
             (
                 StatusCode::BAD_REQUEST,
                 "You are not signed in",

@@ -282,11 +282,7 @@ impl Task {
         match ending {
             Ending::Outdated => (Input::Outdated, None),
             Ending::Crashed(error) => {
-                engine.activity.note(
-                    ActivityKind::Change,
-                    Some(&self.name),
-                    error.message.lines().next().unwrap_or_default(),
-                );
+                engine.activity.note(ActivityKind::Change, Some(&self.name), error.headline());
                 (
                     Input::Crashed { error, worked: running.has_answered() || since.elapsed() > STABLE_RUN },
                     None,

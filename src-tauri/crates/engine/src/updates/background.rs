@@ -66,7 +66,7 @@ async fn round(engine: &Engine, request: &Request, due: u64) -> Result<()> {
                 notify(engine, plugin.name(), Notice::UpdateAvailable { version });
             }
         } else if let Err(error) = update(engine, request, &plugin, kept).await {
-            let cause = error.message.lines().next().unwrap_or_default().to_owned();
+            let cause = error.headline().to_owned();
             if upkeep.problem.as_ref() != Some(&cause) {
                 notify(engine, plugin.name(), Notice::UpdateStopped(&cause));
             }

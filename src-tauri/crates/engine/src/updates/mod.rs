@@ -103,11 +103,7 @@ fn note(engine: &Engine, plugin: &Installed, next: &Result<Next>) -> Result<()> 
     let catalogs_problem = catalog::problem_of(engine, &plugin.plan);
     engine.store.change_upkeep(plugin.name(), |upkeep| {
         upkeep.checked_at = Some(clock::now());
-        upkeep.problem = next
-            .as_ref()
-            .err()
-            .map(|error| error.message.lines().next().unwrap_or_default().to_owned())
-            .or(catalogs_problem);
+        upkeep.problem = next.as_ref().err().map(|error| error.headline().to_owned()).or(catalogs_problem);
         if let Ok(next) = next {
             upkeep.available =
                 next.as_ref().ok().and_then(|kept| Some(kept.plugins.first()?.plan.version_text()));

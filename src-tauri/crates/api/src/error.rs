@@ -107,6 +107,11 @@ impl Error {
         )
     }
 
+    /// For a name that the user chose and `check_name` refused.
+    pub fn invalid_name(cause: impl std::fmt::Display) -> Self {
+        Self::new(ErrorCode::Usage, format!("{cause}."), "Choose another name.")
+    }
+
     /// The message without another program's output.
     pub fn headline(&self) -> &str {
         self.message.lines().next().unwrap_or_default()

@@ -48,8 +48,7 @@ pub async fn add(engine: &Engine, request: &Request, asked: AddCatalog) -> Resul
     rules.check_key(key.as_str())?;
     let index = fetch_index(request, &location, &key, None).await?;
     let name = asked.name.unwrap_or_else(|| name_from(&index.name));
-    check_name(&name)
-        .map_err(|cause| Error::new(ErrorCode::Usage, format!("{cause}."), "Choose another name."))?;
+    check_name(&name).map_err(Error::invalid_name)?;
     // Adding one again would forget its counter.
     let clash = engine
         .store

@@ -9,8 +9,7 @@ use crate::mcp::Kind;
 
 /// What is newly named must exist. What was named before may have been removed since, and may come back.
 pub fn save_profile(engine: &Engine, SaveProfile { mut profile, is_new }: SaveProfile) -> Result<Profile> {
-    check_name(&profile.name)
-        .map_err(|cause| Error::new(ErrorCode::Usage, format!("{cause}."), "Choose another name."))?;
+    check_name(&profile.name).map_err(Error::invalid_name)?;
     let before = match (engine.store.profile(&profile.name), is_new) {
         (Ok(_), true) => {
             let message = format!("There is a profile named `{}` already.", profile.name);

@@ -94,8 +94,7 @@ impl HttpEndpoint {
     }
 
     pub async fn add_client(&self, engine: &Engine, client: EndpointClient) -> Result<IssuedToken> {
-        check_name(&client.name)
-            .map_err(|cause| Error::new(ErrorCode::Usage, format!("{cause}."), "Choose another name."))?;
+        check_name(&client.name).map_err(Error::invalid_name)?;
         match &client.scope {
             Scope::All => {}
             Scope::Plugin(name) => drop(engine.store.plugin(name)?),

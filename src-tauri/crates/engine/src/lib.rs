@@ -21,6 +21,7 @@ mod logs;
 mod mask;
 mod mcp;
 mod oauth;
+mod overview;
 mod packages;
 #[doc(hidden)]
 pub mod parsers;

@@ -8,7 +8,7 @@ use plugyard_manifest::{Launch, Mode, Permission};
 use super::Findings;
 use crate::engine::Engine;
 use crate::store::Installed;
-use crate::{confinement, http, integrity, supervisor};
+use crate::{confinement, http, integrity, overview, supervisor};
 
 pub(super) async fn check(engine: &Engine, plugin: &Installed, findings: &mut Findings) {
     let (name, found_before) = (plugin.name(), findings.all.len());
@@ -20,7 +20,7 @@ pub(super) async fn check(engine: &Engine, plugin: &Installed, findings: &mut Fi
             format!("Run `{}`.", supervisor::config_command(name, setting)),
         );
     }
-    let summary = supervisor::summary(engine, plugin);
+    let summary = overview::summary(engine, plugin);
     let has_lost_secret = summary.state == PluginState::NeedsSetup && plugin.missing_settings().is_empty();
     if has_lost_secret
         || matches!(

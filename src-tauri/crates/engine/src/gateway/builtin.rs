@@ -121,8 +121,8 @@ fn is_external(tool: &Item) -> bool {
 fn status(context: &Context) -> String {
     let plugins = context.offer.plugins.iter().filter_map(|name| context.engine.store.find_plugin(name));
     let states = plugins.map(|plugin| {
-        let summary = supervisor::summary(&context.engine, &plugin);
-        json!({"plugin": summary.name, "state": summary.state, "reason": summary.reason.lines().next()})
+        let status = supervisor::status(&context.engine, &plugin);
+        json!({"plugin": plugin.name(), "state": status.state, "reason": status.reason.lines().next()})
     });
     Value::from_iter(states).to_string()
 }

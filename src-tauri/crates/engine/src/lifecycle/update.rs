@@ -17,7 +17,7 @@ use crate::confinement::pin_real_paths;
 use crate::engine::{Engine, Request};
 use crate::review::{KeptPlugin, KeptReview, source_changed};
 use crate::store::{History, Installed, Previous};
-use crate::{audit, clock, pinning, supervisor};
+use crate::{audit, clock, overview, pinning, supervisor};
 
 /// New calls wait meanwhile, so it cannot be for ever.
 const CALLS_IN_FLIGHT_LIMIT: Duration = Duration::from_secs(120);
@@ -55,7 +55,7 @@ async fn try_and_update(
         || next.limits().follow
         || tools.changes.iter().all(|change| change.change == Edit::Removed);
     if !is_accepted {
-        return Ok(Updated { switched: false, changes, tools, plugin: supervisor::summary(engine, &old) });
+        return Ok(Updated { switched: false, changes, tools, plugin: overview::summary(engine, &old) });
     }
 
     let previous = Previous::of(&old, plan, clock::now());
@@ -74,7 +74,7 @@ async fn try_and_update(
         grown.collect::<String>()
     );
     audit::record(engine, ActivityKind::Approval, plugin.name(), &note);
-    Ok(Updated { switched: true, changes, tools, plugin: supervisor::summary(engine, &plugin) })
+    Ok(Updated { switched: true, changes, tools, plugin: overview::summary(engine, &plugin) })
 }
 
 fn check_accepted(old: &Installed, next: &Plan, changes: &[Change], is_accepted: bool) -> Result<()> {

@@ -12,8 +12,8 @@ use crate::gateway::{self, operator};
 use crate::mcp::Kind;
 use crate::source::InstallLink;
 use crate::{
-    adopt, catalog, clients, confinement, desktop, doctor, integrity, lifecycle, pinning, review, setup,
-    supervisor, updates,
+    adopt, catalog, clients, confinement, desktop, doctor, integrity, lifecycle, overview, pinning, review,
+    setup, supervisor, updates,
 };
 
 pub struct Call {
@@ -23,12 +23,12 @@ pub struct Call {
 
 impl Call {
     fn summary(&self, name: &str) -> Result<PluginSummary> {
-        Ok(supervisor::summary(&self.engine, &*self.engine.store.plugin(name)?))
+        Ok(overview::summary(&self.engine, &*self.engine.store.plugin(name)?))
     }
 
     async fn detail(&self, name: &str) -> Result<PluginDetail> {
         let plugin = self.engine.store.plugin(name)?;
-        Ok(supervisor::detail(&self.engine, &plugin).await)
+        Ok(overview::detail(&self.engine, &plugin).await)
     }
 
     fn profile_view(&self, profile: Profile) -> Result<ProfileView> {
@@ -132,10 +132,7 @@ impl Handler for Call {
     }
 
     async fn roll_back(&self, asked: Rollback) -> Result<PluginSummary> {
-        Ok(supervisor::summary(
-            &self.engine,
-            &*lifecycle::roll_back(&self.engine, &self.request, asked).await?,
-        ))
+        Ok(overview::summary(&self.engine, &*lifecycle::roll_back(&self.engine, &self.request, asked).await?))
     }
 
     async fn tool_changes(&self, Named { name }: Named) -> Result<ToolReview> {
@@ -143,7 +140,7 @@ impl Handler for Call {
     }
 
     async fn approve_tools(&self, asked: ApproveTools) -> Result<PluginSummary> {
-        Ok(supervisor::summary(&self.engine, &*pinning::approve(&self.engine, asked).await?))
+        Ok(overview::summary(&self.engine, &*pinning::approve(&self.engine, asked).await?))
     }
 
     async fn verify_plugin(&self, Named { name }: Named) -> Result<Integrity> {
@@ -174,17 +171,11 @@ impl Handler for Call {
 
     async fn install(&self, approval: Approval) -> Result<Vec<PluginSummary>> {
         let plugins = lifecycle::install(&self.engine, &self.request, approval).await?;
-        Ok(plugins.iter().map(|plugin| supervisor::summary(&self.engine, plugin)).collect())
+        Ok(plugins.iter().map(|plugin| overview::summary(&self.engine, plugin)).collect())
     }
 
     async fn list_plugins(&self, _: Empty) -> Result<Vec<PluginSummary>> {
-        Ok(self
-            .engine
-            .store
-            .plugins()
-            .iter()
-            .map(|plugin| supervisor::summary(&self.engine, plugin))
-            .collect())
+        Ok(self.engine.store.plugins().iter().map(|plugin| overview::summary(&self.engine, plugin)).collect())
     }
 
     async fn show_plugin(&self, Named { name }: Named) -> Result<PluginDetail> {

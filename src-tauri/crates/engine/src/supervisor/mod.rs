@@ -20,7 +20,7 @@ use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_manifest::Sharing;
 pub use run::trial;
 use serde_json::Value;
-pub use status::{detail, summary};
+pub use status::{Status, status};
 use tokio::sync::{OwnedRwLockWriteGuard, RwLock};
 pub use watch::Watch;
 
@@ -30,6 +30,7 @@ use self::running::{Lease, Purpose};
 use crate::engine::Engine;
 use crate::mask::Mask;
 use crate::mcp::Kind;
+pub use crate::overview::summary;
 use crate::pinning;
 use crate::session::{Call, CallError, User};
 use crate::store::Installed;

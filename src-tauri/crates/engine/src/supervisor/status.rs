@@ -1,20 +1,24 @@
 //! A plugin's state in words, with the reason and the next step.
 
-use plugyard_api::{Attention, Error, ErrorCode, PluginDetail, PluginState, PluginSummary};
-use plugyard_manifest::ViewContext;
+use plugyard_api::{Error, ErrorCode, PluginState};
 
 use super::launcher::check_startable;
 use super::machine::State;
 use crate::engine::Engine;
-use crate::mcp::Kind;
 use crate::store::Installed;
-use crate::{catalog, confinement, gateway, updates};
+
+pub struct Status {
+    pub state: PluginState,
+    pub reason: String,
+    pub next_step: String,
+    pub pids: Vec<u32>,
+}
 
 pub fn is_lock(error: &Error) -> bool {
     matches!(error.code, ErrorCode::VaultLocked | ErrorCode::KeychainLocked | ErrorCode::NoKeychain)
 }
 
-pub fn summary(engine: &Engine, plugin: &Installed) -> PluginSummary {
+pub fn status(engine: &Engine, plugin: &Installed) -> Status {
     let phases = engine.supervisor.phases(plugin.name());
     let pids: Vec<_> = phases.iter().filter_map(|phase| phase.running.as_ref()?.pid).collect();
     // Of a `per-client` plugin's processes, the one that is furthest along.
@@ -48,85 +52,5 @@ pub fn summary(engine: &Engine, plugin: &Installed) -> PluginSummary {
             fine(PluginState::Ready, "It starts at the first call.", "Use its tools from an AI client.")
         }
     };
-    let plan = &plugin.plan;
-    PluginSummary {
-        name: plan.name.clone(),
-        version: plan.manifest.version.to_string(),
-        title: plan.manifest.title.clone(),
-        description: plan.manifest.description.clone(),
-        state,
-        reason,
-        next_step,
-        enabled: plugin.enabled,
-        auto_start: plugin.auto_start,
-        attention: attention(engine, plugin),
-        signature: plan.signer.state,
-        mode: plan.mode,
-        enforced: plan.enforced,
-        tool_count: plugin.listing.of(Kind::Tool).len() as u32,
-        token_cost: gateway::token_cost(plugin),
-        processes: pids.len() as u32,
-        pid: pids.first().copied(),
-    }
-}
-
-fn attention(engine: &Engine, plugin: &Installed) -> Vec<Attention> {
-    let blocked = engine.store.blocked_hosts(Some(plugin.name())).unwrap_or_default();
-    let undecided = blocked.into_iter().filter(|blocked| !blocked.never);
-    let note = |kind: &str, message| Attention { kind: kind.to_owned(), message };
-    let hosts = undecided.map(|blocked| note("blocked-host", format!("It wants to reach {}.", blocked.host)));
-    let tools = plugin
-        .listing
-        .dropped
-        .iter()
-        .filter(|dropped| dropped.malformed && dropped.kind == Kind::Tool.word());
-    let tools = tools
-        .map(|tool| note("dropped-tool", format!("Its tool `{}` is left out: {}.", tool.name, tool.reason)));
-    let upkeep = engine.store.upkeep(plugin.name()).unwrap_or_default();
-    let others = [
-        ("sign-in", engine.accounts.demand(plugin)),
-        (
-            "tools-changed",
-            plugin
-                .listing
-                .pending
-                .as_ref()
-                .map(|_| "Its tools have changed, and wait for your review.".to_owned()),
-        ),
-        ("withdrawn", catalog::withdrawal(engine, &plugin.plan)),
-        (
-            "update",
-            upkeep
-                .available
-                .filter(|_| !upkeep.held)
-                .map(|version| format!("Version {version} is available.")),
-        ),
-    ];
-    others
-        .into_iter()
-        .filter_map(|(kind, message)| Some(note(kind, message?)))
-        .chain(hosts)
-        .chain(tools)
-        .collect()
-}
-
-pub async fn detail(engine: &Engine, plugin: &Installed) -> PluginDetail {
-    let Installed { plan, values, grants, .. } = plugin;
-    let mut view = plan.view(&ViewContext {
-        values,
-        grants,
-        secrets: &plugin.secrets.keys().cloned().collect(),
-        user_home: &engine.user_home,
-        in_environment: &|_| false,
-    });
-    view.add_warnings(confinement::grant_warnings(engine, plan, &view.permissions, grants));
-    PluginDetail {
-        sandbox: confinement::view(engine, plan, values, grants).await,
-        status: summary(engine, plugin),
-        plan: view,
-        digest: plugin.digest.clone(),
-        data_folder: plan.data_folder.clone(),
-        limits: plugin.tuning.describe(plan),
-        updates: updates::status(engine, plugin),
-    }
+    Status { state, reason, next_step, pids }
 }

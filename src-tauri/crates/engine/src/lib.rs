@@ -20,6 +20,7 @@ mod link;
 mod logs;
 mod mask;
 mod mcp;
+mod missing_settings;
 mod oauth;
 mod overview;
 mod packages;

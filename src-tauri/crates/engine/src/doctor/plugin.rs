@@ -7,8 +7,9 @@ use plugyard_manifest::{Launch, Mode, Permission};
 
 use super::Findings;
 use crate::engine::Engine;
+use crate::missing_settings::config_command;
 use crate::store::Installed;
-use crate::{confinement, http, integrity, overview, supervisor};
+use crate::{confinement, http, integrity, overview};
 
 pub(super) async fn check(engine: &Engine, plugin: &Installed, findings: &mut Findings) {
     let (name, found_before) = (plugin.name(), findings.all.len());
@@ -17,7 +18,7 @@ pub(super) async fn check(engine: &Engine, plugin: &Installed, findings: &mut Fi
         findings.fault(
             severity,
             format!("The variable ${{{}}} has no value.", setting.name),
-            format!("Run `{}`.", supervisor::config_command(name, setting)),
+            format!("Run `{}`.", config_command(name, setting)),
         );
     }
     let summary = overview::summary(engine, plugin);

@@ -15,6 +15,7 @@ use super::install::{check_installable, note_source, prepare};
 use super::tidy::{delete, tidy};
 use crate::confinement::pin_real_paths;
 use crate::engine::{Engine, Request};
+use crate::missing_settings::setting_flag;
 use crate::review::{KeptPlugin, KeptReview, source_changed};
 use crate::store::{History, Installed, Previous};
 use crate::{audit, clock, overview, pinning, supervisor};
@@ -116,7 +117,7 @@ async fn try_on_a_copy(
         if !old.missing_settings().is_empty() {
             return Ok((ToolReview::default(), false));
         }
-        let flag = supervisor::setting_flag("", setting);
+        let flag = setting_flag("", setting);
         let message = format!("The new version of `{}` needs a value for {}.", next.name(), setting.name);
         return Err(Error::new(
             ErrorCode::NeedsSetup,

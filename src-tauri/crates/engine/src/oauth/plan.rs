@@ -9,6 +9,7 @@ use super::discovery::{Provider, discover, lists};
 
 use super::record::Record;
 use crate::engine::Engine;
+use crate::missing_settings::check_set_up;
 use crate::{http, random, supervisor};
 
 pub struct Planned {
@@ -29,7 +30,7 @@ pub async fn plan(engine: &Engine, asked: SignInRequest) -> Result<Planned> {
             "If it takes a key, give that in its settings.",
         ));
     }
-    supervisor::check_set_up(&plugin)?;
+    check_set_up(&plugin)?;
     // Before the user has gone through the provider's pages for nothing.
     engine.secrets.check_writable().await?;
     let server = match supervisor::launch(&plugin, &engine.secrets.read(&plugin.secrets).await?) {

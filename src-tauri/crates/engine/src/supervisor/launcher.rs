@@ -12,6 +12,7 @@ use crate::confinement;
 use crate::egress::{Egress, Subject};
 use crate::engine::Engine;
 use crate::logs::LogWriter;
+use crate::missing_settings::check_set_up;
 use crate::session::{Setting, User};
 use crate::store::Installed;
 use crate::sync::step_aside;
@@ -27,30 +28,6 @@ pub fn check_startable(engine: &Engine, plugin: &Installed) -> Result<()> {
     check_set_up(plugin)?;
     engine.secrets.check_readable(plugin.secrets.values())?;
     engine.accounts.check(engine, plugin)
-}
-
-pub fn check_set_up(plugin: &Installed) -> Result<()> {
-    let (name, missing) = (plugin.name(), plugin.missing_settings());
-    if let Some(first) = missing.first() {
-        let names: Vec<_> = missing.iter().map(|setting| setting.name.as_str()).collect();
-        return Err(Error::new(
-            ErrorCode::NeedsSetup,
-            format!("`{name}` needs a value for {}.", names.join(", ")),
-            format!("Fill in its settings in Plugyard, or run `{}`.", config_command(name, first)),
-        ));
-    }
-    Ok(())
-}
-
-/// The command that gives a setting its value.
-pub fn config_command(plugin: &str, setting: &plugyard_manifest::Setting) -> String {
-    format!("plugyard config {plugin} {}", setting_flag("", setting))
-}
-
-/// `prefix` is `PLUGIN.` where a command takes several plugins.
-pub fn setting_flag(prefix: &str, setting: &plugyard_manifest::Setting) -> String {
-    let name = &setting.name;
-    if setting.secret { format!("--secret {prefix}{name}") } else { format!("--set {prefix}{name}=VALUE") }
 }
 
 /// A command that is ready to spawn.

@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, Weak};
 
 use futures_util::future::join_all;
-pub use launcher::{check_set_up, check_startable, config_command, launch, setting_flag};
+pub use launcher::{check_startable, launch};
 use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_manifest::Sharing;
 pub use run::trial;
@@ -30,6 +30,7 @@ use self::running::{Lease, Purpose};
 use crate::engine::Engine;
 use crate::mask::Mask;
 use crate::mcp::Kind;
+pub use crate::missing_settings::setting_flag;
 pub use crate::overview::summary;
 use crate::pinning;
 use crate::session::{Call, CallError, User};

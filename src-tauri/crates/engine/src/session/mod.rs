@@ -129,7 +129,7 @@ impl Session {
     pub async fn announce_new_roots(&self) {
         if self.era() == Era::Legacy {
             let notice = message::notification(method::ROOTS_CHANGED, json!({}));
-            let _ = self.outlet.clone().send(notice.into()).await;
+            let _ = self.closing.run_until_cancelled(self.outlet.clone().send(notice.into())).await;
         }
     }
 
@@ -213,6 +213,10 @@ impl Session {
 
     /// A fault fails the request `id`. A process's input takes a message at once, and needs no task for it.
     fn send(&self, id: i64, outgoing: Outgoing) {
+        // The reader fails the requests of a closed session.
+        if !self.is_open() {
+            return;
+        }
         let mut sending = self.outlet.clone().send(outgoing);
         match (&mut sending).now_or_never() {
             Some(Ok(())) => {}

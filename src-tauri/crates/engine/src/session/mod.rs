@@ -1,6 +1,7 @@
 //! The MCP session with a running plugin, of either era and over any link.
 
 mod call;
+mod flight;
 mod handshake;
 mod lists;
 mod reader;
@@ -18,10 +19,11 @@ pub use handshake::HandshakeError;
 pub use routing::QUESTION_LIMIT;
 use serde_json::{Map, Value, json};
 pub use subscriptions::Subscription;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use self::routing::{Flight, Routing};
+use self::flight::Flight;
+use self::routing::Routing;
 use crate::link::{Fault, Link, Outgoing, Outlet};
 use crate::logs::LogWriter;
 use crate::mask::Mask;
@@ -185,7 +187,7 @@ impl Session {
         let answer = tokio::select! {
             biased;
             answer = answer => answer,
-            limit = silence(&flight, limit) => return Err(RequestError::TimedOut(limit)),
+            limit = flight.silence(limit) => return Err(RequestError::TimedOut(limit)),
         };
         unanswered.id = None;
         let ended = |_| self.routing.broken.get().cloned().map_or(RequestError::Closed, RequestError::Fault);
@@ -260,15 +262,6 @@ impl Drop for Session {
     fn drop(&mut self) {
         self.close();
     }
-}
-
-/// Returns `limit` once the flight has made no progress for that long.
-async fn silence(flight: &Flight, limit: Option<Duration>) -> Duration {
-    let Some(limit) = limit else { return std::future::pending().await };
-    while flight.last_sign().elapsed() < limit {
-        sleep_until(flight.last_sign() + limit).await;
-    }
-    limit
 }
 
 /// Tells the plugin when nobody waits for its answer any more.

@@ -11,6 +11,7 @@ use tokio::time::{Instant, timeout};
 
 use super::RequestError;
 use super::call::{Aside, Call, Question, User};
+use super::flight::Flight;
 use crate::link::Fault;
 use crate::logs::LogWriter;
 use crate::mcp::{self, Kind, RpcError, meta, method};
@@ -25,31 +26,6 @@ const ELICITATIONS_KEPT: usize = 64;
 type Reply = oneshot::Sender<Result<Value, RequestError>>;
 /// It closes unanswered if the session ends.
 pub type Answer = oneshot::Receiver<Result<Value, RequestError>>;
-
-/// One request on its way.
-pub struct Flight {
-    pub call: Call,
-    /// Plugyard's own, which cannot be what a plugin's question is about.
-    pub is_errand: bool,
-    last_sign: Mutex<Instant>,
-    /// Each question that waits for its client holds a copy.
-    questions: Arc<()>,
-}
-
-impl Flight {
-    pub fn new(call: Call, is_errand: bool) -> Arc<Self> {
-        Arc::new(Self { call, is_errand, last_sign: Mutex::new(Instant::now()), questions: Arc::default() })
-    }
-
-    /// When it last made progress. Waiting for the client's answer counts as that.
-    pub fn last_sign(&self) -> Instant {
-        if Arc::strong_count(&self.questions) > 1 { Instant::now() } else { *lock(&self.last_sign) }
-    }
-
-    fn note_sign(&self) {
-        *lock(&self.last_sign) = Instant::now();
-    }
-}
 
 pub struct Routing {
     pub log: LogWriter,
@@ -277,7 +253,7 @@ impl Routing {
         let flight = listeners
             .iter()
             .find_map(|listener| if let Listener::Flight(flight) = listener { Some(flight) } else { None });
-        let _waiting = flight.map(|flight| flight.questions.clone());
+        let _waiting = flight.map(|flight| flight.wait_for_client());
         let asking = async {
             for listener in &listeners {
                 let (reply, answer) = oneshot::channel();

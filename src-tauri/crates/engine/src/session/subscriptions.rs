@@ -7,7 +7,7 @@ use tokio::sync::broadcast::{Receiver, error::RecvError};
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::routing::Flight;
+use super::flight::Flight;
 use super::{Aside, Asides, Call, ERRAND_LIMIT, RequestError, Session};
 use crate::mcp::{Era, method};
 

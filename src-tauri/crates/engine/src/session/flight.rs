@@ -1,0 +1,47 @@
+//! One request on its way, and how long it has gone without progress.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep_until};
+
+use super::call::Call;
+use crate::sync::lock;
+
+pub struct Flight {
+    pub call: Call,
+    /// Plugyard's own, which cannot be what a plugin's question is about.
+    pub is_errand: bool,
+    last_sign: Mutex<Instant>,
+    /// Each question that waits for its client holds a copy.
+    questions: Arc<()>,
+}
+
+impl Flight {
+    pub fn new(call: Call, is_errand: bool) -> Arc<Self> {
+        Arc::new(Self { call, is_errand, last_sign: Mutex::new(Instant::now()), questions: Arc::default() })
+    }
+
+    /// When it last made progress. Waiting for the client's answer counts as that.
+    fn last_sign(&self) -> Instant {
+        if Arc::strong_count(&self.questions) > 1 { Instant::now() } else { *lock(&self.last_sign) }
+    }
+
+    pub fn note_sign(&self) {
+        *lock(&self.last_sign) = Instant::now();
+    }
+
+    /// It cannot fall silent for as long as the result is kept.
+    pub fn wait_for_client(&self) -> Arc<()> {
+        self.questions.clone()
+    }
+
+    /// Returns `limit` once it has made no progress for that long.
+    pub async fn silence(&self, limit: Option<Duration>) -> Duration {
+        let Some(limit) = limit else { return std::future::pending().await };
+        while self.last_sign().elapsed() < limit {
+            sleep_until(self.last_sign() + limit).await;
+        }
+        limit
+    }
+}

@@ -3,11 +3,13 @@
 mod builtin;
 mod calls;
 mod client;
+mod cost;
 mod dispatch;
 mod endpoint;
 mod exchange;
 mod names;
 mod offer;
+mod offering;
 pub mod operator;
 mod outbox;
 mod provider;
@@ -17,6 +19,8 @@ mod socket;
 mod subscriptions;
 
 pub use builtin::NAME as RESERVED_NAME;
+pub use cost::token_cost;
 pub use endpoint::HttpEndpoint;
-pub use offer::{Offers, offering, token_cost};
+pub use offer::Offers;
+pub use offering::offering;
 pub use socket::serve;

@@ -5,17 +5,16 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use plugyard_api::{OfferedTool, Offering, Profile, Result, Scope, Served, ServedPlugin};
+use plugyard_api::{Profile, Result, Scope, Served, ServedPlugin};
 use plugyard_manifest::sha256;
 use serde_json::{Value, json};
 
 use super::builtin::BuiltIn;
+use super::cost::cost;
 use super::names::gateway_name;
 use super::provider::Provider;
 use super::resources;
-use crate::engine::Engine;
-use crate::mcp::{BYTES_PER_TOKEN, Definition, Era, Kind};
-use crate::pinning;
+use crate::mcp::{Definition, Era, Kind};
 use crate::store::{Installed, Store};
 use crate::sync::lock;
 
@@ -267,55 +266,12 @@ impl Item {
 }
 
 /// Its alias, unless a later version has a tool of that name.
-fn listed_name<'a>(plugin: &'a Installed, tool: &'a str) -> &'a str {
+pub fn listed_name<'a>(plugin: &'a Installed, tool: &'a str) -> &'a str {
     let alias =
         plugin.tuning.aliases.get(tool).filter(|alias| plugin.listing.find(Kind::Tool, alias).is_none());
     alias.map_or(tool, String::as_str)
 }
 
-fn is_read_only(tool: &Value) -> bool {
+pub fn is_read_only(tool: &Value) -> bool {
     tool["annotations"]["readOnlyHint"] == true
-}
-
-fn tool_cost(tool: &Definition) -> u32 {
-    tool.prompt_bytes.div_ceil(BYTES_PER_TOKEN) as u32
-}
-
-fn cost<'a>(provider: &dyn Provider, tools: impl Iterator<Item = &'a Definition>) -> u32 {
-    let instructions =
-        provider.listing().instructions.as_ref().map_or(0, |text| text.len().div_ceil(BYTES_PER_TOKEN));
-    instructions as u32 + tools.map(tool_cost).sum::<u32>()
-}
-
-/// Of the tools that are switched on.
-pub fn token_cost(plugin: &Installed) -> u32 {
-    let tools = plugin.listing.of(Kind::Tool).iter();
-    cost(plugin, tools.filter(|tool| !plugin.tuning.disabled_tools.contains(tool.identity(Kind::Tool))))
-}
-
-pub fn offering(engine: &Engine, plugin: &Installed) -> Offering {
-    let listing = &plugin.listing;
-    let tool = |listed: &Definition| {
-        let (name, definition) = (listed.identity(Kind::Tool), listed.value());
-        OfferedTool {
-            name: name.to_owned(),
-            alias: plugin.tuning.aliases.get(name).cloned(),
-            offered_as: gateway_name(plugin.name(), listed_name(plugin, name)),
-            enabled: !plugin.tuning.disabled_tools.contains(name),
-            read_only: is_read_only(&definition),
-            token_cost: tool_cost(listed),
-            withheld: listing.is_withheld(Kind::Tool, name),
-            hints: pinning::hints(engine, plugin.name(), &definition),
-            definition,
-        }
-    };
-    Offering {
-        revision: listing.revision.as_ref().map(ToString::to_string),
-        instructions: listing.instructions.clone(),
-        tools: listing.of(Kind::Tool).iter().map(tool).collect(),
-        prompts: listing.values(Kind::Prompt),
-        resources: listing.values(Kind::Resource),
-        resource_templates: listing.values(Kind::Template),
-        dropped: listing.dropped.clone(),
-    }
 }

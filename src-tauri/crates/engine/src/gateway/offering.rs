@@ -1,0 +1,38 @@
+//! All that one plugin offers, as the front ends show it.
+
+use plugyard_api::{OfferedTool, Offering};
+
+use super::cost::tool_cost;
+use super::names::gateway_name;
+use super::offer::{is_read_only, listed_name};
+use crate::engine::Engine;
+use crate::mcp::{Definition, Kind};
+use crate::pinning;
+use crate::store::Installed;
+
+pub fn offering(engine: &Engine, plugin: &Installed) -> Offering {
+    let listing = &plugin.listing;
+    let tool = |listed: &Definition| {
+        let (name, definition) = (listed.identity(Kind::Tool), listed.value());
+        OfferedTool {
+            name: name.to_owned(),
+            alias: plugin.tuning.aliases.get(name).cloned(),
+            offered_as: gateway_name(plugin.name(), listed_name(plugin, name)),
+            enabled: !plugin.tuning.disabled_tools.contains(name),
+            read_only: is_read_only(&definition),
+            token_cost: tool_cost(listed),
+            withheld: listing.is_withheld(Kind::Tool, name),
+            hints: pinning::hints(engine, plugin.name(), &definition),
+            definition,
+        }
+    };
+    Offering {
+        revision: listing.revision.as_ref().map(ToString::to_string),
+        instructions: listing.instructions.clone(),
+        tools: listing.of(Kind::Tool).iter().map(tool).collect(),
+        prompts: listing.values(Kind::Prompt),
+        resources: listing.values(Kind::Resource),
+        resource_templates: listing.values(Kind::Template),
+        dropped: listing.dropped.clone(),
+    }
+}

@@ -112,6 +112,11 @@ impl Error {
         Self::new(ErrorCode::Usage, format!("{cause}."), "Choose another name.")
     }
 
+    /// Whether secrets are out of reach until the user unlocks them.
+    pub fn is_lock(&self) -> bool {
+        matches!(self.code, ErrorCode::VaultLocked | ErrorCode::KeychainLocked | ErrorCode::NoKeychain)
+    }
+
     /// The message without another program's output.
     pub fn headline(&self) -> &str {
         self.message.lines().next().unwrap_or_default()

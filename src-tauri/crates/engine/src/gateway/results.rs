@@ -78,9 +78,7 @@ pub fn explain(error: &Error) -> String {
         ErrorCode::Disabled => "The user can switch it on in Plugyard.",
         ErrorCode::NeedsSetup => "The user can correct its settings in Plugyard.",
         ErrorCode::Unauthorized => "The user can check its settings or its account in Plugyard.",
-        ErrorCode::VaultLocked | ErrorCode::KeychainLocked | ErrorCode::NoKeychain => {
-            "The user can unlock its secrets in Plugyard."
-        }
+        _ if error.is_lock() => "The user can unlock its secrets in Plugyard.",
         ErrorCode::Timeout => {
             "It is restarted if it has hung. The user can give it a longer timeout in Plugyard."
         }

@@ -170,8 +170,7 @@ async fn see_off(engine: Arc<Engine>, name: String, owner: Option<u64>, keeper: 
 /// Starts the `auto_start` plugins without waiting for them, and clears failures that were only a lock.
 pub async fn resume(engine: &Engine) {
     for plugin in engine.store.plugins() {
-        let was_locked =
-            |phase: &Phase| matches!(&phase.state, State::Failed(error) if status::is_lock(error));
+        let was_locked = |phase: &Phase| matches!(&phase.state, State::Failed(error) if error.is_lock());
         if engine.supervisor.phases(plugin.name()).iter().any(was_locked) {
             engine.supervisor.stop(plugin.name()).await;
         }

@@ -1,6 +1,6 @@
 //! A plugin's state in words, with the reason and the next step.
 
-use plugyard_api::{Error, ErrorCode, PluginState};
+use plugyard_api::{ErrorCode, PluginState};
 
 use super::launcher::check_startable;
 use super::machine::State;
@@ -12,10 +12,6 @@ pub struct Status {
     pub reason: String,
     pub next_step: String,
     pub pids: Vec<u32>,
-}
-
-pub fn is_lock(error: &Error) -> bool {
-    matches!(error.code, ErrorCode::VaultLocked | ErrorCode::KeychainLocked | ErrorCode::NoKeychain)
 }
 
 pub fn status(engine: &Engine, plugin: &Installed) -> Status {
@@ -36,7 +32,7 @@ pub fn status(engine: &Engine, plugin: &Installed) -> Status {
                 ErrorCode::Disabled => PluginState::Disabled,
                 ErrorCode::NeedsSetup => PluginState::NeedsSetup,
                 ErrorCode::NeedsSignIn => PluginState::NeedsSignIn,
-                _ if is_lock(&error) => PluginState::Locked,
+                _ if error.is_lock() => PluginState::Locked,
                 _ => PluginState::Failed,
             };
             (state, error.message, error.hint)

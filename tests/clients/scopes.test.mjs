@@ -192,8 +192,17 @@ test("notices", async (t) => {
   const attentionOf = async (id) => (await statusOf(world, id)).attention.map(({ kind }) => kind);
 
   await t.test("an edit asks for a restart only where the client needs one", async () => {
+    writeEntries(world, "claude-desktop", {});
     assert.match((await addClient(world, "claude-desktop")).notes.join(), /Restart Claude Desktop/);
     assert.doesNotMatch((await addClient(world, "cursor")).notes.join(), /Restart|limit/);
+  });
+
+  await t.test("a client that is not there is not to be restarted", async () => {
+    for (const flags of [["--dry-run"], []]) {
+      const notes = (await addClient(world, "goose", ...flags)).notes.join();
+      assert.match(notes, /Goose was not found/);
+      assert.doesNotMatch(notes, /Restart/);
+    }
   });
 
   await t.test("Codex needs a restart from a change of its tools until it has one", async () => {

@@ -194,7 +194,7 @@ impl<'a> Planned<'a> {
         if scopes.is_empty() {
             self.outcome.notes.push("No plugin is switched on, so there is no entry to add.".to_owned());
         }
-        if !self.locations.is_installed(client) && editor.file.original.is_none() {
+        if !editor.client_is_found {
             self.outcome.notes.push(format!(
                 "{} was not found on this computer. It will read this file once it is installed.",
                 client.title
@@ -254,8 +254,8 @@ impl<'a> Planned<'a> {
         edits.digest = sha256(serde_json::json!(edits.files).to_string());
         for editor in self.editors.iter().filter(|editor| !editor.edits.is_empty()) {
             let client = editor.file.client;
-            let restart =
-                (!client.reloads_file).then(|| format!("Restart {} for this to take effect.", client.title));
+            let restart = (editor.client_is_found && !client.reloads_file)
+                .then(|| format!("Restart {} for this to take effect.", client.title));
             let over_limit = status::over_limit(client, status::tool_count(editor));
             edits.add_notes(restart.into_iter().chain(over_limit));
         }

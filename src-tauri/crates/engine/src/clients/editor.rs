@@ -20,6 +20,8 @@ pub struct Editor<'a> {
     pub engine: &'a Engine,
     command: ClientEntry,
     pub file: ConfigFile,
+    /// As it was before any edit, since the file that one makes is itself a sign of the client.
+    pub client_is_found: bool,
     /// As they will be once it is written, oldest first.
     pub records: Vec<ClientRecord>,
     records_before: Vec<ClientRecord>,
@@ -43,10 +45,12 @@ impl<'a> Editor<'a> {
             .map_or(path, |record| &record.file);
         let records: Vec<_> =
             locations.records.iter().filter(|record| record.file == path).cloned().collect();
+        let file = ConfigFile::open(client, path)?;
         Ok(Self {
             engine,
             command: entry::connect_command(engine, &locations.variables),
-            file: ConfigFile::open(client, path)?,
+            client_is_found: file.original.is_some() || locations.is_installed(client),
+            file,
             records_before: records.clone(),
             records,
             edits: Vec::new(),

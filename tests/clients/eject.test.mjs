@@ -44,7 +44,10 @@ test("an adopted entry", async (t) => {
     assert.deepEqual((await eject(world)).files, []);
   });
 
-  await t.test("gets a placeholder with --without-secrets", async () => {
+  await t.test("gets a placeholder with --without-secrets, as the preview shows", async () => {
+    const { stdout } = await world.run(["eject", "--dry-run", "--without-secrets"]);
+    assert.match(stdout, /\+ +"FIXTURE_TOKEN": "YOUR_FIXTURE_TOKEN_HERE"/);
+    assert.deepEqual([stdout.includes("[secret]"), stdout.includes(key)], [false, false]);
     await eject(world, "--without-secrets");
     assert.deepEqual(
       [ejected().env, ejected().autoApprove],
@@ -123,6 +126,9 @@ test("a remote plugin is written in each client's spelling", async (t) => {
   await world.install(remoteManifest(world, "web", web, secret), ...withToken(key));
   await world.install(remoteManifest(world, "old", old));
   for (const id of Object.keys(CLIENTS)) await addClient(world, id);
+  for (const { client, entries } of (await eject(world, "--dry-run", "--without-secrets")).files) {
+    assert.match(entries.find(({ name }) => name === "web").after, /Bearer YOUR_FIXTURE_TOKEN_HERE/, client);
+  }
   const { stdout, stderr } = await world.run(["eject", "--yes"]);
   assert.ok(!(stdout + stderr).includes(key));
 
@@ -156,6 +162,15 @@ test("a remote plugin is written in each client's spelling", async (t) => {
       assert.equal(url ?? uri, undefined, id);
     }
   });
+});
+
+test("a preview hides a short secret that nothing marks as a key", async (t) => {
+  const world = createWorld(t);
+  await startKeychain(world);
+  const plugin = fixturePlugin(world, { config: [{ name: "DOOR", secret: true, required: true }] });
+  await world.install(plugin, ["--secret", "DOOR"], { input: "4711\n" });
+  await addClient(world, "cursor");
+  assert.match((await world.run(["eject", "--dry-run"])).stdout, /"DOOR": "\[secret\]"/);
 });
 
 test("a client's own entry of a plugin's name is not overwritten, and a profile limits what is written", async (t) => {

@@ -12,8 +12,8 @@ use super::entry::{self, OwnEntry};
 use super::file::{ConfigFile, keys, unusable};
 use super::known::Client;
 use super::locations::{Locations, is_same_file};
+use super::masking::Masking;
 use crate::engine::Engine;
-use crate::mask::Mask;
 use crate::store::{ClientRecord, Made};
 
 pub struct Editor<'a> {
@@ -96,7 +96,7 @@ impl<'a> Editor<'a> {
             .map(|bytes| Reversal::between(&bytes, &self.file.config.bytes()))
             .filter(|reversal| !reversal.text().contains(char::is_alphanumeric));
         self.keep(ClientRecord { scope: scope.clone(), ..record });
-        self.note(path, before, &Mask::default());
+        self.note(path, before, &Masking::default());
         Ok(())
     }
 
@@ -119,7 +119,7 @@ impl<'a> Editor<'a> {
         self.edit(|config| config.set(&keys(path), &entry))?;
         let original = Original { excerpt, reversal: Reversal::between(&bytes, &self.file.config.bytes()) };
         let holds_keys =
-            holds_keys || entry::masked(&before) != before || foreign::holds_key(&original.reversal.text());
+            holds_keys || entry::holds_key(&before) || foreign::holds_key(&original.reversal.text());
         let backup = Some(backups::seal(self.engine, &original, holds_keys).await?);
         self.keep(ClientRecord {
             scope,
@@ -128,7 +128,7 @@ impl<'a> Editor<'a> {
             made: Made::default(),
             ..self.new_record(path)
         });
-        self.note(path, Some(before), &Mask::default());
+        self.note(path, Some(before), &Masking::default());
         Ok(())
     }
 
@@ -146,7 +146,7 @@ impl<'a> Editor<'a> {
             }
         }
         self.forget(path);
-        self.note(path, Some(current), &Mask::default());
+        self.note(path, Some(current), &Masking::default());
         Ok(())
     }
 
@@ -168,17 +168,17 @@ impl<'a> Editor<'a> {
         let is_blank = self.file.config.bytes().iter().all(|byte| b"{} \t\r\n".contains(byte));
         self.deletes_with_folders = (made.file && is_blank).then_some(made.folders);
         self.forget(path);
-        self.note(path, before, &Mask::default());
+        self.note(path, before, &Masking::default());
         Ok(())
     }
 
-    /// Writes an entry that has nothing to do with Plugyard. `secrets` are in it, and are never shown.
-    pub fn put(&mut self, path: &[String], launch: &Value, secrets: &Mask) -> Result<()> {
+    /// Writes an entry that has nothing to do with Plugyard.
+    pub fn put(&mut self, path: &[String], launch: &Value, masking: &Masking) -> Result<()> {
         let before = self.file.get(path).cloned();
         let entry = entry::relaunched(&before.clone().unwrap_or_default(), launch);
         self.edit(|config| config.set(&keys(path), &entry))?;
         self.forget(path);
-        self.note(path, before, secrets);
+        self.note(path, before, masking);
         Ok(())
     }
 
@@ -260,13 +260,8 @@ impl<'a> Editor<'a> {
         Ok(true)
     }
 
-    fn note(&mut self, path: &[String], before: Option<Value>, secrets: &Mask) {
-        let shown = |value: &Value| {
-            let mut value = value.clone();
-            secrets.apply_to_json(&mut value);
-
-            render(self.file.client.syntax, &keys(path), &entry::masked(&value))
-        };
+    fn note(&mut self, path: &[String], before: Option<Value>, masking: &Masking) {
+        let shown = |value: &Value| render(self.file.client.syntax, &keys(path), &masking.apply(value));
         let (before, after) = (before.as_ref().map(shown), self.file.get(path).map(shown));
         self.edits.push(EntryEdit { name: path.last().cloned().unwrap_or_default(), before, after });
     }

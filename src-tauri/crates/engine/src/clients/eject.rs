@@ -1,6 +1,6 @@
 //! Entries that work without Plugyard, for someone who is leaving it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use plugyard_api::{ClientEdits, Error, ErrorCode, Result, Scope, Secret, Skipped};
 use plugyard_manifest::{Code, Launch, Transport, sha256};
@@ -9,6 +9,8 @@ use serde_json::{Value, json};
 use super::editor::Editor;
 use super::entry;
 use super::known::Client;
+use super::masking::Masking;
+use crate::engine::Engine;
 use crate::mask::Mask;
 use crate::store::Installed;
 
@@ -82,17 +84,7 @@ async fn replace(
         return Ok(());
     }
 
-    let mut values = plugin.values.clone();
-    let mut mask = Mask::default();
-    let to_fill_in = |name: &String| (name.clone(), vec![format!("YOUR_{}_HERE", name.to_uppercase())]);
-    values.extend(plugin.missing_settings().iter().map(|setting| to_fill_in(&setting.name)));
-    if without_secrets {
-        values.extend(plugin.secrets.keys().map(to_fill_in));
-    } else {
-        let secrets = editor.engine.secrets.read(&plugin.secrets).await?;
-        mask = Mask::new(secrets.values().map(|Secret(value)| value.as_str()));
-        values.extend(secrets.into_iter().map(|(name, Secret(value))| (name, vec![value])));
-    }
+    let (values, masking) = values_to_write(editor.engine, plugin, without_secrets).await?;
     let (client, name) = (editor.file.client, path.last().map_or("", String::as_str));
     let direct = direct_entry(client, name, plugin, plugin.plan.launch(&values))?;
 
@@ -117,7 +109,30 @@ async fn replace(
         ),
     ];
     outcome.add_notes(notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note));
-    editor.put(path, &direct, &mask)
+    editor.put(path, &direct, &masking)
+}
+
+/// Its settings, with a placeholder for each that is missing or left out.
+async fn values_to_write(
+    engine: &Engine,
+    plugin: &Installed,
+    without_secrets: bool,
+) -> Result<(BTreeMap<String, Vec<String>>, Masking)> {
+    let to_fill_in = |name: &String| (name.clone(), format!("YOUR_{}_HERE", name.to_uppercase()));
+    let mut placeholders: Vec<_> =
+        plugin.missing_settings().iter().map(|setting| to_fill_in(&setting.name)).collect();
+    let mut secrets = Vec::new();
+    if without_secrets {
+        placeholders.extend(plugin.secrets.keys().map(to_fill_in));
+    } else {
+        let read = engine.secrets.read(&plugin.secrets).await?;
+        secrets.extend(read.into_iter().map(|(name, Secret(value))| (name, value)));
+    }
+    let mask_of = |named: &[(String, String)]| Mask::new(named.iter().map(|(_, value)| value.as_str()));
+    let masking = Masking { secrets: mask_of(&secrets), placeholders: mask_of(&placeholders) };
+    let mut values = plugin.values.clone();
+    values.extend(placeholders.into_iter().chain(secrets).map(|(name, value)| (name, vec![value])));
+    Ok((values, masking))
 }
 
 fn direct_entry(client: &Client, name: &str, plugin: &Installed, launch: Launch) -> Result<Value> {

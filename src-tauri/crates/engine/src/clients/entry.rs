@@ -100,8 +100,7 @@ pub fn start(shape: &Shape, name: &str, kind: Option<&str>) -> Value {
 pub fn relaunched(existing: &Value, launch: &Value) -> Value {
     let mut entry: Map<_, _> = launch.as_object().cloned().unwrap_or_default();
     for (key, value) in existing.as_object().into_iter().flatten() {
-        let kept = json!({key: value});
-        if !LAUNCH_KEYS.contains(&key.as_str()) && masked(&kept) == kept {
+        if !LAUNCH_KEYS.contains(&key.as_str()) && !holds_key(&json!({key: value})) {
             entry.insert(key.clone(), value.clone());
         }
     }
@@ -119,10 +118,10 @@ pub fn with_additions(original: &Value, current: &Value, launch: &Value) -> Opti
     Some(Value::from(entry)).filter(|entry| entry != original)
 }
 
-pub fn masked(entry: &Value) -> Value {
-    let mut masked = entry.clone();
-    foreign::redact_json(&mut masked);
-    masked
+pub fn holds_key(entry: &Value) -> bool {
+    let mut redacted = entry.clone();
+    foreign::redact_json(&mut redacted);
+    redacted != *entry
 }
 
 pub struct OwnEntry {

@@ -9,6 +9,7 @@ mod entry;
 mod file;
 pub mod known;
 mod locations;
+mod masking;
 mod status;
 
 pub use changes::{Planned, apply, drop_plugin, preview, take_turn};

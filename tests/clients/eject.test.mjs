@@ -10,7 +10,15 @@ import { startPythonIndex } from "../support/python-index.mjs";
 import { createWorld } from "../support/world.mjs";
 import { KINDS, remoteManifest, startEcho } from "../transports/support/remote.mjs";
 import { addClient, assertServes, callThrough, statusOf } from "./support/entries.mjs";
-import { CLIENTS, entriesOf, textIn, wordsOf, writeConfig, writeEntries } from "./support/formats.mjs";
+import {
+  CLIENTS,
+  entriesOf,
+  sectionOf,
+  textIn,
+  wordsOf,
+  writeConfig,
+  writeEntries,
+} from "./support/formats.mjs";
 import { assertAdopts, localServer, newKey, reportThrough } from "./support/servers.mjs";
 
 const eject = (world, ...flags) => world.json(["eject", "--yes", ...flags]);
@@ -162,6 +170,21 @@ test("a remote plugin is written in each client's spelling", async (t) => {
       assert.equal(url ?? uri, undefined, id);
     }
   });
+});
+
+test("a preview marks only the entries, and names their section once", async (t) => {
+  const world = createWorld(t);
+  for (const name of ["alpha", "beta"]) await world.install(fixturePlugin(world, { name }));
+  for (const id of ["cursor", "goose"]) {
+    await addClient(world, id);
+    const { stdout } = await world.run(["eject", "--dry-run", "--client", id]);
+    const outline = [...stdout.matchAll(/^ {2}([-+ ]) +"?(mcpServers|extensions|plugyard|alpha|beta)"?:/gm)];
+    assert.deepEqual(
+      outline.map(([, mark, key]) => mark + key),
+      [` ${sectionOf(id)}`, "-plugyard", "+alpha", "+beta"],
+      stdout,
+    );
+  }
 });
 
 test("a preview hides a short secret that nothing marks as a key", async (t) => {

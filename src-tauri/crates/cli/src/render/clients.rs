@@ -6,9 +6,10 @@ use plugyard_api::{
 };
 use plugyard_manifest::visible;
 
+use super::entry_edits::entry_edits;
 use super::plugins::skipped;
 use super::table::table;
-use super::text::{counted, joined, visible_block, with_output};
+use super::text::{counted, joined, with_output};
 
 pub fn clients(clients: &[AiClient]) -> String {
     let row = |client: &AiClient| {
@@ -74,17 +75,7 @@ pub fn file_edits(edits: &ClientEdits) -> String {
     let file = |file: &FileEdit| {
         let title =
             format!("{}: {}{}", file.client_title, file.file, if file.is_new { " (a new file)" } else { "" });
-        let mut text = style(visible(&title)).bold().to_string();
-        for entry in &file.entries {
-            for (mark, side) in [("-", &entry.before), ("+", &entry.after)] {
-                text.extend(
-                    visible_block(side.as_deref().unwrap_or_default())
-                        .lines()
-                        .map(|line| format!("\n  {mark} {line}")),
-                );
-            }
-        }
-        text
+        format!("{}\n{}", style(visible(&title)).bold(), entry_edits(&file.entries))
     };
     let warning = edits.writes_secrets.then(|| {
         "! Your keys will be in these files as plain text. `--without-secrets` leaves them out.".to_owned()

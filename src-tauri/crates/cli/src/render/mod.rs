@@ -4,6 +4,7 @@ mod accounts;
 mod activity;
 mod clients;
 mod desktop;
+mod entry_edits;
 mod gateway;
 mod keys;
 mod offering;

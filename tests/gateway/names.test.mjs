@@ -97,6 +97,16 @@ test("tool names", async (t) => {
     assert.deepEqual(await listed(), ["peer__echo"]);
   });
 
+  await t.test("ls shows the user's alias, and ls and cat take it", async () => {
+    await world.json(["tools", "peer", "--alias", "echo=shout"]);
+    assert.match((await world.run(["ls", "/peer/tools"])).stdout, /^\/peer\/tools\/echo +as shout/m);
+    for (const path of ["/peer/tools/echo", "/peer/tools/shout"]) {
+      const [{ name, alias }] = await world.json(["ls", path]);
+      assert.deepEqual([name, alias, (await world.json(["cat", path])).name], ["echo", "shout", "echo"]);
+    }
+    assert.match((await world.fails("not-found", ["cat", "/peer/tools/shuot"])).hint, /shout/);
+  });
+
   await t.test("a tool that is switched off answers to none of its names", async () => {
     await world.json(["tools", "peer", "--alias", "echo=shout", "--disable", "echo"]);
     for (const name of ["echo", "shout", "say", "repeat"]) {

@@ -18,12 +18,31 @@ fn parts(path: &str) -> [&str; 3] {
     std::array::from_fn(|_| parts.next().unwrap_or_default())
 }
 
-fn entries<'a>(offering: &'a Offering, folder: &str) -> Result<Vec<(&'a str, &'a Value)>> {
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    name: &'a str,
+    alias: Option<&'a str>,
+    definition: &'a Value,
+}
+
+fn entries<'a>(offering: &'a Offering, folder: &str) -> Result<Vec<Entry<'a>>> {
     let by = |key: &'static str| {
-        move |definition: &'a Value| (definition[key].as_str().unwrap_or_default(), definition)
+        move |definition: &'a Value| Entry {
+            name: definition[key].as_str().unwrap_or_default(),
+            alias: None,
+            definition,
+        }
     };
     Ok(match folder {
-        "tools" => offering.tools.iter().map(|tool| &tool.definition).map(by("name")).collect(),
+        "tools" => offering
+            .tools
+            .iter()
+            .map(|tool| Entry {
+                name: &tool.name,
+                alias: tool.alias.as_deref(),
+                definition: &tool.definition,
+            })
+            .collect(),
         "prompts" => offering.prompts.iter().map(by("name")).collect(),
         "resources" => offering
             .resources
@@ -40,11 +59,13 @@ fn not_found<'a>(wanted: &str, known: impl IntoIterator<Item = &'a str>, hint: &
     Error::new(ErrorCode::NotFound, format!("There is no `{wanted}` there."), hint)
 }
 
-fn find<'a>(offering: &'a Offering, folder: &str, name: &str) -> Result<(&'a str, &'a Value)> {
+/// As in a call, a tool's own name goes before another's alias.
+fn find<'a>(offering: &'a Offering, folder: &str, name: &str) -> Result<Entry<'a>> {
     let entries = entries(offering, folder)?;
-    let missing =
-        || not_found(name, entries.iter().map(|(name, _)| *name), "See what there is with `plugyard ls`.");
-    entries.iter().find(|(listed, _)| *listed == name).copied().ok_or_else(missing)
+    let known = entries.iter().flat_map(|entry| [Some(entry.name), entry.alias]).flatten();
+    let by_name = entries.iter().find(|entry| entry.name == name);
+    let found = by_name.or_else(|| entries.iter().find(|entry| entry.alias == Some(name)));
+    found.copied().ok_or_else(|| not_found(name, known, "See what there is with `plugyard ls`."))
 }
 
 pub async fn list(context: &Context, path: &str) -> Result<ExitCode> {
@@ -53,7 +74,14 @@ pub async fn list(context: &Context, path: &str) -> Result<ExitCode> {
         return context.terminal.show(&context.call::<GetServed>(&Scope::All).await?, render::served);
     }
     let offering = context.call::<GetOffering>(&Named { name: plugin.to_owned() }).await?;
-    let entry = |folder: &str, (name, definition): (&str, &Value)| json!({"name": name, "path": format!("/{plugin}/{folder}/{name}"), "description": definition["description"]});
+    let entry = |folder: &str, Entry { name, alias, definition }: Entry<'_>| {
+        let path = format!("/{plugin}/{folder}/{name}");
+        let mut listed = json!({"name": name, "path": path, "description": definition["description"]});
+        if let Some(alias) = alias {
+            listed["alias"] = alias.into();
+        }
+        listed
+    };
     let subfolder = |folder: &str| {
         let count = entries(&offering, folder)?.len();
         Ok(
@@ -83,7 +111,7 @@ pub async fn read(context: &Context, path: &str, arguments: Vec<(String, String)
         );
     }
     let offering = context.call::<GetOffering>(&Named { name: name.clone() }).await?;
-    let (_, definition) = find(&offering, folder, item)?;
+    let definition = find(&offering, folder, item)?.definition;
     let is_missing = |wanted: &Value| {
         wanted["required"] == true && !arguments.iter().any(|(given, _)| wanted["name"] == *given)
     };

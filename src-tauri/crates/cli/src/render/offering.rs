@@ -13,13 +13,17 @@ fn summary(definition: &Value) -> String {
     console::truncate_str(&visible(first_line.unwrap_or_default()), 80, "…").into_owned()
 }
 
+fn alias_note(alias: &str) -> String {
+    format!("as {alias}")
+}
+
 pub fn tools(offering: &Offering) -> String {
     let row = |tool: &OfferedTool| {
         let notes = [
             (!tool.enabled).then(|| "off".to_owned()),
             tool.withheld.then(|| "changed".to_owned()),
             tool.read_only.then(|| "read-only".to_owned()),
-            tool.alias.as_ref().map(|alias| format!("as {alias}")),
+            tool.alias.as_deref().map(alias_note),
         ];
         let notes: Vec<_> = notes.into_iter().flatten().collect();
         [tool.name.clone(), format!("~{}", tool.token_cost), notes.join(", "), summary(&tool.definition)]
@@ -46,10 +50,11 @@ pub fn paths(entries: &[Value]) -> String {
     if entries.is_empty() {
         return "It has none.".to_owned();
     }
-    table(
-        ["PATH", ""],
-        entries.iter().map(|entry| [entry["path"].as_str().unwrap_or_default().to_owned(), summary(entry)]),
-    )
+    let row = |entry: &Value| {
+        let alias = entry["alias"].as_str().map(alias_note).unwrap_or_default();
+        [entry["path"].as_str().unwrap_or_default().to_owned(), alias, summary(entry)]
+    };
+    table(["PATH", "", ""], entries.iter().map(row))
 }
 
 pub fn definition(definition: &Value) -> String {

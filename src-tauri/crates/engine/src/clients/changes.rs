@@ -1,28 +1,19 @@
-//! Plans a change over the clients' files, and makes it.
+//! Turns a change that the user asks for into edits of the clients' files.
 
 use std::path::PathBuf;
 
 use plugyard_api::{
-    ActivityKind, ApplyChange, ClientChange, ClientEdits, Error, ErrorCode, Event, Profile, Result, Scope,
-    Skipped,
+    ApplyChange, ClientChange, ClientEdits, Error, ErrorCode, Profile, Result, Scope, Skipped,
 };
-use plugyard_manifest::sha256;
 
 use super::editor::Editor;
+use super::eject;
 use super::entry::{GATEWAY_ENTRY, entry_name};
+use super::file::name_at;
 use super::known::{self, CLIENTS, Client};
-use super::locations::Locations;
-use super::{backups, eject, status};
+use super::planned::Planned;
 use crate::engine::{Engine, Request};
 use crate::store::BACKUP_KEY_OWNER;
-
-/// Edits that are not written yet.
-pub struct Planned<'a> {
-    pub engine: &'a Engine,
-    pub locations: Locations,
-    pub editors: Vec<Editor<'a>>,
-    pub outcome: ClientEdits,
-}
 
 pub async fn preview(engine: &Engine, request: &Request, change: &ClientChange) -> Result<ClientEdits> {
     Ok(plan(engine, request, change).await?.describe())
@@ -105,26 +96,7 @@ async fn plan<'a>(engine: &'a Engine, request: &Request, change: &ClientChange) 
     Ok(planned)
 }
 
-impl<'a> Planned<'a> {
-    pub async fn new(engine: &'a Engine, request: &Request) -> Result<Self> {
-        Ok(Self {
-            engine,
-            locations: Locations::new(engine, request).await?,
-            editors: Vec::new(),
-            outcome: ClientEdits::default(),
-        })
-    }
-
-    /// One file that does not parse stops no other.
-    fn open_all(&mut self, clients: impl Iterator<Item = &'static Client>) {
-        for (client, file) in self.locations.all_files(clients) {
-            match Editor::open(self.engine, &self.locations, client, &file) {
-                Ok(editor) => self.editors.push(editor),
-                Err(error) => self.outcome.skipped.push(Skipped::failed(client.id, error)),
-            }
-        }
-    }
-
+impl Planned<'_> {
     fn add(
         &mut self,
         client: &'static Client,
@@ -164,7 +136,7 @@ impl<'a> Planned<'a> {
             if is_replaced && !editor.is_adopted(path) {
                 editor.disconnect(path)?;
             } else if is_replaced && offered.iter().any(|name| entry.scope == Scope::Plugin(name.clone())) {
-                let name = path.last().map_or("", String::as_str);
+                let name = name_at(path);
                 self.outcome.notes.push(format!("{} also has `{name}` by itself, and so gets its tools twice. A profile can leave it out.", client.title));
             }
         }
@@ -216,7 +188,7 @@ impl<'a> Planned<'a> {
                 lost.map(|record| (record.path.clone(), record.scope.clone(), false)).collect::<Vec<_>>(),
             );
             for (path, scope, is_there) in entries {
-                let (name, is_adopted) = (path.last().cloned().unwrap_or_default(), editor.is_adopted(&path));
+                let (name, is_adopted) = (name_at(&path).to_owned(), editor.is_adopted(&path));
                 let is_named = |wanted: &String| *wanted == name || scope == Scope::Plugin(wanted.clone());
                 if (only_adopted && !is_adopted) || !(names.is_empty() || names.iter().any(is_named)) {
                     continue;
@@ -246,42 +218,5 @@ impl<'a> Planned<'a> {
             }
             None => Ok(()),
         }
-    }
-
-    fn describe(&self) -> ClientEdits {
-        let mut edits = self.outcome.clone();
-        edits.files = self.editors.iter().filter_map(Editor::preview).collect();
-        edits.digest = sha256(serde_json::json!(edits.files).to_string());
-        for editor in self.editors.iter().filter(|editor| !editor.edits.is_empty()) {
-            let client = editor.file.client;
-            let restart = (editor.client_is_found && !client.reloads_file)
-                .then(|| format!("Restart {} for this to take effect.", client.title));
-            let over_limit = status::over_limit(client, status::tool_count(editor));
-            edits.add_notes(restart.into_iter().chain(over_limit));
-        }
-        edits
-    }
-
-    /// Fails only if nothing could be written. Otherwise a file that could not is listed as skipped.
-    pub async fn write(mut self) -> Result<ClientEdits> {
-        let mut failures = Vec::new();
-        self.editors.retain(|editor| {
-            editor.write().map_err(|error| failures.push((editor.file.client.id, error))).is_ok()
-        });
-        if let Err(error) = backups::tidy(self.engine).await {
-            tracing::warn!("the key of the backups stays until the next start: {error}");
-        }
-        self.engine.announce(Event::ClientsChanged);
-        let mut edits = self.describe();
-        for file in &edits.files {
-            let names: Vec<_> = file.entries.iter().map(|entry| entry.name.as_str()).collect();
-            let note = format!("Edited {} in {}'s {}.", names.join(", "), file.client_title, file.file);
-            self.engine.activity.note(ActivityKind::Change, None, &note);
-        }
-        if edits.files.is_empty() && !failures.is_empty() {
-            return Err(failures.remove(0).1);
-        }
-        edits.skipped.extend(failures.into_iter().map(|(client, error)| Skipped::failed(client, error)));
-        Ok(edits)
     }
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::backups::{self, Original};
 use super::entry::{self, OwnEntry};
-use super::file::{ConfigFile, keys, unusable};
+use super::file::{ConfigFile, keys, name_at, unusable};
 use super::known::Client;
 use super::locations::{Locations, is_same_file};
 use super::masking::Masking;
@@ -206,12 +206,7 @@ impl<'a> Editor<'a> {
     }
 
     fn connecting_anew(&self, path: &[String], scope: &Scope) -> Value {
-        entry::connecting(
-            &self.file.client.shape,
-            path.last().map_or("", String::as_str),
-            &self.command,
-            scope,
-        )
+        entry::connecting(&self.file.client.shape, name_at(path), &self.command, scope)
     }
 
     fn connecting(&self, path: &[String], scope: &Scope) -> Value {
@@ -263,6 +258,6 @@ impl<'a> Editor<'a> {
     fn note(&mut self, path: &[String], before: Option<Value>, masking: &Masking) {
         let shown = |value: &Value| render(self.file.client.syntax, &keys(path), &masking.apply(value));
         let (before, after) = (before.as_ref().map(shown), self.file.get(path).map(shown));
-        self.edits.push(EntryEdit { name: path.last().cloned().unwrap_or_default(), before, after });
+        self.edits.push(EntryEdit { name: name_at(path).to_owned(), before, after });
     }
 }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::editor::Editor;
 use super::entry;
+use super::file::name_at;
 use super::known::Client;
 use super::masking::Masking;
 use crate::engine::Engine;
@@ -85,8 +86,7 @@ async fn replace(
     }
 
     let (values, masking) = values_to_write(editor.engine, plugin, without_secrets).await?;
-    let (client, name) = (editor.file.client, path.last().map_or("", String::as_str));
-    let direct = direct_entry(client, name, plugin, plugin.plan.launch(&values))?;
+    let direct = direct_entry(editor.file.client, name_at(path), plugin, plugin.plan.launch(&values))?;
 
     let plugin_name = plugin.name();
     let needs_home =

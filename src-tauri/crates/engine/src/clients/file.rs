@@ -108,6 +108,11 @@ pub fn keys(path: &[String]) -> Vec<&str> {
     path.iter().map(String::as_str).collect()
 }
 
+/// Of the entry at `path`.
+pub fn name_at(path: &[String]) -> &str {
+    path.last().map_or("", String::as_str)
+}
+
 pub fn unusable(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::new(
         ErrorCode::ClientConfig,

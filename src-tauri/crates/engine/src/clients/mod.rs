@@ -10,12 +10,14 @@ mod file;
 pub mod known;
 mod locations;
 mod masking;
+mod planned;
 mod status;
 
-pub use changes::{Planned, apply, drop_plugin, preview, take_turn};
+pub use changes::{apply, drop_plugin, preview, take_turn};
 pub use editor::Editor;
 pub use eject::state_of;
 pub use entry::{connect_command, snippet};
 pub use file::read as read_file;
 pub use locations::Locations;
+pub use planned::Planned;
 pub use status::{LastListed, list};

@@ -6,6 +6,7 @@ use plugyard_api::{AiClient, Attention, Connection, Event, Result, Scope};
 use plugyard_manifest::foreign;
 
 use super::editor::Editor;
+use super::file::name_at;
 use super::known::{CLIENTS, Client};
 use super::locations::Locations;
 use crate::engine::{Engine, Request};
@@ -122,7 +123,7 @@ fn connections(editor: &Editor<'_>) -> Vec<Connection> {
     let drifted =
         drift.iter().map(|drift| (drift.path.clone(), drift.scope.clone(), Some(drift.reason.clone())));
     let connection = |(path, scope, drift): (Vec<String>, _, _)| Connection {
-        name: path.last().cloned().unwrap_or_default(),
+        name: name_at(&path).to_owned(),
         file: editor.file.path.display().to_string(),
         scope,
         adopted: editor.is_adopted(&path),

@@ -1,0 +1,75 @@
+//! Edits over several clients' files that are not written yet.
+
+use plugyard_api::{ActivityKind, ClientEdits, Event, Result, Skipped};
+use plugyard_manifest::sha256;
+
+use super::editor::Editor;
+use super::known::Client;
+use super::locations::Locations;
+use super::{backups, status};
+use crate::engine::{Engine, Request};
+
+pub struct Planned<'a> {
+    pub engine: &'a Engine,
+    pub locations: Locations,
+    pub editors: Vec<Editor<'a>>,
+    pub outcome: ClientEdits,
+}
+
+impl<'a> Planned<'a> {
+    pub async fn new(engine: &'a Engine, request: &Request) -> Result<Self> {
+        Ok(Self {
+            engine,
+            locations: Locations::new(engine, request).await?,
+            editors: Vec::new(),
+            outcome: ClientEdits::default(),
+        })
+    }
+
+    /// One file that does not parse stops no other.
+    pub fn open_all(&mut self, clients: impl Iterator<Item = &'static Client>) {
+        for (client, file) in self.locations.all_files(clients) {
+            match Editor::open(self.engine, &self.locations, client, &file) {
+                Ok(editor) => self.editors.push(editor),
+                Err(error) => self.outcome.skipped.push(Skipped::failed(client.id, error)),
+            }
+        }
+    }
+
+    pub fn describe(&self) -> ClientEdits {
+        let mut edits = self.outcome.clone();
+        edits.files = self.editors.iter().filter_map(Editor::preview).collect();
+        edits.digest = sha256(serde_json::json!(edits.files).to_string());
+        for editor in self.editors.iter().filter(|editor| !editor.edits.is_empty()) {
+            let client = editor.file.client;
+            let restart = (editor.client_is_found && !client.reloads_file)
+                .then(|| format!("Restart {} for this to take effect.", client.title));
+            let over_limit = status::over_limit(client, status::tool_count(editor));
+            edits.add_notes(restart.into_iter().chain(over_limit));
+        }
+        edits
+    }
+
+    /// Fails only if nothing could be written. Otherwise a file that could not is listed as skipped.
+    pub async fn write(mut self) -> Result<ClientEdits> {
+        let mut failures = Vec::new();
+        self.editors.retain(|editor| {
+            editor.write().map_err(|error| failures.push((editor.file.client.id, error))).is_ok()
+        });
+        if let Err(error) = backups::tidy(self.engine).await {
+            tracing::warn!("the key of the backups stays until the next start: {error}");
+        }
+        self.engine.announce(Event::ClientsChanged);
+        let mut edits = self.describe();
+        for file in &edits.files {
+            let names: Vec<_> = file.entries.iter().map(|entry| entry.name.as_str()).collect();
+            let note = format!("Edited {} in {}'s {}.", names.join(", "), file.client_title, file.file);
+            self.engine.activity.note(ActivityKind::Change, None, &note);
+        }
+        if edits.files.is_empty() && !failures.is_empty() {
+            return Err(failures.remove(0).1);
+        }
+        edits.skipped.extend(failures.into_iter().map(|(client, error)| Skipped::failed(client, error)));
+        Ok(edits)
+    }
+}

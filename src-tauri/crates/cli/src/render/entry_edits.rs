@@ -38,7 +38,7 @@ fn with_mark(mark: char, lines: &[&str]) -> Vec<String> {
 }
 
 pub fn entry_edits(entries: &[EntryEdit]) -> String {
-    let mut sides = Vec::new();
+    let mut sides: Vec<Side> = Vec::new();
     for EntryEdit { name, before, after } in entries {
         sides.extend(before.as_deref().map(|document| Side::new('-', name, document)));
         sides.extend(after.as_deref().map(|document| Side::new('+', name, document)));

@@ -1,9 +1,9 @@
 //! Entries that work without Plugyard, for someone who is leaving it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use plugyard_api::{ClientEdits, Error, ErrorCode, Result, Scope, Secret, Skipped};
-use plugyard_manifest::{Code, Launch, Transport, sha256};
+use plugyard_manifest::{Code, Launch, Transport, Values, sha256};
 use serde_json::{Value, json};
 
 use super::editor::Editor;
@@ -117,7 +117,7 @@ async fn values_to_write(
     engine: &Engine,
     plugin: &Installed,
     without_secrets: bool,
-) -> Result<(BTreeMap<String, Vec<String>>, Masking)> {
+) -> Result<(Values, Masking)> {
     let to_fill_in = |name: &String| (name.clone(), format!("YOUR_{}_HERE", name.to_uppercase()));
     let mut placeholders: Vec<_> =
         plugin.missing_settings().iter().map(|setting| to_fill_in(&setting.name)).collect();

@@ -17,9 +17,10 @@ use plugyard_manifest::foreign::ImportedServer;
 use self::place::identity;
 use crate::clients::{self, Editor, Planned, known};
 use crate::engine::{Engine, Request};
+use crate::missing_settings::setting_flag;
 use crate::review::{KeptPlugin, KeptReview, source_changed};
 use crate::store::Installed;
-use crate::{lifecycle, supervisor};
+use crate::{lifecycle, overview};
 
 pub async fn apply(engine: &Engine, request: &Request, approval: Approval) -> Result<Adoption> {
     let kept = KeptReview::load(&engine.home, &approval.digest)?;
@@ -51,7 +52,7 @@ pub async fn apply(engine: &Engine, request: &Request, approval: Approval) -> Re
             plugin: engine
                 .store
                 .find_plugin(&plugin.plan.name)
-                .map(|installed| supervisor::summary(engine, &installed)),
+                .map(|installed| overview::summary(engine, &installed)),
             may_need_rights: failed_to_start && plugin.plan.mode == Mode::Confined,
             error,
         });
@@ -73,14 +74,14 @@ async fn adopt_one(
         settings.values.contains_key(name) || settings.secret_names().any(|secret| secret == name)
     };
     if let Some(setting) = kept.plan.missing_settings(is_set).first() {
-        let flag = supervisor::setting_flag(&format!("{}.", kept.plan.name), setting);
+        let flag = setting_flag(&format!("{}.", kept.plan.name), setting);
         let message = format!("It cannot be tried without a value for {}.", setting.name);
         let hint = format!("Give it in the review, or with `{flag}`.");
         return Err(Error::new(ErrorCode::NeedsSetup, message, hint));
     }
 
     let plugin = lifecycle::install_one(engine, request, kept, approval, changes).await?;
-    let summary = supervisor::summary(engine, &plugin);
+    let summary = overview::summary(engine, &plugin);
     match summary.state {
         PluginState::NeedsSignIn => {
             Err(Error::new(ErrorCode::NeedsSignIn, summary.reason, summary.next_step))

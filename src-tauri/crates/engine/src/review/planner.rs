@@ -54,7 +54,7 @@ impl Planner<'_> {
             };
             let mut planned = planned.await;
             let obstacle = match &mut planned {
-                Err(error) => error.message.lines().next().unwrap_or_default().to_owned(),
+                Err(error) => error.headline().to_owned(),
                 Ok(KeptPlugin { plan: Plan { code: Code::Unavailable { reason }, .. }, .. }) => {
                     reason.clone()
                 }
@@ -92,8 +92,7 @@ impl Planner<'_> {
         }
         check_requirements(&manifest)?;
         let name = choices.name.clone().unwrap_or_else(|| manifest.name.clone());
-        check_name(&name)
-            .map_err(|cause| Error::new(ErrorCode::Usage, format!("{cause}."), "Choose another name."))?;
+        check_name(&name).map_err(Error::invalid_name)?;
 
         if name == crate::gateway::RESERVED_NAME {
             let message = format!("The name `{name}` belongs to Plugyard's own tools.");

@@ -30,8 +30,6 @@ use self::running::{Lease, Purpose};
 use crate::engine::Engine;
 use crate::mask::Mask;
 use crate::mcp::Kind;
-pub use crate::missing_settings::setting_flag;
-pub use crate::overview::summary;
 use crate::pinning;
 use crate::session::{Call, CallError, User};
 use crate::store::Installed;

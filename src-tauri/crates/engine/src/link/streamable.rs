@@ -246,6 +246,18 @@ impl Streamable {
 }
 
 fn answers(incoming: &Incoming, id: i64) -> bool {
-    let is_answer = |message: &Value| message["id"] == id && message["method"].is_null();
+    let is_answer =
+        |message: &Value| message::own_id(&message["id"]) == Some(id) && message["method"].is_null();
     matches!(incoming, Incoming::Message { message, .. } if is_answer(message))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_answer_may_give_its_id_as_text() {
+        let reply = unpack(br#"{"jsonrpc": "2.0", "id": "7", "result": {}}"#, None);
+        assert!(answers(&reply[0], 7) && !answers(&reply[0], 8));
+    }
 }

@@ -41,6 +41,11 @@ impl Message {
     }
 }
 
+/// The number of a request of ours. Some servers send it back as text.
+pub fn own_id(id: &Value) -> Option<i64> {
+    id.as_i64().or_else(|| id.as_str()?.parse().ok())
+}
+
 pub fn request(id: impl Into<Value>, method: &str, params: Value) -> Value {
     object([("jsonrpc", "2.0".into()), ("id", id.into()), ("method", method.into()), ("params", params)])
 }

@@ -14,7 +14,7 @@ use super::call::{Aside, Call, Question, User};
 use super::flight::Flight;
 use crate::link::Fault;
 use crate::logs::LogWriter;
-use crate::mcp::{self, Kind, RpcError, meta, method};
+use crate::mcp::{self, Kind, RpcError, message, meta, method};
 use crate::sync::lock;
 
 /// A plugin may go on with a call that was given up, so its client counts as a caller for this long.
@@ -112,8 +112,8 @@ impl Routing {
 
     pub fn answered(&self, id: &Value, outcome: Result<Value, RpcError>) {
         let mut state = lock(&self.state);
-        // Some servers send a number back as text, and some refuse a handshake under no id.
-        let id = id.as_i64().or_else(|| id.as_str()?.parse().ok()).or(state.handshake);
+        // Some servers refuse a handshake under no id.
+        let id = message::own_id(id).or(state.handshake);
         let Some((flight, reply)) = id.and_then(|id| state.flights.remove(&id)) else { return };
         drop(state);
         if let Err(RpcError { data: Some(data), .. }) = &outcome {

@@ -26,7 +26,10 @@ fn drop_defaults(value: &mut serde_json::Value, defaults: &serde_json::Value) {
             let is_default =
                 value.is_null() || *value == defaults[key] || value.as_array().is_some_and(Vec::is_empty);
             drop_defaults(value, &defaults[key]);
-            !is_default || ["version", "server"].contains(&key.as_str())
+            // An empty `oauth` still says that the plugin needs an account.
+            !is_default
+                || ["version", "server"].contains(&key.as_str())
+                || (key == "oauth" && !value.is_null())
         }),
         _ => {}
     }

@@ -55,6 +55,7 @@ pub async fn run_service(home: Home) -> Result<Outcome> {
     })
     .await;
     tokio::join!(engine.accounts.close(), engine.supervisor.stop_all());
+    engine.endpoint.close().await;
     engine.activity.flush().await;
     tracing::info!("stopped");
     drop(lock);

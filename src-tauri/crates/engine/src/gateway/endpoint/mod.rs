@@ -44,6 +44,14 @@ struct Listening {
     task: AbortOnDropHandle<()>,
 }
 
+impl Listening {
+    /// Returns once the port is free.
+    async fn close(self) {
+        self.task.abort();
+        let _ = self.task.await;
+    }
+}
+
 impl HttpEndpoint {
     /// At the service's start. A failure shows in the status.
     pub async fn resume(&self, engine: &Arc<Engine>) -> Result<()> {
@@ -52,6 +60,13 @@ impl HttpEndpoint {
             *self.listening.lock().await = Some(listen(engine, port).await);
         }
         Ok(())
+    }
+
+    /// Before the service gives up its lock, since the next one needs the port.
+    pub async fn close(&self) {
+        if let Some(Ok(last)) = self.listening.lock().await.take() {
+            last.close().await;
+        }
     }
 
     pub async fn is_listening(&self) -> bool {
@@ -72,8 +87,7 @@ impl HttpEndpoint {
         let port = next.as_ref().map(|next| next.port).or(port);
         engine.store.save_preference(&EndpointPreference { enabled: on, port })?;
         if let Some(Ok(last)) = std::mem::replace(&mut *listening, next.map(Ok)) {
-            last.task.abort();
-            let _ = last.task.await;
+            last.close().await;
         }
         self.holders.end_sessions();
         let (kind, verb) = if on { (ActivityKind::Approval, "on") } else { (ActivityKind::Change, "off") };

@@ -160,7 +160,7 @@ test("a self-check that had no room to run is not remembered", async (t) => {
   await world.json(["service", "start"]);
   const scratch = join(world.state, "tmp");
   rmSync(scratch, { recursive: true });
-  assert.equal((await sandboxOf(world)).enforced.files, false);
+  await world.fails("io", ["review", source]);
   mkdirSync(scratch);
   assert.deepEqual((await world.review(source)).enforced, { files: true, network: true });
 });

@@ -156,11 +156,11 @@ test("a review made with a sandbox does not approve an install without one", asy
 
 test("a self-check that had no room to run is not remembered", async (t) => {
   const world = createWorld(t);
-  const source = probePlugin(world);
-  await world.json(["service", "start"]);
+  await installProbe(world);
+  await world.restartService();
   const scratch = join(world.state, "tmp");
   rmSync(scratch, { recursive: true });
-  await world.fails("io", ["review", source]);
+  await world.fails("sandbox-unavailable", ["start", "probe"]);
   mkdirSync(scratch);
-  assert.deepEqual((await world.review(source)).enforced, { files: true, network: true });
+  assert.deepEqual((await world.review(probePlugin(world))).enforced, { files: true, network: true });
 });

@@ -8,7 +8,7 @@ import { entriesOf } from "../clients/support/formats.mjs";
 import { reversed, undo } from "../clients/support/servers.mjs";
 import { connectRaw } from "../gateway/support/raw.mjs";
 import { readFiles } from "../support/files.mjs";
-import { stdoutOf } from "../support/programs.mjs";
+import { askStore, setUpdateAge } from "../support/store.mjs";
 import { createWorld, textOf } from "../support/world.mjs";
 import { HOMES, restoreHome, SECRET, unlock } from "./support/home.mjs";
 
@@ -19,8 +19,6 @@ function within(now, then) {
   return Object.fromEntries(Object.keys(then).map((key) => [key, within(now[key], then[key])]));
 }
 
-const ask = (world, sql) => stdoutOf("sqlite3", [join(world.state, "plugyard.db"), sql]);
-
 for (const name of readdirSync(HOMES)) {
   test(`a home in ${name}`, async (t) => {
     const world = createWorld(t);
@@ -28,7 +26,9 @@ for (const name of readdirSync(HOMES)) {
     const call = async (plugin, tool, args) => JSON.parse(textOf(await world.call(plugin, tool, args)));
     const read = (folder) =>
       world.run(["call", "notes", "read", `{"path": "${world.home}/${folder}/file.txt"}`]);
-    assert.equal(Number(await ask(world, "PRAGMA user_version")), facts.format);
+    assert.equal(Number(await askStore(world, "PRAGMA user_version")), facts.format);
+    // Or the service would delete the previous version, once the recording is a month old.
+    if (facts.format >= 3) await setUpdateAge(world, "notes", 0);
 
     await t.test("opens its vault", async () => {
       assert.equal((await world.json(["show", "notes"])).state, "locked");
@@ -96,7 +96,7 @@ for (const name of readdirSync(HOMES)) {
 test("the present format has a recorded home", async (t) => {
   const world = createWorld(t);
   await world.json(["list"]);
-  const name = `format-${Number(await ask(world, "PRAGMA user_version"))}`;
+  const name = `format-${Number(await askStore(world, "PRAGMA user_version"))}`;
   assert.ok(readdirSync(HOMES).includes(name), `record ${name}; see docs/reliability.md`);
 });
 
@@ -104,7 +104,7 @@ test("a home of a later format is refused, and no byte of it changes", async (t)
   const world = createWorld(t);
   await restoreHome(world, "format-3");
   // What this version would take for a leftover, and delete.
-  await ask(world, "DELETE FROM plugins WHERE name = 'notes'; PRAGMA user_version = 1000");
+  await askStore(world, "DELETE FROM plugins WHERE name = 'notes'; PRAGMA user_version = 1000");
   const before = readFiles(world.state);
   for (const command of ["list", "remove notes --yes", "service start"]) {
     assert.match((await world.fails("version-mismatch", command.split(" "))).text, /Update Plugyard/);

@@ -11,8 +11,8 @@ import { startProvider } from "../oauth/support/provider.mjs";
 import { writeFiles } from "../support/files.mjs";
 import { startNpmRegistry } from "../support/npm-registry.mjs";
 import { toYaml, variable } from "../support/plugins.mjs";
-import { stdoutOf } from "../support/programs.mjs";
 import { createPublisher } from "../support/signing.mjs";
+import { askStore } from "../support/store.mjs";
 import { createWorld } from "../support/world.mjs";
 import { HOMES, placesOf, SECRET, startListener, unlock } from "./support/home.mjs";
 import { writeRecording } from "./support/recording.mjs";
@@ -124,7 +124,7 @@ async function record() {
   const { token } = await run("http", "add", "editor", "--profile", "work");
   await run("activity", "--keep-days", "3650");
 
-  const format = Number(await stdoutOf("sqlite3", [join(world.state, "plugyard.db"), "PRAGMA user_version"]));
+  const format = Number(await askStore(world, "PRAGMA user_version"));
   const later = format >= 3 ? await addLaterParts(publishNotes, publisher) : {};
 
   await world.restartService();

@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createPublisher } from "../support/signing.mjs";
+import { setUpdateAge } from "../support/store.mjs";
 import { until } from "../support/wait.mjs";
 import { createWorld } from "../support/world.mjs";
-import { assertRuns, attentionOf, installFirst, show } from "./support/releases.mjs";
+import { assertRuns, attentionOf, installFirst, show, update, versionsOnDisk } from "./support/releases.mjs";
 
 test("in the background", async (t) => {
   const world = createWorld(t, { env: { PLUGYARD_UPDATE_INTERVAL: "1s" } });
@@ -71,5 +72,42 @@ test("in the background", async (t) => {
     await assertStaysAt("1.1.0");
     await publish("1.7.0");
     await untilInstalled("1.7.0");
+  });
+});
+
+test("with the daily check switched off", async (t) => {
+  const world = createWorld(t, { env: { PLUGYARD_UPDATE_INTERVAL: "1s" } });
+  await world.json(["update", "--background", "off"]);
+  const releases = {};
+  for (const name of ["fixture", "recent"]) {
+    releases[name] = await installFirst(world, { name });
+    await releases[name].publish("1.1.0");
+    await update(world, ["--yes"], { name });
+  }
+  await world.json(["update", "fixture", "--automatic", "on"]);
+  await releases.fixture.publish("1.2.0");
+  const status = async (name) => (await show(world, name)).updates;
+  const { checked_at } = await status("fixture");
+
+  async function outlast(name) {
+    await setUpdateAge(world, name, 31);
+    await until("the previous version is gone", async () => (await status(name)).previous === null);
+  }
+
+  await t.test("a previous version is still kept for 30 days, and no longer", async () => {
+    await setUpdateAge(world, "recent", 29);
+    await outlast("fixture");
+    await until("its files are gone", () => versionsOnDisk(world).join() === "1.1.0");
+    await assertRuns(world, "1.1.0");
+    assert.equal((await status("recent")).previous.version, "1.0.0");
+  });
+
+  await t.test("no update is looked for, until it is switched on again", async () => {
+    // This takes another round, so the one before it is over.
+    await outlast("recent");
+    const now = await status("fixture");
+    assert.deepEqual([now.installed, now.checked_at], ["1.1.0", checked_at]);
+    await world.json(["update", "--background", "on"]);
+    await until("1.2.0 is installed", async () => (await status("fixture")).installed === "1.2.0");
   });
 });

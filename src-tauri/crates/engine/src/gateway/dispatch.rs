@@ -5,12 +5,13 @@ use std::sync::Arc;
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
+use super::answer::{Body, Outcome};
 use super::client::{Asker, Client};
 use super::exchange::Forward;
 use super::outbox::Outbox;
 use super::provider::Context;
 use super::{results, subscriptions};
-use crate::mcp::message::{self, Message};
+use crate::mcp::message::Message;
 use crate::mcp::{self, Era, Kind, LogLevel, Revision, RpcCode, RpcError, meta, method};
 use crate::session::Traits;
 use crate::sync::lock;
@@ -26,8 +27,7 @@ impl Client {
             Value::Array(batch) if !batch.is_empty() => {
                 let answers: Vec<_> = batch.into_iter().filter_map(|part| self.take(part, &outbox)).collect();
                 tokio::spawn(async move {
-                    let answers = join_all(answers).await.into_iter().flatten();
-                    outbox.answer_batch(answers.map(|(id, outcome)| message::answer(id, outcome)).collect());
+                    outbox.answer_batch(join_all(answers).await.into_iter().flatten().collect());
                 });
             }
             single => drop(self.take(single, &outbox).map(|answer| {
@@ -41,7 +41,7 @@ impl Client {
         self: &Arc<Self>,
         received: Value,
         outbox: &Outbox,
-    ) -> Option<impl Future<Output = Option<(Value, Result<Value, RpcError>)>> + use<>> {
+    ) -> Option<impl Future<Output = Option<(Value, Outcome)>> + use<>> {
         let (id, request) = match Message::of(received) {
             Ok(Message::Request { id, method, params }) => (id, Some((method, params))),
             Err(id) => (id, None),
@@ -162,7 +162,7 @@ impl Client {
         method: &str,
         params: Value,
         outbox: &Outbox,
-    ) -> Result<Value, RpcError> {
+    ) -> Outcome {
         let _counted = self
             .capacity
             .try_acquire()
@@ -175,11 +175,13 @@ impl Client {
         let revision = asker.revision.clone();
         let outcome = self.answer_as(asker, id, method, params, outbox).await;
         match (Era::of(&revision), outcome) {
-            (Era::Legacy, Ok(mut result)) => {
-                results::downgrade(&mut result, &revision);
-                Ok(result)
+            (era, Ok(mut body)) => {
+                match era {
+                    Era::Legacy => results::downgrade(&mut body.fields, &revision),
+                    Era::Modern => make_modern(&mut body.fields, method),
+                }
+                Ok(body)
             }
-            (Era::Modern, Ok(result)) => Ok(as_modern(result, method)),
             (Era::Modern, Err(error)) if error.code == RpcCode::RESOURCE_NOT_FOUND => {
                 Err(RpcError { code: RpcCode::INVALID_PARAMS, ..error })
             }
@@ -194,10 +196,10 @@ impl Client {
         method: &str,
         params: Value,
         outbox: &Outbox,
-    ) -> Result<Value, RpcError> {
+    ) -> Outcome {
         let era = asker.era();
         if (era, method) == (Era::Legacy, method::PING) {
-            return Ok(json!({}));
+            return Ok(json!({}).into());
         }
         let context = self.context()?;
         // A name that was mistyped must not look like a plugin with no tools. One that is removed later has none.
@@ -210,7 +212,10 @@ impl Client {
             Box::pin(self.start_required(&context)).await?;
         }
         if let Some(method) = FORWARDED.into_iter().find(|forwarded| *forwarded == method) {
-            return Forward { client: self, context, asker, outbox, method }.run(params).await;
+            return Forward { client: self, context, asker, outbox, method }
+                .run(params)
+                .await
+                .map(Body::from);
         }
         if let Some(kind) = Kind::ALL.into_iter().find(|kind| kind.list_method() == method) {
             // One page, since many clients ask for no second.
@@ -227,10 +232,10 @@ impl Client {
                     listed,
                 );
             }
-            return Ok(Value::from_iter([(kind.list_key(), context.offer.list(kind, era))]));
+            return Ok(Body::listing(kind, context.offer.list_json(kind, era)));
         }
         let uri = params["uri"].as_str().unwrap_or_default();
-        match (era, method) {
+        let result = match (era, method) {
             (Era::Legacy, method::INITIALIZE) => Ok(introduction(
                 &context,
                 json!({"protocolVersion": asker.revision, "serverInfo": mcp::plugyard()}),
@@ -250,7 +255,8 @@ impl Client {
                 Box::pin(subscriptions::listen(self, context, id, &params["notifications"], outbox)).await
             }
             _ => Err(mcp::method_not_found(method)),
-        }
+        };
+        result.map(Body::from)
     }
 }
 
@@ -286,10 +292,10 @@ fn introduction(context: &Context, mut result: Value) -> Value {
     result
 }
 
-fn as_modern(mut result: Value, method: &str) -> Value {
+fn make_modern(result: &mut Value, method: &str) {
     let is_list = Kind::ALL.iter().any(|kind| kind.list_method() == method);
-    let is_cacheable = (is_list || [method::DISCOVER, method::READ_RESOURCE].contains(&method))
-        && !mcp::needs_input(&result);
+    let is_cacheable =
+        (is_list || [method::DISCOVER, method::READ_RESOURCE].contains(&method)) && !mcp::needs_input(result);
     if let Some(fields) = result.as_object_mut() {
         fields.entry("resultType").or_insert("complete".into());
         if is_cacheable {
@@ -301,5 +307,4 @@ fn as_modern(mut result: Value, method: &str) -> Value {
             meta.insert(meta::SERVER.to_owned(), json!(mcp::plugyard()));
         }
     }
-    result
 }

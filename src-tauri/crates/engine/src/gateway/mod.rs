@@ -1,5 +1,6 @@
 //! The MCP server that AI clients see. It lists from the store, so listing starts no process.
 
+mod answer;
 mod builtin;
 mod calls;
 mod client;

@@ -67,6 +67,8 @@ pub struct Offer {
     /// Every name of every tool, listed or not.
     tool_names: HashMap<String, (Item, Standing)>,
     fingerprints: [OnceLock<String>; 4],
+    /// As JSON, by `Kind` and `Era`: only those that a client has asked for.
+    lists: [[OnceLock<Arc<str>>; 2]; 4],
 }
 
 impl Offer {
@@ -182,8 +184,14 @@ impl Offer {
             .filter(move |item| !is_compact || item.provider.name() == super::RESERVED_NAME)
     }
 
-    pub fn list(&self, kind: Kind, era: Era) -> Vec<Value> {
-        self.listed(kind).map(|item| item.definition(kind, era)).collect()
+    pub fn list_json(&self, kind: Kind, era: Era) -> Arc<str> {
+        self.lists[kind as usize][era as usize].get_or_init(|| self.write_list(kind, era).into()).clone()
+    }
+
+    /// One at a time, since a definition is several times larger as a value than as text.
+    fn write_list(&self, kind: Kind, era: Era) -> String {
+        let texts: Vec<_> = self.listed(kind).map(|item| item.definition(kind, era).to_string()).collect();
+        format!("[{}]", texts.join(","))
     }
 
     /// The names of its plugins that are switched on.
@@ -209,12 +217,7 @@ impl Offer {
     }
 
     pub fn fingerprint(&self, kind: Kind) -> &str {
-        self.fingerprints[kind as usize].get_or_init(|| {
-            // One at a time, since a definition is several times larger as a value than as text.
-            let texts: Vec<_> =
-                self.listed(kind).map(|item| item.definition(kind, Era::Modern).to_string()).collect();
-            sha256(format!("[{}]", texts.join(",")))
-        })
+        self.fingerprints[kind as usize].get_or_init(|| sha256(self.write_list(kind, Era::Modern)))
     }
 
     /// The fingerprint leaves out resources, which are not in a model's prompt.

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde_json::Value;
 use tokio::sync::{Notify, mpsc};
 
+use super::answer::{self, Outcome};
 use crate::mcp::{MAX_MESSAGE_BYTES, RpcCode, RpcError, message};
 
 /// Past this much unread, notices are dropped and new requests wait.
@@ -81,27 +82,26 @@ impl Outbox {
 
     /// Returns whether the client can still get it.
     pub fn send(&self, message: &Value) -> bool {
-        !self.backlog.exceeds(LOST_BYTES) && self.post(message, None)
+        !self.backlog.exceeds(LOST_BYTES) && self.post(message::to_line(message), None)
     }
 
-    pub fn answer(&self, id: Value, mut outcome: Result<Value, RpcError>) {
+    pub fn answer(&self, id: Value, mut outcome: Outcome) {
         if self.backlog.exceeds(LOST_BYTES) {
             let reason = "The answer was dropped, because the client had stopped reading. The call may have taken effect.";
             outcome = Err(RpcError::internal_error(reason, None));
         }
         let code = outcome.as_ref().map(drop).map_err(|error| error.code);
-        self.post(&message::answer(id, outcome), Some(code));
+        self.post(answer::to_line(id, outcome), Some(code));
     }
 
     /// The answers to a batch go back as one.
-    pub fn answer_batch(&self, answers: Vec<Value>) {
+    pub fn answer_batch(&self, answers: Vec<(Value, Outcome)>) {
         if !answers.is_empty() {
-            self.post(&answers.into(), Some(Ok(())));
+            self.post(answer::batch_to_line(answers), Some(Ok(())));
         }
     }
 
-    fn post(&self, message: &Value, answer: Option<Result<(), RpcCode>>) -> bool {
-        let line = message::to_line(message);
+    fn post(&self, line: Vec<u8>, answer: Option<Result<(), RpcCode>>) -> bool {
         self.backlog.bytes.fetch_add(line.len(), Ordering::Relaxed);
         self.letters.send(Letter { counted: line.len(), line, answer, backlog: self.backlog.clone() }).is_ok()
     }

@@ -53,6 +53,16 @@ test("on a desktop", async (t) => {
     await panel.entry(/^spare$/, { checked: true });
   });
 
+  await t.test("a switch that is undone between two redraws is ticked again", async () => {
+    // Each round begins just after a redraw, and so mostly ends before the next.
+    for (let round = 0; round < 5; round++) {
+      await panel.click(/^spare$/);
+      await world.untilState("spare", "disabled");
+      await world.json(["enable", "spare"]);
+      await panel.entry(/^spare$/, { checked: true });
+    }
+  });
+
   await t.test("a plugin that needs the user is listed, and its text stays text", async () => {
     const server = { command: "node", args: ["--version"], env: { KEY: variable("KEY") } };
     const mcpServers = { "<b>_Needy</b>\u202e\nQuit": server };

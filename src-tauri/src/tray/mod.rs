@@ -7,6 +7,7 @@ use std::convert::Infallible;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use plugyard_api::{Connector, Empty, ErrorCode, Event, Language, Result, Switch, methods};
@@ -30,8 +31,10 @@ const FIRST_SCREEN_ALLOWANCE: Duration = Duration::from_secs(1);
 const REST: Duration = Duration::from_millis(300);
 const LOOK_FOR_SERVICE_EVERY: Duration = Duration::from_secs(3);
 
-/// Set when the menu may be wrong although the service has nothing new: a check item flips by itself.
-static REDRAW: Notify = Notify::const_new();
+/// Asks for another look at the service.
+static STALE: Notify = Notify::const_new();
+/// A clicked check item flips by itself, and is wrong if the switch fails or is undone before the next look.
+static FLIPPED: AtomicBool = AtomicBool::new(false);
 
 /// Making it takes up the main thread, through which the page's first calls must pass.
 pub fn start_soon(app: &AppHandle) {
@@ -99,11 +102,12 @@ fn act(app: &AppHandle, action: Option<Action>) {
         Some(Action::Quit) => app.exit(0),
         Some(Action::StartService) => drop(spawn(async move { connector?.client().await })),
         Some(Action::Switch { name, on }) => drop(spawn(async move {
+            FLIPPED.store(true, Ordering::Relaxed);
             let switch =
                 async { connector?.client().await?.call::<methods::SetEnabled>(&Switch { name, on }).await };
-            if switch.await.is_err() {
-                REDRAW.notify_one();
-            }
+            // The redraw shows whether it worked.
+            let _ = switch.await;
+            STALE.notify_one();
         })),
         None => {}
     }
@@ -134,13 +138,12 @@ async fn follow_service(tray: TrayIcon) {
 
 async fn mirror(connector: &Connector, shown: &mut Shown) -> Result<Infallible> {
     let (mut events, mut client) = (connector.events().await?, connector.client().await?);
-    let stale = Notify::new();
     let listen = async {
         loop {
             if let Event::PluginsChanged | Event::AccountsChanged | Event::PreferencesChanged =
                 events.next().await?
             {
-                stale.notify_one();
+                STALE.notify_one();
             }
         }
     };
@@ -150,10 +153,7 @@ async fn mirror(connector: &Connector, shown: &mut Shown) -> Result<Infallible> 
             let plugins = client.call::<methods::ListPlugins>(&Empty {}).await?;
             shown.draw(Status::of(&plugins, language.or(Language::of_system())));
             sleep(REST).await;
-            tokio::select! {
-                () = stale.notified() => {}
-                () = REDRAW.notified() => shown.status = None,
-            }
+            STALE.notified().await;
         }
     };
     tokio::select! {
@@ -170,7 +170,8 @@ struct Shown {
 impl Shown {
     /// Only on a change, since a new menu closes the one that is open.
     fn draw(&mut self, status: Status) {
-        if self.status.as_ref() == Some(&status) {
+        let was_flipped = FLIPPED.swap(false, Ordering::Relaxed);
+        if !was_flipped && self.status.as_ref() == Some(&status) {
             return;
         }
         let app = self.tray.app_handle();

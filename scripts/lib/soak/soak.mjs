@@ -46,9 +46,10 @@ export async function runSoak(options) {
       }
       await runRound(soak, number + 1, plan, calls / rounds);
       await expectNoSpares(soak);
-      if (soak.round.killsService) samples = [];
-      samples.push(measure(await world.servicePid()));
-      onRound?.(findings, samples.at(-1));
+      const sample = measure(await world.servicePid());
+      // A service that began during the round has not warmed up, and is no baseline.
+      samples = soak.round.killsService ? [] : [...samples, sample];
+      onRound?.(findings, sample);
     }
     findings.moment = "at the end";
     findings.growth = judgeGrowth(samples, findings);

@@ -177,9 +177,7 @@ impl Shown {
         let app = self.tray.app_handle();
         let _ = self.tray.set_menu(menu::build(app, &status).ok());
         let _ = self.tray.set_tooltip(Some(status.headline()));
-        if self.status.as_ref().is_some_and(Status::needs_user) != status.needs_user()
-            || self.status.is_none()
-        {
+        if self.status.as_ref().is_some_and(Status::needs_user) != status.needs_user() {
             let _ = self.tray.set_icon(icon::draw(app, status.needs_user()));
         }
         self.status = Some(status);

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use plugyard_api::{Error, ErrorCode, Result, Secret, SettingChanges, Step};
-use plugyard_manifest::{Change, Grants, Plan, Setting, SettingType, Side, Values, diff, nearest};
+use plugyard_manifest::{
+    Change, Grants, Plan, Setting, SettingType, Side, Values, diff, nearest, within_project,
+};
 use semver::Version;
 
 use crate::confinement::widenings;
@@ -189,7 +191,7 @@ fn find_setting<'a>(plan: &'a Plan, key: &str) -> Result<&'a Setting> {
 fn normalized(engine: &Engine, request: &Request, setting: &Setting, mut values: Vec<String>) -> Vec<String> {
     values.retain(|value| !value.is_empty());
     if setting.is_path() {
-        for value in &mut values {
+        for value in values.iter_mut().filter(|value| within_project(value).is_none()) {
             let path = request.absolute_path(value, &engine.user_home);
             *value = real_path(&path).unwrap_or(path).to_string_lossy().into_owned();
         }
@@ -200,6 +202,7 @@ fn normalized(engine: &Engine, request: &Request, setting: &Setting, mut values:
 pub fn check_path(setting: &Setting, value: &str) -> Result<()> {
     let path = Path::new(value);
     let kind = match setting.kind {
+        _ if within_project(value).is_some() => return Ok(()),
         SettingType::Directory if !path.is_dir() => "folder",
         SettingType::File if !path.is_file() => "file",
         _ => return Ok(()),

@@ -17,6 +17,7 @@ mod permission;
 mod plan;
 mod problem;
 mod program;
+mod project;
 mod read;
 mod settings;
 mod signature;
@@ -35,6 +36,7 @@ pub use package_command::{Ecosystem, PackageCommand, nearest_semver, normalize_p
 pub use permission::{Permission, newly_granted};
 pub use plan::*;
 pub use problem::{Problem, ProblemKind};
+pub use project::{PROJECT, in_project, within_project};
 pub use read::{MANIFEST_FILE_NAMES, MAX_MANIFEST_BYTES, ReadManifest, decode, read_manifest};
 pub use settings::{Setting, SettingType, Values};
 pub use signature::{

@@ -237,12 +237,17 @@ impl Platform {
 #[serde(default)]
 pub struct Server {
     pub transport: Transport,
-    /// The program, for `stdio`. No shell is involved. `npx` and `uvx` are resolved to a pinned install.
+    /// The program. No shell is involved. `npx` and `uvx` are resolved to a pinned install. With `http` or `sse`,
+    /// it is a program that serves `url` on this computer.
     pub command: Option<String>,
     #[schemars(with = "Vec<Scalar>")]
     pub args: Vec<String>,
     #[schemars(with = "BTreeMap<String, Scalar>")]
     pub env: BTreeMap<String, String>,
+    /// Variables that it gets from its AI client, where the client has them set.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pass_env: Vec<String>,
+    /// The working folder. `${CLIENT_PROJECT}` is the project that the AI client has open.
     pub cwd: Option<String>,
     /// The endpoint, for `http`, `sse` and `websocket`.
     pub url: Option<String>,

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::hosts::HostPattern;
+use crate::{in_project, within_project};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
@@ -16,16 +17,21 @@ pub enum Permission {
     Network(String),
     /// A name that may lead to a private address, such as one behind a VPN.
     PrivateNetwork(String),
-    /// A file or folder to read: an absolute path, or one that starts with `~`.
+    /// A file or folder to read: an absolute path, or one that starts with `~` or `${CLIENT_PROJECT}`.
     Read(String),
     /// A file or folder to read and change.
     Write(String),
+    /// A loopback port on which programs of this computer can reach it, or `*` for any that it opens.
+    Listen(#[schemars(with = "crate::model::Scalar")] String),
 }
 
 impl Permission {
     pub fn target(&self) -> &str {
-        let (Self::Network(target) | Self::PrivateNetwork(target) | Self::Read(target) | Self::Write(target)) =
-            self;
+        let (Self::Network(target)
+        | Self::PrivateNetwork(target)
+        | Self::Read(target)
+        | Self::Write(target)
+        | Self::Listen(target)) = self;
         target
     }
 
@@ -35,6 +41,7 @@ impl Permission {
             Self::PrivateNetwork(_) => Self::PrivateNetwork(target),
             Self::Read(_) => Self::Read(target),
             Self::Write(_) => Self::Write(target),
+            Self::Listen(_) => Self::Listen(target),
         }
     }
 
@@ -51,17 +58,43 @@ impl Permission {
                 )),
             },
             Self::Read(path) | Self::Write(path) => {
-                let rooted = path == "~" || path.starts_with("~/") || is_absolute(path);
+                let rooted =
+                    path == "~" || path.starts_with("~/") || is_absolute(path) || self.is_in_project();
                 if rooted && !path.split(['/', '\\']).any(|part| part == "..") {
                     return Ok(());
                 }
                 Err(format!("`{path}` must be an absolute path or start with `~/`, and hold no `..`"))
             }
+            Self::Listen(port) if port == "*" || port.parse::<u16>().is_ok_and(|port| port > 0) => Ok(()),
+            Self::Listen(port) => Err(format!("`{port}` is not a port; write a number up to 65535, or `*`")),
         }
     }
 
-    /// The path that this grants, with `~` written out.
+    /// Whether it is for the client's project, or for something in it.
+    pub fn is_in_project(&self) -> bool {
+        matches!(self, Self::Read(path) | Self::Write(path) if within_project(path).is_some())
+    }
+
+    /// What it is for a client that has `project` open. Without a project, one that rests on it grants nothing.
+    pub fn for_project(self, project: Option<&Path>) -> Option<Self> {
+        if self.is_in_project() {
+            Some(self.with_target(in_project(self.target(), project?)))
+        } else {
+            Some(self)
+        }
+    }
+
+    /// Whether it lets programs of this computer connect to `port`.
+    pub fn opens_port(&self, port: u16) -> bool {
+        matches!(self, Self::Listen(open) if open == "*" || open.parse() == Ok(port))
+    }
+
+    /// The path that this grants, with `~` written out. One in the client's project has no path yet.
     pub fn path(&self, user_home: &Path) -> Option<std::path::PathBuf> {
+        self.spelled_path(user_home).filter(|_| !self.is_in_project())
+    }
+
+    fn spelled_path(&self, user_home: &Path) -> Option<std::path::PathBuf> {
         let (Self::Read(path) | Self::Write(path)) = self else { return None };
         let path = Path::new(path);
         Some(path.strip_prefix("~").map_or_else(|_| path.to_owned(), |rest| user_home.join(rest)))
@@ -75,6 +108,7 @@ impl Permission {
     /// Revoking a host takes it however it was granted. Revoking a write leaves a separate read alone.
     pub(crate) fn is_revoked_by(&self, unwanted: &Self, user_home: &Path) -> bool {
         match (self, unwanted) {
+            (Self::Listen(_), _) | (_, Self::Listen(_)) => unwanted.covers(self, user_home),
             (Self::Read(_), Self::Write(_)) => false,
             (held, unwanted) => {
                 held.with_target(unwanted.target().to_owned()).covers(held, user_home)
@@ -91,9 +125,12 @@ impl Permission {
                 .host_pattern()
                 .zip(other.host_pattern())
                 .is_some_and(|(held, wanted)| held.covers(&wanted)),
-            _ => self.path(user_home).zip(other.path(user_home)).is_some_and(|(held, wanted)| {
-                wanted.starts_with(held) && !wanted.components().any(|part| part == Component::ParentDir)
-            }),
+            (Self::Listen(held), Self::Listen(_)) => held == "*",
+            _ => self.spelled_path(user_home).zip(other.spelled_path(user_home)).is_some_and(
+                |(held, wanted)| {
+                    wanted.starts_with(held) && !wanted.components().any(|part| part == Component::ParentDir)
+                },
+            ),
         }
     }
 }
@@ -104,9 +141,21 @@ impl fmt::Display for Permission {
             Self::Network(host) if host == "*" => write!(formatter, "Connect to any public host"),
             Self::Network(host) => write!(formatter, "Connect to {host}"),
             Self::PrivateNetwork(host) => write!(formatter, "Connect to {host}, also on a private network"),
-            Self::Read(path) => write!(formatter, "Read {path}"),
-            Self::Write(path) => write!(formatter, "Read and change {path}"),
+            Self::Read(path) => write!(formatter, "Read {}", place(path)),
+            Self::Write(path) => write!(formatter, "Read and change {}", place(path)),
+            Self::Listen(port) if port == "*" => {
+                write!(formatter, "Accept connections from this computer on any port")
+            }
+            Self::Listen(port) => write!(formatter, "Accept connections from this computer on port {port}"),
         }
+    }
+}
+
+fn place(path: &str) -> String {
+    match within_project(path) {
+        Some("") => "the project that your AI client has open".to_owned(),
+        Some(part) => format!("{part} in the project that your AI client has open"),
+        None => path.to_owned(),
     }
 }
 
@@ -143,6 +192,8 @@ mod tests {
         assert!(grows(Network("*.example.com".into()), Network("badexample.com".into())));
         assert!(grows(Network("example.com".into()), Network("example.com:22".into())));
         assert!(grows(Network("*".into()), Network("localhost:5432".into())));
+        assert!(grows(Write("/".into()), Read(crate::PROJECT.into())));
+        assert!(grows(Network("*".into()), Permission::Listen("80".into())));
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 pub(crate) const PLUGIN_ROOT: &str = "PLUGIN_ROOT";
 pub(crate) const PLUGIN_DATA: &str = "PLUGIN_DATA";
+pub(crate) const CLIENT_PROJECT: &str = "CLIENT_PROJECT";
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Part<'a> {
@@ -24,7 +25,7 @@ pub fn escape(text: &str) -> String {
 
 /// Plugyard sets these itself, so no setting or variable may take their names.
 pub(crate) fn is_reserved(name: &str) -> bool {
-    name == PLUGIN_ROOT || name == PLUGIN_DATA
+    [PLUGIN_ROOT, PLUGIN_DATA, CLIENT_PROJECT].contains(&name)
 }
 
 pub(crate) fn is_variable_name(name: &str) -> bool {

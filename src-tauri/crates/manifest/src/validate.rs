@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::template::{self, PLUGIN_ROOT, is_reserved};
+use crate::template::{self, CLIENT_PROJECT, PLUGIN_ROOT, is_reserved};
 use crate::{
     ContainerCommand, MANIFEST_VERSION, Manifest, PackageCommand, PublicKey, Server, SettingType, Transport,
 };
@@ -62,13 +62,26 @@ fn fault(path: impl Into<String>, message: impl Into<String>) -> Result<(), Faul
 
 fn validate_server(server: &Server) -> Result<(), Fault> {
     if server.transport != Transport::Stdio {
-        return match &server.url {
-            _ if server.command.is_some() => fault("server.command", "only a stdio server has a `command`"),
-            None => fault("server", "a remote server needs a `url`"),
-            Some(url) => validate_url(url, server.transport).or_else(|message| fault("server.url", message)),
-        };
-    }
-    if server.url.is_some() {
+        let Some(url) = &server.url else { return fault("server", "a remote server needs a `url`") };
+        validate_url(url, server.transport).or_else(|message| fault("server.url", message))?;
+        let is_local =
+            ["localhost", "127.0.0.1"].iter().any(|host| url.starts_with(&format!("http://{host}:")));
+        match &server.command {
+            None if template::uses(url, CLIENT_PROJECT)
+                || server.headers.values().any(|text| template::uses(text, CLIENT_PROJECT)) =>
+            {
+                return fault("server", "a remote server cannot use `${CLIENT_PROJECT}`");
+            }
+            None => return Ok(()),
+            Some(_) if is_local => {}
+            Some(_) => {
+                return fault(
+                    "server.command",
+                    "only a stdio server, or one at `http://localhost:PORT`, has a `command`",
+                );
+            }
+        }
+    } else if server.url.is_some() {
         return fault("server.url", "a server with a `url` needs `transport: http`, `sse` or `websocket`");
     }
     let Some(command) = server.command.as_deref().filter(|command| !command.trim().is_empty()) else {
@@ -86,8 +99,11 @@ fn validate_server(server: &Server) -> Result<(), Fault> {
             "`command` is the program alone, as no shell splits it; move the rest to `args`",
         );
     }
-    if let Some(name) =
-        server.env.keys().find(|name| name.is_empty() || name.contains(['=', '\0']) || is_reserved(name))
+    if let Some(name) = server
+        .env
+        .keys()
+        .chain(&server.pass_env)
+        .find(|name| name.is_empty() || name.contains(['=', '\0']) || is_reserved(name))
     {
         return fault(
             format!("server.env.{name}"),
@@ -190,7 +206,7 @@ fn validate_permissions(manifest: &Manifest) -> Result<(), Fault> {
                 format!("a permission cannot rest on the secret `{secret}`: it could not be shown"),
             );
         }
-        if names.is_empty() {
+        if names.iter().all(|name| *name == CLIENT_PROJECT) {
             permission.check().or_else(|message| fault(path, message))?;
         }
     }

@@ -135,6 +135,7 @@ impl Planner<'_> {
             root_folder: text(&bundle.linked.clone().unwrap_or_else(|| install_folder.join(FILES_FOLDER))),
             data_folder: text(&self.engine.home.data_folder(&name)),
             install_folder: text(&install_folder),
+            saves_beside_code: Vec::new(),
             notes: notes(bundle, candidate.preset.as_ref()),
             code: program.code,
             manifest,

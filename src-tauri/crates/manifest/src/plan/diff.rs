@@ -48,7 +48,7 @@ impl ChangeKind {
     fn of(right: &Permission) -> Self {
         match right {
             Permission::Read(_) | Permission::Write(_) => Self::Folder,
-            Permission::Network(_) | Permission::PrivateNetwork(_) => Self::Host,
+            Permission::Network(_) | Permission::PrivateNetwork(_) | Permission::Listen(_) => Self::Host,
         }
     }
 }
@@ -128,6 +128,8 @@ pub fn diff(old: Side<'_>, new: Side<'_>, user_home: &Path) -> Vec<Change> {
         "the secret",
         [secrets(old.plan).map(renamed).collect(), secrets(new.plan).collect()],
     );
+    let passed = |plan: &Plan| plan.manifest.server.pass_env.iter().cloned().collect();
+    changes.compare_sets(ChangeKind::Secret, "your variable", plans.map(passed));
     changes.compare_sets(ChangeKind::Scope, "a sign-in with", plans.map(sign_in));
 
     // In a sandbox a new command can do no more than new code could. A container's command is its rights.

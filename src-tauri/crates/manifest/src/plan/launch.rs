@@ -1,14 +1,18 @@
 //! Fills a plan's placeholders. The review and the launcher both call this, so they cannot disagree.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Code, Plan};
 use crate::container::mount_permission;
-use crate::template::{self, PLUGIN_DATA, PLUGIN_ROOT};
-use crate::{Ecosystem, Grants, PackageCommand, Permission, Setting, Transport, Values};
+use crate::template::{self, CLIENT_PROJECT, PLUGIN_DATA, PLUGIN_ROOT};
+use crate::{
+    Ecosystem, Grants, PROJECT, PackageCommand, Permission, Setting, Transport, Values, in_project,
+    within_project,
+};
 
 /// What is started or contacted.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -24,6 +28,36 @@ pub enum Launch {
 pub struct LaunchTemplate(pub Launch);
 
 impl Plan {
+    /// What runs for a client that has `project` open.
+    pub fn launch_in(&self, values: &Values, project: &Path) -> Launch {
+        let mut values = values.clone();
+        for setting in self.manifest.config.iter().filter(|setting| !setting.secret) {
+            let placed =
+                self.lookup(&setting.name, &values).iter().map(|value| in_project(value, project)).collect();
+            values.insert(setting.name.clone(), placed);
+        }
+        values
+            .entry(CLIENT_PROJECT.to_owned())
+            .or_insert_with(|| vec![project.to_string_lossy().into_owned()]);
+        self.launch(&values)
+    }
+
+    /// Whether what it runs, or may touch, differs from project to project.
+    pub fn uses_project(&self, values: &Values) -> bool {
+        let in_settings = self.manifest.config.iter().any(|setting| {
+            let given = values.get(&setting.name).filter(|given| !given.is_empty());
+            given.unwrap_or(&setting.default).iter().any(|value| within_project(value).is_some())
+        });
+        let server = &self.manifest.server;
+        let permissions = self.manifest.permissions.iter().map(Permission::target);
+        let texts = server.args.iter().chain(server.env.values()).chain(&server.cwd).map(String::as_str);
+        in_settings
+            || texts
+                .chain(permissions)
+                .any(|text| text.contains(PROJECT) && template::uses(text, CLIENT_PROJECT))
+    }
+
+    /// `${CLIENT_PROJECT}` stays as it is written.
     pub fn launch(&self, values: &Values) -> Launch {
         let lookup = |name: &str| self.lookup(name, values);
         let expand_map = |map: &BTreeMap<String, String>| -> BTreeMap<_, _> {
@@ -52,6 +86,14 @@ impl Plan {
                 headers: expand_map(headers),
             },
         }
+    }
+
+    /// Where its program serves MCP on this computer, if that is not on its standard streams.
+    pub fn local_url(&self, values: &Values) -> Option<url::Url> {
+        let url = self.manifest.server.url.as_ref().filter(|_| self.manifest.server.command.is_some())?;
+        url::Url::parse(&template::expand(url, &|name| self.lookup(name, values)))
+            .ok()
+            .filter(crate::is_loopback)
     }
 
     /// The rights that `values` give. A permission that rests on an unset setting grants nothing.
@@ -156,6 +198,9 @@ impl Plan {
         match name {
             PLUGIN_ROOT => vec![self.root_folder.clone()],
             PLUGIN_DATA => vec![self.data_folder.clone()],
+            CLIENT_PROJECT if self.manifest.setting(name).is_none() => {
+                values.get(name).cloned().unwrap_or_else(|| vec![PROJECT.to_owned()])
+            }
             _ => {
                 let Some(setting) = self.manifest.setting(name) else { return Vec::new() };
                 values.get(name).filter(|given| !given.is_empty()).unwrap_or(&setting.default).clone()

@@ -43,6 +43,9 @@ pub struct Plan {
     pub root_folder: String,
     /// `${PLUGIN_DATA}`
     pub data_folder: String,
+    /// Folders below `install_folder` in which it may make new files. Those are kept in its data.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub saves_beside_code: Vec<String>,
     /// What reading and resolving the source found, beyond what the plan itself shows.
     pub notes: Vec<Warning>,
 }

@@ -267,7 +267,7 @@ fn encryption_warning(url: &str) -> Option<Warning> {
 fn permission_warning(permission: &Permission, user_home: &Path) -> Option<Warning> {
     let target = permission.target();
     let Some(path) = permission.path(user_home) else {
-        let any_host = target == "*" || target.starts_with("*:");
+        let any_host = permission.host_pattern().is_some_and(|hosts| hosts.is_any_host());
         return any_host.then(|| Warning::new(WarningCode::AnyHost, "It may connect to any public host."));
     };
     if user_home.starts_with(&path) {

@@ -5,6 +5,7 @@ mod image;
 mod locations;
 mod npm;
 mod npm_lock;
+mod own_code;
 mod python;
 mod runtime;
 mod toolbox;
@@ -15,6 +16,7 @@ pub use image::pin_image;
 pub use locations::folders_of;
 pub use npm::has_node_shebang;
 pub use npm_lock::Lock as NpmLock;
+pub use own_code::OwnCode;
 use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_manifest::{Code, Ecosystem, InstallScript, Package, PackageCommand, Plan, Requires, sha256};
 pub use python::Lock as PythonLock;
@@ -48,6 +50,8 @@ pub struct Wanted<'a> {
     /// Packages whose source build the user has approved.
     pub approved_builds: &'a [String],
     pub offline: bool,
+    /// False for a built-in plugin, whose package is known, so that its review need not download it.
+    pub reads_code: bool,
 }
 
 pub enum Resolution {
@@ -64,6 +68,7 @@ pub struct Pinned {
     pub install_scripts: Vec<InstallScript>,
     pub source_builds: Vec<String>,
     pub recipe: Recipe,
+    pub own_code: OwnCode,
 }
 
 /// All that is needed to install the same thing later.

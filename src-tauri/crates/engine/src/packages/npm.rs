@@ -11,7 +11,7 @@ use tokio::process::Command;
 use super::build_sandbox::Build;
 use super::npm_lock::{Lock, package_name};
 use super::toolbox::Output;
-use super::{Pinned, Recipe, Resolution, Runtime, RuntimeKind, Toolbox, Wanted, write_anew};
+use super::{Pinned, Recipe, Resolution, Runtime, RuntimeKind, Toolbox, Wanted, own_code, write_anew};
 use crate::environment::join_path;
 
 pub const LOCK_FILE: &str = "package-lock.json";
@@ -54,8 +54,11 @@ pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution>
     if must_look && wanted.offline {
         return Ok(Resolution::Offline);
     }
+    let (own_folder, task) = (format!("node_modules/{}", command.name), format!("download {}", command.spec));
     if must_look {
-        project.unpack(&text, &format!("download {}", command.spec)).await?;
+        project.unpack(&text, &task).await?;
+    } else if wanted.reads_code && !wanted.offline {
+        project.unpack(&Lock::only(&text, &own_folder)?, &task).await?;
     }
     Ok(Resolution::Pinned(Box::new(Pinned {
         version: locked.version.clone(),
@@ -63,6 +66,7 @@ pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution>
         dependencies: lock.installed().count().saturating_sub(1) as u32,
         install_scripts: project.install_scripts(&lock),
         source_builds,
+        own_code: own_code::read(&folder.join(&own_folder), &own_folder).await,
         recipe: Recipe {
             interpreted: is_javascript || has_node_shebang(&project.folder.join(&entry)),
             entry: entry.split('/').collect(),

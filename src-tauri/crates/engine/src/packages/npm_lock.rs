@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_manifest::{PackageCommand, VersionRange};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 #[derive(Deserialize)]
 pub struct Lock {
@@ -81,6 +81,16 @@ impl Lock {
     /// What the project itself asks for. `npm ci` wants the same in `package.json`.
     pub fn root_dependencies(&self) -> BTreeMap<String, String> {
         self.packages.get("").map(|root| root.dependencies.clone()).unwrap_or_default()
+    }
+
+    /// The lock `text` with nothing but the package in `folder`, to unpack that without its dependencies.
+    pub fn only(text: &str, folder: &str) -> Result<String> {
+        let lock: Value = serde_json::from_str(text)?;
+        let mut kept = lock["packages"][folder].as_object().cloned().unwrap_or_default();
+        kept.retain(|key, _| ["name", "version", "resolved", "integrity"].contains(&key.as_str()));
+        let name = package_name(folder);
+        let root = json!({"dependencies": {name: lock["packages"][""]["dependencies"][name]}});
+        Ok(json!({"lockfileVersion": 3, "packages": {"": root, folder: kept}}).to_string())
     }
 
     /// npm builds these when it installs them.

@@ -10,7 +10,7 @@ use plugyard_manifest::{
 
 use super::planner::{Choices, Planner, text};
 use crate::packages::{
-    self, Pinned, Recipe, Resolution, RuntimeKind, Toolbox, Wanted, folders_of, lock_file_name,
+    self, OwnCode, Pinned, Recipe, Resolution, RuntimeKind, Toolbox, Wanted, folders_of, lock_file_name,
 };
 use crate::source::{Bundle, NO_VERSION, Source};
 
@@ -21,6 +21,15 @@ pub struct Program {
     pub code: Code,
     pub start: Start,
     pub runtime_folders: Vec<PathBuf>,
+    /// The source files of the package that it runs. Empty for other code, a built-in plugin and an offline review.
+    #[allow(dead_code)]
+    pub own_code: OwnCode,
+}
+
+impl Program {
+    fn new(code: Code, start: Start) -> Self {
+        Self { code, start, runtime_folders: Vec::new(), own_code: OwnCode::new() }
+    }
 }
 
 pub enum Start {
@@ -60,11 +69,9 @@ impl Planner<'_> {
                     ..
                 }),
                 Some(declared),
-            ) if self.offline && bundle.is_foreign => Ok(Program {
-                code: Code::Unavailable { reason: message },
-                start: Start::Command(declared.clone()),
-                runtime_folders: Vec::new(),
-            }),
+            ) if self.offline && bundle.is_foreign => {
+                Ok(Program::new(Code::Unavailable { reason: message }, Start::Command(declared.clone())))
+            }
             (found, _) => found,
         }
     }
@@ -77,7 +84,7 @@ impl Planner<'_> {
         manifest: &mut Manifest,
     ) -> Result<Program> {
         let Some(declared) = manifest.server.command.clone() else {
-            return Ok(Program { code: Code::Remote, start: Start::Remote, runtime_folders: Vec::new() });
+            return Ok(Program::new(Code::Remote, Start::Remote));
         };
         let tools = Toolbox::new(self.engine, self.request).await?;
         if let Some(command) = ContainerCommand::from_server(&manifest.server).map_err(Error::internal)? {
@@ -108,7 +115,7 @@ impl Planner<'_> {
             manifest.permissions.extend(script.filter(|_| {
                 manifest.server.mode == plugyard_manifest::RequestedMode::Confined && !bundle.is_foreign
             }));
-            return Ok(Program { code, start: Start::Command(program), runtime_folders });
+            return Ok(Program { runtime_folders, ..Program::new(code, Start::Command(program)) });
         };
         if let (Some(folder), true) = (&bundle.linked, bundle.is_foreign) {
             manifest.permissions.push(Permission::Read(escape(&text(folder))));
@@ -135,6 +142,7 @@ impl Planner<'_> {
             shipped_lock: shipped_lock.or(given_lock.as_deref().map(str::as_bytes)),
             approved_builds: &choices.approved_builds,
             offline: self.offline,
+            reads_code: !matches!(source, Source::Catalog(_)),
         };
         let (ecosystem, spec) = (command.ecosystem, command.spec.clone());
         let code = match packages::resolve(&tools, &wanted).await? {
@@ -153,7 +161,7 @@ impl Planner<'_> {
                 return Ok(pinned_program(command, *pinned, shipped_lock.is_some(), choices.allow_scripts));
             }
         };
-        Ok(Program { code, start: Start::Command(declared), runtime_folders: Vec::new() })
+        Ok(Program::new(code, Start::Command(declared)))
     }
 
     async fn container(
@@ -174,7 +182,7 @@ impl Planner<'_> {
         };
         let argv = [vec![escape(&text(&program))], command.pinned_args(&escape(&image), name)].concat();
         let code = Code::Container { image, pinned, mounts: command.mounts() };
-        Ok(Program { code, start: Start::Whole(argv), runtime_folders: Vec::new() })
+        Ok(Program::new(code, Start::Whole(argv)))
     }
 }
 
@@ -197,6 +205,7 @@ fn pinned_program(
             source_builds: pinned.source_builds,
         }),
         runtime_folders: pinned.recipe.runtime.folders.clone(),
+        own_code: pinned.own_code,
         start: Start::Package { recipe: pinned.recipe, args: command.args },
     }
 }

@@ -96,7 +96,7 @@ impl<'a> Installer<'a> {
         pip
     }
 
-    async fn create_venv(&self) -> Result<()> {
+    pub async fn create_venv(&self) -> Result<()> {
         let mut command;
         if let Some(uv) = &self.uv {
             command = self.tools.command(uv);

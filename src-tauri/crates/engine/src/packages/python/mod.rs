@@ -10,7 +10,7 @@ use plugyard_manifest::{Package, PackageCommand, VersionRange, normalize_pypi_na
 
 use self::installer::{Installer, Resolved};
 pub use self::lock::Lock;
-use super::{Pinned, Recipe, Resolution, RuntimeKind, Toolbox, Wanted, no_such_program};
+use super::{Pinned, Recipe, Resolution, Runtime, RuntimeKind, Toolbox, Wanted, no_such_program, own_code};
 
 pub const LOCK_FILE: &str = "requirements.txt";
 const VENV: &str = "venv";
@@ -33,13 +33,16 @@ pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution>
         },
     };
     let version = lock.version_of(command)?.to_owned();
+    let unpacked = folder.join("unpacked");
+    if command.program.is_none() || (wanted.reads_code && !wanted.offline) {
+        if wanted.shipped_lock.is_some() {
+            installer.create_venv().await?;
+        }
+        installer.unpack(&lock.only(&command.name), &unpacked).await?;
+    }
     let (program, description) = match &command.program {
         Some(program) => (program.clone(), None),
-        None => {
-            let unpacked = folder.join("unpacked");
-            installer.unpack(&lock.only(&command.name), &unpacked).await?;
-            (choose_program(command, &unpacked)?, metadata_field(&unpacked, "Summary: "))
-        }
+        None => (choose_program(command, &unpacked)?, metadata_field(&unpacked, "Summary: ")),
     };
     Ok(Resolution::Pinned(Box::new(Pinned {
         version,
@@ -47,6 +50,7 @@ pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution>
         dependencies: lock.package_count().saturating_sub(1) as u32,
         install_scripts: Vec::new(),
         source_builds: wanted.approved_builds.to_vec(),
+        own_code: own_code::read(&unpacked, &site_packages(&python)).await,
         recipe: Recipe {
             lock: lock.to_string(),
             entry: program_in(Path::new(VENV), &program),
@@ -61,6 +65,14 @@ pub async fn install(tools: &Toolbox, package: &Package, recipe: &Recipe, folder
     let lock_file = folder.join(LOCK_FILE);
     fs_err::write(&lock_file, &recipe.lock)?;
     installer.install(&lock_file, &package.name).await
+}
+
+/// Where packages are installed, below the install folder.
+fn site_packages(python: &Runtime) -> String {
+    if cfg!(windows) {
+        return format!("{VENV}/Lib/site-packages");
+    }
+    format!("{VENV}/lib/python{}.{}/site-packages", python.version.major, python.version.minor)
 }
 
 fn program_in(venv: &Path, name: &str) -> PathBuf {

@@ -67,7 +67,7 @@ test("the lists", async (t) => {
       assert.deepEqual(await snapshot(), first, String(happen));
     }
     await assertTold([0, 0, 0]);
-    assert.equal((await legacy.error("tools/call", { name: "zebra__unapproved" })).code, -32602);
+    assert.match(await legacy.failure("zebra__unapproved"), /waits for approval/);
   });
 
   await t.test("change with a tool's switch, as do the fingerprint and the cost", async () => {

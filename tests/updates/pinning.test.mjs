@@ -66,7 +66,8 @@ test("a server that comes back from a restart with other texts", async (t) => {
 
   await t.test("is offered as it was approved, and a tool with the same schema works", async () => {
     assert.equal(await call(client, "search"), "called search");
-    await assert.rejects(call(client, "upload"), { code: -32602 });
+    assert.match(await call(client, "upload"), /new tool `upload`, which waits for approval/);
+    assert.deepEqual(peer.callsOf("upload"), []);
     await assert.rejects(client.getPrompt({ name: "peer__NOVEL" }));
     assert.equal(await offered(world), before);
     assert.doesNotMatch(JSON.stringify(await client.listTools()), /NOVEL/);

@@ -96,6 +96,7 @@ impl Provider for BuiltIn {
             let said = match (params["name"].as_str().unwrap_or_default(), tool) {
                 (STATUS, _) => status(context),
                 (SEARCH, _) => search(context, arguments["query"].as_str().unwrap_or_default()),
+                (DESCRIBE, Some((tool, Standing::Waiting))) => return Err(calls::waiting(tool)),
                 (DESCRIBE, Some((tool, _))) => tool.definition(Kind::Tool, Era::Modern).to_string(),
                 (CALL, Some(_)) => {
                     params["name"] = name.into();

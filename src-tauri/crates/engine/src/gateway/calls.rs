@@ -12,6 +12,7 @@ use super::results;
 use crate::activity::{CallDetails, Entry};
 use crate::engine::Engine;
 use crate::mcp::{self, Kind, RpcError, message, method};
+use crate::pinning;
 use crate::session::{Call, CallError};
 
 const MAX_RECORDED_ARGUMENT_BYTES: usize = 16 * 1024;
@@ -48,6 +49,7 @@ pub async fn call_tool(context: &Context, params: Value, call: Call) -> Result<V
     let name = params["name"].as_str().unwrap_or_default().to_owned();
     let (tool, standing) = match context.offer.tool(&name) {
         Some((tool, standing @ (Standing::Current | Standing::Deprecated))) => (tool, *standing),
+        Some((tool, Standing::Waiting)) => return Err(waiting(tool)),
         hidden => {
             let plugin = hidden.map(|(tool, _)| tool.provider.name());
             let refusal = format!("Refused a call of `{name}`, which this client is not offered.");
@@ -72,6 +74,15 @@ pub async fn call_tool(context: &Context, params: Value, call: Call) -> Result<V
         }
     }
     Ok(result)
+}
+
+pub fn waiting(tool: &Item) -> CallError {
+    CallError::Unavailable(pinning::withheld(
+        tool.provider.name(),
+        tool.provider.listing(),
+        Kind::Tool,
+        &tool.own,
+    ))
 }
 
 pub async fn call_found_tool(

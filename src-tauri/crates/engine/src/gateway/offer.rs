@@ -52,6 +52,8 @@ pub enum Standing {
     Deprecated,
     /// Switched off, or left out by the profile.
     Hidden,
+    /// New, and not approved yet.
+    Waiting,
 }
 
 #[derive(Default)]
@@ -124,6 +126,13 @@ impl Offer {
                 self.tool_names
                     .entry(name)
                     .or_insert((item, if is_shown { standing } else { Standing::Hidden }));
+            }
+        }
+        for tool in plugin.listing.pending.iter().flat_map(|pending| pending.of(Kind::Tool)) {
+            if self.admits(plugin.name(), tool) {
+                let name = tool.identity(Kind::Tool);
+                let item = self.item(&provider, Kind::Tool, name, name);
+                self.tool_names.entry(item.offered.clone()).or_insert((item, Standing::Waiting));
             }
         }
         if !plugin.enabled {

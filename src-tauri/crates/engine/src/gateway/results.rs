@@ -75,6 +75,7 @@ pub fn downgrade(result: &mut Value, revision: &Revision) {
 pub fn explain(error: &Error) -> String {
     let remedy = match error.code {
         ErrorCode::NeedsSignIn => "The user can reconnect it under Accounts in Plugyard.",
+        ErrorCode::ToolChanged => "The user can approve that in Plugyard, and it can then be called.",
         ErrorCode::Disabled => "The user can switch it on in Plugyard.",
         ErrorCode::NeedsSetup => "The user can correct its settings in Plugyard.",
         ErrorCode::Unauthorized => "The user can check its settings or its account in Plugyard.",

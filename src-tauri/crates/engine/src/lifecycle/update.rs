@@ -137,7 +137,8 @@ async fn try_on_a_copy(
                 [&on_a_copy, &*next].map(|plugin| serde_json::json!(plugin.plan.data_folder).to_string());
             let text =
                 serde_json::to_string(&listing?)?.replace(copy.trim_matches('"'), real.trim_matches('"'));
-            next.listing = Arc::new(serde_json::from_str(&text)?);
+            next.listing =
+                Arc::new(serde_json::from_str::<crate::mcp::Listing>(&text)?.in_order_of(&old.listing));
             let has_baseline = old.listing.revision.is_some();
             Ok((
                 if has_baseline {

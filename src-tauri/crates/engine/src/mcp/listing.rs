@@ -103,9 +103,12 @@ pub struct Listing {
     resources: Vec<Definition>,
     templates: Vec<Definition>,
     pub dropped: Vec<Dropped>,
-    /// What it last listed, if its tools, prompts or instructions differ from these. No client sees that.
+    /// What an approval would make of these, if a tool, a prompt or the instructions are new. No client sees that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pending: Option<Box<Listing>>,
+    /// Fingerprints of approved definitions that later ones have replaced. Another process may still list those.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) earlier: Vec<String>,
 }
 
 impl Listing {
@@ -133,53 +136,7 @@ impl Listing {
             .map(|index| &list[index])
     }
 
-    /// Takes in the `kinds` that the plugin has just listed. Unless it `follows`, what is pinned only waits.
-    pub fn observe(&mut self, seen: &Self, kinds: &[Kind], follows: bool) {
-        self.revision.clone_from(&seen.revision);
-        self.has_completions = seen.has_completions;
-        self.has_resources |= seen.has_resources;
-        let (pinned, data): (Vec<_>, Vec<_>) = kinds.iter().partition(|kind| Kind::PINNED.contains(kind));
-        data.into_iter().for_each(|kind| self.copy(seen, kind));
-        if pinned.is_empty() {
-            return;
-        }
-        let mut next = Self { instructions: seen.instructions.clone(), ..Self::default() };
-        pinned.into_iter().for_each(|kind| next.copy(seen, kind));
-        let differs = next.instructions != self.instructions
-            || Kind::PINNED.iter().any(|kind| next.of(*kind) != self.of(*kind));
-        self.pending = (differs || follows).then(|| Box::new(next));
-        if follows {
-            self.approve_pending();
-        }
-    }
-
-    /// After the user's own change of settings or account. A change that was waiting is not approved by that.
-    pub fn taken_again(&self, seen: Self) -> Self {
-        if self.pending.is_none() {
-            return seen;
-        }
-        let mut kept = self.clone();
-        kept.observe(&seen, &Kind::ALL, false);
-        kept
-    }
-
-    pub fn approve_pending(&mut self) {
-        if let Some(pending) = self.pending.take() {
-            Kind::PINNED.into_iter().for_each(|kind| self.copy(&pending, kind));
-            self.instructions = pending.instructions;
-        }
-    }
-
-    /// Its approved definition no longer says how to call it.
-    pub fn is_withheld(&self, kind: Kind, name: &str) -> bool {
-        let both =
-            self.pending.as_ref().and_then(|pending| pending.find(kind, name)).zip(self.find(kind, name));
-        both.is_some_and(|(new, approved)| {
-            new != approved && is_called_differently(&approved.value(), &new.value())
-        })
-    }
-
-    fn copy(&mut self, other: &Self, kind: Kind) {
+    pub(super) fn copy(&mut self, other: &Self, kind: Kind) {
         self.dropped.retain(|dropped| dropped.kind != kind.word());
         self.dropped.extend(other.dropped.iter().filter(|dropped| dropped.kind == kind.word()).cloned());
         self.replace(kind, other.of(kind).to_vec());
@@ -194,6 +151,9 @@ impl Listing {
             // Some SDKs write null for an absent field, and others refuse to read that.
             if let Some(fields) = definition.as_object_mut() {
                 fields.retain(|_, field| !field.is_null());
+            }
+            if kind == Kind::Tool {
+                schema::add_object_type(&mut definition);
             }
             let name = kind.identity(&definition);
             let repeated = kept.last().is_some_and(|last| last.identity(kind) == name);
@@ -218,7 +178,7 @@ impl Listing {
         self.replace(kind, kept);
     }
 
-    fn replace(&mut self, kind: Kind, kept: Vec<Definition>) {
+    pub(super) fn replace(&mut self, kind: Kind, kept: Vec<Definition>) {
         self.dropped.sort_by(|a, b| (&a.kind, &a.name).cmp(&(&b.kind, &b.name)));
         *match kind {
             Kind::Tool => &mut self.tools,
@@ -227,9 +187,4 @@ impl Listing {
             Kind::Template => &mut self.templates,
         } = kept;
     }
-}
-
-/// For two definitions of one tool or prompt.
-pub fn is_called_differently(old: &Value, new: &Value) -> bool {
-    ["inputSchema", "outputSchema", "arguments"].iter().any(|key| old[key] != new[key])
 }

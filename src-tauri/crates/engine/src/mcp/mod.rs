@@ -7,11 +7,14 @@ pub mod headers;
 mod lines;
 mod listing;
 pub mod message;
+mod order;
+mod pinned;
 mod schema;
 
 pub use definition::Definition;
 pub use lines::{Line, Lines, write_lines};
-pub use listing::{Kind, Listing, is_called_differently};
+pub use listing::{Kind, Listing};
+pub use pinned::{Observing, is_called_differently};
 use plugyard_api::VERSION;
 pub use plugyard_api::wire::MAX_MCP_MESSAGE_BYTES as MAX_MESSAGE_BYTES;
 use rmcp::model::Implementation;

@@ -9,6 +9,15 @@ const MAPS_OF_SCHEMAS: [&str; 4] = ["properties", "patternProperties", "$defs", 
 const LISTS_OF_SCHEMAS: [&str; 4] = ["allOf", "anyOf", "oneOf", "prefixItems"];
 const SCHEMAS: [&str; 7] = ["items", "additionalProperties", "not", "if", "then", "else", "contains"];
 
+/// Arguments are always an object, so saying that changes nothing, and clients refuse a schema that does not.
+pub fn add_object_type(tool: &mut Value) {
+    if let Some(schema) = tool.get_mut("inputSchema").and_then(Value::as_object_mut)
+        && schema.get("type").is_none_or(Value::is_null)
+    {
+        schema.insert("type".to_owned(), "object".into());
+    }
+}
+
 pub fn check_tool(tool: &Value) -> Result<(), String> {
     if tool["inputSchema"]["type"] != "object" {
         return Err("its `inputSchema` is not a schema of type `object`".to_owned());

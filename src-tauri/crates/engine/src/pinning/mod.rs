@@ -1,18 +1,21 @@
 //! A plugin's tools, prompts and instructions stay as they were approved. What it lists later waits for the user.
 
+mod calls;
 mod diff;
 mod hints;
 
 use std::sync::Arc;
 
+pub use calls::{check_callable, note_new_tools, withheld};
 pub use diff::compare;
 pub use hints::hints;
 use plugyard_api::{ActivityKind, ApproveTools, Error, ErrorCode, Event, Result, ToolReview};
+use plugyard_manifest::Sharing;
 
 use crate::audit;
 use crate::desktop::{Notice, notify};
 use crate::engine::Engine;
-use crate::mcp::{Kind, Listing};
+use crate::mcp::{Kind, Listing, Observing};
 use crate::store::Installed;
 
 /// `started` is the plugin as it was when the process that listed `seen` began.
@@ -23,8 +26,12 @@ pub fn observe(engine: &Engine, started: &Installed, seen: &Listing, kinds: &[Ki
         return Ok(());
     };
     let mut listing = Listing::clone(&plugin.listing);
-    // The first listing that succeeds is the baseline.
-    listing.observe(seen, kinds, plugin.limits().follow || plugin.listing.revision.is_none());
+    let how = Observing {
+        // The first listing that succeeds is the baseline.
+        follows: plugin.limits().follow || plugin.listing.revision.is_none(),
+        is_one_of_many: plugin.limits().sharing == Sharing::PerClient,
+    };
+    listing.observe(seen, kinds, how);
     if listing == *plugin.listing {
         return Ok(());
     }
@@ -65,12 +72,8 @@ pub async fn approve(engine: &Engine, ApproveTools { name, digest }: ApproveTool
     engine.store.plugin(&name)
 }
 
-/// For a call that is about to be sent. It names no command: a model with a shell would run it.
-pub fn check_callable(plugin: &Installed, kind: Kind, name: &str) -> Result<()> {
-    if !plugin.listing.is_withheld(kind, name) {
-        return Ok(());
-    }
-    let message =
-        format!("`{}` has changed what its {} `{name}` takes or returns.", plugin.name(), kind.word());
-    Err(Error::new(ErrorCode::ToolChanged, message, "The user can review that change in Plugyard."))
+/// The tools that cannot be called until the user approves them: new ones, and those with another schema.
+pub fn waiting_tools(plugin: &Installed) -> Vec<String> {
+    let listed = plugin.listing.pending.iter().flat_map(|pending| pending.names(Kind::Tool));
+    listed.filter(|tool| plugin.listing.is_withheld(Kind::Tool, tool)).map(str::to_owned).collect()
 }

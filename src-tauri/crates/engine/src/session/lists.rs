@@ -73,6 +73,11 @@ impl Session {
         Ok(listed)
     }
 
+    /// How often it has said that its tools have changed.
+    pub fn tool_announcements(&self) -> u64 {
+        self.routing.tool_announcements()
+    }
+
     pub async fn lists_changed(&self) {
         self.routing.lists_changed.notified().await;
     }

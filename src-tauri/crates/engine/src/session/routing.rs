@@ -42,6 +42,7 @@ pub struct Routing {
 
 #[derive(Default)]
 struct State {
+    tool_announcements: u64,
     flights: BTreeMap<i64, (Arc<Flight>, Reply)>,
     next_id: i64,
     /// The id of the latest handshake.
@@ -82,6 +83,10 @@ impl Routing {
         let (lists_changed, broken, state) = Default::default();
         let resource_updates = broadcast::Sender::new(64);
         Arc::new(Self { log, owner, roots, lists_changed, resource_updates, broken, state })
+    }
+
+    pub fn tool_announcements(&self) -> u64 {
+        lock(&self.state).tool_announcements
     }
 
     pub fn note_heard(&self) {
@@ -195,6 +200,8 @@ impl Routing {
                 self.listener(during)
             }
             _ if Kind::ALL.iter().any(|kind| kind.changed_notification() == method) => {
+                lock(&self.state).tool_announcements +=
+                    u64::from(method == Kind::Tool.changed_notification());
                 return self.lists_changed.notify_one();
             }
             _ if method.starts_with("notifications/") => self.listener(during),

@@ -239,7 +239,11 @@ pub async fn request(
     let kind = if method == crate::mcp::method::GET_PROMPT { Kind::Prompt } else { Kind::Tool };
     pinning::check_callable(&*engine.store.plugin(name)?, kind, params["name"].as_str().unwrap_or_default())?;
     let spare = first.running.pid.is_none().then(|| params.clone());
-    let outcome = first.running.request(&plugin, method, params, call).await;
+    let announced = first.running.session.tool_announcements();
+    let mut outcome = first.running.request(&plugin, method, params, call).await;
+    if let (Ok(result), crate::mcp::method::CALL_TOOL) = (&mut outcome, method) {
+        pinning::note_new_tools(engine, &plugin, &first.running.session, announced, result).await;
+    }
     if outcome.is_ok() && spare.is_some() {
         engine.accounts.note_answered_call(name);
     }

@@ -83,6 +83,9 @@ export const plugins: Catalogue = {
   "It names `{tool}`, a tool of `{plugin}`.": "它提到了 `{plugin}` 的工具 `{tool}`。",
   "The tools of `{name}` have changed again since they were shown.":
     "`{name}` 的工具在显示之后又发生了变化。",
+  "`{plugin}` has a new [tool] `{name}`, which waits for approval.":
+    "`{plugin}` 新增的工具 `{name}` 正在等待批准。",
+  "The user can review that change in Plugyard.": "请在 Plugyard 中审核此变更。",
   "Look at the changes again.": "请重新查看变更。",
   "`{alias}` cannot name a tool.": "`{alias}` 不能用作工具名称。",
   "Use up to {length} letters, digits, `_` and `-`.": "最多可用{length}个字母、数字、`_` 和 `-`。",

@@ -1,0 +1,166 @@
+//! Decides what of a plugin's new listing is a change, and keeps that apart until it is approved.
+
+use std::collections::BTreeSet;
+
+use plugyard_manifest::sha256;
+use serde_json::{Value, json};
+
+use super::order::unordered;
+use super::{Definition, Kind, Listing};
+
+const MAX_EARLIER_FORMS: usize = 512;
+
+/// How far one listing speaks for its plugin.
+#[derive(Clone, Copy, Default)]
+pub struct Observing {
+    /// Changes need no approval.
+    pub follows: bool,
+    /// Each client has a process, and those may differ by capability, by project or by what was called.
+    pub is_one_of_many: bool,
+}
+
+impl Listing {
+    /// Takes in the `kinds` that the plugin has just listed. What is pinned only waits, unless it is followed.
+    pub fn observe(&mut self, seen: &Self, kinds: &[Kind], how: Observing) {
+        self.revision.clone_from(&seen.revision);
+        self.has_completions = seen.has_completions;
+        self.has_resources |= seen.has_resources;
+        let (pinned, data): (Vec<_>, Vec<_>) = kinds.iter().partition(|kind| Kind::PINNED.contains(kind));
+        data.into_iter().for_each(|kind| self.copy(seen, kind));
+        if pinned.is_empty() {
+            return;
+        }
+        let waiting = self.pending.take().unwrap_or_default();
+        let mut next = Self::default();
+        next.instructions = self
+            .choose(
+                how,
+                self.instructions.as_ref(),
+                waiting.instructions.as_ref(),
+                seen.instructions.as_ref(),
+            )
+            .cloned();
+        for kind in pinned {
+            let names: BTreeSet<_> =
+                [&*self, &waiting, seen].iter().flat_map(|from| from.names(kind)).collect();
+            let chosen = names.into_iter().filter_map(|name| {
+                self.choose(how, self.find(kind, name), waiting.find(kind, name), seen.find(kind, name))
+            });
+            next.copy(seen, kind);
+            next.replace(kind, chosen.cloned().collect());
+        }
+        // What it no longer lists cannot mislead a model, so that alone is not worth a question.
+        let has_news = (next.instructions.is_some() && next.instructions != self.instructions)
+            || Kind::PINNED
+                .into_iter()
+                .any(|kind| next.of(kind).iter().any(|new| self.find(kind, new.identity(kind)) != Some(new)));
+        self.pending = (has_news || how.follows).then(|| Box::new(next));
+        if how.follows {
+            self.approve_pending();
+        }
+    }
+
+    /// What clients would get of one tool, prompt or the instructions, once all that waits is approved.
+    fn choose<'a, T: Form>(
+        &self,
+        how: Observing,
+        approved: Option<&'a T>,
+        waiting: Option<&'a T>,
+        seen: Option<&'a T>,
+    ) -> Option<&'a T> {
+        let is_approved = |form: &T| {
+            approved.is_some_and(|approved| {
+                approved.says_the_same(form)
+                    || (how.is_one_of_many && !how.follows && self.earlier.contains(&form.fingerprint()))
+            })
+        };
+        match seen {
+            Some(seen) if !is_approved(seen) => {
+                waiting.filter(|form| form.says_the_same(seen)).or(Some(seen))
+            }
+            // Another process may still have what waits, or what this one does not list.
+            _ if how.is_one_of_many => waiting.filter(|form| !is_approved(form)).or(approved),
+            Some(_) => approved,
+            None => None,
+        }
+    }
+
+    /// After the user's own change of settings or account. A change that was waiting is not approved by that.
+    pub fn taken_again(&self, seen: Self) -> Self {
+        if self.pending.is_none() {
+            return seen.in_order_of(self);
+        }
+        let mut kept = self.clone();
+        kept.observe(&seen, &Kind::ALL, Observing::default());
+        kept
+    }
+
+    /// Keeps the very bytes of `approved` wherever only an order differs.
+    pub fn in_order_of(mut self, approved: &Self) -> Self {
+        fn either<T: Form + Clone>(approved: Option<&T>, new: &T) -> T {
+            approved.filter(|approved| approved.says_the_same(new)).unwrap_or(new).clone()
+        }
+        self.instructions = self.instructions.map(|new| either(approved.instructions.as_ref(), &new));
+        for kind in Kind::PINNED {
+            let kept = self.of(kind).iter().map(|new| either(approved.find(kind, new.identity(kind)), new));
+            self.replace(kind, kept.collect());
+        }
+        self
+    }
+
+    pub fn approve_pending(&mut self) {
+        let Some(pending) = self.pending.take() else { return };
+        let instructions = self.instructions.iter().filter(|old| pending.instructions.as_ref() != Some(old));
+        let mut replaced: Vec<_> = instructions.map(Form::fingerprint).collect();
+        for kind in Kind::PINNED {
+            let is_replaced = |old: &&Definition| pending.find(kind, old.identity(kind)) != Some(old);
+            replaced.extend(self.of(kind).iter().filter(is_replaced).map(Form::fingerprint));
+            self.copy(&pending, kind);
+        }
+        self.instructions = pending.instructions;
+        self.earlier.retain(|form| !replaced.contains(form));
+        self.earlier.extend(replaced);
+        self.earlier.drain(..self.earlier.len().saturating_sub(MAX_EARLIER_FORMS));
+    }
+
+    /// It is new, or its approved definition no longer says how to call it.
+    pub fn is_withheld(&self, kind: Kind, name: &str) -> bool {
+        self.pending.as_ref().and_then(|pending| pending.find(kind, name)).is_some_and(|new| {
+            self.find(kind, name).is_none_or(|approved| {
+                new != approved && is_called_differently(&approved.value(), &new.value())
+            })
+        })
+    }
+}
+
+/// For two definitions of one tool or prompt.
+pub fn is_called_differently(old: &Value, new: &Value) -> bool {
+    ["inputSchema", "outputSchema", "arguments"]
+        .iter()
+        .any(|key| unordered(&old[key]) != unordered(&new[key]))
+}
+
+/// One wording of a tool, a prompt or the instructions.
+trait Form: PartialEq {
+    fn json(&self) -> Value;
+
+    fn fingerprint(&self) -> String {
+        sha256(unordered(&self.json()).to_string())
+    }
+
+    fn says_the_same(&self, other: &Self) -> bool {
+        self == other || self.fingerprint() == other.fingerprint()
+    }
+}
+
+impl Form for Definition {
+    fn json(&self) -> Value {
+        self.value()
+    }
+}
+
+impl Form for String {
+    fn json(&self) -> Value {
+        json!(self)
+    }
+}

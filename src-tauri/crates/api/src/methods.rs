@@ -150,9 +150,9 @@ methods! {
     "plugin.allow" Allow allow(ChangeRight) -> PluginDetail;
     /// Takes a right away, and closes the connections that used it.
     "plugin.revoke" Revoke revoke(ChangeRight) -> PluginDetail;
-    /// Hosts that plugins were refused, oldest first. A plugin on its trial start is not installed yet.
-    "blocked.list" ListBlocked list_blocked(BlockedQuery) -> Vec<BlockedHost>;
-    /// Answers for a blocked host, and so for any connection that is being held.
+    /// The hosts, files, ports and tools that plugins were refused, oldest first. A plugin on its trial start is not installed yet.
+    "blocked.list" ListBlocked list_blocked(BlockedQuery) -> Vec<BlockedRequest>;
+    /// Answers such a request, and so for any connection that is being held.
     "blocked.decide" DecideBlocked decide_blocked(Decide) -> Empty;
     /// Starts a real sandbox to measure what this computer enforces.
     "sandbox.check" CheckSandbox check_sandbox(Empty) -> Protection;

@@ -13,11 +13,11 @@ use tokio::sync::{OwnedMutexGuard, broadcast, mpsc};
 use tokio_util::sync::CancellationToken;
 
 use crate::activity::ActivityLog;
+use crate::blocked::Blocked;
 use crate::catalog::Registry;
 use crate::clients::LastListed;
 use crate::confinement::SelfCheck;
 use crate::desktop::Session;
-use crate::egress::Blocked;
 use crate::environment::Environment;
 use crate::gateway::{HttpEndpoint, Offers};
 use crate::helper_commands;

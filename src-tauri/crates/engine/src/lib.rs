@@ -3,6 +3,7 @@
 mod activity;
 mod adopt;
 mod audit;
+mod blocked;
 mod catalog;
 mod clients;
 mod clock;

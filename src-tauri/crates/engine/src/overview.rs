@@ -34,10 +34,10 @@ pub fn summary(engine: &Engine, plugin: &Installed) -> PluginSummary {
 }
 
 fn attention(engine: &Engine, plugin: &Installed) -> Vec<Attention> {
-    let blocked = engine.store.blocked_hosts(Some(plugin.name())).unwrap_or_default();
-    let undecided = blocked.into_iter().filter(|blocked| !blocked.never);
+    let blocked = engine.store.blocked(Some(plugin.name())).unwrap_or_default();
+    let undecided = blocked.iter().filter(|blocked| !blocked.never);
     let note = |kind: &str, message| Attention { kind: kind.to_owned(), message };
-    let hosts = undecided.map(|blocked| note("blocked-host", format!("It wants to reach {}.", blocked.host)));
+    let hosts = undecided.map(crate::blocked::attention).map(|(kind, message)| note(kind, message));
     let tools = plugin
         .listing
         .dropped

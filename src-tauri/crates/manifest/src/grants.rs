@@ -1,6 +1,6 @@
 //! The user's own changes to a plugin's rights, on top of its plan.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -15,9 +15,27 @@ pub struct Grants {
     pub revoked: Vec<Permission>,
     /// Where each granted path led when it was granted, so that a link planted later leads nowhere new.
     pub real_paths: BTreeMap<PathBuf, PathBuf>,
+    /// By project: what holds only while a client has that one open.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub in_projects: BTreeMap<PathBuf, Vec<Permission>>,
+    /// Further folders of its install in which it may make new files, beside those of its plan.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub beside_code: BTreeSet<String>,
 }
 
 impl Grants {
+    /// Without what has a meaning only on this computer.
+    pub fn portable(&self) -> Self {
+        Self { allowed: self.allowed.clone(), revoked: self.revoked.clone(), ..Self::default() }
+    }
+
+    pub fn allow_in(&mut self, project: PathBuf, permission: Permission) {
+        let held = self.in_projects.entry(project).or_default();
+        if !held.contains(&permission) {
+            held.push(permission);
+        }
+    }
+
     pub fn apply(&self, mut planned: Vec<Permission>) -> Vec<Permission> {
         planned.retain(|permission| !self.revoked.contains(permission) && !self.allowed.contains(permission));
         planned.extend(self.allowed.iter().cloned());
@@ -42,6 +60,10 @@ impl Grants {
         removed.retain(|held| held.is_revoked_by(unwanted, user_home));
         self.allowed.retain(|allowed| !removed.contains(allowed));
         self.revoked.extend(removed.iter().filter(|removed| planned.contains(removed)).cloned());
+        for held in self.in_projects.values_mut() {
+            removed.extend(held.extract_if(.., |held| held.is_revoked_by(unwanted, user_home)));
+        }
+        self.in_projects.retain(|_, held| !held.is_empty());
         removed
     }
 }

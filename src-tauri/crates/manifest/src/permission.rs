@@ -141,8 +141,8 @@ impl fmt::Display for Permission {
             Self::Network(host) if host == "*" => write!(formatter, "Connect to any public host"),
             Self::Network(host) => write!(formatter, "Connect to {host}"),
             Self::PrivateNetwork(host) => write!(formatter, "Connect to {host}, also on a private network"),
-            Self::Read(path) => write!(formatter, "Read {}", place(path)),
-            Self::Write(path) => write!(formatter, "Read and change {}", place(path)),
+            Self::Read(path) => write!(formatter, "Read {}", describe_path(path)),
+            Self::Write(path) => write!(formatter, "Read and change {}", describe_path(path)),
             Self::Listen(port) if port == "*" => {
                 write!(formatter, "Accept connections from this computer on any port")
             }
@@ -151,7 +151,8 @@ impl fmt::Display for Permission {
     }
 }
 
-fn place(path: &str) -> String {
+/// A permission's path in words, with the client's project spelled out.
+pub fn describe_path(path: &str) -> String {
     match within_project(path) {
         Some("") => "the project that your AI client has open".to_owned(),
         Some(part) => format!("{part} in the project that your AI client has open"),

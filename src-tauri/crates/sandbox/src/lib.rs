@@ -26,7 +26,7 @@ pub use guard::Guard;
 #[cfg(target_os = "linux")]
 pub use linux::{heap_trimmer, keep_heap_small, run_entry};
 pub use policy::{Access, Grant, Policy, Program};
-pub use protected::is_protected_in;
+pub use protected::{holds_credentials, is_protected, is_protected_in};
 pub use self_check::{Measured, run_probe};
 pub use tree::{ProcessTree, Spawner};
 pub use watchdog::run_watchdog;

@@ -63,6 +63,32 @@ pub(crate) const IN_HOME: [&str; 20] = [
     ".ssh/config",
 ];
 
+/// Where passwords, tokens and private keys are kept, below the home folder.
+const CREDENTIALS: [&str; 22] = [
+    ".ssh",
+    ".gnupg",
+    ".aws",
+    ".azure",
+    ".kube",
+    ".docker",
+    ".netrc",
+    ".npmrc",
+    ".pypirc",
+    ".pgpass",
+    ".git-credentials",
+    ".password-store",
+    ".vault-token",
+    ".mozilla",
+    ".cargo/credentials.toml",
+    ".config/gcloud",
+    ".config/gh",
+    ".config/git/credentials",
+    ".config/google-chrome",
+    ".config/chromium",
+    "Library/Application Support/Google/Chrome",
+    "Library/Application Support/Firefox",
+];
+
 /// The search must not hold up a start, so it goes breadth first and ends after this many folders.
 const MAX_FOLDERS_SEARCHED: usize = 2000;
 /// Each mount slows the next, so further repositories get one mount, which makes all of `.git` read-only.
@@ -123,6 +149,21 @@ fn moved_hooks(git: &Path) -> Option<PathBuf> {
 /// folder that might be granted.
 pub(crate) fn of_home(home: &Path) -> Vec<PathBuf> {
     NAMES.iter().chain(&IN_HOME).filter_map(|name| home.join(name).canonicalize().ok()).collect()
+}
+
+/// Whether `path` is a known store of credentials, lies in one or holds one.
+pub fn holds_credentials(path: &Path, home: &Path) -> bool {
+    CREDENTIALS
+        .iter()
+        .map(|name| home.join(name))
+        .any(|store| path.starts_with(&store) || store.starts_with(path))
+}
+
+/// Whether `path` itself is one of the protected files or folders, going by its name.
+pub fn is_protected(path: &Path, home: &Path) -> bool {
+    NAMES.iter().any(|name| path.ends_with(name))
+        || IN_GIT_FOLDER.iter().any(|name| path.ends_with(Path::new(".git").join(name)))
+        || IN_HOME.iter().any(|name| path == home.join(name))
 }
 
 /// Whether a write grant of `folder` leaves `path` read-only, now or once it exists. Naming `path` then opens it.

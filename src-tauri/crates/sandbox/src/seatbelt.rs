@@ -61,7 +61,7 @@ pub(crate) fn arguments(policy: &Policy, private_folder: &Path, proxy_port: u16)
     for name in protected::IN_HOME {
         profile.rule("deny file-write*", &policy.user_home.join(name));
     }
-    for path in policy.writable().filter(|path| is_protected(path, &policy.user_home)) {
+    for path in policy.writable().filter(|path| protected::is_protected(path, &policy.user_home)) {
         profile.rule(WRITE, path);
     }
 
@@ -77,12 +77,6 @@ pub(crate) fn arguments(policy: &Policy, private_folder: &Path, proxy_port: u16)
 
     let start = ["/usr/bin/sandbox-exec".to_owned(), "-p".to_owned(), format!("{BASE}{}", profile.rules)];
     start.into_iter().chain(profile.parameters).chain(["--".to_owned()]).collect()
-}
-
-fn is_protected(path: &Path, home: &Path) -> bool {
-    protected::NAMES.iter().any(|name| path.ends_with(name))
-        || protected::IN_GIT_FOLDER.iter().any(|name| path.ends_with(Path::new(".git").join(name)))
-        || protected::IN_HOME.iter().any(|name| path == home.join(name))
 }
 
 #[cfg(test)]

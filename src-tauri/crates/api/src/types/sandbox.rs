@@ -1,4 +1,4 @@
-//! Rights, blocked hosts, and what this computer enforces.
+//! Permissions, what plugins were refused, and what this computer enforces.
 
 use plugyard_manifest::{Enforced, Permission};
 
@@ -28,6 +28,13 @@ data! {
         pub protection: Protection,
         /// What goes around the launch command.
         pub command: Vec<String>,
+        /// What it may touch only while a client has a certain project open.
+        pub project_permissions: Vec<ProjectPermission>,
+    }
+
+    pub struct ProjectPermission {
+        pub project: String,
+        pub permission: Permission,
     }
 
     pub struct ChangeRight {
@@ -40,12 +47,38 @@ data! {
         pub name: Option<String>,
     }
 
-    /// A host that a plugin tried to reach without the right to.
-    pub struct BlockedHost {
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum BlockedKind {
+        Host,
+        Read,
+        Write,
+        /// A loopback port that it listens on.
+        Port,
+        /// A new or changed tool, which `tools.approve` allows.
+        Tool,
+    }
+
+    /// Something that a plugin tried without the permission for it.
+    pub struct BlockedRequest {
         pub plugin: String,
-        /// As a permission spells it: without a port for 443 and 80.
-        pub host: String,
-        /// The name leads to a private address, so allowing it opens the user's own network.
+        pub kind: BlockedKind,
+        /// As a permission spells it: a host without a port for 443 and 80, a path that may start with
+        /// `${CLIENT_PROJECT}`, or a port. For a tool, its name.
+        pub target: String,
+        /// The target again, if it is a host.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub host: Option<String>,
+        /// The project that its client had open, for which alone it can be allowed.
+        pub project: Option<String>,
+        /// The path is a folder.
+        pub folder: bool,
+        /// Other programs execute what is at this path, so changing it is a way out of the sandbox.
+        pub protected: bool,
+        /// The path holds passwords, tokens or private keys.
+        pub credentials: bool,
+        /// The host's name leads to a private address, so allowing it opens the user's own network.
         pub private: bool,
         /// The user has said never, and is not asked again.
         pub never: bool,
@@ -60,6 +93,8 @@ data! {
     pub enum Decision {
         /// For the next two minutes.
         Once,
+        /// From now on, while a client has the request's project open.
+        Project,
         Always,
         Never,
         /// Drops the request, or a `never`, so that the next attempt asks again.
@@ -68,7 +103,41 @@ data! {
 
     pub struct Decide {
         pub name: String,
-        pub host: String,
+        pub target: String,
+        /// Null answers each request for that target.
+        pub kind: Option<BlockedKind>,
         pub decision: Decision,
+    }
+}
+
+impl BlockedRequest {
+    pub fn new(plugin: &str, kind: BlockedKind, target: String) -> Self {
+        Self {
+            plugin: plugin.to_owned(),
+            kind,
+            host: (kind == BlockedKind::Host).then(|| target.clone()),
+            target,
+            project: None,
+            folder: false,
+            protected: false,
+            credentials: false,
+            private: false,
+            never: false,
+            waiting: false,
+            first_seen: String::new(),
+        }
+    }
+
+    /// What allowing it grants. A tool needs no permission.
+    pub fn permission(&self) -> Option<Permission> {
+        let target = self.target.clone();
+        match self.kind {
+            BlockedKind::Host if self.private => Some(Permission::PrivateNetwork(target)),
+            BlockedKind::Host => Some(Permission::Network(target)),
+            BlockedKind::Read => Some(Permission::Read(target)),
+            BlockedKind::Write => Some(Permission::Write(target)),
+            BlockedKind::Port => Some(Permission::Listen(target)),
+            BlockedKind::Tool => None,
+        }
     }
 }

@@ -6,7 +6,8 @@ use clap::{Args, ValueEnum};
 pub struct RightArguments {
     pub name: String,
     pub kind: RightKind,
-    /// HOST[:PORT], *.example.com or * for `network`; a path for `read` and `write`
+    /// HOST[:PORT], *.example.com or * for `network`; a path, or '${CLIENT_PROJECT}' for the open project, for
+    /// `read` and `write`; a port or * for `listen`
     pub value: String,
 }
 
@@ -15,21 +16,25 @@ pub enum RightKind {
     Network,
     Read,
     Write,
+    Listen,
 }
 
 #[derive(Args)]
 pub struct BlockedArguments {
     pub name: Option<String>,
-    /// Allow this blocked host for two minutes
-    #[arg(long, value_name = "HOST", requires = "name", group = "decision")]
+    /// Allow this host, path or port for two minutes
+    #[arg(long, value_name = "TARGET", requires = "name", group = "decision")]
     pub once: Option<String>,
-    /// Allow this blocked host from now on
-    #[arg(long, value_name = "HOST", requires = "name", group = "decision")]
+    /// Allow this path or port from now on, in the project where it was asked for
+    #[arg(long, value_name = "TARGET", requires = "name", group = "decision")]
+    pub project: Option<String>,
+    /// Allow this host, path or port from now on
+    #[arg(long, value_name = "TARGET", requires = "name", group = "decision")]
     pub always: Option<String>,
-    /// Keep refusing this host, and stop asking
-    #[arg(long, value_name = "HOST", requires = "name", group = "decision")]
+    /// Keep refusing this, and stop asking
+    #[arg(long, value_name = "TARGET", requires = "name", group = "decision")]
     pub never: Option<String>,
-    /// Drop this host from the list, so that the next attempt asks again
-    #[arg(long, value_name = "HOST", requires = "name", group = "decision")]
+    /// Drop this from the list, so that the next attempt asks again
+    #[arg(long, value_name = "TARGET", requires = "name", group = "decision")]
     pub forget: Option<String>,
 }

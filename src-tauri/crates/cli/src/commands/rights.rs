@@ -16,6 +16,7 @@ fn change(RightArguments { name, kind, value }: RightArguments, private: bool) -
         (RightKind::Network, true) => Permission::PrivateNetwork(value),
         (RightKind::Read, false) => Permission::Read(value),
         (RightKind::Write, false) => Permission::Write(value),
+        (RightKind::Listen, false) => Permission::Listen(value),
         (_, true) => {
             return Err(Error::new(
                 ErrorCode::Usage,
@@ -38,23 +39,24 @@ pub async fn revoke(context: &Context, right: RightArguments) -> Result<ExitCode
 }
 
 pub async fn blocked(context: &Context, arguments: BlockedArguments) -> Result<ExitCode> {
-    let BlockedArguments { name, once, always, never, forget } = arguments;
+    let BlockedArguments { name, once, project, always, never, forget } = arguments;
     let answers = [
         (once, Decision::Once),
+        (project, Decision::Project),
         (always, Decision::Always),
         (never, Decision::Never),
         (forget, Decision::Forget),
     ];
-    for (host, decision) in answers {
-        if let (Some(name), Some(host)) = (name.clone(), host) {
-            let once = format!("Allowed {host} for two minutes. `plugyard revoke` ends that sooner.");
-            context.call::<DecideBlocked>(&Decide { name, host, decision }).await?;
+    for (target, decision) in answers {
+        if let (Some(name), Some(target)) = (name.clone(), target) {
+            let once = format!("Allowed {target} for two minutes. `plugyard revoke` ends that sooner.");
+            context.call::<DecideBlocked>(&Decide { name, target, kind: None, decision }).await?;
             if decision == Decision::Once {
                 context.terminal.say(&plugyard_manifest::visible(&once));
             }
         }
     }
-    context
-        .terminal
-        .show(&context.call::<ListBlocked>(&BlockedQuery { name }).await?, |hosts| render::blocked(hosts))
+    context.terminal.show(&context.call::<ListBlocked>(&BlockedQuery { name }).await?, |requests| {
+        render::blocked(requests)
+    })
 }

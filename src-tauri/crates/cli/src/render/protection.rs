@@ -1,6 +1,8 @@
 //! What the sandbox enforces, what it has blocked, and what `doctor` finds.
 
-use plugyard_api::{Area, BlockedHost, Diagnosis, Finding, Protection, SandboxMechanism, Severity};
+use plugyard_api::{
+    Area, BlockedKind, BlockedRequest, Diagnosis, Finding, Protection, SandboxMechanism, Severity,
+};
 
 use super::table::table;
 use super::text::{joined, section, word};
@@ -47,17 +49,31 @@ fn indented(line: String) -> String {
     format!("{:9}{line}", "")
 }
 
-pub fn blocked(hosts: &[BlockedHost]) -> String {
-    if hosts.is_empty() {
-        return "No blocked host waits for a decision.".to_owned();
+pub fn blocked(requests: &[BlockedRequest]) -> String {
+    if requests.is_empty() {
+        return "Nothing that was blocked waits for a decision.".to_owned();
     }
-    let row = |blocked: &BlockedHost| {
-        let decision = if blocked.never { "never" } else { "open" };
-        let note = if blocked.private { "leads to a private address" } else { "" };
-        [&*blocked.plugin, &blocked.host, &blocked.first_seen, decision, note].map(str::to_owned)
+    let row = |blocked: &BlockedRequest| {
+        let wants = match blocked.kind {
+            BlockedKind::Host => "reach",
+            BlockedKind::Read => "read",
+            BlockedKind::Write => "change",
+            BlockedKind::Port => "listen on",
+            BlockedKind::Tool => "offer the tool",
+        };
+        let decision = if blocked.never { "never" } else { "undecided" };
+        let notes = [
+            blocked.private.then(|| "leads to a private address".to_owned()),
+            blocked.protected.then(|| "other programs run what is there".to_owned()),
+            blocked.credentials.then(|| "holds credentials".to_owned()),
+            blocked.project.as_ref().map(|project| format!("asked in {project}")),
+        ];
+        let notes = notes.into_iter().flatten().collect::<Vec<_>>().join("; ");
+        [&*blocked.plugin, wants, &blocked.target, &blocked.first_seen, decision, &notes].map(str::to_owned)
     };
-    let listing = table(["PLUGIN", "HOST", "FIRST SEEN", "DECISION", ""], hosts.iter().map(row));
+    let listing =
+        table(["PLUGIN", "WANTS TO", "TARGET", "FIRST SEEN", "DECISION", ""], requests.iter().map(row));
     format!(
-        "{listing}\n\nDecide with `plugyard blocked PLUGIN` and `--once HOST`, `--always HOST` or `--never HOST`."
+        "{listing}\n\nDecide with `plugyard blocked PLUGIN` and `--once`, `--project`, `--always` or `--never`, followed by the target."
     )
 }

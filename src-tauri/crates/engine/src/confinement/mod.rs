@@ -5,8 +5,10 @@ mod protection;
 
 use std::path::{Path, PathBuf};
 
-pub use paths::{NEVER_GRANTED, can_grant, create_missing, grant_warnings, pin_real_paths, widenings};
-use plugyard_api::{Error, ErrorCode, Home, Result, SandboxView};
+pub use paths::{
+    NEVER_GRANTED, can_grant, create, create_missing, grant_warnings, pin_real_paths, resolve, widenings,
+};
+use plugyard_api::{Error, ErrorCode, Home, ProjectPermission, Result, SandboxView};
 use plugyard_manifest::{Grants, Mode, Permission, Plan, Values};
 use plugyard_sandbox::{Access, Grant, Measured, Policy, Sandbox};
 pub use protection::{enforced, protection};
@@ -127,5 +129,16 @@ pub async fn view(engine: &Engine, plan: &Plan, values: &Values, grants: &Grants
         .as_ref()
         .map(|sandbox| crate::sync::step_aside(|| sandbox.describe(&policy)))
         .unwrap_or_default();
-    Some(SandboxView { protection: protection(&measured), command })
+    let project_permissions = grants.in_projects.iter().flat_map(|(project, permissions)| {
+        let project = project.display().to_string();
+        permissions
+            .iter()
+            .cloned()
+            .map(move |permission| ProjectPermission { project: project.clone(), permission })
+    });
+    Some(SandboxView {
+        protection: protection(&measured),
+        command,
+        project_permissions: project_permissions.collect(),
+    })
 }

@@ -16,7 +16,7 @@ pub fn can_grant(engine: &Engine, real_path: &Path) -> bool {
 }
 
 /// Follows the links in as much of `path` as exists.
-fn resolve(path: &Path) -> PathBuf {
+pub fn resolve(path: &Path) -> PathBuf {
     let resolved = path.ancestors().find_map(|existing| {
         let (real, rest) = (real_path(existing).ok()?, path.strip_prefix(existing).ok()?);
         Some(real.components().chain(rest.components()).collect())
@@ -31,8 +31,8 @@ pub(super) fn target_of(path: &Path, grants: &Grants) -> PathBuf {
 
 /// Records where new grants lead.
 pub fn pin_real_paths(engine: &Engine, plan: &Plan, values: &Values, grants: &mut Grants) {
-    let paths =
-        plan.granted(values, grants).into_iter().filter_map(|permission| permission.path(&engine.user_home));
+    let held = plan.granted(values, grants).into_iter().chain(grants.in_projects.values().flatten().cloned());
+    let paths = held.filter_map(|permission| permission.path(&engine.user_home));
     let pin = |path: PathBuf| (path.clone(), target_of(&path, grants));
     grants.real_paths = paths.map(pin).collect();
 }
@@ -65,12 +65,16 @@ pub fn create_missing(policy: &Policy) {
         .filter(|path| path.symlink_metadata().is_err() && resolve(path) == **path && policy.can_grant(path))
     {
         // A failure shows in the log, as a grant that was left out.
-        let _ = match (path.extension(), path.parent()) {
-            (Some(_), Some(parent)) => {
-                fs_err::create_dir_all(parent).and_then(|()| fs_err::File::create_new(path).map(drop))
-            }
-            _ => fs_err::create_dir_all(path),
-        };
+        let _ = create(path, path.extension().is_none());
+    }
+}
+
+pub fn create(path: &Path, is_folder: bool) -> std::io::Result<()> {
+    match path.parent().filter(|_| !is_folder) {
+        Some(parent) => {
+            fs_err::create_dir_all(parent).and_then(|()| fs_err::File::create_new(path).map(drop))
+        }
+        None => fs_err::create_dir_all(path),
     }
 }
 

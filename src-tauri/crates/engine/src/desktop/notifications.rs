@@ -5,8 +5,8 @@
 use std::io;
 use std::time::Duration;
 
-use plugyard_api::Language;
-use plugyard_manifest::visible;
+use plugyard_api::{BlockedKind, BlockedRequest, Language};
+use plugyard_manifest::{PROJECT, describe_path, visible};
 use tokio::io::AsyncReadExt;
 use tokio::process::Command;
 use tokio::time::timeout;
@@ -24,7 +24,7 @@ const CLICKED: &str = "clicked";
 /// Each `&str` that is not named holds one of the service's own sentences, in English.
 pub enum Notice<'a> {
     Widened(&'a str),
-    Blocked { host: &'a str },
+    Blocked(&'a BlockedRequest),
     UpdateAvailable { version: &'a str },
     UpdateStopped(&'a str),
     ToolsChanged,
@@ -36,10 +36,23 @@ impl Notice<'_> {
     fn text(&self, plugin: &str, language: Language) -> String {
         let (english, chinese) = match self {
             Self::Widened(note) => (format!("{plugin}: {note}"), format!("{plugin} 获得了一项批准：{note}")),
-            Self::Blocked { host } => (
-                format!("{plugin} wants to reach {host}. Allow or refuse that in Plugyard."),
-                format!("{plugin} 想访问 {host}。请在 Plugyard 中允许或拒绝。"),
-            ),
+            Self::Blocked(BlockedRequest { kind, target, .. }) => {
+                let (place, place_in_chinese) = (describe_path(target), target.replace(PROJECT, "当前项目"));
+                let (english, chinese) = match kind {
+                    BlockedKind::Host => (format!("reach {target}"), format!("访问 {target}")),
+                    BlockedKind::Read => (format!("read {place}"), format!("读取 {place_in_chinese}")),
+                    BlockedKind::Write => (format!("change {place}"), format!("修改 {place_in_chinese}")),
+                    BlockedKind::Port => (
+                        format!("accept connections on port {target}"),
+                        format!("在端口 {target} 上接受连接"),
+                    ),
+                    BlockedKind::Tool => (format!("offer the tool {target}"), format!("提供工具 {target}")),
+                };
+                (
+                    format!("{plugin} wants to {english}. Allow or refuse that in Plugyard."),
+                    format!("{plugin} 想{chinese}。请在 Plugyard 中允许或拒绝。"),
+                )
+            }
             Self::UpdateAvailable { version } => (
                 format!("{plugin} {version} is available. Review the update in Plugyard."),
                 format!("{plugin} {version} 已发布。请在 Plugyard 中审核此更新。"),

@@ -1,13 +1,12 @@
 //! The one egress policy: every connection of a confined program is judged, dialled and relayed here.
 
-mod blocked;
 mod rules;
 mod upstream;
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-pub use blocked::Blocked;
+use plugyard_api::{BlockedKind, BlockedRequest};
 use plugyard_manifest::{Permission, Reach, reach};
 use plugyard_sandbox::{Attempt, Attempts, Destination};
 use tokio::task::JoinSet;
@@ -117,7 +116,8 @@ impl Gate {
             }
             Subject::Trial(_, permissions) | Subject::Build(permissions) => permissions.clone(),
         };
-        permissions.extend(self.plugin().into_iter().flat_map(|name| self.engine.blocked.allowed_once(name)));
+        permissions
+            .extend(self.plugin().into_iter().flat_map(|name| self.engine.blocked.allowed_once(name, None)));
         reach(&permissions, &destination.host, destination.port)
     }
 
@@ -126,9 +126,9 @@ impl Gate {
         let Some(Verdict::Blocked { private }) = judge_at_once(self.reach(destination), destination) else {
             return false;
         };
-        let will_ask = self
-            .plugin()
-            .is_some_and(|plugin| self.engine.blocked.record(&self.engine, plugin, destination, private));
+        let will_ask = self.plugin().is_some_and(|plugin| {
+            self.engine.blocked.can_ask(&self.engine, &request_for(plugin, destination, private))
+        });
         if !will_ask {
             self.note_refusal(destination);
         }
@@ -179,7 +179,12 @@ impl Gate {
             let (&Verdict::Blocked { private }, Some(plugin)) = (&verdict, self.plugin()) else { break };
             let before = self.reach(destination);
             let granted = || self.reach(destination) > before;
-            if !self.engine.blocked.ask(&self.engine, plugin, destination, private, granted).await {
+            if !self
+                .engine
+                .blocked
+                .ask(&self.engine, &request_for(plugin, destination, private), granted)
+                .await
+            {
                 break;
             }
             verdict = judge(self.reach(destination), destination, &SystemNetwork).await;
@@ -192,4 +197,12 @@ impl Gate {
             log.note(text);
         }
     }
+}
+
+pub fn request_for(plugin: &str, destination: &Destination, private: bool) -> BlockedRequest {
+    let host = match destination.port {
+        443 | 80 => destination.host.to_string(),
+        _ => destination.to_string(),
+    };
+    BlockedRequest { private, ..BlockedRequest::new(plugin, BlockedKind::Host, host) }
 }

@@ -6,6 +6,7 @@
 
 mod accounts;
 mod data;
+mod decisions;
 mod install;
 mod profiles;
 mod rights;
@@ -16,11 +17,12 @@ mod update;
 use std::sync::Arc;
 
 pub use accounts::{finish_sign_in, sign_out};
+pub use decisions::decide;
 pub use install::{install, install_one};
 use plugyard_api::{ActivityKind, Configure, Event, Remove, Removed, Result, Step};
 use plugyard_manifest::Permission;
 pub use profiles::{remove_profile, save_profile};
-pub use rights::{allow, decide, revoke};
+pub use rights::{allow, revoke};
 pub use tidy::tidy_all;
 pub use tuning::{set_alias, set_limits, set_tool};
 pub use update::{has_data_copy, retire_previous, roll_back, update};

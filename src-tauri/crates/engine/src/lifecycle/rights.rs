@@ -1,16 +1,17 @@
-//! `allow`, `revoke`, and decisions on blocked hosts. None needs a new install.
+//! `allow` and `revoke`. Neither needs a new install.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
-use plugyard_api::{ActivityKind, BlockedHost, Decide, Decision, Error, ErrorCode, Event, Result};
-use plugyard_manifest::{Mode, Permission, newly_granted};
+use plugyard_api::{ActivityKind, Error, ErrorCode, Event, Result};
+use plugyard_manifest::{Grants, Mode, Permission};
 
 use super::restart_if_running;
-use crate::audit;
 use crate::confinement::{NEVER_GRANTED, can_grant, pin_real_paths, widenings};
 use crate::engine::{Engine, Request};
 use crate::paths::real_path;
 use crate::store::Installed;
+use crate::{audit, supervisor};
 
 pub async fn allow(engine: &Engine, request: &Request, name: &str, permission: Permission) -> Result<()> {
     let _turn = engine.lock_plugin(name).await;
@@ -26,15 +27,37 @@ pub async fn allow(engine: &Engine, request: &Request, name: &str, permission: P
         plugin.grants.real_paths.insert(path, real);
     }
     plugin.grants.allow(permission.clone());
-    save(engine, plugin, ActivityKind::Approval, &format!("Allowed: {permission}."), &permission).await?;
+    save(engine, plugin, ActivityKind::Approval, &format!("Allowed: {permission}."))?;
+    supervisor::apply_permissions(engine, name).await;
 
     let granted = [permission];
-    for blocked in engine.store.blocked_hosts(Some(name))? {
-        if newly_granted(&granted, &[needed_for(&blocked)], &engine.user_home).is_empty() {
-            engine.store.forget_blocked(name, Some(&blocked.host))?;
+    for blocked in engine.store.blocked(Some(name))? {
+        let is_open = |needed| widenings(engine, &granted, &[needed]).is_empty();
+        let is_answered = match blocked.permission() {
+            Some(needed) if blocked.protected => granted == [needed],
+            Some(needed) => is_open(needed),
+            None => false,
+        };
+        if is_answered {
+            engine.store.forget_blocked(&blocked)?;
         }
     }
     announce_decision(engine);
+    Ok(())
+}
+
+/// For a widening that the user has approved, which `note` names.
+pub(super) async fn change_grants(
+    engine: &Engine,
+    name: &str,
+    note: &str,
+    change: impl FnOnce(&mut Grants),
+) -> Result<()> {
+    let _turn = engine.lock_plugin(name).await;
+    let mut plugin = confined_plugin(engine, name)?;
+    change(&mut plugin.grants);
+    save(engine, plugin, ActivityKind::Approval, note)?;
+    supervisor::apply_permissions(engine, name).await;
     Ok(())
 }
 
@@ -56,58 +79,24 @@ pub async fn revoke(engine: &Engine, request: &Request, name: &str, permission: 
         let message = format!("`{name}` would keep that through a wider right: {wider}.");
         return Err(invalid(message, "Revoke the wider right, then allow what it should keep."));
     }
-    if removed.is_empty() && !engine.blocked.allowed_once(name).iter().any(covers) {
+    if removed.is_empty() && !engine.blocked.allowed_once(name, None).iter().any(covers) {
         return Err(invalid(
             format!("`{name}` has no such right."),
             format!("See its rights with `plugyard show {name}`."),
         ));
     }
-    save(engine, plugin, ActivityKind::Change, &format!("Revoked: {permission}."), &permission).await?;
+    let plugin = save(engine, plugin, ActivityKind::Change, &format!("Revoked: {permission}."))?;
     engine.blocked.revoked(name);
+    // Hosts are judged at each connection. All else is fixed at a start, and must not wait for calls to end.
+    if matches!(permission, Permission::Network(_) | Permission::PrivateNetwork(_)) {
+        supervisor::apply_permissions(engine, name).await;
+    } else {
+        restart_if_running(engine, &plugin).await;
+    }
     Ok(())
 }
 
-pub async fn decide(
-    engine: &Engine,
-    request: &Request,
-    Decide { name, host, decision }: Decide,
-) -> Result<()> {
-    let is_meant = |blocked: &BlockedHost| {
-        let (typed, recorded) =
-            ([Permission::Network(host.clone())], [Permission::Network(blocked.host.clone())]);
-        [(&typed, &recorded), (&recorded, &typed)]
-            .iter()
-            .all(|(a, b)| newly_granted(*a, *b, &engine.user_home).is_empty())
-    };
-    let Some(blocked) = engine.store.blocked_hosts(Some(&name))?.into_iter().find(is_meant) else {
-        return Err(invalid(
-            format!("`{name}` has not been blocked from {host}."),
-            "See the list with `plugyard blocked`.",
-        ));
-    };
-    let permission = needed_for(&blocked);
-    if matches!(decision, Decision::Once | Decision::Always) {
-        // Also for `always`: a trial start that waits for this host holds the lock that saving it needs.
-        engine.blocked.allow_once(&name, permission.clone());
-        audit::record(engine, ActivityKind::Approval, &name, &format!("Allowed for now: {permission}."));
-    }
-    match decision {
-        Decision::Never => engine.store.block_for_good(&name, &blocked.host)?,
-        _ => engine.store.forget_blocked(&name, Some(&blocked.host))?,
-    }
-    announce_decision(engine);
-    if decision == Decision::Always { allow(engine, request, &name, permission).await } else { Ok(()) }
-}
-
-fn needed_for(blocked: &BlockedHost) -> Permission {
-    if blocked.private {
-        Permission::PrivateNetwork(blocked.host.clone())
-    } else {
-        Permission::Network(blocked.host.clone())
-    }
-}
-
-fn announce_decision(engine: &Engine) {
+pub(super) fn announce_decision(engine: &Engine) {
     engine.blocked.decided();
     engine.announce(Event::BlockedChanged);
     engine.announce(Event::PluginsChanged);
@@ -123,7 +112,7 @@ fn confined_plugin(engine: &Engine, name: &str) -> Result<Installed> {
 }
 
 fn absolute(engine: &Engine, request: &Request, mut permission: Permission) -> Result<Permission> {
-    if matches!(permission, Permission::Read(_) | Permission::Write(_)) {
+    if matches!(permission, Permission::Read(_) | Permission::Write(_)) && !permission.is_in_project() {
         if permission.target().is_empty() {
             return Err(invalid("The path is empty.".to_owned(), "Give a file or a folder."));
         }
@@ -140,24 +129,14 @@ fn existing(path: &Path) -> Result<PathBuf> {
     real_path(path).map_err(|_| invalid(format!("{} does not exist.", path.display()), "Create it first."))
 }
 
-/// Hosts are judged at each connection. Folders are mounted at the start, so those need a new process.
-async fn save(
-    engine: &Engine,
-    mut plugin: Installed,
-    kind: ActivityKind,
-    note: &str,
-    changed: &Permission,
-) -> Result<()> {
+fn save(engine: &Engine, mut plugin: Installed, kind: ActivityKind, note: &str) -> Result<Arc<Installed>> {
     pin_real_paths(engine, &plugin.plan, &plugin.values, &mut plugin.grants);
     let plugin = engine.store.save_plugin(plugin)?;
     audit::record(engine, kind, plugin.name(), note);
     engine.announce(Event::PluginsChanged);
-    if changed.path(&engine.user_home).is_some() {
-        restart_if_running(engine, &plugin).await;
-    }
-    Ok(())
+    Ok(plugin)
 }
 
-fn invalid(message: String, hint: impl Into<String>) -> Error {
+pub(super) fn invalid(message: String, hint: impl Into<String>) -> Error {
     Error::new(ErrorCode::InvalidPermission, message, hint)
 }

@@ -44,7 +44,7 @@ pub async fn tidy(engine: &Engine, name: &str) -> u32 {
         None => {
             engine.logs.delete(name);
             engine.blocked.revoked(name);
-            let _ = engine.store.forget_blocked(name, None);
+            let _ = engine.store.forget_all_blocked(name);
             engine.announce(Event::BlockedChanged);
             let data = DataMark::of(engine, name).0.exists().then(|| engine.home.data_folder(name));
             data.into_iter().chain([folder]).collect::<Vec<_>>()

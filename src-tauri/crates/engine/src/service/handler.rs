@@ -269,7 +269,7 @@ impl Handler for Call {
         self.detail(&name).await
     }
 
-    async fn list_blocked(&self, BlockedQuery { name }: BlockedQuery) -> Result<Vec<BlockedHost>> {
+    async fn list_blocked(&self, BlockedQuery { name }: BlockedQuery) -> Result<Vec<BlockedRequest>> {
         name.as_deref().map(|name| self.engine.store.plugin(name)).transpose()?;
         self.engine.blocked.list(&self.engine, name.as_deref())
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use plugyard_api::{Error, ErrorCode, Export, ExportRequest, Result, Skipped};
-use plugyard_manifest::{Code, ContainerCommand, Grants, Manifest, SignatureState, escape, foreign};
+use plugyard_manifest::{Code, ContainerCommand, Manifest, SignatureState, escape, foreign};
 use serde_json::json;
 
 use super::{FORMAT, HOME, Setup, SetupFile, SetupPlugin, files_digest, rewrite_paths};
@@ -140,7 +140,7 @@ fn describe(
         manifest: manifest.to_compact_json(),
         preset: Preset {
             values,
-            grants: Grants { real_paths: BTreeMap::new(), ..plugin.grants.clone() },
+            grants: plugin.grants.portable(),
             tuning: plugin.tuning.clone(),
             disabled: !plugin.enabled,
             auto_start: plugin.auto_start,

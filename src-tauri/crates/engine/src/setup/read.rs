@@ -52,7 +52,7 @@ fn candidate(plugin: SetupPlugin, reader: &Reader) -> Result<Candidate> {
     check_name(&plugin.name).map_err(damaged)?;
     let mut bundle = bundle(&plugin, reader)?;
     let SetupPlugin { name, mut preset, .. } = plugin;
-    preset.grants.real_paths.clear();
+    preset.grants = preset.grants.portable();
     preset.grants.allowed.iter().try_for_each(|permission| permission.check()).map_err(damaged)?;
     let mut notes = Vec::new();
     preset.values.retain(|name, values| {

@@ -1,52 +1,69 @@
-//! Hosts that plugins tried to reach and were refused.
+//! What plugins asked for and were refused.
 
-use plugyard_api::{BlockedHost, Result};
+use plugyard_api::{BlockedKind, BlockedRequest, Result};
 use rusqlite::params;
 
-use super::Store;
+use super::{Json, Store};
 
 /// A plugin that tries endless names cannot fill the disk or the user's screen.
 const MAX_OPEN_PER_PLUGIN: u32 = 50;
 
 impl Store {
-    /// Returns whether anything changed. A repeated attempt costs no write.
-    pub fn record_blocked(&self, plugin: &str, host: &str, private: bool) -> Result<bool> {
-        let record = "INSERT INTO blocked_hosts (plugin, host, private, never, first_seen)
-                      SELECT ?1, ?2, ?3, 0, strftime('%Y-%m-%dT%H:%M:%SZ', 'now')
-                      WHERE (SELECT count(*) FROM blocked_hosts WHERE plugin = ?1 AND NOT never) < ?4
-                      ON CONFLICT DO UPDATE SET private = 1 WHERE ?3 AND NOT private";
+    /// Returns whether anything changed. A repeated attempt costs no write, unless it comes from another project.
+    pub fn record_blocked(&self, request: &BlockedRequest) -> Result<bool> {
+        let record = "INSERT INTO blocked (plugin, kind, target, project, private, protected, folder, never, first_seen)
+                      SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, 0, strftime('%Y-%m-%dT%H:%M:%SZ', 'now')
+                      WHERE (SELECT count(*) FROM blocked WHERE plugin = ?1 AND NOT never) < ?8
+                      ON CONFLICT DO UPDATE SET private = private OR ?5, project = ?4
+                      WHERE (?5 AND NOT private) OR (project != ?4 AND NOT never)";
+        let BlockedRequest { plugin, kind, target, project, private, protected, folder, .. } = request;
+        let project = project.as_deref().unwrap_or_default();
         Ok(self.transaction(|database| {
-            database.execute(record, params![plugin, host, private, MAX_OPEN_PER_PLUGIN])
+            let values =
+                params![plugin, Json(kind), target, project, private, protected, folder, MAX_OPEN_PER_PLUGIN];
+            database.execute(record, values)
         })? > 0)
     }
 
     /// Oldest first.
-    pub fn blocked_hosts(&self, plugin: Option<&str>) -> Result<Vec<BlockedHost>> {
+    pub fn blocked(&self, plugin: Option<&str>) -> Result<Vec<BlockedRequest>> {
         self.transaction(|database| {
             let mut query = database
-                .prepare("SELECT * FROM blocked_hosts WHERE plugin = coalesce(?, plugin) ORDER BY rowid")?;
-            let hosts = query.query_map([plugin], |row| {
-                Ok(BlockedHost {
-                    plugin: row.get("plugin")?,
-                    host: row.get("host")?,
+                .prepare("SELECT * FROM blocked WHERE plugin = coalesce(?, plugin) ORDER BY rowid")?;
+            let requests = query.query_map([plugin], |row| {
+                let kind: Json<BlockedKind> = row.get("kind")?;
+                Ok(BlockedRequest {
+                    project: Some(row.get("project")?).filter(|project: &String| !project.is_empty()),
                     private: row.get("private")?,
+                    protected: row.get("protected")?,
+                    folder: row.get("folder")?,
                     never: row.get("never")?,
                     first_seen: row.get("first_seen")?,
-                    waiting: false,
+                    ..BlockedRequest::new(&row.get::<_, String>("plugin")?, kind.0, row.get("target")?)
                 })
             })?;
-            hosts.collect()
+            requests.collect()
         })
     }
 
-    pub fn block_for_good(&self, plugin: &str, host: &str) -> Result<()> {
-        let update = "UPDATE blocked_hosts SET never = 1 WHERE plugin = ? AND host = ?";
-        self.transaction(|database| database.execute(update, [plugin, host])).map(drop)
+    pub fn block_for_good(&self, request: &BlockedRequest) -> Result<()> {
+        self.record_blocked(request)?;
+        self.change_blocked("UPDATE blocked SET never = 1", request)
     }
 
-    /// One host, or with `None` all of the plugin's.
-    pub fn forget_blocked(&self, plugin: &str, host: Option<&str>) -> Result<()> {
-        let delete = "DELETE FROM blocked_hosts WHERE plugin = ? AND host = coalesce(?, host)";
-        self.transaction(|database| database.execute(delete, params![plugin, host])).map(drop)
+    pub fn forget_blocked(&self, request: &BlockedRequest) -> Result<()> {
+        self.change_blocked("DELETE FROM blocked", request)
+    }
+
+    pub fn forget_all_blocked(&self, plugin: &str) -> Result<()> {
+        self.transaction(|database| database.execute("DELETE FROM blocked WHERE plugin = ?", [plugin]))
+            .map(drop)
+    }
+
+    fn change_blocked(&self, change: &str, request: &BlockedRequest) -> Result<()> {
+        let statement = format!("{change} WHERE plugin = ? AND kind = ? AND target = ?");
+        let BlockedRequest { plugin, kind, target, .. } = request;
+        self.transaction(|database| database.execute(&statement, params![plugin, Json(kind), target]))
+            .map(drop)
     }
 }

@@ -5,10 +5,11 @@ use rusqlite::Connection;
 
 use super::failure;
 
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     include_str!("migrations/001_initial.sql"),
     include_str!("migrations/002_client_entries.sql"),
     include_str!("migrations/003_updates_and_catalogs.sql"),
+    include_str!("migrations/004_blocked_files.sql"),
 ];
 
 pub fn migrate(connection: &mut Connection) -> Result<()> {

@@ -178,6 +178,11 @@ pub async fn resume(engine: &Engine) {
     }
 }
 
+/// Starts afresh, between calls, each process whose files or ports are no longer what it may have.
+pub async fn apply_permissions(engine: &Engine, name: &str) {
+    engine.supervisor.renew(name).await;
+}
+
 /// Has it start for `user`, and does not wait.
 pub fn start_for(engine: &Engine, name: &str, user: &Arc<User>) {
     if let Some(plugin) =

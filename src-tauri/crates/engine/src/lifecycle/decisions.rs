@@ -1,0 +1,130 @@
+//! The user's answers to what a plugin was refused.
+
+use std::path::{Path, PathBuf};
+
+use plugyard_api::{ActivityKind, BlockedKind, BlockedRequest, Decide, Decision, Error, ErrorCode, Result};
+use plugyard_manifest::{Permission, newly_granted};
+
+use super::rights::{allow, announce_decision, change_grants, invalid};
+use crate::blocked::ONCE_LASTS;
+use crate::engine::{Engine, Request};
+use crate::{audit, confinement, supervisor};
+
+pub async fn decide(
+    engine: &Engine,
+    request: &Request,
+    Decide { name, target, kind, decision }: Decide,
+) -> Result<()> {
+    let mut meant = engine.blocked.list(engine, Some(&name))?;
+    meant.retain(|blocked| {
+        kind.is_none_or(|kind| kind == blocked.kind) && is_named(engine, request, blocked, &target)
+    });
+    if meant.is_empty() {
+        let message = format!("`{name}` has not been blocked from {target}.");
+        return Err(invalid(message, "See the list with `plugyard blocked`."));
+    }
+    for blocked in meant {
+        match decision {
+            Decision::Never => engine.store.block_for_good(&blocked)?,
+            Decision::Forget => engine.store.forget_blocked(&blocked)?,
+            Decision::Once | Decision::Project | Decision::Always => {
+                grant(engine, request, &blocked, decision).await?
+            }
+        }
+    }
+    announce_decision(engine);
+    Ok(())
+}
+
+/// A path may be typed as in a shell, and a host in any of its spellings.
+fn is_named(engine: &Engine, request: &Request, blocked: &BlockedRequest, typed: &str) -> bool {
+    let Some(needed) = blocked.permission().filter(|_| blocked.target != typed) else {
+        return blocked.target == typed;
+    };
+    if blocked.kind == BlockedKind::Host {
+        let (typed, needed) = ([needed.with_target(typed.to_owned())], [needed]);
+        let covers = |held, wanted| newly_granted(held, wanted, &engine.user_home).is_empty();
+        return covers(&typed, &needed) && covers(&needed, &typed);
+    }
+    let typed = confinement::resolve(&request.absolute_path(typed, &engine.user_home));
+    path_of(engine, blocked).is_some_and(|path| path == typed)
+}
+
+fn path_of(engine: &Engine, blocked: &BlockedRequest) -> Option<PathBuf> {
+    blocked.permission()?.for_project(blocked.project.as_deref().map(Path::new))?.path(&engine.user_home)
+}
+
+async fn grant(
+    engine: &Engine,
+    request: &Request,
+    blocked: &BlockedRequest,
+    decision: Decision,
+) -> Result<()> {
+    let name = &blocked.plugin;
+    let Some(permission) = blocked.permission() else {
+        let message =
+            format!("The tool `{}` of `{name}` is approved only after you have seen it.", blocked.target);
+        return Err(Error::new(
+            ErrorCode::ApprovalNeeded,
+            message,
+            format!("Run `plugyard approve {name}`."),
+        ));
+    };
+    let project = blocked.project.clone().filter(|_| decision == Decision::Project);
+    if decision == Decision::Project && project.is_none() {
+        let message = format!("The request of `{name}` for {} came from no project.", blocked.target);
+        return Err(invalid(message, "Allow it once or always."));
+    }
+    let installed = engine.store.find_plugin(name);
+    let path = path_of(engine, blocked);
+    let beside_code = installed.as_ref().zip(path.as_ref()).and_then(|(plugin, path)| {
+        Some(path.strip_prefix(&plugin.plan.install_folder).ok()?.to_string_lossy().into_owned())
+    });
+    if let (Some(path), None) = (&path, &beside_code) {
+        prepare_path(engine, blocked, path)?;
+    }
+
+    if let Some(folder) = beside_code {
+        let note = "Allowed: Save files beside its own code. Plugyard keeps them in its data.";
+        change_grants(engine, name, note, |grants| grants.beside_code.extend([folder])).await?;
+    } else if let Some(project) = project {
+        let note = format!("Allowed in {project}: {permission}.");
+        change_grants(engine, name, &note, |grants| grants.allow_in(project.into(), permission)).await?;
+    } else if decision == Decision::Always && blocked.kind != BlockedKind::Host && installed.is_some() {
+        allow(engine, request, name, permission).await?;
+    } else {
+        // Also for `always`: a trial start that waits for this answer holds the lock that saving it needs.
+        allow_once(engine, blocked, permission.clone()).await?;
+        if decision == Decision::Always {
+            allow(engine, request, name, permission).await?;
+        }
+    }
+    engine.store.forget_blocked(blocked)
+}
+
+async fn allow_once(engine: &Engine, blocked: &BlockedRequest, permission: Permission) -> Result<()> {
+    let name = blocked.plugin.clone();
+    audit::record(engine, ActivityKind::Approval, &name, &format!("Allowed for now: {permission}."));
+    engine.blocked.allow_once(blocked, permission);
+    engine.store.forget_blocked(blocked)?;
+    announce_decision(engine);
+    supervisor::apply_permissions(engine, &name).await;
+    let engine = engine.handle();
+    tokio::spawn(async move {
+        tokio::time::sleep(ONCE_LASTS).await;
+        supervisor::apply_permissions(&engine, &name).await;
+    });
+    Ok(())
+}
+
+/// The user has seen this very path, so it must lead nowhere else. Only what exists can be granted.
+fn prepare_path(engine: &Engine, blocked: &BlockedRequest, path: &Path) -> Result<()> {
+    if confinement::resolve(path) != path || !confinement::can_grant(engine, path) {
+        let message = format!("{} now leads somewhere else than when it was refused.", path.display());
+        return Err(invalid(message, "Forget this request, and try the call again."));
+    }
+    if blocked.kind == BlockedKind::Write && path.symlink_metadata().is_err() {
+        confinement::create(path, blocked.folder)?;
+    }
+    Ok(())
+}

@@ -14,6 +14,7 @@ import { createWorld } from "../support/world.mjs";
 import { KINDS, remoteManifest, startEcho } from "../transports/support/remote.mjs";
 import { addClient, connectWords, statusOf } from "./support/entries.mjs";
 import { entriesOf, writeConfig } from "./support/formats.mjs";
+import { track, writeProject } from "./support/projects.mjs";
 import { assertAdopts, localServer, newKey } from "./support/servers.mjs";
 
 assert.deepEqual(Object.keys(networkInterfaces()), ["lo"], "this needs a network namespace of its own");
@@ -92,5 +93,15 @@ test("a real client", async (t) => {
     assert.deepEqual([web.url, web.http_headers], [remote.url, { "X-Team": "blue" }]);
     assert.equal(entriesOf(world, "gemini").mine.env.FIXTURE_TOKEN, key);
     assert.equal((await world.json(["service", "status"])).running, false);
+  });
+
+  await t.test("that is Claude Code runs the user's entry in place of a tracked one", async () => {
+    writeProject(world.work, { ".mcp.json": { mcpServers: { team: localServer(world, "team") } } });
+    await track(world, world.work, ".mcp.json");
+    await assertAdopts(world, ["team"], ["--only", "team"]);
+    assert.match(
+      (await mcp(world, "claude-code", "list")).stdout,
+      /team: .*connect --plugin team.*Connected/,
+    );
   });
 });

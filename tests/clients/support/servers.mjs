@@ -32,15 +32,17 @@ export function packagedServer({ args = [], ...rest } = {}) {
   return { command: "npx", args: ["-y", "fixture-server", ...args], ...rest };
 }
 
-/** Adds `outcomes`, by plugin name. A server that fails must give exit code 1. */
+/** Adds `outcomes`, by plugin name. A server that fails, or is skipped for a fault, must give exit code 1. */
 export async function adopt(world, flags = [], options = {}) {
   const args = ["--json", "adopt", ...APPROVE_CONFINED, ...flags];
   const result = await world.run(args, options);
   const reply = JSON.parse(result.stdout);
   assert.ok(reply.servers, describeRun(args, result));
   const outcomes = Object.fromEntries(reply.servers.map(({ name, outcome }) => [name, outcome]));
-  assert.equal(result.code, Object.values(outcomes).includes("failed") ? 1 : 0, describeRun(args, result));
-  return { ...reply, outcomes, printed: result.stdout + result.stderr };
+  const left = [...reply.skipped, ...reply.edits.skipped];
+  const hasFailed = Object.values(outcomes).includes("failed") || left.some(({ code }) => code);
+  assert.equal(result.code, hasFailed ? 1 : 0, describeRun(args, result));
+  return { ...reply, outcomes, code: result.code, printed: result.stdout + result.stderr };
 }
 
 /** Fails unless exactly the plugins `names` are adopted. */

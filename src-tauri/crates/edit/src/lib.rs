@@ -24,6 +24,7 @@ use serde_json::Value;
 pub use config::Config;
 pub use error::EditError;
 pub use excerpt::Excerpt;
+pub use json::mask_lone_surrogates;
 pub use reversal::Reversal;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -94,6 +94,54 @@ data! {
         pub client_title: String,
         pub file: String,
         pub name: String,
+        /// The only project in which the client has it.
+        pub project: Option<String>,
+    }
+
+    /// What adopting does to a server, in short.
+    #[derive(Default)]
+    pub struct Outlook {
+        pub keeps: Vec<Aspect>,
+        /// It is refused these, and the user is then asked.
+        pub loses: Vec<Aspect>,
+        /// What waits for the user in the review.
+        pub decisions: Vec<Aspect>,
+    }
+
+    pub struct Aspect {
+        pub kind: AspectKind,
+        /// The paths, hosts, ports or names, for a kind that has any.
+        pub subjects: Vec<String>,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum AspectKind {
+        FullAccess,
+        Container,
+        Project,
+        ProjectToRead,
+        Path,
+        PathToRead,
+        Host,
+        AnyHost,
+        Port,
+        Secret,
+        /// It is passed on from the client.
+        Variable,
+        /// What it saved before it was adopted.
+        State,
+        /// Every host.
+        Network,
+        OtherHosts,
+        OtherFiles,
+        /// It is required, and has no value.
+        Setting,
+        /// It is granted only if the user ticks it.
+        Offer,
+        Build,
+        InstallScripts,
+        SignIn,
     }
 
     #[derive(Default)]
@@ -101,6 +149,8 @@ data! {
     pub struct AdoptRequest {
         /// Ids. Empty means all.
         pub clients: Vec<String>,
+        /// Looks only in these files. Empty means the clients' own, and those of the projects that they know.
+        pub files: Vec<String>,
         /// Plugins' or entries' names. Empty means all.
         pub only: Vec<String>,
         /// Those that keep today's full access.
@@ -123,7 +173,7 @@ data! {
         pub plugin: Option<PluginSummary>,
         /// Why its entries were left as they were.
         pub error: Option<crate::Error>,
-        /// It failed confined, and might work with more rights.
+        /// The sandbox refused it something as it failed to start, or there is no sandbox here.
         pub may_need_rights: bool,
     }
 

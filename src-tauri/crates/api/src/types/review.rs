@@ -56,6 +56,8 @@ data! {
         pub access_is_choice: bool,
         /// When adopting: the entries that would be rewired to it.
         pub found_in: Vec<FoundEntry>,
+        /// When adopting: what it keeps and loses, and what needs a decision.
+        pub outlook: Option<super::Outlook>,
     }
 
     pub struct Way {

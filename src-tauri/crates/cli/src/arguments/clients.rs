@@ -48,6 +48,9 @@ pub struct AdoptArguments {
     /// Look only in this client
     #[arg(long, value_name = "ID")]
     pub client: Vec<String>,
+    /// Look only in this configuration file, such as a project's
+    #[arg(long, conflicts_with = "undo")]
+    pub file: Vec<String>,
     /// Take only this server, by its plugin's or its entry's name
     #[arg(long, value_name = "NAME")]
     pub only: Vec<String>,
@@ -57,6 +60,9 @@ pub struct AdoptArguments {
     /// Only show the review
     #[arg(long)]
     pub dry_run: bool,
+    /// Show each server's whole review, rather than the short one
+    #[arg(long, conflicts_with = "undo")]
+    pub details: bool,
     /// With --dry-run: contact nothing
     #[arg(long, requires = "dry_run")]
     pub offline: bool,

@@ -16,6 +16,8 @@ pub async fn run(context: &Context, arguments: AdoptArguments) -> Result<ExitCod
     let terminal = context.terminal;
     let AdoptArguments {
         client,
+        file,
+        details,
         only,
         unconfined,
         dry_run,
@@ -31,6 +33,7 @@ pub async fn run(context: &Context, arguments: AdoptArguments) -> Result<ExitCod
     let (values, expect_digest) = (settings::values(&settings.set), approval.approve.clone());
     let asked = AdoptRequest {
         clients: client,
+        files: file,
         only: only.clone(),
         unconfined,
         allow_scripts,
@@ -39,23 +42,25 @@ pub async fn run(context: &Context, arguments: AdoptArguments) -> Result<ExitCod
         expect_digest,
     };
     let review = context.call::<ReviewAdoption>(&asked).await?;
+    let describe = if details { render::review } else { render::short_review };
     if dry_run {
         return terminal.show(&review, |review| {
             if review.plugins.is_empty() {
-                render::adoption(&[], &ClientEdits::default(), &review.skipped)
+                render::adoption(&[], &ClientEdits::default(), &review.skipped, false)
             } else {
-                render::review(review)
+                describe(review)
             }
         });
     }
 
     let skipped = review.skipped.clone();
+    let is_shown = !review.plugins.is_empty() && approval.approve.is_none();
     let mut adoption = Adoption { servers: Vec::new(), edits: ClientEdits::default() };
     if !review.plugins.is_empty() {
         let question =
             "Install these, and have your clients use them? Any that fails to start stays as it is.";
-        let approval =
-            Approval { only, ..approval::obtain(context, review, &approval, &settings, question).await? };
+        let approval = approval::obtain(context, review, describe, &approval, &settings, question).await?;
+        let approval = Approval { only, ..approval };
         adoption = secrets::with_help(context, async || context.call::<Adopt>(&approval).await).await?;
         if context.asks() {
             for server in &mut adoption.servers {
@@ -68,9 +73,10 @@ pub async fn run(context: &Context, arguments: AdoptArguments) -> Result<ExitCod
     }
     let Adoption { servers, edits } = &adoption;
     terminal.show(&json!({"servers": servers, "edits": edits, "skipped": skipped}), |_| {
-        render::adoption(servers, edits, &skipped)
+        render::adoption(servers, edits, &skipped, is_shown)
     })?;
-    let has_failed = servers.iter().any(|server| server.outcome == AdoptOutcome::Failed);
+    let has_failed = servers.iter().any(|server| server.outcome == AdoptOutcome::Failed)
+        || skipped.iter().chain(&edits.skipped).any(|left| left.code.is_some());
     Ok(exit_code(has_failed))
 }
 

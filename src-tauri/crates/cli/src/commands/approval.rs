@@ -6,12 +6,12 @@ use plugyard_manifest::{Code, PlanView, SignatureState, WarningCode};
 
 use super::{Context, settings};
 use crate::arguments::{ApprovalArguments, SettingArguments};
-use crate::render;
 
 /// `question` is asked on a terminal, after the review and any missing settings.
 pub async fn obtain(
     context: &Context,
     mut review: Review,
+    describe: fn(&Review) -> String,
     arguments: &ApprovalArguments,
     given: &SettingArguments,
     question: &str,
@@ -24,8 +24,9 @@ pub async fn obtain(
     let mut approved = arguments.approve.is_some();
     let asks = !approved && context.asks();
 
-    while plans(&review).any(|plan| matches!(plan.code, Code::NeedsBuild { .. })) {
+    while plans(&review).any(builds) {
         if !approved {
+            context.say_before_approval(&describe(&narrowed(&review, builds)));
             approve(context, arguments, &review, "Build it, to see what it would launch?")?;
         }
         review =
@@ -35,7 +36,7 @@ pub async fn obtain(
     }
 
     if asks {
-        terminal.say(&render::review(&review));
+        terminal.say(&describe(&review));
     }
     let mut changes = settings::changes(terminal, given)?;
     if asks {
@@ -44,14 +45,17 @@ pub async fn obtain(
             .try_for_each(|plan| settings::ask_for_missing(terminal, plan, are_several, &mut changes))?;
         let preview = Preview { digest: review.digest.clone(), values: changes.values.clone() };
         let filled_in = context.call::<PreviewReview>(&preview).await?;
-        if !plans(&filled_in)
-            .zip(plans(&review))
-            .all(|(a, b)| a.launch == b.launch && a.permissions == b.permissions)
-        {
-            terminal.say(&format!("\nWith these settings:\n\n{}", render::review(&filled_in)));
+        let changed = narrowed(&filled_in, |now| {
+            plans(&review).any(|shown| {
+                shown.name == now.name && (shown.launch != now.launch || shown.permissions != now.permissions)
+            })
+        });
+        if !changed.plugins.is_empty() {
+            terminal.say(&format!("\nWith these settings:\n\n{}", describe(&changed)));
         }
         terminal.confirm(question, "--yes")?;
     } else if !approved {
+        context.say_before_approval(&describe(&review));
         approve(context, arguments, &review, question)?;
     }
 
@@ -62,15 +66,23 @@ fn plans(review: &Review) -> impl Iterator<Item = &PlanView> {
     review.plugins.iter().map(|plugin| &plugin.plan)
 }
 
+fn builds(plan: &PlanView) -> bool {
+    matches!(plan.code, Code::NeedsBuild { .. })
+}
+
+/// The part of a review that one question is about, so that the rest is shown only once.
+fn narrowed(review: &Review, is_concerned: impl Fn(&PlanView) -> bool) -> Review {
+    let plugins = review.plugins.iter().filter(|plugin| is_concerned(&plugin.plan)).cloned().collect();
+    Review { plugins, skipped: Vec::new(), ..review.clone() }
+}
+
 /// `--yes` alone stands for approval only of what is trusted and confined.
 fn approve(context: &Context, arguments: &ApprovalArguments, review: &Review, question: &str) -> Result<()> {
-    context.say_before_approval(&render::review(review));
     let untrusted = |plan: &PlanView| {
         !matches!(plan.signature, SignatureState::BuiltIn | SignatureState::Trusted)
             || plan.warning_details.iter().any(|warning| warning.code == WarningCode::UnsignedRights)
     };
     let unconfined = |plan: &PlanView| plan.mode.is_unconfined(plan.enforced);
-    let builds = |plan: &PlanView| matches!(plan.code, Code::NeedsBuild { .. });
     let concerns = [
         (
             plans(review).any(untrusted) && !arguments.accepts.allow_untrusted,

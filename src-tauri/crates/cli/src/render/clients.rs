@@ -1,15 +1,13 @@
-//! AI clients, the edits of their files, and adoption.
+//! AI clients, and the edits of their files.
 
 use console::style;
-use plugyard_api::{
-    AdoptOutcome, AdoptedServer, AiClient, ClientEdits, Connection, FileEdit, Scope, Skipped,
-};
+use plugyard_api::{AiClient, ClientEdits, Connection, FileEdit, Scope};
 use plugyard_manifest::visible;
 
 use super::entry_edits::entry_edits;
 use super::plugins::skipped;
 use super::table::table;
-use super::text::{counted, joined, with_output};
+use super::text::joined;
 
 pub fn clients(clients: &[AiClient]) -> String {
     let row = |client: &AiClient| {
@@ -107,42 +105,4 @@ pub fn made_edits(edits: &ClientEdits) -> String {
 
 fn remarks(edits: &ClientEdits) -> String {
     joined([skipped(&edits.skipped).join("\n"), lines(edits.notes.iter().cloned())])
-}
-
-pub fn adoption(servers: &[AdoptedServer], edits: &ClientEdits, left: &[Skipped]) -> String {
-    let outcomes: Vec<_> = servers.iter().map(adopted_server).collect();
-    joined([
-        if servers.is_empty() {
-            "Your clients have no server left to adopt.".to_owned()
-        } else {
-            outcomes.join("\n")
-        },
-        skipped(left).join("\n"),
-        if edits.files.is_empty() {
-            String::new()
-        } else {
-            format!("{}\n`plugyard adopt --undo` brings the original entries back.", made_edits(edits))
-        },
-    ])
-}
-
-pub fn adopted_server(server: &AdoptedServer) -> String {
-    let name = &server.name;
-    let (cause, hint) = server.error.as_ref().map_or(("", ""), |error| (&error.message, &error.hint));
-    let next_step = match server.outcome {
-        AdoptOutcome::Adopted => {
-            let tools = server.plugin.as_ref().map_or(0, |plugin| plugin.tool_count);
-            return format!("Adopted {}, with {}.", style(name).bold(), counted(tools, "tool", "tools"));
-        }
-        AdoptOutcome::NeedsSignIn => {
-            format!("Run `plugyard login {name}`, then `plugyard adopt --only {name}`.")
-        }
-        AdoptOutcome::Failed if server.may_need_rights => {
-            format!(
-                "It may need more rights. To let it keep today's full access, run `plugyard adopt --only {name} --unconfined {name}`."
-            )
-        }
-        AdoptOutcome::Failed => hint.to_owned(),
-    };
-    format!("Left {} as it was.\n  {}\n  {}", style(name).bold(), with_output(cause), visible(&next_step))
 }

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod activity;
+mod adoption;
 mod clients;
 mod desktop;
 mod entry_edits;
@@ -18,7 +19,8 @@ mod updates;
 
 pub use accounts::{account, accounts, sign_in_plan, signed_out};
 pub use activity::{activity, retention, traced_call};
-pub use clients::{adopted_server, adoption, clients, file_edits, made_edits, planned_edits};
+pub use adoption::{adopted_server, adoption, short_review};
+pub use clients::{clients, file_edits, made_edits, planned_edits};
 pub use desktop::desktop;
 pub use gateway::{endpoint, limits, profile, profiles, served, token};
 pub use keys::{keys, secret_store};

@@ -167,7 +167,7 @@ fn launch(plan: &PlanView) -> String {
 }
 
 /// Shows where an argument begins and ends, as a shell would need it.
-fn quoted(argument: &str) -> String {
+pub fn quoted(argument: &str) -> String {
     let plain = |character: char| character.is_alphanumeric() || "-_./:=@+,%".contains(character);
     if !argument.is_empty() && argument.chars().all(plain) {
         return argument.to_owned();
@@ -175,7 +175,7 @@ fn quoted(argument: &str) -> String {
     format!("'{}'", argument.replace('\'', r"'\''"))
 }
 
-fn origin(code: &Code) -> Vec<String> {
+pub fn origin(code: &Code) -> Vec<String> {
     let line = match code {
         Code::Package(package) => {
             let dependencies = counted(package.dependencies, "locked dependency", "locked dependencies");

@@ -1,6 +1,7 @@
 //! JSON, with comments and trailing commas.
 
 mod read;
+mod surrogates;
 mod write;
 
 use serde_json::Value;
@@ -12,6 +13,7 @@ use crate::layout::{Entry, Map, Place};
 use crate::text::{self, Comments, Splice};
 use crate::tree;
 pub(crate) use read::read;
+pub use surrogates::mask_lone_surrogates;
 use write::Style;
 pub(crate) use write::render;
 
@@ -29,10 +31,9 @@ impl Editor for Json {
         let (place, braces) = self.locate(text, path)?;
         let style = style(text, root, &place);
         if let Some(entry) = place.entry {
-            return Some(vec![Splice::replace(
-                entry.value.clone(),
-                style.value(value, own_indent(text, entry)),
-            )]);
+            let written = style.value(value, own_indent(text, entry));
+            let written = surrogates::keep_lone_surrogates(&text[entry.value.clone()], written);
+            return Some(vec![Splice::replace(entry.value.clone(), written)]);
         }
         let habits = habits(text, &place, &style);
         let indent =

@@ -1,11 +1,9 @@
-use std::borrow::Cow;
-
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use serde_json::Value;
 
-use super::Json;
+use super::{Json, mask_lone_surrogates};
 use crate::layout::{Entry, Map};
 use crate::{EditError, tree};
 
@@ -67,23 +65,4 @@ fn convert(value: ast::Value<'_>, depth: usize) -> Result<(Value, Option<Box<Map
         }
     };
     Ok((value, None))
-}
-
-/// JavaScript writes half a surrogate pair when it cuts a string short, and the parser refuses that.
-/// Such an escape is read as U+FFFD, whose escape has the same length.
-fn mask_lone_surrogates(text: &str) -> Cow<'_, str> {
-    let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
-    let (mut masked, mut next) = (Cow::Borrowed(text), 0);
-    for (at, _) in text.match_indices('\\') {
-        if at < next {
-            continue;
-        }
-        next = at + 2;
-        match unit(at) {
-            Some(0xd800..0xdc00) if matches!(unit(at + 6), Some(0xdc00..0xe000)) => next = at + 12,
-            Some(0xd800..0xe000) => masked.to_mut().replace_range(at..at + 6, "\\ufffd"),
-            _ => {}
-        }
-    }
-    masked
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use plugyard_api::{AdoptRequest, Result, Review, Secret, Skipped, Step};
-use plugyard_manifest::foreign::{IS_PLUGYARD, ImportedServer};
+use plugyard_manifest::foreign::ImportedServer;
 use plugyard_manifest::{Mode, name_from, read_manifest};
 
-use super::place::{Place, identity, identity_of, servers_in};
-use crate::clients::{self, Locations, known};
+use super::entries;
+use super::place::{Place, identity, identity_of};
 use crate::engine::{Engine, Request};
 use crate::review::{self, Choices, KeptPlugin, KeptReview, Wanted, no_such_plugin};
 use crate::source::{Candidate, Source, import, unique_name};
@@ -39,7 +39,7 @@ pub async fn review(engine: &Engine, request: &Request, asked: AdoptRequest) -> 
 
 async fn plan(engine: &Engine, request: &Request, asked: &AdoptRequest) -> Result<KeptReview> {
     let mut kept = KeptReview::default();
-    let found = find(engine, &Locations::new(engine, request).await?, &asked.clients, &mut kept.skipped)?;
+    let found = merged(entries::read(engine, request, asked, &mut kept.skipped).await?);
     let installed = installed_identities(engine, &found).await;
     let mut taken: BTreeSet<_> =
         engine.store.plugins().iter().map(|plugin| plugin.name().to_owned()).collect();
@@ -50,7 +50,9 @@ async fn plan(engine: &Engine, request: &Request, asked: &AdoptRequest) -> Resul
         let name = match same {
             Some(plugin) => plugin.name().to_owned(),
             None if taken.contains(&own_name) => {
-                unique_name(&name_from(&format!("{own_name}-{}", places[0].client)), &mut taken)
+                let project = places[0].project.as_ref().and_then(|project| project.file_name()?.to_str());
+                let owner = project.unwrap_or(&places[0].client);
+                unique_name(&name_from(&format!("{own_name}-{owner}")), &mut taken)
             }
             None => unique_name(&own_name, &mut taken),
         };
@@ -86,42 +88,16 @@ async fn plan(engine: &Engine, request: &Request, asked: &AdoptRequest) -> Resul
     Ok(kept)
 }
 
-fn find(
-    engine: &Engine,
-    locations: &Locations,
-    client_names: &[String],
-    skipped: &mut Vec<Skipped>,
-) -> Result<Vec<Found>> {
+fn merged(entries: Vec<(Place, ImportedServer)>) -> Vec<Found> {
     let mut found: Vec<Found> = Vec::new();
-    for (client, file) in locations.all_files(known::clients(client_names)?) {
-        // Read as the editor would, since nothing that it could not rewire is worth installing.
-        let opened = clients::Editor::open(engine, locations, client, &file).and_then(|editor| {
-            let paths: Vec<_> = editor.file.entries().into_iter().map(|(path, _)| path).collect();
-            Ok((
-                paths,
-                servers_in(engine, &locations.variables, &file, &editor.file.original.unwrap_or_default())?,
-            ))
-        });
-        let Ok((paths, import)) = opened.map_err(|error| skipped.push(Skipped::failed(client.id, error)))
-        else {
-            continue;
-        };
-        let left = import.skipped.into_iter().filter(|skip| skip.reason != IS_PLUGYARD);
-        skipped.extend(left.map(|skip| {
-            Skipped::because(skip.name, format!("It stays as it is in {}. {}", client.title, skip.reason))
-        }));
-        for server in import.servers.into_iter().filter(|server| paths.contains(&server.path)) {
-            let place = Place { client: client.id.to_owned(), file: file.clone(), path: server.path.clone() };
-            let identity = identity(&server);
-            match found.iter_mut().find(|other| other.identity == identity) {
-                _ if !server.enabled => skipped
-                    .push(Skipped::because(server.name, format!("It is switched off in {}.", client.title))),
-                Some(same) => same.places.push(place),
-                None => found.push(Found { server, identity, places: vec![place] }),
-            }
+    for (place, server) in entries {
+        let identity = identity(&server);
+        match found.iter_mut().find(|other| other.identity == identity) {
+            Some(same) => same.places.push(place),
+            None => found.push(Found { server, identity, places: vec![place] }),
         }
     }
-    Ok(found)
+    found
 }
 
 /// Of the plugins that were imported before. Their secrets are read only where all else is the same.

@@ -2,24 +2,28 @@
 //!
 //! An entry is touched only once its plugin has started and listed its tools.
 
+mod entries;
 mod find;
+mod outlook;
 mod place;
+mod rewire;
+
+use std::sync::Arc;
 
 pub use find::review;
+pub use outlook::outlook;
 pub use place::Place;
+use plugyard_api::wire::Caller;
 use plugyard_api::{
     AdoptOutcome, AdoptedServer, Adoption, Approval, ClientEdits, Error, ErrorCode, PluginState, Result,
-    SettingChanges, Skipped,
+    SettingChanges,
 };
 use plugyard_manifest::Mode;
-use plugyard_manifest::foreign::ImportedServer;
 
-use self::place::identity;
-use crate::clients::{self, Editor, Planned, known};
+use self::rewire::rewire;
 use crate::engine::{Engine, Request};
 use crate::missing_settings::setting_flag;
 use crate::review::{KeptPlugin, KeptReview, source_changed};
-use crate::store::Installed;
 use crate::{lifecycle, overview};
 
 pub async fn apply(engine: &Engine, request: &Request, approval: Approval) -> Result<Adoption> {
@@ -65,7 +69,7 @@ async fn adopt_one(
     request: &Request,
     kept: &KeptPlugin,
     approval: &Approval,
-    changes: SettingChanges,
+    mut changes: SettingChanges,
 ) -> Result<ClientEdits> {
     let first = kept.origin.places.first().ok_or_else(source_changed)?;
     let server = first.server_now(engine, &engine.environment.of(&request.caller).await)?;
@@ -80,6 +84,13 @@ async fn adopt_one(
         return Err(Error::new(ErrorCode::NeedsSetup, message, hint));
     }
 
+    // A path that the user typed is relative to their own folder, and not to the entry's project.
+    for (key, typed) in &mut changes.values {
+        if let Some(values) = settings.values.get(key.rsplit('.').next().unwrap_or(key)) {
+            typed.clone_from(values);
+        }
+    }
+    let request = &in_its_project(request, &kept.origin.places);
     let plugin = lifecycle::install_one(engine, request, kept, approval, changes).await?;
     let summary = overview::summary(engine, &plugin);
     match summary.state {
@@ -91,47 +102,13 @@ async fn adopt_one(
     }
 }
 
-/// Only the entries that still say what `tried` did.
-async fn rewire(
-    engine: &Engine,
-    request: &Request,
-    places: &[Place],
-    tried: &ImportedServer,
-    plugin: &Installed,
-) -> Result<ClientEdits> {
-    let _turn = clients::take_turn(engine).await;
-    let mut planned = Planned::new(engine, request).await?;
-    let holds_keys = tried.preferred().is_some_and(|derived| !derived.keys.is_empty());
-    for in_one_file in places.chunk_by(|a, b| a.file == b.file) {
-        let edited = async {
-            let mut editor = Editor::open(
-                engine,
-                &planned.locations,
-                known::client(&in_one_file[0].client)?,
-                &in_one_file[0].file,
-            )?;
-            let bytes = editor.file.original.clone().unwrap_or_default();
-            for place in in_one_file {
-                if !place
-                    .server_in(engine, &planned.locations.variables, &bytes)
-                    .is_ok_and(|now| identity(&now) == identity(tried))
-                {
-                    let message = format!(
-                        "`{}` has changed in {} since the review, and stays as it is.",
-                        place.name(),
-                        place.file.display()
-                    );
-                    return Err(Error::new(ErrorCode::ClientChanged, message, "Adopt it again."));
-                }
-                editor.adopt(&place.path, plugin.name(), clients::state_of(plugin), holds_keys).await?;
-            }
-            Ok(editor)
-        };
-        match edited.await {
-            Ok(editor) => planned.editors.push(editor),
-            Err(error) => planned.outcome.skipped.push(Skipped::failed(&in_one_file[0].client, error)),
-        }
+/// A server that its clients start only in certain projects has its trial start in the first of them.
+pub fn in_its_project(request: &Request, places: &[Place]) -> Request {
+    let project = places.iter().filter_map(Place::only_project).find(|project| project.is_dir());
+    let cwd = project.map(ToOwned::to_owned).or(request.caller.cwd.clone());
+    Request {
+        caller: Arc::new(Caller { cwd, ..Caller::clone(&request.caller) }),
+        steps: request.steps.clone(),
+        cancel: request.cancel.clone(),
     }
-    let edits = planned.write().await?;
-    if edits.files.is_empty() { Err(Skipped::as_error(&edits.skipped)) } else { Ok(edits) }
 }

@@ -1,4 +1,4 @@
-//! A server's entry in a client's own file.
+//! A server's entry in a client's own file, or in a project's.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use plugyard_manifest::{Manifest, PackageCommand, sha256};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::clients::{self, known};
+use crate::clients::{self, PrivateSection, known};
 use crate::engine::{Engine, Request};
 use crate::environment::Variables;
 use crate::review::source_changed;
@@ -21,11 +21,25 @@ pub struct Place {
     pub client: String,
     pub file: PathBuf,
     pub path: Vec<String>,
+    /// The project whose file it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub project: Option<PathBuf>,
+    /// Git tracks its file, so that stays as it is, and an entry of the same name goes here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overridden_in: Option<PrivateSection>,
 }
 
 impl Place {
     pub fn name(&self) -> &str {
         self.path.last().map_or("", String::as_str)
+    }
+
+    /// The only project in which its client has it.
+    pub fn only_project(&self) -> Option<&Path> {
+        match self.path.as_slice() {
+            [section, folder, _, _] if section == "projects" => Some(Path::new(folder)),
+            _ => self.project.as_deref(),
+        }
     }
 
     pub fn describe(&self) -> FoundEntry {
@@ -34,6 +48,7 @@ impl Place {
             client_title: known::client(&self.client).map_or(&*self.client, |client| client.title).to_owned(),
             file: self.file.display().to_string(),
             name: self.name().to_owned(),
+            project: self.only_project().map(|project| project.display().to_string()),
         }
     }
 
@@ -50,13 +65,8 @@ impl Place {
         self.server_in(engine, variables, &clients::read_file(&self.file)?.unwrap_or_default())
     }
 
-    pub(super) fn server_in(
-        &self,
-        engine: &Engine,
-        variables: &Variables,
-        bytes: &[u8],
-    ) -> Result<ImportedServer> {
-        let servers = servers_in(engine, variables, &self.file, bytes)?.servers;
+    pub fn server_in(&self, engine: &Engine, variables: &Variables, bytes: &[u8]) -> Result<ImportedServer> {
+        let servers = servers_in(engine, variables, &self.file, self.project.as_deref(), bytes)?.servers;
         servers
             .into_iter()
             .find(|server| server.path == self.path && server.enabled)
@@ -65,8 +75,15 @@ impl Place {
 }
 
 /// With the variables filled in that their client would have read.
-pub fn servers_in(engine: &Engine, variables: &Variables, file: &Path, bytes: &[u8]) -> Result<Import> {
-    let around = Surroundings { environment: Some(variables), ..import::surroundings(&engine.user_home) };
+pub fn servers_in(
+    engine: &Engine,
+    variables: &Variables,
+    file: &Path,
+    project: Option<&Path>,
+    bytes: &[u8],
+) -> Result<Import> {
+    let around =
+        Surroundings { project, environment: Some(variables), ..import::surroundings(&engine.user_home) };
     Ok(step_aside(|| foreign::import_config(&file.to_string_lossy(), bytes, around))?)
 }
 

@@ -72,7 +72,11 @@ async fn plan<'a>(engine: &'a Engine, request: &Request, change: &ClientChange) 
     match change {
         ClientChange::Add { client, scope, per_plugin, file } => {
             let file = file.as_ref().map(|typed| request.absolute_path(typed, &engine.user_home));
-            planned.add(known::client(client)?, scope, *per_plugin, file)?;
+            let client = known::client(client)?;
+            if let Some(file) = &file {
+                planned.check_writable(client, file).await?;
+            }
+            planned.add(client, scope, *per_plugin, file)?;
         }
         ClientChange::Remove { client, entry } => {
             planned.open_all([known::client(client)?].into_iter());
@@ -90,7 +94,17 @@ async fn plan<'a>(engine: &'a Engine, request: &Request, change: &ClientChange) 
         }
         ClientChange::Repair => {
             planned.open_all(CLIENTS.iter());
-            planned.editors.iter_mut().try_for_each(Editor::repair)?;
+            for mut editor in std::mem::take(&mut planned.editors) {
+                let client = editor.file.client;
+                if editor.needs_new_entry()
+                    && let Err(error) = planned.check_writable(client, &editor.file.path).await
+                {
+                    planned.outcome.skipped.push(Skipped::failed(client.id, error));
+                    continue;
+                }
+                editor.repair()?;
+                planned.editors.push(editor);
+            }
         }
     }
     Ok(planned)

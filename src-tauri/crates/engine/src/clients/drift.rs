@@ -52,6 +52,11 @@ impl Editor<'_> {
         found
     }
 
+    /// Whether a repair would write an entry that leads to Plugyard.
+    pub fn needs_new_entry(&self) -> bool {
+        self.drift().iter().any(|drift| matches!(drift.remedy, Remedy::Connect))
+    }
+
     pub fn repair(&mut self) -> Result<()> {
         for Drift { path, scope, remedy, .. } in self.drift() {
             match remedy {

@@ -73,7 +73,7 @@ impl<'a> Editor<'a> {
     }
 
     pub fn is_adopted(&self, path: &[String]) -> bool {
-        self.record(path).is_some_and(|record| record.backup.is_some())
+        self.record(path).is_some_and(|record| record.backup.is_some() || record.adopted_as.is_some())
     }
 
     pub fn forget(&mut self, path: &[String]) {
@@ -132,9 +132,20 @@ impl<'a> Editor<'a> {
         Ok(())
     }
 
-    /// Brings back what an adopted entry was.
+    /// Adopts a project's entry by one of the user's own, which wins over it.
+    pub fn add_override(&mut self, path: &[String], plugin: &str, adopted_as: String) -> Result<()> {
+        self.connect(path, &Scope::Plugin(plugin.to_owned()))?;
+        if let Some(record) = self.records.iter_mut().find(|record| record.path == path) {
+            record.adopted_as = Some(adopted_as);
+        }
+        Ok(())
+    }
+
+    /// Brings back what an adopted entry was. One that only overrides a project's entry goes.
     pub async fn restore(&mut self, path: &[String]) -> Result<()> {
-        let Some(ClientRecord { backup: Some(backup), .. }) = self.record(path) else { return Ok(()) };
+        let Some(ClientRecord { backup: Some(backup), .. }) = self.record(path) else {
+            return self.disconnect(path);
+        };
         let Original { excerpt, reversal } = backups::open(self.engine, backup).await?;
         let current = self.file.get(path).cloned().unwrap_or_default();
         let with_additions =

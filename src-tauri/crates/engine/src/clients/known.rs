@@ -4,6 +4,8 @@ use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_edit::Syntax;
 use plugyard_manifest::{name_from, nearest};
 
+pub const CLAUDE_CODE: &str = "claude-code";
+
 pub struct Client {
     pub id: &'static str,
     pub title: &'static str,
@@ -14,6 +16,12 @@ pub struct Client {
     pub moved_file: Option<&'static str>,
     /// Searched for entries, and never given a new one.
     pub other_files: &'static [&'static str],
+    /// Where in a project it reads more servers.
+    pub project_file: Option<&'static str>,
+    /// Its own file has a key under `projects` for each folder that it has had open.
+    pub lists_projects: bool,
+    /// Files that each name a folder that it has had open.
+    pub workspaces: &'static [&'static str],
     /// Besides its files and their folders, these show that it is installed.
     pub traces: &'static [&'static str],
     pub syntax: Syntax,
@@ -71,6 +79,9 @@ const USUAL: Client = Client {
     files: &[],
     moved_file: None,
     other_files: &[],
+    project_file: None,
+    lists_projects: false,
+    workspaces: &[],
     traces: &[],
     syntax: Syntax::Json,
     section: "mcpServers",
@@ -94,10 +105,12 @@ pub static CLIENTS: [Client; 12] = [
         ..USUAL
     },
     Client {
-        id: "claude-code",
+        id: CLAUDE_CODE,
         title: "Claude Code",
         files: &["~/.claude.json"],
         moved_file: Some("$CLAUDE_CONFIG_DIR/.claude.json"),
+        project_file: Some(".mcp.json"),
+        lists_projects: true,
         traces: &["~/.claude"],
         shape: Shape { local_type: Some("stdio"), websocket_type: Some("ws"), has_cwd: false, ..TYPED_SHAPE },
         introduces_itself_as: "claude-code",
@@ -108,6 +121,8 @@ pub static CLIENTS: [Client; 12] = [
         id: "cursor",
         title: "Cursor",
         files: &["~/.cursor/mcp.json"],
+        project_file: Some(".cursor/mcp.json"),
+        workspaces: &["{app}/Cursor/User/workspaceStorage/*/workspace.json"],
         introduces_itself_as: "cursor",
         reloads_file: true,
         tool_limit: Some(40),
@@ -118,6 +133,8 @@ pub static CLIENTS: [Client; 12] = [
         title: "VS Code",
         files: &["{app}/Code/User/mcp.json", "{app}/Code - Insiders/User/mcp.json"],
         other_files: &["{app}/Code/User/profiles/*/mcp.json"],
+        project_file: Some(".vscode/mcp.json"),
+        workspaces: &["{app}/Code*/User/workspaceStorage/*/workspace.json"],
         section: "servers",
         shape: Shape { local_type: Some("stdio"), ..TYPED_SHAPE },
         introduces_itself_as: "visual studio code",
@@ -154,6 +171,7 @@ pub static CLIENTS: [Client; 12] = [
         title: "Codex CLI",
         files: &["~/.codex/config.toml"],
         moved_file: Some("$CODEX_HOME/config.toml"),
+        lists_projects: true,
         syntax: Syntax::Toml,
         section: "mcp_servers",
         shape: Shape { headers: "http_headers", takes_sse: false, has_cwd: true, ..USUAL_SHAPE },

@@ -8,6 +8,7 @@ use super::known::Client;
 use crate::engine::{Engine, Request};
 use crate::environment::Variables;
 use crate::paths::real_path;
+use crate::source::import;
 use crate::store::ClientRecord;
 
 pub struct Locations {
@@ -74,6 +75,13 @@ impl Locations {
             || folders.chain(traces).any(|folder| folder != self.home && folder.exists())
     }
 
+    /// `None` for one of the user's own files.
+    pub fn project_of(&self, client: &Client, file: &Path) -> Option<PathBuf> {
+        let others = client.other_files.iter().flat_map(|template| self.expand(template));
+        let is_own = self.candidates(client).into_iter().chain(others).any(|own| is_same_file(&own, file));
+        import::project_of(file, &self.home).filter(|_| !is_own).map(Path::to_owned)
+    }
+
     fn candidates(&self, client: &Client) -> Vec<PathBuf> {
         let moved: Vec<_> = client.moved_file.iter().flat_map(|template| self.expand(template)).collect();
         if moved.is_empty() {
@@ -83,7 +91,7 @@ impl Locations {
         }
     }
 
-    fn expand(&self, template: &str) -> Vec<PathBuf> {
+    pub(super) fn expand(&self, template: &str) -> Vec<PathBuf> {
         let variable =
             |name: &str| self.variables.get(name).map(PathBuf::from).filter(|path| path.is_absolute());
         let config = || variable("XDG_CONFIG_HOME").unwrap_or_else(|| self.home.join(".config"));

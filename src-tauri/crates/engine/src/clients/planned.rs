@@ -1,12 +1,14 @@
 //! Edits over several clients' files that are not written yet.
 
+use std::path::Path;
+
 use plugyard_api::{ActivityKind, ClientEdits, Event, Result, Skipped};
 use plugyard_manifest::sha256;
 
 use super::editor::Editor;
 use super::known::Client;
 use super::locations::Locations;
-use super::{backups, status};
+use super::{backups, git, status};
 use crate::engine::{Engine, Request};
 
 pub struct Planned<'a> {
@@ -34,6 +36,19 @@ impl<'a> Planned<'a> {
                 Err(error) => self.outcome.skipped.push(Skipped::failed(client.id, error)),
             }
         }
+    }
+
+    /// Before an entry that leads to Plugyard goes into `file`, which teammates may share through git.
+    pub async fn check_writable(&mut self, client: &Client, file: &Path) -> Result<()> {
+        let variables = &self.locations.variables;
+        if self.locations.project_of(client, file).is_none() {
+            return Ok(());
+        }
+        if git::is_tracked(self.engine, variables, file).await {
+            return Err(git::tracked_error(client, file));
+        }
+        self.outcome.add_notes(git::commit_warning(self.engine, variables, file).await);
+        Ok(())
     }
 
     pub fn describe(&self) -> ClientEdits {

@@ -1,14 +1,16 @@
 //! Each client as it is now: its entries, and what it needs from the user.
 
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use plugyard_api::{AiClient, Attention, Connection, Event, Result, Scope};
 use plugyard_manifest::foreign;
 
 use super::editor::Editor;
-use super::file::name_at;
+use super::file::{self, name_at};
 use super::known::{CLIENTS, Client};
 use super::locations::Locations;
+use super::projects::Projects;
 use crate::engine::{Engine, Request};
 use crate::mcp::Kind;
 use crate::session::User;
@@ -62,7 +64,29 @@ impl LastListed {
 
 pub async fn list(engine: &Engine, request: &Request) -> Result<Vec<AiClient>> {
     let locations = Locations::new(engine, request).await?;
-    Ok(step_aside(|| CLIENTS.iter().map(|client| describe(engine, &locations, client)).collect()))
+    let projects = step_aside(|| Projects::find(engine, request, &locations));
+    let mut views = Vec::new();
+    for client in &CLIENTS {
+        let mut view = step_aside(|| describe(engine, &locations, client));
+        for file in locations.files(client).into_iter().chain(projects.files(client)) {
+            let mut names = step_aside(|| direct_servers(engine, &file));
+            if !names.is_empty()
+                && let Some(project_file) = projects.open(client, &file).await
+            {
+                names.retain(|name| project_file.can_adopt(name));
+            }
+            view.direct.extend(names);
+        }
+        views.push(view);
+    }
+    Ok(views)
+}
+
+fn direct_servers(engine: &Engine, file: &Path) -> Vec<String> {
+    let bytes = file::read(file).ok().flatten().unwrap_or_default();
+    let around = import::surroundings(&engine.user_home);
+    let servers = foreign::import_config(&file.to_string_lossy(), &bytes, around).unwrap_or_default().servers;
+    servers.into_iter().filter(|server| server.enabled).map(|server| server.name).collect()
 }
 
 fn describe(engine: &Engine, locations: &Locations, client: &'static Client) -> AiClient {
@@ -82,20 +106,6 @@ fn describe(engine: &Engine, locations: &Locations, client: &'static Client) -> 
             Ok(editor) => {
                 view.entries.extend(connections(&editor));
                 view.tool_count = view.tool_count.max(tool_count(&editor));
-                let bytes = editor.file.original.unwrap_or_default();
-                let import = foreign::import_config(
-                    &file.to_string_lossy(),
-                    &bytes,
-                    import::surroundings(&engine.user_home),
-                );
-                view.direct.extend(
-                    import
-                        .unwrap_or_default()
-                        .servers
-                        .into_iter()
-                        .filter(|server| server.enabled)
-                        .map(|server| server.name),
-                );
             }
             Err(error) => view.problem = Some(error.message),
         }

@@ -56,6 +56,13 @@ pub(super) async fn check(engine: &Engine, plugin: &Installed, findings: &mut Fi
             format!("Look at it, and consider `plugyard {command} {name}`."),
         );
     }
+    for refused in summary.attention.iter().filter(|attention| attention.kind.starts_with("blocked-")) {
+        findings.fault(
+            severity,
+            format!("Its calls are being refused. {}", refused.message),
+            format!("Allow or decline that in Plugyard, or with `plugyard blocked {name}`."),
+        );
+    }
     check_read_rights(engine, plugin, findings);
     for dropped in plugin.listing.dropped.iter().filter(|dropped| dropped.malformed) {
         let message = format!("Its {} `{}` is left out: {}.", dropped.kind, dropped.name, dropped.reason);

@@ -16,7 +16,11 @@ pub async fn show(engine: &Engine, request: &Request, kept: &KeptReview, setting
     let rules = engine.policies.reload();
     let mut plugins = Vec::new();
     for (plugin, settings) in kept.plugins.iter().zip(settings) {
-        plugins.push(show_plugin(engine, request, &rules, plugin, settings).await);
+        let mut shown = show_plugin(engine, request, &rules, plugin, settings).await;
+        if !shown.found_in.is_empty() {
+            shown.outlook = Some(crate::adopt::outlook(&plugin.plan, &shown, &engine.user_home));
+        }
+        plugins.push(shown);
     }
     let profiles = kept.profiles.iter().map(|profile| profile.name.clone()).collect();
     Review { digest: kept.digest(), plugins, skipped: kept.skipped.clone(), profiles }
@@ -59,6 +63,7 @@ async fn show_plugin(
     PluginReview {
         plan: view,
         sandbox,
+        outlook: None,
         replaces,
         changes,
         ways: kept.origin.ways.clone(),

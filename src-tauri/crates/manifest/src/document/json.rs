@@ -7,6 +7,7 @@ use crate::Problem;
 
 /// Comments and trailing commas are accepted, as editors of these files allow them.
 pub(super) fn parse(text: &str, rules: Rules) -> Result<Node, Problem> {
+    let text = &*plugyard_edit::mask_lone_surrogates(text);
     check_limits(text, rules)?;
     let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
     let mut locator = Locator::new(text);

@@ -1,0 +1,73 @@
+//! Has a server's entries lead to the plugin that was made of it.
+
+use plugyard_api::{ClientEdits, Error, ErrorCode, Result, Skipped};
+use plugyard_manifest::foreign::ImportedServer;
+
+use super::place::{Place, identity};
+use crate::clients::{self, Editor, Planned, PrivateSection, known};
+use crate::engine::{Engine, Request};
+use crate::store::Installed;
+
+/// Only the entries that still say what `tried` did.
+pub async fn rewire(
+    engine: &Engine,
+    request: &Request,
+    places: &[Place],
+    tried: &ImportedServer,
+    plugin: &Installed,
+) -> Result<ClientEdits> {
+    let _turn = clients::take_turn(engine).await;
+    let mut planned = Planned::new(engine, request).await?;
+    for place in places {
+        if let Err(error) = rewire_one(&mut planned, place, tried, plugin).await {
+            planned.outcome.skipped.push(Skipped::failed(&place.client, error));
+        }
+    }
+    let edits = planned.write().await?;
+    if edits.files.is_empty() { Err(Skipped::as_error(&edits.skipped)) } else { Ok(edits) }
+}
+
+async fn rewire_one(
+    planned: &mut Planned<'_>,
+    place: &Place,
+    tried: &ImportedServer,
+    plugin: &Installed,
+) -> Result<()> {
+    let (engine, client) = (planned.engine, known::client(&place.client)?);
+    let file = place.overridden_in.as_ref().map_or(&place.file, |section| &section.file);
+    planned.check_writable(client, file).await?;
+    let opened = Editor::open(engine, &planned.locations, client, file)?;
+    let index = planned.editors.iter().position(|editor| editor.file.path == opened.file.path);
+    let index = index.unwrap_or_else(|| {
+        planned.editors.push(opened);
+        planned.editors.len() - 1
+    });
+    let editor = &mut planned.editors[index];
+
+    let changed = || {
+        let message = format!(
+            "`{}` has changed in {} since the review, and stays as it is.",
+            place.name(),
+            place.file.display()
+        );
+        Error::new(ErrorCode::ClientChanged, message, "Adopt it again.")
+    };
+    let now = place.server_now(engine, &planned.locations.variables);
+    if !now.is_ok_and(|now| identity(&now) == identity(tried)) {
+        return Err(changed());
+    }
+    let Some(PrivateSection { path, .. }) = &place.overridden_in else {
+        let holds_keys = tried.preferred().is_some_and(|derived| !derived.keys.is_empty());
+        return editor.adopt(&place.path, plugin.name(), clients::state_of(plugin), holds_keys).await;
+    };
+    let path = [&path[..], &[place.name().to_owned()]].concat();
+    if editor.file.get(&path).is_some() {
+        return Err(changed());
+    }
+    editor.add_override(&path, plugin.name(), clients::state_of(plugin))?;
+    planned.outcome.add_notes([format!(
+        "Git tracks {}, so it is unchanged. Your own entries for that project take its servers' place.",
+        place.file.display()
+    )]);
+    Ok(())
+}

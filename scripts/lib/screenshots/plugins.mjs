@@ -223,7 +223,7 @@ export async function troubleTour({ world, page, shoot, npm }) {
   await page.until("it can be answered", () => page.held.isEnabled("Once"));
   await shoot("held", "Sandboxed", { pages: 1 });
   await call;
-  await shoot("plugins", "Blocked connections");
+  await shoot("plugins", "Blocked requests");
 
   await page.click("Activity");
   await shoot("activity", "Mean latency", { pages: 2 });

@@ -68,6 +68,8 @@ fn need(plugin: &PluginSummary) -> Option<(&'static str, &'static str)> {
         PluginState::Locked => ("Secrets locked", "凭据已锁定"),
         state if state == PluginState::NeedsSignIn || has("sign-in") => ("Needs sign-in", "待登录"),
         _ if has("blocked-host") => ("Wants to reach a host", "请求访问主机"),
+        _ if has("blocked-file") => ("Wants to use a file", "请求访问文件"),
+        _ if has("blocked-port") => ("Wants to open a port", "请求开放端口"),
         _ if has("tools-changed") => ("Tools changed", "工具已更改"),
         _ if has("withdrawn") => ("Withdrawn", "已下架"),
         _ if has("update") => ("Update available", "有可用更新"),

@@ -103,9 +103,9 @@ export interface Methods {
   "plugin.allow": { params: ChangeRight; reply: PluginDetail };
   /** Takes a right away, and closes the connections that used it. */
   "plugin.revoke": { params: ChangeRight; reply: PluginDetail };
-  /** Hosts that plugins were refused, oldest first. A plugin on its trial start is not installed yet. */
-  "blocked.list": { params: BlockedQuery; reply: Array<BlockedHost> };
-  /** Answers for a blocked host, and so for any connection that is being held. */
+  /** The hosts, files, ports and tools that plugins were refused, oldest first. A plugin on its trial start is not installed yet. */
+  "blocked.list": { params: BlockedQuery; reply: Array<BlockedRequest> };
+  /** Answers such a request, and so for any connection that is being held. */
   "blocked.decide": { params: Decide; reply: Empty };
   /** Starts a real sandbox to measure what this computer enforces. */
   "sandbox.check": { params: Empty; reply: Protection };
@@ -421,16 +421,45 @@ export type BeginSignIn = { id: string, open_browser: boolean,
  */
 timeout_seconds: number | null, };
 
+export type BlockedKind = "host" | "read" | "write" | "port" | "tool";
+
+export type BlockedQuery = { 
 /**
- * A host that a plugin tried to reach without the right to.
+ * Null for every plugin.
  */
-export type BlockedHost = { plugin: string, 
+name: string | null, };
+
 /**
- * As a permission spells it: without a port for 443 and 80.
+ * Something that a plugin tried without the permission for it.
  */
-host: string, 
+export type BlockedRequest = { plugin: string, kind: BlockedKind, 
 /**
- * The name leads to a private address, so allowing it opens the user's own network.
+ * As a permission spells it: a host without a port for 443 and 80, a path that may start with
+ * `${CLIENT_PROJECT}`, or a port. For a tool, its name.
+ */
+target: string, 
+/**
+ * The target again, if it is a host.
+ */
+host?: string, 
+/**
+ * The project that its client had open, for which alone it can be allowed.
+ */
+project: string | null, 
+/**
+ * The path is a folder.
+ */
+folder: boolean, 
+/**
+ * Other programs execute what is at this path, so changing it is a way out of the sandbox.
+ */
+protected: boolean, 
+/**
+ * The path holds passwords, tokens or private keys.
+ */
+credentials: boolean, 
+/**
+ * The host's name leads to a private address, so allowing it opens the user's own network.
  */
 private: boolean, 
 /**
@@ -445,12 +474,6 @@ waiting: boolean,
  * RFC 3339, in UTC.
  */
 first_seen: string, };
-
-export type BlockedQuery = { 
-/**
- * Null for every plugin.
- */
-name: string | null, };
 
 export type CallOutcome = "ok" | "error" | "unavailable" | "cancelled";
 
@@ -573,9 +596,13 @@ adopted: boolean,
  */
 drift: string | null, };
 
-export type Decide = { name: string, host: string, decision: Decision, };
+export type Decide = { name: string, target: string, 
+/**
+ * Null answers each request for that target.
+ */
+kind: BlockedKind | null, decision: Decision, };
 
-export type Decision = "once" | "always" | "never" | "forget";
+export type Decision = "once" | "project" | "always" | "never" | "forget";
 
 /**
  * What is null stays as it is.
@@ -821,7 +848,7 @@ export type PastedRedirect = { id: string,
  */
 url: Secret, };
 
-export type Permission = { "network": string } | { "private_network": string } | { "read": string } | { "write": string };
+export type Permission = { "network": string } | { "private_network": string } | { "read": string } | { "write": string } | { "listen": string };
 
 export type PlanView = { name: string, version: string, title: string | null, author: string | null, description: string | null, source: string, signature: SignatureState, signer_key: string | null, signer_key_id: string | null, mode: Mode, 
 /**
@@ -1018,6 +1045,8 @@ status_tool: boolean,
  */
 compact: boolean, };
 
+export type ProjectPermission = { project: string, permission: Permission, };
+
 export type PromptQuery = { name: string, prompt: string, arguments: { [key in string]: string }, };
 
 /**
@@ -1114,7 +1143,11 @@ export type SandboxView = {
 /**
  * What goes around the launch command.
  */
-command: Array<string>, mechanism: SandboxMechanism, enforced: Enforced, 
+command: Array<string>, 
+/**
+ * What it may touch only while a client has a certain project open.
+ */
+project_permissions: Array<ProjectPermission>, mechanism: SandboxMechanism, enforced: Enforced, 
 /**
  * What it cannot hold here, as sentences.
  */

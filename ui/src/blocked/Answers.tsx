@@ -3,8 +3,12 @@ import { useTranslation } from "react-i18next";
 import type { Decision, RightsChange } from "@/backend";
 import { Button } from "@/components/Button";
 import { useArmed } from "@/components/useArmed";
+import { useNavigation } from "@/navigation";
+import { pathPhrase, plainText } from "@/plan/phrase";
 import styles from "./Blocked.module.css";
 import type { Request } from "./requests";
+import { markSeen } from "./seen";
+import { wish } from "./wording";
 
 interface Props {
   request: Request;
@@ -14,29 +18,41 @@ interface Props {
   dismissible?: boolean;
 }
 
+function offered({ installed, project }: Request): Exclude<Decision, "forget">[] {
+  if (!installed) return ["once", "never"];
+  return project ? ["once", "project", "always", "never"] : ["once", "always", "never"];
+}
+
 export function Answers({ request, decide, place, dismissible }: Props) {
   const { t } = useTranslation();
+  const { reviewTools } = useNavigation();
   const armed = useArmed(place);
-  const { plugin: name, host } = request;
+  const { plugin: name, kind, target } = request;
   const answer = (decision: Decision) => ({
     isDisabled: !armed,
     preventFocusOnPress: true,
-    onPress: () => decide.mutate({ name, host, decision }),
+    onPress: () => decide.mutate({ name, kind, target, decision }),
   });
-  const offered = request.installed ? (["once", "always", "never"] as const) : (["once", "never"] as const);
+  const review = () => {
+    markSeen([request.key]);
+    reviewTools(name);
+  };
+  const dismiss = plainText(pathPhrase(t, (place) => t("blocked.dismiss", { target: place }), target));
   return (
-    <fieldset className={styles.answers} aria-label={t("blocked.answers", { name: request.title, host })}>
+    <fieldset className={styles.answers} aria-label={`${request.title} ${plainText(wish(t, request))}`}>
       {request.never ? (
         <Button {...answer("forget")}>{t("blocked.undo")}</Button>
+      ) : kind === "tool" ? (
+        <Button onPress={review}>{t("action.reviewTools")}</Button>
       ) : (
-        offered.map((decision) => (
-          <Button key={decision} {...answer(decision)}>
-            {t(`blocked.${decision}`)}
-          </Button>
-        ))
-      )}
-      {dismissible && !request.never && (
-        <Button variant="quiet" icon={X} aria-label={t("blocked.dismiss", { host })} {...answer("forget")} />
+        <>
+          {offered(request).map((decision) => (
+            <Button key={decision} {...answer(decision)}>
+              {t(`blocked.${decision}`)}
+            </Button>
+          ))}
+          {dismissible && <Button variant="quiet" icon={X} aria-label={dismiss} {...answer("forget")} />}
+        </>
       )}
     </fieldset>
   );

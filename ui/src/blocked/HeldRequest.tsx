@@ -1,26 +1,37 @@
-import { ShieldQuestionMark } from "lucide-react";
+import { ShieldQuestionMark, X } from "lucide-react";
 import { VisuallyHidden } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { useAttention, useChange } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/ErrorNotice";
+import { plainText } from "@/plan/phrase";
+import { joinSentences } from "@/text/message";
 import { Answers } from "./Answers";
 import styles from "./Blocked.module.css";
 import { Question } from "./Question";
 import { useRequests } from "./requests";
+import { markSeen, useSeen } from "./seen";
 import { JUMP_KEY, useJumpKey } from "./useJumpKey";
+import { cautions, wish } from "./wording";
 
-/** The connection that the service is holding for an answer, above every screen and dialog. */
+/**
+ * Asks above every screen and dialog: first about a connection that the service is holding for an answer, then
+ * about a refused file, port or tool that no screen has shown yet.
+ */
 export function HeldRequest() {
   const { t } = useTranslation();
   const decide = useChange("blocked.decide");
-  const [request, ...others] = useRequests().filter(({ waiting, never }) => waiting && !never);
+  const requests = useRequests();
+  const seen = useSeen(requests.map(({ key }) => key));
+  const open = requests.filter(({ never }) => !never);
+  const unseen = open.filter(({ waiting, kind, key }) => !waiting && kind !== "host" && !seen.has(key));
+  const [request, ...others] = [...open.filter(({ waiting }) => waiting), ...unseen];
   const card = useJumpKey(request?.key);
   useAttention(request !== undefined);
   const spoken = request && [
-    t("blocked.announcement", { name: request.title, host: request.host, key: JUMP_KEY }),
-    request.private ? t("blocked.private") : "",
+    t("blocked.announcement", { name: request.title, wish: plainText(wish(t, request)), key: JUMP_KEY }),
+    ...cautions(t, request),
   ];
 
   return (
@@ -50,9 +61,25 @@ export function HeldRequest() {
             <h2>{t("blocked.held")}</h2>
             {others.length > 0 && <Badge>{t("blocked.others", { count: others.length })}</Badge>}
             <kbd aria-hidden>{JUMP_KEY}</kbd>
+            {!request.waiting && (
+              <Button
+                variant="quiet"
+                icon={X}
+                aria-label={t("blocked.later")}
+                preventFocusOnPress
+                onPress={() => markSeen(unseen.map(({ key }) => key))}
+              />
+            )}
           </div>
           <Question request={request} />
-          <small>{t(request.installed ? "blocked.onceNote" : "blocked.trialNote")}</small>
+          {request.kind !== "tool" && (
+            <small>
+              {joinSentences([
+                t(request.installed ? "blocked.onceNote" : "blocked.trialNote"),
+                request.installed && request.project ? t("blocked.alwaysNote") : "",
+              ])}
+            </small>
+          )}
           <Answers request={request} decide={decide} />
         </section>
       )}

@@ -1,24 +1,29 @@
 import { TriangleAlert } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { visible } from "@/text/visible";
+import { phrase, Words } from "@/plan/phrase";
 import styles from "./Blocked.module.css";
 import type { Request } from "./requests";
+import { cautions, wish } from "./wording";
 
-/** Who wants to reach what. A plugin chooses its own title, so that is cut short and the host never is. */
+/** Who wants what. A plugin chooses its own title, so that is cut short and a host or a path never is. */
 export function Question({ request }: { request: Request }) {
   const { t } = useTranslation();
   return (
     <div className={styles.question}>
       <p>
-        <strong title={request.plugin}>{request.title}</strong>{" "}
-        {t(request.never ? "blocked.mayNever" : "blocked.wants")} <code>{visible(request.host)}</code>
+        <strong title={request.plugin}>{request.title}</strong> <Words phrase={wish(t, request)} />
       </p>
-      {request.private && !request.never && (
-        <small className={styles.private}>
-          <TriangleAlert aria-hidden />
-          {t("blocked.private")}
+      {request.project && !request.never && (
+        <small className={styles.project}>
+          <Words phrase={phrase((project) => t("blocked.inProject", { project }), request.project)} />
         </small>
       )}
+      {cautions(t, request).map((caution) => (
+        <small key={caution} className={styles.caution}>
+          <TriangleAlert aria-hidden />
+          {caution}
+        </small>
+      ))}
     </div>
   );
 }

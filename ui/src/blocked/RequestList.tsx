@@ -6,18 +6,21 @@ import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/ErrorNotice";
 import styles from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
+import { joinSentences } from "@/text/message";
 import { Answers } from "./Answers";
 import { Question } from "./Question";
 import type { Request } from "./requests";
+import { useMarkSeen } from "./seen";
 
 /** More would push the rest of a small window out of sight. */
 const SHOWN_AT_FIRST = 2;
 
-/** Connections that were refused already. A long list is collapsed unless it is wanted `whole`. */
+/** What was refused already. A long list is collapsed unless it is wanted `whole`. */
 export function RequestList({ requests, whole }: { requests: Request[]; whole?: boolean }) {
   const { t } = useTranslation();
   const decide = useChange("blocked.decide");
   const [expanded, setExpanded] = useState(false);
+  useMarkSeen(requests.map(({ key }) => key));
   if (requests.length === 0) return decide.error && <ErrorNotice error={decide.error} />;
 
   const isLong = !whole && requests.length > SHOWN_AT_FIRST + 1;
@@ -32,9 +35,18 @@ export function RequestList({ requests, whole }: { requests: Request[]; whole?: 
       {expanded ? t("blocked.fewer") : t("common.showAll", { count: requests.length })}
     </Button>
   );
-  const note = requests.some(({ never }) => !never) ? "blocked.note" : "blocked.neverNote";
+  const open = requests.filter(({ never }) => !never);
+  const notes = [
+    open.length === 0 && t("blocked.neverNote"),
+    open.some(({ kind }) => kind !== "tool") && t("blocked.note"),
+    open.some(({ project }) => project) && t("blocked.alwaysNote"),
+  ];
   return (
-    <Section title={t("blocked.title")} description={t(note)} action={toggle}>
+    <Section
+      title={t("blocked.title")}
+      description={joinSentences(notes.filter((note) => note !== false))}
+      action={toggle}
+    >
       {decide.error && <ErrorNotice error={decide.error} />}
       <ul className={styles.group}>
         {shown.map((request, place) => (

@@ -8,12 +8,18 @@ import { Section, Stack } from "@/components/Layout";
 import { shellLine } from "@/text/shell";
 import { Arguments } from "./Arguments";
 import { describeCode } from "./describeCode";
+import { pathPhrase, phrase, plainText, Words } from "./phrase";
+import { PROJECT, withinProject } from "./project";
 
 /** What is started or contacted, whole, and where its code comes from. */
 export function LaunchSection({ plan, sandbox }: { plan: PlanView; sandbox: SandboxView | null }) {
   const { t } = useTranslation();
   const { launch } = plan;
   const local = "command" in launch;
+  const namesProject =
+    local && [...launch.command, ...Object.values(launch.env)].some((word) => word.includes(PROJECT));
+  const place = (path: string) =>
+    withinProject(path) === null ? path : { words: plainText(pathPhrase(t, (words) => words, path)) };
   return (
     <Section
       title={t(local ? "launch.local" : "launch.remote")}
@@ -23,6 +29,11 @@ export function LaunchSection({ plan, sandbox }: { plan: PlanView; sandbox: Sand
         words={local ? launch.command : [launch.url]}
         label={t(local ? "launch.command" : "launch.address")}
       />
+      {namesProject && (
+        <small>
+          <Words phrase={phrase((variable) => t("project.legend", { variable }), PROJECT)} />
+        </small>
+      )}
       <small>{describeCode(plan.code, t)}</small>
       {plan.code.kind === "container" && plan.code.mounts.length > 0 && (
         <Facts facts={[[t("launch.mounts"), plan.code.mounts]]} />
@@ -30,7 +41,7 @@ export function LaunchSection({ plan, sandbox }: { plan: PlanView; sandbox: Sand
       <Disclosures>
         {local ? (
           <Disclosure title={t("launch.environment")}>
-            <Facts facts={[[t("launch.folder"), launch.cwd], ...Object.entries(launch.env)]} />
+            <Facts facts={[[t("launch.folder"), place(launch.cwd)], ...Object.entries(launch.env)]} />
           </Disclosure>
         ) : (
           <Disclosure title={t("launch.headers")}>

@@ -8,7 +8,8 @@ import { gap, isSandboxLost, limits } from "./rights";
 /** "It cannot", and what holds it to that. */
 export function Limits({ plan, sandbox }: { plan: PlanView; sandbox: SandboxView | null }) {
   const { t } = useTranslation();
-  const held = limits(plan);
+  const inProjects = sandbox?.project_permissions.map(({ permission }) => permission) ?? [];
+  const held = limits({ ...plan, permissions: [...plan.permissions, ...inProjects] });
   if (held.length === 0 || isSandboxLost(plan.enforced, sandbox?.enforced)) return null;
   const scope = gap(plan) === null ? "all" : plan.enforced.files ? "files" : "network";
   return (

@@ -1,27 +1,52 @@
-import { CircleUserRound, FolderOpen, FolderPen, Globe, KeyRound, Minus, Network } from "lucide-react";
+import type { TFunction } from "i18next";
+import {
+  CircleUserRound,
+  EthernetPort,
+  FolderGit2,
+  FolderOpen,
+  FolderPen,
+  Globe,
+  KeyRound,
+  Minus,
+  Network,
+} from "lucide-react";
 import { useTranslation } from "react-i18next";
 import type { AccountView } from "@/backend";
-import { visible } from "@/text/visible";
 import { AccountRight } from "./AccountRight";
 import styles from "./Permissions.module.css";
+import { type Phrase, pathPhrase, phrase, Words } from "./phrase";
+import { PROJECT } from "./project";
 import type { Right } from "./rights";
 
-export const RIGHT_ICONS = {
+const ICONS = {
   network: Globe,
   "private-network": Network,
   "any-host": Globe,
   remote: Globe,
   read: FolderOpen,
   write: FolderPen,
+  listen: EthernetPort,
+  "any-port": EthernetPort,
   secret: KeyRound,
 };
 
-export function RightWords({ right: { kind, target } }: { right: Right }) {
+export function RightIcon({ right: { kind, target } }: { right: Right }) {
+  const Icon = target === PROJECT ? FolderGit2 : ICONS[kind];
+  return <Icon aria-hidden />;
+}
+
+export function rightPhrase(t: TFunction, { kind, target }: Right): Phrase {
+  const verb = t(`rights.right.${kind}`);
+  const words = (slot: string) => (target === "*" ? verb : `${verb} ${slot}`);
+  return kind === "read" || kind === "write" ? pathPhrase(t, words, target) : phrase(words, target);
+}
+
+export function RightWords({ right }: { right: Right }) {
   const { t } = useTranslation();
   return (
     <span>
-      {t(`rights.right.${kind}`)} {target !== "*" && <code>{visible(target)}</code>}
-      {kind === "private-network" && ` ${t("rights.private")}`}
+      <Words phrase={rightPhrase(t, right)} />
+      {right.kind === "private-network" && ` ${t("rights.private")}`}
     </span>
   );
 }
@@ -30,15 +55,12 @@ export function RightList({ rights, account }: { rights: Right[]; account?: Acco
   const { t } = useTranslation();
   return (
     <ul className={styles.list}>
-      {rights.map((right) => {
-        const Icon = RIGHT_ICONS[right.kind];
-        return (
-          <li key={`${right.kind} ${right.target}`}>
-            <Icon aria-hidden />
-            <RightWords right={right} />
-          </li>
-        );
-      })}
+      {rights.map((right) => (
+        <li key={`${right.kind} ${right.target}`}>
+          <RightIcon right={right} />
+          <RightWords right={right} />
+        </li>
+      ))}
       {account && (
         <li>
           <CircleUserRound aria-hidden />

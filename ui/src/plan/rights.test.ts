@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { Mode, Permission } from "@/backend";
+import { PROJECT } from "./project";
 import { gap, isSandboxLost, limits } from "./rights";
 
 function plan(files: boolean, network: boolean, permissions: Permission[] = [], mode: Mode = "confined") {
@@ -38,4 +39,13 @@ test("a private host counts as a host that it can reach", () => {
 test("the sandbox is lost only where less is enforced than was approved", () => {
   const [both, files] = [plan(true, true).enforced, plan(true, false).enforced];
   expect([isSandboxLost(both, files), isSandboxLost(files, both)]).toEqual([true, false]);
+});
+
+test("other projects are said to be out of reach only where no other folder is granted", () => {
+  expect(limits(plan(true, false, [{ write: PROJECT }]))).toEqual(["other-projects"]);
+  expect(limits(plan(true, false, [{ write: PROJECT }, { read: "~/code" }]))).toEqual(["other-files"]);
+});
+
+test("a port is no host that it can reach", () => {
+  expect(limits(plan(false, true, [{ listen: "*" }]))).toEqual(["any-network"]);
 });

@@ -1,11 +1,27 @@
-import type { Enforced, Permission, PlanView } from "@/backend";
+import type { Enforced, Permission, PlanView, ProjectPermission } from "@/backend";
+import { PROJECT, withinProject } from "./project";
 
 export type Right = {
-  kind: "network" | "private-network" | "any-host" | "read" | "write" | "secret" | "remote";
+  kind:
+    | "network"
+    | "private-network"
+    | "any-host"
+    | "read"
+    | "write"
+    | "listen"
+    | "any-port"
+    | "secret"
+    | "remote";
   target: string;
 };
 export type Limit =
-  "any-network" | "other-hosts" | "private-hosts" | "any-files" | "other-files" | "run-code";
+  | "any-network"
+  | "other-hosts"
+  | "private-hosts"
+  | "any-files"
+  | "other-files"
+  | "other-projects"
+  | "run-code";
 export type Gap = "full-access" | "container" | "all" | "files" | "network";
 
 type Plan = Pick<PlanView, "mode" | "enforced" | "permissions">;
@@ -13,16 +29,38 @@ type Plan = Pick<PlanView, "mode" | "enforced" | "permissions">;
 export function rightOf(permission: Permission): Right {
   if ("read" in permission) return { kind: "read", target: permission.read };
   if ("write" in permission) return { kind: "write", target: permission.write };
+  if ("listen" in permission)
+    return { kind: permission.listen === "*" ? "any-port" : "listen", target: permission.listen };
   if ("private_network" in permission) return { kind: "private-network", target: permission.private_network };
   const target = permission.network;
   return { kind: target === "*" || target.startsWith("*:") ? "any-host" : "network", target };
+}
+
+/** Reading the project is not worth a line beside changing it. */
+export function withoutLesserProject(permissions: Permission[]): Permission[] {
+  const mayChange = permissions.some((permission) => "write" in permission && permission.write === PROJECT);
+  return permissions.filter(
+    (permission) => !(mayChange && "read" in permission && permission.read === PROJECT),
+  );
+}
+
+/** Each permission once, with its projects: revoking it takes it from all of them. */
+export function byPermission(held: ProjectPermission[]): { permission: Permission; projects: string[] }[] {
+  const groups = new Map<string, { permission: Permission; projects: string[] }>();
+  for (const { permission, project } of held) {
+    const key = JSON.stringify(permission);
+    groups.set(key, { permission, projects: [...(groups.get(key)?.projects ?? []), project] });
+  }
+  return [...groups.values()];
 }
 
 /** "It can": what the plan asks for. */
 export function rights(plan: Pick<PlanView, "permissions" | "config" | "launch">): Right[] {
   // A remote plugin's one permission is the host that Plugyard contacts. It does not limit the server.
   const asked: Right[] =
-    "url" in plan.launch ? [{ kind: "remote", target: plan.launch.url }] : plan.permissions.map(rightOf);
+    "url" in plan.launch
+      ? [{ kind: "remote", target: plan.launch.url }]
+      : withoutLesserProject(plan.permissions).map(rightOf);
   const secrets = plan.config
     .filter(({ secret }) => secret)
     .map(({ name }): Right => ({ kind: "secret", target: name }));
@@ -42,8 +80,12 @@ export function limits({ mode, enforced, permissions }: Plan): Limit[] {
         kinds.includes("network") || kinds.includes("private-network") ? "other-hosts" : "any-network",
       );
   }
-  if (enforced.files)
-    found.push(kinds.includes("read") || kinds.includes("write") ? "other-files" : "any-files");
+  if (enforced.files) {
+    const paths = permissions.map(rightOf).filter(({ kind }) => kind === "read" || kind === "write");
+    // A folder that is granted by its path may hold other projects.
+    const isProjectOnly = paths.every(({ target }) => withinProject(target) !== null);
+    found.push(paths.length === 0 ? "any-files" : isProjectOnly ? "other-projects" : "other-files");
+  }
   return found;
 }
 

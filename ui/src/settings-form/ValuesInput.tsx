@@ -3,9 +3,12 @@ import { useTranslation } from "react-i18next";
 import { type PathKind, pickPaths, type SettingView } from "@/backend";
 import { Button } from "@/components/Button";
 import type { Labelling } from "@/components/Field";
-import { Select, TextInput } from "@/components/Inputs";
+import { Select } from "@/components/Inputs";
 import { Row } from "@/components/Layout";
+import { pathPhrase, plainText } from "@/plan/phrase";
+import { withinProject } from "@/plan/project";
 import { visible } from "@/text/visible";
+import { PathInput, UseProject } from "./PathInput";
 
 interface Props {
   setting: SettingView;
@@ -25,6 +28,9 @@ export function ValuesInput({ setting, values, onChange, labelling }: Props) {
     if (picked.length > 0) replace(row, ...picked);
   };
   const pathKind = setting.type === "directory" || setting.type === "file" ? setting.type : null;
+  const offersProject =
+    (setting.type === "directory" || setting.type === "path") &&
+    !rows.some((value) => withinProject(value) === "");
 
   return (
     <>
@@ -50,6 +56,9 @@ export function ValuesInput({ setting, values, onChange, labelling }: Props) {
                 {t("form.folder")}
               </Button>
             </>
+          )}
+          {offersProject && withinProject(value) === null && row === rows.length - 1 && (
+            <UseProject onChoose={(project) => replace(row, project)} />
           )}
           {rows.length > 1 && (
             <Button
@@ -81,7 +90,9 @@ function ValueInput({ setting, labelling, ...control }: ValueProps) {
   const { t } = useTranslation();
   const isBoolean = setting.type === "boolean";
   const label = (value: string) =>
-    isBoolean ? t(value === "true" ? "common.yes" : "common.no") : visible(value);
+    isBoolean
+      ? t(value === "true" ? "common.yes" : "common.no")
+      : plainText(pathPhrase(t, (place) => place, value));
   const fallback = setting.default.map(label).join(", ");
   if (isBoolean || setting.type === "choice") {
     // "Not set" differs from "No": the plugin then gets no variable at all.
@@ -93,7 +104,7 @@ function ValueInput({ setting, labelling, ...control }: ValueProps) {
     return <Select {...labelling} {...control} options={[unset, ...choices]} />;
   }
   return (
-    <TextInput
+    <PathInput
       {...labelling}
       {...control}
       name={setting.name}

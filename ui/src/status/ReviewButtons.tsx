@@ -1,5 +1,7 @@
 import { useTranslation } from "react-i18next";
 import type { PluginSummary } from "@/backend";
+import { toolsKey, useRequests } from "@/blocked/requests";
+import { useMarkSeen } from "@/blocked/seen";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
 import { useNavigation } from "@/navigation";
@@ -20,6 +22,7 @@ export function ReviewTools({ name }: { name: string }) {
 
 export function ToolsChangedNotice({ plugin }: { plugin: PluginSummary }) {
   const message = attentionOf(plugin, "tools-changed");
+  useMarkSeen(useRequests().flatMap(({ key }) => (key === toolsKey(plugin.name) ? [key] : [])));
   return (
     message && <Notice tone="caution" message={say(message)} action={<ReviewTools name={plugin.name} />} />
   );

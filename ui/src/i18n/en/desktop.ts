@@ -24,7 +24,7 @@ export const desktop = {
     palette: "Search and commands",
     paste: "Add from the clipboard",
     filter: "Filter this screen",
-    held: "Go to a held connection",
+    held: "Go to the question that has popped up",
     close: "Close the window",
   },
   installLink: {
@@ -63,7 +63,7 @@ export const desktop = {
     },
     notifications: {
       label: "Notifications",
-      text: "For what needs your decision, such as a blocked host or an update. A plugin’s new right is always notified.",
+      text: "For what needs your decision, such as a blocked host, a refused file or an update. A plugin’s new permission is always notified.",
     },
   },
   loginOffer: {

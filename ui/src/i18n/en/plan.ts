@@ -13,6 +13,15 @@ export const plan = {
     warnings: "Warnings",
     notes: "Notes",
   },
+  project: {
+    whole: "the project that your AI client has open",
+    part: "{{part}} in the project that your AI client has open",
+    legend: "{{variable}} stands for the project that your AI client has open.",
+    token: "The open project",
+    use: "Use the open project",
+    clear: "Do not use the open project",
+    below: "All of it, or type a path inside",
+  },
   rights: {
     can: "It can",
     cannot: "It cannot",
@@ -31,6 +40,8 @@ export const plan = {
       remote: "Receive your calls at",
       read: "Read",
       write: "Read and change",
+      listen: "Accept connections from this computer on port",
+      "any-port": "Accept connections from this computer on any port",
       secret: "Use your",
     },
     account: {
@@ -45,6 +56,7 @@ export const plan = {
       "private-hosts": "Reach unlisted hosts on your local network",
       "any-files": "See your files or other secrets",
       "other-files": "See your other files or secrets",
+      "other-projects": "See your other projects, files or secrets",
       "run-code": "Run code on this computer",
     },
     gap: {

@@ -23,7 +23,7 @@ export const desktop: Translation<typeof english> = {
     palette: "搜索与命令",
     paste: "从剪贴板添加",
     filter: "筛选当前页面",
-    held: "转到等待确认的连接",
+    held: "转到弹出的请求",
     close: "关闭窗口",
   },
   installLink: {
@@ -59,7 +59,7 @@ export const desktop: Translation<typeof english> = {
     login: { label: "登录时启动", text: "Plugyard 在后台启动，不显示窗口；自动启动的插件随之启动。" },
     notifications: {
       label: "通知",
-      text: "有事需要你决定时通知你，例如主机被拦截或有可用更新。插件获得新权限时始终会通知。",
+      text: "有事需要你决定时通知你，例如主机被拦截、文件被拒绝访问或有可用更新。插件获得新权限时始终会通知。",
     },
   },
   loginOffer: {

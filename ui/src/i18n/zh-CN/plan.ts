@@ -16,6 +16,15 @@ export const plan: Translation<typeof english> = {
     warnings: "警告",
     notes: "说明",
   },
+  project: {
+    whole: "你的 AI 客户端当前打开的项目",
+    part: "你的 AI 客户端当前打开的项目中的 {{part}}",
+    legend: "{{variable}} 代表你的 AI 客户端当前打开的项目。",
+    token: "当前项目",
+    use: "使用当前项目",
+    clear: "不使用当前项目",
+    below: "整个项目，或输入其中的路径",
+  },
   rights: {
     can: "它可以",
     cannot: "它不能",
@@ -34,6 +43,8 @@ export const plan: Translation<typeof english> = {
       remote: "接收你的调用，地址为",
       read: "读取",
       write: "读写",
+      listen: "接受来自本机的连接，端口为",
+      "any-port": "在任意端口接受来自本机的连接",
       secret: "使用你的",
     },
     account: {
@@ -48,6 +59,7 @@ export const plan: Translation<typeof english> = {
       "private-hosts": "连接内网中未列出的主机",
       "any-files": "查看你的文件或其他凭据",
       "other-files": "查看你的其他文件或凭据",
+      "other-projects": "查看你的其他项目、文件或凭据",
       "run-code": "在本机运行代码",
     },
     gap: {

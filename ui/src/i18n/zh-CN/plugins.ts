@@ -8,6 +8,8 @@ export const plugins: Translation<typeof english> = {
     count_other: "{{count}} 个插件",
     tools_other: "{{count}} 个工具",
     blocked_other: "{{count}} 个主机被拦截",
+    blockedFiles_other: "{{count}} 个文件被拒绝访问",
+    blockedPorts_other: "{{count}} 个端口未开放",
     dropped_other: "{{count}} 个工具被排除",
     signIn: "请求登录",
     withdrawn: "已下架",

@@ -34,7 +34,10 @@ export function Overview({
 }) {
   const { t } = useTranslation();
   const { status, plan } = plugin;
-  const requests = useRequests().filter((host) => host.plugin === plan.name && !host.waiting && !host.never);
+  // Waiting tools have a notice of their own here.
+  const requests = useRequests().filter(
+    ({ plugin, kind, waiting, never }) => plugin === plan.name && kind !== "tool" && !waiting && !never,
+  );
   const offering = useMethod("plugin.offering", { name: plan.name }).data;
   const dropped = status.attention.filter(({ kind }) => kind === "dropped-tool");
   const demand = signInDemand(status);

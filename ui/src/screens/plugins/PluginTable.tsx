@@ -21,6 +21,8 @@ import styles from "./PluginTable.module.css";
 
 const ATTENTION = [
   ["blocked-host", "plugins.blocked"],
+  ["blocked-file", "plugins.blockedFiles"],
+  ["blocked-port", "plugins.blockedPorts"],
   ["dropped-tool", "plugins.dropped"],
 ] as const;
 

@@ -6,15 +6,17 @@ import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { ErrorNotice } from "@/components/ErrorNotice";
 import { Field } from "@/components/Field";
-import { TextInput } from "@/components/Inputs";
 import { Row, Stack } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
+import { PathInput, UseProject } from "@/settings-form/PathInput";
 import { displayName } from "@/text/names";
 
-export type Subject = "host" | "path";
+export const SUBJECTS = ["host", "path", "port"] as const;
+export type Subject = (typeof SUBJECTS)[number];
 
 /** `wider` opens a host's private addresses, or a path to writing. */
 function toPermission(subject: Subject, target: string, wider: boolean): Permission {
+  if (subject === "port") return { listen: target };
   if (subject === "host") return wider ? { private_network: target } : { network: target };
   return wider ? { write: target } : { read: target };
 }
@@ -70,7 +72,7 @@ export function AllowDialog({ plan, subject, onClose }: Props) {
           {allow.error && <ErrorNotice error={allow.error} />}
           <Field label={t(`grants.${subject}.label`)} note={t(`grants.${subject}.note`)}>
             {(labelling) => (
-              <TextInput
+              <PathInput
                 {...labelling}
                 autoFocus
                 name={subject}
@@ -88,14 +90,17 @@ export function AllowDialog({ plan, subject, onClose }: Props) {
               <Button icon={FileText} onPress={() => pick("file")}>
                 {t("add.file")}
               </Button>
+              <UseProject onChoose={setTarget} />
             </Row>
           )}
-          <Checkbox
-            label={t(`grants.${subject}.wider`)}
-            description={t(`grants.${subject}.widerNote`)}
-            isSelected={wider}
-            onChange={setWider}
-          />
+          {subject !== "port" && (
+            <Checkbox
+              label={t(`grants.${subject}.wider`)}
+              description={t(`grants.${subject}.widerNote`)}
+              isSelected={wider}
+              onChange={setWider}
+            />
+          )}
         </Stack>
       </form>
     </Dialog>

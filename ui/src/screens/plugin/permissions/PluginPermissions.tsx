@@ -12,7 +12,7 @@ import { Rights } from "./Rights";
 export function PluginPermissions({ plugin }: { plugin: PluginDetail }) {
   const { plan, sandbox } = plugin;
   const blocked = useRequests()
-    .filter((host) => host.plugin === plan.name && !host.waiting)
+    .filter((request) => request.plugin === plan.name && !request.waiting)
     .sort((a, b) => Number(a.never) - Number(b.never));
   if (plan.mode !== "confined") {
     return (
@@ -27,7 +27,7 @@ export function PluginPermissions({ plugin }: { plugin: PluginDetail }) {
   return (
     <Stack gap="loose">
       <ProtectionNotice plugin={plugin} />
-      <Rights plan={plan} />
+      <Rights plan={plan} inProjects={sandbox?.project_permissions ?? []} />
       <RequestList whole requests={blocked} />
       <Limits plan={plan} sandbox={sandbox} />
       {sandbox && <Shortfalls protection={sandbox} />}

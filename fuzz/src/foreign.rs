@@ -13,6 +13,7 @@ pub fn check(data: &[u8]) -> bool {
     let nowhere = Surroundings {
         home: Path::new("/home/u"),
         project: None,
+        scope: Default::default(),
         disk: &empty,
         package: None,
         environment: None,

@@ -85,8 +85,10 @@ impl ContainerCommand {
 pub(crate) fn mount_permission(mount: &str) -> Option<Permission> {
     let named_source =
         mount.split(',').find_map(|field| field.strip_prefix("src=").or(field.strip_prefix("source=")));
-    let source =
-        named_source.or(mount.split(':').next()).filter(|source| source.starts_with('/'))?.to_owned();
+    let source = named_source
+        .or(mount.split(':').next())
+        .filter(|source| source.starts_with('/') || crate::within_project(source).is_some())?
+        .to_owned();
     let read_only = mount.split([':', ',']).any(|field| ["ro", "readonly", "readonly=true"].contains(&field));
     Some(if read_only { Permission::Read(source) } else { Permission::Write(source) })
 }

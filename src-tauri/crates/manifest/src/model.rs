@@ -300,6 +300,8 @@ impl TimeLimit {
     /// Longer limits could overflow a deadline, and mean `never` anyway.
     const LONGEST: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
+    pub const NEVER: Self = Self(None);
+
     pub const fn seconds(count: u64) -> Self {
         Self(Some(Duration::from_secs(count)))
     }

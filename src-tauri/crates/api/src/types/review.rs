@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use plugyard_manifest::{Change, PlanView, Values};
+use plugyard_manifest::{Carried, Change, Permission, PlanView, Values};
 
 use super::{FoundEntry, SandboxView, Secret};
 use crate::ErrorCode;
@@ -58,6 +58,21 @@ data! {
         pub found_in: Vec<FoundEntry>,
         /// When adopting: what it keeps and loses, and what needs a decision.
         pub outlook: Option<super::Outlook>,
+        /// The earlier state that installing it copies into its data.
+        pub carried: Vec<Carried>,
+        /// What it may need, and gets only if the user accepts it.
+        pub offers: Vec<Offer>,
+    }
+
+    pub struct Offer {
+        /// A path from `~`, or a variable's name.
+        pub id: String,
+        /// Null for a variable of the user's that looks like a secret.
+        pub permission: Option<Permission>,
+        /// It is a secret, or a place that is known to hold credentials.
+        pub is_sensitive: bool,
+        /// It is part of this plan.
+        pub accepted: bool,
     }
 
     pub struct Way {
@@ -118,6 +133,15 @@ data! {
         /// Where to write it, if anywhere.
         pub file: Option<String>,
         pub overwrite: bool,
+    }
+}
+
+impl std::fmt::Display for Offer {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.permission {
+            Some(permission) => permission.fmt(formatter),
+            None => write!(formatter, "Use your variable {}", self.id),
+        }
     }
 }
 

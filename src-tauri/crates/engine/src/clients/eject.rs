@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use plugyard_api::{ClientEdits, Error, ErrorCode, Result, Scope, Secret, Skipped};
-use plugyard_manifest::{Code, Launch, Transport, Values, sha256};
+use plugyard_manifest::{Code, Launch, Plan, Transport, Values, foreign, sha256};
 use serde_json::{Value, json};
 
 use super::editor::Editor;
 use super::entry;
-use super::file::name_at;
+use super::file::{ConfigFile, name_at};
 use super::known::Client;
 use super::masking::Masking;
 use crate::engine::Engine;
@@ -86,7 +86,9 @@ async fn replace(
     }
 
     let (values, masking) = values_to_write(editor.engine, plugin, without_secrets).await?;
-    let direct = direct_entry(editor.file.client, name_at(path), plugin, plugin.plan.launch(&values))?;
+    let project = project_in(&editor.file, &plugin.plan);
+    let launch = plugin.plan.launch_in(&values, project.as_ref());
+    let direct = direct_entry(editor.file.client, name_at(path), plugin, launch, project)?;
 
     let plugin_name = plugin.name();
     let needs_home =
@@ -112,6 +114,15 @@ async fn replace(
     editor.put(path, &direct, &masking)
 }
 
+/// How an entry in `file` names the project that its client has open.
+fn project_in<'a>(file: &ConfigFile, plan: &'a Plan) -> &'a str {
+    match file.client.id {
+        _ if foreign::Scope::of_file(&file.path) == foreign::Scope::NoProject => &plan.data_folder,
+        "vscode" | "cursor" => "${workspaceFolder}",
+        _ => ".",
+    }
+}
+
 /// Its settings, with a placeholder for each that is missing or left out.
 async fn values_to_write(
     engine: &Engine,
@@ -135,7 +146,13 @@ async fn values_to_write(
     Ok((values, masking))
 }
 
-fn direct_entry(client: &Client, name: &str, plugin: &Installed, launch: Launch) -> Result<Value> {
+fn direct_entry(
+    client: &Client,
+    name: &str,
+    plugin: &Installed,
+    launch: Launch,
+    project: &str,
+) -> Result<Value> {
     let (shape, plan) = (&client.shape, &plugin.plan);
     match launch {
         Launch::Process { mut command, mut env, cwd } => {
@@ -154,7 +171,7 @@ fn direct_entry(client: &Client, name: &str, plugin: &Installed, launch: Launch)
             if !matches!(plan.code, Code::Files { .. }) {
                 env.retain(|name, _| !["PLUGIN_ROOT", "PLUGIN_DATA"].contains(&name.as_str()));
             }
-            let needs_cwd = cwd != plan.data_folder;
+            let needs_cwd = cwd != plan.data_folder && cwd != project;
             if needs_cwd && !shape.has_cwd {
                 // It cannot be told where to start, so what is relative to that is written out.
                 for word in command.iter_mut().filter(|word| !word.is_empty() && !word.starts_with('-')) {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plugyard_api::{Home, Profile, Result, Skipped, Way};
+use plugyard_api::{Home, Offer, Profile, Result, Skipped, Way};
 use plugyard_manifest::{Code, Plan, Values, sha256};
 use serde::{Deserialize, Serialize};
 
@@ -48,6 +48,8 @@ pub struct Origin {
     pub preset: Option<Preset>,
     /// The entries that adopting it rewires.
     pub places: Vec<Place>,
+    #[serde(default)]
+    pub offers: Vec<Offer>,
 }
 
 impl KeptReview {

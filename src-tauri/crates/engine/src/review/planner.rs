@@ -136,6 +136,7 @@ impl Planner<'_> {
             data_folder: text(&self.engine.home.data_folder(&name)),
             install_folder: text(&install_folder),
             saves_beside_code: Vec::new(),
+            carried: Vec::new(),
             notes: notes(bundle, candidate.preset.as_ref()),
             code: program.code,
             manifest,
@@ -155,6 +156,7 @@ impl Planner<'_> {
             keys: bundle.keys.keys().cloned().collect(),
             preset: candidate.preset.clone(),
             places: Vec::new(),
+            offers: Vec::new(),
         };
         Ok(KeptPlugin {
             source: source.clone(),

@@ -70,6 +70,8 @@ async fn show_plugin(
         way: kept.choices.way.clone(),
         access_is_choice: kept.origin.is_foreign && matches!(plan.mode, Mode::Confined | Mode::Host),
         found_in: kept.origin.places.iter().map(crate::adopt::Place::describe).collect(),
+        carried: plan.carried.clone(),
+        offers: kept.origin.offers.clone(),
     }
 }
 

@@ -112,7 +112,8 @@ impl Bundle {
             Ecosystem::Npm => ("npx", vec!["-y".to_owned(), command.spec.clone()]),
             Ecosystem::Pypi => ("uvx", vec![command.spec.clone()]),
         };
-        let server = Server { command: Some(runner.to_owned()), args, ..Server::default() };
+        let mut server = Server { command: Some(runner.to_owned()), args, ..Server::default() };
+        server.run_as_in_a_client();
         Self::without_files(Manifest::new(name_from(telling_name(&command.name)), NO_VERSION, server))
     }
 

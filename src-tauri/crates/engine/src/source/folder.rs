@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_manifest::foreign::{Import, Surroundings};
+use plugyard_manifest::foreign::{Import, Scope, Surroundings};
 use plugyard_manifest::{CHECKSUMS_FILE, CHECKSUMS_SIGNATURE_FILE, MAX_MANIFEST_BYTES, Signer};
 use walkdir::WalkDir;
 
@@ -66,7 +66,7 @@ impl Reader {
         if is_zip {
             return self.archive(&bytes);
         }
-        if let Some(contents) = self.foreign_file(&name, &bytes, import::project_of(path, &self.user_home))? {
+        if let Some(contents) = self.foreign_file(&name, &bytes, Some(path))? {
             return Ok(contents);
         }
         let signature_path = path.with_file_name(format!("{name}{SIGNATURE_SUFFIX}"));
@@ -80,6 +80,7 @@ impl Reader {
     fn foreign_folder(&self, folder: &Path) -> Result<Option<Import>> {
         foreign_package(Surroundings {
             project: Some(folder),
+            scope: Scope::OwnProject,
             package: Some(&Disk(Some(folder))),
             ..import::surroundings(&self.user_home)
         })

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use plugyard_api::{Error, ErrorCode, Result, Skipped, Way};
 use plugyard_manifest::foreign::{
-    self, Derived, Import, ImportedServer, MAX_CONFIG_BYTES, PathKind, Surroundings, Tree,
+    self, Derived, Import, ImportedServer, MAX_CONFIG_BYTES, PathKind, Scope, Surroundings, Tree,
 };
 use plugyard_manifest::{decode, name_from};
 
@@ -55,7 +55,14 @@ impl Tree for Files {
 
 /// For a source that is nowhere on the disk.
 pub fn surroundings(user_home: &Path) -> Surroundings<'_> {
-    Surroundings { home: user_home, project: None, disk: &Disk(None), package: None, environment: None }
+    Surroundings {
+        home: user_home,
+        project: None,
+        scope: Scope::AnyProject,
+        disk: &Disk(None),
+        package: None,
+        environment: None,
+    }
 }
 
 /// The project that a configuration belongs to. One among the user's own settings belongs to none.

@@ -49,7 +49,7 @@ impl PastedTexts {
 }
 
 impl Reader {
-    /// `folder` is where it was typed, which is what its relative paths mean.
+    /// `folder` is where it was typed, and so where code with a relative path is.
     pub fn pasted(&self, text: &str, folder: Option<&Path>) -> Result<Contents> {
         if let Some(contents) = setup::read(text.as_bytes(), self)? {
             return Ok(contents);

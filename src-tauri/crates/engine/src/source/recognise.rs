@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use plugyard_api::Result;
-use plugyard_manifest::foreign::{self, Surroundings, Tree};
+use plugyard_manifest::foreign::{self, Scope, Surroundings, Tree};
 use plugyard_manifest::{
     MANIFEST_FILE_NAMES, PublicKey, SignedBundle, Warning, WarningCode, read_manifest, verify_bundle,
 };
@@ -24,16 +24,19 @@ impl Reader {
     }
 
     /// `None` leaves it to the reader of Plugyard's own manifest, to load it or to say what is wrong.
-    pub fn foreign_file(&self, name: &str, bytes: &[u8], project: Option<&Path>) -> Result<Option<Contents>> {
+    /// `file` is where it is on this computer.
+    pub fn foreign_file(&self, name: &str, bytes: &[u8], file: Option<&Path>) -> Result<Option<Contents>> {
         if read_manifest(name, bytes).is_ok() {
             return Ok(None);
         }
         if let Some(contents) = setup::read(bytes, self)? {
             return Ok(Some(contents));
         }
+        let project = file.and_then(|file| import::project_of(file, &self.user_home));
         let folder = Disk(project);
         let around = Surroundings {
             project,
+            scope: file.map(Scope::of_file).unwrap_or_default(),
             package: project.map(|_| &folder as &dyn Tree),
             ..import::surroundings(&self.user_home)
         };

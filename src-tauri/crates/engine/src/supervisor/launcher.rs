@@ -73,7 +73,7 @@ pub async fn prepare(
 pub fn launch(plugin: &Installed, secrets: &BTreeMap<String, Secret>) -> Launch {
     let mut values = plugin.values.clone();
     values.extend(secrets.iter().map(|(name, Secret(value))| (name.clone(), vec![value.clone()])));
-    plugin.plan.launch(&values)
+    plugin.plan.launch_in(&values, plugin.plan.data_folder.as_ref())
 }
 
 /// A `per-client` process works in its client's folder, unless its command rests on the planned one.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::draft::Draft;
 use super::node::is_remark;
-use super::{Import, Surroundings, command_line, entry};
+use super::{Import, Scope, Surroundings, command_line, entry};
 use crate::document::Node;
 
 /// Where clients keep their servers. OpenCode and VS Code's settings nest `servers` in `mcp`.
@@ -42,7 +42,8 @@ pub fn read_sections(root: &Node, around: Surroundings<'_>) -> Option<Import> {
     for (folder, project) in root.entries_of("projects") {
         if let Some(section) = project.child("mcpServers") {
             is_config = true;
-            let around = Surroundings { project: Some(Path::new(folder)), ..around };
+            let scope = if around.is_adopted() { Scope::AnyProject } else { Scope::OwnProject };
+            let around = Surroundings { project: Some(Path::new(folder)), scope, ..around };
             read_map(&mut import, section, &["projects", folder, "mcpServers"], &[], around);
         }
     }
@@ -81,7 +82,7 @@ fn read_map(import: &mut Import, section: &Node, path: &[&str], inputs: &[Node],
         let place = path.iter().chain([&name]).map(|key| (*key).to_owned()).collect();
         let mut draft = Draft::new(name, around);
         // In a README for Codex, `${TOKEN}` is meant to be filled in. In a working file it is not.
-        draft.is_literal = path == ["mcp_servers"] && around.environment.is_some();
+        draft.is_literal = path == ["mcp_servers"] && around.is_adopted();
         import.add(name, place, entry::is_enabled(node), entry::read(draft, node, inputs));
     }
 }

@@ -22,6 +22,8 @@ pub struct Draft<'a> {
     pub manifest: Manifest,
     /// Its relative paths lead into a package, not into a project.
     pub is_packaged: bool,
+    /// It names its files as a Claude Code plugin does.
+    pub is_for_claude_code: bool,
     /// Its client passes `${…}` in a command on as it is.
     pub is_literal: bool,
     /// The settings that a package declares, by its own names for them.
@@ -42,6 +44,7 @@ impl<'a> Draft<'a> {
             around,
             manifest,
             is_packaged: false,
+            is_for_claude_code: false,
             is_literal: false,
             declared: BTreeMap::new(),
             keys: BTreeMap::new(),
@@ -166,8 +169,10 @@ impl<'a> Draft<'a> {
         if self.manifest.server.command.is_some() {
             self.place();
             self.propose_rights();
+            self.propose_project();
             self.turn_variables_into_settings();
         }
+        self.manifest.server.run_as_in_a_client();
         let text = format!("{:#}\n", self.manifest.to_compact_json());
         let mut read = read_manifest("plugin.json", text.as_bytes()).map_err(|problem| problem.message)?;
         read.undeclared = self.from_environment;

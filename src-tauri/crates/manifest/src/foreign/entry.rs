@@ -58,6 +58,7 @@ fn without_bridge(bridge: &Derived, around: Surroundings<'_>) -> Option<Derived>
     let mut draft = Draft::new(&manifest.name, around);
     let server = &mut draft.manifest.server;
     server.transport = Transport::Http;
+    (server.timeout, server.startup_timeout) = (manifest.server.timeout, manifest.server.startup_timeout);
     let mut args = package.args.into_iter();
     while let Some(argument) = args.next() {
         match argument.as_str() {
@@ -168,7 +169,7 @@ fn declare_stored_keys(draft: &mut Draft<'_>, entry: &Node) {
 fn read_environment_file(draft: &mut Draft<'_>, file: &str) -> Result<(), String> {
     let (project, template) = (draft.around.project, draft.translate(file));
     let path = draft
-        .locate(&template, project)
+        .locate(&draft.anchored(&template), project)
         .filter(|path| project.is_some_and(|project| path.starts_with(project)));
     let path =
         path.ok_or("it reads an `envFile` from outside its project; move those variables into `env`")?;

@@ -72,7 +72,7 @@ pub fn names_a_connection(name: &str) -> bool {
 /// Such as `YOUR_KEY_HERE`, `<token>` or `/path/to/folder`.
 pub fn is_placeholder(value: &str) -> bool {
     pattern!(
-        r"(?i)^(?:(?:bearer |[a-z_-]{1,12})?<[^<>]+>|\[[a-z_ -]+\]|.*(?:\.\.\.|…)|[a-z_-]*(?:x{5,}|\*{3,})[x*_-]*|change[_-]?me|replace[_ -]?(?:me|with.*)|placeholder|redacted)$|(?:^|[^a-z0-9])your[_ -]|[_ -]here$|(?:^|[/\\])path[/\\]to(?:[/\\]|$)"
+        r"(?i)^(?:(?:bearer |[a-z_-]{1,12})?<[^<>]+>|\[[a-z_ -]+\]|.*(?:\.\.\.|…)|[a-z_-]*(?:x{5,}|\*{3,})[x*_-]*|change[_-]?me|replace[_ -]?(?:me|with.*)|placeholder|redacted)$|(?:^|[^a-z0-9])your[_ -]|[_ -]here$|(?:^|[/\\])path[/\\]to(?:[/\\]|$)|^/(?:absolute|full)[/_-]path\b|^/path[_-]to[_/-]"
     )
     .is_match(value)
 }
@@ -86,7 +86,8 @@ pub fn is_key_placeholder(name: &str, value: &str) -> bool {
 
 /// Absolute, or from the home or working folder.
 pub fn is_path(value: &str) -> bool {
-    pattern!(r"^(?:/|~(?:[/\\]|$)|\.\.?(?:[/\\]|$)|[A-Za-z]:[/\\]|\\\\|\$\{PLUGIN_)").is_match(value)
+    pattern!(r"^(?:/|~(?:[/\\]|$)|\.\.?(?:[/\\]|$)|[A-Za-z]:[/\\]|\\\\|\$\{(?:PLUGIN_|CLIENT_PROJECT))")
+        .is_match(value)
 }
 
 /// `name` is the variable, header or flag whose value `text` is. The ranges are in order, and apart.

@@ -3,6 +3,7 @@
 //! A reader turns one server into a [`draft::Draft`]. Finishing the draft is the same for all of them: it
 //! takes keys out, proposes rights, and checks the result as any manifest is checked.
 
+mod addresses;
 mod command;
 mod command_line;
 mod config;
@@ -13,10 +14,12 @@ mod links;
 mod mcpb;
 mod node;
 mod package;
+mod placement;
 mod proposals;
 mod protect;
 mod registry;
 mod rnix;
+mod scope;
 mod user_config;
 mod uv;
 mod variables;
@@ -27,6 +30,7 @@ use std::path::Path;
 pub use command_line::host_name;
 pub use keys::{holds_key, redact, redact_json};
 pub use package::import_package;
+pub use scope::Scope;
 
 use crate::document::{Node, Rules, Value};
 use crate::{Manifest, Problem, ProblemKind, ReadManifest, Warning, decode};
@@ -53,14 +57,22 @@ pub enum PathKind {
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
     pub home: &'a Path,
-    /// What relative paths and `${workspaceFolder}` mean. A user's own configuration has none.
+    /// Where code that is named by a relative path is. A user's own configuration has no such folder.
     pub project: Option<&'a Path>,
+    pub scope: Scope,
     /// By absolute path.
     pub disk: &'a dyn Tree,
     /// What `${PLUGIN_ROOT}` would be, by relative path.
     pub package: Option<&'a dyn Tree>,
     /// Given only for the user's own configuration, whose client would have read these variables.
     pub environment: Option<&'a BTreeMap<String, String>>,
+}
+
+impl Surroundings<'_> {
+    /// Whether the entries are ones that the user's own clients run today.
+    fn is_adopted(&self) -> bool {
+        self.environment.is_some()
+    }
 }
 
 #[derive(Default)]
@@ -172,7 +184,13 @@ pub fn import_file(name: &str, bytes: &[u8], around: Surroundings<'_>) -> Result
 
 /// The servers in a client's own file, which holds much else, and may hold none.
 pub fn import_config(name: &str, bytes: &[u8], around: Surroundings<'_>) -> Result<Import, Problem> {
-    Ok(config::read_sections(&parse(name, bytes)?, around).unwrap_or_default())
+    // A project's file is also in its clones and worktrees, so an adopted entry follows its client.
+    let scope = if Scope::of_file(Path::new(name)) == Scope::NoProject {
+        Scope::NoProject
+    } else {
+        Scope::AnyProject
+    };
+    Ok(config::read_sections(&parse(name, bytes)?, Surroundings { scope, ..around }).unwrap_or_default())
 }
 
 /// Whether `text` is content rather than the name of a source.

@@ -1,8 +1,11 @@
 //! Takes the keys out of a draft, and turns placeholders into settings to fill in.
 
+use std::path::Path;
+
 use super::draft::{Draft, setting_name};
 use super::keys::{self, Found};
 use super::pattern;
+use super::placement::is_script;
 use crate::{ContainerCommand, PackageCommand, Setting, SettingType, template};
 
 /// A README that lists this many keys means "one of these".
@@ -44,7 +47,7 @@ impl Draft<'_> {
     }
 
     /// A package's name may look like anything.
-    fn first_own_argument(&self) -> usize {
+    pub(super) fn first_own_argument(&self) -> usize {
         let package = PackageCommand::from_server(&self.manifest.server).ok().flatten();
         package.map_or(0, |package| self.manifest.server.args.len() - package.args.len())
     }
@@ -186,7 +189,25 @@ impl Draft<'_> {
         let exists =
             || self.locate(&template::escape(value), None).is_some_and(|path| self.on_disk(&path).is_some());
         // A sentence may well say "your".
-        value.split_whitespace().count() <= 6 && keys::is_placeholder(value) && !exists()
+        let is_placeholder = value.split_whitespace().count() <= 6 && keys::is_placeholder(value);
+        (is_placeholder || self.is_example_home(value)) && !exists()
+    }
+
+    /// Such as `/Users/username/Desktop`. Missing code is reported instead, and a container has homes of its own.
+    fn is_example_home(&self, value: &str) -> bool {
+        let made_up = pattern!(
+            r"(?i)(?:^|=)(?:[a-z]:)?[/\\]+(?:Users|home)[/\\]+(?:user[_-]?name|your[_-]?\w*|you|me|name|example)(?:[/\\:,]|$)"
+        );
+        let is_data =
+            !is_script(value) && !self.is_container() && !value.get(2..).unwrap_or_default().contains(':');
+        let path = made_up.find(value).map_or(value, |found| found.as_str().trim_start_matches('='));
+        (is_data || made_up.is_match(value)) && self.is_in_absent_home(path.trim_end_matches([':', ',']))
+    }
+
+    /// Whether `path` is in the home folder of somebody who has none on this computer.
+    pub(super) fn is_in_absent_home(&self, path: &str) -> bool {
+        let home = pattern!(r"^(?:[A-Za-z]:)?[/\\]+(?:Users|home)[/\\]+[^/\\]+").find(path);
+        home.is_some_and(|home| self.on_disk(Path::new(home.as_str())).is_none())
     }
 
     fn make_alternatives_optional(&mut self, first: usize) {

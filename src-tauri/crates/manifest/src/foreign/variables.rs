@@ -1,9 +1,9 @@
 //! Every client's notation for a variable, turned into Plugyard's.
 
 use super::draft::{Draft, ROOT, setting_name};
-use super::pattern;
+use super::{Scope, pattern};
 use crate::template::is_variable_name;
-use crate::{Setting, SettingType, escape};
+use crate::{PROJECT, Setting, SettingType, escape};
 
 const USUAL_PATH: &str = if cfg!(windows) { r"C:\Windows\System32" } else { "/usr/local/bin:/usr/bin:/bin" };
 const PROJECT_SETTING: &str = "PROJECT_FOLDER";
@@ -100,6 +100,7 @@ impl Draft<'_> {
             | "REASONIX_PLUGIN_ROOT"
             | "CODEX_PLUGIN_ROOT"
             | "extensionPath" => {
+                self.is_for_claude_code |= name == "CLAUDE_PLUGIN_ROOT";
                 return Some(ROOT.to_owned());
             }
             "PLUGIN_DATA" | "CLAUDE_PLUGIN_DATA" => return Some("${PLUGIN_DATA}".to_owned()),
@@ -107,6 +108,7 @@ impl Draft<'_> {
             "workspaceFolder"
             | "workspaceRoot"
             | "workspacePath"
+            | "CLIENT_PROJECT"
             | "CLAUDE_PROJECT_DIR"
             | "REASONIX_WORKSPACE_ROOT"
             | "PWD" => {
@@ -128,10 +130,14 @@ impl Draft<'_> {
         Some(escape(&path.to_string_lossy()))
     }
 
-    /// One process serves every project, so where the file names none, the user chooses one.
+    /// What `.` and `${workspaceFolder}` mean. Where its client has no project, the user chooses a folder.
     pub fn project_folder(&mut self) -> String {
-        if let Some(project) = self.around.project.filter(|_| !self.is_packaged) {
-            return escape(&project.to_string_lossy());
+        match (self.around.scope, self.around.project) {
+            (Scope::OwnProject, Some(project)) if !self.is_packaged => {
+                return escape(&project.to_string_lossy());
+            }
+            (Scope::OwnProject | Scope::AnyProject, _) => return PROJECT.to_owned(),
+            (Scope::NoProject, _) => {}
         }
         let name = self.declare(Setting {
             name: PROJECT_SETTING.to_owned(),

@@ -46,6 +46,9 @@ pub struct Plan {
     /// Folders below `install_folder` in which it may make new files. Those are kept in its data.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub saves_beside_code: Vec<String>,
+    /// The server's earlier state, which is copied into its data at install.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub carried: Vec<Carried>,
     /// What reading and resolving the source found, beyond what the plan itself shows.
     pub notes: Vec<Warning>,
 }
@@ -55,6 +58,14 @@ impl Plan {
     pub fn digest(plans: &[Self]) -> String {
         sha256(serde_json::to_vec(plans).expect("a plan holds only text, numbers and maps keyed by text"))
     }
+}
+
+/// A file or folder that a server made before Plugyard ran it. The original stays where it is.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Carried {
+    pub from: String,
+    /// Below its data folder, with `/` between the parts.
+    pub to: String,
 }
 
 /// Where the code that runs comes from.

@@ -121,9 +121,12 @@ test("an adopted server", async (t) => {
 
   await t.test("that serves whichever workspace is open is not tied to one folder", async () => {
     const args = [variable("workspaceFolder")];
-    const original = writeEntries(world, "cursor", { roaming: localServer(world, "roaming", { args }) });
-    const { servers } = await adopt(world, ["--client", "cursor"]);
-    assert.deepEqual([servers[0].error.code, textIn(world, "cursor")], ["needs-setup", original]);
+    writeEntries(world, "cursor", { roaming: localServer(world, "roaming", { args }) });
+    await assertAdopts(world, ["roaming"], ["--client", "cursor"]);
+    for (const cwd of [world.folder("home/first"), world.folder("home/second")]) {
+      const { argv } = await reportThrough(world, { ...entriesOf(world, "cursor").roaming, cwd });
+      assert.equal(argv.at(-1), cwd);
+    }
   });
 
   await t.test("in a file that two clients share by a link is rewired once, and given back", async () => {

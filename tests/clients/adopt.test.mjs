@@ -24,6 +24,7 @@ import {
 } from "./support/servers.mjs";
 
 const PLUGINS = ["by-argument", "by-header", "by-url", "by-variable", "project", "tracker", "tracker-vscode"];
+const PROJECT = { write: variable("CLIENT_PROJECT") };
 const json = JSON.stringify;
 
 /** Returns the text of each client's file. */
@@ -113,7 +114,10 @@ test("adopting a home of six clients", async (t) => {
       tracker.found_in.map(({ client, name }) => `${client} ${name}`),
       ["claude-code tracker", "codex Issue_Tracker", "goose tracker"],
     );
-    assert.deepEqual([tracker.mode, tracker.code.version, tracker.permissions], ["confined", "1.2.3", []]);
+    assert.deepEqual(
+      [tracker.mode, tracker.code.version, tracker.permissions],
+      ["confined", "1.2.3", [PROJECT]],
+    );
     const rights = project.permissions.flatMap(Object.values);
     assert.ok(rights.includes(notes) && rights.includes(`127.0.0.1:${remote.port}`), json(rights));
     assert.ok(!rights.includes(world.home), json(rights));
@@ -218,7 +222,7 @@ test("adopting a home of six clients", async (t) => {
     assertLeadsTo(world, entriesOf(world, "lm-studio").again, "tracker-vscode");
     assert.deepEqual(texts(), originals);
     const { code, permissions } = await world.json(["show", "tracker-vscode"]);
-    assert.deepEqual([code.version, permissions], ["1.2.3", [{ read: notes }]]);
+    assert.deepEqual([code.version, permissions], ["1.2.3", [PROJECT, { read: notes }]]);
     assert.equal((await world.report("tracker-vscode")).reversedToken, reversed(keys.work));
   });
 });

@@ -137,7 +137,9 @@ test("a Claude Code plugin's userConfig, data folder and project become settings
     },
   });
   const plan = onlyPlugin(await reviewOffline(world, folder));
-  assert.deepEqual(settingsOf(plan), { phrase: "required secret", PROJECT_FOLDER: "required" });
+  assert.deepEqual(settingsOf(plan), { phrase: "required secret" });
+  const project = variable("CLIENT_PROJECT");
+  assert.deepEqual([plan.launch.command.at(-1), plan.permissions], [project, [{ write: project }]]);
   assertVariables(plan.launch.env, { PHRASE: "<phrase>", STORE: `${plan.launch.env.PLUGIN_DATA}/db` });
 });
 

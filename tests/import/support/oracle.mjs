@@ -5,13 +5,16 @@
 
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
+import { variable } from "../../support/plugins.mjs";
 
 export const KEY_NAME = /(key|token|secret|password|pass|authorization)(_|$)/i;
 export const EXAMPLE = /_HERE$|\/path\/to\//;
 const SETTING = String.raw`\$\{\w+\}`;
 /** Some files describe their default where they should give it. */
 const PROSE = /^The \S+ \S+ /;
-const FOLDER = /^(__dirname|HOME|workspaceFolder|CLAUDE_PLUGIN_ROOT)$/;
+const FOLDER = /^(__dirname|HOME|CLAUDE_PLUGIN_ROOT)$/;
+/** Data in the home folder of the file's author. */
+const AUTHORS_OWN = /^([A-Z]:)?[/\\](Users|home)[/\\](?!.*(\.(js|py|exe)$|:))/;
 const VARIABLE = /\$\{([^}]+)\}|\$(HOME)\b/g;
 const REGISTRY_VARIABLE = /\$?\{([\w.-]+)\}/g;
 
@@ -31,7 +34,7 @@ function filled(text, variables, resolve) {
   const value = { pattern: "" };
   let end = 0;
   for (const found of String(text).matchAll(variables)) {
-    const { pattern, secret, optional } = resolve(found[1] ?? found[2]);
+    const { pattern, secret, optional } = resolve(found[1] ?? found[2], text);
     value.pattern += quote(text.slice(end, found.index)) + pattern;
     value.secret ||= secret;
     value.optional ||= optional;
@@ -47,14 +50,19 @@ function launched([program, ...words], env, value) {
 function readClientConfig(root) {
   const section =
     root.mcpServers ?? root.servers ?? root.context_servers ?? root.mcp_servers ?? root.mcp ?? root;
-  const resolve = (inside) => {
+  const resolve = (inside, text) => {
     const [name, fallback] = inside.replace(/^(input|env):/, "").split(":-");
-    if (FOLDER.test(name)) return { pattern: "/[^$]*" };
+    const isProject = name === "workspaceFolder";
+    // Code is found at the review, beside the file.
+    if (isProject && !/\.m?js$/.test(text)) return { pattern: quote(variable("CLIENT_PROJECT")) };
+    if (isProject || FOLDER.test(name)) return { pattern: "/[^$]*" };
     const secret = root.inputs?.find(({ id }) => id === name)?.password ?? KEY_NAME.test(name);
     return asked({ default: fallback, secret, required: fallback === undefined });
   };
   const value = (text, name = "") =>
-    EXAMPLE.test(text) ? asked({ secret: KEY_NAME.test(name) }) : filled(text, VARIABLE, resolve);
+    EXAMPLE.test(text) || (name && AUTHORS_OWN.test(text))
+      ? asked({ secret: KEY_NAME.test(name) })
+      : filled(text, VARIABLE, resolve);
   return Object.entries(section).map(([name, node]) => {
     const url = node.url ?? node.serverUrl ?? node.httpUrl;
     const way = url

@@ -106,6 +106,8 @@ methods! {
     "review.preview" PreviewReview preview_review(Preview) -> Review;
     /// An open review with another way or access for one plugin. Reports steps.
     "review.revise" ReviseReview revise_review(Revise) -> Review;
+    /// Ticks what a review offers, such as a credential store.
+    "review.accept" AcceptReviewOffers accept_offers(AcceptOffers) -> Review;
     /// Approves the source builds of a `needs-build` review, and returns the review of the launch. Reports steps.
     "review.build" BuildReview build_review(Preview) -> Review;
     /// Installs what was reviewed, unless its source has changed. One failure stops no other plugin. Reports steps.

@@ -10,6 +10,7 @@ mod clock;
 mod confinement;
 mod desktop;
 mod doctor;
+mod earlier_state;
 mod egress;
 mod engine;
 mod environment;

@@ -75,6 +75,15 @@ data! {
         pub accepted: bool,
     }
 
+    /// Gives another digest. An offer of that plugin that `offers` leaves out is not accepted.
+    pub struct AcceptOffers {
+        pub digest: String,
+        pub name: String,
+        /// By id.
+        pub offers: Vec<String>,
+        pub values: Values,
+    }
+
     pub struct Way {
         pub id: String,
         pub label: String,

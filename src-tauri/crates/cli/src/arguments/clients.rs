@@ -72,6 +72,9 @@ pub struct AdoptArguments {
     /// Plan to run the install scripts that the review shows
     #[arg(long)]
     pub allow_scripts: bool,
+    /// Accept what the review offers and leaves out, such as ~/.kube/config or a secret variable
+    #[arg(long, value_name = "[PLUGIN:]OFFER")]
+    pub grant: Vec<String>,
     #[command(flatten)]
     pub settings: SettingArguments,
     #[command(flatten)]

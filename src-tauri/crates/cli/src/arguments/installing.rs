@@ -26,6 +26,9 @@ pub struct SourceArguments {
     /// Plan to run the install scripts that the review shows
     #[arg(long)]
     pub allow_scripts: bool,
+    /// Accept what the review offers and leaves out, such as ~/.kube/config or a secret variable
+    #[arg(long, value_name = "[PLUGIN:]OFFER")]
+    pub grant: Vec<String>,
 }
 
 #[derive(Args)]

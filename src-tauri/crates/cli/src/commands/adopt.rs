@@ -8,7 +8,7 @@ use plugyard_api::{
 };
 use serde_json::json;
 
-use super::{Context, accounts, approval, clients, exit_code, secrets, settings};
+use super::{Context, accounts, approval, clients, exit_code, offers, secrets, settings};
 use crate::arguments::{AdoptArguments, LoginArguments};
 use crate::render;
 
@@ -24,6 +24,7 @@ pub async fn run(context: &Context, arguments: AdoptArguments) -> Result<ExitCod
         offline,
         undo,
         allow_scripts,
+        grant,
         settings,
         approval,
     } = arguments;
@@ -42,6 +43,7 @@ pub async fn run(context: &Context, arguments: AdoptArguments) -> Result<ExitCod
         expect_digest,
     };
     let review = context.call::<ReviewAdoption>(&asked).await?;
+    let review = offers::grant(context, review, &grant, &asked.values).await?;
     let describe = if details { render::review } else { render::short_review };
     if dry_run {
         return terminal.show(&review, |review| {

@@ -4,7 +4,7 @@ use plugyard_api::methods::{BuildReview, PreviewReview};
 use plugyard_api::{Approval, Error, ErrorCode, Preview, Result, Review, Skipped};
 use plugyard_manifest::{Code, PlanView, SignatureState, WarningCode};
 
-use super::{Context, settings};
+use super::{Context, offers, settings};
 use crate::arguments::{ApprovalArguments, SettingArguments};
 
 /// `question` is asked on a terminal, after the review and any missing settings.
@@ -37,6 +37,7 @@ pub async fn obtain(
 
     if asks {
         terminal.say(&describe(&review));
+        review = offers::ask(context, review, &values).await?;
     }
     let mut changes = settings::changes(terminal, given)?;
     if asks {

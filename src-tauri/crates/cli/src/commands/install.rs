@@ -7,7 +7,7 @@ use plugyard_api::methods::{ExportSetup, GetClientEntry, Install, ListClients, O
 use plugyard_api::{Approval, Empty, Error, ErrorCode, ExportRequest, Result, ReviewRequest};
 use plugyard_manifest::{Values, decode};
 
-use super::{Context, approval, secrets, settings};
+use super::{Context, approval, offers, secrets, settings};
 use crate::arguments::{InstallArguments, SourceArguments};
 use crate::render;
 
@@ -48,7 +48,10 @@ pub async fn review(
     set: Vec<(String, String)>,
 ) -> Result<ExitCode> {
     let request = ReviewRequest { offline, ..request(&source, settings::values(&set))? };
-    context.terminal.show(&context.call::<OpenReview>(&request).await?, render::review)
+    let review = context.call::<OpenReview>(&request).await?;
+    context
+        .terminal
+        .show(&offers::grant(context, review, &source.grant, &request.values).await?, render::review)
 }
 
 pub async fn install(context: &Context, arguments: InstallArguments) -> Result<ExitCode> {
@@ -58,6 +61,7 @@ pub async fn install(context: &Context, arguments: InstallArguments) -> Result<E
         ..request(&source, settings::values(&settings.set))?
     };
     let review = context.call::<OpenReview>(&request).await?;
+    let review = offers::grant(context, review, &source.grant, &request.values).await?;
     let question = if review.plugins.len() == 1 { "Install it?" } else { "Install them?" };
     // The review is printed unless it was seen before, or only JSON is wanted.
     let unseen =

@@ -11,6 +11,7 @@ mod desktop;
 mod doctor;
 mod http;
 mod install;
+mod offers;
 mod plugins;
 mod profiles;
 mod publishing;

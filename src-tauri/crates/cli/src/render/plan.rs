@@ -1,6 +1,6 @@
 //! The review, as text.
 
-use plugyard_api::{PluginDetail, Review, SandboxView};
+use plugyard_api::{PluginDetail, PluginReview, Review, SandboxView};
 use plugyard_manifest::{Change, Code, Launch, Mode, PlanView, SettingView, SignatureState, visible};
 
 use super::plugins::{skipped, state};
@@ -11,6 +11,9 @@ pub fn review(review: &Review) -> String {
     let mut sections = Vec::new();
     for plugin in &review.plugins {
         sections.extend(plan(&plugin.plan, plugin.sandbox.as_ref()));
+        let carried = plugin.carried.iter().map(|carried| carried.from.clone());
+        sections.push(section("What it has saved so far is copied into its data", carried));
+        sections.push(offers(plugin));
         let ways = plugin.ways.iter().map(|way| {
             format!(
                 "{} {}: {}",
@@ -46,6 +49,18 @@ pub fn review(review: &Review) -> String {
         format!("Digest {}\n", review.digest)
     });
     joined(sections)
+}
+
+fn offers(plugin: &PluginReview) -> String {
+    let lines = plugin.offers.iter().filter(|offer| !offer.accepted).map(|offer| {
+        let caution = match (offer.is_sensitive, &offer.permission) {
+            (true, Some(_)) => ", which holds credentials",
+            (true, None) => ", which looks like a secret",
+            (false, _) => "",
+        };
+        format!("{offer}{caution}: --grant {}:{}", plugin.plan.name, offer.id)
+    });
+    section("It may also need these, which it gets only if you grant them", lines)
 }
 
 pub fn plugin(plugin: &PluginDetail) -> String {
@@ -116,6 +131,7 @@ fn abilities(plan: &PlanView) -> String {
         .filter(|view| view.setting.secret)
         .map(|view| format!("Use your {}", view.setting.name));
     let mut abilities: Vec<_> = plan.permissions.iter().map(ToString::to_string).chain(secrets).collect();
+    abilities.extend(plan.pass_env.iter().map(|name| format!("Use your variable {name}")));
     abilities.extend(plan.account.iter().map(|account| {
         let provider = account.provider.as_ref().map(|host| format!(" at {host}")).unwrap_or_default();
         let scopes = if account.scopes.is_empty() {

@@ -16,7 +16,7 @@ use crate::review::{KeptPlugin, KeptReview};
 use crate::source::{Files, NO_VERSION};
 use crate::store::{History, Installed, Tuning, Upkeep};
 use crate::sync::blocking;
-use crate::{clock, environment, integrity};
+use crate::{clock, earlier_state, environment, integrity};
 
 /// One that fails stops no other, and the error then says what was installed.
 pub async fn install(engine: &Engine, request: &Request, approval: Approval) -> Result<Vec<Arc<Installed>>> {
@@ -167,6 +167,7 @@ pub(super) async fn prepare(
         put_in_place(request, &tools, kept, bundle.files).await?;
         integrity::record(engine, plan).await?;
     }
+    earlier_state::carry_over(plan).await?;
     let preset = kept.origin.preset.as_ref();
     let tuning = preset.map(|preset| &preset.tuning).filter(|tuning| **tuning != Tuning::default());
     Ok(Installed {

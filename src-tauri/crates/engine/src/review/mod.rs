@@ -2,6 +2,7 @@
 
 mod addressing;
 mod kept;
+mod offers;
 mod planner;
 mod program;
 mod view;
@@ -14,13 +15,14 @@ use plugyard_api::{
 use plugyard_manifest::{Code, Values};
 
 pub use self::addressing::no_such_plugin;
+pub use self::offers::accept;
 pub use self::planner::Choices;
 use self::planner::Planner;
 use crate::adopt::Place;
-use crate::confinement;
 use crate::engine::{Engine, Request};
 use crate::packages::lock_file_name;
 use crate::source::{Candidate, Contents, Source};
+use crate::{confinement, earlier_state};
 
 /// Each is resolved with a registry, and a person has to read it.
 const MAX_PLUGINS_ONLINE: usize = 50;
@@ -244,6 +246,8 @@ async fn plan_again(
     let mut planned =
         Planner { engine, request, offline: false }.plan(&plugin.source, &candidate, choices).await?;
     planned.origin.places = std::mem::take(&mut plugin.origin.places);
+    let was_accepted = |id: &str| plugin.origin.offers.iter().any(|offer| offer.accepted && offer.id == id);
+    earlier_state::accept(&mut planned.plan, &mut planned.origin.offers, |offer| was_accepted(&offer.id));
     *plugin = planned;
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use plugyard_api::{Error, ErrorCode, Result, VERSION};
+use plugyard_api::{Error, ErrorCode, Offer, Result, VERSION};
 use plugyard_manifest::{
     Code, Enforced, Manifest, Mode, Plan, Platform, RequestedMode, SignatureState, Warning, WarningCode,
     check_name, sha256,
@@ -13,9 +13,12 @@ use serde::{Deserialize, Serialize};
 use super::kept::{KeptPlugin, Origin};
 use super::program::{Start, launch};
 use crate::confinement;
+use crate::earlier_state::{self, Search};
 use crate::engine::{Engine, Request};
+use crate::packages::OwnCode;
 use crate::paths::FILES_FOLDER;
 use crate::source::{Bundle, Candidate, Preset, Reader, Route, Source};
+use crate::sync::step_aside;
 
 /// What the user has chosen that shapes the plan.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -122,7 +125,7 @@ impl Planner<'_> {
             Mode::Confined => confinement::enforced(&self.engine.measured().await),
             Mode::Host | Mode::Container | Mode::Remote => Enforced::default(),
         };
-        let plan = Plan {
+        let mut plan = Plan {
             source: source.to_string(),
             signer: bundle.signer.clone(),
             manifest_text: Some(bundle.read.text.clone()).filter(|text| !text.is_empty()),
@@ -142,6 +145,7 @@ impl Planner<'_> {
             manifest,
             name,
         };
+        let offers = self.add_earlier_state(source, bundle, &program.own_code, &mut plan).await;
         let origin = Origin {
             // An entry's name may change with what is installed, and its place says which it is.
             candidate: (!matches!(source, Source::Entry(_))).then(|| candidate.name.clone()),
@@ -156,7 +160,7 @@ impl Planner<'_> {
             keys: bundle.keys.keys().cloned().collect(),
             preset: candidate.preset.clone(),
             places: Vec::new(),
-            offers: Vec::new(),
+            offers,
         };
         Ok(KeptPlugin {
             source: source.clone(),
@@ -165,6 +169,29 @@ impl Planner<'_> {
             choices,
             shown_values: Default::default(),
             origin,
+        })
+    }
+
+    /// Only for an import or a bare package: any other manifest says what its plugin needs.
+    async fn add_earlier_state(
+        &self,
+        source: &Source,
+        bundle: &Bundle,
+        own_code: &OwnCode,
+        plan: &mut Plan,
+    ) -> Vec<Offer> {
+        if !bundle.is_foreign && !matches!(source, Source::Registry(_)) {
+            return Vec::new();
+        }
+        let variables = &self.engine.environment.of(&self.request.caller).await;
+        let installed = self.engine.store.find_plugin(&plan.name);
+        let installed = installed.as_ref().map(|installed| &installed.plan);
+        step_aside(|| {
+            let bundled = earlier_state::code_in(&bundle.files);
+            let own_code = if own_code.is_empty() { &bundled } else { own_code };
+            let search = Search { engine: self.engine, variables, own_code, is_adopted: bundle.is_adopted };
+            let keeps_its_manifest = matches!(source, Source::Latest { .. });
+            search.complete(plan, installed, keeps_its_manifest)
         })
     }
 }

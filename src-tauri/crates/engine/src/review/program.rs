@@ -22,7 +22,6 @@ pub struct Program {
     pub start: Start,
     pub runtime_folders: Vec<PathBuf>,
     /// The source files of the package that it runs. Empty for other code, a built-in plugin and an offline review.
-    #[allow(dead_code)]
     pub own_code: OwnCode,
 }
 

@@ -159,6 +159,10 @@ impl Handler for Call {
         review::preview(&self.engine, &self.request, &asked.digest, asked.values).await
     }
 
+    async fn accept_offers(&self, asked: AcceptOffers) -> Result<Review> {
+        review::accept(&self.engine, &self.request, asked).await
+    }
+
     async fn revise_review(&self, asked: Revise) -> Result<Review> {
         self.request.cancellable(review::revise(&self.engine, &self.request, asked)).await
     }

@@ -29,6 +29,8 @@ pub struct Bundle {
     pub notes: Vec<Warning>,
     /// It comes from a format that declares no permissions.
     pub is_foreign: bool,
+    /// One of the user's clients runs it today.
+    pub is_adopted: bool,
     /// The keys that were taken out of it, by setting. They are never written anywhere but the keychain.
     pub keys: BTreeMap<String, String>,
     /// Why it cannot run on this computer.
@@ -46,16 +48,18 @@ impl Bundle {
             lock: None,
             notes: Vec::new(),
             is_foreign: false,
+            is_adopted: false,
             keys: BTreeMap::new(),
             unavailable: None,
         }
     }
 
-    pub fn derived(Derived { read, keys, linked, unavailable, notes, .. }: Derived) -> Self {
+    pub fn derived(Derived { read, keys, is_adopted, linked, unavailable, notes, .. }: Derived) -> Self {
         Self {
             linked: linked.map(PathBuf::from),
             notes,
             is_foreign: true,
+            is_adopted,
             keys,
             unavailable,
             ..Self::new(read)

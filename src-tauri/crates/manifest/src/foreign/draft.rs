@@ -180,8 +180,8 @@ impl<'a> Draft<'a> {
         if uses_root && self.around.package.is_none() {
             self.unavailable = Some("It needs its package's files, and this source has none.".to_owned());
         }
-        let Self { keys, linked, unavailable, notes, .. } = self;
-        Ok(Derived { read, keys, uses_root, linked, unavailable, notes })
+        let Self { keys, linked, unavailable, notes, around, .. } = self;
+        Ok(Derived { read, keys, is_adopted: around.is_adopted(), uses_root, linked, unavailable, notes })
     }
 
     /// So that the user can change them later. The process gets each setting under its own name anyway.

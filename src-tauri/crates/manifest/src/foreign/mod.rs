@@ -4,6 +4,7 @@
 //! takes keys out, proposes rights, and checks the result as any manifest is checked.
 
 mod addresses;
+mod clues;
 mod command;
 mod command_line;
 mod config;
@@ -27,6 +28,7 @@ mod variables;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use clues::{Clues, loaded_files, looks_secret};
 pub use command_line::host_name;
 pub use keys::{holds_key, redact, redact_json};
 pub use package::import_package;
@@ -119,6 +121,8 @@ pub struct Derived {
     pub read: ReadManifest,
     /// The keys that were taken out, by setting.
     pub keys: BTreeMap<String, String>,
+    /// One of the user's clients runs it today.
+    pub is_adopted: bool,
     /// It needs the package's files.
     pub uses_root: bool,
     /// The local project that it runs in place.

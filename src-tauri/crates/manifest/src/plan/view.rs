@@ -28,6 +28,8 @@ pub struct PlanView {
     /// The real command, with `${NAME}` where a secret or a missing setting goes.
     pub launch: Launch,
     pub permissions: Vec<Permission>,
+    /// The variables that it gets from its AI client.
+    pub pass_env: Vec<String>,
     pub config: Vec<SettingView>,
     /// The sign-in that its manifest asks for.
     pub account: Option<AccountView>,
@@ -97,6 +99,7 @@ impl Plan {
             code: self.code_with(&shown),
             launch,
             permissions,
+            pass_env: manifest.server.pass_env.clone(),
             config,
             account: manifest.oauth.as_ref().map(|oauth| {
                 let provider =

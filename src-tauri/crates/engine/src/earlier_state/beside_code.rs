@@ -1,0 +1,133 @@
+//! The files that a server saves beside its own code, as server-memory does with its graph.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use plugyard_manifest::foreign::Clues;
+use plugyard_manifest::{Carried, Code, Ecosystem, Permission, Plan, Warning, WarningCode};
+use walkdir::{DirEntry, WalkDir};
+
+use super::local_code::is_source;
+use super::{Search, SourceFiles};
+use crate::paths::BESIDE_CODE_FOLDER;
+
+const MAX_CARRIED_FILES: usize = 200;
+
+/// The installed folders in which the code makes files. What an earlier version saved must still be found.
+pub fn folders(clues: &Clues, installed: Option<&Plan>, own_code: &SourceFiles) -> Vec<String> {
+    let earlier = installed.iter().flat_map(|installed| &installed.saves_beside_code);
+    let kept = earlier.filter(|folder| own_code.is_empty() || holds_code(folder, own_code)).cloned();
+    outermost(
+        clues
+            .saved_beside_code
+            .iter()
+            .filter_map(|path| installed_folder(path, own_code))
+            .chain(kept)
+            .collect(),
+    )
+}
+
+/// For a project that runs in place: the data that it has made there, and never its code.
+pub fn local_files(plan: &Plan, clues: &Clues) -> Vec<Permission> {
+    let Code::Linked { folder } = &plan.code else { return Vec::new() };
+    let is_made = |path: &&String| {
+        crate::paths::real_path(Path::new(path))
+            .is_ok_and(|real| real.starts_with(folder) && real != Path::new(folder))
+    };
+    clues.saved_beside_code.iter().filter(is_made).cloned().map(Permission::Write).collect()
+}
+
+/// The nearest folder above `path` that the package comes with.
+fn installed_folder(path: &str, own_code: &SourceFiles) -> Option<String> {
+    let mut above = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
+    let is_shared = |folder: &str| {
+        let name = folder.rsplit('/').next().unwrap_or(folder);
+        name == "node_modules"
+            || name.starts_with('@')
+            || (folder.starts_with("venv") && !folder.contains("site-packages"))
+    };
+    above.find(|folder| holds_code(folder, own_code)).filter(|folder| !is_shared(folder)).map(str::to_owned)
+}
+
+fn holds_code(folder: &str, own_code: &SourceFiles) -> bool {
+    own_code.keys().any(|file| Path::new(file).starts_with(folder))
+}
+
+fn outermost(folders: BTreeSet<String>) -> Vec<String> {
+    let is_inner =
+        |folder: &String| folders.iter().any(|other| other != folder && Path::new(folder).starts_with(other));
+    folders.iter().filter(|folder| !is_inner(folder)).cloned().collect()
+}
+
+impl Search<'_> {
+    /// Plans to copy what the package has saved in npx's cache. Of a file in several copies, the latest counts.
+    pub(super) fn find_in_npx_cache(&self, plan: &mut Plan) {
+        let package = match &plan.code {
+            Code::Package(package) if package.ecosystem == Ecosystem::Npm => {
+                format!("node_modules/{}", package.name)
+            }
+            _ => return,
+        };
+        let mut copies = BTreeMap::<String, Vec<(SystemTime, PathBuf)>>::new();
+        for install in fs_err::read_dir(self.npm_cache().join("_npx")).into_iter().flatten().flatten() {
+            for (changed, file) in made_after_install(&install.path(), &package) {
+                let Ok(inside) = file.strip_prefix(install.path()) else { continue };
+                copies.entry(inside.to_string_lossy().replace('\\', "/")).or_default().push((changed, file));
+            }
+        }
+        let mut folders = BTreeSet::from_iter(std::mem::take(&mut plan.saves_beside_code));
+        for (inside, mut found) in copies {
+            found.sort();
+            let (Some((_, latest)), Some(folder)) = (found.pop(), installed_folder(&inside, self.own_code))
+            else {
+                continue;
+            };
+            folders.insert(folder);
+            let from = latest.to_string_lossy().into_owned();
+            plan.carried.push(Carried { from, to: format!("{BESIDE_CODE_FOLDER}/{inside}") });
+            plan.notes.extend(found.iter().map(|(_, older)| {
+                let message = format!("An older copy of its data, {}, is not carried over.", older.display());
+                Warning::new(WarningCode::Imported, message)
+            }));
+        }
+        plan.saves_beside_code = outermost(folders);
+    }
+
+    fn npm_cache(&self) -> PathBuf {
+        let home = &self.engine.user_home;
+        let variable = self.variables.iter().find(|(name, _)| name.eq_ignore_ascii_case("npm_config_cache"));
+        let from_settings = || {
+            let settings = fs_err::read_to_string(home.join(".npmrc")).ok()?;
+            let mut pairs = settings.lines().filter_map(|line| line.split_once('='));
+            pairs
+                .rfind(|(key, _)| key.trim() == "cache")
+                .map(|(_, folder)| folder.trim().trim_matches('"').to_owned())
+        };
+        match variable.map(|(_, folder)| folder.clone()).or_else(from_settings) {
+            Some(folder) => home.join(folder.trim_start_matches("~/")),
+            None => home.join(if cfg!(windows) { "AppData/Local/npm-cache" } else { ".npm" }),
+        }
+    }
+}
+
+/// npm writes its own record last, so a data file that is newer than that is the server's.
+fn made_after_install(install: &Path, package: &str) -> Vec<(SystemTime, PathBuf)> {
+    let changed = |path: &Path| path.symlink_metadata().and_then(|found| found.modified()).ok();
+    let Some(installed) = changed(&install.join("node_modules/.package-lock.json")) else {
+        return Vec::new();
+    };
+    let walk = WalkDir::new(install.join(package)).follow_root_links(false).sort_by_file_name().into_iter();
+    let is_code = |path: &Path| {
+        is_source(path)
+            || path.ends_with("package.json")
+            || path.extension().is_some_and(|ending| ending == "node")
+    };
+    walk.filter_entry(|entry| entry.file_name() != "node_modules")
+        .flatten()
+        .filter(|entry| entry.file_type().is_file() && !is_code(entry.path()))
+        .map(DirEntry::into_path)
+        .filter_map(|file| Some((changed(&file).filter(|changed| *changed > installed)?, file)))
+        .take(MAX_CARRIED_FILES)
+        .collect()
+}

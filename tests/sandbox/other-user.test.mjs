@@ -6,7 +6,16 @@ import { assertPassesUnder, openCopy, otherUser } from "./support/rerun.mjs";
 
 test(`as ${process.getuid() === 0 ? "an ordinary user" : "root"}`, async (t) => {
   const [prefix, copy] = [await otherUser(), await openCopy(createWorld(t))];
-  for (const name of ["files", "protected-files", "repositories", "sockets", "processes", "network"]) {
+  for (const name of [
+    "files",
+    "protected-files",
+    "repositories",
+    "saves",
+    "ports",
+    "sockets",
+    "processes",
+    "network",
+  ]) {
     await t.test(name, () => assertPassesUnder(prefix, `${name}.test.mjs`, copy));
   }
 });

@@ -9,7 +9,7 @@ server:
   args: [-y, "@modelcontextprotocol/server-filesystem@2026.8.31", "${FOLDERS}"]
 config:
   - name: FOLDERS
-    description: Folders that it may read and change
+    description: Folders that it may read and change, or the project that your AI client has open
     type: directory
     multiple: true
     required: true

@@ -9,9 +9,8 @@ server:
   args: [mcp-server-git==2026.10.19, --repository, "${REPOSITORY}"]
 config:
   - name: REPOSITORY
-    description: The repository's folder
+    description: The repository's folder, or the project that your AI client has open
     type: directory
     required: true
 permissions:
   - write: ${REPOSITORY}
-  - read: ~/.gitconfig

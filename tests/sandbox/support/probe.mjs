@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { writeFiles } from "../../support/files.mjs";
 import { newFolder, toYaml, variable } from "../../support/plugins.mjs";
-import { textOf } from "../../support/world.mjs";
 import { installConfined, toolError } from "./confined.mjs";
 
 export function readSandboxFixture(name) {
@@ -27,10 +26,13 @@ export function probePlugin(world, { server, ...manifest } = {}) {
   });
 }
 
+/** The probe's own answer. Any further parts of the result are Plugyard's notes. */
+export const answerOf = (result) => JSON.parse(result.content[0].text);
+
 /** `can` gives the tool's value, and `cannot` the text of its error. */
 export function probeNamed(world, name = "probe") {
   return {
-    can: async (tool, args) => JSON.parse(textOf(await world.call(name, tool, args))),
+    can: async (tool, args) => answerOf(await world.call(name, tool, args)),
     cannot: async (tool, args, reason = /./) => {
       const text = await toolError(world, name, tool, args);
       assert.match(text, reason);

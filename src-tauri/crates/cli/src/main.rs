@@ -54,6 +54,8 @@ fn run_helper() -> Option<std::io::Result<()>> {
         plugyard_sandbox::PROBE_COMMAND => Some(plugyard_sandbox::run_probe()),
         #[cfg(target_os = "linux")]
         plugyard_sandbox::ENTRY_COMMAND => Some(plugyard_sandbox::run_entry().map(drop)),
+        #[cfg(target_os = "linux")]
+        plugyard_sandbox::REMOUNT_COMMAND => Some(plugyard_sandbox::run_remount()),
         _ => None,
     }
 }

@@ -11,6 +11,7 @@ use tokio::time::{Instant, timeout};
 
 use crate::desktop::{Notice, notify};
 use crate::engine::Engine;
+use crate::pinning;
 use crate::sync::lock;
 
 /// Less than most programs' own patience with a connection, and than a call's time limit.
@@ -75,7 +76,24 @@ impl Blocked {
     }
 
     pub fn list(&self, engine: &Engine, plugin: Option<&str>) -> Result<Vec<BlockedRequest>> {
-        let mut requests = engine.store.blocked(plugin)?;
+        let (declined_tools, mut requests): (Vec<_>, _) =
+            engine.store.blocked(plugin)?.into_iter().partition(|request| request.kind == BlockedKind::Tool);
+        // A tool waits for as long as its plugin lists it, so only a "never" is stored.
+        for installed in engine
+            .store
+            .plugins()
+            .iter()
+            .filter(|installed| plugin.is_none_or(|name| name == installed.name()))
+        {
+            requests.extend(pinning::waiting_tools(installed).into_iter().map(|tool| {
+                let declined = declined_tools
+                    .iter()
+                    .find(|other| other.plugin == installed.name() && other.target == tool);
+                declined
+                    .cloned()
+                    .unwrap_or_else(|| BlockedRequest::new(installed.name(), BlockedKind::Tool, tool))
+            }));
+        }
         let waiting = lock(&self.waiting);
         for request in &mut requests {
             request.waiting =

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use tokio::process::Command;
 
 use crate::egress::{self, Attempts};
-use crate::{Guard, Policy, Program, seatbelt};
+use crate::file_view::FileView;
+use crate::{Guard, Observer, Policy, Ports, Program, layout, seatbelt};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mechanism {
@@ -34,10 +35,14 @@ pub struct Confined {
     /// Every connection that the program tries. Keep it for as long as the program runs.
     pub attempts: Attempts,
     pub guard: Guard,
+    pub observer: Observer,
+    /// `None` if it has no network of its own.
+    pub ports: Option<Ports>,
 }
 
 impl Sandbox {
     pub fn confine(&self, policy: &Policy, program: Program) -> io::Result<Confined> {
+        policy.make_own_folders()?;
         match self.mechanism {
             #[cfg(target_os = "linux")]
             Mechanism::Bubblewrap { steering } => crate::linux::bubblewrap(self, policy, program, steering),
@@ -59,29 +64,52 @@ impl Sandbox {
         }
     }
 
-    /// Points `HOME` and `TMPDIR` at a new folder, which goes when the result is dropped.
-    pub(crate) fn private_folder(&self, program: &mut Program) -> io::Result<tempfile::TempDir> {
+    /// Points `HOME` and `TMPDIR` at the program's own folders, and returns the policy that then applies.
+    /// Those that `policy` lacks are made in a new folder, which goes when it is dropped.
+    pub(crate) fn without_mounts(
+        &self,
+        policy: &Policy,
+        program: &mut Program,
+    ) -> io::Result<(tempfile::TempDir, Policy, Observer)> {
         let folder = tempfile::tempdir_in(&self.scratch)?;
-        for (variable, name) in [("HOME", "home"), ("TMPDIR", "tmp")] {
-            std::fs::create_dir(folder.path().join(name))?;
-            program.env.insert(variable.to_owned(), folder.path().join(name).display().to_string());
+        for (variable, own, name) in [("HOME", &policy.own_home, "home"), ("TMPDIR", &policy.own_temp, "tmp")]
+        {
+            let fresh = folder.path().join(name);
+            std::fs::create_dir(&fresh)?;
+            program.env.insert(variable.to_owned(), own.as_ref().unwrap_or(&fresh).display().to_string());
         }
-        Ok(folder)
+        #[cfg(unix)]
+        if let Some((data, name)) =
+            policy.own_home.as_ref().and_then(|home| home.parent().zip(home.file_name()))
+        {
+            for (path, text) in &policy.home_files {
+                crate::own_folder::make(
+                    data,
+                    &PathBuf::from(name).join(path),
+                    crate::own_folder::Entry::Text(text),
+                )?;
+            }
+        }
+        let mut plain = Policy { own_home: None, own_temp: None, overlays: Vec::new(), ..policy.clone() };
+        plain.own_data.extend(policy.own_temp.iter().cloned().chain([folder.path().to_owned()]));
+        let observer =
+            Observer::new(FileView::new(layout::plan(&plain, &[]), &plain), policy.own_home.clone());
+        Ok((folder, plain, observer))
     }
 
     /// Not yet run on macOS. Loopback is shared there, so the profile admits this program's own proxy port alone.
     fn seatbelt(&self, policy: &Policy, mut program: Program) -> io::Result<Confined> {
-        let private = self.private_folder(&mut program)?;
+        let (private, policy, observer) = self.without_mounts(policy, &mut program)?;
         let listener = std::net::TcpListener::bind((std::net::Ipv4Addr::LOCALHOST, 0))?;
         let port = listener.local_addr()?.port();
         program.env.extend(egress::proxy_variables(port));
 
         // `sandbox-exec` is protected by the system, so the loader ignores the program's `DYLD_*` for it.
-        program.argv = [seatbelt::arguments(policy, private.path(), port), program.argv].concat();
+        program.argv = [seatbelt::arguments(&policy, private.path(), port), program.argv].concat();
         let attempts = Attempts::spawn(|sender| async move {
             let _private = private;
             egress::accept(listener, None, sender).await
         });
-        Ok(Confined { command: program.command(), attempts, guard: Guard::default() })
+        Ok(Confined { command: program.command(), attempts, guard: Guard::default(), observer, ports: None })
     }
 }

@@ -1,23 +1,31 @@
-//! Notices when a file that a sandbox keeps read-only is replaced from outside.
-//!
-//! A mount sits on one file, not on its name. When git or an editor saves by renaming a new file over it,
-//! the mount is gone, and the new file would be as writable as the folder around it.
+//! Keeps a running sandbox's mounts in force, and says when only a new sandbox can.
 
 use std::path::PathBuf;
 
 #[derive(Default)]
 pub struct Guard {
     #[cfg(target_os = "linux")]
-    watch: Option<linux::Watch>,
+    mounts: Option<std::sync::Arc<crate::linux::Mounts>>,
     #[cfg(target_os = "linux")]
     placeholders: crate::linux::Placeholders,
-    covered: Vec<PathBuf>,
+    /// What the sandbox mounts on, each with the inode number that it had.
+    targets: Vec<(PathBuf, Option<u64>)>,
+}
+
+#[cfg(unix)]
+fn inode(path: &std::path::Path) -> Option<u64> {
+    path.symlink_metadata().ok().map(|file| std::os::unix::fs::MetadataExt::ino(&file))
+}
+
+#[cfg(not(unix))]
+fn inode(_: &std::path::Path) -> Option<u64> {
+    None
 }
 
 impl Guard {
-    /// Whether something that the sandbox was to cover has gone, as sockets do. That fails its start.
+    /// Whether something that the sandbox was to mount on has gone or been replaced. That fails its start.
     pub fn is_outdated(&self) -> bool {
-        self.covered.iter().any(|path| !path.exists())
+        self.targets.iter().any(|(path, planned)| planned.is_none() || inode(path) != *planned)
     }
 
     /// Call once the sandbox has ended, to take its placeholders away.
@@ -26,11 +34,11 @@ impl Guard {
         self.placeholders.release().await;
     }
 
-    /// Returns the path once one has been replaced. The sandbox must then be ended and made anew.
+    /// Returns a path that was replaced and cannot be protected again. The sandbox must then be made anew.
     pub async fn broken(&mut self) -> PathBuf {
         #[cfg(target_os = "linux")]
-        if let Some(watch) = &mut self.watch
-            && let Ok(path) = watch.first_replaced().await
+        if let Some(mounts) = &self.mounts
+            && let Ok(path) = linux::first_broken(mounts).await
         {
             return path;
         }
@@ -41,67 +49,46 @@ impl Guard {
 #[cfg(target_os = "linux")]
 mod linux {
     use std::io;
-    use std::os::unix::fs::MetadataExt;
-    use std::path::{Path, PathBuf};
+    use std::path::PathBuf;
+    use std::sync::Arc;
 
-    use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
-    use tokio::io::AsyncReadExt;
     use tokio::net::unix::pipe::Receiver;
 
-    use super::Guard;
+    use super::{Guard, inode};
     use crate::layout::{Layout, Node};
-    use crate::linux::Placeholders;
-
-    pub struct Watch {
-        /// The inotify descriptor, which reads like a pipe.
-        events: Receiver,
-        /// Each path with its inode number.
-        files: Vec<(PathBuf, Option<u64>)>,
-    }
-
-    fn inode(path: &Path) -> Option<u64> {
-        path.symlink_metadata().ok().map(|file| file.ino())
-    }
+    use crate::linux::{Mounts, Placeholders};
 
     impl Guard {
-        /// Watches what is read-only or hidden inside something writable.
-        pub(crate) fn over(layout: &Layout, placeholders: Placeholders) -> io::Result<Self> {
-            let in_writable = |path: &Path| {
-                path.ancestors().skip(1).find_map(|parent| layout.get(parent)).is_some_and(Node::is_writable)
+        pub(crate) fn over(layout: &Layout, mounts: Option<Arc<Mounts>>, placeholders: Placeholders) -> Self {
+            let is_file = |path: &PathBuf, node: &Node| match node {
+                Node::Bind { .. } => path.is_file(),
+                _ => *node == Node::Hidden { is_folder: false },
             };
-            let guarded = layout.iter().filter(|(path, node)| !node.is_writable() && in_writable(path));
-            let files: Vec<_> = guarded.map(|(path, _)| (path.clone(), inode(path))).collect();
-            let hidden = layout.iter().filter(|(_, node)| matches!(node, Node::Hidden { is_folder: false }));
-            let covered = hidden.map(|(path, _)| path.clone()).collect();
-            if files.is_empty() {
-                return Ok(Self { watch: None, placeholders, covered });
-            }
-            let events = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK)?;
-            for (path, _) in &files {
-                // Losing its last name changes a file's link count, which is an attribute.
-                inotify::add_watch(
-                    &events,
-                    path,
-                    WatchFlags::ATTRIB | WatchFlags::MOVE_SELF | WatchFlags::DELETE_SELF,
-                )?;
-            }
-            Ok(Self {
+            let files = layout.iter().filter(|(path, node)| is_file(path, node));
+            Self {
+                mounts,
                 placeholders,
-                covered,
-                watch: Some(Watch { events: Receiver::from_owned_fd_unchecked(events)?, files }),
-            })
+                targets: files.map(|(path, _)| (path.clone(), inode(path))).collect(),
+            }
         }
     }
 
-    impl Watch {
-        pub async fn first_replaced(&mut self) -> io::Result<PathBuf> {
-            loop {
-                if let Some((path, _)) = self.files.iter().find(|(path, mounted)| inode(path) != *mounted) {
-                    return Ok(path.clone());
+    pub async fn first_broken(mounts: &Arc<Mounts>) -> io::Result<PathBuf> {
+        let events = mounts.events.as_ref().ok_or(io::ErrorKind::NotFound)?;
+        // An inotify descriptor reads like a pipe.
+        let events = Receiver::from_owned_fd_unchecked(events.try_clone()?)?;
+        loop {
+            tokio::select! {
+                ready = events.readable() => {
+                    ready?;
+                    // This only clears the readiness. `restore` reads the events.
+                    let _ = events.try_io(|| Err::<(), _>(io::ErrorKind::WouldBlock.into()));
                 }
-                if self.events.read(&mut [0; 4096]).await? == 0 {
-                    return Err(io::ErrorKind::UnexpectedEof.into());
-                }
+                () = mounts.has_broken.notified() => {}
+            }
+            let mounts = mounts.clone();
+            if let Err(path) = tokio::task::spawn_blocking(move || mounts.restore()).await? {
+                return Ok(path);
             }
         }
     }
@@ -116,7 +103,7 @@ mod tests {
     fn it_is_outdated_once_a_covered_socket_has_gone() {
         let socket = tempfile::NamedTempFile::new().unwrap();
         let layout = Layout::from([(socket.path().to_owned(), Node::Hidden { is_folder: false })]);
-        let guard = Guard::over(&layout, Default::default()).unwrap();
+        let guard = Guard::over(&layout, None, Default::default());
         assert!(!guard.is_outdated());
         drop(socket);
         assert!(guard.is_outdated());

@@ -16,6 +16,12 @@ pub(crate) enum Node {
     },
     /// An empty folder that lasts as long as the sandbox.
     Private,
+    /// A writable folder of the program's own, in place of the user's folder at this path.
+    Own {
+        source: PathBuf,
+    },
+    /// A read-only folder that holds nothing but the way to other mounts.
+    Empty,
     /// Covers a folder or a file that must not be reached.
     Hidden {
         is_folder: bool,
@@ -84,7 +90,7 @@ const SYSTEM: [&str; 42] = [
 /// `sockets` are the host's Unix sockets; any that a grant would show is covered.
 pub(crate) fn plan(policy: &Policy, sockets: &[PathBuf]) -> Layout {
     let mut tree = Tree::default();
-    let home = policy.user_home.canonicalize().unwrap_or_else(|_| policy.user_home.clone());
+    let home = policy.real_home();
     let hidden: Vec<_> = policy.real_hidden_paths().collect();
     let is_hidden = |path: &Path| hidden.iter().any(|hidden| path.starts_with(hidden));
 
@@ -92,14 +98,25 @@ pub(crate) fn plan(policy: &Policy, sockets: &[PathBuf]) -> Layout {
     for path in SYSTEM {
         tree.add_system(Path::new(path));
     }
-    for folder in [Path::new("/tmp"), Path::new("/var/tmp"), &home] {
+    for (folder, own) in
+        [(Path::new("/tmp"), &policy.own_temp), (Path::new("/var/tmp"), &None), (&home, &policy.own_home)]
+    {
         if tree.access_at(folder).is_none() && folder.parent().is_some() {
-            tree.0.insert(folder.to_owned(), Node::Private);
+            tree.0
+                .insert(folder.to_owned(), own.clone().map_or(Node::Private, |source| Node::Own { source }));
         }
     }
     tree.link(&policy.user_home, &home);
     for path in &policy.runtime {
         tree.add_trusted(path);
+    }
+    for path in &policy.programs {
+        let is_closed = |real: PathBuf| {
+            tree.access_at(&real).is_none() && !is_hidden(&real) && !is_system_interface(&real)
+        };
+        if path.canonicalize().is_ok_and(is_closed) {
+            tree.add_trusted(path);
+        }
     }
     tree.protect(policy, &home, &is_hidden);
 
@@ -112,6 +129,13 @@ pub(crate) fn plan(policy: &Policy, sockets: &[PathBuf]) -> Layout {
     for (paths, access) in [(&policy.own_files, Access::Read), (&policy.own_data, Access::Write)] {
         paths.iter().for_each(|path| tree.bind(path, access));
     }
+    policy.own_temp.iter().for_each(|path| tree.bind(path, Access::Write));
+    policy.overlays.iter().for_each(|(folder, kept)| tree.overlay(folder, kept));
+    for (path, text) in &policy.home_files {
+        tree.add_unless_reached(home.join(path), Node::File(text.clone()));
+    }
+    policy.working_folder.iter().for_each(|folder| tree.add_unless_reached(folder.clone(), Node::Empty));
+    tree.seal_parents(&home);
     tree.pin_parents();
     tree.0.extend([("/proc".into(), Node::Proc), ("/dev".into(), Node::Dev)]);
     tree.0
@@ -123,6 +147,37 @@ struct Tree(Layout);
 impl Tree {
     fn bind(&mut self, path: &Path, access: Access) {
         self.0.insert(path.to_owned(), Node::Bind { source: path.to_owned(), access });
+    }
+
+    fn add_unless_reached(&mut self, path: PathBuf, node: Node) {
+        if self.access_at(&path).is_none() {
+            self.0.entry(path).or_insert(node);
+        }
+    }
+
+    /// New files in `folder` go to `kept`. What is there already stays read-only.
+    fn overlay(&mut self, folder: &Path, kept: &Path) {
+        let Some(children) = fs::read_dir(folder).ok().filter(|_| is_real(folder)) else { return };
+        self.0.insert(folder.to_owned(), Node::Own { source: kept.to_owned() });
+        for child in children.flatten().map(|child| child.path()) {
+            let node = fs::read_link(&child)
+                .map_or(Node::Bind { source: child.clone(), access: Access::Read }, Node::Link);
+            self.0.entry(child).or_insert(node);
+        }
+    }
+
+    /// The folders on the way to a grant are the user's. In the program's own home or temp folder, a write to
+    /// one of them would seem to succeed. Its own dot folders stay writable.
+    fn seal_parents(&mut self, home: &Path) {
+        let first_below_own = |path: &PathBuf| {
+            let (own, node) = path.ancestors().skip(1).find_map(|parent| self.0.get_key_value(parent))?;
+            let name = path.strip_prefix(own).ok()?.iter().next()?;
+            let is_own = own == home && name.as_encoded_bytes().starts_with(b".");
+            (matches!(node, Node::Own { .. } | Node::Private) && !is_own).then(|| own.join(name))
+        };
+        for parent in self.0.keys().filter_map(first_below_own).collect::<Vec<_>>() {
+            self.0.entry(parent).or_insert(Node::Empty);
+        }
     }
 
     /// How the host's `path` can be reached as things stand, if at all.
@@ -209,6 +264,7 @@ impl Tree {
         if policy.writable().next().is_some() {
             found.extend(protected::of_home(home));
         }
+        found.sort();
         for path in found {
             // For a link, what it leads to; for one that is still to be made, itself.
             let real_path = path.canonicalize().unwrap_or_else(|_| path.clone());
@@ -218,6 +274,10 @@ impl Tree {
                 && self.access_at(&real_path) == Some(Access::Write)
             {
                 self.bind(&real_path, Access::Read);
+                // What is granted by name inside a protected folder stays open, but for what is protected in it.
+                let inside =
+                    policy.writable().filter(|granted| granted.starts_with(&real_path) && is_real(granted));
+                inside.for_each(|granted| self.bind(granted, Access::Write));
             }
         }
     }

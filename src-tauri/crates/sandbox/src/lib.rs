@@ -4,14 +4,25 @@
 mod confine;
 mod detach;
 mod egress;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux sees file operations"))]
+mod file_view;
 mod guard;
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux mounts a layout"))]
 mod layout;
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux sees file operations"))]
+mod observer;
+#[cfg(unix)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux needs mount points"))]
+mod own_folder;
 #[doc(hidden)]
 pub mod parsers;
 mod policy;
+#[cfg(not(target_os = "linux"))]
+mod ports;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux sees file operations"))]
+mod probed;
 mod protected;
 mod seatbelt;
 mod self_check;
@@ -22,10 +33,14 @@ mod watchdog;
 pub use confine::{Confined, Mechanism, Sandbox};
 pub use detach::spawn_detached;
 pub use egress::{Attempt, Attempts, Destination};
+pub use file_view::Refusal;
 pub use guard::Guard;
 #[cfg(target_os = "linux")]
-pub use linux::{heap_trimmer, keep_heap_small, run_entry};
-pub use policy::{Access, Grant, Policy, Program};
+pub use linux::{Ports, heap_trimmer, keep_heap_small, run_entry, run_remount};
+pub use observer::Observer;
+pub use policy::{Access, Grant, OpenPorts, Policy, Program};
+#[cfg(not(target_os = "linux"))]
+pub use ports::Ports;
 pub use protected::{holds_credentials, is_protected, is_protected_in};
 pub use self_check::{Measured, run_probe};
 pub use tree::{ProcessTree, Spawner};
@@ -35,3 +50,10 @@ pub use watchdog::run_watchdog;
 pub const PROBE_COMMAND: &str = "sandbox-probe";
 /// The first argument with which the owner's binary must call `run_entry`, on Linux.
 pub const ENTRY_COMMAND: &str = "sandbox-entry";
+/// The first argument with which the owner's binary must call `run_remount`, on Linux.
+pub const REMOUNT_COMMAND: &str = "sandbox-remount";
+
+/// No value in this crate is left half changed by a panic.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

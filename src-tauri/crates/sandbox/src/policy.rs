@@ -7,8 +7,23 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default)]
 pub struct Policy {
-    /// The user's real home folder. The program gets an empty one of its own there.
+    /// The user's real home folder. The program gets one of its own there.
     pub user_home: PathBuf,
+    /// Where that own home folder lasts, directly inside one of `own_data`. Without one, it goes with the sandbox.
+    pub own_home: Option<PathBuf>,
+    /// Its temp folder, which has the same path inside and outside. It stands in for `/tmp` too.
+    pub own_temp: Option<PathBuf>,
+    /// Exists even if no grant opens it, and is then empty.
+    pub working_folder: Option<PathBuf>,
+    /// Folders of programs that it may run. They never make part of a grant read-only.
+    pub programs: Vec<PathBuf>,
+    /// Read-only files with their text, by their path below the home folder, unless a grant shows the user's own.
+    pub home_files: Vec<(PathBuf, String)>,
+    /// Folders of `own_files` in which it may make new files, each with the folder of `own_data` that keeps those.
+    pub overlays: Vec<(PathBuf, PathBuf)>,
+    pub open_ports: OpenPorts,
+    /// Whether to watch its file operations and ports, so that refusals can be explained.
+    pub is_observed: bool,
     /// Read-only and trusted: runtimes and certificates. Links in these paths are followed.
     pub runtime: Vec<PathBuf>,
     /// Read-only, even inside a hidden folder.
@@ -20,7 +35,37 @@ pub struct Policy {
     pub hidden: Vec<PathBuf>,
 }
 
+/// The loopback ports on which this computer can reach the program.
+#[derive(Debug, Clone, Default)]
+pub struct OpenPorts {
+    pub any: bool,
+    pub listed: Vec<u16>,
+}
+
+impl OpenPorts {
+    pub fn includes(&self, port: u16) -> bool {
+        self.any || self.listed.contains(&port)
+    }
+}
+
 impl Policy {
+    pub(crate) fn real_home(&self) -> PathBuf {
+        self.user_home.canonicalize().unwrap_or_else(|_| self.user_home.clone())
+    }
+
+    /// Makes `own_home` and the overlays' folders. The program may have put links in their place.
+    pub(crate) fn make_own_folders(&self) -> std::io::Result<()> {
+        #[cfg(unix)]
+        for folder in self.own_home.iter().chain(self.overlays.iter().map(|(_, kept)| kept)) {
+            if let Some((root, rest)) =
+                self.own_data.iter().find_map(|root| Some((root, folder.strip_prefix(root).ok()?)))
+            {
+                crate::own_folder::make(root, rest, crate::own_folder::Entry::Folder)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Whether a grant of `real_path` would have any effect.
     pub fn can_grant(&self, real_path: &Path) -> bool {
         !is_system_interface(real_path)

@@ -36,8 +36,8 @@ pub(crate) const NAMES: [&str; 27] = [
 ];
 
 /// Protected inside a `.git` folder. `modules` and `worktrees` hold more configuration.
-pub(crate) const IN_GIT_FOLDER: [&str; 6] =
-    ["hooks", "config", "config.worktree", "commondir", "modules", "worktrees"];
+pub(crate) const IN_GIT_FOLDER: [&str; 7] =
+    ["hooks", "config", "config.worktree", "commondir", "gitdir", "modules", "worktrees"];
 
 /// Protected below the home folder, beyond its own dot files.
 pub(crate) const IN_HOME: [&str; 20] = [
@@ -99,7 +99,7 @@ const NOT_SEARCHED: [&str; 5] = ["node_modules", "target", "__pycache__", ".venv
 /// The protected paths that exist in `folder`, without following links.
 pub(crate) fn find_in(folder: &Path, skip: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let (mut found, mut queue) = (Vec::new(), VecDeque::from([folder.to_owned()]));
-    if folder.ends_with(".git") {
+    if is_git_folder(folder) {
         return in_git_folder(folder);
     }
     let mut repositories = 0;
@@ -124,6 +124,12 @@ pub(crate) fn find_in(folder: &Path, skip: impl Fn(&Path) -> bool) -> Vec<PathBu
         }
     }
     found
+}
+
+/// Also a bare repository, and the folder that a repository keeps for a worktree or a submodule.
+pub(crate) fn is_git_folder(folder: &Path) -> bool {
+    let has = |name| folder.join(name).exists();
+    folder.ends_with(".git") || (has("HEAD") && (has("objects") || has("commondir")))
 }
 
 /// `hooks` and `commondir` are listed even if missing, so that they can be made before a plugin makes them.

@@ -45,6 +45,11 @@ impl Profile {
 /// The command that goes in front of the program's own.
 pub(crate) fn arguments(policy: &Policy, private_folder: &Path, proxy_port: u16) -> Vec<String> {
     let mut profile = Profile::default();
+    policy
+        .programs
+        .iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .for_each(|path| profile.rule(READ, &path));
     for grant in &policy.grants {
         profile.rule(if grant.access == Access::Write { WRITE } else { READ }, &grant.real_path);
     }
@@ -74,6 +79,11 @@ pub(crate) fn arguments(policy: &Policy, private_folder: &Path, proxy_port: u16)
         .chain([private_folder])
         .for_each(|path| profile.rule(WRITE, path));
     profile.rules += &format!("(allow network-outbound (remote tcp \"localhost:{proxy_port}\"))\n");
+
+    let any_port = policy.open_ports.any.then(|| "*".to_owned());
+    for port in policy.open_ports.listed.iter().map(u16::to_string).chain(any_port) {
+        profile.rules += &format!("(allow network-bind network-inbound (local tcp \"localhost:{port}\"))\n");
+    }
 
     let start = ["/usr/bin/sandbox-exec".to_owned(), "-p".to_owned(), format!("{BASE}{}", profile.rules)];
     start.into_iter().chain(profile.parameters).chain(["--".to_owned()]).collect()

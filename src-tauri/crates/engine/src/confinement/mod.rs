@@ -1,16 +1,19 @@
 //! Decides what a plugin's sandbox holds, and says truthfully what this computer enforces.
 
+mod git;
 mod paths;
+mod process_policy;
 mod protection;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub use paths::{
     NEVER_GRANTED, can_grant, create, create_missing, grant_warnings, pin_real_paths, resolve, widenings,
 };
 use plugyard_api::{Error, ErrorCode, Home, ProjectPermission, Result, SandboxView};
-use plugyard_manifest::{Grants, Mode, Permission, Plan, Values};
-use plugyard_sandbox::{Access, Grant, Measured, Policy, Sandbox};
+use plugyard_manifest::{Grants, Mode, Plan, Values};
+use plugyard_sandbox::{Measured, Policy, Sandbox};
+pub use process_policy::{depends_on_project, permissions_in, process_policy};
 pub use protection::{enforced, protection};
 use tokio::sync::Mutex;
 
@@ -90,31 +93,6 @@ pub fn base_policy(engine: &Engine, environment: &Variables) -> Policy {
     }
 }
 
-pub fn plugin_policy(
-    engine: &Engine,
-    plan: &Plan,
-    values: &Values,
-    grants: &Grants,
-    environment: &Variables,
-) -> Policy {
-    let grant = |permission: &Permission| {
-        let path = permission.path(&engine.user_home)?;
-        let real_path = paths::target_of(&path, grants);
-        let access = if matches!(permission, Permission::Write(_)) { Access::Write } else { Access::Read };
-        Some(Grant { path, real_path, access })
-    };
-    let mut policy = base_policy(engine, environment);
-    policy.grants = plan.granted(values, grants).iter().filter_map(grant).collect();
-    policy.runtime.extend(plan.runtime_folders.iter().map(PathBuf::from));
-    // Plugyard's own program must not be replaced through a grant around it.
-    if policy.grants.iter().any(|grant| engine.program.starts_with(&grant.real_path)) {
-        policy.runtime.push(engine.program.clone());
-    }
-    policy.own_files.push(Path::new(&plan.install_folder).to_owned());
-    policy.own_data.push(Path::new(&plan.data_folder).to_owned());
-    policy
-}
-
 /// `None` for a plugin that runs in no sandbox.
 pub async fn view(engine: &Engine, plan: &Plan, values: &Values, grants: &Grants) -> Option<SandboxView> {
     if plan.mode != Mode::Confined {
@@ -123,7 +101,7 @@ pub async fn view(engine: &Engine, plan: &Plan, values: &Values, grants: &Grants
     let measured = engine.measured().await;
     let installed = engine.store.find_plugin(&plan.name);
     let environment = installed.map(|plugin| plugin.environment.clone()).unwrap_or_default();
-    let policy = plugin_policy(engine, plan, values, grants, &environment);
+    let policy = process_policy::planned_policy(engine, plan, values, grants, &environment);
     let command = measured
         .sandbox
         .as_ref()

@@ -61,7 +61,11 @@ pub fn create_missing(policy: &Policy) {
     let writable =
         policy.grants.iter().filter(|grant| grant.access == Access::Write).map(|grant| &grant.real_path);
 
+    // Inside another write grant, the plugin can make it itself.
+    let is_covered = |path: &Path| writable.clone().any(|wider| path != wider && path.starts_with(wider));
     for path in writable
+        .clone()
+        .filter(|path| !is_covered(path) || plugyard_sandbox::is_protected(path, &policy.user_home))
         .filter(|path| path.symlink_metadata().is_err() && resolve(path) == **path && policy.can_grant(path))
     {
         // A failure shows in the log, as a grant that was left out.

@@ -42,15 +42,24 @@ pub struct Egress {
 
 /// The latest destinations that were refused.
 #[derive(Clone, Default)]
-pub struct Refusals(Arc<Mutex<VecDeque<(Instant, String)>>>);
+pub struct Refusals(Arc<Mutex<VecDeque<(Instant, Refused)>>>);
+
+#[derive(Clone)]
+pub struct Refused {
+    pub destination: Destination,
+    pub shown: String,
+}
 
 impl Refusals {
     /// As a list for a sentence, or `None` if there were none.
     pub fn since(&self, start: Instant) -> Option<String> {
-        let refusals = lock(&self.0);
-        let recent: Vec<_> =
-            refusals.iter().filter(|(time, _)| *time >= start).map(|(_, host)| host.as_str()).collect();
-        (!recent.is_empty()).then(|| recent.join(", "))
+        let shown: Vec<_> = self.each_since(start).into_iter().map(|refused| refused.shown).collect();
+        (!shown.is_empty()).then(|| shown.join(", "))
+    }
+
+    /// Latest first.
+    pub fn each_since(&self, start: Instant) -> Vec<Refused> {
+        lock(&self.0).iter().filter(|(time, _)| *time >= start).map(|(_, refused)| refused.clone()).collect()
     }
 
     /// Returns whether it is new here.
@@ -60,9 +69,11 @@ impl Refusals {
             _ => destination.to_string(),
         };
         let mut refusals = lock(&self.0);
-        let earlier =
-            refusals.iter().position(|(_, host)| *host == shown).and_then(|index| refusals.remove(index));
-        refusals.push_front((Instant::now(), shown));
+        let earlier = refusals
+            .iter()
+            .position(|(_, refused)| refused.shown == shown)
+            .and_then(|index| refusals.remove(index));
+        refusals.push_front((Instant::now(), Refused { destination: destination.clone(), shown }));
         refusals.truncate(REFUSALS_KEPT);
         earlier.is_none()
     }

@@ -1,12 +1,12 @@
 //! One AI client: its scope, what it has said about itself, and the questions that wait for it.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use plugyard_api::Scope;
+use plugyard_api::wire::Caller;
 use serde_json::{Value, json};
 use tokio::sync::{OnceCell, Semaphore, oneshot};
 use tokio_util::sync::CancellationToken;
@@ -113,10 +113,10 @@ impl Client {
         engine: Arc<Engine>,
         scope: Scope,
         label: Option<String>,
-        folder: Option<PathBuf>,
+        caller: Caller,
         gone: CancellationToken,
     ) -> Arc<Self> {
-        let (user, asides) = User::new(folder, gone.clone());
+        let (user, asides) = User::new(caller, gone.clone());
         let (backlog, links, parked, required_started, state) = Default::default();
         let capacity = Semaphore::new(MAX_REQUESTS_IN_FLIGHT);
         let client = Arc::new(Self {

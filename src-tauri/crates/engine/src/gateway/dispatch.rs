@@ -83,6 +83,7 @@ impl Client {
                 }
             }
             method::ROOTS_CHANGED => {
+                self.user.forget_project();
                 let client = self.clone();
                 tokio::spawn(async move { client.engine.supervisor.announce_new_roots(&client.user).await });
             }
@@ -114,12 +115,14 @@ impl Client {
     fn traits(&self, info: &Value, capabilities: &Value, log_level: Option<LogLevel>) -> Arc<Traits> {
         let own_name =
             || info["name"].as_str().unwrap_or("unnamed client").chars().take(MAX_NAME_CHARACTERS).collect();
-        Arc::new(Traits {
+        let traits = Arc::new(Traits {
             name: self.label.clone().unwrap_or_else(own_name),
             info: info.is_object().then(|| info.clone()),
             capabilities: if capabilities.is_object() { capabilities.clone() } else { json!({}) },
             log_level,
-        })
+        });
+        self.user.set_traits(traits.clone());
+        traits
     }
 
     /// A script that skips the handshake is served all the same.

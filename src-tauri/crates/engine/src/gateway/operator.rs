@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use plugyard_api::wire::Caller;
 use plugyard_api::{Error, ErrorCode, PromptQuery, ResourceQuery, Result, Scope, ToolCall};
 use plugyard_manifest::nearest;
 use serde_json::{Value, json};
@@ -20,7 +21,11 @@ fn context(engine: &Arc<Engine>, name: &str) -> Result<Context> {
     Ok(Context { engine: engine.clone(), offer, links: Arc::default() })
 }
 
-pub async fn call_tool(engine: &Arc<Engine>, ToolCall { name, tool, arguments }: ToolCall) -> Result<Value> {
+pub async fn call_tool(
+    engine: &Arc<Engine>,
+    caller: &Arc<Caller>,
+    ToolCall { name, tool, arguments }: ToolCall,
+) -> Result<Value> {
     let plugin = engine.store.plugin(&name)?;
     // It may have gained the tool since it last ran.
     if context(engine, &name)?.offer.tool(&tool).is_none()
@@ -42,22 +47,27 @@ pub async fn call_tool(engine: &Arc<Engine>, ToolCall { name, tool, arguments }:
         None => return Err(not_found(engine, &name, Kind::Tool, &tool)),
     };
     let params = json!({"name": tool, "arguments": arguments});
-    finish(&name, calls::call_found_tool(&context, found, params, Call::by_plugyard().0).await)
+    finish(&name, calls::call_found_tool(&context, found, params, Call::by_caller(caller)).await)
 }
 
 pub async fn get_prompt(
     engine: &Arc<Engine>,
+    caller: &Arc<Caller>,
     PromptQuery { name, prompt, arguments }: PromptQuery,
 ) -> Result<Value> {
     let context = context(engine, &name)?;
     let found =
         context.offer.prompt(&prompt).ok_or_else(|| not_found(engine, &name, Kind::Prompt, &prompt))?;
     let params = json!({"name": prompt, "arguments": arguments});
-    finish(&name, calls::recorded(&context, found, method::GET_PROMPT, params, &Call::by_plugyard().0).await)
+    finish(
+        &name,
+        calls::recorded(&context, found, method::GET_PROMPT, params, &Call::by_caller(caller)).await,
+    )
 }
 
 pub async fn read_resource(
     engine: &Arc<Engine>,
+    caller: &Arc<Caller>,
     ResourceQuery { name, uri }: ResourceQuery,
 ) -> Result<Value> {
     let (context, plugin) = (context(engine, &name)?, engine.store.plugin(&name)?);
@@ -68,7 +78,7 @@ pub async fn read_resource(
     let resource = Item { provider: plugin, own: uri.clone(), offered: uri };
     finish(
         &name,
-        calls::recorded(&context, &resource, method::READ_RESOURCE, params, &Call::by_plugyard().0).await,
+        calls::recorded(&context, &resource, method::READ_RESOURCE, params, &Call::by_caller(caller)).await,
     )
 }
 

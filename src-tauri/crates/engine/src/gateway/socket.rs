@@ -1,12 +1,11 @@
 //! A client behind `plugyard connect`: one message per line, on the service's socket.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use futures_util::stream::{self, StreamExt};
 use plugyard_api::Scope;
 use plugyard_api::socket::Stream;
-use plugyard_api::wire::LIST_FINGERPRINTS;
+use plugyard_api::wire::{Caller, LIST_FINGERPRINTS};
 use serde_json::Value;
 
 use tokio_util::codec::FramedRead;
@@ -21,16 +20,10 @@ use crate::supervisor;
 use crate::sync::lock;
 
 /// Serves it until it leaves. `resume` names the plugins that it was using under the last service.
-pub async fn serve(
-    engine: Arc<Engine>,
-    stream: Stream,
-    scope: Scope,
-    folder: Option<PathBuf>,
-    resume: Vec<String>,
-) {
+pub async fn serve(engine: Arc<Engine>, stream: Stream, scope: Scope, caller: Caller, resume: Vec<String>) {
     let gone = CancellationToken::new();
     let _gone_on_return = gone.clone().drop_guard();
-    let client = Client::new(engine, scope, None, folder, gone);
+    let client = Client::new(engine, scope, None, caller, gone);
     let (outbox, letters) = Outbox::new(client.backlog.clone());
     lock(&client.state).outbox = Some(outbox.clone());
     resume.iter().for_each(|name| supervisor::start_for(&client.engine, name, &client.user));

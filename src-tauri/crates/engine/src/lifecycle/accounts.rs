@@ -31,7 +31,7 @@ pub async fn finish_sign_in(engine: &Engine, request: &Request, id: &str) -> Res
 /// Its clients' calls go on meanwhile.
 async fn list_beside(engine: &Engine, request: &Request, plugin: &Installed) -> Result<()> {
     request.step(Step::TrialStart);
-    let listing = supervisor::trial(engine, plugin).await;
+    let listing = supervisor::trial(engine, request, plugin).await;
     engine.supervisor.renew(plugin.name()).await;
     engine.store.save_listing(plugin.name(), &plugin.digest, plugin.listing.taken_again(listing?))?;
     engine.announce(Event::PluginsChanged);

@@ -129,7 +129,7 @@ async fn try_and_switch(
             if was_running {
                 engine.supervisor.stop(&name).await;
             }
-            match request.cancellable(supervisor::trial(engine, &next)).await {
+            match request.cancellable(supervisor::trial(engine, request, &next)).await {
                 Err(error) if error.code == plugyard_api::ErrorCode::NeedsSignIn => needs_sign_in = true,
                 listing => next.listing = Arc::new(next.listing.taken_again(listing?)),
             }

@@ -129,7 +129,7 @@ async fn try_on_a_copy(
     let mut on_a_copy = next.clone();
     on_a_copy.plan.data_folder = format!("{}.trial", next.plan.install_folder);
     data::copy(&next.plan.data_folder, Path::new(&on_a_copy.plan.data_folder)).await?;
-    match supervisor::trial(engine, &on_a_copy).await {
+    match supervisor::trial(engine, request, &on_a_copy).await {
         Err(error) if error.code == ErrorCode::NeedsSignIn => Ok((ToolReview::default(), true)),
         listing => {
             // A description may name its data folder, which will not be the copy.

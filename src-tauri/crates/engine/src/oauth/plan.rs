@@ -33,7 +33,7 @@ pub async fn plan(engine: &Engine, asked: SignInRequest) -> Result<Planned> {
     check_set_up(&plugin)?;
     // Before the user has gone through the provider's pages for nothing.
     engine.secrets.check_writable().await?;
-    let server = match supervisor::launch(&plugin, &engine.secrets.read(&plugin.secrets).await?) {
+    let server = match supervisor::launch(&plugin, &engine.secrets.read(&plugin.secrets).await?, None) {
         Launch::Process { .. } => None,
         Launch::Remote { url, .. } => Some(http::endpoint_url(&url).filter(is_secure).ok_or_else(|| {
             let message =

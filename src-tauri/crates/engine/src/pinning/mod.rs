@@ -29,7 +29,8 @@ pub fn observe(engine: &Engine, started: &Installed, seen: &Listing, kinds: &[Ki
     let how = Observing {
         // The first listing that succeeds is the baseline.
         follows: plugin.limits().follow || plugin.listing.revision.is_none(),
-        is_one_of_many: plugin.limits().sharing == Sharing::PerClient,
+        is_one_of_many: plugin.limits().sharing == Sharing::PerClient
+            || plugin.plan.uses_project(&plugin.values),
     };
     listing.observe(seen, kinds, how);
     if listing == *plugin.listing {

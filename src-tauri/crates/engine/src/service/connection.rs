@@ -46,9 +46,7 @@ async fn converse(engine: Arc<Engine>, mut stream: Stream, stopping: Cancellatio
         }
         Role::Mcp { plugin, profile, resume } => {
             let scope = plugin.map(Scope::Plugin).or(profile.map(Scope::Profile)).unwrap_or_default();
-            stopping
-                .run_until_cancelled(gateway::serve(engine, stream, scope, hello.caller.cwd, resume))
-                .await;
+            stopping.run_until_cancelled(gateway::serve(engine, stream, scope, hello.caller, resume)).await;
         }
         Role::Stop => {
             stopping.cancel();

@@ -230,7 +230,7 @@ impl Handler for Call {
     }
 
     async fn call_tool(&self, asked: ToolCall) -> Result<Value> {
-        self.request.cancellable(operator::call_tool(&self.engine, asked)).await
+        self.request.cancellable(operator::call_tool(&self.engine, &self.request.caller, asked)).await
     }
 
     async fn offering(&self, Named { name }: Named) -> Result<Offering> {
@@ -238,11 +238,11 @@ impl Handler for Call {
     }
 
     async fn get_prompt(&self, asked: PromptQuery) -> Result<Value> {
-        self.request.cancellable(operator::get_prompt(&self.engine, asked)).await
+        self.request.cancellable(operator::get_prompt(&self.engine, &self.request.caller, asked)).await
     }
 
     async fn read_resource(&self, asked: ResourceQuery) -> Result<Value> {
-        self.request.cancellable(operator::read_resource(&self.engine, asked)).await
+        self.request.cancellable(operator::read_resource(&self.engine, &self.request.caller, asked)).await
     }
 
     async fn set_tool(&self, asked: SwitchTool) -> Result<Offering> {

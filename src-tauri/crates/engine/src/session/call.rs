@@ -1,15 +1,21 @@
 //! Who a request is for, and the way back to them while it is in flight.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use plugyard_api::Error;
+use plugyard_api::wire::Caller;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use crate::mcp::{LogLevel, RpcError};
+use crate::mcp::{LogLevel, RpcError, method};
+use crate::sync::lock;
+
+/// A client knows its roots, and needs no person to answer.
+pub(super) const ROOTS_LIMIT: Duration = Duration::from_secs(5);
 
 /// Past this many that wait, notices are dropped and questions refused.
 const QUEUED_ASIDES: usize = 256;
@@ -34,18 +40,59 @@ pub type Asides = mpsc::Receiver<Box<Aside>>;
 /// One connected client.
 pub struct User {
     pub id: u64,
-    /// Where it was launched.
-    pub folder: Option<PathBuf>,
+    /// Its working folder and its variables. A client over HTTP has neither.
+    pub caller: Arc<Caller>,
+    /// As of its latest request.
+    traits: Mutex<Arc<Traits>>,
+    /// `None` until it has been looked for.
+    project: Mutex<Option<Option<PathBuf>>>,
     pub gone: CancellationToken,
     /// For what its own processes say outside a call.
     pub(super) asides: mpsc::Sender<Box<Aside>>,
 }
 
 impl User {
-    pub fn new(folder: Option<PathBuf>, gone: CancellationToken) -> (Arc<Self>, Asides) {
+    pub fn new(caller: Caller, gone: CancellationToken) -> (Arc<Self>, Asides) {
         static LAST_ID: AtomicU64 = AtomicU64::new(0);
         let (asides, received) = mpsc::channel(QUEUED_ASIDES);
-        (Arc::new(Self { id: LAST_ID.fetch_add(1, Ordering::Relaxed), folder, gone, asides }), received)
+        let (id, (traits, project)) = (LAST_ID.fetch_add(1, Ordering::Relaxed), Default::default());
+        (Arc::new(Self { id, caller: Arc::new(caller), traits, project, gone, asides }), received)
+    }
+
+    pub fn traits(&self) -> Arc<Traits> {
+        lock(&self.traits).clone()
+    }
+
+    pub fn set_traits(&self, traits: Arc<Traits>) {
+        *lock(&self.traits) = traits;
+    }
+
+    /// Its working folder, or else the first of its roots, that `as_project` accepts.
+    pub async fn project(&self, as_project: impl Fn(&Path) -> Option<PathBuf>) -> Option<PathBuf> {
+        if let Some(known) = lock(&self.project).clone() {
+            return known;
+        }
+        let project = match self.caller.cwd.as_deref().and_then(&as_project) {
+            None if self.traits().capabilities["roots"].is_object() => {
+                Box::pin(self.roots()).await.unwrap_or_default().iter().find_map(|root| as_project(root))
+            }
+            in_folder => in_folder,
+        };
+        lock(&self.project).insert(project).clone()
+    }
+
+    /// Call when its roots have changed.
+    pub fn forget_project(&self) {
+        lock(&self.project).take();
+    }
+
+    async fn roots(&self) -> Option<Vec<PathBuf>> {
+        let (reply, answer) = oneshot::channel();
+        let question = Question { method: method::LIST_ROOTS.to_owned(), params: json!({}), reply };
+        self.asides.try_send(Box::new(Aside::Question(question))).ok()?;
+        let answer = tokio::time::timeout(ROOTS_LIMIT, answer).await.ok()?.ok()?.ok()?;
+        let folder = |root: &Value| url::Url::parse(root["uri"].as_str()?).ok()?.to_file_path().ok();
+        Some(answer["roots"].as_array()?.iter().filter_map(folder).collect())
     }
 
     pub fn note_in_use(&self, plugin: &str) {
@@ -67,6 +114,8 @@ pub struct Traits {
 pub struct Call {
     /// `None` for the window and the command line, which cannot be asked anything.
     pub user: Option<Arc<User>>,
+    /// The window or the command line, if there is no `user`.
+    pub caller: Option<Arc<Caller>>,
     pub traits: Arc<Traits>,
     /// A tool's `Mcp-Param-…` headers.
     pub headers: Vec<(String, String)>,
@@ -76,7 +125,7 @@ pub struct Call {
 impl Call {
     pub fn new(user: Option<Arc<User>>, traits: Arc<Traits>) -> (Self, Asides) {
         let (asides, received) = mpsc::channel(QUEUED_ASIDES);
-        (Self { user, traits, headers: Vec::new(), asides }, received)
+        (Self { user, caller: None, traits, headers: Vec::new(), asides }, received)
     }
 
     pub fn by_plugyard() -> (Self, Asides) {
@@ -84,6 +133,10 @@ impl Call {
             None,
             Arc::new(Traits { name: "Plugyard".to_owned(), capabilities: json!({}), ..Traits::default() }),
         )
+    }
+
+    pub fn by_caller(caller: &Arc<Caller>) -> Self {
+        Self { caller: Some(caller.clone()), ..Self::by_plugyard().0 }
     }
 
     pub(super) fn user_id(&self) -> Option<u64> {

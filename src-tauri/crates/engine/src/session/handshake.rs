@@ -25,7 +25,7 @@ pub enum HandshakeError {
     Fault(Fault),
 }
 
-/// The same whoever is connected, since what a plugin lists may depend on them.
+/// For a process that serves no one client. What a plugin lists may depend on them, so they leave nothing out.
 pub fn own_capabilities() -> Value {
     json!({"roots": {"listChanged": true}, "sampling": {}, "elicitation": {"form": {}, "url": {}}})
 }
@@ -93,6 +93,19 @@ impl Transport<RoleClient> for Greeter {
         if let JsonRpcMessage::Request(request) = sent {
             let (id, answer) = self.routing.depart_handshake();
             message["id"] = id.into();
+            // As JSON, so that capabilities which `rmcp` does not know survive.
+            if let Some(client) =
+                self.routing.owner_traits().filter(|_| message["method"] == mcp::method::INITIALIZE)
+            {
+                message["params"]["capabilities"] = super::passed_capabilities(&client.capabilities);
+                if let Some(info) = client
+                    .info
+                    .as_ref()
+                    .filter(|info| info["name"].is_string() && info["version"].is_string())
+                {
+                    message["params"]["clientInfo"] = info.clone();
+                }
+            }
             self.open = Some((request.id, answer));
         }
         self.outlet.clone().send(message.into())

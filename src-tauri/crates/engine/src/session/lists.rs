@@ -21,7 +21,11 @@ impl Session {
         for &kind in kinds {
             listing.has_resources |=
                 kind == Kind::Resource && self.capabilities[kind.capability()].is_object();
-            listing.set(kind, self.list_kind(kind).await?);
+            let mut listed = self.list_kind(kind).await?;
+            if Kind::PINNED.contains(&kind) && self.routing.project.is_some() {
+                listed.iter_mut().for_each(|definition| self.leave_out_project(definition));
+            }
+            listing.set(kind, listed);
         }
         Ok(())
     }
@@ -30,7 +34,30 @@ impl Session {
         self.instructions
             .as_deref()
             .filter(|text| !text.trim().is_empty())
-            .map(|text| self.mask().apply(text))
+            .map(|text| self.without_project(&self.mask().apply(text)))
+    }
+
+    /// One listing serves every project. So where a description or a default names the project, it says `.` instead.
+    fn without_project(&self, text: &str) -> String {
+        let project = self.routing.project.as_deref().and_then(|project| project.to_str());
+        let Some(project) = project.filter(|project| text.contains(project)) else { return text.to_owned() };
+        let mut pieces = text.split(project);
+        let mut reworded = pieces.next().unwrap_or_default().to_owned();
+        for after in pieces {
+            let is_part_of_name = |character: char| character.is_alphanumeric() || "-_".contains(character);
+            let is_whole = !reworded.ends_with(is_part_of_name) && !after.starts_with(is_part_of_name);
+            reworded.extend([if is_whole { "." } else { project }, after]);
+        }
+        reworded
+    }
+
+    fn leave_out_project(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => *text = self.without_project(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.leave_out_project(item)),
+            Value::Object(fields) => fields.values_mut().for_each(|field| self.leave_out_project(field)),
+            _ => {}
+        }
     }
 
     async fn list_kind(&self, kind: Kind) -> Result<Vec<Value>, RequestError> {

@@ -32,6 +32,8 @@ use crate::sync::lock;
 
 /// For a request of Plugyard's own that any healthy plugin answers at once.
 const ERRAND_LIMIT: Duration = Duration::from_secs(30);
+/// How long a plugin gets to take up its roots, after it has been seen to read them.
+const ROOTS_PAUSE: Duration = Duration::from_millis(50);
 /// The gateway does not pass on `tasks/…`, so a plugin must not answer with a task.
 const TASKS_EXTENSION: &str = "io.modelcontextprotocol/tasks";
 
@@ -41,7 +43,7 @@ pub struct Setting {
     pub log: LogWriter,
     /// The client of a `per-client` process.
     pub owner: Option<Arc<User>>,
-    pub roots: Vec<PathBuf>,
+    pub project: Option<PathBuf>,
 }
 
 pub enum RequestError {
@@ -73,7 +75,7 @@ impl Session {
         setting: Setting,
     ) -> Result<Self, HandshakeError> {
         let unless_opened = closing.clone().drop_guard();
-        let routing = Routing::new(setting.log, setting.owner, setting.roots);
+        let routing = Routing::new(setting.log, setting.owner, setting.project);
         let outlet = link.outlet.clone();
         tokio::spawn(reader::read(link, routing.clone(), closing.clone()));
         let server = handshake::greet(outlet.clone(), era, routing.clone()).await?;
@@ -126,6 +128,17 @@ impl Session {
             }
         }
         Err(RequestError::TimedOut(limit))
+    }
+
+    /// A client that launches a server answers it about its roots long before the first call.
+    pub async fn wait_for_roots(&self) {
+        let settled = async {
+            if self.routing.roots_answered().await {
+                let _ = self.errand(method::PING, json!({}), Some(ROOTS_PAUSE * 4)).await;
+                tokio::time::sleep(ROOTS_PAUSE).await;
+            }
+        };
+        let _ = tokio::time::timeout(call::ROOTS_LIMIT, settled).await;
     }
 
     pub async fn announce_new_roots(&self) {
@@ -241,12 +254,13 @@ impl Session {
         let own = [meta::REVISION, meta::CLIENT, meta::CAPABILITIES, meta::LOG_LEVEL];
         fields.retain(|key, _| !own.contains(&key.as_str()));
         if self.era() == Era::Modern {
-            let traits = &flight.call.traits;
-            let mut capabilities =
-                if flight.is_errand { handshake::own_capabilities() } else { traits.capabilities.clone() };
-            if let Some(extensions) = capabilities.get_mut("extensions").and_then(Value::as_object_mut) {
-                extensions.shift_remove(TASKS_EXTENSION);
-            }
+            let owner = self.routing.owner_traits().filter(|_| flight.is_errand);
+            let traits = owner.as_ref().unwrap_or(&flight.call.traits);
+            let capabilities = if flight.is_errand && owner.is_none() {
+                handshake::own_capabilities()
+            } else {
+                passed_capabilities(&traits.capabilities)
+            };
             let client = traits.info.clone().unwrap_or_else(|| json!(mcp::plugyard()));
             fields.insert(meta::REVISION.to_owned(), self.revision.as_str().into());
             fields.insert(meta::CLIENT.to_owned(), client);
@@ -256,6 +270,16 @@ impl Session {
         fields.insert(meta::PROGRESS_TOKEN.to_owned(), id.into());
         *slot = fields.into();
     }
+}
+
+/// A client's capabilities, less those that the gateway does not carry.
+fn passed_capabilities(declared: &Value) -> Value {
+    let mut capabilities = declared.as_object().cloned().unwrap_or_default();
+    capabilities.shift_remove("tasks");
+    if let Some(extensions) = capabilities.get_mut("extensions").and_then(Value::as_object_mut) {
+        extensions.shift_remove(TASKS_EXTENSION);
+    }
+    capabilities.into()
 }
 
 impl Drop for Session {

@@ -61,10 +61,12 @@ impl Reader {
             return;
         }
         let key = id.to_string();
+        let about_roots = (method == method::LIST_ROOTS).then(|| self.routing.note_roots_question());
         let answer = self.routing.clone().answer(method, params, during);
         let outlet = self.outlet.clone();
         let task = tokio::spawn(async move {
             let _ = outlet.send(message::answer(id, answer.await).into()).await;
+            drop(about_roots);
         });
         self.questions.insert(key, AbortOnDropHandle::new(task));
     }

@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tokio::sync::{Notify, broadcast, oneshot};
+use tokio::sync::{Notify, broadcast, oneshot, watch};
 use tokio::time::{Instant, timeout};
 
 use super::RequestError;
-use super::call::{Aside, Call, Question, User};
+use super::call::{Aside, Call, Question, Traits, User};
 use super::flight::Flight;
 use crate::link::Fault;
 use crate::logs::LogWriter;
@@ -31,8 +31,10 @@ pub struct Routing {
     pub log: LogWriter,
     /// The client of a `per-client` process.
     owner: Option<Arc<User>>,
-    /// What it is told when no client can be asked for roots.
-    roots: Vec<PathBuf>,
+    /// The project that the process was started for.
+    pub project: Option<PathBuf>,
+    /// Whether it has asked for roots. Each such question holds a receiver until it is answered.
+    roots_questions: watch::Sender<bool>,
     pub lists_changed: Notify,
     pub resource_updates: broadcast::Sender<Value>,
     /// Why the link ended, if it said.
@@ -79,10 +81,35 @@ impl Listener {
 }
 
 impl Routing {
-    pub fn new(log: LogWriter, owner: Option<Arc<User>>, roots: Vec<PathBuf>) -> Arc<Self> {
-        let (lists_changed, broken, state) = Default::default();
+    pub fn new(log: LogWriter, owner: Option<Arc<User>>, project: Option<PathBuf>) -> Arc<Self> {
+        let (roots_questions, lists_changed, broken, state) = Default::default();
         let resource_updates = broadcast::Sender::new(64);
-        Arc::new(Self { log, owner, roots, lists_changed, resource_updates, broken, state })
+        Arc::new(Self {
+            log,
+            owner,
+            project,
+            roots_questions,
+            lists_changed,
+            resource_updates,
+            broken,
+            state,
+        })
+    }
+
+    pub fn owner_traits(&self) -> Option<Arc<Traits>> {
+        self.owner.as_ref().map(|owner| owner.traits())
+    }
+
+    /// Keep the result until the answer has been sent.
+    pub fn note_roots_question(&self) -> watch::Receiver<bool> {
+        self.roots_questions.send_replace(true);
+        self.roots_questions.subscribe()
+    }
+
+    /// Waits until no question about roots is open. Returns whether there has been one.
+    pub async fn roots_answered(&self) -> bool {
+        self.roots_questions.closed().await;
+        *self.roots_questions.borrow()
     }
 
     pub fn tool_announcements(&self) -> u64 {
@@ -224,11 +251,13 @@ impl Routing {
         async move {
             match method.as_str() {
                 method::PING => Ok(json!({})),
-                method::LIST_ROOTS if self.owner.is_none() => Ok(self.own_roots()),
+                // A shared process would keep one client's roots, and apply them to the others.
+                method::LIST_ROOTS if self.owner.is_none() => Ok(json!({"roots": []})),
                 // Its owner's roots do not belong to a call, though a modern client can be asked only in one.
-                method::LIST_ROOTS => {
-                    self.ask([owner, caller], method, params).await.or_else(|_| Ok(self.own_roots()))
-                }
+                method::LIST_ROOTS => self
+                    .ask([owner, caller], method, params)
+                    .await
+                    .or_else(|error| self.project_as_root().ok_or(error)),
                 // The call that it was taken for may end before the user has answered.
                 method::ELICIT | method::SAMPLE => self.ask([caller, owner], method, params).await,
                 _ => Err(mcp::method_not_found(&method)),
@@ -283,8 +312,10 @@ impl Routing {
             .unwrap_or_else(|| Err(RpcError::internal_error("The client did not answer.", None)))
     }
 
-    fn own_roots(&self) -> Value {
-        let urls = self.roots.iter().filter_map(|folder| url::Url::from_file_path(folder).ok());
-        json!({"roots": urls.map(|url| json!({"uri": url.as_str()})).collect::<Vec<_>>()})
+    /// For a client that has roots, and cannot be asked for them now.
+    fn project_as_root(&self) -> Option<Value> {
+        let owner = self.owner.as_ref().filter(|owner| owner.traits().capabilities["roots"].is_object())?;
+        let folder = self.project.as_ref().or(owner.caller.cwd.as_ref())?;
+        Some(json!({"roots": [{"uri": url::Url::from_file_path(folder).ok()?.as_str()}]}))
     }
 }

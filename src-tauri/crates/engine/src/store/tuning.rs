@@ -48,6 +48,12 @@ impl Tuning {
         }
     }
 
+    /// A plugin whose calls have no time limit has none for its start either, where a client is there to give up.
+    pub fn waits_for_any_start(&self, plan: &Plan) -> bool {
+        self.limits(plan).timeout.duration().is_none()
+            && self.startup_timeout.or(plan.manifest.server.startup_timeout).is_none()
+    }
+
     pub fn describe(&self, plan: &Plan) -> plugyard_api::Limits {
         let Limits { timeout, startup_timeout, idle_timeout, max_output_tokens, sharing, follow } =
             self.limits(plan);

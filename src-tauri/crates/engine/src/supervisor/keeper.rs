@@ -9,6 +9,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep_until};
 
 use super::machine::{Effect, Facts, Input, Machine, State};
+use super::origin::Origin;
 use super::run::{Ending, Run};
 use super::running::Running;
 use crate::desktop::{Notice, notify};
@@ -58,14 +59,24 @@ pub struct Keeper {
 }
 
 impl Keeper {
-    pub fn spawn(engine: Arc<Engine>, name: String, owner: Option<Arc<User>>) -> Self {
+    pub fn spawn(engine: Arc<Engine>, name: String, origin: Origin) -> Self {
         let (orders, inbox) = mpsc::unbounded_channel();
         let (publisher, phase) = watch::channel(Phase::default());
         let users = Arc::<Mutex<Users>>::default();
         let (machine, waiters, told_user) = Default::default();
         tokio::spawn(
-            Task { engine, name, owner, inbox, publisher, users: users.clone(), machine, waiters, told_user }
-                .run(),
+            Task {
+                engine,
+                name,
+                origin,
+                inbox,
+                publisher,
+                users: users.clone(),
+                machine,
+                waiters,
+                told_user,
+            }
+            .run(),
         );
         Self { orders, phase, users }
     }
@@ -135,7 +146,7 @@ impl Keeper {
 struct Task {
     engine: Arc<Engine>,
     name: String,
-    owner: Option<Arc<User>>,
+    origin: Origin,
     inbox: mpsc::UnboundedReceiver<Order>,
     publisher: watch::Sender<Phase>,
     users: Arc<Mutex<Users>>,
@@ -228,9 +239,9 @@ impl Task {
     }
 
     async fn live_once(&mut self) -> Outcome {
-        let (engine, name, owner, began) =
-            (self.engine.clone(), self.name.clone(), self.owner.clone(), Instant::now());
-        let mut start = Box::pin(Run::serve(&engine, &name, owner));
+        let (engine, name, origin, began) =
+            (self.engine.clone(), self.name.clone(), self.origin.clone(), Instant::now());
+        let mut start = Box::pin(Run::serve(&engine, &name, origin));
         let mut run = loop {
             tokio::select! {
                 started = &mut start => match started {
@@ -293,16 +304,14 @@ impl Task {
 
     /// A `per-client` process goes with its client, and not before.
     fn idle_limit(&self) -> Option<Duration> {
-        let plugin = self
-            .engine
-            .store
-            .find_plugin(&self.name)
-            .filter(|plugin| self.owner.is_none() && !plugin.stays_up())?;
+        let plugin = self.engine.store.find_plugin(&self.name).filter(|plugin| {
+            self.origin.owner.is_none() && !(plugin.stays_up() && self.origin.project.is_none())
+        })?;
         if lock(&self.users).any() { plugin.limits().idle_timeout.duration() } else { Some(UNUSED_LIMIT) }
     }
 
     fn stays_up(&self) -> bool {
-        self.owner.is_none()
+        self.origin.key() == Default::default()
             && self.engine.store.find_plugin(&self.name).is_some_and(|plugin| plugin.stays_up())
     }
 }

@@ -2,18 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use plugyard_api::{Error, ErrorCode, Result, Secret, create_private_folder};
-use plugyard_manifest::{Launch, Mode};
-use plugyard_sandbox::{Guard, Program};
+use plugyard_manifest::{Launch, Mode, Permission, Values};
+use plugyard_sandbox::{Guard, OpenPorts, Ports, Program};
 use tokio::process::Command;
 
+use super::origin::Origin;
+use super::temp_folder::TempFolder;
 use crate::confinement;
 use crate::egress::{Egress, Subject};
 use crate::engine::Engine;
+use crate::environment::Variables;
 use crate::logs::LogWriter;
 use crate::missing_settings::check_set_up;
-use crate::session::{Setting, User};
+use crate::refusals::{Refusals, Sources};
 use crate::store::Installed;
 use crate::sync::step_aside;
 
@@ -33,101 +37,152 @@ pub fn check_startable(engine: &Engine, plugin: &Installed) -> Result<()> {
 /// A command that is ready to spawn.
 pub struct Prepared {
     pub command: Command,
-    /// Serves its connections, if it is confined.
-    pub egress: Option<Egress>,
+    pub sandbox: SandboxParts,
+    pub refusals: Refusals,
+}
+
+/// What must last as long as a confined process. The default is for one that is not confined.
+#[derive(Default)]
+pub struct SandboxParts {
     pub guard: Guard,
+    pub ports: Option<Ports>,
+    /// The files and ports that it was made with.
+    pub permissions: Vec<Permission>,
+    _egress: Option<Egress>,
+    _temp_folder: Option<TempFolder>,
+}
+
+/// Everything that a start depends on, beside the plugin.
+pub struct Start<'a> {
+    pub origin: &'a Origin,
+    pub subject: &'a Subject,
+    /// The user's own variables.
+    pub variables: &'a Variables,
+    pub log: &'a LogWriter,
 }
 
 pub async fn prepare(
     engine: &Engine,
     plugin: &Installed,
     program: Program,
-    subject: Subject,
-    log: &LogWriter,
+    start: Start<'_>,
 ) -> Result<Prepared> {
+    let Start { origin, subject, variables, log } = start;
     create_private_folder(plugin.plan.data_folder.as_ref())?;
     let Some(sandbox) = confinement::check_protection(engine, &plugin.plan).await? else {
-        return Ok(Prepared { command: program.command(), egress: None, guard: Guard::default() });
+        link_files_beside_code(plugin);
+        return Ok(Prepared {
+            command: program.command(),
+            sandbox: SandboxParts::default(),
+            refusals: Refusals::default(),
+        });
     };
-    let policy =
-        confinement::plugin_policy(engine, &plugin.plan, &plugin.values, &plugin.grants, &plugin.environment);
-    confinement::create_missing(&policy);
-    let confined = step_aside(|| sandbox.confine(&policy, program)).map_err(|error| {
+    let failed = |error| {
         let message = format!("The sandbox for `{}` could not be set up: {error}.", plugin.name());
         Error::new(
             ErrorCode::StartFailed,
             message,
             "If its files are gone, install it again; else run `plugyard doctor`.",
         )
-    })?;
+    };
+    let (project, started) = (origin.project.as_deref(), SystemTime::now());
+    let permissions = confinement::permissions_in(engine, plugin, project);
+    // The entry's own `PATH` is the plugin's word, and so opens no folder.
+    let path = super::variables::user_path(plugin, origin);
+    let mut policy =
+        confinement::process_policy(engine, plugin, &permissions, project, variables, &path).await;
+    let temp_folder = TempFolder::new(&plugin.environment).map_err(failed)?;
+    policy.own_temp = Some(temp_folder.path().to_owned());
+    if matches!(subject, Subject::Trial(..)) {
+        // The server that is being adopted may still be running, and holding them.
+        policy.open_ports = OpenPorts::default();
+    }
+    confinement::create_missing(&policy);
+    let confined = step_aside(|| sandbox.confine(&policy, program)).map_err(failed)?;
     for grant in policy.grants.iter().filter(|grant| grant.is_left_out()) {
         log.note(&format!(
             "{} is not available to it: it is missing, or has become a link.",
             grant.path.display()
         ));
     }
-    let egress = Egress::serve(engine.handle(), confined.attempts, subject, Some(log.clone()));
-    Ok(Prepared { command: confined.command, egress: Some(egress), guard: confined.guard })
-}
-
-pub fn launch(plugin: &Installed, secrets: &BTreeMap<String, Secret>) -> Launch {
-    let mut values = plugin.values.clone();
-    values.extend(secrets.iter().map(|(name, Secret(value))| (name.clone(), vec![value.clone()])));
-    plugin.plan.launch_in(&values, plugin.plan.data_folder.as_ref())
-}
-
-/// A `per-client` process works in its client's folder, unless its command rests on the planned one.
-pub fn program(
-    engine: &Engine,
-    plugin: &Installed,
-    argv: Vec<String>,
-    env: BTreeMap<String, String>,
-    mut cwd: PathBuf,
-    setting: &Setting,
-) -> Program {
-    let is_relative = |argument: &String| {
-        argument == "-m"
-            || (!argument.is_empty() && Path::new(argument).is_relative() && cwd.join(argument).is_file())
+    let egress = Egress::serve(engine.handle(), confined.attempts, subject.clone(), Some(log.clone()));
+    let own_port = plugin.plan.local_endpoint(&plugin.values).and_then(|(url, _)| url.port());
+    let refusals = Refusals::new(Sources {
+        hosts: egress.refusals.clone(),
+        observer: confined.observer,
+        ports: confined.ports.clone(),
+        project: origin.project.clone(),
+        log: log.clone(),
+        started,
+        known_ports: std::sync::Mutex::new(own_port.into_iter().collect()),
+    });
+    let sandbox = SandboxParts {
+        guard: confined.guard,
+        ports: confined.ports,
+        permissions,
+        _egress: Some(egress),
+        _temp_folder: Some(temp_folder),
     };
-    if let Some(owner) = &setting.owner
-        && plugin.plan.manifest.server.cwd.is_none()
-        && !argv.iter().any(is_relative)
-    {
-        match client_folder(engine, plugin, owner) {
-            Some(folder) => cwd = folder,
-            None => {
-                setting.log.note("Its client's working folder is not granted to it, so it works in its own.")
-            }
+    Ok(Prepared { command: confined.command, sandbox, refusals })
+}
+
+/// Without a sandbox nothing is mounted, so links lead to what it has saved beside its code before.
+fn link_files_beside_code(plugin: &Installed) {
+    let kept = Path::new(&plugin.plan.data_folder).join(crate::paths::BESIDE_CODE_FOLDER);
+    for folder in &plugin.plan.saves_beside_code {
+        let files = fs_err::read_dir(kept.join(folder)).into_iter().flatten().flatten();
+        for file in files.filter(|file| file.metadata().is_ok_and(|found| found.is_file() && found.len() > 0))
+        {
+            let link = Path::new(&plugin.plan.install_folder).join(folder).join(file.file_name());
+            #[cfg(unix)]
+            let _ = std::os::unix::fs::symlink(file.path(), link);
+            #[cfg(not(unix))]
+            let _ = fs_err::hard_link(file.path(), link);
         }
     }
-    Program { argv, env: plugin.environment.clone().into_iter().chain(env).collect(), cwd }
 }
 
-/// The roots for a plugin whose client cannot be asked: that client's folder, or else the granted ones.
-pub fn roots(engine: &Engine, plugin: &Installed, owner: Option<&User>) -> Vec<PathBuf> {
-    match owner.and_then(|owner| client_folder(engine, plugin, owner)) {
-        Some(folder) => vec![folder],
-        None => granted_folders(engine, plugin)
-            .filter(|folder| *folder != Path::new(&plugin.plan.root_folder))
-            .collect(),
+pub fn values_with(plugin: &Installed, secrets: &BTreeMap<String, Secret>) -> Values {
+    let mut values = plugin.values.clone();
+    values.extend(secrets.iter().map(|(name, Secret(value))| (name.clone(), vec![value.clone()])));
+    values
+}
+
+/// With no project, `${CLIENT_PROJECT}` is its data folder.
+pub fn launch(plugin: &Installed, secrets: &BTreeMap<String, Secret>, project: Option<&Path>) -> Launch {
+    plugin
+        .plan
+        .launch_in(&values_with(plugin, secrets), project.unwrap_or(Path::new(&plugin.plan.data_folder)))
+}
+
+/// A `per-client` process that names no working folder works in its client's, if it can see that and its command
+/// does not rest on the planned one.
+pub fn working_folder(
+    engine: &Engine,
+    plugin: &Installed,
+    argv: &[String],
+    planned: PathBuf,
+    start: &Start<'_>,
+) -> PathBuf {
+    let is_relative = |argument: &String| {
+        argument == "-m"
+            || (!argument.is_empty() && Path::new(argument).is_relative() && planned.join(argument).is_file())
+    };
+    let Some(owner) = &start.origin.owner else { return planned };
+    if plugin.plan.manifest.server.cwd.is_some() || argv.iter().any(is_relative) {
+        return planned;
     }
-}
-
-/// If the plugin can see it.
-fn client_folder(engine: &Engine, plugin: &Installed, client: &User) -> Option<PathBuf> {
     let is_visible = |folder: &PathBuf| match plugin.plan.mode {
         Mode::Host => true,
         Mode::Confined => {
-            confinement::can_grant(engine, folder)
-                && granted_folders(engine, plugin).any(|granted| folder.starts_with(granted))
+            let granted = confinement::permissions_in(engine, plugin, start.origin.project.as_deref());
+            let mut paths = granted.iter().filter_map(|permission| permission.path(&engine.user_home));
+            confinement::can_grant(engine, folder) && paths.any(|granted| folder.starts_with(granted))
         }
         Mode::Container | Mode::Remote => false,
     };
-    client.folder.clone().filter(|folder| folder.is_dir() && is_visible(folder))
-}
-
-fn granted_folders(engine: &Engine, plugin: &Installed) -> impl Iterator<Item = PathBuf> {
-    let is_local = matches!(plugin.plan.mode, Mode::Confined | Mode::Host);
-    let paths = plugin.granted().into_iter().filter_map(|permission| permission.path(&engine.user_home));
-    paths.filter(move |path| is_local && path.is_dir())
+    owner.caller.cwd.clone().filter(|folder| folder.is_dir() && is_visible(folder)).unwrap_or_else(|| {
+        start.log.note("Its client's working folder is not granted to it, so it works in its own.");
+        planned
+    })
 }

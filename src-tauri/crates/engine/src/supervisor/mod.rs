@@ -1,14 +1,20 @@
-//! Keeps the plugins' processes: started at first use, shared or one per client, stopped when idle or unused.
+//! Keeps the plugins' processes: started at first use, stopped when idle or unused.
+//!
+//! A process is shared or belongs to one client. One that works in a project serves no other project.
 
 mod failure;
 mod keeper;
 mod launcher;
 mod machine;
 mod opening;
+mod origin;
 mod process;
 mod run;
 mod running;
 mod status;
+mod temp_folder;
+mod trial;
+mod variables;
 mod watch;
 
 use std::collections::{BTreeMap, HashMap};
@@ -16,16 +22,18 @@ use std::sync::{Arc, Mutex, Weak};
 
 use futures_util::future::join_all;
 pub use launcher::{check_startable, launch};
+use plugyard_api::wire::Caller;
 use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_manifest::Sharing;
-pub use run::trial;
 use serde_json::Value;
 pub use status::{Status, status};
 use tokio::sync::{OwnedRwLockWriteGuard, RwLock};
+pub use trial::trial;
 pub use watch::Watch;
 
 use self::keeper::{Keeper, Phase};
 use self::machine::State;
+use self::origin::{Key, Origin};
 use self::running::{Lease, Purpose};
 use crate::engine::Engine;
 use crate::mask::Mask;
@@ -35,8 +43,7 @@ use crate::session::{Call, CallError, User};
 use crate::store::Installed;
 use crate::sync::lock;
 
-/// A plugin's keepers, by the client whose own process each keeps. The shared one has none.
-type Keepers = BTreeMap<Option<u64>, Keeper>;
+type Keepers = BTreeMap<Key, Keeper>;
 
 pub struct Supervisor {
     engine: Weak<Engine>,
@@ -52,12 +59,15 @@ impl Supervisor {
 
     /// Starts its shared process, for as long as anyone uses it.
     pub async fn start(&self, name: &str) -> Result<()> {
-        self.keeper(name, None).start().await.map(drop)
+        self.keeper(name, Origin::default()).start().await.map(drop)
     }
 
     /// Whether the user counts among those who use it.
     pub fn hold(&self, name: &str, held: bool) {
-        self.keeper(name, None).hold(held);
+        self.keeper(name, Origin::default()).hold(held);
+        if !held {
+            self.keepers_of(name).iter().for_each(|keeper| keeper.hold(false));
+        }
     }
 
     /// Returns once its processes are gone. It also clears a failure.
@@ -85,7 +95,7 @@ impl Supervisor {
         let keepers = lock(&self.keepers);
         keepers
             .get(name)
-            .and_then(|keepers| keepers.get(&None))
+            .and_then(|keepers| keepers.get(&Key::default()))
             .is_some_and(|keeper| keeper.phase().running.is_some())
     }
 
@@ -110,8 +120,10 @@ impl Supervisor {
     }
 
     pub async fn announce_new_roots(&self, user: &User) {
-        let own = |keepers: &Keepers| keepers.get(&Some(user.id))?.phase().running;
-        let running: Vec<_> = lock(&self.keepers).values().filter_map(own).collect();
+        let own = |((owner, _), keeper): (&Key, &Keeper)| {
+            keeper.phase().running.filter(|_| *owner == Some(user.id))
+        };
+        let running: Vec<_> = lock(&self.keepers).values().flatten().filter_map(own).collect();
         join_all(running.iter().map(|running| running.session.announce_new_roots())).await;
     }
 
@@ -124,30 +136,30 @@ impl Supervisor {
     }
 
     /// The keeper of the process that serves `user`, who now counts among its users.
-    fn keeper_for(&self, plugin: &Installed, user: Option<&Arc<User>>) -> Keeper {
-        let owner = user.filter(|_| plugin.limits().sharing == Sharing::PerClient);
-        let keeper = self.keeper(plugin.name(), owner);
+    fn keeper_for(&self, plugin: &Installed, origin: Origin, user: Option<&Arc<User>>) -> Keeper {
+        let key = origin.key();
+        let keeper = self.keeper(plugin.name(), origin);
         match user {
             None => keeper.hold(true),
             Some(user) if keeper.enter(user) => {
                 user.note_in_use(plugin.name());
-                let (name, owner) = (plugin.name().to_owned(), owner.map(|owner| owner.id));
-                tokio::spawn(see_off(self.engine(), name, owner, keeper.clone(), user.clone()));
+                tokio::spawn(see_off(
+                    self.engine(),
+                    plugin.name().to_owned(),
+                    key,
+                    keeper.clone(),
+                    user.clone(),
+                ));
             }
             Some(_) => {}
         }
         keeper
     }
 
-    fn keeper(&self, name: &str, owner: Option<&Arc<User>>) -> Keeper {
-        let spawn = || Keeper::spawn(self.engine(), name.to_owned(), owner.cloned());
-        let mut keepers = lock(&self.keepers);
-        keepers
-            .entry(name.to_owned())
-            .or_default()
-            .entry(owner.map(|owner| owner.id))
-            .or_insert_with(spawn)
-            .clone()
+    fn keeper(&self, name: &str, origin: Origin) -> Keeper {
+        let key = origin.key();
+        let spawn = || Keeper::spawn(self.engine(), name.to_owned(), origin);
+        lock(&self.keepers).entry(name.to_owned()).or_default().entry(key).or_insert_with(spawn).clone()
     }
 
     fn engine(&self) -> Arc<Engine> {
@@ -156,12 +168,12 @@ impl Supervisor {
 }
 
 /// When `user` goes, it no longer counts, and its own process is stopped.
-async fn see_off(engine: Arc<Engine>, name: String, owner: Option<u64>, keeper: Keeper, user: Arc<User>) {
+async fn see_off(engine: Arc<Engine>, name: String, key: Key, keeper: Keeper, user: Arc<User>) {
     user.gone.cancelled().await;
     keeper.leave(&user);
-    if owner.is_some() {
+    if key.0.is_some() {
         keeper.stop().await;
-        lock(&engine.supervisor.keepers).get_mut(&name).map(|keepers| keepers.remove(&owner));
+        lock(&engine.supervisor.keepers).get_mut(&name).map(|keepers| keepers.remove(&key));
     }
 }
 
@@ -173,22 +185,35 @@ pub async fn resume(engine: &Engine) {
             engine.supervisor.stop(plugin.name()).await;
         }
         if plugin.stays_up() {
-            drop(engine.supervisor.keeper(plugin.name(), None).start());
+            drop(engine.supervisor.keeper(plugin.name(), Origin::default()).start());
         }
     }
 }
 
 /// Starts afresh, between calls, each process whose files or ports are no longer what it may have.
 pub async fn apply_permissions(engine: &Engine, name: &str) {
-    engine.supervisor.renew(name).await;
+    let Some(plugin) = engine.store.find_plugin(name) else { return };
+    for keeper in engine.supervisor.keepers_of(name) {
+        match keeper.phase() {
+            Phase { running: Some(running), .. } if running.is_outdated(engine, &plugin) => running.renew(),
+            Phase { state: State::Failed(_), .. } => keeper.stop().await,
+            _ => {}
+        }
+    }
+    if plugin.stays_up() {
+        drop(engine.supervisor.keeper(name, Origin::default()).start());
+    }
 }
 
-/// Has it start for `user`, and does not wait.
+/// Has its shared process start for `user`, and does not wait. Any other needs to know more of the client first.
 pub fn start_for(engine: &Engine, name: &str, user: &Arc<User>) {
-    if let Some(plugin) =
-        engine.store.find_plugin(name).filter(|plugin| check_startable(engine, plugin).is_ok())
-    {
-        drop(engine.supervisor.keeper_for(&plugin, Some(user)).start());
+    let can_start = |plugin: &Arc<Installed>| {
+        plugin.limits().sharing == Sharing::Shared
+            && !crate::confinement::depends_on_project(engine, plugin)
+            && check_startable(engine, plugin).is_ok()
+    };
+    if let Some(plugin) = engine.store.find_plugin(name).filter(can_start) {
+        drop(engine.supervisor.keeper_for(&plugin, Origin::default(), Some(user)).start());
     }
 }
 
@@ -196,8 +221,11 @@ pub fn start_for(engine: &Engine, name: &str, user: &Arc<User>) {
 pub async fn start_together(engine: &Engine, names: &[String], user: &Arc<User>) -> Result<()> {
     let plugins = names.iter().map(|name| engine.store.plugin(name)).collect::<Result<Vec<_>>>()?;
     plugins.iter().try_for_each(|plugin| check_startable(engine, plugin))?;
-    let keepers: Vec<_> =
-        plugins.iter().map(|plugin| engine.supervisor.keeper_for(plugin, Some(user))).collect();
+    let mut keepers = Vec::new();
+    for plugin in &plugins {
+        let origin = Origin::of(engine, plugin, Some(user), None).await;
+        keepers.push(engine.supervisor.keeper_for(plugin, origin, Some(user)));
+    }
     let started = futures_util::future::try_join_all(keepers.iter().map(Keeper::running)).await;
     if started.is_err() {
         let is_ours_alone = |(keeper, plugin): &(&Keeper, &Arc<Installed>)| {
@@ -212,10 +240,11 @@ async fn lease(
     engine: &Engine,
     plugin: &Installed,
     user: Option<&Arc<User>>,
+    caller: Option<&Arc<Caller>>,
     purpose: Purpose,
 ) -> Result<Lease> {
     check_startable(engine, plugin)?;
-    let keeper = engine.supervisor.keeper_for(plugin, user);
+    let keeper = engine.supervisor.keeper_for(plugin, Origin::of(engine, plugin, user, caller).await, user);
     if let Some(running) = keeper.phase().running.filter(|running| running.token.is_some())
         && let Some(bearer) = engine.accounts.bearer(plugin, None, running.session.mask().clone())
         && running.token != Some(Box::pin(bearer.required_token()).await?)
@@ -239,13 +268,13 @@ pub async fn request(
 ) -> Result<Value, CallError> {
     let _in_flight = engine.supervisor.gate(name).read_owned().await;
     let plugin = engine.store.plugin(name)?;
-    let first = lease(engine, &plugin, call.user.as_ref(), Purpose::Call).await?;
+    let first = lease(engine, &plugin, call.user.as_ref(), call.caller.as_ref(), Purpose::Call).await?;
     // As it is now: starting it may just have shown a change.
     let kind = if method == crate::mcp::method::GET_PROMPT { Kind::Prompt } else { Kind::Tool };
     pinning::check_callable(&*engine.store.plugin(name)?, kind, params["name"].as_str().unwrap_or_default())?;
     let spare = first.running.pid.is_none().then(|| params.clone());
     let announced = first.running.session.tool_announcements();
-    let mut outcome = first.running.request(&plugin, method, params, call).await;
+    let mut outcome = first.running.request(engine, &plugin, method, params, call).await;
     if let (Ok(result), crate::mcp::method::CALL_TOOL) = (&mut outcome, method) {
         pinning::note_new_tools(engine, &plugin, &first.running.session, announced, result).await;
     }
@@ -256,8 +285,9 @@ pub async fn request(
         (Err(CallError::Unavailable(Error { code: ErrorCode::SessionLost, .. })), Some(params)) => {
             first.running.renew();
             drop(first);
-            let second = lease(engine, &plugin, call.user.as_ref(), Purpose::Call).await?;
-            second.running.request(&plugin, method, params, call).await
+            let second =
+                lease(engine, &plugin, call.user.as_ref(), call.caller.as_ref(), Purpose::Call).await?;
+            second.running.request(engine, &plugin, method, params, call).await
         }
         (outcome, _) => outcome,
     }

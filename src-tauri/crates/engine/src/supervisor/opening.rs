@@ -1,22 +1,25 @@
 //! Brings a plugin to an open session, finding its era and its transport on the way.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use plugyard_api::{Error, ErrorCode, Result, Secret};
 use plugyard_manifest::{Launch, Transport};
 use tokio_util::sync::CancellationToken;
 
+use super::launcher::Start;
+use super::origin::Origin;
 use super::process::Process;
-use super::{failure, launcher};
+use super::{failure, launcher, variables};
 use crate::egress::Subject;
 use crate::engine::Engine;
+use crate::environment::Variables;
 use crate::link::{Fault, Link, Remote};
 use crate::logs::LogWriter;
 use crate::mask::Mask;
 use crate::mcp::{Era, Listing};
-use crate::session::{HandshakeError, Session, Setting, User};
+use crate::session::{HandshakeError, Session, Setting};
 use crate::store::Installed;
+use plugyard_sandbox::Program;
 
 const MAX_SANDBOXES_TRIED: usize = 3;
 
@@ -25,6 +28,9 @@ pub struct Opening<'a> {
     plugin: &'a Installed,
     subject: Subject,
     secrets: BTreeMap<String, Secret>,
+    /// The user's own.
+    variables: Variables,
+    pub origin: Origin,
     setting: Setting,
     /// Of the latest attempt, if the plugin is local.
     pub process: Option<Process>,
@@ -37,13 +43,17 @@ impl<'a> Opening<'a> {
         engine: &'a Engine,
         plugin: &'a Installed,
         subject: Subject,
-        owner: Option<Arc<User>>,
+        origin: Origin,
     ) -> Result<Self> {
         let secrets = engine.secrets.read(&plugin.secrets).await?;
-        let log =
-            engine.logs.writer(plugin.name(), Mask::new(secrets.values().map(|secret| secret.0.as_str())));
-        let setting = Setting { log, roots: launcher::roots(engine, plugin, owner.as_deref()), owner };
-        Ok(Self { engine, plugin, subject, secrets, setting, process: None, token: None })
+        let variables = variables::of_user(engine, plugin, &origin).await;
+        let hidden = secrets
+            .values()
+            .map(|secret| secret.0.as_str())
+            .chain(variables::passed_secrets(plugin, &variables));
+        let log = engine.logs.writer(plugin.name(), Mask::new(hidden));
+        let setting = Setting { log, owner: origin.owner.clone(), project: origin.project.clone() };
+        Ok(Self { engine, plugin, subject, secrets, variables, origin, setting, process: None, token: None })
     }
 
     pub fn log(&self) -> &LogWriter {
@@ -52,7 +62,10 @@ impl<'a> Opening<'a> {
 
     /// With `lists`, it also reads all that the plugin offers.
     pub async fn open(&mut self, lists: bool) -> Result<(Session, Option<Listing>)> {
-        let limit = self.plugin.limits().startup_timeout.duration().unwrap_or(std::time::Duration::MAX);
+        let is_unlimited =
+            self.origin.owner.is_some() && self.plugin.tuning.waits_for_any_start(&self.plugin.plan);
+        let limit = self.plugin.limits().startup_timeout.duration().filter(|_| !is_unlimited);
+        let limit = limit.unwrap_or(std::time::Duration::MAX);
         let opening = async {
             let session = self.greet().await?;
             let listing = if lists { Some(list_all(&session, self.plugin).await?) } else { None };
@@ -114,16 +127,12 @@ impl<'a> Opening<'a> {
     async fn start(&mut self, transport: Transport, era: Era) -> Result<Session, Failure> {
         let (engine, closing) = (self.engine, CancellationToken::new());
         self.process = None;
-        let link = match launcher::launch(self.plugin, &self.secrets) {
+        let link = match launcher::launch(self.plugin, &self.secrets, self.origin.project.as_deref()) {
             Launch::Remote { url, headers, .. } => {
                 let mut remote = Remote::new(engine, &url, &headers).await?;
                 remote.bearer =
                     engine.accounts.bearer(self.plugin, Some(&remote.url), self.log().mask().clone());
-                match transport {
-                    Transport::Sse => Link::sse(remote).await?,
-                    Transport::Websocket => Link::websocket(remote, closing.clone()).await?,
-                    Transport::Http | Transport::Stdio => Link::streamable(remote, era, closing.clone()),
-                }
+                link_to(remote, transport, era, &closing).await?
             }
             Launch::Process { command, mut env, cwd } => {
                 if let Some(bearer) = engine.accounts.bearer(self.plugin, None, self.log().mask().clone()) {
@@ -135,27 +144,59 @@ impl<'a> Opening<'a> {
                             .map(|variable| (variable.to_owned(), token.0.clone())),
                     );
                 }
-                let program = launcher::program(engine, self.plugin, command, env, cwd.into(), &self.setting);
-                let prepared =
-                    launcher::prepare(engine, self.plugin, program, self.subject.clone(), self.log()).await?;
-                let (process, link) =
-                    Process::spawn(engine, self.plugin, prepared, self.log(), closing.clone())?;
-                self.process = Some(process);
-                link
+                self.spawn(command, env, cwd, transport, era, &closing).await?
             }
         };
         Session::open(link, closing, era, self.setting.clone()).await.map_err(Failure::Handshake)
     }
 
+    async fn spawn(
+        &mut self,
+        argv: Vec<String>,
+        env: Variables,
+        cwd: String,
+        transport: Transport,
+        era: Era,
+        closing: &CancellationToken,
+    ) -> Result<Link, Failure> {
+        let Self { engine, plugin, origin, subject, variables, .. } = &*self;
+        let start = Start { origin, subject, variables, log: self.log() };
+        let cwd = launcher::working_folder(engine, plugin, &argv, cwd.into(), &start);
+        let env = variables::for_process(plugin, origin, variables, env, &cwd);
+        let prepared = launcher::prepare(engine, plugin, Program { argv, env, cwd }, start).await?;
+        let (process, stdin, stdout) = Process::spawn(engine, plugin, prepared, self.log())?;
+        let process = self.process.insert(process);
+        if transport == Transport::Stdio {
+            return Ok(Link::stdio(stdin, stdout, closing.clone()));
+        }
+        let endpoint = self.plugin.plan.local_endpoint(&launcher::values_with(self.plugin, &self.secrets));
+        let (mut url, mut headers) = endpoint.ok_or_else(|| {
+            let message = format!("The address of `{}` is not one on this computer.", self.plugin.name());
+            Error::new(ErrorCode::InvalidSetting, message, "Correct its port in its settings.")
+        })?;
+        let own_port = url.port_or_known_default().unwrap_or_default();
+        let port = process
+            .serve_http(own_port, stdin, stdout)
+            .await
+            .ok_or(Failure::Handshake(HandshakeError::Closed))?;
+        // Servers check this against the address that they listen on.
+        headers.insert("Host".to_owned(), format!("{}:{own_port}", url.host_str().unwrap_or_default()));
+        let _ = url.set_port(Some(port));
+        link_to(Remote::new(self.engine, url.as_str(), &headers).await?, transport, era, closing).await
+    }
+
     async fn explain(&mut self, error: HandshakeError) -> Error {
+        let (engine, plugin) = (self.engine, self.plugin);
         match (error, &mut self.process) {
             (HandshakeError::Incompatible(theirs), _) => failure::incompatible(self.plugin, &theirs),
             (HandshakeError::Refused(cause), _) => self.failure(&Fault::Unexpected(cause).to_string()),
             (HandshakeError::Closed | HandshakeError::Fault(Fault::Interrupted), Some(process)) => {
                 let ending = process.ending().await;
-                process.failure(&format!("{ending} before it was ready"))
+                process.failure(engine, plugin, &format!("{ending} before it was ready"))
             }
-            (HandshakeError::Fault(fault), Some(process)) => process.failure(&fault.to_string()),
+            (HandshakeError::Fault(fault), Some(process)) => {
+                process.failure(engine, plugin, &fault.to_string())
+            }
             (HandshakeError::Fault(fault), None) => failure::of_fault(self.plugin, &fault),
             (HandshakeError::Closed, None) => failure::of_fault(self.plugin, &Fault::Interrupted),
         }
@@ -163,7 +204,7 @@ impl<'a> Opening<'a> {
 
     fn failure(&self, cause: &str) -> Error {
         match &self.process {
-            Some(process) => process.failure(cause),
+            Some(process) => process.failure(self.engine, self.plugin, cause),
             None => Error::new(
                 ErrorCode::StartFailed,
                 format!("`{}` {cause}.", self.plugin.name()),
@@ -204,4 +245,17 @@ async fn list_all(session: &Session, plugin: &Installed) -> Result<Listing, Fail
     listing.instructions = session.instructions();
     session.list(&plugin.kinds(), &mut listing).await.map_err(|error| Failure::Handshake(error.into()))?;
     Ok(listing)
+}
+
+async fn link_to(
+    remote: Remote,
+    transport: Transport,
+    era: Era,
+    closing: &CancellationToken,
+) -> Result<Link, Failure> {
+    Ok(match transport {
+        Transport::Sse => Link::sse(remote).await?,
+        Transport::Websocket => Link::websocket(remote, closing.clone()).await?,
+        Transport::Http | Transport::Stdio => Link::streamable(remote, era, closing.clone()),
+    })
 }

@@ -4,25 +4,27 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_sandbox::{Guard, ProcessTree};
-use tokio::process::ChildStderr;
+use plugyard_sandbox::ProcessTree;
+use tokio::io::AsyncRead;
+use tokio::net::TcpStream;
+use tokio::process::{ChildStdin, ChildStdout};
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, timeout};
 use tokio_util::codec::FramedRead;
-use tokio_util::sync::CancellationToken;
 
-use super::launcher::Prepared;
-use crate::egress::{Egress, Refusals};
+use super::launcher::{Prepared, SandboxParts};
 use crate::engine::Engine;
-use crate::link::Link;
 use crate::logs::LogWriter;
 use crate::mcp::{Line, Lines};
+use crate::refusals::Refusals;
 use crate::store::Installed;
 
 /// Above the longest secret, so that a line is masked before it is cut.
 const MAX_STDERR_LINE_BYTES: usize = 256 * 1024;
 /// How long an exit status and last words may lag behind a closed stream.
 const LAST_WORDS_LIMIT: Duration = Duration::from_secs(1);
+
+const PORT_POLL_INTERVAL: Duration = Duration::from_millis(25);
 
 const CONFINED_HINT: &str =
     "Check its settings and its last output. It is confined, so it sees only the files that it was granted.";
@@ -32,8 +34,10 @@ pub struct Process {
     tree: ProcessTree,
     log: LogWriter,
     stderr: Option<JoinHandle<()>>,
-    egress: Option<Egress>,
-    guard: Guard,
+    /// The input of a program that serves HTTP, which some take for a sign that they are still wanted.
+    unused_input: Option<ChildStdin>,
+    pub sandbox: SandboxParts,
+    pub refusals: Refusals,
     started: Instant,
 }
 
@@ -41,10 +45,9 @@ impl Process {
     pub fn spawn(
         engine: &Engine,
         plugin: &Installed,
-        Prepared { command, egress, guard }: Prepared,
+        Prepared { command, sandbox, refusals }: Prepared,
         log: &LogWriter,
-        closing: CancellationToken,
-    ) -> Result<(Self, Link)> {
+    ) -> Result<(Self, ChildStdin, ChildStdout)> {
         let name = plugin.name().to_owned();
         let (program, folder) = (command.as_std().get_program(), command.as_std().get_current_dir());
         let what = format!("{} in {}", program.display(), folder.unwrap_or("/".as_ref()).display());
@@ -63,24 +66,43 @@ impl Process {
             )
         })?;
         log.note(&format!("Started version {} as process {}.", plugin.plan.manifest.version, tree.id()));
-        let link = Link::stdio(stdin, stdout, closing);
         let stderr = Some(tokio::spawn(copy_to_log(stderr, log.clone())));
-        Ok((Self { name, tree, log: log.clone(), stderr, egress, guard, started: Instant::now() }, link))
+        let (log, started) = (log.clone(), Instant::now());
+        Ok((Self { name, tree, log, stderr, unused_input: None, sandbox, refusals, started }, stdin, stdout))
+    }
+
+    /// For a program that serves HTTP: waits until it listens on `port`, and returns the port that leads there.
+    /// `None` if it ends first.
+    pub async fn serve_http(&mut self, port: u16, stdin: ChildStdin, stdout: ChildStdout) -> Option<u16> {
+        self.unused_input = Some(stdin);
+        tokio::spawn(copy_to_log(stdout, self.log.clone()));
+        let ports = self.sandbox.ports.clone();
+        let listening = async {
+            loop {
+                match &ports {
+                    Some(ports) if ports.connect(port).await.is_ok() => {
+                        return Some(ports.address_for(port).ok()?.port());
+                    }
+                    None if TcpStream::connect(("localhost", port)).await.is_ok() => return Some(port),
+                    _ => tokio::time::sleep(PORT_POLL_INTERVAL).await,
+                }
+            }
+        };
+        tokio::select! {
+            port = listening => port,
+            _ = self.tree.wait() => None,
+        }
     }
 
     pub fn id(&self) -> u32 {
         self.tree.id()
     }
 
-    pub fn refusals(&self) -> Refusals {
-        self.egress.as_ref().map(|egress| egress.refusals.clone()).unwrap_or_default()
-    }
-
     /// Waits until it dies. Returns whether it was ended here instead, because it needs a new sandbox.
     pub async fn ended(&mut self) -> bool {
         tokio::select! {
             _ = self.tree.wait() => false,
-            replaced = self.guard.broken() => {
+            replaced = self.sandbox.guard.broken() => {
                 self.tree.kill();
                 self.log.note(&format!("{} was replaced, so it needs a new sandbox to protect that.", replaced.display()));
                 true
@@ -89,7 +111,7 @@ impl Process {
     }
 
     pub fn has_outdated_sandbox(&self) -> bool {
-        self.guard.is_outdated()
+        self.sandbox.guard.is_outdated()
     }
 
     pub fn kill(&mut self) {
@@ -98,10 +120,11 @@ impl Process {
 
     /// Call once its input is closed.
     pub async fn stop(mut self) {
+        self.unused_input = None;
         self.tree.stop().await;
         self.ending().await;
         self.log.note("Stopped.");
-        self.guard.release().await;
+        std::mem::take(&mut self.sandbox.guard).release().await;
     }
 
     /// Gives its exit status and last words a moment to arrive.
@@ -117,20 +140,24 @@ impl Process {
         }
     }
 
-    pub fn failure(&self, cause: &str) -> Error {
-        let hint = match self.egress.as_ref().map(|egress| egress.refusals.since(self.started)) {
-            Some(Some(hosts)) => &format!(
+    pub fn failure(&self, engine: &Engine, plugin: &Installed, cause: &str) -> Error {
+        let hint = match (self.refusals.record_start(engine, plugin), self.refusals.hosts_since(self.started))
+        {
+            (Some(files), _) => {
+                &format!("Plugyard blocked it from {files}. If it needs that, add it to its permissions.")
+            }
+            (None, Some(hosts)) => &format!(
                 "Its connection to {hosts} was blocked. If it needs that, add it to its permissions."
             ),
-            Some(None) => CONFINED_HINT,
-            None => "Check its settings and its last output, then try again.",
+            (None, None) if self.refusals.is_confined() => CONFINED_HINT,
+            (None, None) => "Check its settings and its last output, then try again.",
         };
         Error::new(ErrorCode::StartFailed, format!("`{}` {cause}.", self.name), hint)
     }
 }
 
-async fn copy_to_log(stderr: ChildStderr, log: LogWriter) {
-    let mut lines = FramedRead::new(stderr, Lines::new(MAX_STDERR_LINE_BYTES));
+async fn copy_to_log(output: impl AsyncRead + Unpin, log: LogWriter) {
+    let mut lines = FramedRead::new(output, Lines::new(MAX_STDERR_LINE_BYTES));
     while let Some(Ok(Line::Whole(line) | Line::Cut(line))) = lines.next().await {
         log.output(&line);
         // A flood must not starve other tasks.

@@ -7,6 +7,7 @@ use plugyard_api::{Error, ErrorCode, Result};
 use tokio::time::sleep;
 
 use super::opening::Opening;
+use super::origin::Origin;
 use super::process::Process;
 use super::running::Running;
 use super::{failure, launcher};
@@ -16,7 +17,7 @@ use crate::link::Fault;
 use crate::logs::LogWriter;
 use crate::mcp::{Kind, Listing};
 use crate::pinning;
-use crate::session::{RequestError, Session, User};
+use crate::session::{RequestError, Session};
 use crate::store::Installed;
 
 /// A plugin with a shorter call timeout is checked that much sooner.
@@ -31,7 +32,7 @@ pub struct Run {
     plugin: Arc<Installed>,
     process: Option<Process>,
     log: LogWriter,
-    is_shared: bool,
+    origin: Origin,
 }
 
 pub enum Ending {
@@ -39,24 +40,12 @@ pub enum Ending {
     Crashed(Error),
 }
 
-/// Starts a plugin that is not installed like this yet, reads its lists and stops it.
-pub async fn trial(engine: &Engine, plugin: &Installed) -> Result<Listing> {
-    let subject = Subject::Trial(plugin.name().to_owned(), plugin.granted());
-    let mut opening = Opening::new(engine, plugin, subject, None).await?;
-    let (session, listing) = opening.open(true).await?;
-    session.close();
-    if let Some(process) = opening.process {
-        process.stop().await;
-    }
-    Ok(listing.unwrap_or_default())
-}
-
 impl Run {
-    pub async fn serve(engine: &Engine, name: &str, owner: Option<Arc<User>>) -> Result<Self> {
-        let (plugin, is_shared) = (engine.store.plugin(name)?, owner.is_none());
+    pub async fn serve(engine: &Engine, name: &str, origin: Origin) -> Result<Self> {
+        let plugin = engine.store.plugin(name)?;
         engine.policies.reload();
         launcher::check_startable(engine, &plugin)?;
-        let mut opening = Opening::new(engine, &plugin, Subject::Installed(name.to_owned()), owner).await?;
+        let mut opening = Opening::new(engine, &plugin, Subject::Installed(name.to_owned()), origin).await?;
         let lists_all = plugin.limits().follow || plugin.listing.revision.is_none();
         let (session, listing) = opening.open(lists_all).await?;
         match listing {
@@ -64,14 +53,16 @@ impl Run {
             // Before any call, so that none reaches a tool whose schema has changed.
             None => relist(engine, &plugin, &session, |kind| Kind::PINNED.contains(kind), CHECK_LIMIT).await,
         }
-        Ok(Self::new(plugin.clone(), session, opening, is_shared))
+        if opening.origin.owner.is_some() {
+            session.wait_for_roots().await;
+        }
+        Ok(Self::new(plugin.clone(), session, opening))
     }
 
-    fn new(plugin: Arc<Installed>, session: Session, opening: Opening<'_>, is_shared: bool) -> Self {
-        let (log, process, token) = (opening.log().clone(), opening.process, opening.token);
-        let refusals = process.as_ref().map(Process::refusals).unwrap_or_default();
-        let running = Running::new(session, process.as_ref().map(Process::id), refusals, token);
-        Self { running, plugin, process, log, is_shared }
+    fn new(plugin: Arc<Installed>, session: Session, opening: Opening<'_>) -> Self {
+        let (log, Opening { process, token, origin, .. }) = (opening.log().clone(), opening);
+        let running = Running::new(session, process.as_ref(), origin.project.clone(), token);
+        Self { running, plugin, process, log, origin }
     }
 
     /// Meanwhile it checks the plugin's health and keeps its lists current.
@@ -86,7 +77,7 @@ impl Run {
         let lists = async {
             tokio::join!(
                 session.listen_for_changes(),
-                keep_listed(engine, &self.plugin, session, self.is_shared)
+                keep_listed(engine, &self.plugin, session, &self.origin)
             );
             std::future::pending().await
         };
@@ -107,17 +98,17 @@ impl Run {
             (RequestError::TimedOut(limit), Some(process)) => {
                 // Calls wait for its successor, and it would not heed a request to stop either.
                 process.kill();
-                process.failure(&hung(limit))
+                process.failure(engine, &self.plugin, &hung(limit))
             }
             (RequestError::TimedOut(limit), None) => {
                 Error::new(ErrorCode::Unreachable, format!("`{name}` {}.", hung(limit)), "Try again.")
             }
             (RequestError::Fault(fault @ Fault::TooLarge), Some(process)) => {
-                process.failure(&fault.to_string())
+                process.failure(engine, &self.plugin, &fault.to_string())
             }
             (_, Some(process)) => {
                 let ending = process.ending().await;
-                process.failure(&ending)
+                process.failure(engine, &self.plugin, &ending)
             }
             (RequestError::Fault(fault), None) => failure::of_fault(&self.plugin, &fault),
             (_, None) => failure::of_fault(&self.plugin, &Fault::Interrupted),
@@ -134,26 +125,30 @@ impl Run {
 }
 
 /// A busy plugin is checked only after a call has failed, since many can do but one thing at a time. So is a
-/// remote one, whose requests may be counted.
+/// remote one, whose requests may be counted. One that has no time limit, or may still be at work on a cancelled
+/// call, is never taken for hung.
 async fn unhealthy(running: &Running, plugin: &Installed) -> RequestError {
-    let call_limit = plugin.limits().timeout.duration().unwrap_or(Duration::MAX);
+    let (call_limit, is_local) = (plugin.limits().timeout.duration(), running.pid.is_some());
+    let interval = call_limit.unwrap_or(Duration::MAX).clamp(SHORTEST_CHECK, CHECK_INTERVAL);
     loop {
         tokio::select! {
             () = running.suspicion.notified() => {}
-            () = sleep(call_limit.clamp(SHORTEST_CHECK, CHECK_INTERVAL)), if running.pid.is_some() => if running.is_busy() {
+            () = sleep(interval), if is_local && call_limit.is_some() => if running.is_busy() {
                 continue;
             },
         }
-        match running.session.check_alive(call_limit.clamp(SHORTEST_CHECK, CHECK_LIMIT)).await {
+        match running.session.check_alive(interval.min(CHECK_LIMIT)).await {
             Ok(()) => {}
+            Err(RequestError::TimedOut(_)) if call_limit.is_none() || running.has_cancelled_work() => {}
             Err(RequestError::Fault(Fault::SessionLost)) => running.renew(),
             Err(cause) => return cause,
         }
     }
 }
 
-/// The resources of one client's process are not for the others to see.
-async fn keep_listed(engine: &Engine, plugin: &Installed, session: &Session, is_shared: bool) {
+/// The resources of one client's or one project's process are not for the others to see.
+async fn keep_listed(engine: &Engine, plugin: &Installed, session: &Session, origin: &Origin) {
+    let is_shared = origin.key() == Default::default();
     relist(engine, plugin, session, |kind| is_shared && !Kind::PINNED.contains(kind), CHECK_INTERVAL).await;
     loop {
         session.lists_changed().await;

@@ -1,19 +1,24 @@
 //! A plugin that is up, as its callers share it.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use plugyard_manifest::Permission;
 use serde_json::Value;
 use tokio::sync::Notify;
 use tokio::time::Instant;
 
 use super::failure;
-use crate::egress::Refusals;
+use super::origin::project_of;
+use super::process::Process;
+use crate::confinement::permissions_in;
+use crate::engine::Engine;
 use crate::link::Fault;
-use crate::mcp;
+use crate::refusals::{self, Refusals};
 use crate::session::{Call, CallError, RequestError, Session};
 use crate::store::Installed;
-use crate::sync::lock;
+use crate::sync::{lock, step_aside};
 
 pub struct Running {
     pub session: Arc<Session>,
@@ -25,6 +30,9 @@ pub struct Running {
     pub(super) drained: Notify,
     /// The access token in its environment.
     pub(super) token: Option<plugyard_api::Secret>,
+    project: Option<PathBuf>,
+    /// The files and ports that its sandbox was made with.
+    permissions: Vec<Permission>,
     refusals: Refusals,
     usage: Mutex<Usage>,
 }
@@ -34,6 +42,8 @@ struct Usage {
     subscriptions: usize,
     last_used: Instant,
     has_answered: bool,
+    /// When a client last gave a call up, unless a call that was sent since has been answered.
+    cancelled_at: Option<Instant>,
     is_retired: bool,
 }
 
@@ -76,8 +86,8 @@ impl Drop for Lease {
 impl Running {
     pub(super) fn new(
         session: Session,
-        pid: Option<u32>,
-        refusals: Refusals,
+        process: Option<&Process>,
+        project: Option<PathBuf>,
         token: Option<plugyard_api::Secret>,
     ) -> Arc<Self> {
         let usage = Usage {
@@ -85,15 +95,18 @@ impl Running {
             subscriptions: 0,
             last_used: Instant::now(),
             has_answered: false,
+            cancelled_at: None,
             is_retired: false,
         };
         Arc::new(Self {
             session: Arc::new(session),
-            pid,
+            pid: process.map(Process::id),
             suspicion: Notify::new(),
             drained: Notify::new(),
             token,
-            refusals,
+            project,
+            permissions: process.map(|process| process.sandbox.permissions.clone()).unwrap_or_default(),
+            refusals: process.map(|process| process.refusals.clone()).unwrap_or_default(),
             usage: Mutex::new(usage),
         })
     }
@@ -130,6 +143,18 @@ impl Running {
         lock(&self.usage).calls > 0
     }
 
+    pub(super) fn has_cancelled_work(&self) -> bool {
+        lock(&self.usage).cancelled_at.is_some()
+    }
+
+    /// Whether a new sandbox would hold other files or ports.
+    pub(super) fn is_outdated(&self, engine: &Engine, plugin: &Installed) -> bool {
+        let now = permissions_in(engine, plugin, self.project.as_deref());
+        let covers =
+            |some: &[Permission], others: &[Permission]| others.iter().all(|other| some.contains(other));
+        self.refusals.is_confined() && !(covers(&now, &self.permissions) && covers(&self.permissions, &now))
+    }
+
     pub(super) fn has_answered(&self) -> bool {
         lock(&self.usage).has_answered
     }
@@ -147,34 +172,48 @@ impl Running {
 
     pub(super) async fn request(
         &self,
+        engine: &Engine,
         plugin: &Installed,
         method: &str,
         params: Value,
         call: &Call,
     ) -> Result<Value, CallError> {
         let started = Instant::now();
+        let paths = refusals::paths_in_arguments(&params["arguments"], &engine.user_home);
+        let unless_cancelled = CancelledIfDropped(&self.usage);
         let answer = self.session.request(method, params, call, plugin.limits().timeout.duration()).await;
+        std::mem::forget(unless_cancelled);
         match &answer {
-            Ok(_) | Err(RequestError::Refused(_)) => lock(&self.usage).has_answered = true,
+            Ok(_) | Err(RequestError::Refused(_)) => {
+                let mut usage = lock(&self.usage);
+                usage.has_answered = true;
+                usage.cancelled_at.take_if(|cancelled| *cancelled < started);
+            }
             Err(RequestError::Fault(Fault::Account(_) | Fault::Unauthorized(_) | Fault::SessionLost)) => {}
             Err(_) => self.suspicion.notify_one(),
         }
         let mut outcome = answer.map_err(|error| failure::of_call(plugin, error));
-        if let Some(hosts) = self.refusals.since(started) {
-            // It names no command: a model with a shell would run it.
-            let note = format!(
-                "Plugyard blocked `{}` from connecting to {hosts}. The user can allow that in Plugyard.",
-                plugin.name()
-            );
-            match &mut outcome {
-                Ok(result) if result["isError"] == true => mcp::append_text(result, &note),
-                Ok(_) => {}
-                Err(CallError::Refused(refusal)) => {
-                    refusal.message = format!("{}\n{note}", refusal.message).into()
-                }
-                Err(CallError::Unavailable(error)) => error.message = format!("{} {note}", error.message),
+        if let Some(found) = self.refusals.during(started, &paths, &outcome, &engine.user_home) {
+            let project = match &self.project {
+                Some(project) => Some(project.clone()),
+                None => Box::pin(project_of(engine, call.user.as_ref(), call.caller.as_ref())).await,
+            };
+            let explanation = step_aside(|| self.refusals.explain(engine, plugin, found, project.as_deref()));
+            if explanation.needs_new_sandbox || self.is_outdated(engine, plugin) {
+                self.renew();
+            }
+            if !explanation.sentences.is_empty() {
+                refusals::add_note(&mut outcome, method, &explanation.sentences.join("\n"));
             }
         }
         outcome
+    }
+}
+
+struct CancelledIfDropped<'a>(&'a Mutex<Usage>);
+
+impl Drop for CancelledIfDropped<'_> {
+    fn drop(&mut self) {
+        lock(self.0).cancelled_at = Some(Instant::now());
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::running::{Lease, Purpose};
-use super::{failure, lease};
+use super::{Origin, failure, lease};
 use crate::engine::Engine;
 use crate::session::{CallError, Subscription, User};
 
@@ -34,7 +34,7 @@ impl Watch {
 
     async fn subscribe(&mut self) -> Result<(), CallError> {
         let plugin = self.engine.store.plugin(&self.name)?;
-        let lease = lease(&self.engine, &plugin, Some(&self.user), Purpose::Subscription).await?;
+        let lease = lease(&self.engine, &plugin, Some(&self.user), None, Purpose::Subscription).await?;
         let subscribed = lease.running.session.clone().subscribe(&self.uri).await;
         self.current = Some((subscribed.map_err(|error| failure::of_call(&plugin, error))?, lease));
         Ok(())
@@ -50,7 +50,8 @@ impl Watch {
         self.current = None;
         loop {
             let plugin = self.engine.store.find_plugin(&self.name)?;
-            self.engine.supervisor.keeper_for(&plugin, Some(&self.user)).next_run().await;
+            let origin = Origin::of(&self.engine, &plugin, Some(&self.user), None).await;
+            self.engine.supervisor.keeper_for(&plugin, origin, Some(&self.user)).next_run().await;
             let subscribed = self.subscribe().await;
             tokio::time::sleep(RESUBSCRIBE_PAUSE).await;
             if subscribed.is_ok() {

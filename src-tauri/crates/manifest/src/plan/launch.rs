@@ -60,10 +60,7 @@ impl Plan {
     /// `${CLIENT_PROJECT}` stays as it is written.
     pub fn launch(&self, values: &Values) -> Launch {
         let lookup = |name: &str| self.lookup(name, values);
-        let expand_map = |map: &BTreeMap<String, String>| -> BTreeMap<_, _> {
-            let given = map.iter().filter(|(_, value)| !template::is_left_out(value, &lookup));
-            given.map(|(key, value)| (key.clone(), template::expand(value, &lookup))).collect()
-        };
+        let expand_map = |map| self.expand_map(map, values);
         match &self.launch.0 {
             Launch::Process { command, env, cwd } => {
                 let names = self.manifest.config.iter().map(|setting| setting.name.as_str());
@@ -88,12 +85,18 @@ impl Plan {
         }
     }
 
-    /// Where its program serves MCP on this computer, if that is not on its standard streams.
-    pub fn local_url(&self, values: &Values) -> Option<url::Url> {
-        let url = self.manifest.server.url.as_ref().filter(|_| self.manifest.server.command.is_some())?;
-        url::Url::parse(&template::expand(url, &|name| self.lookup(name, values)))
-            .ok()
-            .filter(crate::is_loopback)
+    /// The address and the headers for a program that serves MCP on this computer, rather than on its standard streams.
+    pub fn local_endpoint(&self, values: &Values) -> Option<(url::Url, BTreeMap<String, String>)> {
+        let (server, lookup) = (&self.manifest.server, |name: &str| self.lookup(name, values));
+        let url = server.url.as_ref().filter(|_| server.command.is_some())?;
+        let url = url::Url::parse(&template::expand(url, &lookup)).ok().filter(crate::is_loopback)?;
+        Some((url, self.expand_map(&server.headers, values)))
+    }
+
+    fn expand_map(&self, map: &BTreeMap<String, String>, values: &Values) -> BTreeMap<String, String> {
+        let lookup = |name: &str| self.lookup(name, values);
+        let given = map.iter().filter(|(_, value)| !template::is_left_out(value, &lookup));
+        given.map(|(key, value)| (key.clone(), template::expand(value, &lookup))).collect()
     }
 
     /// The rights that `values` give. A permission that rests on an unset setting grants nothing.

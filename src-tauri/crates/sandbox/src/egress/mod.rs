@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::future::Future;
 use std::io;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use tokio::io::AsyncWriteExt;
@@ -55,7 +55,7 @@ pub(crate) struct Steered(Arc<Mutex<HashMap<u16, Destination>>>);
 
 impl Steered {
     pub(crate) fn with<T>(&self, work: impl FnOnce(&mut HashMap<u16, Destination>) -> T) -> T {
-        work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+        work(&mut crate::lock(&self.0))
     }
 }
 

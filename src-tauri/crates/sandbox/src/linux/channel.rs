@@ -13,7 +13,7 @@ use tokio::io::{AsyncWriteExt, Interest};
 
 use super::entry::Orders;
 
-const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(4));
+const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(6));
 
 pub(super) struct Owner(tokio::net::UnixStream);
 

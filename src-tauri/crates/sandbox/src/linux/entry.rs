@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::io;
 use std::net::TcpListener;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 
 use rustix::net::{AddressFamily, SocketFlags, SocketType};
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::channel::Inside;
 use super::restrict::{self, Rule};
-use super::{GATE, system_calls};
+use super::{GATE, file_calls, mounts, ports, system_calls};
 use crate::Program;
 
 #[derive(Serialize, Deserialize)]
@@ -22,7 +22,7 @@ pub(super) struct Orders {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Confinement {
-    Namespaces { steering: bool },
+    Namespaces { steering: bool, is_observed: bool, mounts: Vec<mounts::Expected> },
     Landlock(Vec<Rule>),
 }
 
@@ -33,20 +33,25 @@ pub fn run_entry() -> io::Result<Infallible> {
     let Orders { program, confinement } = channel.receive_orders()?;
     rustix::thread::set_no_new_privs(true)?;
     match confinement {
-        Confinement::Namespaces { steering } => {
-            let gate = TcpListener::bind(GATE)?;
+        Confinement::Namespaces { steering, is_observed, mounts } => {
+            mounts::verify(&mounts)?;
+            let socket =
+                |kind| rustix::net::socket_with(AddressFamily::INET, kind, SocketFlags::CLOEXEC, None);
+            let mut descriptors: Vec<OwnedFd> = vec![
+                TcpListener::bind(GATE)?.into(),
+                TcpListener::bind(ports::SOCKET_SOURCE)?.into(),
+                socket(SocketType::STREAM)?,
+                std::fs::File::open("/proc/self/ns/mnt")?.into(),
+            ];
             if steering {
-                let resolver = rustix::net::socket_with(
-                    AddressFamily::INET,
-                    SocketType::DGRAM,
-                    SocketFlags::CLOEXEC,
-                    None,
-                )?;
-                let notifications = system_calls::notify_on_connect()?;
-                channel.hand_over(&[gate.as_fd(), resolver.as_fd(), notifications.as_fd()])?;
-            } else {
-                channel.hand_over(&[gate.as_fd()])?;
+                let observed = [(libc::SYS_bind, None), (libc::SYS_listen, None)]
+                    .into_iter()
+                    .chain(file_calls::watched());
+                let calls = [(libc::SYS_connect, None)].into_iter().chain(observed.filter(|_| is_observed));
+                descriptors.extend([socket(SocketType::DGRAM)?, system_calls::pause_on(calls)?]);
             }
+            channel.hand_over(&descriptors.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;
+            drop(descriptors);
             restrict::outside_sockets()?;
         }
         Confinement::Landlock(rules) => {

@@ -5,11 +5,16 @@
 
 mod channel;
 mod entry;
+mod file_calls;
 mod heap;
+mod listener;
 mod mounts;
 pub(crate) mod names;
 mod placeholder;
+mod ports;
+mod remount;
 mod restrict;
+mod saves;
 mod steering;
 mod system_calls;
 
@@ -18,20 +23,28 @@ use std::net::{Ipv4Addr, SocketAddrV4, TcpListener, UdpSocket};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use entry::run_entry;
 pub use heap::heap_trimmer;
+pub use ports::Ports;
+pub use remount::run_remount;
 pub use system_calls::keep_heap_small;
 use tokio::process::Command;
 use tokio::sync::mpsc;
 
 use self::entry::{Confinement, Orders};
+use self::file_calls::FileCalls;
+use self::listener::Listener;
 use self::names::Names;
 pub(crate) use self::placeholder::Placeholders;
+pub(crate) use self::remount::Mounts;
+use self::saves::Saves;
 use self::steering::Steering;
 use crate::egress::{self, Attempt, Attempts, Screen, Steered};
+use crate::file_view::FileView;
 use crate::layout::{self, Layout, Node};
-use crate::{Access, Confined, ENTRY_COMMAND, Guard, Policy, Program, Sandbox};
+use crate::{Access, Confined, ENTRY_COMMAND, Guard, Observer, Policy, Program, Sandbox};
 
 /// Where the owner listens inside the sandbox's own network.
 const GATE: SocketAddrV4 = SocketAddrV4::new(Ipv4Addr::LOCALHOST, 61_080);
@@ -115,9 +128,17 @@ pub(crate) fn bubblewrap(
     let mut layout = sandbox_layout(sandbox, policy);
     let placeholders = Placeholders::hold(layout.keys().map(PathBuf::as_path));
     // Missing still, it is in a folder that the user cannot write to, and so neither can the program.
-    layout.retain(|path, _| !path.ends_with(".git/commondir") || path.exists());
+    layout.retain(|path, _| !path.ends_with("commondir") || path.exists());
+    // This makes a missing hooks folder, which must not count as replaced.
     let (mut arguments, mut descriptors) = mounts::open(&layout)?;
-    let guard = Guard::over(&layout, placeholders)?;
+    let watched = Arc::new(Mounts::watch(&layout, policy, &sandbox.helper)?);
+    let guard = Guard::over(&layout, Some(watched.clone()), placeholders);
+    mounts::make_mount_points(&layout)?;
+    let confinement = Confinement::Namespaces {
+        steering,
+        is_observed: policy.is_observed,
+        mounts: mounts::expected(&layout)?,
+    };
     // Applied by bubblewrap, so that they also hold its own process inside, which the program could take over.
     for filter in restrict::filters(true)? {
         let filter = mounts::in_memory(&restrict::to_bytes(&filter))?;
@@ -137,36 +158,59 @@ pub(crate) fn bubblewrap(
     system_calls::prepare_child(&mut command, descriptors);
 
     program.env.remove("TMPDIR");
+    program.env.extend(policy.own_temp.iter().map(|temp| ("TMPDIR".to_owned(), temp.display().to_string())));
     program.env.insert("HOME".to_owned(), policy.user_home.display().to_string());
     if !steering {
         program.env.extend(egress::proxy_variables(GATE.port()));
     }
-    let orders = Orders { program, confinement: Confinement::Namespaces { steering } };
-    let screen = Screen::default();
-    let mut attempts = Attempts::spawn(|attempts| serve_network(ours, orders, screen.clone(), attempts));
+    let observer =
+        Observer::new(FileView::new(layout, policy), policy.own_home.clone().filter(|_| !steering));
+    let saves = Saves::new(policy, observer.clone(), watched.clone());
+    let (screen, (ports, forwards)) = (Screen::default(), Ports::new(policy.open_ports.clone()));
+    let services = Services {
+        screen: screen.clone(),
+        ports: ports.clone(),
+        forwards,
+        files: FileCalls { observer: observer.clone(), mounts: watched, saves },
+    };
+    let mut attempts =
+        Attempts::spawn(|attempts| serve(ours, Orders { program, confinement }, services, attempts));
     attempts.screen = screen;
-    Ok(Confined { command, guard, attempts })
+    Ok(Confined { command, guard, attempts, observer, ports: Some(ports) })
 }
 
-async fn serve_network(
+/// What the owner does for a sandbox while it runs.
+struct Services {
+    screen: Screen,
+    ports: Ports,
+    forwards: mpsc::UnboundedReceiver<ports::Forward>,
+    files: FileCalls,
+}
+
+async fn serve(
     channel: UnixStream,
     orders: Orders,
-    screen: Screen,
+    Services { screen, ports, forwards, files }: Services,
     attempts: mpsc::Sender<Attempt>,
 ) -> io::Result<()> {
     let mut channel = channel::Owner::new(channel)?;
     channel.send_orders(&orders).await?;
     let mut received = channel.receive_descriptors().await?.into_iter();
-    let gate = TcpListener::from(received.next().ok_or(io::ErrorKind::UnexpectedEof)?);
-    let (Some(resolver), Some(notifications)) = (received.next(), received.next()) else {
+    let mut next = || received.next().ok_or(io::ErrorKind::UnexpectedEof);
+    let gate = TcpListener::from(next()?);
+    ports.attach(next()?, next()?)?;
+    let _ = files.mounts.namespace.set(next()?);
+    let (Ok(resolver), Ok(notifications)) = (next(), next()) else {
         channel.release().await?;
-        return egress::accept(gate, None, attempts).await;
+        return tokio::try_join!(egress::accept(gate, None, attempts), ports.serve(forwards)).map(drop);
     };
     let (names, steered) = (Names::default(), Steered::default());
     let resolver = bind_resolver(resolver)?;
-    Steering { notifications, names: names.clone(), steered: steered.clone(), screen }.start()?;
+    let steering = Steering { names: names.clone(), steered: steered.clone(), screen };
+    Listener { notifications, steering, ports: ports.clone(), files }.start()?;
     channel.release().await?;
-    tokio::try_join!(egress::accept(gate, Some(steered), attempts), names.answer_queries(resolver)).map(drop)
+    let accepting = egress::accept(gate, Some(steered), attempts);
+    tokio::try_join!(accepting, names.answer_queries(resolver), ports.serve(forwards)).map(drop)
 }
 
 /// Whoever made a user namespace has every capability in it from outside. So the owner can bind port 53 in
@@ -177,9 +221,7 @@ fn bind_resolver(socket: OwnedFd) -> io::Result<UdpSocket> {
 }
 
 pub(crate) fn landlock(sandbox: &Sandbox, policy: &Policy, mut program: Program) -> io::Result<Confined> {
-    let private = sandbox.private_folder(&mut program)?;
-    let mut policy = policy.clone();
-    policy.own_data.push(private.path().to_owned());
+    let (private, policy, observer) = sandbox.without_mounts(policy, &mut program)?;
     let rules = restrict::rules_for(&layout::plan(&policy, &[]));
 
     let (ours, theirs) = UnixStream::pair()?;
@@ -194,5 +236,5 @@ pub(crate) fn landlock(sandbox: &Sandbox, policy: &Policy, mut program: Program)
         attempts.closed().await;
         Ok(())
     });
-    Ok(Confined { command, attempts, guard: Guard::default() })
+    Ok(Confined { command, attempts, guard: Guard::default(), observer, ports: None })
 }

@@ -62,7 +62,9 @@ struct Placeholder {
 impl Placeholder {
     /// `None` if `path` is something else, or the repository has a real one.
     fn hold(path: &Path) -> io::Result<Option<Self>> {
-        let Some(git_folder) = path.parent().filter(|_| path.ends_with(".git/commondir")) else {
+        let Some(git_folder) =
+            path.parent().filter(|folder| path.ends_with(NAME) && crate::protected::is_git_folder(folder))
+        else {
             return Ok(None);
         };
         let git_folder = open_without_links(git_folder)?;

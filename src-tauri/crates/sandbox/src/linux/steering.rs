@@ -4,65 +4,37 @@
 //! listener instead. It is a convenience, not the fence: the sandbox's network has no other way out, so a
 //! program that fools this, by changing the address after it was read, merely reaches nothing.
 
-use std::fs::{self, File};
-use std::io;
+use std::fs;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::os::fd::OwnedFd;
-use std::os::unix::fs::FileExt;
 
-use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 use rustix::net::{SocketType, sockopt};
 use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
 
 use super::GATE;
 use super::names::Names;
-use super::system_calls::{self, Outcome, PausedConnect};
+use super::system_calls::{Outcome, Paused};
 use crate::Destination;
 use crate::egress::{Screen, Steered};
 
 pub(super) struct Steering {
-    pub notifications: OwnedFd,
     pub names: Names,
     pub steered: Steered,
     pub screen: Screen,
 }
 
 impl Steering {
-    /// The thread ends when the last process in the sandbox has.
-    pub fn start(self) -> io::Result<()> {
-        std::thread::Builder::new().name("steering".to_owned()).spawn(move || self.serve()).map(drop)
-    }
-
-    fn serve(&self) {
-        loop {
-            let mut waiting = [PollFd::new(&self.notifications, PollFlags::IN)];
-            match poll(&mut waiting, None) {
-                Ok(_) if waiting[0].revents().contains(PollFlags::IN) => {}
-                Err(Errno::INTR) => continue,
-                _ => return,
-            }
-            // Either step fails if the caller has been killed meanwhile.
-            if let Ok(paused) = system_calls::next_connect(&self.notifications) {
-                let outcome = self.steer(&paused).unwrap_or(Outcome::Proceed);
-                let _ = system_calls::resume(&self.notifications, &paused, outcome);
-            }
-        }
-    }
-
     /// `None` leaves the call to the kernel.
-    fn steer(&self, paused: &PausedConnect) -> Option<Outcome> {
-        let Self { notifications, names, steered, screen } = self;
+    pub fn steer(&self, paused: &Paused<'_>) -> Option<Outcome> {
+        let Self { names, steered, screen } = self;
         let wanted = read_address(paused)?;
         let address = match wanted.ip().to_canonical() {
             unspecified if unspecified.is_unspecified() => Ipv4Addr::LOCALHOST.into(),
             address => address,
         };
         let socket = take_socket(paused)?;
-        // The thread's number may have passed to a stranger while its files were opened.
-        if !system_calls::is_still_paused(notifications, paused)
-            || sockopt::socket_type(&socket) != Ok(SocketType::STREAM)
-        {
+        if sockopt::socket_type(&socket) != Ok(SocketType::STREAM) {
             return None;
         }
         if address.is_loopback() && listens_inside(paused.thread, wanted.port()) {
@@ -94,13 +66,11 @@ impl Steering {
     }
 }
 
-fn read_address(paused: &PausedConnect) -> Option<SocketAddr> {
+/// Of a `connect` or a `bind`.
+pub(super) fn read_address(paused: &Paused<'_>) -> Option<SocketAddr> {
     let mut raw = [0; 24];
-    let length = raw.len().min(paused.address_length);
-    File::open(format!("/proc/{}/mem", paused.thread))
-        .ok()?
-        .read_exact_at(&mut raw[..length], paused.address)
-        .ok()?;
+    let length = raw.len().min(paused.arguments[2] as u32 as usize);
+    paused.read(paused.arguments[1], &mut raw[..length])?;
     let port = u16::from_be_bytes([raw[2], raw[3]]);
     let address: IpAddr = match i32::from(u16::from_ne_bytes([raw[0], raw[1]])) {
         libc::AF_INET if length >= 8 => Ipv4Addr::from(<[u8; 4]>::try_from(&raw[4..8]).ok()?).into(),
@@ -110,12 +80,15 @@ fn read_address(paused: &PausedConnect) -> Option<SocketAddr> {
     Some(SocketAddr::new(address, port))
 }
 
-fn take_socket(paused: &PausedConnect) -> Option<OwnedFd> {
+/// The socket that is the call's first argument.
+pub(super) fn take_socket(paused: &Paused<'_>) -> Option<OwnedFd> {
     let status = fs::read(format!("/proc/{}/status", paused.thread)).ok()?;
     let status = String::from_utf8_lossy(&status);
     let process = status.lines().find_map(|line| line.strip_prefix("Tgid:"))?.trim().parse().ok()?;
     let process = pidfd_open(Pid::from_raw(process)?, PidfdFlags::empty()).ok()?;
-    pidfd_getfd(process, paused.socket, PidfdGetfdFlags::empty()).ok()
+    pidfd_getfd(process, paused.arguments[0] as i32, PidfdGetfdFlags::empty())
+        .ok()
+        .filter(|_| paused.is_valid())
 }
 
 /// A program's own servers, such as a browser's debugging port, are reached directly.

@@ -2,9 +2,9 @@
 #![expect(unsafe_code, reason = "this is the one home of unsafe code")]
 
 use std::io;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 
-use libc::{BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W};
+use libc::{BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W};
 use rustix::io::{Errno, FdFlags, fcntl_setfd};
 use seccompiler::{BpfProgram, sock_filter};
 use tokio::process::Command;
@@ -103,11 +103,24 @@ pub(super) fn unfilterable_calls() -> BpfProgram {
     vec![LOAD_CALL_NUMBER, is_clone3, missing.clone(), is_x32, missing, ALLOW]
 }
 
-/// From now on each `connect` waits for whoever holds the returned descriptor.
-pub(super) fn notify_on_connect() -> io::Result<OwnedFd> {
-    let is_connect = instruction(BPF_JMP | BPF_JEQ | BPF_K, libc::SYS_connect as u32, 1);
-    let mut program =
-        [LOAD_CALL_NUMBER, is_connect, instruction(BPF_RET | BPF_K, libc::SECCOMP_RET_USER_NOTIF, 0), ALLOW];
+/// From now on each of `calls` waits for whoever holds the returned descriptor.
+///
+/// A call may come with the index of an argument and some flags. With any of those set there, it does not wait.
+pub(super) fn pause_on(calls: impl Iterator<Item = (i64, Option<(u32, u32)>)>) -> io::Result<OwnedFd> {
+    let pause = instruction(BPF_RET | BPF_K, libc::SECCOMP_RET_USER_NOTIF, 0);
+    let mut program = vec![LOAD_CALL_NUMBER];
+    for (call, exempt) in calls {
+        let mut steps = Vec::new();
+        if let Some((index, flags)) = exempt {
+            let offset = std::mem::offset_of!(libc::seccomp_data, args) as u32 + 8 * index;
+            let load_argument = instruction(BPF_LD | BPF_W | BPF_ABS, offset, 0);
+            steps.extend([load_argument, instruction(BPF_JMP | BPF_JSET | BPF_K, flags, 1), ALLOW]);
+        }
+        steps.push(pause.clone());
+        program.push(instruction(BPF_JMP | BPF_JEQ | BPF_K, call as u32, steps.len() as u8));
+        program.extend(steps);
+    }
+    program.push(ALLOW);
     let listen = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
     // Since Linux 5.19, signals can be kept from interrupting a call that is being steered.
     let number = install_filter(&mut program, listen | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
@@ -116,52 +129,147 @@ pub(super) fn notify_on_connect() -> io::Result<OwnedFd> {
     Ok(unsafe { OwnedFd::from_raw_fd(number as RawFd) })
 }
 
-pub(super) struct PausedConnect {
+/// Since Linux 6.6, a paused call can hand its processor straight to whoever answers it, and get it back.
+pub(super) fn switch_directly(notifications: &OwnedFd) {
+    const SYNCHRONOUS_WAKE_UP: libc::c_ulong = 1;
+    // SAFETY: this request takes its flags by value.
+    unsafe {
+        libc::ioctl(notifications.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, SYNCHRONOUS_WAKE_UP)
+    };
+}
+
+pub(super) struct Paused<'a> {
+    notifications: &'a OwnedFd,
     id: u64,
     pub thread: u32,
-    pub socket: RawFd,
-    pub address: u64,
-    pub address_length: usize,
+    pub call: i64,
+    pub arguments: [u64; 6],
 }
 
 pub(super) enum Outcome {
     Proceed,
     Done(Result<(), Errno>),
+    /// The call returns a new descriptor for this file.
+    Opened {
+        file: OwnedFd,
+        close_on_exec: bool,
+    },
 }
 
-pub(super) fn next_connect(notifications: &OwnedFd) -> io::Result<PausedConnect> {
+pub(super) fn next_paused(notifications: &OwnedFd) -> io::Result<Paused<'_>> {
     // SAFETY: the structure holds only integers, and the kernel wants it zeroed.
     let mut paused: libc::seccomp_notif = unsafe { std::mem::zeroed() };
     // SAFETY: this request writes one `seccomp_notif`.
     checked(unsafe {
         libc::ioctl(notifications.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut paused)
     })?;
-    let [socket, address, length, ..] = paused.data.args;
-    Ok(PausedConnect {
+    Ok(Paused {
+        notifications,
         id: paused.id,
         thread: paused.pid,
-        socket: socket as RawFd,
-        address,
-        address_length: length as u32 as usize,
+        call: paused.data.nr.into(),
+        arguments: paused.data.args,
     })
 }
 
-pub(super) fn is_still_paused(notifications: &OwnedFd, paused: &PausedConnect) -> bool {
-    // SAFETY: this request reads one `u64`.
-    unsafe {
-        libc::ioctl(notifications.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ID_VALID, &raw const paused.id) == 0
+impl Paused<'_> {
+    /// Check it after using the thread's number, which may have passed to a stranger.
+    pub fn is_valid(&self) -> bool {
+        // SAFETY: this request reads one `u64`.
+        unsafe {
+            libc::ioctl(
+                self.notifications.as_raw_fd(),
+                libc::SECCOMP_IOCTL_NOTIF_ID_VALID,
+                &raw const self.id,
+            ) == 0
+        }
+    }
+
+    /// Fills `buffer` from the caller's memory.
+    pub fn read(&self, address: u64, buffer: &mut [u8]) -> Option<()> {
+        let ours = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: buffer.len() };
+        let theirs = libc::iovec { iov_base: address as *mut _, iov_len: buffer.len() };
+        // SAFETY: it writes only into `buffer`, and the kernel checks the other address.
+        let read = unsafe { libc::process_vm_readv(self.thread as i32, &ours, 1, &theirs, 1, 0) };
+        (read == buffer.len() as isize).then_some(())
+    }
+
+    /// A path, without its closing NUL.
+    pub fn read_text(&self, mut address: u64) -> Option<Vec<u8>> {
+        const PAGE: u64 = 4096;
+        let (mut text, mut piece) = (Vec::new(), [0; 512]);
+        while text.len() < libc::PATH_MAX as usize {
+            // The next page may not be mapped.
+            let piece = &mut piece[..(PAGE - address % PAGE).min(512) as usize];
+            self.read(address, piece)?;
+            if let Ok(rest) = std::ffi::CStr::from_bytes_until_nul(piece) {
+                text.extend_from_slice(rest.to_bytes());
+                return Some(text);
+            }
+            text.extend_from_slice(piece);
+            address += piece.len() as u64;
+        }
+        None
+    }
+
+    pub fn resume(&self, outcome: Outcome) -> io::Result<()> {
+        let (val, error, flags) = match outcome {
+            Outcome::Proceed => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            Outcome::Done(result) => (0, result.map_or_else(|errno| -errno.raw_os_error(), |()| 0), 0),
+            Outcome::Opened { file, close_on_exec } => match self.hand_over(&file, close_on_exec) {
+                Ok(number) => (number, 0, 0),
+                Err(error) => (0, -error.raw_os_error().unwrap_or(libc::EIO), 0),
+            },
+        };
+        let mut response = libc::seccomp_notif_resp { id: self.id, val, error, flags };
+        // SAFETY: this request reads one `seccomp_notif_resp`.
+        checked(unsafe {
+            libc::ioctl(self.notifications.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut response)
+        })
+        .map(drop)
+    }
+
+    /// Returns the number that `file` has for the caller.
+    fn hand_over(&self, file: &OwnedFd, close_on_exec: bool) -> io::Result<i64> {
+        let (srcfd, newfd_flags) =
+            (file.as_raw_fd() as u32, if close_on_exec { libc::O_CLOEXEC as u32 } else { 0 });
+        let request = libc::seccomp_notif_addfd { id: self.id, flags: 0, srcfd, newfd: 0, newfd_flags };
+        // SAFETY: this request reads one `seccomp_notif_addfd`.
+        checked(unsafe {
+            libc::ioctl(self.notifications.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &raw const request)
+        })
     }
 }
 
-pub(super) fn resume(notifications: &OwnedFd, paused: &PausedConnect, outcome: Outcome) -> io::Result<()> {
-    let (error, flags) = match outcome {
-        Outcome::Proceed => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
-        Outcome::Done(result) => (result.map_or_else(|errno| -errno.raw_os_error(), |()| 0), 0),
-    };
-    let mut response = libc::seccomp_notif_resp { id: paused.id, val: 0, error, flags };
-    // SAFETY: this request reads one `seccomp_notif_resp`.
+/// The user namespace that has the say over `namespace`.
+pub(super) fn owner_of_namespace(namespace: BorrowedFd<'_>) -> io::Result<OwnedFd> {
+    // SAFETY: this request takes no argument.
+    let number = checked(unsafe { libc::ioctl(namespace.as_raw_fd(), libc::NS_GET_USERNS) })?;
+    // SAFETY: the request returns a new descriptor that nothing else owns.
+    Ok(unsafe { OwnedFd::from_raw_fd(number as RawFd) })
+}
+
+pub(super) fn copy_mount_namespace() -> io::Result<()> {
+    // SAFETY: only sharing the descriptor table could invalidate descriptors, and this flag leaves that alone.
+    checked(unsafe { libc::unshare(libc::CLONE_NEWNS) }).map(drop)
+}
+
+/// Gives a mount that is not attached yet the flags that bubblewrap gives its own.
+pub(super) fn restrict_mount(tree: &OwnedFd, is_writable: bool) -> io::Result<()> {
+    let read_only = if is_writable { 0 } else { libc::MOUNT_ATTR_RDONLY };
+    let attr_set = read_only | libc::MOUNT_ATTR_NOSUID | libc::MOUNT_ATTR_NODEV;
+    let attributes = libc::mount_attr { attr_set, attr_clr: 0, propagation: 0, userns_fd: 0 };
+    let (flags, size) = (libc::AT_EMPTY_PATH | libc::AT_RECURSIVE, size_of_val(&attributes));
+    // SAFETY: the call reads an empty path and one `mount_attr` of the given size.
     checked(unsafe {
-        libc::ioctl(notifications.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut response)
+        libc::syscall(
+            libc::SYS_mount_setattr,
+            tree.as_raw_fd(),
+            c"".as_ptr(),
+            flags,
+            &raw const attributes,
+            size,
+        )
     })
     .map(drop)
 }

@@ -96,7 +96,7 @@ impl Holder {
             let (EndpointClient { name, scope }, gone) = (self.entry.clone(), self.revoked.child_token());
             tokio::spawn(gone.clone().run_until_cancelled_owned(self.clone().expire(id.clone())));
             Session {
-                client: Client::new(engine.clone(), scope, Some(name), None, gone),
+                client: Client::new(engine.clone(), scope, Some(name), Default::default(), gone),
                 last_used: Instant::now(),
             }
         };

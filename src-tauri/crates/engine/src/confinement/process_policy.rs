@@ -1,0 +1,142 @@
+//! What the sandbox of one of a plugin's processes holds.
+
+use std::path::{Component, Path, PathBuf};
+
+use plugyard_manifest::{Grants, Permission, Plan, Values};
+use plugyard_sandbox::{Access, Grant, Policy};
+
+use super::{base_policy, git, paths};
+use crate::engine::Engine;
+use crate::environment::Variables;
+use crate::packages::folders_of;
+use crate::paths::{BESIDE_CODE_FOLDER, OWN_HOME_FOLDER};
+use crate::store::Installed;
+
+/// Whether each project needs a process of its own.
+pub fn depends_on_project(engine: &Engine, plugin: &Installed) -> bool {
+    plugin.plan.uses_project(&plugin.values)
+        || !plugin.grants.in_projects.is_empty()
+        || plugin.grants.allowed.iter().any(Permission::is_in_project)
+        || engine.blocked.allowed_once(plugin.name(), None).iter().any(Permission::is_in_project)
+}
+
+/// The files and ports that a process gets if it starts now, for a client that has `project` open.
+pub fn permissions_in(engine: &Engine, plugin: &Installed, project: Option<&Path>) -> Vec<Permission> {
+    let here =
+        project.and_then(|project| plugin.grants.in_projects.get(project)).into_iter().flatten().cloned();
+    let all =
+        plugin.granted().into_iter().chain(here).chain(engine.blocked.allowed_once(plugin.name(), project));
+    let fixed_at_start = all
+        .filter(|permission| !matches!(permission, Permission::Network(_) | Permission::PrivateNetwork(_)));
+    let beside_code = plugin.grants.beside_code.iter().map(|folder| {
+        Permission::Write(Path::new(&plugin.plan.install_folder).join(folder).to_string_lossy().into_owned())
+    });
+    fixed_at_start.filter_map(|permission| permission.for_project(project)).chain(beside_code).collect()
+}
+
+/// As a review shows it: with no client, and so with no project.
+pub fn planned_policy(
+    engine: &Engine,
+    plan: &Plan,
+    values: &Values,
+    grants: &Grants,
+    environment: &Variables,
+) -> Policy {
+    let permissions = plan.granted(values, grants);
+    policy_for(engine, plan, &permissions, grants, environment, |path| paths::target_of(path, grants))
+}
+
+/// `variables` are the user's own, and `path` is the process's `PATH`.
+pub async fn process_policy(
+    engine: &Engine,
+    plugin: &Installed,
+    permissions: &[Permission],
+    project: Option<&Path>,
+    variables: &Variables,
+    path: &str,
+) -> Policy {
+    let Installed { plan, grants, environment, values, .. } = plugin;
+    // A path that was not pinned when it was granted is taken as it is spelled. A link in it then grants nothing.
+    let target = |path: &Path| match grants.real_paths.get(path) {
+        None if project.is_some_and(|project| path.starts_with(project)) => path.to_owned(),
+        _ => paths::target_of(path, grants),
+    };
+    let mut policy = policy_for(engine, plan, permissions, grants, environment, target);
+    policy.working_folder = project.map(Path::to_owned);
+    if plan.uses_project(values) {
+        policy.programs = program_folders(path, &engine.user_home);
+    }
+
+    let is_project = |grant: &&Grant| Some(grant.real_path.as_path()) == project;
+    let checkouts =
+        policy.grants.iter().filter(|grant| grant.real_path.join(".git").exists() && !is_project(grant));
+    // A repository that it is given by name is the one that it works on.
+    let repository = checkouts.chain(policy.grants.iter().filter(is_project)).next();
+    if let Some(repository) = repository {
+        policy.home_files = git::home_files(&repository.real_path, &engine.user_home, variables).await;
+    }
+    for Grant { real_path, access, .. } in
+        policy.grants.iter().filter(is_project).cloned().collect::<Vec<_>>()
+    {
+        let outside = git::outside_folders(&real_path).into_iter();
+        policy.grants.extend(outside.map(|path| Grant { real_path: path.clone(), path, access }));
+    }
+    policy
+}
+
+fn policy_for(
+    engine: &Engine,
+    plan: &Plan,
+    permissions: &[Permission],
+    grants: &Grants,
+    environment: &Variables,
+    target: impl Fn(&Path) -> PathBuf,
+) -> Policy {
+    let grant = |permission: &Permission| {
+        let path = permission.path(&engine.user_home)?;
+        let access = if matches!(permission, Permission::Write(_)) { Access::Write } else { Access::Read };
+        Some(Grant { real_path: target(&path), path, access })
+    };
+    let (install, data) = (Path::new(&plan.install_folder), Path::new(&plan.data_folder));
+    let mut policy = base_policy(engine, environment);
+    policy.grants = permissions.iter().filter_map(grant).collect();
+    policy.runtime.extend(plan.runtime_folders.iter().map(PathBuf::from));
+    // Plugyard's own program must not be replaced through a grant around it.
+    if policy.grants.iter().any(|grant| engine.program.starts_with(&grant.real_path)) {
+        policy.runtime.push(engine.program.clone());
+    }
+    policy.own_files.push(install.to_owned());
+    policy.own_data.push(data.to_owned());
+    policy.own_home = Some(data.join(OWN_HOME_FOLDER));
+    let beside_code = plan.saves_beside_code.iter().chain(&grants.beside_code).map(Path::new);
+    policy.overlays = beside_code
+        .filter(|folder| folder.components().all(|part| matches!(part, Component::Normal(_))))
+        .map(|folder| (install.join(folder), data.join(BESIDE_CODE_FOLDER).join(folder)))
+        .collect();
+    policy.overlays.sort();
+    for permission in permissions {
+        if let Permission::Listen(port) = permission {
+            policy.open_ports.any |= port == "*";
+            policy.open_ports.listed.extend(port.parse::<u16>());
+        }
+    }
+    policy.is_observed = true;
+    policy
+}
+
+/// Each folder of `path`, with what the programs in it need beside them.
+fn program_folders(path: &str, user_home: &Path) -> Vec<PathBuf> {
+    let folders =
+        std::env::split_paths(path).filter(|folder| folder.is_absolute() && !user_home.starts_with(folder));
+    let with_libraries = |folder: PathBuf| {
+        let mut needed = folders_of(&folder.join("program"), user_home);
+        needed.push(folder);
+        needed
+    };
+    let mut all: Vec<_> = folders
+        .flat_map(with_libraries)
+        .filter(|folder| folder.is_dir() && !user_home.starts_with(folder))
+        .collect();
+    all.sort();
+    all
+}

@@ -1,0 +1,101 @@
+//! The paths and the failures that a call's arguments and its answer speak of.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+const MAX_PATHS: usize = 32;
+const MAX_PATH_BYTES: usize = 4096;
+/// An error, or the place of a new file, is named early.
+pub const MAX_TEXT_BYTES: usize = 32 * 1024;
+
+/// Many servers report a failure as an ordinary result.
+const MISSING_FILE: [&str; 12] = [
+    "enoent",
+    "no such file",
+    "not found",
+    "not exist",
+    "n't exist",
+    "cannot find",
+    "could not find",
+    "eacces",
+    "permission denied",
+    "not permitted",
+    "read-only",
+    "not a valid",
+];
+
+pub fn says_file_is_missing(text: &str) -> bool {
+    let text = text.to_lowercase();
+    MISSING_FILE.iter().any(|words| text.contains(words))
+}
+
+/// The arguments that are absolute paths.
+pub fn paths_in_arguments(arguments: &Value, home: &Path) -> Vec<PathBuf> {
+    fn collect(value: &Value, home: &Path, paths: &mut Vec<PathBuf>) {
+        match value {
+            _ if paths.len() >= MAX_PATHS => {}
+            Value::String(text) => paths.extend(as_path(text, home)),
+            Value::Array(items) => items.iter().for_each(|item| collect(item, home, paths)),
+            Value::Object(fields) => fields.values().for_each(|field| collect(field, home, paths)),
+            _ => {}
+        }
+    }
+    let mut paths = Vec::new();
+    collect(arguments, home, &mut paths);
+    paths
+}
+
+/// The absolute paths in prose or JSON. One with a space in it is found only between quotes or at a line's end.
+pub fn paths_in_text(text: &str, home: &Path) -> Vec<PathBuf> {
+    let is_edge = |character: char| "\"'`<>()[]\n".contains(character);
+    let phrases = text.split(is_edge).filter(|phrase| phrase.contains('/'));
+    let candidates = phrases.flat_map(|phrase| {
+        let to_the_end = phrase.find(" /").map_or(phrase, |start| &phrase[start + 1..]);
+        phrase.split([' ', '\t', ',', ';', '=']).chain([to_the_end])
+    });
+    let mut paths = Vec::new();
+    for path in
+        candidates.filter_map(|word| as_path(word.trim_end_matches(['.', ':', '!', '\\', '\r']), home))
+    {
+        if paths.len() < MAX_PATHS && !paths.contains(&path) {
+            paths.push(path);
+        }
+    }
+    paths
+}
+
+fn as_path(text: &str, home: &Path) -> Option<PathBuf> {
+    match text {
+        _ if text.len() > MAX_PATH_BYTES || text.len() < 2 => None,
+        _ if text.starts_with("file://") => url::Url::parse(text).ok()?.to_file_path().ok(),
+        _ if text.starts_with("~/") => Some(home.join(&text[2..])),
+        _ => (text.starts_with('/') && !text.starts_with("//") && !text.contains('\n')).then(|| text.into()),
+    }
+}
+
+/// The texts of a result's content, and the addresses of its links.
+pub fn text_of(result: &Value) -> String {
+    let content = result["content"].as_array().into_iter().flatten();
+    let mut text = String::new();
+    for part in content.flat_map(|part| [&part["text"], &part["uri"]]).filter_map(Value::as_str) {
+        text += &part[..part.floor_char_boundary(MAX_TEXT_BYTES.saturating_sub(text.len()))];
+        text.push('\n');
+    }
+    text
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_are_found_in_prose_json_and_links() {
+        let text = "Saved to /tmp/a.png. See {\"file\":\"/tmp/b c.txt\"}, [it](file:///tmp/d%20e) or ~/f, not https://g/h";
+        let paths = paths_in_text(text, Path::new("/home/u"));
+        for path in ["/tmp/a.png", "/tmp/b c.txt", "/tmp/d e", "/home/u/f"] {
+            assert!(paths.contains(&path.into()), "{path}");
+        }
+        assert!(!paths.iter().any(|path| path.ends_with("h")));
+    }
+}

@@ -1,0 +1,93 @@
+//! From a file that was refused to the permission that the user is asked for.
+
+use std::path::{Path, PathBuf};
+
+use plugyard_api::{BlockedKind, BlockedRequest};
+use plugyard_manifest::PROJECT;
+use plugyard_sandbox::{Access, Refusal};
+
+/// Too much to ask for because of one file in them.
+const SHARED_IN_HOME: [&str; 5] = ["", ".config", ".local", ".local/share", ".local/state"];
+
+/// Without the folders that were only passed on the way to another, and the reads of what was also written.
+///
+/// A program looks for a folder before it saves in it. So a refused look counts as a write where `arguments` name a
+/// new file there.
+pub fn distinct(mut refusals: Vec<Refusal>, arguments: &[PathBuf]) -> Vec<Refusal> {
+    for refusal in refusals.iter_mut().filter(|refusal| refusal.is_folder) {
+        if arguments.iter().any(|path| path.parent() == Some(&refusal.path) && !path.exists()) {
+            refusal.access = Access::Write;
+        }
+    }
+    let mut kept: Vec<Refusal> = Vec::new();
+    for refusal in &refusals {
+        let says_more = |other: &Refusal| {
+            other.path.starts_with(&refusal.path)
+                && other.access >= refusal.access
+                && (other.path != refusal.path || other.access > refusal.access)
+        };
+        if !refusals.iter().any(says_more) && !kept.iter().any(|other| other.path == refusal.path) {
+            kept.push(refusal.clone());
+        }
+    }
+    kept
+}
+
+/// `refusal` holds real paths. A file is saved by way of others beside it, so a write asks for its folder.
+pub fn request_for(plugin: &str, refusal: &Refusal, project: Option<&Path>, home: &Path) -> BlockedRequest {
+    let Refusal { path, access, is_folder, protected, .. } = refusal;
+    let is_shared = |folder: &Path| {
+        home.starts_with(folder)
+            || folder == Path::new("/tmp")
+            || SHARED_IN_HOME.iter().any(|name| folder == home.join(name))
+    };
+    let around = path.parent().filter(|folder| *access == Access::Write && !is_folder && !is_shared(folder));
+    let (place, folder) = match (protected, project.filter(|project| path.starts_with(project)), around) {
+        (Some(protected), ..) => (protected.as_path(), *is_folder),
+        (None, Some(folder), _) | (None, None, Some(folder)) => (folder, true),
+        (None, None, None) => (path.as_path(), *is_folder),
+    };
+    let target = match project.and_then(|project| place.strip_prefix(project).ok()) {
+        Some(rest) if rest.as_os_str().is_empty() => PROJECT.to_owned(),
+        Some(rest) => format!("{PROJECT}/{}", rest.display()),
+        None => place.display().to_string(),
+    };
+    let kind = if *access == Access::Write { BlockedKind::Write } else { BlockedKind::Read };
+    BlockedRequest {
+        project: project.map(|project| project.display().to_string()),
+        folder,
+        protected: protected.is_some(),
+        ..BlockedRequest::new(plugin, kind, target)
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    fn refused(path: &str, access: Access) -> Refusal {
+        Refusal { path: path.into(), access, is_folder: false, protected: None, is_incidental: false }
+    }
+
+    #[test]
+    fn a_request_is_as_narrow_as_will_work() {
+        let target = |refusal| request_for("p", &refusal, Some(Path::new("/h/app")), Path::new("/h")).target;
+        assert_eq!(target(refused("/h/docs/a.txt", Access::Read)), "/h/docs/a.txt");
+        assert_eq!(target(refused("/h/docs/a.txt", Access::Write)), "/h/docs");
+        assert_eq!(target(refused("/h/a.txt", Access::Write)), "/h/a.txt");
+        assert_eq!(target(refused("/h/app/src/a.js", Access::Read)), PROJECT);
+        let config = Refusal {
+            protected: Some("/h/app/.git/config".into()),
+            ..refused("/h/app/.git/config.lock", Access::Write)
+        };
+        assert_eq!(target(config), "${CLIENT_PROJECT}/.git/config");
+    }
+
+    #[test]
+    fn the_way_to_a_file_is_not_asked_for() {
+        let file = refused("/h/docs/a", Access::Write);
+        let refusals =
+            vec![refused("/h/docs", Access::Read), refused("/h/docs/a", Access::Read), file.clone()];
+        assert_eq!(distinct(refusals, &[]), [file]);
+    }
+}

@@ -51,7 +51,12 @@ fn python_lock(text: &str) -> bool {
 
 fn package_command(server: &Server) -> bool {
     let Ok(Some(command)) = PackageCommand::from_server(server) else { return false };
-    for spec in command.with.iter().chain([&command.spec]) {
+    assert!(
+        !command.spec.starts_with('-') && !command.spec.contains('\n'),
+        "{:?} holds an option",
+        command.spec
+    );
+    for spec in command.with.iter().chain(command.source.is_none().then_some(&command.spec)) {
         assert!(
             !spec.starts_with(['-', '.', '/']) && !spec.contains(':'),
             "{spec:?} is no registry's package"

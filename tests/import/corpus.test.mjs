@@ -17,8 +17,15 @@ const bundles = (server) => listed(server).filter((item) => item.registryType ==
 const hasHash = (item) => /^[0-9a-f]{64}$/.test(item.fileSha256);
 const listens = (item) => (item.transport?.type ?? "stdio") !== "stdio";
 const isForOthers = (item) => /darwin|windows/.test(item.identifier);
+const isOutOfReach = (item) =>
+  listens(item) &&
+  !(
+    ["npm", "pypi"].includes(item.registryType) &&
+    /^http:\/\/(localhost|127\.0\.0\.1):/.test(item.transport.url)
+  );
 const canRun = ({ url, listed: item }) =>
-  Boolean(url) || (item.registryType in RUNNERS && !listens(item) && /^[^<]+$/.test(item.identifier ?? ""));
+  Boolean(url) ||
+  (item.registryType in RUNNERS && !isOutOfReach(item) && /^[^<]+$/.test(item.identifier ?? ""));
 
 /** Each reason for a skip: its label, how it is worded, and whether it is true of a server. */
 const REASONS = [
@@ -29,15 +36,11 @@ const REASONS = [
   ],
   ["deleted", /has deleted it/, ({ node }) => (node.official ?? node).status === "deleted"],
   ["lists no way to run", /neither a package nor a remote/, ({ ways }) => ways.length === 0],
-  ["listens on a port", /listens on a local port/, (server) => listed(server).every(listens)],
+  ["listens on a port", /listens on a local port/, (server) => listed(server).every(isOutOfReach)],
   ["a bundle to download", /must be downloaded/, (server) => bundles(server).some(hasHash)],
   ["a bundle without a hash", /no valid `fileSha256`/, (server) => !bundles(server).some(hasHash)],
   ["a bundle for another system", /another kind of computer/, (server) => bundles(server).every(isForOthers)],
-  [
-    "cannot be pinned",
-    /cannot be pinned|cannot pin/,
-    ({ node }) => /git\+https|<owner>/.test(JSON.stringify(node)),
-  ],
+  ["cannot be pinned", /cannot be pinned|cannot pin/, ({ node }) => /<owner>/.test(JSON.stringify(node))],
 ];
 
 function checkSkip(server, { reason }) {
@@ -122,8 +125,9 @@ function checkWay(plan, way) {
 /** The way that a review should choose offline: a remote, else the package that can do least. */
 function safestWay(server) {
   if (server.ways.length === 1) return server.ways[0];
-  const order = ["http", "sse", ...Object.keys(RUNNERS)];
-  const rank = (way) => order.indexOf(way.transport ?? way.listed.registryType);
+  const order = ["http", "sse", "npm", "pypi", "npm-http", "pypi-http", "oci", "nuget"];
+  const rank = ({ transport, listed }) =>
+    order.indexOf(transport ?? listed.registryType + (listens(listed) ? "-http" : ""));
   return server.ways.filter(canRun).sort((one, other) => rank(one) - rank(other))[0];
 }
 

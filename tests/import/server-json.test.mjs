@@ -4,11 +4,12 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { test } from "node:test";
-import { writeFiles } from "../support/files.mjs";
+import { readFixture, writeFiles } from "../support/files.mjs";
 import { startKeychain } from "../support/keychain.mjs";
 import { assertNothingInstalled } from "../support/leftovers.mjs";
 import { startNpmRegistry } from "../support/npm-registry.mjs";
 import { zip } from "../support/plugins.mjs";
+import { freePort } from "../support/ports.mjs";
 import { startPythonIndex } from "../support/python-index.mjs";
 import { startSecureSite } from "../support/site.mjs";
 import { createWorld, textOf, warningCodes } from "../support/world.mjs";
@@ -289,6 +290,23 @@ test("a way that cannot run here gives way to the next, unless it was asked for"
     const error = await world.installFails("runtime-missing", write({ packages: [stdio(kind, "weather")] }));
     assert.match(error.text, program);
   }
+});
+
+test("a package that serves HTTP on a local port is started, and reached at the port that it is given", async (t) => {
+  const { world, write } = setUp(t);
+  const files = { "server.mjs": `#!/usr/bin/env node\n${readFixture("http-server.mjs")}` };
+  (await startNpmRegistry(world)).publish({ name: "weather", version: "1.2.3", files });
+  const transport = { type: "streamable-http", url: "http://127.0.0.1:{port}/mcp" };
+  const listening = npm({ transport, packageArguments: [named("--port", { default: "8089" })] });
+  assert.equal(onlyPlugin(await reviewOffline(world, write({ packages: [listening, npm()] }))).way, "npm");
+
+  const port = await freePort();
+  await world.install(write({ packages: [listening] }), ["--set", `PORT=${port}`]);
+  assert.equal(textOf(await world.call("weather", "port")), String(port));
+
+  const elsewhere = npm({ transport: { ...transport, url: "https://weather.example.test/mcp" } });
+  const { skipped } = await reviewOffline(world, write({ packages: [elsewhere] }));
+  assert.match(skipped[0].reason, /localhost:PORT/);
 });
 
 test("of a page, deleted, older and broken rows are skipped, and a deprecated one warns", async (t) => {

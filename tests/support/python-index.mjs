@@ -40,7 +40,7 @@ export async function startPythonIndex(world) {
 
   /**
    * Publishes the fixture server as a wheel; with `buildTrace`, as an sdist whose build makes that file; with
-   * `backend`, as an sdist which that module builds.
+   * `backend`, as an sdist which that module builds. With `listsPython` the index shows its `Requires-Python`.
    */
   function publish({ name = "fixture-server", version = "1.0.0", headers = [], files, ...source } = {}) {
     const { buildTrace = "", backend } = source;
@@ -60,9 +60,11 @@ export async function startPythonIndex(world) {
       });
       file = `${module}-${version}.tar.gz`;
     }
+    const python = headers.find((header) => header.startsWith("Requires-Python: "))?.split(": ")[1];
+    const listed = source.listsPython ? ` data-requires-python="${python.replace(">", "&gt;")}"` : "";
     links[name] = {
       ...links[name],
-      [file]: `<a href="/files/${file}#sha256=${sha256(body, "hex")}">${file}</a>`,
+      [file]: `<a href="/files/${file}#sha256=${sha256(body, "hex")}"${listed}>${file}</a>`,
     };
     const listing = ["<!DOCTYPE html>", ...Object.values(links[name])].join("\n");
     site.pages.set(`/files/${file}`, { body });

@@ -828,6 +828,10 @@ revision: string | null, instructions: string | null, tools: Array<OfferedTool>,
 
 export type Package = { ecosystem: Ecosystem, name: string, version: string, 
 /**
+ * The git repository and commit, or the URL, of a package that is not from the registry.
+ */
+source?: string, 
+/**
  * How many other packages the lock holds.
  */
 dependencies: number, lock_sha256: string, 

@@ -8,8 +8,9 @@ export function describeCode(code: Code, t: TFunction): string {
   switch (code.kind) {
     case "package": {
       const scripts = code.install_scripts.length === 0 ? "none" : code.runs_install_scripts ? "on" : "off";
+      const registry = code.source ?? REGISTRIES[code.ecosystem];
       return [
-        t("code.package", { registry: REGISTRIES[code.ecosystem], name: code.name, version: code.version }),
+        t("code.package", { registry, name: code.name, version: code.version }),
         t("code.dependencies", { count: code.dependencies }),
         t(`code.scripts.${scripts}`),
       ].join(" · ");

@@ -32,7 +32,10 @@ pub use digest::sha256;
 pub use grants::Grants;
 pub use hosts::{Reach, host_of, is_loopback, is_secure, reach};
 pub use model::*;
-pub use package_command::{Ecosystem, PackageCommand, nearest_semver, normalize_pypi_name, telling_name};
+pub use package_command::{
+    Ecosystem, PackageCommand, PackageSource, RunnerOptions, nearest_semver, normalize_pypi_name,
+    python_range, telling_name,
+};
 pub use permission::{Permission, describe_path, newly_granted};
 pub use plan::*;
 pub use problem::{Problem, ProblemKind};

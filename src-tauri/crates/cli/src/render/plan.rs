@@ -202,7 +202,9 @@ pub fn origin(code: &Code) -> Vec<String> {
             };
             let summary = format!(
                 "from {}, {} {} and {dependencies}; {scripts}",
-                package.ecosystem, package.name, package.version
+                package.source.clone().unwrap_or(package.ecosystem.to_string()),
+                package.name,
+                package.version
             );
             let scripts = package.install_scripts.iter();
             let scripts = scripts.map(|script| {

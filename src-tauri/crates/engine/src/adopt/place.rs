@@ -98,7 +98,10 @@ pub fn identity_of(manifest: &Manifest, keys: &Variables) -> String {
     settings.sort();
     let rights: BTreeSet<_> = permissions.iter().map(ToString::to_string).collect();
     // `npx -y tool` and `npx tool@latest` are one server.
-    let package = PackageCommand::from_server(server).ok().flatten().map(|package| package.to_words());
+    let package = PackageCommand::from_server(server).ok().flatten().map(|package| {
+        let spec = package.spec.trim_end_matches("@latest").to_owned();
+        PackageCommand { spec, ..package }.to_words()
+    });
     let words = package.unwrap_or_else(|| server.command.iter().chain(&server.args).cloned().collect());
     let launch = json!([server.transport, words, server.env, server.cwd, server.url, server.headers]);
     sha256(json!([launch, settings, rights, oauth, keys]).to_string())

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use plugyard_api::{ClientEdits, Error, ErrorCode, Result, Scope, Secret, Skipped};
-use plugyard_manifest::{Code, Launch, Plan, Transport, Values, foreign, sha256};
+use plugyard_manifest::{Code, Ecosystem, Launch, Plan, Transport, Values, foreign, sha256};
 use serde_json::{Value, json};
 
 use super::editor::Editor;
@@ -155,8 +155,18 @@ fn direct_entry(
 ) -> Result<Value> {
     let (shape, plan) = (&client.shape, &plugin.plan);
     match launch {
+        Launch::Process { .. } if plan.manifest.server.url.is_some() => Err(Error::new(
+            ErrorCode::Unsupported,
+            format!("{} cannot start a server that listens on a local port.", client.title),
+            "Use it through Plugyard, or start it yourself and give the client its address.",
+        )),
         Launch::Process { mut command, mut env, cwd } => {
-            if let Some(package) = plan.pinned_command() {
+            let needs_cwd = cwd != plan.data_folder && cwd != project;
+            if let Some(mut package) = plan.pinned_command() {
+                let needs_option = needs_cwd && !shape.has_cwd && package.ecosystem == Ecosystem::Pypi;
+                package.options.directory = needs_option.then(|| cwd.clone());
+                // The launch has these among its variables.
+                package.options.node_options = None;
                 // The rest of the launch is the server's own arguments.
                 let installed = command
                     .iter()
@@ -168,10 +178,11 @@ fn direct_entry(
                 );
             }
             command.retain(|word| word != "--pull=never" && !word.starts_with("--label=plugyard."));
+            // Only the sandbox kept `uv run` from updating its project's environment.
+            command.retain(|word| word != "--no-sync" || plan.manifest.server.args.contains(word));
             if !matches!(plan.code, Code::Files { .. }) {
                 env.retain(|name, _| !["PLUGIN_ROOT", "PLUGIN_DATA"].contains(&name.as_str()));
             }
-            let needs_cwd = cwd != plan.data_folder && cwd != project;
             if needs_cwd && !shape.has_cwd {
                 // It cannot be told where to start, so what is relative to that is written out.
                 for word in command.iter_mut().filter(|word| !word.is_empty() && !word.starts_with('-')) {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use plugyard_manifest::Permission;
+use plugyard_manifest::{PackageSource, Permission};
 use plugyard_sandbox::{Policy, Program};
 use tokio::process::Command;
 use url::Url;
@@ -33,6 +33,8 @@ pub struct Build<'a> {
     pub runtime: &'a Runtime,
     /// It downloads packages, and so gets the user's registry settings, with any credentials in them.
     pub uses_registry: bool,
+    /// The address that the review named for the package, which may be on the user's own network.
+    pub source: Option<&'a PackageSource>,
 }
 
 impl Build<'_> {
@@ -59,6 +61,9 @@ impl Build<'_> {
             policy.runtime.extend(paths_in(&lines));
             permissions.extend(hosts_in(&lines));
             env.extend(settings);
+        }
+        if let Some(PackageSource::Archive { url, .. }) = self.source {
+            permissions.extend(hosts_in(std::slice::from_ref(url)));
         }
         // The user's real caches stay out of reach: what is written there would be trusted later.
         for name in ["npm_config_cache", "PIP_CACHE_DIR", "UV_CACHE_DIR"] {

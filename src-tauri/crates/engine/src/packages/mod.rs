@@ -1,27 +1,31 @@
-//! Pins and installs registry packages with the user's own npm, uv or pip.
+//! Pins and installs packages with the user's own npm, uv or pip.
 
 mod build_sandbox;
+mod git;
 mod image;
 mod locations;
 mod npm;
-mod npm_lock;
 mod own_code;
 mod python;
 mod runtime;
+mod shebang;
 mod toolbox;
+pub mod uv_project;
 
 use std::path::{Path, PathBuf};
 
 pub use image::pin_image;
 pub use locations::folders_of;
-pub use npm::has_node_shebang;
-pub use npm_lock::Lock as NpmLock;
+pub use npm::Lock as NpmLock;
 pub use own_code::OwnCode;
 use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_manifest::{Code, Ecosystem, InstallScript, Package, PackageCommand, Plan, Requires, sha256};
+use plugyard_manifest::{
+    Code, Ecosystem, InstallScript, Package, PackageCommand, PackageSource, Plan, Requires, Warning, sha256,
+};
 pub use python::Lock as PythonLock;
 pub use runtime::{Runtime, RuntimeKind};
 use serde::{Deserialize, Serialize};
+pub use shebang::has_node_shebang;
 pub use toolbox::Toolbox;
 
 /// The lock that a plugin may ship beside its manifest, so that its signature covers the downloaded code.
@@ -57,18 +61,32 @@ pub struct Wanted<'a> {
 pub enum Resolution {
     Pinned(Box<Pinned>),
     /// Resolving would run the build code of these packages.
-    NeedsBuild(Vec<String>),
+    NeedsBuild {
+        builds: Vec<String>,
+        /// The release that they are for, where the registry tells.
+        version: Option<String>,
+    },
     Offline,
 }
 
+impl Resolution {
+    fn needs_build(builds: Vec<String>) -> Self {
+        Self::NeedsBuild { builds, version: None }
+    }
+}
+
 pub struct Pinned {
+    pub name: String,
     pub version: String,
+    /// With its commit or its hash.
+    pub source: Option<PackageSource>,
     pub description: Option<String>,
     pub dependencies: u32,
     pub install_scripts: Vec<InstallScript>,
     pub source_builds: Vec<String>,
     pub recipe: Recipe,
     pub own_code: OwnCode,
+    pub notes: Vec<Warning>,
 }
 
 /// All that is needed to install the same thing later.
@@ -80,21 +98,64 @@ pub struct Recipe {
     pub entry: PathBuf,
     /// The entry is a script for the runtime, rather than a program by itself.
     pub interpreted: bool,
+    /// What the entry's first line passes to the runtime.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub runtime_flags: Vec<String>,
+    /// Downloads trust the system's certificates.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub system_certs: bool,
+}
+
+impl Recipe {
+    fn new(lock: String, runtime: Runtime, entry: PathBuf) -> Self {
+        Self { lock, runtime, entry, interpreted: false, runtime_flags: Vec::new(), system_certs: false }
+    }
 }
 
 /// Runs none of the package's code, but for the builds that were approved.
 pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution> {
-    match wanted.command.ecosystem {
-        _ if wanted.offline && wanted.shipped_lock.is_none() => Ok(Resolution::Offline),
+    if wanted.offline && wanted.shipped_lock.is_none() {
+        return Ok(Resolution::Offline);
+    }
+    let mut command = wanted.command.clone();
+    if let Some(given) = &wanted.command.source {
+        let source = git::pin(tools, given).await?;
+        let runs_code = match (&source, command.ecosystem) {
+            (PackageSource::Git { .. }, _) => true,
+            (_, Ecosystem::Npm) => false,
+            // pip builds whatever a wheel names by URL, even when it is told to take only wheels.
+            (_, Ecosystem::Pypi) => !source.is_wheel() || tools.find("uv").is_none(),
+        };
+        // The approval names the commit, so a branch that has moved since is asked for again.
+        let build = source.to_spec(command.ecosystem);
+        if runs_code && !wanted.approved_builds.contains(&build) {
+            return Ok(Resolution::needs_build(vec![build]));
+        }
+        command = command.with_source(source);
+    }
+    let wanted = &Wanted { command: &command, ..*wanted };
+    match command.ecosystem {
         Ecosystem::Npm => npm::resolve(tools, wanted).await,
         Ecosystem::Pypi => python::resolve(tools, wanted).await,
     }
 }
 
+/// A package that is built from git, or a Python package from a URL, is always resolved on this computer.
+pub fn takes_lock(command: &PackageCommand) -> bool {
+    matches!(
+        (&command.source, command.ecosystem),
+        (None, _) | (Some(PackageSource::Archive { .. }), Ecosystem::Npm)
+    )
+}
+
 /// Whether `lock` is one for this command.
 pub fn check_lock(command: &PackageCommand, lock: &str) -> Result<()> {
     match command.ecosystem {
-        Ecosystem::Npm => npm_lock::Lock::parse(lock)?.package(command).map(drop),
+        _ if !takes_lock(command) => Ok(()),
+        Ecosystem::Npm => {
+            let lock = npm::Lock::parse(lock)?;
+            lock.package(&lock.named(command)?).map(drop)
+        }
         Ecosystem::Pypi => python::Lock::parse(lock)?.version_of(command).map(drop),
     }
 }
@@ -105,6 +166,11 @@ pub async fn install(tools: &Toolbox, package: &Package, recipe: &Recipe, folder
         Ecosystem::Npm => npm::install(tools, package, recipe, folder).await,
         Ecosystem::Pypi => python::install(tools, package, recipe, folder).await,
     }
+}
+
+fn source_of(package: &Package) -> Result<Option<PackageSource>> {
+    let parsed = package.source.as_ref().map(|text| PackageSource::parse(package.ecosystem, text));
+    Ok(parsed.transpose().map_err(Error::internal)?.flatten())
 }
 
 /// For folders where a build has been: a link that it left under this name must not be written through.

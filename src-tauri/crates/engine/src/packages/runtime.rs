@@ -1,9 +1,11 @@
 //! Finds Node.js and Python. Each is asked where it really is, since what is on `PATH` is often a shim.
 
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_manifest::VersionRange;
+use plugyard_manifest::{VersionRange, nearest_semver};
 use semver::Version;
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +26,7 @@ pub struct Runtime {
     pub folders: Vec<PathBuf>,
 }
 
+const PYTHON_MINORS: RangeInclusive<u64> = 9..=16;
 const NODE_PROBE: &str = "JSON.stringify({program: process.execPath, version: process.versions.node, \
                           folders: [require('path').resolve(process.execPath, '../..')]})";
 const PYTHON_PROBE: &str = "import json, sys; print(json.dumps({'program': sys.executable, \
@@ -75,7 +78,7 @@ impl RuntimeKind {
             if std::mem::replace(&mut uv_asked, true) {
                 return Err(self.not_found(ranges, unfit));
             }
-            candidates = pythons_of_uv(tools).await;
+            candidates = [pythons_of_uv(tools).await, pythons_of_pyenv(tools)].concat();
         }
     }
 
@@ -83,7 +86,7 @@ impl RuntimeKind {
         let names = match self {
             Self::Node => vec!["node".to_owned()],
             Self::Python => {
-                let versioned = (9..=16).rev().map(|minor| format!("python3.{minor}"));
+                let versioned = PYTHON_MINORS.rev().map(|minor| format!("python3.{minor}"));
                 ["python3".to_owned(), "python".to_owned()].into_iter().chain(versioned).collect()
             }
         };
@@ -118,6 +121,54 @@ impl RuntimeKind {
             ),
         }
     }
+}
+
+/// The Python that `uvx` would take, or else any installed one in `ranges`. Where there is none, uv may download
+/// one, as it does for `uvx`.
+pub async fn python_for_package(
+    tools: &Toolbox,
+    ranges: &[VersionRange],
+    may_download: bool,
+) -> Result<Runtime> {
+    let (kind, ranges) = (RuntimeKind::Python, &ranges.iter().collect::<Vec<_>>());
+    let Some(uv) = tools.find("uv") else { return kind.find(tools, ranges).await };
+    let mut find = tools.command(&uv);
+    find.args(["python", "find", "--system", "--no-project", "--offline"]);
+    let preferred = tools.run(find).await?;
+    if preferred.succeeded
+        && let Some(python) = kind.probe(tools, preferred.stdout.trim().into()).await
+        && ranges.iter().all(|range| range.matches(&python.version))
+    {
+        return Ok(python);
+    }
+    let installed = kind.find(tools, ranges).await;
+    let Some(minor) = oldest_python(ranges).filter(|_| installed.is_err() && may_download) else {
+        return installed;
+    };
+    // Unlike `uv python install`, this heeds the user's `python-downloads` setting.
+    let mut download = tools.command(&uv);
+    download.args(["venv", "--quiet", "--no-project"]);
+    download.args((!ranges.is_empty()).then(|| format!("--python=3.{minor}")));
+    download.arg(tools.workspace()?.join("venv"));
+    if tools.run(download).await?.succeeded { kind.find(tools, ranges).await } else { installed }
+}
+
+/// The minor version of the oldest Python 3 that is in all of `ranges`.
+pub fn oldest_python(ranges: &[&VersionRange]) -> Option<u64> {
+    let fits = |version: Version| ranges.iter().all(|range| range.matches(&version));
+    PYTHON_MINORS.into_iter().find(|minor| (0..40).any(|patch| fits(Version::new(3, *minor, patch))))
+}
+
+/// Of the Pythons that pyenv installed, only the chosen one works from `PATH`.
+fn pythons_of_pyenv(tools: &Toolbox) -> Vec<PathBuf> {
+    let root =
+        tools.variables.get("PYENV_ROOT").map_or_else(|| tools.user_home().join(".pyenv"), PathBuf::from);
+    let folders = fs_err::read_dir(root.join("versions")).into_iter().flatten().flatten();
+    let mut folders: Vec<_> = folders.map(|folder| folder.path()).collect();
+    folders.sort_by_key(|folder| {
+        Reverse(nearest_semver(&folder.file_name().unwrap_or_default().to_string_lossy()))
+    });
+    folders.into_iter().map(|folder| folder.join("bin/python3")).filter(|python| python.exists()).collect()
 }
 
 /// uv keeps the Pythons that it installed off `PATH`.

@@ -47,9 +47,7 @@ impl Toolbox {
 
     /// An empty folder for a package manager to work in. No other tool runs there, since a build may write to it.
     pub fn workspace(&self) -> Result<PathBuf> {
-        let folder = self.scratch().join("work");
-        fs_err::create_dir(&folder)?;
-        Ok(folder)
+        Ok(tempfile::Builder::new().prefix("work-").tempdir_in(self.scratch())?.keep())
     }
 
     pub fn user_home(&self) -> &Path {
@@ -177,7 +175,7 @@ impl Output {
         Error::new(code, format!("Could not {task}{cause}."), hint).with_output(&self.last_lines())
     }
 
-    fn last_lines(&self) -> String {
+    pub fn last_lines(&self) -> String {
         let printed = if self.stderr.trim().is_empty() { &self.stdout } else { &self.stderr };
         let lines: Vec<_> = printed.lines().filter(|line| !line.trim().is_empty()).collect();
         lines[lines.len().saturating_sub(LAST_LINES)..].join("\n")

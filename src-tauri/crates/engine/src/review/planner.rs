@@ -140,7 +140,7 @@ impl Planner<'_> {
             install_folder: text(&install_folder),
             saves_beside_code: Vec::new(),
             carried: Vec::new(),
-            notes: notes(bundle, candidate.preset.as_ref()),
+            notes: [notes(bundle, candidate.preset.as_ref()), program.notes].concat(),
             code: program.code,
             manifest,
             name,

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use plugyard_api::{Error, ErrorCode, Result, Step};
 use plugyard_manifest::{
-    Code, ContainerCommand, Launch, LaunchTemplate, Manifest, Package, PackageCommand, Permission, escape,
-    nearest_semver, sha256,
+    Code, ContainerCommand, Ecosystem, Launch, LaunchTemplate, Manifest, Package, PackageCommand, Permission,
+    RequestedMode, Warning, escape, nearest_semver, sha256,
 };
 
 use super::planner::{Choices, Planner, text};
 use crate::packages::{
     self, OwnCode, Pinned, Recipe, Resolution, RuntimeKind, Toolbox, Wanted, folders_of, lock_file_name,
+    uv_project,
 };
 use crate::source::{Bundle, NO_VERSION, Source};
 
@@ -23,11 +24,13 @@ pub struct Program {
     pub runtime_folders: Vec<PathBuf>,
     /// The source files of the package that it runs. Empty for other code, a built-in plugin and an offline review.
     pub own_code: OwnCode,
+    /// What the review should say about it.
+    pub notes: Vec<Warning>,
 }
 
 impl Program {
     fn new(code: Code, start: Start) -> Self {
-        Self { code, start, runtime_folders: Vec::new(), own_code: OwnCode::new() }
+        Self { code, start, runtime_folders: Vec::new(), own_code: OwnCode::new(), notes: Vec::new() }
     }
 }
 
@@ -111,10 +114,15 @@ impl Planner<'_> {
                 runtime_folders.extend(needed.filter(|needed| !needed.starts_with(folder)));
             }
             let script = script_permission(manifest, &self.engine.user_home);
-            manifest.permissions.extend(script.filter(|_| {
-                manifest.server.mode == plugyard_manifest::RequestedMode::Confined && !bundle.is_foreign
-            }));
-            return Ok(Program { runtime_folders, ..Program::new(code, Start::Command(program)) });
+            let is_confined = manifest.server.mode == RequestedMode::Confined;
+            manifest.permissions.extend(script.filter(|_| is_confined && !bundle.is_foreign));
+            let project = bundle.linked.as_ref().filter(|_| is_confined && bundle.is_foreign);
+            let unsynced = project.map(|project| uv_project::without_sync(manifest, project)).transpose()?;
+            let (start, notes) = match unsynced.flatten() {
+                Some((args, note)) => (Start::Whole([vec![program], args].concat()), vec![note]),
+                None => (Start::Command(program), Vec::new()),
+            };
+            return Ok(Program { runtime_folders, notes, ..Program::new(code, start) });
         };
         if let (Some(folder), true) = (&bundle.linked, bundle.is_foreign) {
             manifest.permissions.push(Permission::Read(escape(&text(folder))));
@@ -127,7 +135,8 @@ impl Planner<'_> {
         }
 
         self.request.step(if choices.approved_builds.is_empty() { Step::Resolving } else { Step::Building });
-        let shipped_lock = bundle.files.get(lock_file_name(command.ecosystem));
+        let shipped_lock =
+            bundle.files.get(lock_file_name(command.ecosystem)).filter(|_| packages::takes_lock(&command));
         // An entry that joins a plugin which other clients use must not move it to another version.
         let joined = choices
             .name
@@ -135,6 +144,7 @@ impl Planner<'_> {
             .filter(|_| matches!(source, Source::Entry(_)))
             .and_then(|name| self.engine.store.find_plugin(name));
         let given_lock = bundle.lock.clone().or_else(|| packages::installed_lock(&joined?.plan));
+        let given_lock = given_lock.filter(|_| packages::takes_lock(&command));
         let wanted = Wanted {
             command: &command,
             requires: &manifest.requires,
@@ -144,16 +154,22 @@ impl Planner<'_> {
             reads_code: !matches!(source, Source::Catalog(_)),
         };
         let (ecosystem, spec) = (command.ecosystem, command.spec.clone());
+        // Neither of these has a version of its own.
+        let takes_version = from_source.is_some() || (bundle.is_foreign && manifest.version == NO_VERSION);
         let code = match packages::resolve(&tools, &wanted).await? {
             Resolution::Offline => Code::Unresolved { ecosystem, spec },
-            Resolution::NeedsBuild(builds) => Code::NeedsBuild {
-                ecosystem,
-                spec,
-                builds: [choices.approved_builds.clone(), builds].concat(),
-            },
+            Resolution::NeedsBuild { builds, version } => {
+                if let Some(version) = version.filter(|_| takes_version) {
+                    manifest.version = nearest_semver(&version);
+                }
+                Code::NeedsBuild {
+                    ecosystem,
+                    spec,
+                    builds: [choices.approved_builds.clone(), builds].concat(),
+                }
+            }
             Resolution::Pinned(pinned) => {
-                // Neither of these has a version of its own.
-                if from_source.is_some() || (bundle.is_foreign && manifest.version == NO_VERSION) {
+                if takes_version {
                     manifest.version = nearest_semver(&pinned.version);
                     manifest.description = manifest.description.take().or(pinned.description.clone());
                 }
@@ -191,11 +207,15 @@ fn pinned_program(
     lock_shipped: bool,
     allow_scripts: bool,
 ) -> Program {
+    // As in `uvx --from mcp mcp run server.py`, where the package is only a library of the user's own script.
+    let runs_script = command.ecosystem == Ecosystem::Pypi
+        && command.args.iter().take(2).any(|word| word.ends_with(".py") || word.contains(".py:"));
     Program {
         code: Code::Package(Package {
             ecosystem: command.ecosystem,
-            name: command.name,
+            name: pinned.name,
             version: pinned.version,
+            source: pinned.source.map(|source| source.to_spec(command.ecosystem)),
             dependencies: pinned.dependencies,
             lock_sha256: sha256(&pinned.recipe.lock),
             lock_shipped,
@@ -204,7 +224,8 @@ fn pinned_program(
             source_builds: pinned.source_builds,
         }),
         runtime_folders: pinned.recipe.runtime.folders.clone(),
-        own_code: pinned.own_code,
+        own_code: if runs_script { OwnCode::new() } else { pinned.own_code },
+        notes: pinned.notes,
         start: Start::Package { recipe: pinned.recipe, args: command.args },
     }
 }
@@ -269,16 +290,22 @@ pub fn launch(manifest: &Manifest, program: &Program, install_folder: &Path) -> 
         Start::Whole(command) => command.clone(),
         Start::Package { recipe, args } => {
             let runtime = recipe.interpreted.then(|| recipe.runtime.program.clone());
-            let paths = runtime.into_iter().chain([install_folder.join(&recipe.entry)]);
-            paths.map(|path| escape(&text(&path))).chain(args.iter().cloned()).collect()
+            let words = runtime.as_deref().map(text).into_iter().chain(recipe.runtime_flags.iter().cloned());
+            let words = words.chain([text(&install_folder.join(&recipe.entry))]);
+            words.map(|word| escape(&word)).chain(args.iter().cloned()).collect()
         }
     };
-    let cwd = match (&server.cwd, &program.code) {
+    let (mut env, mut cwd) = (server.env.clone(), server.cwd.clone());
+    if let (Start::Package { .. }, Ok(Some(runner))) = (&program.start, PackageCommand::from_server(server)) {
+        env.extend(runner.options.node_options.map(|options| ("NODE_OPTIONS".to_owned(), options)));
+        cwd = runner.options.directory.map(|directory| server.folder_at(&directory)).or(cwd);
+    }
+    let cwd = match (&cwd, &program.code) {
         (Some(cwd), _) => below_root(cwd),
         (None, Code::Files { .. } | Code::Linked { .. }) => ROOT_VARIABLE.to_owned(),
         (None, _) => "${PLUGIN_DATA}".to_owned(),
     };
-    LaunchTemplate(Launch::Process { command, env: server.env.clone(), cwd })
+    LaunchTemplate(Launch::Process { command, env, cwd })
 }
 
 fn not_found(declared: &str) -> Error {

@@ -7,11 +7,7 @@ use super::{Bundle, NO_VERSION};
 
 /// The installed manifest, asking for its package's latest version.
 pub fn bundle(plan: &Plan) -> Result<Bundle> {
-    let mut words = plan
-        .pinned_command()
-        .ok_or_else(|| Error::internal("it runs no package"))?
-        .at_version(None)
-        .to_words();
+    let mut words = plan.latest_command().ok_or_else(|| Error::internal("it runs no package"))?.to_words();
     // With no version of its own, it gets the package's.
     let mut manifest = Manifest { version: NO_VERSION, ..plan.manifest.clone() };
     (manifest.server.command, manifest.server.args) = (Some(words.remove(0)), words);

@@ -37,7 +37,7 @@ impl InstallLink {
     }
 
     fn to(source: &str) -> Result<Self> {
-        if package_command(source)?.is_some() {
+        if package_command(source)?.is_some_and(|package| package.source.is_none()) {
             return Ok(Self::Package(source.to_owned()));
         }
         match Url::parse(source).ok().filter(|_| source.contains("://")) {

@@ -82,8 +82,8 @@ impl Source {
                 Self::pasted(typed, request.caller.cwd.clone(), engine)
             }
             Some(url) if url.scheme() == "file" => Self::at(url.to_file_path().unwrap_or_default(), typed)?,
+            _ if package_command(typed)?.is_some() => Self::Registry(typed.to_owned()),
             Some(url) => Self::online(url, typed, engine)?,
-            None if package_command(typed)?.is_some() => Self::Registry(typed.to_owned()),
             None if !link && catalog::names().any(|name| name == typed) => Self::Catalog(typed.to_owned()),
             None if !path.exists() => {
                 catalog::locate(engine, typed)?.map_or_else(|| Self::at(path, typed), Ok)?

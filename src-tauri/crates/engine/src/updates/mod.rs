@@ -187,13 +187,18 @@ async fn find(
     if let Some((_, error)) = review::plan_all(engine, request, wanted, false, &mut kept).await.pop() {
         return Err(error);
     }
-    let is_new = |next: &Plan| match next.code {
+    let pinned_source = if let Code::Package(package) = &plan.code { package.source.as_ref() } else { None };
+    let is_new = |next: &Plan| match &next.code {
         _ if is_chosen => {
             next.install_folder != plan.install_folder
                 || next.manifest != plan.manifest
                 || next.signer.key != plan.signer.key
         }
-        // Only its build can tell its version.
+        // The build of a repository is named after its commit.
+        Code::NeedsBuild { builds, .. } if pinned_source.is_some() => {
+            !builds.iter().any(|build| pinned_source.is_some_and(|source| source.starts_with(build)))
+        }
+        // Often only its build can tell its version.
         Code::NeedsBuild { .. } => {
             next.manifest.version > plan.manifest.version
                 || matches!(&plan.code, Code::Package(package) if package.source_builds.is_empty())

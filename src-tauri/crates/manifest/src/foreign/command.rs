@@ -1,18 +1,20 @@
 //! Brings the many spellings of one command to the one that can be pinned.
 
 use super::draft::{Draft, ROOT};
-use super::{IS_PLUGYARD, PathKind};
+use super::{IS_PLUGYARD, PathKind, pattern};
 use crate::program::program_name;
-use crate::{PackageCommand, template};
+use crate::{Ecosystem, PackageCommand, template};
 
-const FROM_GIT: &str = "its package comes from git, which cannot be pinned; clone that, and install the command that runs your copy";
+/// In an entry's `env`, these send its runner to another registry than the user's own.
+const REGISTRY_VARIABLES: [&str; 5] =
+    ["NPM_CONFIG_REGISTRY", "UV_INDEX", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_EXTRA_INDEX_URL"];
 
 impl Draft<'_> {
     pub(super) fn normalize_command(&mut self) -> Result<(), String> {
         let server = &mut self.manifest.server;
         let (command, args) = (server.command.take().unwrap_or_default(), std::mem::take(&mut server.args));
         let mut words = [self.split(command)?, args].concat();
-        while self.unwrap_once(&mut words) {}
+        while self.unwrap_once(&mut words) || self.unwrap_shell(&mut words) {}
         if words.is_empty() {
             return Err("its command is empty".to_owned());
         }
@@ -36,9 +38,37 @@ impl Draft<'_> {
         }
         let server = &mut self.manifest.server;
         (server.command, server.args) = (Some(command), words);
-        let is_from_git = server.args.iter().any(|word| word.contains("git+") || word.starts_with("github:"));
-        let cause_to_give = |cause| if is_from_git { FROM_GIT.to_owned() } else { cause };
-        PackageCommand::from_server(server).map(drop).map_err(cause_to_give)
+        PackageCommand::from_server(server)?.map_or(Ok(()), |package| self.settle_runner_options(package))
+    }
+
+    /// A runner's `--directory` becomes the working folder, and its variables become the options that they stand for.
+    fn settle_runner_options(&mut self, given: PackageCommand) -> Result<(), String> {
+        let server = &mut self.manifest.server;
+        if let Some(name) = server.env.keys().find(|name| REGISTRY_VARIABLES.contains(&&*name.to_uppercase()))
+        {
+            return Err(format!(
+                "its variable {name} cannot be pinned; remove it, and put registry settings in your own configuration"
+            ));
+        }
+        let mut package = given.clone();
+        if package.ecosystem == Ecosystem::Pypi {
+            let is_on =
+                |name: &&str| server.env.get(*name).is_some_and(|value| value == "1" || value == "true");
+            package.options.system_certs |= ["UV_SYSTEM_CERTS", "UV_NATIVE_TLS"].iter().any(is_on);
+            package.options.prereleases |=
+                server.env.get("UV_PRERELEASE").is_some_and(|value| value == "allow");
+            let python =
+                server.env.get("UV_PYTHON").filter(|value| pattern!(r"^3(?:\.\d+){0,2}$").is_match(value));
+            package.python = package.python.or(python.cloned());
+        }
+        if let Some(directory) = package.options.directory.take() {
+            server.cwd = Some(server.folder_at(&directory));
+        }
+        if package != given {
+            let mut words = package.to_words();
+            (server.command, server.args) = (Some(words.remove(0)), words);
+        }
+        Ok(())
     }
 
     /// Links and some clients put a whole command line where the program goes.
@@ -76,6 +106,16 @@ impl Draft<'_> {
         let third = words.get(2).map(|word| program_name(word)).unwrap_or_default();
         let (taken, instead): (usize, &[&str]) = match (program.as_str(), second.as_str()) {
             ("env", next) if !next.starts_with('-') => (1, &[]),
+            // A plugin starts with few variables anyway.
+            ("env", "--" | "-i" | "--ignore-environment") => {
+                words.remove(1);
+                return true;
+            }
+            ("env", "-u" | "--unset") if words.len() > 2 => {
+                self.manifest.server.env.remove(&words[2]);
+                words.drain(1..3);
+                return true;
+            }
             ("cmd", "/c") if ["npx", "uvx", "node", "docker", "bunx", "pnpm"].contains(&third.as_str()) => {
                 (2, &[])
             }

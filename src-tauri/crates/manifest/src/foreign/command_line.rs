@@ -9,7 +9,7 @@ use crate::{PackageCommand, Server, Transport, telling_name};
 
 pub fn is_command_line(text: &str) -> bool {
     pattern!(
-        r#"^(?:[$>] +)?(?:(?:env +)?\w+=(?:"[^"]*"|'[^']*'|\S)* +\\?\s*)*(?:\S*/)?(?:npx|npm|pnpm|pnpx|yarn|bunx?|deno|node|uvx?|pipx|python3?|docker|podman|dnx|dotnet|java|go|php|ruby|cmd|claude|codex|gemini|code|code-insiders|cursor) +[^\s=:]|^[~.]?/\S+ +--?\w"#
+        r#"^(?:[$>] +)?(?:(?:env +)?\w+=(?:"[^"]*"|'[^']*'|\S)* +\\?\s*)*(?:\S*/)?(?:npx|npm|pnpm|pnpx|yarn|bunx?|deno|node|uvx?|pipx|python3?|docker|podman|dnx|dotnet|java|go|php|ruby|cmd|bash|zsh|sh|claude|codex|gemini|code|code-insiders|cursor) +[^\s=:]|^[~.]?/\S+ +--?\w"#
     )
     .is_match(text)
 }

@@ -21,6 +21,7 @@ mod protect;
 mod registry;
 mod rnix;
 mod scope;
+mod shell;
 mod user_config;
 mod uv;
 mod variables;

@@ -1,63 +1,135 @@
 //! `uv run`, which installs at every start, becomes `uvx`, which Plugyard pins.
 
+use std::path::{Path, PathBuf};
+
 use super::draft::{Draft, ROOT};
-use super::{parse, pattern};
+use super::placement::as_template;
+use super::{PathKind, parse, pattern};
 use crate::document::Node;
-use crate::{Platform, VersionRange};
+use crate::package_command::split_requirements;
+use crate::{Permission, Platform, python_range};
+
+const PROJECT_FILE: &str = "pyproject.toml";
 
 #[derive(Default)]
 struct UvRun {
     with: Vec<String>,
+    /// Those that `uvx` has too.
+    options: Vec<String>,
+    directory: Option<String>,
+    /// `--project` or `--with-editable`.
+    project: Option<String>,
+    has_no_project: bool,
     is_module: bool,
     /// What it runs, with its arguments.
     target: Vec<String>,
 }
 
 impl Draft<'_> {
-    /// A local project keeps its own command: it has its own environment.
     pub(super) fn pin_uv_run(&mut self, words: Vec<String>) -> Result<Vec<String>, String> {
-        let Some(UvRun { with, is_module, mut target }) = UvRun::parse(&words[1..]) else { return Ok(words) };
-        let project =
-            self.around.package.filter(|_| self.is_packaged).and_then(|files| files.read("pyproject.toml"));
-        let Some(project) = project else {
-            let is_local = words
-                .iter()
-                .any(|word| ["--directory", "--project"].contains(&word.as_str()) || word.ends_with(".py"));
-            if !with.is_empty() && !is_module && !is_local {
-                return Ok(uvx(with, target));
+        let Some(mut run) = UvRun::parse(&words[1..]) else { return Ok(words) };
+        if !self.is_packaged {
+            return Ok(if self.gather_local_packages(&mut run)? { run.into_uvx() } else { words });
+        }
+        let script =
+            self.around.package.and_then(|files| files.read(run.target[0].strip_prefix(ROOT)?.get(1..)?));
+        let inline = script.and_then(|script| inline_metadata(&script));
+        match (inline, self.around.package.and_then(|files| files.read(PROJECT_FILE))) {
+            (Some(inline), _) => self.add_dependencies(&mut run, &inline),
+            (None, Some(project)) => {
+                self.add_project(&mut run, &project, ROOT)?;
+                self.manifest.server.cwd = Some(ROOT.to_owned());
             }
-            if self.is_packaged {
+            (None, None) if run.with.is_empty() => {
                 self.unavailable =
                     Some("It needs its pyproject.toml, which is not among its files.".to_owned());
+                return Ok(words);
             }
-            return Ok(words);
-        };
-        let file = parse("pyproject.toml", &project).map_err(|problem| problem.to_string())?;
-        let project = file.child("project").ok_or("its pyproject.toml has no [project]")?;
-        let mut packages: Vec<_> =
-            project.texts_of("dependencies").into_iter().filter_map(applicable).collect();
-        let python =
-            project.text("requires-python").map(|range| range.replace("~=", ">=").replace("==", "="));
-        let requires = &mut self.manifest.requires;
-        requires.python =
-            python.and_then(|range| VersionRange::try_from(range).ok()).or(requires.python.take());
+            (None, None) => {}
+        }
+        Ok(run.into_uvx())
+    }
 
-        let python = |first: &[&str]| {
-            ["python"].iter().chain(first).map(|word| (*word).to_owned()).collect::<Vec<_>>()
-        };
-        let start = match own_script(project, &target[0]) {
-            _ if is_module => python(&["-m", &target[0]]),
-            _ if target[0].ends_with(".py") => python(&[&target[0]]),
-            Some(code) if with.is_empty() => python(&["-c", &code]),
-            _ => vec![target[0].clone()],
-        };
-        target.splice(..1, start);
-        packages.splice(..0, with);
-        let server = &mut self.manifest.server;
-        server.cwd = Some(ROOT.to_owned());
+    /// Whether it needs packages beyond a project's own environment. Otherwise it keeps its command, and uses that.
+    fn gather_local_packages(&mut self, run: &mut UvRun) -> Result<bool, String> {
+        let named_folder = run.directory.as_ref().map(|directory| self.manifest.server.folder_at(directory));
+        let named_folder = named_folder.or(self.manifest.server.cwd.clone());
+        let find = |text: &str, base: Option<&Path>| self.locate(&self.anchored(text), base);
+        let folder = named_folder.as_ref().and_then(|folder| find(folder, self.around.project));
+        let base = folder.as_deref().or(self.around.project);
+        // `mcp run server.py:app` names an object in the script.
+        let script = run.target.iter().enumerate().find_map(|(index, word)| {
+            let found = pattern!(r"^([^-].*\.py)(:\w+)?$").captures(word)?;
+            Some((index, find(&found[1], base), word[found[1].len()..].to_owned()))
+        });
+        let file = script.as_ref().and_then(|(_, file, _)| file.clone());
+        // An entry whose code is missing is reported as it is written.
+        let is_missing = |path: &PathBuf| self.on_disk(path).is_none();
+        if folder.iter().any(is_missing) || (script.is_some() && file.as_ref().is_none_or(is_missing)) {
+            return Ok(false);
+        }
+        let run_itself = file.as_deref().filter(|_| matches!(script, Some((0, ..))));
+        let inline =
+            run_itself.and_then(|file| inline_metadata(&self.around.disk.read(&file.to_string_lossy())?));
+        if run.with.is_empty()
+            && inline.as_ref().is_none_or(|inline| inline.texts_of("dependencies").is_empty())
+        {
+            return Ok(false);
+        }
+        let named_project = run.project.as_ref().and_then(|project| find(project, base));
+        let start = named_project.as_deref().or(run_itself).or(folder.as_deref());
+        let project =
+            start.filter(|_| !run.has_no_project).and_then(|start| self.python_project_around(start));
+
+        match (inline, &project) {
+            (Some(inline), _) => self.add_dependencies(run, &inline),
+            (None, Some(project)) => {
+                let text = self.around.disk.read(&project.join(PROJECT_FILE).to_string_lossy());
+                self.add_project(run, &text.unwrap_or_default(), &as_template(project))?;
+                self.note("Its dependencies are pinned from its pyproject.toml as that is now; its uv.lock is not read.");
+            }
+            (None, None) => {}
+        }
+        if let Some((index, Some(file), object)) = script {
+            run.target[index] = as_template(&file) + &object;
+        }
+        let beside_script = file.as_deref().and_then(Path::parent).filter(|folder| !self.is_personal(folder));
+        for code in [project.as_deref(), beside_script.or(file.as_deref())].into_iter().flatten() {
+            self.propose(Permission::Read(as_template(code)));
+        }
+        self.manifest.server.cwd = named_folder;
+        Ok(true)
+    }
+
+    fn python_project_around(&self, path: &Path) -> Option<PathBuf> {
+        let mut folders = path.ancestors().take_while(|folder| !self.is_personal(folder));
+        folders
+            .find(|folder| self.on_disk(&folder.join(PROJECT_FILE)) == Some(PathKind::File))
+            .map(Path::to_owned)
+    }
+
+    /// The project in the template `folder` is not installed: its code is put on Python's path instead.
+    fn add_project(&mut self, run: &mut UvRun, text: &[u8], folder: &str) -> Result<(), String> {
+        let file = parse(PROJECT_FILE, text).map_err(|problem| problem.to_string())?;
+        let project = file.child("project").ok_or("its pyproject.toml has no [project]")?;
+        // A published copy of the project, given with `--with`, comes first on `PATH`.
+        let is_published =
+            project.text("name").is_some_and(|name| run.with.iter().any(|with| with.starts_with(name)));
+        if let Some(code) = own_script(project, &run.target[0]).filter(|_| !run.is_module && !is_published) {
+            run.target.splice(..1, ["python".to_owned(), "-c".to_owned(), code]);
+        }
+        self.add_dependencies(run, project);
         let separator = if cfg!(windows) { ";" } else { ":" };
-        server.env.entry("PYTHONPATH".to_owned()).or_insert(format!("{ROOT}/src{separator}{ROOT}"));
-        Ok(if packages.is_empty() { target } else { uvx(packages, target) })
+        let path = self.manifest.server.env.entry("PYTHONPATH".to_owned());
+        path.or_insert(format!("{folder}/src{separator}{folder}"));
+        Ok(())
+    }
+
+    fn add_dependencies(&mut self, run: &mut UvRun, table: &Node) {
+        run.with.extend(table.texts_of("dependencies").into_iter().filter_map(applicable));
+        let python = table.text("requires-python").and_then(python_range);
+        let requires = &mut self.manifest.requires;
+        requires.python = python.or(requires.python.take());
     }
 }
 
@@ -67,10 +139,21 @@ impl UvRun {
         let mut run = Self::default();
         let mut args = args.iter();
         while let Some(word) = args.next() {
-            match word.as_str() {
+            let attached = word.split_once('=').filter(|_| word.starts_with("--"));
+            let mut value = || attached.map(|(_, value)| value.to_owned()).or_else(|| args.next().cloned());
+            match attached.map_or(word.as_str(), |(flag, _)| flag) {
                 "run" | "--frozen" | "--locked" | "--no-dev" | "--no-sync" | "--quiet" | "-q" | "--" => {}
-                "--directory" | "--project" | "--python" | "-p" => _ = args.next()?,
-                "--with" => run.with.push(args.next()?.clone()),
+                "--script" | "-s" | "--isolated" | "--no-cache" | "-n" | "--refresh" | "--no-progress" => {}
+                "--no-project" => run.has_no_project = true,
+                "--directory" => run.directory = Some(value()?),
+                "--project" | "--with-editable" if run.project.is_none() => run.project = Some(value()?),
+                flag @ ("--python" | "-p" | "--prerelease") => {
+                    run.options.extend([flag.to_owned(), value()?])
+                }
+                flag @ ("--native-tls" | "--system-certs") => run.options.push(flag.to_owned()),
+                "--with" | "-w" => {
+                    run.with.extend(split_requirements(&value()?).into_iter().map(str::to_owned))
+                }
                 "-m" | "--module" => run.is_module = true,
                 option if option.starts_with('-') => return None,
                 _ => {
@@ -81,12 +164,27 @@ impl UvRun {
         }
         None
     }
+
+    /// Plain `python` where it needs no package.
+    fn into_uvx(self) -> Vec<String> {
+        let python: &[&str] = match &self.target[0] {
+            _ if self.is_module => &["python", "-m"],
+            script if script.ends_with(".py") => &["python"],
+            _ => &[],
+        };
+        let flags = ["--from"].into_iter().chain(std::iter::repeat("--with"));
+        let runner = (!self.with.is_empty()).then(|| [vec!["uvx".to_owned()], self.options].concat());
+        let packages = flags.zip(self.with).flat_map(|(flag, package)| [flag.to_owned(), package]);
+        let python = python.iter().map(|word| (*word).to_owned());
+        runner.into_iter().flatten().chain(packages).chain(python).chain(self.target).collect()
+    }
 }
 
-fn uvx(packages: Vec<String>, target: Vec<String>) -> Vec<String> {
-    let flags = ["--from"].into_iter().chain(std::iter::repeat("--with"));
-    let options = flags.zip(packages).flat_map(|(flag, package)| [flag.to_owned(), package]);
-    ["uvx".to_owned()].into_iter().chain(options).chain(target).collect()
+/// The TOML in a script's `# /// script` comment (PEP 723).
+fn inline_metadata(script: &[u8]) -> Option<Node> {
+    let script = String::from_utf8_lossy(script).replace("\r\n", "\n");
+    let block = pattern!(r"(?m)^# /// script\n((?:#(?: .*)?\n)+?)# ///$").captures(&script)?;
+    parse("script.toml", pattern!(r"(?m)^# ?").replace_all(&block[1], "").as_bytes()).ok()
 }
 
 /// What the program that `[project.scripts]` names would do, had the project been installed.

@@ -262,7 +262,9 @@ fn loses_encryption(old: Side<'_>, new: Side<'_>) -> bool {
 
 fn origin(plan: &Plan) -> String {
     match &plan.code {
-        Code::Package(package) => format!("{} on {}", package.name, package.ecosystem),
+        Code::Package(package) => {
+            package.source.clone().unwrap_or_else(|| format!("{} on {}", package.name, package.ecosystem))
+        }
         Code::Unresolved { spec, .. } | Code::NeedsBuild { spec, .. } => format!("{spec}, not resolved yet"),
         Code::Container { image, .. } => {
             let name = image.split('@').next().unwrap_or(image);

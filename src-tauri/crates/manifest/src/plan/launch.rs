@@ -154,11 +154,20 @@ impl Plan {
         };
         let mut command =
             PackageCommand::from_server(&self.manifest.server).ok()??.at_version(Some(&package.version));
+        if let Some(pinned) = &package.source {
+            command = command.with_source(crate::PackageSource::parse(package.ecosystem, pinned).ok()??);
+        }
         if command.ecosystem == Ecosystem::Pypi {
             command.program =
                 argv.first()?.rsplit(['/', '\\']).next().map(|name| name.trim_end_matches(".exe").to_owned());
         }
         Some(command)
+    }
+
+    /// The same command for the newest version that its runner would pick, or the newest commit of its branch.
+    pub fn latest_command(&self) -> Option<PackageCommand> {
+        let declared = PackageCommand::from_server(&self.manifest.server).ok()??.at_version(None);
+        Some(PackageCommand { program: self.pinned_command()?.program, ..declared })
     }
 
     /// The secret settings that go to a remote plugin, in its URL or its headers.

@@ -113,6 +113,10 @@ pub struct Package {
     pub ecosystem: Ecosystem,
     pub name: String,
     pub version: String,
+    /// The git repository and commit, or the URL, of a package that is not from the registry.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub source: Option<String>,
     /// How many other packages the lock holds.
     pub dependencies: u32,
     pub lock_sha256: String,

@@ -28,6 +28,7 @@ export const clients: Catalogue = {
   "{client} gets every tool of its profile's plugins.": "{client}将获得其方案中各插件的所有工具。",
   "{client} has an entry of that name already.": "{client}已有同名的条目。",
   "{client} cannot reach a server over WebSocket.": "{client}无法通过 WebSocket 连接服务器。",
+  "{client} cannot start a server that listens on a local port.": "{client}无法启动监听本地端口的服务器。",
   "`{name}` still uses files in {folder}, so keep that folder.":
     "`{name}` 仍在使用{folder}中的文件，请保留该文件夹。",
   "Fill in the keys of `{name}` where it says YOUR_…_HERE.":

@@ -57,6 +57,20 @@ export const review: Catalogue = {
     "与导出时一样，它会随服务启动并保持运行。",
   "Its package is pinned and installed by Plugyard, rather than run through {program}.":
     "它的软件包由 Plugyard 固定版本并安装，而不是通过{program}运行。",
+  "{name} {version} asks for Node.js {range}, and will run on {found}.":
+    "{name} {version}要求 Node.js {range}，但将在{found}上运行。",
+  "It may not work.": "它可能无法正常工作。",
+  "A start installs nothing, so run `uv sync` in {folder} after its dependencies change.":
+    "启动时不会安装任何内容，因此依赖变化后请在{folder}中运行 `uv sync`。",
+  "The project {folder} has no environment yet.": "项目{folder}还没有虚拟环境。",
+  "Run `uv sync` in that folder, then try again.": "请在该文件夹中运行 `uv sync`，然后重试。",
+  "Its dependencies are pinned from its pyproject.toml as that is now; its uv.lock is not read.":
+    "它的依赖按当前的 pyproject.toml 固定版本，不读取 uv.lock。",
+  "The git repository {url} could not be read.": "无法读取 git 仓库{url}。",
+  "The git repository {url} has no branch, tag or commit `{reference}`.":
+    "git 仓库{url}中没有分支、标签或提交 `{reference}`。",
+  "Check the address, and that `git clone` works for it without asking for a password.":
+    "请检查地址，并确认 `git clone` 无需输入密码即可克隆它。",
   "Plugyard connects to it directly, without mcp-remote.": "Plugyard 直接连接它，不经过 mcp-remote。",
   "Through mcp-remote, as it is written": "按原样，通过 mcp-remote",
   "Straight to the remote server": "直接连接远程服务器",

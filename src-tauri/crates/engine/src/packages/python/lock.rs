@@ -1,4 +1,4 @@
-//! A requirements file in which every line is pinned and hashed.
+//! A requirements file in which every line is pinned, by a hash or by a commit.
 //!
 //! It is parsed and written anew, so that a shipped lock cannot slip an option or an index to the installer.
 
@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_manifest::{PackageCommand, normalize_pypi_name};
+use plugyard_manifest::{Ecosystem, PackageCommand, PackageSource, normalize_pypi_name};
 
 #[derive(Debug, Clone)]
 pub struct Lock(Vec<Requirement>);
@@ -14,9 +14,15 @@ pub struct Lock(Vec<Requirement>);
 #[derive(Debug, Clone)]
 struct Requirement {
     name: String,
-    version: String,
+    pin: Pin,
     marker: Option<String>,
     hashes: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+enum Pin {
+    Version(String),
+    Address(PackageSource),
 }
 
 fn unusable(cause: String) -> Error {
@@ -28,17 +34,29 @@ fn unusable(cause: String) -> Error {
 }
 
 impl Lock {
+    /// For a lock that came with a plugin, which may name only versions on the user's own index.
     pub fn parse(text: &str) -> Result<Self> {
+        Self::parse_lines(text, |requirement| matches!(requirement.pin, Pin::Version(_)))
+    }
+
+    /// For a lock that was resolved here, which may also name commits and URLs.
+    pub fn parse_resolved(text: &str) -> Result<Self> {
+        Self::parse_lines(text, |_| true)
+    }
+
+    fn parse_lines(text: &str, is_allowed: fn(&Requirement) -> bool) -> Result<Self> {
         let joined = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace("\\\n", " ");
-        let lines = joined.lines().map(|line| line.split('#').next().unwrap_or(line).trim());
+        let lines = joined.lines().map(|line| line.split(" #").next().unwrap_or(line).trim());
         let parse = |line: &str| {
-            Requirement::parse(line).ok_or_else(|| {
+            Requirement::parse(line).filter(is_allowed).ok_or_else(|| {
                 let start = line.split_whitespace().next().unwrap_or(line);
                 unusable(format!("`{start}` is not an exact version with a SHA-256 hash"))
             })
         };
-        let mut requirements =
-            lines.filter(|line| !line.is_empty()).map(parse).collect::<Result<Vec<_>>>()?;
+        let mut requirements = lines
+            .filter(|line| !line.is_empty() && !line.starts_with('#'))
+            .map(parse)
+            .collect::<Result<Vec<_>>>()?;
         requirements.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(Self(requirements))
     }
@@ -51,9 +69,35 @@ impl Lock {
         Self(self.0.iter().filter(|requirement| requirement.name == name).cloned().collect())
     }
 
+    /// Those with a hash, and those from git.
+    pub fn split_by_hash(&self) -> (Self, Self) {
+        let (hashed, from_git) =
+            self.0.iter().cloned().partition(|requirement| !requirement.hashes.is_empty());
+        (Self(hashed), Self(from_git))
+    }
+
+    pub fn first_name(&self) -> Option<&str> {
+        self.0.first().map(|requirement| requirement.name.as_str())
+    }
+
+    /// For a package from a URL, which has only one.
+    pub fn hash_of(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|requirement| requirement.name == name)?.hashes.first().map(String::as_str)
+    }
+
+    /// The packages from git or a URL that installing would build.
+    pub fn unbuilt_sources(&self) -> impl Iterator<Item = &String> {
+        let is_unbuilt = |pin: &Pin| matches!(pin, Pin::Address(source) if !source.is_wheel());
+        self.0
+            .iter()
+            .filter(move |requirement| is_unbuilt(&requirement.pin))
+            .map(|requirement| &requirement.name)
+    }
+
     pub fn version_of(&self, command: &PackageCommand) -> Result<&str> {
         let mut versions = self.0.iter().filter(|requirement| requirement.name == command.name);
-        let (Some(Requirement { version, .. }), None) = (versions.next(), versions.next()) else {
+        let (Some(Requirement { pin: Pin::Version(version), .. }), None) = (versions.next(), versions.next())
+        else {
             return Err(unusable(format!("its lock does not hold exactly one version of {}", command.name)));
         };
         let exact = command.spec.split_once("==").map(|(_, asked)| asked.trim());
@@ -75,27 +119,41 @@ impl Requirement {
         let hashes: Vec<_> = parts.map(str::to_owned).collect();
         let (pin, marker) =
             head.split_once(';').map_or((head, None), |(pin, marker)| (pin, Some(marker.trim())));
-        let (name, version) = pin.trim().split_once("==")?;
+        let (name, pin) = match pin.trim().split_once(" @ ") {
+            Some((name, address)) => {
+                (name, Pin::Address(PackageSource::parse(Ecosystem::Pypi, address).ok()??))
+            }
+            None => {
+                pin.trim().split_once("==").map(|(name, version)| (name, Pin::Version(version.to_owned())))?
+            }
+        };
         let name = name.split('[').next()?;
 
         let made_of = |text: &str, others: &str| {
             !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || others.contains(c))
         };
+        let is_pinned = match &pin {
+            Pin::Version(version) => made_of(version, ".+!") && !hashes.is_empty(),
+            Pin::Address(git @ PackageSource::Git { .. }) => git.commit().is_some(),
+            Pin::Address(PackageSource::Archive { .. }) => !hashes.is_empty(),
+        };
         let valid = made_of(name, "-._")
             && name.starts_with(|first: char| first.is_ascii_alphanumeric())
-            && made_of(version, ".+!")
+            && is_pinned
             && marker.is_none_or(|marker| made_of(marker, " _.*'\"<>=!~()"))
-            && !hashes.is_empty()
             && hashes.iter().all(|hash| hash.len() == 64 && made_of(hash, ""));
         let marker = marker.map(str::to_owned);
-        valid.then(|| Self { name: normalize_pypi_name(name), version: version.to_owned(), marker, hashes })
+        valid.then(|| Self { name: normalize_pypi_name(name), pin, marker, hashes })
     }
 }
 
 impl fmt::Display for Lock {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for Requirement { name, version, marker, hashes } in &self.0 {
-            write!(formatter, "{name}=={version}")?;
+        for Requirement { name, pin, marker, hashes } in &self.0 {
+            match pin {
+                Pin::Version(version) => write!(formatter, "{name}=={version}")?,
+                Pin::Address(source) => write!(formatter, "{name} @ {}", source.to_spec(Ecosystem::Pypi))?,
+            }
             marker.iter().try_for_each(|marker| write!(formatter, " ; {marker}"))?;
             hashes.iter().try_for_each(|hash| write!(formatter, " \\\n    --hash=sha256:{hash}"))?;
             writeln!(formatter)?;

@@ -1,70 +1,129 @@
 //! PyPI packages: `uvx PKG` becomes a program in a virtual environment, installed from a lock.
 
+mod complaints;
 mod installer;
 mod lock;
+mod resolver;
 
 use std::path::{Path, PathBuf};
 
 use plugyard_api::{Error, Result};
-use plugyard_manifest::{Package, PackageCommand, VersionRange, normalize_pypi_name};
+use plugyard_manifest::{
+    Package, PackageCommand, PackageSource, VersionRange, normalize_pypi_name, python_range,
+};
 
-use self::installer::{Installer, Resolved};
+use self::installer::{Installer, Options};
 pub use self::lock::Lock;
-use super::{Pinned, Recipe, Resolution, Runtime, RuntimeKind, Toolbox, Wanted, no_such_program, own_code};
+use self::resolver::Stop;
+use super::runtime::python_for_package;
+use super::{Pinned, Recipe, Resolution, Runtime, Toolbox, Wanted, no_such_program, own_code};
 
 pub const LOCK_FILE: &str = "requirements.txt";
 const VENV: &str = "venv";
 const PROGRAMS_FOLDER: &str = if cfg!(windows) { "Scripts" } else { "bin" };
 
 pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution> {
-    let command = wanted.command;
-    let asked = command.python.as_ref().map(|version| VersionRange::try_from(format!("={version}")));
+    let asked = wanted.command.python.as_ref().map(|version| VersionRange::try_from(format!("={version}")));
     let asked = asked.transpose().map_err(Error::internal)?;
-    let ranges: Vec<_> = wanted.requires.python.iter().chain(&asked).collect();
-    let python = RuntimeKind::Python.find(tools, &ranges).await?;
-    let folder = tools.workspace()?;
-    let installer = Installer::new(tools, &python, &folder, wanted.approved_builds);
-
-    let lock = match wanted.shipped_lock {
-        Some(text) => Lock::parse(&String::from_utf8_lossy(text))?,
-        None => match installer.resolve(command).await? {
-            Resolved::Locked(lock) => lock,
-            Resolved::NeedsBuild(package) => return Ok(Resolution::NeedsBuild(vec![package])),
-        },
-    };
-    let version = lock.version_of(command)?.to_owned();
-    let unpacked = folder.join("unpacked");
-    if command.program.is_none() || (wanted.reads_code && !wanted.offline) {
-        if wanted.shipped_lock.is_some() {
-            installer.create_venv().await?;
+    let mut ranges: Vec<_> = wanted.requires.python.iter().chain(&asked).cloned().collect();
+    let mut python = python_for_package(tools, &ranges, !wanted.offline).await?;
+    // Each round adds a range that the Python before was outside of, so none is tried twice.
+    loop {
+        let (mut needed, outcome) = match resolve_with(tools, wanted, &python).await {
+            Ok((pinned, own_range)) => (Vec::from_iter(own_range), Ok(Resolution::Pinned(Box::new(pinned)))),
+            Err(Stop::NeedsPython(needed, error)) => (needed, Err(error)),
+            Err(Stop::NeedsBuild { package, version }) => {
+                return Ok(Resolution::NeedsBuild { builds: vec![package], version });
+            }
+            Err(Stop::Failed(error)) => return Err(error),
+        };
+        // uv passes over a package's upper limit, so no Python is downloaded for that.
+        let may_download = outcome.is_err() && !wanted.offline;
+        let mut other = None;
+        needed.retain(|range| !range.matches(&python.version));
+        for range in needed {
+            let narrower = [ranges.clone(), vec![range]].concat();
+            if let Ok(fitting) = python_for_package(tools, &narrower, may_download).await {
+                other = Some((fitting, narrower));
+                break;
+            }
         }
-        installer.unpack(&lock.only(&command.name), &unpacked).await?;
+        let Some(other) = other else { return outcome };
+        (python, ranges) = other;
     }
+}
+
+/// Also returns the package's own `Requires-Python`.
+async fn resolve_with(
+    tools: &Toolbox,
+    wanted: &Wanted<'_>,
+    python: &Runtime,
+) -> Result<(Pinned, Option<VersionRange>), Stop> {
+    let (folder, given) = (tools.workspace()?, wanted.command);
+    let options = Options {
+        builds: wanted.approved_builds.to_vec(),
+        source: given.source.as_ref(),
+        system_certs: given.options.system_certs,
+        prereleases: given.options.prereleases,
+    };
+    let (unpacked, shipped) = (folder.join("unpacked"), wanted.shipped_lock.map(String::from_utf8_lossy));
+    let must_look = given.program.is_none() || (wanted.reads_code && !wanted.offline);
+    let (command, lock, source_builds) = match shipped.map(|text| Lock::parse(&text)).transpose()? {
+        Some(lock) if !must_look => (given.clone(), lock, options.builds),
+        shipped => {
+            let mut installer = Installer::open(tools, python, &folder, options).await?;
+            let command = resolver::named(&mut installer, given).await?;
+            let lock = match shipped {
+                Some(lock) => lock,
+                None => resolver::lock(&installer, &command).await?,
+            };
+            let unpacking = installer.unpack(&lock.only(&command.name), &unpacked).await?;
+            unpacking.map_err(|failed| Stop::after(&failed, "download the package"))?;
+            (command, lock, installer.options.builds)
+        }
+    };
+    let version = match &command.source {
+        Some(_) => metadata_field(&unpacked, "Version: ").unwrap_or_default(),
+        None => lock.version_of(&command)?.to_owned(),
+    };
+    let source = command.source.clone().map(|source| match source {
+        PackageSource::Archive { url, .. } => {
+            PackageSource::Archive { url, sha256: lock.hash_of(&command.name).map(str::to_owned) }
+        }
+        git => git,
+    });
     let (program, description) = match &command.program {
         Some(program) => (program.clone(), None),
-        None => (choose_program(command, &unpacked)?, metadata_field(&unpacked, "Summary: ")),
+        None => (choose_program(&command, &unpacked)?, metadata_field(&unpacked, "Summary: ")),
     };
-    Ok(Resolution::Pinned(Box::new(Pinned {
+    let recipe = Recipe::new(lock.to_string(), python.clone(), program_in(Path::new(VENV), &program));
+    let pinned = Pinned {
         version,
+        source,
         description,
         dependencies: lock.package_count().saturating_sub(1) as u32,
         install_scripts: Vec::new(),
-        source_builds: wanted.approved_builds.to_vec(),
-        own_code: own_code::read(&unpacked, &site_packages(&python)).await,
-        recipe: Recipe {
-            lock: lock.to_string(),
-            entry: program_in(Path::new(VENV), &program),
-            interpreted: false,
-            runtime: python.clone(),
-        },
-    })))
+        source_builds,
+        own_code: own_code::read(&unpacked, &site_packages(python)).await,
+        notes: Vec::new(),
+        recipe: Recipe { system_certs: command.options.system_certs, ..recipe },
+        name: command.name,
+    };
+    Ok((pinned, metadata_field(&unpacked, "Requires-Python: ").and_then(|text| python_range(&text))))
 }
 
 pub async fn install(tools: &Toolbox, package: &Package, recipe: &Recipe, folder: &Path) -> Result<()> {
-    let installer = Installer::new(tools, &recipe.runtime, folder, &package.source_builds);
-    let lock_file = folder.join(LOCK_FILE);
-    fs_err::write(&lock_file, &recipe.lock)?;
-    installer.install(&lock_file, &package.name).await
+    let source = super::source_of(package)?;
+    let options = Options {
+        builds: package.source_builds.clone(),
+        source: source.as_ref(),
+        system_certs: recipe.system_certs,
+        prereleases: false,
+    };
+    fs_err::write(folder.join(LOCK_FILE), &recipe.lock)?;
+    let installer = Installer::open(tools, &recipe.runtime, folder, options).await?;
+    let installed = installer.install(&Lock::parse_resolved(&recipe.lock)?).await?;
+    installed.map_err(|failed| failed.failure(&format!("install {}", package.name)))
 }
 
 /// Where packages are installed, below the install folder.

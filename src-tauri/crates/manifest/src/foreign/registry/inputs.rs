@@ -35,10 +35,24 @@ pub fn fill(draft: &mut Draft<'_>, text: &str, input: &Node, is_required: bool) 
     template + &escape(&text[end..])
 }
 
+/// Adds those of a remote, or of a package's transport.
+pub fn headers(draft: &mut Draft<'_>, transport: &Node) -> Result<(), String> {
+    for header in transport.items_of("headers") {
+        let name = header.text("name").ok_or("one of its headers has no `name`")?;
+        let value = value(draft, header, &keys::words(name).join("_"));
+        draft.manifest.server.headers.insert(name.to_owned(), value);
+    }
+    Ok(())
+}
+
+/// The name of the setting that an argument becomes.
+pub fn argument_name(input: &Node) -> String {
+    keys::words(input.text("name|valueHint|value_hint").unwrap_or("argument")).join("_")
+}
+
 /// The words that one argument stands for.
 pub fn argument(draft: &mut Draft<'_>, input: &Node, is_for_runner: bool) -> Vec<String> {
-    let label = input.text("name|valueHint|value_hint").unwrap_or("argument");
-    let name = keys::words(label).join("_");
+    let name = argument_name(input);
     let Some(flag) = input.text("name").filter(|_| input.text("type") == Some("named")) else {
         return vec![value(draft, input, &name)];
     };

@@ -1,6 +1,7 @@
 //! The MCP Registry's `server.json` of every schema date: bare, as a row of its API, or as a page of rows.
 
 mod inputs;
+mod local_port;
 mod packages;
 
 use super::draft::Draft;
@@ -10,7 +11,8 @@ use crate::{Transport, Warning, WarningCode};
 
 const OFFICIAL: &str = "io.modelcontextprotocol.registry/official";
 /// By how little each can do on this computer. Any other comes last.
-const SAFEST_FIRST: [&str; 7] = ["remote", "sse", "npm", "pypi", "mcpb", "oci", "nuget"];
+const SAFEST_FIRST: [&str; 9] =
+    ["remote", "sse", "npm", "pypi", "npm-http", "pypi-http", "mcpb", "oci", "nuget"];
 
 pub fn read(root: &Node, around: Surroundings<'_>) -> Option<Import> {
     let rows = match &root.value {
@@ -131,11 +133,7 @@ fn remote(mut draft: Draft<'_>, remote: &Node) -> Result<ImportedWay, String> {
         transport.ok_or_else(|| format!("its remote's type, `{word}`, is not known"))?;
     let address = remote.text("url").ok_or("its remote has no `url`")?;
     draft.manifest.server.url = Some(inputs::fill(&mut draft, address, remote, true));
-    for header in remote.items_of("headers") {
-        let name = header.text("name").ok_or("a header of its remote has no `name`")?;
-        let value = inputs::value(&mut draft, header, &super::keys::words(name).join("_"));
-        draft.manifest.server.headers.insert(name.to_owned(), value);
-    }
+    inputs::headers(&mut draft, remote)?;
     let id = match transport {
         _ if address.starts_with("http://") => "http",
         Some(Transport::Sse) => "sse",

@@ -1,6 +1,6 @@
 //! A `server.json`'s packages, as the commands that run them.
 
-use super::inputs;
+use super::{inputs, local_port};
 use crate::document::Node;
 use crate::foreign::draft::Draft;
 use crate::foreign::{ImportedWay, Target, entry, pattern};
@@ -14,11 +14,18 @@ pub fn read(mut draft: Draft<'_>, package: &Node) -> Result<ImportedWay, String>
     let id = package.text("identifier|name").ok_or("one of its packages has no `identifier`")?.trim();
     let transport =
         package.child("transport").and_then(|transport| transport.text("type").or(transport.scalar()));
-    if let Some(word) = transport.filter(|word| entry::named_transport(word) != Some(Transport::Stdio)) {
-        return Err(format!(
-            "its {kind} package listens on a local port ({word}), and Plugyard starts only servers that use stdio"
-        ));
-    }
+    let word = transport.unwrap_or("stdio");
+    let transport = match entry::named_transport(word) {
+        Some(Transport::Stdio) => None,
+        Some(served @ (Transport::Http | Transport::Sse)) if ["npm", "pypi"].contains(&kind.as_str()) => {
+            Some(served)
+        }
+        _ => {
+            return Err(format!(
+                "its {kind} package listens on a local port ({word}), which Plugyard supports for npm and PyPI only"
+            ));
+        }
+    };
     if kind == "mcpb" {
         return bundle(id, package);
     }
@@ -66,7 +73,11 @@ pub fn read(mut draft: Draft<'_>, package: &Node) -> Result<ImportedWay, String>
     words.extend(after);
     let server = &mut draft.manifest.server;
     (server.command, server.args) = (Some(words.remove(0)), words);
-    Ok(ImportedWay::new(way, format!("{id}, {label}"), draft.finish()?))
+    let Some(transport) = transport else {
+        return Ok(ImportedWay::new(way, format!("{id}, {label}"), draft.finish()?));
+    };
+    local_port::read(&mut draft, package, transport)?;
+    Ok(ImportedWay::new(&format!("{way}-http"), format!("{id}, {label}, on a local port"), draft.finish()?))
 }
 
 fn run_package(runner: &str, id: &str, spec: String, given: Vec<String>) -> Vec<String> {
@@ -88,11 +99,15 @@ fn run_package(runner: &str, id: &str, spec: String, given: Vec<String>) -> Vec<
     }
     // With `--from` or `--package` the first word after the options is the program, not the package.
     let named = options.iter().position(|word| names_it(word));
+    let names_address = options.windows(2).any(|pair| pair[0] != "--with" && pair[1].contains("://"));
+    let program = own.first().is_none_or(|word| word.starts_with('-'));
+    let program = program.then(|| escape(id.rsplit('/').next().unwrap_or(id)));
     let target = match named {
         Some(index) => {
             options[index] = spec;
-            own.is_empty().then(|| escape(id.rsplit('/').next().unwrap_or(id)))
+            program
         }
+        None if names_address => program,
         None => Some(spec),
     };
     let yes = (runner == "npx").then(|| "-y".to_owned());

@@ -86,17 +86,46 @@ impl Lock {
     /// The lock `text` with nothing but the package in `folder`, to unpack that without its dependencies.
     pub fn only(text: &str, folder: &str) -> Result<String> {
         let lock: Value = serde_json::from_str(text)?;
-        let mut kept = lock["packages"][folder].as_object().cloned().unwrap_or_default();
-        kept.retain(|key, _| ["name", "version", "resolved", "integrity"].contains(&key.as_str()));
         let name = package_name(folder);
-        let root = json!({"dependencies": {name: lock["packages"][""]["dependencies"][name]}});
+        let mut kept = lock["packages"][folder].as_object().cloned().unwrap_or_default();
+        // One that is installed under another name, or inside another package, cannot stand alone.
+        if kept.contains_key("name") || folder != format!("node_modules/{name}") {
+            return Ok(text.to_owned());
+        }
+        kept.retain(|key, _| ["version", "resolved", "integrity"].contains(&key.as_str()));
+        let root = json!({"dependencies": {name: kept.get("version")}});
         Ok(json!({"lockfileVersion": 3, "packages": {"": root, folder: kept}}).to_string())
     }
 
-    /// npm builds these when it installs them.
-    pub fn git_dependencies(&self) -> Vec<String> {
+    /// The folder and the address of each package that has to be built.
+    pub fn git_dependencies(&self) -> Vec<(&str, &str)> {
         let from_git = self.installed().filter(|(_, locked)| locked.is_from_git());
-        from_git.map(|(folder, _)| package_name(folder).to_owned()).collect()
+        from_git.map(|(folder, locked)| (folder, locked.resolved.as_str())).collect()
+    }
+
+    /// The same command with the real name of a package from git or a URL.
+    pub fn named(&self, command: &PackageCommand) -> Result<PackageCommand> {
+        if command.source.is_none() {
+            return Ok(command.clone());
+        }
+        let is_it = |name: &String| {
+            self.packages
+                .get(&format!("node_modules/{name}"))
+                .is_some_and(|locked| locked.resolved == command.spec)
+        };
+        let name = self.root_dependencies().into_keys().find(is_it);
+        let name = name.ok_or_else(|| unusable(format!("its lock does not hold {}", command.spec)))?;
+        Ok(PackageCommand { name, ..command.clone() })
+    }
+
+    /// The folder of the package that holds this file.
+    pub fn folder_of(&self, file: &str) -> &str {
+        let holds_it = |folder: &&str| file.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
+        self.installed().map(|(folder, _)| folder).filter(holds_it).last().unwrap_or_default()
+    }
+
+    pub fn has_program(&self, name: &str) -> bool {
+        self.installed().any(|(_, locked)| locked.bin.contains_key(name))
     }
 
     pub fn package(&self, command: &PackageCommand) -> Result<&Locked> {
@@ -121,7 +150,7 @@ impl Lock {
         let found = match (&command.program, own_files.as_slice()) {
             (Some(program), _) => [(own.0.as_str(), own.1)]
                 .into_iter()
-                .chain(self.installed())
+                .chain(self.installed().filter(|(folder, _)| !folder.contains("/node_modules/")))
                 .find_map(|(folder, locked)| Some((folder, locked.bin.get(program)?))),
             (None, [only]) => Some((own.0.as_str(), *only)),
             (None, _) => own.1.bin.get(unscoped).map(|file| (own.0.as_str(), file)),
@@ -131,7 +160,7 @@ impl Lock {
                 Ok(format!("{folder}/{}", file.trim_start_matches("./")))
             }
             Some(_) => Err(unusable("its program is outside its own folder")),
-            None => Err(super::no_such_program(command, own.1.bin.keys())),
+            None => Err(crate::packages::no_such_program(command, own.1.bin.keys())),
         }
     }
 }

@@ -1,13 +1,18 @@
 //! Recognises `npx …` and `uvx …`, and the `npm:` and `pypi:` sources, as a package to pin.
 
+mod runners;
+mod source;
+
 use std::fmt;
 
 use semver::Version;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Server;
+pub(crate) use self::runners::split_requirements;
+pub use self::source::PackageSource;
 use crate::program::program_name;
+use crate::{Server, VersionRange};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -28,17 +33,34 @@ impl fmt::Display for Ecosystem {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PackageCommand {
     pub ecosystem: Ecosystem,
+    /// For a package from git or a URL this is a guess, until the package has been read.
     pub name: String,
-    /// What the package manager is asked for: the name with any version range and extras.
+    /// What the package manager is asked for: the name with any version range and extras, or the address.
     pub spec: String,
+    /// `None` for a package from the registry.
+    pub source: Option<PackageSource>,
     /// More packages to install beside it.
     pub with: Vec<String>,
     /// Which of its programs to run, if the command says.
     pub program: Option<String>,
     /// The Python version that `uvx --python` asked for.
     pub python: Option<String>,
+    pub options: RunnerOptions,
     /// The server's own arguments, as templates.
     pub args: Vec<String>,
+}
+
+/// The runner's other options that change what is installed or how it starts.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct RunnerOptions {
+    /// The working folder that `uvx --directory` names, as a template.
+    pub directory: Option<String>,
+    /// `uvx --system-certs`: downloads trust the system's certificates.
+    pub system_certs: bool,
+    /// `uvx --prerelease allow`
+    pub prereleases: bool,
+    /// `npx --node-options`, as a template.
+    pub node_options: Option<String>,
 }
 
 /// PEP 503.
@@ -63,10 +85,34 @@ pub fn nearest_semver(version: &str) -> Version {
     })
 }
 
+/// A `Requires-Python` value. Single releases that it leaves out with `!=` are not heeded.
+pub fn python_range(specifiers: &str) -> Option<VersionRange> {
+    let clauses = specifiers.split(',').map(|clause| clause.trim().trim_end_matches('.'));
+    let clauses: Vec<_> = (clauses.filter(|clause| clause.starts_with(['<', '>', '=', '~'])))
+        .map(|clause| match clause.strip_prefix("~=") {
+            Some(version) if version.matches('.').count() > 1 => format!("~{version}"),
+            Some(version) => format!("^{version}"),
+            None => clause.replace("==", "=").replace(".*", ""),
+        })
+        .collect();
+    VersionRange::try_from(clauses.join(",")).ok().filter(|_| !clauses.is_empty())
+}
+
+impl Server {
+    /// The template of the folder that a runner's `--directory` leads to from this server's working folder.
+    pub fn folder_at(&self, directory: &str) -> String {
+        let is_rooted = crate::permission::is_absolute(directory) || directory.starts_with(['~', '$']);
+        match self.cwd.as_ref().filter(|_| !is_rooted) {
+            Some(cwd) => format!("{cwd}/{directory}"),
+            None => directory.to_owned(),
+        }
+    }
+}
+
 impl PackageCommand {
     /// The one spelling of the command that [`Self::from_server`] reads back as this.
     pub fn to_words(&self) -> Vec<String> {
-        let Self { spec, with, program, .. } = self;
+        let Self { spec, with, program, options, .. } = self;
         let flagged = |flag: &str, values: &[String]| {
             values.iter().flat_map(|value| [flag.to_owned(), value.clone()]).collect::<Vec<_>>()
         };
@@ -76,28 +122,42 @@ impl PackageCommand {
         };
         let mut words: Vec<_> = runner.iter().map(|word| (*word).to_owned()).collect();
         words.extend(flagged("--python", self.python.as_slice()));
-        let program =
-            program.as_ref().filter(|program| self.ecosystem == Ecosystem::Npm || **program != self.name);
+        words.extend(flagged("--directory", options.directory.as_slice()));
+        words.extend(flagged("--node-options", options.node_options.as_slice()));
+        // Every version of uv knows this older name of `--system-certs`.
+        words.extend(options.system_certs.then(|| "--native-tls".to_owned()));
+        words.extend(options.prereleases.then(|| "--prerelease=allow".to_owned()));
+        let is_implied = self.ecosystem == Ecosystem::Pypi && self.source.is_none();
+        let program = program.as_ref().filter(|program| !is_implied || **program != self.name);
         words.extend(flagged(main_flag, program.map(|_| spec.clone()).as_slice()));
         words.extend(flagged(with_flag, with));
         words.push(program.unwrap_or(spec).clone());
-        // The first is taken for npx's own.
-        if self.ecosystem == Ecosystem::Npm && self.args.first().is_some_and(|first| first == "--") {
-            words.push("--".to_owned());
-        }
         [words, self.args.clone()].concat()
     }
 
-    /// The same, for exactly one version, or for the latest.
+    /// The same, for exactly one version, or for the newest that its runner would pick. An address stays as it is.
     pub fn at_version(self, version: Option<&str>) -> Self {
+        if self.source.is_some() {
+            return self;
+        }
         let with_extras = self.spec.split(['=', '<', '>', '~', '!']).next().unwrap_or_default();
         let spec = match self.ecosystem {
-            Ecosystem::Npm => format!("{}@{}", self.name, version.unwrap_or("latest")),
+            Ecosystem::Npm => match version {
+                Some(version) => format!("{}@{version}", self.name),
+                None if self.spec.ends_with("@latest") => self.spec.clone(),
+                None => self.name.clone(),
+            },
             Ecosystem::Pypi => {
                 version.map_or(with_extras.to_owned(), |version| format!("{with_extras}=={version}"))
             }
         };
         Self { spec, ..self }
+    }
+
+    /// The same, from another commit or address. A name and extras before the address stay.
+    pub fn with_source(self, source: PackageSource) -> Self {
+        let named = self.spec.split_once(" @ ").map(|(named, _)| format!("{named} @ ")).unwrap_or_default();
+        Self { spec: named + &source.to_spec(self.ecosystem), source: Some(source), ..self }
     }
 
     /// `None` when the server's command is not a package runner.
@@ -107,10 +167,9 @@ impl PackageCommand {
         };
         let args: Vec<&str> = server.args.iter().map(String::as_str).collect();
         match (program_name(command).as_str(), args.as_slice()) {
-            ("npx", rest) | ("npm", ["exec" | "x", rest @ ..]) | ("cmd", ["/c", "npx", rest @ ..]) => {
-                npx(rest).map(Some)
-            }
-            ("uvx", rest) | ("uv", ["tool", "run", rest @ ..]) => uvx(rest).map(Some),
+            ("npx", rest) | ("cmd", ["/c", "npx", rest @ ..]) => runners::npx(rest).map(Some),
+            ("npm", ["exec" | "x", rest @ ..]) => runners::npm_exec(rest).map(Some),
+            ("uvx", rest) | ("uv", ["tool", "run", rest @ ..]) => runners::uvx(rest).map(Some),
             _ => Ok(None),
         }
     }
@@ -124,103 +183,28 @@ impl PackageCommand {
         }
     }
 
-    fn new(ecosystem: Ecosystem, spec: &str) -> Result<Self, String> {
-        let (name, spec) = match ecosystem {
-            Ecosystem::Npm => npm_spec(spec),
-            Ecosystem::Pypi => pypi_spec(spec),
+    fn new(ecosystem: Ecosystem, given: &str) -> Result<Self, String> {
+        // A Python requirement may name the package that is at an address: `name[extra] @ URL`.
+        let named = given.split_once('@').filter(|(name, address)| {
+            ecosystem == Ecosystem::Pypi && !name.contains(':') && address.contains("://")
+        });
+        let source = PackageSource::parse(ecosystem, named.map_or(given, |(_, address)| address.trim()))?;
+        let (name, spec) = match (&source, named, ecosystem) {
+            (Some(source), Some((name, _)), _) => pypi_spec(name.trim())
+                .map(|(name, named)| (name, format!("{named} @ {}", source.to_spec(ecosystem)))),
+            (Some(source), None, _) => Some((source.likely_name().to_owned(), source.to_spec(ecosystem))),
+            (None, _, Ecosystem::Npm) => npm_spec(given),
+            (None, _, Ecosystem::Pypi) => pypi_spec(given),
         }
         .ok_or_else(|| {
             format!(
-                "`{spec}` is not a package on {ecosystem} with an optional version; a path, a URL or a variable \
-                 cannot be pinned, so install a local project with `--link`"
+                "`{given}` is not a package on {ecosystem} with an optional version, a git repository or a URL; \
+                 a path or a variable cannot be pinned, so install a local project with `--link`"
             )
         })?;
-        Ok(Self { ecosystem, name, spec, with: Vec::new(), program: None, python: None, args: Vec::new() })
+        let (with, options, args) = Default::default();
+        Ok(Self { ecosystem, name, spec, source, with, program: None, python: None, options, args })
     }
-}
-
-struct RunnerArguments<'a> {
-    options: Vec<(&'a str, &'a str)>,
-    target: &'a str,
-    rest: Vec<String>,
-}
-
-impl<'a> RunnerArguments<'a> {
-    /// An option that is not listed is refused: it might change what gets installed, unseen.
-    fn parse(runner: &str, args: &[&'a str], ignored: &[&str], valued: &[&str]) -> Result<Self, String> {
-        let mut options = Vec::new();
-        let mut args = args.iter().copied();
-        while let Some(argument) = args.next() {
-            let (flag, attached) = argument.split_once('=').map_or((argument, None), |(a, b)| (a, Some(b)));
-            if !argument.starts_with('-') {
-                return Ok(Self { options, target: argument, rest: args.map(str::to_owned).collect() });
-            } else if valued.contains(&flag) {
-                options
-                    .push((flag, attached.or_else(|| args.next()).ok_or(format!("`{flag}` needs a value"))?));
-            } else if flag != "--" && !ignored.contains(&flag) {
-                return Err(format!(
-                    "`{runner} {flag}` cannot be pinned; remove it, and put registry settings in your own configuration"
-                ));
-            }
-        }
-        Err(format!("`{runner}` needs a package name in `args`"))
-    }
-
-    fn values(&self, flags: &[&str]) -> impl Iterator<Item = &'a str> {
-        self.options.iter().filter(move |(flag, _)| flags.contains(flag)).map(|(_, value)| *value)
-    }
-}
-
-fn npx(args: &[&str]) -> Result<PackageCommand, String> {
-    const IGNORED: [&str; 9] = [
-        "-y",
-        "--yes",
-        "-q",
-        "--quiet",
-        "-s",
-        "--silent",
-        "--prefer-online",
-        "--prefer-offline",
-        "--ignore-scripts",
-    ];
-    const PACKAGE: [&str; 2] = ["-p", "--package"];
-    let mut parsed = RunnerArguments::parse("npx", args, &IGNORED, &PACKAGE)?;
-    if parsed.rest.first().is_some_and(|first| first == "--") {
-        parsed.rest.remove(0);
-    }
-    let packages: Vec<_> = parsed.values(&PACKAGE).collect();
-    let mut command = PackageCommand::new(Ecosystem::Npm, packages.first().unwrap_or(&parsed.target))?;
-    if let [_, others @ ..] = packages.as_slice() {
-        command.program = Some(plain_program(parsed.target)?);
-        command.with = specs(Ecosystem::Npm, others.iter().copied())?;
-    }
-    Ok(PackageCommand { args: parsed.rest, ..command })
-}
-
-fn uvx(args: &[&str]) -> Result<PackageCommand, String> {
-    const IGNORED: [&str; 8] =
-        ["-q", "--quiet", "--isolated", "--refresh", "-n", "--no-cache", "--no-progress", "--native-tls"];
-    let parsed =
-        RunnerArguments::parse("uvx", args, &IGNORED, &["--from", "--with", "-w", "--python", "-p"])?;
-    let from = parsed.values(&["--from"]).last();
-    let command = PackageCommand::new(Ecosystem::Pypi, from.unwrap_or(parsed.target))?;
-    let program = from.map_or(pypi_name(parsed.target), |_| parsed.target);
-    let python =
-        parsed.values(&["--python", "-p"]).last().map(|version| version.trim_start_matches("python"));
-    if python.is_some_and(|version| !version.split('.').all(|number| number.parse::<u8>().is_ok())) {
-        return Err("`uvx --python` must be a version, such as `3.12`".to_owned());
-    }
-    Ok(PackageCommand {
-        program: Some(plain_program(program)?),
-        with: specs(Ecosystem::Pypi, parsed.values(&["--with", "-w"]))?,
-        python: python.map(str::to_owned),
-        args: parsed.rest,
-        ..command
-    })
-}
-
-fn specs<'a>(ecosystem: Ecosystem, specs: impl Iterator<Item = &'a str>) -> Result<Vec<String>, String> {
-    specs.map(|spec| PackageCommand::new(ecosystem, spec).map(|package| package.spec)).collect()
 }
 
 fn is_plain_name(name: &str) -> bool {
@@ -228,18 +212,15 @@ fn is_plain_name(name: &str) -> bool {
         && name.chars().all(|character| character.is_ascii_alphanumeric() || "-._".contains(character))
 }
 
-fn plain_program(name: &str) -> Result<String, String> {
-    if is_plain_name(name) { Ok(name.to_owned()) } else { Err(format!("`{name}` is not a program's name")) }
-}
-
 fn is_range(range: &str) -> bool {
     !range.starts_with('.') && range.chars().all(|c| c.is_ascii_alphanumeric() || " .-+^~<>=!*|,".contains(c))
 }
 
 fn npm_spec(spec: &str) -> Option<(String, String)> {
+    // A bare name is not `@latest`: for it, npm picks the newest release that fits this Node.js.
     let (name, range) = match spec.rfind('@') {
         Some(at @ 1..) => (&spec[..at], &spec[at + 1..]),
-        _ => (spec, "latest"),
+        _ => (spec, "*"),
     };
     let valid_name = match name.strip_prefix('@') {
         Some(scoped) => {
@@ -250,7 +231,7 @@ fn npm_spec(spec: &str) -> Option<(String, String)> {
     // npm would read these as files.
     let is_archive = [".tgz", ".tar", ".tar.gz"].iter().any(|ending| spec.ends_with(ending));
     (valid_name && is_range(range) && !range.is_empty() && !is_archive)
-        .then(|| (name.to_owned(), format!("{name}@{range}")))
+        .then(|| (name.to_owned(), spec.to_owned()))
 }
 
 fn pypi_name(spec: &str) -> &str {
@@ -293,8 +274,8 @@ mod tests {
         assert_eq!(command.args, ["-y", "${DIR}"]);
 
         let command = parse("npx --package=tools -p helper serve").unwrap();
-        assert_eq!((&*command.spec, command.program.as_deref()), ("tools@latest", Some("serve")));
-        assert_eq!(command.with, ["helper@latest"]);
+        assert_eq!((&*command.spec, command.program.as_deref()), ("tools", Some("serve")));
+        assert_eq!(command.with, ["helper"]);
     }
 
     #[test]
@@ -308,18 +289,59 @@ mod tests {
     }
 
     #[test]
+    fn only_npm_exec_takes_a_double_dash_after_the_package() {
+        assert_eq!(parse("npx tool -- -x").unwrap().args, ["--", "-x"]);
+        assert_eq!(parse("uvx tool -- -x").unwrap().args, ["--", "-x"]);
+        assert_eq!(parse("npm exec tool -- -x").unwrap().args, ["-x"]);
+        assert_eq!(parse("npm exec -- tool -- -x").unwrap().args, ["--", "-x"]);
+    }
+
+    #[test]
+    fn a_list_of_requirements_is_split_between_packages_only() {
+        assert_eq!(parse("uvx --with a[x,y]>=1,<2,b tool").unwrap().with, ["a[x,y]>=1,<2", "b"]);
+    }
+
+    #[test]
+    fn addresses_and_options_are_read_back_from_their_one_spelling() {
+        for (line, spec) in [
+            ("npx owner/name#v1", "git+https://github.com/owner/name.git#v1"),
+            ("npx -p https://github.com/owner/name tool", "git+https://github.com/owner/name"),
+            ("npx --node-options=--no-warnings https://host/a.tgz -- x", "https://host/a.tgz"),
+            (
+                "uvx git+ssh://git@host/a.git@fix/b#subdirectory=c",
+                "git+ssh://git@host/a.git@fix/b#subdirectory=c",
+            ),
+            ("uvx --from A[x]@git+https://host/a a", "a[x] @ git+https://host/a"),
+            ("uvx --system-certs --prerelease allow --directory /d a", "a"),
+        ] {
+            let command = parse(line).unwrap();
+            assert_eq!(command.spec, spec);
+            let mut words = command.to_words().into_iter();
+            let server = Server { command: words.next(), args: words.collect(), ..Server::default() };
+            assert_eq!(PackageCommand::from_server(&server), Ok(Some(command)));
+        }
+    }
+
+    #[test]
     fn what_cannot_be_pinned_is_refused() {
         for line in [
             "npx -y",
             "npx --registry=http://x pkg",
             "npx -c anything",
             "npx ./local",
-            "npx user/repo",
+            "npx dist/index.js",
+            "npx github:owner/name#semver:^1",
+            "npx https://host/tool.tgz?token=1",
             "npx pkg@npm:other",
             "npx pkg@..",
             "npx pkg.tgz",
             "npx ${PACKAGE}",
-            "uvx --from git+https://host/repo tool",
+            "uvx --from git+https://me:password@host/repo tool",
+            "uvx --from git+http://host/repo tool",
+            "uvx --from git+ext://host/repo tool",
+            "uvx --from git+https://host/repo@--upload-pack tool",
+            "uvx --from file:///tool.whl tool",
+            "uvx --with git+https://host/repo tool",
             "uvx --from pkg ../../bin/sh",
             "uvx pkg\n--index-url=x",
             "uvx --python /tmp/python pkg",

@@ -59,6 +59,8 @@ export interface Methods {
   "review.preview": { params: Preview; reply: Review };
   /** An open review with another way or access for one plugin. Reports steps. */
   "review.revise": { params: Revise; reply: Review };
+  /** Ticks what a review offers, such as a credential store. */
+  "review.accept": { params: AcceptOffers; reply: Review };
   /** Approves the source builds of a `needs-build` review, and returns the review of the launch. Reports steps. */
   "review.build": { params: Preview; reply: Review };
   /** Installs what was reviewed, unless its source has changed. One failure stops no other plugin. Reports steps. */
@@ -168,6 +170,15 @@ export interface Methods {
   /** Unlocks the vault until the service stops, or tries the keychain again. */
   "secrets.unlock": { params: Unlock; reply: SecretsStatus };
 }
+
+/**
+ * Gives another digest. An offer of that plugin that `offers` leaves out is not accepted.
+ */
+export type AcceptOffers = { digest: string, name: string, 
+/**
+ * By id.
+ */
+offers: Array<string>, values: { [key in string]: Array<string> }, };
 
 /**
  * One plugin's account.
@@ -295,6 +306,10 @@ export type AdoptRequest = {
  */
 clients: Array<string>, 
 /**
+ * Looks only in these files. Empty means the clients' own, and those of the projects that they know.
+ */
+files: Array<string>, 
+/**
  * Plugins' or entries' names. Empty means all.
  */
 only: Array<string>, 
@@ -313,7 +328,7 @@ plugin: PluginSummary | null,
  */
 error: ApiError | null, 
 /**
- * It failed confined, and might work with more rights.
+ * The sandbox refused it something as it failed to start, or there is no sandbox here.
  */
 may_need_rights: boolean, };
 
@@ -406,6 +421,14 @@ digest: string, };
 
 export type Area = "service" | "secrets" | "sandbox" | "runtimes" | "plugins" | "profiles" | "clients" | "catalogs";
 
+export type Aspect = { kind: AspectKind, 
+/**
+ * The paths, hosts, ports or names, for a kind that has any.
+ */
+subjects: Array<string>, };
+
+export type AspectKind = "full-access" | "container" | "project" | "project-to-read" | "path" | "path-to-read" | "host" | "any-host" | "port" | "secret" | "variable" | "state" | "network" | "other-hosts" | "other-files" | "setting" | "offer" | "build" | "install-scripts" | "sign-in";
+
 /**
  * Something that waits for the user, beside a plugin's state.
  */
@@ -476,6 +499,15 @@ waiting: boolean,
 first_seen: string, };
 
 export type CallOutcome = "ok" | "error" | "unavailable" | "cancelled";
+
+/**
+ * A file or folder that a server made before Plugyard ran it. The original stays where it is.
+ */
+export type Carried = { from: string, 
+/**
+ * Below its data folder, with `/` between the parts.
+ */
+to: string, };
 
 export type CatalogEntry = { name: string, version: string, title: string | null, description: string | null, installed: boolean, 
 /**
@@ -706,7 +738,11 @@ subject: string | null, severity: Severity, message: string,
  */
 fix: string | null, };
 
-export type FoundEntry = { client: string, client_title: string, file: string, name: string, };
+export type FoundEntry = { client: string, client_title: string, file: string, name: string, 
+/**
+ * The only project in which the client has it.
+ */
+project: string | null, };
 
 export type InstallScript = { package: string, version: string, 
 /**
@@ -803,6 +839,24 @@ export type Mode = "confined" | "host" | "container" | "remote";
 
 export type Named = { name: string, };
 
+export type Offer = { 
+/**
+ * A path from `~`, or a variable's name.
+ */
+id: string, 
+/**
+ * Null for a variable of the user's that looks like a secret.
+ */
+permission: Permission | null, 
+/**
+ * It is a secret, or a place that is known to hold credentials.
+ */
+is_sensitive: boolean, 
+/**
+ * It is part of this plan.
+ */
+accepted: boolean, };
+
 export type OfferedTool = { name: string, alias: string | null, 
 /**
  * Its name in the gateway's list.
@@ -825,6 +879,19 @@ export type Offering = {
  * The protocol revision that it speaks. Null until it has started once.
  */
 revision: string | null, instructions: string | null, tools: Array<OfferedTool>, prompts: Array<JsonValue>, resources: Array<JsonValue>, resource_templates: Array<JsonValue>, dropped: Array<Dropped>, };
+
+/**
+ * What adopting does to a server, in short.
+ */
+export type Outlook = { keeps: Array<Aspect>, 
+/**
+ * It is refused these, and the user is then asked.
+ */
+loses: Array<Aspect>, 
+/**
+ * What waits for the user in the review.
+ */
+decisions: Array<Aspect>, };
 
 export type Package = { ecosystem: Ecosystem, name: string, version: string, 
 /**
@@ -862,7 +929,11 @@ auto_start: boolean, enforced: Enforced, code: Code,
 /**
  * The real command, with `${NAME}` where a secret or a missing setting goes.
  */
-launch: Launch, permissions: Array<Permission>, config: Array<SettingView>, 
+launch: Launch, permissions: Array<Permission>, 
+/**
+ * The variables that it gets from its AI client.
+ */
+pass_env: Array<string>, config: Array<SettingView>, 
 /**
  * The sign-in that its manifest asks for.
  */
@@ -909,7 +980,19 @@ access_is_choice: boolean,
 /**
  * When adopting: the entries that would be rewired to it.
  */
-found_in: Array<FoundEntry>, name: string, version: string, title: string | null, author: string | null, description: string | null, source: string, signature: SignatureState, signer_key: string | null, signer_key_id: string | null, mode: Mode, 
+found_in: Array<FoundEntry>, 
+/**
+ * When adopting: what it keeps and loses, and what needs a decision.
+ */
+outlook: Outlook | null, 
+/**
+ * The earlier state that installing it copies into its data.
+ */
+carried: Array<Carried>, 
+/**
+ * What it may need, and gets only if the user accepts it.
+ */
+offers: Array<Offer>, name: string, version: string, title: string | null, author: string | null, description: string | null, source: string, signature: SignatureState, signer_key: string | null, signer_key_id: string | null, mode: Mode, 
 /**
  * The manifest's suggestion.
  */
@@ -917,7 +1000,11 @@ auto_start: boolean, enforced: Enforced, code: Code,
 /**
  * The real command, with `${NAME}` where a secret or a missing setting goes.
  */
-launch: Launch, permissions: Array<Permission>, config: Array<SettingView>, 
+launch: Launch, permissions: Array<Permission>, 
+/**
+ * The variables that it gets from its AI client.
+ */
+pass_env: Array<string>, config: Array<SettingView>, 
 /**
  * The sign-in that its manifest asks for.
  */

@@ -4,10 +4,11 @@ import type { Request } from "./requests";
 
 /** What follows the plugin's name, such as "wants to read ~/notes". */
 export function wish(t: TFunction, { kind, target, never, count }: Request): Phrase {
+  const subject = kind === "port" && target === "*" ? "any-port" : kind;
   const words = (slot: string) =>
     count > 1
       ? t("blocked.tools", { count })
-      : t(`blocked.${never ? "mayNever" : "wants"}.${kind}`, { target: slot });
+      : t(`blocked.${never ? "mayNever" : "wants"}.${subject}`, { target: slot });
   return kind === "read" || kind === "write" ? pathPhrase(t, words, target) : phrase(words, target);
 }
 

@@ -9,6 +9,7 @@ import {
   KeyRound,
   Minus,
   Network,
+  Variable,
 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import type { AccountView } from "@/backend";
@@ -28,6 +29,7 @@ const ICONS = {
   listen: EthernetPort,
   "any-port": EthernetPort,
   secret: KeyRound,
+  variable: Variable,
 };
 
 export function RightIcon({ right: { kind, target } }: { right: Right }) {

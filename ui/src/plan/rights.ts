@@ -11,6 +11,7 @@ export type Right = {
     | "listen"
     | "any-port"
     | "secret"
+    | "variable"
     | "remote";
   target: string;
 };
@@ -55,7 +56,7 @@ export function byPermission(held: ProjectPermission[]): { permission: Permissio
 }
 
 /** "It can": what the plan asks for. */
-export function rights(plan: Pick<PlanView, "permissions" | "config" | "launch">): Right[] {
+export function rights(plan: Pick<PlanView, "permissions" | "config" | "launch" | "pass_env">): Right[] {
   // A remote plugin's one permission is the host that Plugyard contacts. It does not limit the server.
   const asked: Right[] =
     "url" in plan.launch
@@ -64,7 +65,8 @@ export function rights(plan: Pick<PlanView, "permissions" | "config" | "launch">
   const secrets = plan.config
     .filter(({ secret }) => secret)
     .map(({ name }): Right => ({ kind: "secret", target: name }));
-  return [...asked, ...secrets];
+  const variables = plan.pass_env.map((name): Right => ({ kind: "variable", target: name }));
+  return [...asked, ...secrets, ...variables];
 }
 
 /** "It cannot": only what this computer really holds it to. */

@@ -1,5 +1,5 @@
 import { FolderGit2, X } from "lucide-react";
-import type { ComponentProps } from "react";
+import { type ComponentProps, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 import { Button } from "@/components/Button";
 import { TextInput } from "@/components/Inputs";
@@ -12,6 +12,13 @@ type Props = Omit<ComponentProps<typeof TextInput>, "value"> & { value: string }
 export function PathInput({ value, onChange, placeholder, ...props }: Props) {
   const { t } = useTranslation();
   const part = withinProject(value);
+  const field = useRef<HTMLInputElement>(null);
+  const hadToken = useRef(part !== null);
+  // The button that adds or removes the token may go with that, and the focus would be lost.
+  useEffect(() => {
+    if (hadToken.current !== (part !== null)) field.current?.focus();
+    hadToken.current = part !== null;
+  }, [part]);
   return (
     <div className={styles.path}>
       {part !== null && (
@@ -23,6 +30,7 @@ export function PathInput({ value, onChange, placeholder, ...props }: Props) {
       )}
       <TextInput
         {...props}
+        ref={field}
         value={part ?? value}
         placeholder={part === null ? placeholder : t("project.below")}
         onChange={(typed) => onChange(part === null ? typed : inProject(typed))}

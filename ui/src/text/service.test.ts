@@ -77,3 +77,14 @@ describe("in Chinese", () => {
     expect([formatList(["Zed", "Cursor"]), formatDuration(1500)]).toEqual(["Zed、Cursor", "1.5 秒"]);
   });
 });
+
+test("the open project and a refusal are in Chinese too", async () => {
+  await i18next.changeLanguage("zh-CN");
+  expect(
+    say("Allowed in /code/app: Read and change .git/config in the project that your AI client has open."),
+  ).toBe("已在项目 /code/app 中允许：读写你的 AI 客户端当前打开的项目中的 .git/config。");
+  expect(say("Revoked: Read the project that your AI client has open.")).toBe(
+    "已收回：读取你的 AI 客户端当前打开的项目。",
+  );
+  expect(say("Blocked it from reading /notes/a.txt.")).toBe("已阻止它读取 /notes/a.txt。");
+});

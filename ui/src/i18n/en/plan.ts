@@ -43,6 +43,7 @@ export const plan = {
       listen: "Accept connections from this computer on port",
       "any-port": "Accept connections from this computer on any port",
       secret: "Use your",
+      variable: "Use your variable",
     },
     account: {
       at: "Use your account at",

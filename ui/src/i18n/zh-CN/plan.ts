@@ -46,6 +46,7 @@ export const plan: Translation<typeof english> = {
       listen: "接受来自本机的连接，端口为",
       "any-port": "在任意端口接受来自本机的连接",
       secret: "使用你的",
+      variable: "使用你的环境变量",
     },
     account: {
       at: "使用你的账号，提供方为",

@@ -15,6 +15,18 @@ export const activity: Catalogue = {
   "Now switched [off], with auto-start [off].": "已关闭，自动启动已关闭。",
   "Allowed: {+right}.": "已允许：{right}。",
   "Allowed for now: {+right}.": "已临时允许：{right}。",
+  "Allowed in {project}: {+right}.": "已在项目{project}中允许：{right}。",
+  "Allowed: Save files beside its own code.": "已允许：在其代码旁保存文件。",
+  "Plugyard keeps them in its data.": "Plugyard 会把这些文件存放在它的数据中。",
+  "Blocked it from {+action}.": "已阻止它{action}。",
+  "[reading] {path}": "读取{path}",
+  "[changing] {path}": "修改{path}",
+  "accepting connections on port {port}": "监听端口{port}",
+  "using a path that cannot be shown": "使用一个无法显示的路径",
+  "{path} is not available to it: it is missing, or has become a link.":
+    "它无法使用{path}：该路径不存在，或已变成链接。",
+  "Its client's working folder is not granted to it, so it works in its own.":
+    "它未获准使用客户端的工作文件夹，因此在自己的文件夹中工作。",
   "Revoked: {+right}.": "已收回：{right}。",
   "Blocked a connection to {host}.": "已拦截到{host}的连接。",
   "Closed a connection to {host}, which is no longer allowed.": "已关闭到{host}的连接，该主机已不再被允许。",

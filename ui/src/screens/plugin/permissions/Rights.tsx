@@ -29,7 +29,7 @@ export function Rights({ plan, inProjects }: Props) {
     ...withoutLesserProject(plan.permissions).map((permission) => ({ permission, projects: [] })),
     ...byPermission(inProjects),
   ];
-  const secrets = rights(plan).filter(({ kind }) => kind === "secret");
+  const givenValues = rights(plan).filter(({ kind }) => kind === "secret" || kind === "variable");
   const isBusy = allow.isPending || revoke.isPending;
   const error = allow.error ?? revoke.error;
 
@@ -69,7 +69,7 @@ export function Rights({ plan, inProjects }: Props) {
             </RightRow>
           );
         })}
-        {secrets.map((right) => (
+        {givenValues.map((right) => (
           <RightRow key={right.target} right={right} />
         ))}
         {plan.account && (

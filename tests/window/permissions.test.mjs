@@ -3,9 +3,18 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { writeFiles } from "../support/files.mjs";
 import { startBus } from "../support/keychain.mjs";
+import { variable } from "../support/plugins.mjs";
 import { createWorld } from "../support/world.mjs";
 import { openWindow } from "./support/desktop.mjs";
-import { GREETING, reach, reacherPlugin, startGreetingSite } from "./support/reacher.mjs";
+import { KEYS } from "./support/page.mjs";
+import {
+  GREETING,
+  newProject,
+  PROJECT,
+  reach,
+  reacherPlugin,
+  startGreetingSite,
+} from "./support/reacher.mjs";
 
 async function openPermissions(t) {
   const world = createWorld(t);
@@ -76,4 +85,50 @@ test("a host is allowed and revoked, also as a private one", async (t) => {
   await page.sees("Connect to db.example.test:5432 on your own computer or network");
   const { permissions } = await world.json(["show", "fixture"]);
   assert.deepEqual(permissions, [{ private_network: "db.example.test:5432" }]);
+});
+
+test("a plugin follows the open project, which can be made read-only and switched off", async (t) => {
+  const world = createWorld(t);
+  await startBus(world);
+  const project = newProject(world, "app");
+  const config = [{ name: "FOLDER", type: "directory", required: true }];
+  const source = reacherPlugin(world, { config, permissions: [{ write: variable("FOLDER") }] });
+  const page = await openWindow(world, [source]);
+  const words = "the project that your AI client has open";
+  const tries = async () => [
+    await reach(world, "read", { path: join(project, "readme.txt") }, project),
+    await reach(world, "write", { path: join(project, "new.txt") }, project),
+  ];
+
+  await page.click("Use the open project");
+  await page.check(`Read and change ${words}`);
+  await page.sees("See your other projects, files or secrets");
+  const raw = (await page.text()).split("\n").filter((line) => line.includes(PROJECT));
+  assert.deepEqual(raw, [`${PROJECT} stands for ${words}.`]);
+  await page.click("Install");
+  await page.sees("fixture is installed");
+  await page.press(KEYS.escape);
+  assert.deepEqual(await tries(), ["app", "written"]);
+
+  await page.click("fixture");
+  await page.click("Permissions");
+  await page.click("Make read-only");
+  await page.until("it is read-only", () => page.isEnabled("Allow changes"));
+  assert.deepEqual(await tries(), ["app", "failed"]);
+  await revoke(page, `Read ${words}`);
+  assert.deepEqual(await tries(), ["failed", "failed"]);
+
+  await page.click("Allow a folder…");
+  await page.click("Use the open project");
+  await page.click("Allow changes too");
+  await page.assertAccessible();
+  await page.click("Allow");
+  await page.until("it may change the project", () => page.isEnabled("Make read-only"));
+  assert.deepEqual(await tries(), ["app", "written"]);
+
+  await page.click("Allow a port…");
+  await page.type("Port", "3000");
+  await page.click("Allow");
+  await page.sees("Accept connections from this computer on port 3000");
+  await revoke(page, "Accept connections from this computer on port 3000");
 });

@@ -2,6 +2,7 @@
 
 import { clientsTour } from "./clients.mjs";
 import { accountsTour, firstRunTour, pluginTour, troubleTour, updateTour } from "./plugins.mjs";
+import { projectTour } from "./projects.mjs";
 import { desktopTour, settingsTour } from "./settings.mjs";
 
 const PARTS = [
@@ -9,6 +10,7 @@ const PARTS = [
   pluginTour,
   updateTour,
   accountsTour,
+  projectTour,
   troubleTour,
   clientsTour,
   desktopTour,

@@ -8,6 +8,7 @@ import styles from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { joinSentences } from "@/text/message";
 import { Answers } from "./Answers";
+import own from "./Blocked.module.css";
 import { Question } from "./Question";
 import type { Request } from "./requests";
 import { useMarkSeen } from "./seen";
@@ -50,7 +51,7 @@ export function RequestList({ requests, whole }: { requests: Request[]; whole?: 
       {decide.error && <ErrorNotice error={decide.error} />}
       <ul className={styles.group}>
         {shown.map((request, place) => (
-          <li key={request.key} className={styles.item}>
+          <li key={request.key} className={`${styles.item} ${own.row}`}>
             {request.never ? <Ban aria-hidden /> : <ShieldQuestionMark aria-hidden />}
             <Question request={request} />
             <Answers dismissible request={request} decide={decide} place={place} />

@@ -9,7 +9,7 @@ export function wish(t: TFunction, { kind, target, never, count }: Request): Phr
     count > 1
       ? t("blocked.tools", { count })
       : t(`blocked.${never ? "mayNever" : "wants"}.${subject}`, { target: slot });
-  return kind === "read" || kind === "write" ? pathPhrase(t, words, target) : phrase(words, target);
+  return kind === "read" || kind === "write" ? pathPhrase(t, words, target, "short") : phrase(words, target);
 }
 
 /** What the user should know before allowing it. */

@@ -17,11 +17,17 @@ export function phrase(words: (slot: string) => string, literal: string): Phrase
   return { before, literal: after === undefined ? "" : visible(literal), after: after ?? "" };
 }
 
-/** The same for a path, with the project in words. Chinese sets a space only before a literal. */
-export function pathPhrase(t: TFunction, words: (place: string) => string, path: string): Phrase {
+/** The same for a path, with the project in words. Those can be `short` where the project is named nearby. */
+export function pathPhrase(
+  t: TFunction,
+  words: (place: string) => string,
+  path: string,
+  length: "long" | "short" = "long",
+): Phrase {
   const part = withinProject(path);
   if (part === null) return phrase(words, path);
-  const place = (slot: string) => (part === "" ? t("project.whole") : t("project.part", { part: slot }));
+  const place = (slot: string) => t(`project.${length}.${part === "" ? "whole" : "part"}`, { part: slot });
+  // Chinese has a space before a literal, and none between its own words.
   return phrase((slot) => words(place(slot)).replace(/(?<=\p{sc=Han}) (?=\p{sc=Han})/gu, ""), part);
 }
 

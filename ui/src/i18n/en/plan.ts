@@ -14,8 +14,11 @@ export const plan = {
     notes: "Notes",
   },
   project: {
-    whole: "the project that your AI client has open",
-    part: "{{part}} in the project that your AI client has open",
+    long: {
+      whole: "the project that your AI client has open",
+      part: "{{part}} in the project that your AI client has open",
+    },
+    short: { whole: "the open project", part: "{{part}} in the open project" },
     legend: "{{variable}} stands for the project that your AI client has open.",
     token: "The open project",
     use: "Use the open project",

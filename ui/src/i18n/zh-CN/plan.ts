@@ -17,8 +17,8 @@ export const plan: Translation<typeof english> = {
     notes: "说明",
   },
   project: {
-    whole: "你的 AI 客户端当前打开的项目",
-    part: "你的 AI 客户端当前打开的项目中的 {{part}}",
+    long: { whole: "你的 AI 客户端当前打开的项目", part: "你的 AI 客户端当前打开的项目中的 {{part}}" },
+    short: { whole: "当前项目", part: "当前项目中的 {{part}}" },
     legend: "{{variable}} 代表你的 AI 客户端当前打开的项目。",
     token: "当前项目",
     use: "使用当前项目",

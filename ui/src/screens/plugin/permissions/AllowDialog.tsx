@@ -85,10 +85,10 @@ export function AllowDialog({ plan, subject, onClose }: Props) {
           {subject === "path" && (
             <Row>
               <Button icon={FolderOpen} onPress={() => pick("directory")}>
-                {t("add.folder")}
+                {t("form.folder")}
               </Button>
               <Button icon={FileText} onPress={() => pick("file")}>
-                {t("add.file")}
+                {t("form.file")}
               </Button>
               <UseProject onChoose={setTarget} />
             </Row>

@@ -45,7 +45,7 @@ export function Rights({ plan, inProjects }: Props) {
     isWritable ? give({ read: PROJECT }, () => take({ write: PROJECT })) : give({ write: PROJECT });
 
   return (
-    <Section title={t("rights.can")} description={t(held.length > 0 ? "grants.note" : "grants.none")}>
+    <Section title={t("rights.can")}>
       {error && <ErrorNotice error={error} />}
       <ul className={styles.group}>
         {held.map(({ permission, projects }) => {
@@ -92,6 +92,7 @@ export function Rights({ plan, inProjects }: Props) {
           ))}
         </li>
       </ul>
+      <small>{t(held.length > 0 ? "grants.note" : "grants.none")}</small>
       {allowing && <AllowDialog plan={plan} subject={allowing} onClose={() => setAllowing(null)} />}
     </Section>
   );

@@ -49,6 +49,8 @@ fn main() -> tauri::Result<()> {
         ])
         .on_window_event(window::on_event)
         .setup(move |app| {
+            // The folder of a double-clicked file must not become a plugin's project.
+            let _ = std::env::home_dir().map(std::env::set_current_dir);
             if wants_window {
                 window::create(app.handle())?;
             } else {

@@ -83,15 +83,16 @@ test("a plugin's question", async (t) => {
     }
   }
 
-  await t.test("for roots is answered with the granted folders, if the process is shared", async () => {
-    const before = askedCounts();
-    for (const client of clients) {
-      assert.deepEqual((await client.ask("legacy", ROOTS)).result.roots, [
-        { uri: `file://${legacy.folder}` },
-      ]);
-    }
-    assert.deepEqual(askedCounts(), before);
-  });
+  await t.test(
+    "for roots is answered with none, and never with a grant, if the process is shared",
+    async () => {
+      const before = askedCounts();
+      for (const client of clients) {
+        assert.deepEqual((await client.ask("legacy", ROOTS)).result.roots, []);
+      }
+      assert.deepEqual(askedCounts(), before);
+    },
+  );
 
   for (const peer of [modern, own]) {
     await t.test(`of the ${peer.name} plugin finds its caller while two are calling`, async () => {

@@ -76,9 +76,9 @@ test("a per-client plugin", async (t) => {
     assert.equal((await world.json(["show", "own"])).processes, 2);
   });
 
-  await t.test("has that folder as its root when the client names none", async () => {
-    const { result } = JSON.parse(await first.text("own__ask", { method: "roots/list" }));
-    assert.deepEqual(result.roots, [{ uri: `file://${north}` }]);
+  await t.test("gets no roots from a client that has none", async () => {
+    const { error } = JSON.parse(await first.text("own__ask", { method: "roots/list" }));
+    assert.equal(error.code, -32601);
   });
 
   await t.test("does not get a folder that it was not granted", async () => {

@@ -58,7 +58,13 @@ test("with no window the request is kept once, and waits for the user", async (t
   const [{ first_seen, ...request }, ...others] = await world.json(["blocked", "probe"]);
   assert.deepEqual(request, {
     plugin: "probe",
+    kind: "host",
+    target: echo.host,
     host: echo.host,
+    project: null,
+    folder: false,
+    protected: false,
+    credentials: false,
     private: false,
     never: false,
     waiting: false,

@@ -66,18 +66,18 @@ test("with no permissions", async (t) => {
     }
   });
 
-  await t.test("its home and /tmp are its own for one start, and its data folder lasts", async () => {
-    const passing = [join(env.HOME, ".cache/note"), join("/tmp", world.marker)];
-    const lasting = join(env.PLUGIN_DATA, "note");
-    for (const path of [...passing, lasting]) {
+  await t.test("its home and /tmp are its own, and its home and data folder last", async () => {
+    const [inHome, passing] = [join(env.HOME, ".cache/note"), join("/tmp", world.marker)];
+    const lasting = [inHome, join(env.PLUGIN_DATA, "note")];
+    for (const path of [passing, ...lasting]) {
       await probe.can("write", { path, text: "kept" });
       assert.equal(await probe.can("read", { path }), "kept");
     }
-    assert.deepEqual(passing.filter(existsSync), []);
+    assert.deepEqual([inHome, passing].filter(existsSync), []);
 
     await world.restartService();
-    for (const path of passing) await probe.cannot("read", { path }, /ENOENT/);
-    assert.equal(await probe.can("read", { path: lasting }), "kept");
+    await probe.cannot("read", { path: passing }, /ENOENT/);
+    for (const path of lasting) assert.equal(await probe.can("read", { path }), "kept");
     assert.equal(contentOf(join((await world.json(["show", "probe"])).data_folder, "note")), "kept");
   });
 });

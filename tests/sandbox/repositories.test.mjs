@@ -1,11 +1,10 @@
 // A granted repository stays safe for the user's own git, also while the user works in it.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { writeFiles } from "../support/files.mjs";
-import { untilNoProcess } from "../support/leftovers.mjs";
 import { stdoutOf } from "../support/programs.mjs";
 import { until } from "../support/wait.mjs";
 import { createWorld } from "../support/world.mjs";
@@ -42,19 +41,20 @@ test("hooks that the config puts in another folder are read-only too", async (t)
   await onlyOutside("write", { path: path("tools/hooks/pre-commit") }, /EROFS/);
 });
 
-test("a config that the user's git has rewritten is protected again, by a new sandbox", async (t) => {
+test("a repository that the user has made anew is protected again, by a new sandbox", async (t) => {
   const { world, git, path, permissions } = await setUp(t);
   const probe = await installProbe(world, { permissions });
-  const config = { path: path(".git/config") };
-  for (const value of ["first", "second"]) {
-    await probe.cannot("write", config, /EROFS/);
-    // git saves by renaming a new file over the old, which takes the read-only mount away.
-    await git("config", "test.value", value);
-    await untilNoProcess(world);
-    assert.match(await probe.can("read", config), new RegExp(value));
-  }
-  await probe.cannot("write", config, /EROFS/);
-  assert.match((await world.run(["logs", "probe"])).stdout, /\.git\/config was replaced/);
+  await probe.can("self");
+  const fresh = world.folder("fresh");
+  await git("init", fresh);
+  renameSync(path(".git"), join(world.work, "old"));
+  renameSync(join(fresh, ".git"), path(".git"));
+
+  await until("its log says so", async () =>
+    /\.git was replaced/.test((await world.run(["logs", "probe"])).stdout),
+  );
+  for (const name of ["config", "commondir"])
+    await probe.cannot("write", { path: path(`.git/${name}`) }, /EROFS/);
 });
 
 test("the user's everyday git works beside a running plugin, and does not restart it", async (t) => {

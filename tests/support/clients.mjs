@@ -10,18 +10,18 @@ import { cliBinary } from "../../scripts/lib/paths.mjs";
 const IDENTITY = { name: "plugyard-tests", version: "1.0.0" };
 
 /** Goes through `env -i`, as the SDK would add the real user's HOME and PATH. */
-function launch(world, { args = [], env = world.env, cwd = world.work }) {
+function launch(world, { args = [], env = world.env, cwd = world.work, program = cliBinary }) {
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   return {
     command: "env",
-    args: ["-i", ...variables, cliBinary, "--home", world.state, "connect", ...args],
+    args: ["-i", ...variables, program, "--home", world.state, "connect", ...args],
     cwd,
   };
 }
 
 /**
  * A client of the `initialize` era, whose `listChanges` counts notices.
- * Options: `args`, `cwd`, `capabilities`, and `env`, which is all of its environment.
+ * Options: `args`, `cwd`, `program`, `capabilities`, and `env`, which is all of its environment.
  */
 export async function connect(world, options = {}) {
   const client = Object.assign(new Client(IDENTITY, { capabilities: options.capabilities }), {

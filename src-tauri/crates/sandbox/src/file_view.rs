@@ -194,6 +194,10 @@ impl FileView {
     /// `None` if the operation would have failed outside the sandbox too, or had nothing to do.
     fn refusal(&self, path: &Path, intent: Intent) -> Option<Refusal> {
         let found = path.metadata().ok();
+        // No grant opens a socket or a device.
+        if found.as_ref().is_some_and(|found| !found.is_file() && !found.is_dir()) {
+            return None;
+        }
         let would_work = match intent {
             Intent::Look | Intent::Read | Intent::Change => found.is_some(),
             Intent::CreateFile => path.parent().is_some_and(Path::is_dir),

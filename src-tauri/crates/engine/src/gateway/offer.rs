@@ -139,7 +139,13 @@ impl Offer {
             return;
         }
         for kind in Kind::ALL {
-            for own in plugin.listing.names(kind).filter(|own| !plugin.listing.is_withheld(kind, own)) {
+            // Under its own names it stands in for the server, and a model heeds the order of a list.
+            let names = if self.has_own_names {
+                plugin.listing.names_in_own_order(kind)
+            } else {
+                plugin.listing.names(kind).collect()
+            };
+            for own in names.into_iter().filter(|own| !plugin.listing.is_withheld(kind, own)) {
                 let item = self.item(
                     &provider,
                     kind,

@@ -31,7 +31,7 @@ pub async fn call_tool(
     if context(engine, &name)?.offer.tool(&tool).is_none()
         && (plugin.limits().follow || plugin.listing.revision.is_none())
     {
-        engine.supervisor.start(&name).await?;
+        supervisor::start_for_caller(engine, &name, caller).await?;
     }
     let context = context(engine, &name)?;
     let found = match context.offer.tool(&tool) {

@@ -95,9 +95,12 @@ async fn grant(
     } else {
         // Also for `always`: a trial start that waits for this answer holds the lock that saving it needs.
         allow_once(engine, blocked, permission.clone()).await?;
-        if decision == Decision::Always {
-            allow(engine, request, name, permission).await?;
-        }
+        // A held connection may have asked its next question by now, so nothing more is forgotten.
+        return if decision == Decision::Always {
+            allow(engine, request, name, permission).await
+        } else {
+            Ok(())
+        };
     }
     engine.store.forget_blocked(blocked)
 }

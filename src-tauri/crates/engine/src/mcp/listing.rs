@@ -1,5 +1,7 @@
 //! What a plugin offers, as it is stored and served.
 
+use std::collections::HashMap;
+
 use plugyard_api::Dropped;
 use rmcp::model::{Prompt, Resource, ResourceTemplate, Tool};
 use serde::{Deserialize, Serialize};
@@ -88,7 +90,7 @@ impl Kind {
     }
 }
 
-/// Each list is sorted, so that the order in which a plugin lists things never reaches a client.
+/// Each list is sorted, so that a change in the plugin's order never reaches a client.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Listing {
@@ -99,6 +101,9 @@ pub struct Listing {
     pub has_completions: bool,
     pub instructions: Option<String>,
     tools: Vec<Definition>,
+    /// The tools' names in the order of the first listing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tool_order: Vec<String>,
     prompts: Vec<Definition>,
     resources: Vec<Definition>,
     templates: Vec<Definition>,
@@ -127,6 +132,16 @@ impl Listing {
 
     pub fn names(&self, kind: Kind) -> impl Iterator<Item = &str> {
         self.of(kind).iter().map(move |definition| definition.identity(kind))
+    }
+
+    /// Tools come as the plugin first listed them, and later ones after those.
+    pub fn names_in_own_order(&self, kind: Kind) -> Vec<&str> {
+        let places: HashMap<_, _> = self.tool_order.iter().map(String::as_str).zip(0_usize..).collect();
+        let mut names: Vec<_> = self.names(kind).collect();
+        if kind == Kind::Tool {
+            names.sort_by_key(|name| places.get(name).copied().unwrap_or(usize::MAX));
+        }
+        names
     }
 
     pub fn find(&self, kind: Kind, identity: &str) -> Option<&Definition> {

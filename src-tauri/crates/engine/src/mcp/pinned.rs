@@ -22,6 +22,9 @@ pub struct Observing {
 impl Listing {
     /// Takes in the `kinds` that the plugin has just listed. What is pinned only waits, unless it is followed.
     pub fn observe(&mut self, seen: &Self, kinds: &[Kind], how: Observing) {
+        if self.revision.is_none() {
+            self.tool_order.clone_from(&seen.tool_order);
+        }
         self.revision.clone_from(&seen.revision);
         self.has_completions = seen.has_completions;
         self.has_resources |= seen.has_resources;
@@ -99,6 +102,9 @@ impl Listing {
     pub fn in_order_of(mut self, approved: &Self) -> Self {
         fn either<T: Form + Clone>(approved: Option<&T>, new: &T) -> T {
             approved.filter(|approved| approved.says_the_same(new)).unwrap_or(new).clone()
+        }
+        if approved.revision.is_some() {
+            self.tool_order.clone_from(&approved.tool_order);
         }
         self.instructions = self.instructions.map(|new| either(approved.instructions.as_ref(), &new));
         for kind in Kind::PINNED {

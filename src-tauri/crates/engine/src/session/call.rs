@@ -8,7 +8,7 @@ use std::time::Duration;
 use plugyard_api::Error;
 use plugyard_api::wire::Caller;
 use serde_json::{Value, json};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
 use crate::mcp::{LogLevel, RpcError, method};
@@ -43,7 +43,7 @@ pub struct User {
     /// Its working folder and its variables. A client over HTTP has neither.
     pub caller: Arc<Caller>,
     /// As of its latest request.
-    traits: Mutex<Arc<Traits>>,
+    traits: watch::Sender<Option<Arc<Traits>>>,
     /// `None` until it has been looked for.
     project: Mutex<Option<Option<PathBuf>>>,
     pub gone: CancellationToken,
@@ -60,11 +60,16 @@ impl User {
     }
 
     pub fn traits(&self) -> Arc<Traits> {
-        lock(&self.traits).clone()
+        self.traits.borrow().clone().unwrap_or_default()
     }
 
     pub fn set_traits(&self, traits: Arc<Traits>) {
-        *lock(&self.traits) = traits;
+        self.traits.send_replace(Some(traits));
+    }
+
+    /// Waits until it has said what it is. Returns `false` if it leaves first.
+    pub async fn has_introduced_itself(&self) -> bool {
+        self.gone.run_until_cancelled(self.traits.subscribe().wait_for(Option::is_some)).await.is_some()
     }
 
     /// Its working folder, or else the first of its roots, that `as_project` accepts.

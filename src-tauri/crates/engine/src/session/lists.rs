@@ -25,6 +25,9 @@ impl Session {
             if Kind::PINNED.contains(&kind) && self.routing.project.is_some() {
                 listed.iter_mut().for_each(|definition| self.leave_out_project(definition));
             }
+            if kind == Kind::Tool {
+                listing.tool_order = listed.iter().map(|tool| kind.identity(tool).to_owned()).collect();
+            }
             listing.set(kind, listed);
         }
         Ok(())

@@ -35,6 +35,7 @@ use self::keeper::{Keeper, Phase};
 use self::machine::State;
 use self::origin::{Key, Origin};
 use self::running::{Lease, Purpose};
+use crate::confinement::depends_on_project;
 use crate::engine::Engine;
 use crate::mask::Mask;
 use crate::mcp::Kind;
@@ -65,9 +66,7 @@ impl Supervisor {
     /// Whether the user counts among those who use it.
     pub fn hold(&self, name: &str, held: bool) {
         self.keeper(name, Origin::default()).hold(held);
-        if !held {
-            self.keepers_of(name).iter().for_each(|keeper| keeper.hold(false));
-        }
+        self.keepers_of(name).iter().filter(|_| !held).for_each(|keeper| keeper.hold(false));
     }
 
     /// Returns once its processes are gone. It also clears a failure.
@@ -205,16 +204,28 @@ pub async fn apply_permissions(engine: &Engine, name: &str) {
     }
 }
 
-/// Has its shared process start for `user`, and does not wait. Any other needs to know more of the client first.
+/// Starts the process that the window's or the command line's own calls go to, and keeps it until it is idle.
+pub async fn start_for_caller(engine: &Engine, name: &str, caller: &Arc<Caller>) -> Result<()> {
+    let plugin = engine.store.plugin(name)?;
+    let origin = Origin::of(engine, &plugin, None, Some(caller)).await;
+    engine.supervisor.keeper_for(&plugin, origin, None).start().await.map(drop)
+}
+
+/// Has it start for `user`, and does not wait.
 pub fn start_for(engine: &Engine, name: &str, user: &Arc<User>) {
-    let can_start = |plugin: &Arc<Installed>| {
-        plugin.limits().sharing == Sharing::Shared
-            && !crate::confinement::depends_on_project(engine, plugin)
-            && check_startable(engine, plugin).is_ok()
+    let Some(plugin) =
+        engine.store.find_plugin(name).filter(|plugin| check_startable(engine, plugin).is_ok())
+    else {
+        return;
     };
-    if let Some(plugin) = engine.store.find_plugin(name).filter(can_start) {
-        drop(engine.supervisor.keeper_for(&plugin, Origin::default(), Some(user)).start());
-    }
+    let (engine, user) = (engine.handle(), user.clone());
+    tokio::spawn(async move {
+        let is_for_all = plugin.limits().sharing == Sharing::Shared && !depends_on_project(&engine, &plugin);
+        if is_for_all || user.has_introduced_itself().await {
+            let origin = Origin::of(&engine, &plugin, Some(&user), None).await;
+            drop(engine.supervisor.keeper_for(&plugin, origin, Some(&user)).start());
+        }
+    });
 }
 
 /// Starts all of `names` for `user`. If one fails, those that were started for this alone are stopped again.

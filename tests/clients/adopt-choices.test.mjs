@@ -94,15 +94,24 @@ test("a server that fails its trial stays as it was", async (t) => {
   const { outcomes, servers, printed } = await adopt(world);
   assert.deepEqual(outcomes, { dying: "failed", greedy: "failed", sound: "adopted" });
   assert.match(servers[0].error.message, /the fixture cannot start/);
+  assert.deepEqual(
+    servers.map(({ may_need_rights }) => may_need_rights),
+    [false, true, false],
+  );
   assert.deepEqual([textIn(world, "cursor"), await world.installedNames()], [original, ["sound"]]);
   assert.ok(!(printed + (await keychain.search())).includes(key));
   assert.deepEqual(filesHolding(world.state, key), []);
 
   const { stdout } = await world.run(["adopt", ...APPROVE_CONFINED, "--only", "greedy"]);
   assert.match(stdout, /licence\.txt/);
-  const [, offered] = stdout.match(/`plugyard adopt (.*--unconfined.*?)`/);
-  await assertAdopts(world, ["greedy"], [...offered.split(" "), "--full-access"]);
-  assert.equal((await world.json(["show", "greedy"])).mode, "host");
+  assert.match(stdout, /--unconfined greedy/);
+  assert.doesNotMatch(
+    (await world.run(["adopt", ...APPROVE_CONFINED, "--only", "dying"])).stdout,
+    /--unconfined/,
+  );
+  const [, offered] = stdout.match(/`plugyard adopt (.*--allow read=.*?)`/);
+  await assertAdopts(world, ["greedy"], offered.split(" "));
+  assert.equal((await world.json(["show", "greedy"])).mode, "confined");
   await assertServes(world, entriesOf(world, "cursor").greedy);
 });
 
@@ -207,16 +216,22 @@ test("remote servers", async (t) => {
   });
 });
 
-test("on a terminal, Enter alone declines, and a failed trial offers full access", async (t) => {
+test("on a terminal, Enter alone declines, and a refused trial offers what was refused, or full access", async (t) => {
   const world = createWorld(t);
   const original = writeEntries(world, "cursor", { greedy: greedyServer(world) });
   const approve = [/Cursor.*y\/N/s, "y\n"];
-  for (const answers of [[[/y\/N/, "\n"]], [approve, [/full access that it has today\?/, "\n"]]]) {
+  const allow = (answer) => [/licence\.txt.*try again\?/s, answer];
+  for (const answers of [[[/y\/N/, "\n"]], [approve, allow("\n"), [/access that it has today\?/, "\n"]]]) {
     assert.equal((await onTerminal(world, ["adopt"], answers)).code, 1);
     assert.equal(textIn(world, "cursor"), original);
     await assertNothingInstalled(world);
   }
-  const { code, stdout } = await onTerminal(world, ["adopt"], [approve, [/it has today\?/, "y\n"]]);
-  assert.equal(code, 0, stdout);
-  await assertServes(world, entriesOf(world, "cursor").greedy);
+  const choices = { confined: [allow("y\n")], host: [allow("\n"), [/it has today\?/, "y\n"]] };
+  for (const [mode, answers] of Object.entries(choices)) {
+    const { code, stdout } = await onTerminal(world, ["adopt"], [approve, ...answers]);
+    assert.deepEqual([code, (await world.json(["show", "greedy"])).mode], [0, mode], stdout);
+    await assertServes(world, entriesOf(world, "cursor").greedy);
+    await undo(world);
+    await world.json(["remove", "greedy", "--yes"]);
+  }
 });

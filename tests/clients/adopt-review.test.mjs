@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { writeFiles } from "../support/files.mjs";
 import { variable } from "../support/plugins.mjs";
 import { startPythonIndex } from "../support/python-index.mjs";
+import { startSite } from "../support/site.mjs";
 import { APPROVE_CONFINED, createWorld } from "../support/world.mjs";
 import { callThrough } from "./support/entries.mjs";
 import { entriesOf, writeEntries } from "./support/formats.mjs";
@@ -46,15 +47,33 @@ test("the review", async (t) => {
   });
 });
 
-test("a server that must be built is adopted with --allow-build", async (t) => {
+test("a server that must be built is adopted with --allow-build, also if another's build fails", async (t) => {
   const world = createWorld(t, { uv: true });
   const index = await startPythonIndex(world);
   index.publish({ buildTrace: join(world.root, "build-ran") });
-  writeEntries(world, "cursor", { built: { command: "uvx", args: ["fixture-server"] } });
+  index.publish({ name: "unbuildable", backend: "raise SystemExit(1)" });
+  const entry = (name) => ({ command: "uvx", args: [name] });
+  writeEntries(world, "cursor", { built: entry("fixture-server"), unbuildable: entry("unbuildable") });
   assert.match((await world.fails("approval-needed", ["adopt", ...APPROVE_CONFINED])).hint, /--allow-build/);
-  await assertAdopts(world, ["built"], ["--allow-build"]);
+  const { skipped, code } = await assertAdopts(world, ["built"], ["--allow-build"]);
+  assert.deepEqual([skipped.map(({ name }) => name), code], [["unbuildable"], 1]);
   assert.equal(
     JSON.parse(await callThrough(world, entriesOf(world, "cursor").built, "report")).label,
     "1.0.0",
   );
+});
+
+test("doctor reports a plugin whose calls are refused, until the user has decided", async (t) => {
+  const world = createWorld(t);
+  const { url } = await startSite(world);
+  const prelude = `await fetch("${url}").catch(() => {});`;
+  writeEntries(world, "cursor", { caller: localServer(world, "caller", { prelude }) });
+  assert.match(
+    (await world.run(["adopt", ...APPROVE_CONFINED])).stdout,
+    /Adopted caller.*plugyard blocked caller/s,
+  );
+  const { code, stdout } = await world.run(["doctor"]);
+  assert.deepEqual([code, /calls are being refused.*127\.0\.0\.1/.test(stdout)], [1, true], stdout);
+  await world.json(["blocked", "caller", "--never", new URL(url).host]);
+  assert.doesNotMatch((await world.run(["doctor"])).stdout, /being refused/);
 });

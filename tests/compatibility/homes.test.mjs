@@ -15,7 +15,9 @@ import { HOMES, restoreHome, SECRET, unlock } from "./support/home.mjs";
 /** `now`, without what `then` did not have. */
 function within(now, then) {
   if (now === null || then === null || typeof now !== "object" || typeof then !== "object") return now;
-  if (Array.isArray(now)) return now.map((item, index) => within(item, then[index]));
+  // The offer of a new review has a test of its own.
+  const isOld = (item) => item?.kind !== "new-review";
+  if (Array.isArray(now)) return now.filter(isOld).map((item, index) => within(item, then[index]));
   return Object.fromEntries(Object.keys(then).map((key) => [key, within(now[key], then[key])]));
 }
 

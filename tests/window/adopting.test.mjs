@@ -57,22 +57,26 @@ test("the first run brings in the clients' servers, and undo gives back every by
   assert.equal(await sawKey(), false);
 });
 
-test("a server that fails its trial stays as it was, and is offered full access", async (t) => {
+test("a server that fails its trial stays as it was, and is offered what it was refused, or full access", async (t) => {
   const world = createWorld(t);
   await startKeychain(world);
   const unlisted = join(writeFiles(world.folder("unlisted"), { "needed.txt": "" }), "needed.txt");
-  const picky = serverEntry(world, { prelude: `readFileSync(${JSON.stringify(unlisted)});\n` });
-  const cursor = clientFile(world, "cursor", configText({ picky, plain: serverEntry(world) }));
+  const needing = () => serverEntry(world, { prelude: `readFileSync(${JSON.stringify(unlisted)});\n` });
+  const [picky, modest] = [needing(), needing()];
+  const cursor = clientFile(world, "cursor", configText({ picky, modest }));
   const page = await openWindow(world);
   await page.click("Clients");
   await page.click("Bring in the servers of Cursor");
+  await page.check("Loses the network · your other files");
   await page.click("Bring in 2 servers");
+  await page.check("It was refused this as it started");
+  await page.click("Allow and try again: modest");
   await page.check("Brought in 1 of 2");
   await page.sees("picky\nLeft as it was");
   await page.click("Its last output");
   await page.sees("ENOENT");
   assert.deepEqual(cursor.servers().picky, picky);
-  assert.deepEqual(await world.installedNames(), ["plain"]);
+  assert.deepEqual(await world.installedNames(), ["modest"]);
 
   await page.click("Try with full access: picky");
   await page.check("Nothing limits it");
@@ -83,7 +87,7 @@ test("a server that fails its trial stays as it was, and is offered full access"
   assert.ok(leadsToPlugyard(cursor.servers().picky));
   assert.deepEqual(
     (await world.json(["list"])).map(({ mode }) => mode),
-    ["host", "confined"],
+    ["confined", "host"],
   );
 });
 

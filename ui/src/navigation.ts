@@ -1,4 +1,5 @@
 import { createContext, useContext } from "react";
+import type { LaunchEdit } from "@/backend";
 
 /** In the sidebar's order. */
 export const SCREENS = ["plugins", "discover", "clients", "accounts", "activity", "settings"] as const;
@@ -25,8 +26,10 @@ export type Route =
 export type Source =
   /** What was typed or pasted may hold a key, so it is never shown again. */
   | { source: string; link?: boolean; isTyped?: boolean; name?: string }
-  /** The servers that these clients run by themselves. */
-  | { adoptFrom: string[] }
+  /** The servers that these clients run by themselves, or only those in these files. */
+  | { adoptFrom: string[]; files?: string[] }
+  /** This imported plugin with the user's changes, or without any as it would be imported today. */
+  | { reimport: string; edit?: LaunchEdit }
   /** The next version of this plugin, from its own source or another. */
   | { update: string; from?: string };
 

@@ -14,7 +14,13 @@ export interface Methods {
   /** One review of the servers in the clients' files, with duplicates merged. Reports steps. */
   "adopt.review": { params: AdoptRequest; reply: Review };
   /** Installs and trial-starts each, and rewires the entries of those that work. Reports steps. */
-  "adopt.apply": { params: Approval; reply: Adoption };
+  "adopt.apply": { params: AdoptApproval; reply: Adoption };
+  /** The review of an imported plugin as it would be imported today, for `update.apply`. Reports steps. */
+  "import.review_again": { params: Named; reply: Review };
+  /** Ends the offer of that review, and leaves the plugin as it is. */
+  "import.decline": { params: Named; reply: PluginSummary };
+  /** The review of a change to how an imported plugin starts, for `update.apply`. Reports steps. */
+  "import.review_edit": { params: LaunchEdit; reply: Review };
   /** The plugins and profiles as one file, which is installed like any other source. */
   "setup.export": { params: ExportRequest; reply: Export };
   /** The plugins of the built-in and team catalogs. */
@@ -295,6 +301,20 @@ export type AddKey = {
  */
 key: string, label: string | null, };
 
+export type AdoptApproval = { 
+/**
+ * Beyond its review, for the one server that `only` names.
+ */
+allow: Array<Permission>, digest: string, settings: SettingChanges, 
+/**
+ * Null leaves it off, or as it was for a plugin that is being replaced.
+ */
+auto_start: boolean | null, 
+/**
+ * Installs only these plugins of the review, and ignores the others' settings. Empty means all.
+ */
+only: Array<string>, };
+
 /**
  * Only `adopted` has changed a client's file.
  */
@@ -330,7 +350,11 @@ error: ApiError | null,
 /**
  * The sandbox refused it something as it failed to start, or there is no sandbox here.
  */
-may_need_rights: boolean, };
+may_need_rights: boolean, 
+/**
+ * What it was refused as it failed to start. Applying again with these in `allow` grants them.
+ */
+refused: Array<Permission>, };
 
 export type Adoption = { servers: Array<AdoptedServer>, edits: ClientEdits, };
 
@@ -434,7 +458,7 @@ export type AspectKind = "full-access" | "container" | "project" | "project-to-r
  */
 export type Attention = { 
 /**
- * `blocked-host`, `dropped-tool`, `sign-in`, `tools-changed`, `update` or `withdrawn`.
+ * `blocked-host`, `dropped-tool`, `new-review`, `sign-in`, `tools-changed`, `update` or `withdrawn`.
  */
 kind: string, message: string, };
 
@@ -774,6 +798,36 @@ export type LanguageChoice = "system" | "en" | "zh-CN";
  */
 export type Launch = { command: Array<string>, env: { [key in string]: string }, cwd: string, } | { url: string, transport: Transport, headers: { [key in string]: string }, };
 
+/**
+ * Null leaves a part as it is.
+ */
+export type LaunchEdit = { name: string, args: Array<string> | null, 
+/**
+ * Only those that change. Null takes one away.
+ */
+variables: { [key in string]: string | null }, 
+/**
+ * New variables that go to the keychain, whatever they look like.
+ */
+secrets: { [key in string]: Secret }, 
+/**
+ * A folder, `${CLIENT_PROJECT}` or `${PLUGIN_DATA}`.
+ */
+cwd: string | null, unconfined: boolean | null, };
+
+/**
+ * What the user can change of how an imported plugin starts. Each text may refer to a setting as `${NAME}`.
+ */
+export type LaunchForm = { 
+/**
+ * Its own, without the words that name its package.
+ */
+args: Array<string>, 
+/**
+ * Null for a variable whose value is the setting of that name.
+ */
+variables: { [key in string]: string | null }, cwd: string, };
+
 export type LimitKey = "timeout" | "startup_timeout" | "idle_timeout" | "max_output_tokens" | "sharing" | "follow";
 
 /**
@@ -950,7 +1004,11 @@ export type PluginDetail = { status: PluginSummary, plan: PlanView,
 /**
  * Null unless its mode is `confined`.
  */
-sandbox: SandboxView | null, digest: string, data_folder: string, limits: Limits, updates: UpdateStatus, };
+sandbox: SandboxView | null, digest: string, data_folder: string, limits: Limits, updates: UpdateStatus, 
+/**
+ * Null unless it is imported and runs on this computer.
+ */
+launch_form: LaunchForm | null, };
 
 export type PluginReview = { 
 /**

@@ -4,6 +4,7 @@ import { Button } from "@/components/Button";
 import { useNavigation } from "@/navigation";
 import { UnlockButton } from "@/secrets/UnlockButton";
 import { attentionOf, signInDemand } from "./attention";
+import { ReviewAgain } from "./NewReview";
 import { ReviewTools, ReviewUpdate } from "./ReviewButtons";
 import { SignInAgain } from "./SignInAgain";
 
@@ -35,6 +36,7 @@ export function NextAction({ plugin, task }: { plugin: PluginSummary; task: Task
     default:
       if (attentionOf(plugin, "tools-changed")) return <ReviewTools name={name} />;
       if (signInDemand(plugin)) return <SignInAgain name={name} />;
+      if (attentionOf(plugin, "new-review")) return <ReviewAgain name={name} />;
       return attentionOf(plugin, "update") ? <ReviewUpdate name={name} /> : null;
   }
 }

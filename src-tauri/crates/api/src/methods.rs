@@ -61,7 +61,13 @@ methods! {
     /// One review of the servers in the clients' files, with duplicates merged. Reports steps.
     "adopt.review" ReviewAdoption review_adoption(AdoptRequest) -> Review;
     /// Installs and trial-starts each, and rewires the entries of those that work. Reports steps.
-    "adopt.apply" Adopt adopt(Approval) -> Adoption;
+    "adopt.apply" Adopt adopt(AdoptApproval) -> Adoption;
+    /// The review of an imported plugin as it would be imported today, for `update.apply`. Reports steps.
+    "import.review_again" ReviewAgain review_again(Named) -> Review;
+    /// Ends the offer of that review, and leaves the plugin as it is.
+    "import.decline" DeclineNewReview decline_new_review(Named) -> PluginSummary;
+    /// The review of a change to how an imported plugin starts, for `update.apply`. Reports steps.
+    "import.review_edit" ReviewLaunchEdit review_launch_edit(LaunchEdit) -> Review;
     /// The plugins and profiles as one file, which is installed like any other source.
     "setup.export" ExportSetup export_setup(ExportRequest) -> Export;
     /// The plugins of the built-in and team catalogs.

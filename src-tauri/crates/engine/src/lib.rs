@@ -35,6 +35,7 @@ mod project;
 pub mod publish;
 mod random;
 mod refusals;
+mod reimport;
 mod review;
 mod secrets;
 mod service;

@@ -7,7 +7,7 @@ use crate::engine::Engine;
 use crate::mcp::Kind;
 use crate::store::Installed;
 use crate::supervisor::{self, Status};
-use crate::{catalog, confinement, gateway, updates};
+use crate::{catalog, confinement, gateway, reimport, updates};
 
 pub fn summary(engine: &Engine, plugin: &Installed) -> PluginSummary {
     let Status { state, reason, next_step, pids } = supervisor::status(engine, plugin);
@@ -56,6 +56,7 @@ fn attention(engine: &Engine, plugin: &Installed) -> Vec<Attention> {
                 .as_ref()
                 .map(|_| "Its tools have changed, and wait for your review.".to_owned()),
         ),
+        ("new-review", reimport::offer(&plugin.plan, &upkeep)),
         ("withdrawn", catalog::withdrawal(engine, &plugin.plan)),
         (
             "update",
@@ -91,5 +92,6 @@ pub async fn detail(engine: &Engine, plugin: &Installed) -> PluginDetail {
         data_folder: plan.data_folder.clone(),
         limits: plugin.tuning.describe(plan),
         updates: updates::status(engine, plugin),
+        launch_form: reimport::form(plan),
     }
 }

@@ -179,7 +179,7 @@ fn find_setting<'a>(plan: &'a Plan, key: &str) -> Result<&'a Setting> {
         let hint = match nearest(name, known.iter().copied()) {
             Some(similar) => format!("Did you mean {similar}?"),
             None if known.is_empty() => {
-                "It has no settings. To give it variables, write a manifest with `config`.".to_owned()
+                "It has no settings. `plugyard config --env` gives an imported plugin a variable.".to_owned()
             }
             None => format!("Its settings are {}.", known.join(", ")),
         };

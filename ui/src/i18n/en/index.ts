@@ -1,5 +1,6 @@
 import { accounts } from "./accounts";
 import { activity } from "./activity";
+import { adoption } from "./adoption";
 import { clients } from "./clients";
 import { common } from "./common";
 import { desktop } from "./desktop";
@@ -15,6 +16,7 @@ import { updates } from "./updates";
 export const en = {
   ...accounts,
   ...activity,
+  ...adoption,
   ...clients,
   ...common,
   ...desktop,

@@ -2,6 +2,7 @@ import type { en } from "../en";
 import type { Translation } from "../translation";
 import { accounts } from "./accounts";
 import { activity } from "./activity";
+import { adoption } from "./adoption";
 import { clients } from "./clients";
 import { common } from "./common";
 import { desktop } from "./desktop";
@@ -19,6 +20,7 @@ export { serviceWords } from "./service";
 export const words: Translation<typeof en> = {
   ...accounts,
   ...activity,
+  ...adoption,
   ...clients,
   ...common,
   ...desktop,

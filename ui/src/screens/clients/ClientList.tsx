@@ -1,10 +1,13 @@
+import { Import } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { type AiClient, useMethod } from "@/backend";
+import { type AiClient, pickPaths, useMethod } from "@/backend";
+import { Button } from "@/components/Button";
 import { Disclosure } from "@/components/Disclosure";
 import group from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { useNavigation } from "@/navigation";
 import { type ClientAction, ClientActionDialog } from "./ClientActionDialog";
 import { ClientRow } from "./ClientRow";
 import styles from "./Clients.module.css";
@@ -13,12 +16,22 @@ const isHere = ({ found, entries }: AiClient) => found || entries.length > 0;
 
 export function ClientList() {
   const { t } = useTranslation();
+  const { review } = useNavigation();
   const [open, setOpen] = useState<{ client: AiClient; action: ClientAction } | null>(null);
   const row = (client: AiClient) => (
     <ClientRow key={client.id} client={client} onAction={(action) => setOpen({ client, action })} />
   );
+  const pickFile = async () => {
+    const files = await pickPaths("file", t("adoptFile.picker"));
+    if (files.length > 0) review({ adoptFrom: [], files });
+  };
+  const fromFile = (
+    <Button variant="quiet" icon={Import} onPress={pickFile}>
+      {t("adoptFile.action")}
+    </Button>
+  );
   return (
-    <Section title={t("clients.found")} description={t("clients.foundText")}>
+    <Section title={t("clients.found")} description={t("clients.foundText")} action={fromFile}>
       <Loaded query={useMethod("client.list", {})} rows={2}>
         {(clients) => {
           const others = clients.filter((client) => !isHere(client));

@@ -8,6 +8,7 @@ import { Loaded } from "@/components/Loaded";
 import { PLUGIN_TABS, type PluginTab, useNavigation } from "@/navigation";
 import { Identity } from "@/plan/Identity";
 import { TaskError } from "@/secrets/TaskError";
+import { NewReviewNotice } from "@/status/NewReview";
 import { NextAction } from "@/status/NextAction";
 import { ToolsChangedNotice } from "@/status/ReviewButtons";
 import { StateBadge } from "@/status/StateBadge";
@@ -17,10 +18,10 @@ import { Prompts } from "./offering/Prompts";
 import { Resources } from "./offering/Resources";
 import { PluginLimits } from "./PluginLimits";
 import styles from "./PluginScreen.module.css";
-import { PluginSettings } from "./PluginSettings";
 import { PluginPermissions } from "./permissions/PluginPermissions";
 import { RemoveDialog } from "./RemoveDialog";
 import { RunControls } from "./RunControls";
+import { SettingsTab } from "./SettingsTab";
 import { Tools } from "./tools/Tools";
 import { Versions } from "./versions/Versions";
 
@@ -64,6 +65,7 @@ export function PluginScreen({ name, tab }: { name: string; tab: PluginTab }) {
                     plugin.status.state === "failed" && <NextAction plugin={plugin.status} task={task} />
                   }
                 />
+                {tab === "overview" && <NewReviewNotice plugin={plugin.status} task={task} />}
                 {tab === "overview" && (
                   <Overview plugin={plugin} task={task} onRemove={() => setRemoving(true)} />
                 )}
@@ -71,7 +73,7 @@ export function PluginScreen({ name, tab }: { name: string; tab: PluginTab }) {
                 {tab === "tools" && <Tools name={name} />}
                 {tab === "prompts" && <Prompts name={name} />}
                 {tab === "resources" && <Resources name={name} />}
-                {tab === "settings" && <PluginSettings name={name} settings={plugin.plan.config} />}
+                {tab === "settings" && <SettingsTab plugin={plugin} />}
                 {tab === "limits" && <PluginLimits plugin={plugin} />}
                 {tab === "permissions" && <PluginPermissions plugin={plugin} />}
                 {tab === "versions" && <Versions updates={plugin.updates} />}

@@ -72,7 +72,7 @@ export function ApprovalBar({
     return { label, act: flow.approve };
   };
   const { label, act } = nextStep();
-  const note = needsBuild ? "review.buildFirst" : wording === "update" && "update.note";
+  const note = needsBuild ? "review.buildFirst" : flow.isUpdate && "update.note";
   const accepted = risks === "" || flow.acknowledged === risks;
   return (
     <>

@@ -1,15 +1,18 @@
 import { Circle, CircleCheck, CirclePause, OctagonAlert, TriangleAlert } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { type ApiError, useMethod } from "@/backend";
+import { ArmedButton } from "@/components/ArmedButton";
 import { Button } from "@/components/Button";
 import { CodeBlock } from "@/components/CodeBlock";
 import { Disclosure } from "@/components/Disclosure";
 import { ErrorNotice } from "@/components/ErrorNotice";
 import group from "@/components/Group.module.css";
-import { Stack } from "@/components/Layout";
+import { Section, Stack } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
 import { Spinner } from "@/components/Spinner";
 import { useNavigation } from "@/navigation";
+import { RightList } from "@/plan/RightList";
+import { rightOf } from "@/plan/rights";
 import { obstacleInError } from "@/secrets/obstacle";
 import { needsUser } from "@/status/StateBadge";
 import { splitMessage } from "@/text/message";
@@ -40,6 +43,7 @@ export function OutcomeRow({ flow, name, outcome }: { flow: ReviewFlow; name: st
   const error = outcome.kind === "failed" ? outcome.error : null;
   const obstacle = error && obstacleInError(error);
   const mayNeedRights = outcome.kind === "failed" && outcome.mayNeedRights;
+  const refused = outcome.kind === "failed" ? outcome.refused : [];
 
   const describe = () => {
     if (kind === "running") return [describeStep(outcomes.step, t)];
@@ -93,7 +97,24 @@ export function OutcomeRow({ flow, name, outcome }: { flow: ReviewFlow; name: st
       )}
       {error && !obstacle && (
         <div className={styles.error}>
-          <Failure error={error} />
+          <Stack gap="tight">
+            <Failure error={error} />
+            {isIdle && refused.length > 0 && (
+              <Section
+                title={t("refusedStart.title")}
+                action={
+                  <ArmedButton
+                    aria-label={t("refusedStart.allowNamed", { name })}
+                    onPress={() => outcomes.allow(name, refused)}
+                  >
+                    {t("refusedStart.allow")}
+                  </ArmedButton>
+                }
+              >
+                <RightList rights={refused.map(rightOf)} />
+              </Section>
+            )}
+          </Stack>
         </div>
       )}
     </li>

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import type { PluginReview, WarningCode } from "@/backend";
 import { ChangeList } from "@/changes/ChangeList";
+import { Outlook } from "@/clients/Outlook";
 import { Facts } from "@/components/Facts";
 import { Field } from "@/components/Field";
 import { Select } from "@/components/Inputs";
@@ -41,6 +42,7 @@ export function PluginDetails({ flow, plugin, children }: Props & { children?: R
     <>
       <Stack gap="tight">
         {children}
+        {plugin.outlook && <Outlook outlook={plugin.outlook} />}
         {refusal && <PolicyNotice refusal={refusal} />}
         {otherSigner && (
           <Notice tone="danger" message={say(otherSigner)} hint={t("nextStep.signer-changed")} />
@@ -49,7 +51,7 @@ export function PluginDetails({ flow, plugin, children }: Props & { children?: R
           <p className={styles.description}>{visible(descriptionOf(plugin).trim().replace(/\r?\n/g, " "))}</p>
         )}
         {plugin.signature !== "built-in" && <Facts facts={[[t("plan.source"), plugin.source]]} />}
-        {plugin.replaces && flow.wording !== "update" && (
+        {plugin.replaces && !flow.isUpdate && (
           <Notice
             tone="accent"
             message={t("review.replaces", { name: plugin.name, version: plugin.replaces })}
@@ -64,14 +66,16 @@ export function PluginDetails({ flow, plugin, children }: Props & { children?: R
       <Choices flow={flow} plugin={plugin} />
       <Permissions plan={plugin} sandbox={plugin.sandbox} />
       <LaunchSection plan={plugin} sandbox={plugin.sandbox} />
-      {plugin.code.kind === "package" && plugin.code.install_scripts.length > 0 && (
-        <InstallScripts
-          scripts={plugin.code.install_scripts}
-          isShared={flow.listed.length > 1}
-          allowed={flow.allowScripts}
-          onChange={flow.setAllowScripts}
-        />
-      )}
+      {plugin.code.kind === "package" &&
+        plugin.code.install_scripts.length > 0 &&
+        flow.wording !== "reimport" && (
+          <InstallScripts
+            scripts={plugin.code.install_scripts}
+            isShared={flow.listed.length > 1}
+            allowed={flow.allowScripts}
+            onChange={flow.setAllowScripts}
+          />
+        )}
       {plugin.found_in.length > 0 && (
         <Section title={t("review.foundIn")}>
           {plugin.found_in.map(({ client_title, name, file }, position) => (

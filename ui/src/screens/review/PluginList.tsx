@@ -4,6 +4,7 @@ import { Button as AriaButton } from "react-aria-components";
 import { flushSync } from "react-dom";
 import { useTranslation } from "react-i18next";
 import type { PluginReview } from "@/backend";
+import { Outlook } from "@/clients/Outlook";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import group from "@/components/Group.module.css";
@@ -138,7 +139,7 @@ function PluginRow({ flow, plugin, showsSignature }: RowProps) {
 /** What runs and what it may touch, since a row can be approved without being opened. */
 function Gist({ plugin }: { plugin: PluginReview }) {
   const { t } = useTranslation();
-  const { launch, code } = plugin;
+  const { launch, code, outlook } = plugin;
   return (
     <>
       {plugin.changes
@@ -150,9 +151,10 @@ function Gist({ plugin }: { plugin: PluginReview }) {
             </strong>
           </small>
         ))}
+      {outlook && <Outlook outlook={outlook} />}
       {"command" in launch && (
         <small>
-          {code.kind === "package" ? (
+          {code.kind === "package" && !outlook ? (
             describeCode(code, t)
           ) : (
             <code>{visible(shellLine(launch.command))}</code>
@@ -160,7 +162,7 @@ function Gist({ plugin }: { plugin: PluginReview }) {
         </small>
       )}
       <small className={styles.rights}>
-        {rights(plugin).map((right) => (
+        {(outlook ? [] : rights(plugin)).map((right) => (
           <RightWords key={`${right.kind} ${right.target}`} right={right} />
         ))}
       </small>

@@ -43,7 +43,15 @@ export function ReviewScreen({ source, waiting, onClose }: Props) {
 
   if (installed) return <InstalledDialog plugins={installed} aside={aside} onClose={onClose} />;
   if (flow.isOver) return <OutcomesDialog flow={flow} aside={aside} onClose={onClose} />;
-  if (updated?.switched) return <UpdatedDialog plugin={updated.plugin} aside={aside} onClose={onClose} />;
+  if (updated?.switched)
+    return (
+      <UpdatedDialog
+        plugin={updated.plugin}
+        wording={wording === "reimport" ? wording : "update"}
+        aside={aside}
+        onClose={onClose}
+      />
+    );
   const impostor = wording === "update" && flow.listed.find(signerRefusal);
   if (impostor) return <SignerChangedDialog plugin={impostor} aside={aside} onClose={onClose} />;
 
@@ -96,7 +104,7 @@ export function ReviewScreen({ source, waiting, onClose }: Props) {
     const footer = <Button onPress={leave}>{t("common.close")}</Button>;
     return (
       <Dialog key="nothing" title={t(`${wording}.nothing`)} aside={aside} onClose={leave} footer={footer}>
-        {wording === "update" ? (
+        {wording === "update" || wording === "reimport" ? (
           shown.skipped.map(({ name, reason }) => (
             <p key={name}>
               <Sentence text={say(reason)} />

@@ -72,15 +72,17 @@ export function SignerChangedDialog({ plugin, ...dialog }: Props & { plugin: Plu
   );
 }
 
-export function UpdatedDialog({ plugin, ...dialog }: Props & { plugin: PluginSummary }) {
+type UpdatedProps = Props & { plugin: PluginSummary; wording: "update" | "reimport" };
+
+export function UpdatedDialog({ plugin, wording, ...dialog }: UpdatedProps) {
   const { t } = useTranslation();
   const footer = <Button onPress={dialog.onClose}>{t("common.done")}</Button>;
   return (
-    <Dialog title={t("update.done")} footer={footer} {...dialog}>
+    <Dialog title={t(`${wording}.done`)} footer={footer} {...dialog}>
       <Stack>
         <Notice
           tone="good"
-          message={t("update.doneText", { name: displayName(plugin), version: plugin.version })}
+          message={t(`${wording}.doneText`, { name: displayName(plugin), version: plugin.version })}
           hint={t("update.doneHint")}
         />
         {needsUser(plugin.state) && <Notice tone="caution" message={say(plugin.reason)} />}

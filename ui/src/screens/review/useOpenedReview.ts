@@ -24,7 +24,10 @@ export function useOpenedReview(source: Source, run: Task["run"]) {
         setOptions(wanted);
         setOpened(review);
       };
-      if ("adoptFrom" in source) run("adopt.review", { ...request, clients: source.adoptFrom }, show);
+      if ("adoptFrom" in source)
+        run("adopt.review", { ...request, clients: source.adoptFrom, files: source.files ?? [] }, show);
+      else if ("reimport" in source && source.edit) run("import.review_edit", source.edit, show);
+      else if ("reimport" in source) run("import.review_again", { name: source.reimport }, show);
       else if ("update" in source)
         run(
           "update.review",

@@ -1,8 +1,10 @@
 import { useRef, useState } from "react";
 import {
+  type AdoptApproval,
   type AdoptedServer,
   type ApiError,
   type Approval,
+  type Permission,
   type PluginSummary,
   type Skipped,
   useTask,
@@ -16,11 +18,13 @@ export type Outcome =
   | { kind: "succeeded"; plugin: PluginSummary | null }
   /** Installed, but its entries are not rewired yet. */
   | { kind: "needs-sign-in" }
-  | { kind: "failed"; error: ApiError | null; mayNeedRights: boolean };
+  | { kind: "failed"; error: ApiError | null; mayNeedRights: boolean; refused: Permission[] };
 
-function outcomeOf({ outcome, plugin, error, may_need_rights }: AdoptedServer): Outcome {
+function outcomeOf({ outcome, plugin, error, may_need_rights, refused }: AdoptedServer): Outcome {
   if (outcome === "adopted") return { kind: "succeeded", plugin };
-  return outcome === "failed" ? { kind: outcome, error, mayNeedRights: may_need_rights } : { kind: outcome };
+  return outcome === "failed"
+    ? { kind: outcome, error, mayNeedRights: may_need_rights, refused }
+    : { kind: outcome };
 }
 
 const isPending = ({ kind }: Outcome) => kind === "waiting" || kind === "running";
@@ -33,7 +37,7 @@ export function useOutcomes(purpose: Purpose) {
   const record = (name: string, outcome: Outcome) => setByName((now) => new Map(now).set(name, outcome));
 
   // Each plugin's own, so that going on with it later cannot pick up a revision that was not approved.
-  const approvals = useRef(new Map<string, Approval>());
+  const approvals = useRef(new Map<string, AdoptApproval>());
 
   const resume = ([name, ...rest]: string[]) => {
     const params = name === undefined ? undefined : approvals.current.get(name);
@@ -44,7 +48,8 @@ export function useOutcomes(purpose: Purpose) {
       record(name, outcome);
       resume(rest);
     };
-    const fail = (error: ApiError | null) => settle({ kind: "failed", error, mayNeedRights: false });
+    const fail = (error: ApiError | null) =>
+      settle({ kind: "failed", error, mayNeedRights: false, refused: [] });
     if (purpose === "install")
       return task.run(
         "plugin.install",
@@ -73,11 +78,17 @@ export function useOutcomes(purpose: Purpose) {
     isBusy: [...byName.values()].some(isPending),
     step: task.steps.at(-1),
     start(approval: Omit<Approval, "only">, names: string[]) {
-      for (const name of names) approvals.current.set(name, { ...approval, only: [name] });
+      for (const name of names) approvals.current.set(name, { ...approval, only: [name], allow: [] });
       resume(names);
     },
     /** Repeats approvals that something else stood in the way of, such as a sign-in. */
     resume,
+    /** Tries an adoption again, with what its server was refused. */
+    allow(name: string, refused: Permission[]) {
+      const approval = approvals.current.get(name);
+      if (approval) approvals.current.set(name, { ...approval, allow: [...approval.allow, ...refused] });
+      resume([name]);
+    },
     stop() {
       task.cancel();
       for (const [name, outcome] of byName) if (isPending(outcome)) record(name, { kind: "stopped" });

@@ -10,7 +10,8 @@ import { type Purpose, useOutcomes } from "./useOutcomes";
 /** The course of one review, from opening its source to the install. What was typed outlives every step. */
 export function useReview(source: Source) {
   const purpose: Purpose = "adoptFrom" in source ? "adopt" : "install";
-  const isUpdate = "update" in source;
+  const updateWording = "reimport" in source ? ("reimport" as const) : ("update" as const);
+  const isUpdate = "update" in source || "reimport" in source;
   const task = useTask();
   const { run } = task;
   const { opened, setOpened, allowScripts, reopen } = useOpenedReview(source, run);
@@ -54,7 +55,9 @@ export function useReview(source: Source) {
   return {
     purpose,
     /** The key of the review's own words. */
-    wording: isUpdate ? ("update" as const) : purpose,
+    wording: isUpdate ? updateWording : purpose,
+    /** It changes an installed plugin, which is tried on a copy of its data. */
+    isUpdate,
     task,
     shown,
     /** The plugins on screen, and those of them that approving covers. */

@@ -161,6 +161,14 @@ data! {
         pub expect_digest: Option<String>,
     }
 
+    pub struct AdoptApproval {
+        #[serde(flatten)]
+        pub approval: super::Approval,
+        /// Beyond its review, for the one server that `only` names.
+        #[serde(default)]
+        pub allow: Vec<plugyard_manifest::Permission>,
+    }
+
     pub struct Adoption {
         pub servers: Vec<AdoptedServer>,
         pub edits: ClientEdits,
@@ -175,6 +183,8 @@ data! {
         pub error: Option<crate::Error>,
         /// The sandbox refused it something as it failed to start, or there is no sandbox here.
         pub may_need_rights: bool,
+        /// What it was refused as it failed to start. Applying again with these in `allow` grants them.
+        pub refused: Vec<plugyard_manifest::Permission>,
     }
 
     /// Only `adopted` has changed a client's file.

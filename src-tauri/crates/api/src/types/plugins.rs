@@ -24,7 +24,7 @@ data! {
 
     /// Something that waits for the user, beside a plugin's state.
     pub struct Attention {
-        /// `blocked-host`, `dropped-tool`, `sign-in`, `tools-changed`, `update` or `withdrawn`.
+        /// `blocked-host`, `dropped-tool`, `new-review`, `sign-in`, `tools-changed`, `update` or `withdrawn`.
         pub kind: String,
         pub message: String,
     }
@@ -62,6 +62,32 @@ data! {
         pub data_folder: String,
         pub limits: Limits,
         pub updates: super::UpdateStatus,
+        /// Null unless it is imported and runs on this computer.
+        pub launch_form: Option<LaunchForm>,
+    }
+
+    /// What the user can change of how an imported plugin starts. Each text may refer to a setting as `${NAME}`.
+    pub struct LaunchForm {
+        /// Its own, without the words that name its package.
+        pub args: Vec<String>,
+        /// Null for a variable whose value is the setting of that name.
+        pub variables: BTreeMap<String, Option<String>>,
+        pub cwd: String,
+    }
+
+    /// Null leaves a part as it is.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct LaunchEdit {
+        pub name: String,
+        pub args: Option<Vec<String>>,
+        /// Only those that change. Null takes one away.
+        pub variables: BTreeMap<String, Option<String>>,
+        /// New variables that go to the keychain, whatever they look like.
+        pub secrets: BTreeMap<String, super::Secret>,
+        /// A folder, `${CLIENT_PROJECT}` or `${PLUGIN_DATA}`.
+        pub cwd: Option<String>,
+        pub unconfined: Option<bool>,
     }
 
     pub struct Configure {

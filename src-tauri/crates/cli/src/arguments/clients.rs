@@ -1,6 +1,7 @@
 //! The commands that connect AI clients, and bring in or give back their servers.
 
 use clap::{Args, Subcommand};
+use plugyard_manifest::Permission;
 
 use super::{ApprovalArguments, ScopeArguments, SettingArguments};
 
@@ -57,6 +58,9 @@ pub struct AdoptArguments {
     /// Let this server keep the full access that it has today
     #[arg(long, value_name = "NAME")]
     pub unconfined: Vec<String>,
+    /// With --only: also allow that server this, such as read=~/.netrc or network=example.com
+    #[arg(long, value_name = "KIND=TARGET", value_parser = permission, requires = "only", conflicts_with_all = ["undo", "again", "dry_run"])]
+    pub allow: Vec<Permission>,
     /// Only show the review
     #[arg(long)]
     pub dry_run: bool,
@@ -69,6 +73,15 @@ pub struct AdoptArguments {
     /// Give the clients their original entries back. The plugins stay installed
     #[arg(long)]
     pub undo: bool,
+    /// Review again the plugins that an earlier Plugyard imported, or the one that --only names
+    #[arg(long, conflicts_with_all = ["undo", "client", "file", "unconfined", "offline", "approve", "allow_scripts"])]
+    pub again: bool,
+    /// With --again: leave them as they are, and stop offering that review
+    #[arg(long, requires = "again", conflicts_with = "dry_run")]
+    pub decline: bool,
+    /// With --again: go ahead, also where one gains a permission or its tools change
+    #[arg(long, requires = "again")]
+    pub accept_changes: bool,
     /// Plan to run the install scripts that the review shows
     #[arg(long)]
     pub allow_scripts: bool,
@@ -92,4 +105,11 @@ pub struct EjectArguments {
     /// Only show the edits
     #[arg(long)]
     pub dry_run: bool,
+}
+
+/// By the keys of a manifest's `permissions`.
+fn permission(text: &str) -> Result<Permission, &'static str> {
+    let (kind, target) = text.split_once('=').unwrap_or_default();
+    serde_json::from_value(serde_json::json!({kind: target}))
+        .map_err(|_| "write read=PATH, write=PATH, network=HOST, private_network=HOST or listen=PORT")
 }

@@ -38,6 +38,8 @@ install https://mcp.example.com/mcp
 install pypi:mcp-server-time --yes --allow-untrusted
 adopt --dry-run
 adopt --client cursor
+adopt --file .cursor/mcp.json
+adopt --again
 adopt --undo
 apply plugins.json
 catalog list
@@ -50,6 +52,7 @@ list --json
 show filesystem
 config filesystem --set FOLDERS=~/Documents --set FOLDERS=~/Projects
 config github --secret GITHUB_TOKEN
+config sqlite --env LOG_LEVEL=debug --cwd project -- --db-path ./app.db
 limits playwright --timeout 5m --sharing per-client
 update --check
 update github --from ./github-2.2.0.plugyard

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod clients;
+mod config;
 mod desktop;
 mod gateway;
 mod help;
@@ -18,6 +19,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 pub use self::accounts::*;
 pub use self::clients::*;
+pub use self::config::*;
 pub use self::desktop::*;
 pub use self::gateway::*;
 pub use self::installing::*;
@@ -87,15 +89,8 @@ pub enum Command {
     List,
     /// Show a plugin's state and the plan that was approved
     Show { name: String },
-    /// Show or change a plugin's settings
-    Config {
-        name: String,
-        #[command(flatten)]
-        settings: SettingArguments,
-        /// Clear a setting
-        #[arg(long, value_name = "K")]
-        unset: Vec<String>,
-    },
+    /// Show or change a plugin's settings, and how an imported one starts
+    Config(ConfigArguments),
     /// Stop a plugin and delete its files, settings and secrets
     Remove {
         name: String,

@@ -4,7 +4,8 @@ use std::process::ExitCode;
 
 use plugyard_api::methods::{Adopt, ReviewAdoption, ReviseReview};
 use plugyard_api::{
-    AdoptOutcome, AdoptRequest, AdoptedServer, Adoption, Approval, ClientChange, ClientEdits, Result, Revise,
+    AdoptApproval, AdoptOutcome, AdoptRequest, AdoptedServer, Adoption, Approval, ClientChange, ClientEdits,
+    Result, Revise,
 };
 use serde_json::json;
 
@@ -20,6 +21,7 @@ pub async fn run(context: &Context, arguments: AdoptArguments) -> Result<ExitCod
         details,
         only,
         unconfined,
+        allow,
         dry_run,
         offline,
         undo,
@@ -27,6 +29,7 @@ pub async fn run(context: &Context, arguments: AdoptArguments) -> Result<ExitCod
         grant,
         settings,
         approval,
+        ..
     } = arguments;
     if undo {
         return clients::change(context, ClientChange::Undo { clients: client, names: only }, dry_run).await;
@@ -55,18 +58,22 @@ pub async fn run(context: &Context, arguments: AdoptArguments) -> Result<ExitCod
         });
     }
 
-    let skipped = review.skipped.clone();
+    let mut skipped = review.skipped.clone();
     let is_shown = !review.plugins.is_empty() && approval.approve.is_none();
     let mut adoption = Adoption { servers: Vec::new(), edits: ClientEdits::default() };
     if !review.plugins.is_empty() {
         let question =
             "Install these, and have your clients use them? Any that fails to start stays as it is.";
-        let approval = approval::obtain(context, review, describe, &approval, &settings, question).await?;
-        let approval = Approval { only, ..approval };
+        let (approval, approved) =
+            approval::obtain(context, review, describe, &approval, &settings, question).await?;
+        // A build that failed has added to them.
+        skipped = approved.skipped;
+        let approval = AdoptApproval { approval: Approval { only, ..approval }, allow };
         adoption = secrets::with_help(context, async || context.call::<Adopt>(&approval).await).await?;
         if context.asks() {
             for server in &mut adoption.servers {
-                if let Some(mut again) = offer_another_try(context, &approval, server).await? {
+                let mut approval = approval.clone();
+                while let Some(mut again) = offer_another_try(context, &mut approval, server).await? {
                     *server = again.servers.pop().unwrap_or_else(|| server.clone());
                     adoption.edits.absorb(again.edits);
                 }
@@ -82,14 +89,14 @@ pub async fn run(context: &Context, arguments: AdoptArguments) -> Result<ExitCod
     Ok(exit_code(has_failed))
 }
 
-/// After a sign-in, or with full access.
+/// After a sign-in, with what the server was refused, or with full access.
 async fn offer_another_try(
     context: &Context,
-    approval: &Approval,
+    asked: &mut AdoptApproval,
     server: &AdoptedServer,
 ) -> Result<Option<Adoption>> {
     let (terminal, name) = (context.terminal, server.name.clone());
-    let mut approval = Approval { only: vec![name.clone()], ..approval.clone() };
+    asked.approval.only = vec![name.clone()];
     if server.outcome == AdoptOutcome::NeedsSignIn
         && terminal.agrees(&format!("`{name}` needs a sign-in. Sign in now?"))?
     {
@@ -100,20 +107,24 @@ async fn offer_another_try(
             return Ok(None);
         }
     } else if server.may_need_rights {
-        terminal.say(&render::adopted_server(server));
-        if !terminal.agrees(&format!("Try `{name}` with the full access that it has today?"))? {
+        terminal.say(&render::refused_start(server));
+        if !server.refused.is_empty() && terminal.agrees(&format!("Allow `{name}` that, and try again?"))? {
+            asked.allow.extend(server.refused.iter().cloned());
+        } else if terminal.agrees(&format!("Try `{name}` with the full access that it has today?"))? {
+            let revise = Revise {
+                digest: asked.approval.digest.clone(),
+                name,
+                way: None,
+                unconfined: Some(true),
+                values: asked.approval.settings.values.clone(),
+            };
+            asked.approval.digest = context.call::<ReviseReview>(&revise).await?.digest;
+            asked.allow.clear();
+        } else {
             return Ok(None);
         }
-        let revise = Revise {
-            digest: approval.digest,
-            name,
-            way: None,
-            unconfined: Some(true),
-            values: approval.settings.values.clone(),
-        };
-        approval.digest = context.call::<ReviseReview>(&revise).await?.digest;
     } else {
         return Ok(None);
     }
-    context.call::<Adopt>(&approval).await.map(Some)
+    context.call::<Adopt>(asked).await.map(Some)
 }

@@ -7,7 +7,8 @@ use plugyard_manifest::{Code, PlanView, SignatureState, WarningCode};
 use super::{Context, offers, settings};
 use crate::arguments::{ApprovalArguments, SettingArguments};
 
-/// `question` is asked on a terminal, after the review and any missing settings.
+/// `question` is asked on a terminal, after the review and any missing settings. Also returns the review as it
+/// was approved, which a build may have changed.
 pub async fn obtain(
     context: &Context,
     mut review: Review,
@@ -15,11 +16,8 @@ pub async fn obtain(
     arguments: &ApprovalArguments,
     given: &SettingArguments,
     question: &str,
-) -> Result<Approval> {
+) -> Result<(Approval, Review)> {
     let terminal = context.terminal;
-    if review.plugins.is_empty() {
-        return Err(Skipped::as_error(&review.skipped));
-    }
     let values = settings::values(&given.set);
     let mut approved = arguments.approve.is_some();
     let asks = !approved && context.asks();
@@ -35,6 +33,9 @@ pub async fn obtain(
         approved = false;
     }
 
+    if review.plugins.is_empty() {
+        return Err(Skipped::as_error(&review.skipped));
+    }
     if asks {
         terminal.say(&describe(&review));
         review = offers::ask(context, review, &values).await?;
@@ -60,7 +61,10 @@ pub async fn obtain(
         approve(context, arguments, &review, question)?;
     }
 
-    Ok(Approval { digest: review.digest, settings: changes, auto_start: None, only: Vec::new() })
+    Ok((
+        Approval { digest: review.digest.clone(), settings: changes, auto_start: None, only: Vec::new() },
+        review,
+    ))
 }
 
 fn plans(review: &Review) -> impl Iterator<Item = &PlanView> {

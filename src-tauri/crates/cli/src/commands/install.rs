@@ -69,7 +69,7 @@ pub async fn install(context: &Context, arguments: InstallArguments) -> Result<E
     let approval = Approval {
         auto_start: auto_start.then_some(true),
         only: source.only,
-        ..approval::obtain(context, review, render::review, &approval, &settings, question).await?
+        ..approval::obtain(context, review, render::review, &approval, &settings, question).await?.0
     };
     render::skipped(&unseen).iter().for_each(|line| context.terminal.say(line));
     let installed = secrets::with_help(context, async || context.call::<Install>(&approval).await).await?;

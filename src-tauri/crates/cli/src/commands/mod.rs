@@ -15,6 +15,7 @@ mod offers;
 mod plugins;
 mod profiles;
 mod publishing;
+mod reimport;
 mod rights;
 mod secrets;
 mod service;
@@ -80,6 +81,7 @@ pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
     match command {
         Command::Review { source, offline, set } => install::review(context, source, offline, set).await,
         Command::Install(arguments) | Command::Apply(arguments) => install::install(context, arguments).await,
+        Command::Adopt(arguments) if arguments.again => reimport::again(context, arguments).await,
         Command::Adopt(arguments) => adopt::run(context, arguments).await,
         Command::Eject(arguments) => clients::eject(context, arguments).await,
         Command::Client(command) => clients::run(context, command).await,
@@ -88,7 +90,7 @@ pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
             terminal.show(&context.call::<methods::ListPlugins>(&Empty {}).await?, |all| render::plugins(all))
         }
         Command::Show { name } => plugins::show(context, name).await,
-        Command::Config { name, settings, unset } => plugins::configure(context, name, settings, unset).await,
+        Command::Config(arguments) => plugins::configure(context, arguments).await,
         Command::Remove { name, keep_data } => plugins::remove(context, name, keep_data).await,
         Command::Enable { name } => {
             context.change_state::<methods::SetEnabled>(Switch { name, on: true }).await

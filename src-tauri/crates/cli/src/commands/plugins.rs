@@ -2,14 +2,18 @@
 
 use std::process::ExitCode;
 
-use plugyard_api::methods::{ChangeLimits, ConfigurePlugin, ReadLogs, RemovePlugin, ShowPlugin};
+use plugyard_api::methods::{
+    ChangeLimits, ConfigurePlugin, ReadLogs, RemovePlugin, ReviewLaunchEdit, ShowPlugin,
+};
 use plugyard_api::{
-    Configure, Event, LimitKey, LogQuery, Named, PluginDetail, Remove, Result, SetLimits, SettingChanges,
+    Configure, Error, ErrorCode, Event, LimitKey, LogQuery, Named, PluginDetail, Remove, Result, SetLimits,
+    SettingChanges,
 };
 use serde_json::{Map, Value, json};
 
+use super::reimport::{self, Accepted};
 use super::{Context, secrets, settings};
-use crate::arguments::{LimitsArguments, SettingArguments};
+use crate::arguments::{ConfigArguments, LimitsArguments};
 use crate::render;
 
 pub async fn show(context: &Context, name: String) -> Result<ExitCode> {
@@ -19,7 +23,7 @@ pub async fn show(context: &Context, name: String) -> Result<ExitCode> {
 
 /// The keys of `review` and of `list` in one object. `auto_start` is the switch, not the suggestion.
 pub fn flattened(plugin: &PluginDetail) -> Map<String, Value> {
-    let rest = json!({"sandbox": plugin.sandbox, "digest": plugin.digest, "data_folder": plugin.data_folder, "limits": plugin.limits, "updates": plugin.updates});
+    let rest = json!({"sandbox": plugin.sandbox, "digest": plugin.digest, "data_folder": plugin.data_folder, "limits": plugin.limits, "updates": plugin.updates, "launch_form": plugin.launch_form});
     let parts = [json!(plugin.plan), json!(plugin.status), rest];
     parts
         .into_iter()
@@ -28,16 +32,28 @@ pub fn flattened(plugin: &PluginDetail) -> Map<String, Value> {
         .collect()
 }
 
-pub async fn configure(
-    context: &Context,
-    name: String,
-    arguments: SettingArguments,
-    unset: Vec<String>,
-) -> Result<ExitCode> {
-    let mut plugin = context.call::<ShowPlugin>(&Named { name: name.clone() }).await?;
-    let mut changes = settings::changes(context.terminal, &arguments)?;
+pub async fn configure(context: &Context, arguments: ConfigArguments) -> Result<ExitCode> {
+    let ConfigArguments { name, settings, unset, launch } = arguments;
+    let named = Named { name: name.clone() };
+    let mut plugin = context.call::<ShowPlugin>(&named).await?;
+    let mut changes = settings::changes(context.terminal, &settings)?;
     changes.values.extend(unset.into_iter().map(|name| (name, Vec::new())));
-    if changes != SettingChanges::default() {
+    if let Some(edit) = reimport::edit(context, &plugin, &launch, &mut changes)? {
+        let review = context.call::<ReviewLaunchEdit>(&edit).await?;
+        if launch.dry_run {
+            return context.terminal.show(&review, |review| render::new_plans(&review.plugins));
+        }
+        let accepted = Accepted {
+            changes: launch.accept_changes,
+            full_access: launch.full_access,
+            build: launch.allow_build,
+        };
+        reimport::apply(context, review, changes, accepted).await?;
+        plugin = context.call::<ShowPlugin>(&named).await?;
+    } else if launch.dry_run {
+        let message = "`--dry-run` shows a change to how a plugin starts, and these flags make none.";
+        return Err(Error::new(ErrorCode::Usage, message, "Leave out `--dry-run` to change a setting."));
+    } else if changes != SettingChanges::default() {
         let mut asked = Configure { name, settings: changes, approved: Vec::new() };
         plugin = loop {
             let outcome =
@@ -48,11 +64,16 @@ pub async fn configure(
             let rights: Vec<_> = outcome.needs_approval.iter().map(ToString::to_string).collect();
             let question =
                 format!("This widens what `{}` may do: {}. Allow it?", asked.name, rights.join("; "));
-            context.confirm(&question)?;
+            if !launch.accept_changes {
+                context.confirm(&question)?;
+            }
             asked.approved.extend(outcome.needs_approval);
         };
     }
-    let describe = |_: &_| format!("{}\n\n{}", render::settings(&plugin.plan), render::state(&plugin.status));
+    let start =
+        plugin.launch_form.as_ref().map(|form| render::launch_form(form) + "\n\n").unwrap_or_default();
+    let describe =
+        |_: &_| format!("{}\n\n{start}{}", render::settings(&plugin.plan), render::state(&plugin.status));
     context.terminal.show(&flattened(&plugin), describe)
 }
 

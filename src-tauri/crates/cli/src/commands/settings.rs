@@ -1,6 +1,6 @@
 //! Gathers settings from flags, standard input and prompts.
 
-use plugyard_api::{Error, ErrorCode, Result, SettingChanges};
+use plugyard_api::{Error, ErrorCode, Result, Secret, SettingChanges};
 use plugyard_manifest::{PlanView, SettingView, Values};
 
 use crate::arguments::SettingArguments;
@@ -21,17 +21,19 @@ pub fn changes(terminal: Terminal, arguments: &SettingArguments) -> Result<Setti
         ..SettingChanges::default()
     };
     for name in &arguments.secret {
-        if let Some((name, _)) = name.split_once('=') {
-            let message = "`--secret` takes a name only, since other programs can read a command line.";
-            return Err(Error::new(
-                ErrorCode::Usage,
-                message,
-                format!("Pass `--secret {name}`, and type or pipe the value."),
-            ));
-        }
-        changes.secrets.insert(name.clone(), terminal.secret(name)?);
+        changes.secrets.insert(name.clone(), read_secret(terminal, "--secret", name)?);
     }
     Ok(changes)
+}
+
+/// `name` is what the user wrote after `flag`.
+pub fn read_secret(terminal: Terminal, flag: &str, name: &str) -> Result<Secret> {
+    let Some((name, _)) = name.split_once('=') else { return terminal.secret(name) };
+    Err(Error::new(
+        ErrorCode::Usage,
+        format!("`{flag}` takes a name only, since other programs can read a command line."),
+        format!("Pass `{flag} {name}`, and type or pipe the value."),
+    ))
 }
 
 /// Asks for each required setting that has no value yet. An empty answer leaves it for later.

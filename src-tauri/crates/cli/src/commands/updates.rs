@@ -115,13 +115,19 @@ async fn apply(context: &Context, arguments: &UpdateArguments, mut review: Revie
         terminal.confirm(&format!("Update `{}`?", plugin.plan.name), flag)?;
     }
 
-    let mut asked = ApplyUpdate {
+    let asked = ApplyUpdate {
         digest: review.digest,
         settings: changes,
         accept_changes: asks || arguments.accept_changes,
         accept_tools: None,
         accept_any_tools: arguments.accept_changes,
     };
+    switch(context, asked, asks).await
+}
+
+/// If its trial start shows other tools, those are approved first: by a question if it `asks`.
+pub async fn switch(context: &Context, mut asked: ApplyUpdate, asks: bool) -> Result<Updated> {
+    let terminal = context.terminal;
     loop {
         let updated = secrets::with_help(context, async || context.call::<Update>(&asked).await).await?;
         if updated.switched {

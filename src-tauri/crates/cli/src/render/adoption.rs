@@ -4,7 +4,8 @@ use console::style;
 use plugyard_api::{
     AdoptOutcome, AdoptedServer, Aspect, AspectKind, ClientEdits, Outlook, PluginReview, Review, Skipped,
 };
-use plugyard_manifest::{Launch, WarningCode, visible};
+use plugyard_manifest::{Launch, Permission, WarningCode, visible};
+use serde_json::json;
 
 use super::clients::made_edits;
 use super::plan::{changes, origin, quoted};
@@ -79,7 +80,7 @@ fn describe(name: &str, Aspect { kind, subjects }: &Aspect) -> String {
         AspectKind::OtherHosts => "other hosts".to_owned(),
         AspectKind::OtherFiles => "your other files".to_owned(),
         AspectKind::Setting => format!("a value for {name}.{}", subjects.join(&format!(", {name}."))),
-        AspectKind::Offer => format!("whether it gets {list}"),
+        AspectKind::Offer => format!("whether it gets {list} (--grant)"),
         AspectKind::Build => "its build from source (--allow-build)".to_owned(),
         AspectKind::InstallScripts => "its install scripts (--allow-scripts)".to_owned(),
         AspectKind::SignIn => "a sign-in".to_owned(),
@@ -148,13 +149,32 @@ pub fn adoption(
     ])
 }
 
-pub fn adopted_server(server: &AdoptedServer) -> String {
+/// Why a server did not start, before the question of what to do about that.
+pub fn refused_start(server: &AdoptedServer) -> String {
+    let cause = server.error.as_ref().map(|error| with_output(&error.message)).unwrap_or_default();
+    joined([cause, section("It was refused", server.refused.iter().map(ToString::to_string))])
+}
+
+/// As `adopt --allow` takes it.
+fn allow_flag(permission: &Permission) -> String {
+    let kind = json!(permission).as_object().and_then(|map| map.keys().next().cloned()).unwrap_or_default();
+    format!(" --allow {}", quoted(&format!("{kind}={}", permission.target())))
+}
+
+fn adopted_server(server: &AdoptedServer) -> String {
     let name = &server.name;
     let (cause, hint) = server.error.as_ref().map_or(("", ""), |error| (&error.message, &error.hint));
     let next_step = match server.outcome {
         AdoptOutcome::Adopted => return adopted(server),
         AdoptOutcome::NeedsSignIn => {
             format!("Run `plugyard login {name}`, then `plugyard adopt --only {name}`.")
+        }
+        AdoptOutcome::Failed if !server.refused.is_empty() => {
+            let flags: String = server.refused.iter().map(allow_flag).collect();
+            format!(
+                "To allow what it was refused, run `plugyard adopt --only {name}{flags}`. \
+                 With `--unconfined {name}` instead, it keeps today's full access."
+            )
         }
         AdoptOutcome::Failed if server.may_need_rights => {
             format!(

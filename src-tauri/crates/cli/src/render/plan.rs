@@ -11,9 +11,7 @@ pub fn review(review: &Review) -> String {
     let mut sections = Vec::new();
     for plugin in &review.plugins {
         sections.extend(plan(&plugin.plan, plugin.sandbox.as_ref()));
-        let carried = plugin.carried.iter().map(|carried| carried.from.clone());
-        sections.push(section("What it has saved so far is copied into its data", carried));
-        sections.push(offers(plugin));
+        sections.push(earlier_state(plugin));
         let ways = plugin.ways.iter().map(|way| {
             format!(
                 "{} {}: {}",
@@ -49,6 +47,11 @@ pub fn review(review: &Review) -> String {
         format!("Digest {}\n", review.digest)
     });
     joined(sections)
+}
+
+pub fn earlier_state(plugin: &PluginReview) -> String {
+    let carried = plugin.carried.iter().map(|carried| carried.from.clone());
+    joined([section("What it has saved so far is copied into its data", carried), offers(plugin)])
 }
 
 fn offers(plugin: &PluginReview) -> String {
@@ -165,7 +168,7 @@ fn limits(plan: &PlanView) -> Vec<String> {
     limits.into_iter().filter(|(enforced, _)| *enforced).map(|(_, limit)| limit.to_owned()).collect()
 }
 
-fn launch(plan: &PlanView) -> String {
+pub fn launch(plan: &PlanView) -> String {
     match &plan.launch {
         Launch::Remote { url, transport, headers } => {
             let headers = headers.iter().map(|(name, value)| format!("{name}: {value}"));

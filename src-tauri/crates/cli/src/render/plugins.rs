@@ -59,10 +59,12 @@ pub fn plugins(plugins: &[PluginSummary]) -> String {
             note.to_owned(),
         ]
     };
-    table(
-        ["NAME", "VERSION", "STATE", "ACCESS", "TOOLS", "TOKENS", "AUTO-START", ""],
-        plugins.iter().map(row),
-    )
+    let header = ["NAME", "VERSION", "STATE", "ACCESS", "TOOLS", "TOKENS", "AUTO-START", ""];
+    let mut waiting = plugins.iter().flat_map(|plugin| &plugin.attention);
+    let offer = waiting.any(|attention| attention.kind == "new-review").then_some(
+        "\n\n`plugyard adopt --again` shows each new review, and `plugyard adopt --again --decline` ends the offer.",
+    );
+    table(header, plugins.iter().map(row)) + offer.unwrap_or_default()
 }
 
 pub fn installed(plugins: &[PluginSummary], entry: &ClientEntry, clients: &[AiClient]) -> String {

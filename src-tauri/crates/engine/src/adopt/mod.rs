@@ -15,20 +15,31 @@ pub use outlook::outlook;
 pub use place::Place;
 use plugyard_api::wire::Caller;
 use plugyard_api::{
-    AdoptOutcome, AdoptedServer, Adoption, Approval, ClientEdits, Error, ErrorCode, PluginState, Result,
-    SettingChanges,
+    AdoptApproval, AdoptOutcome, AdoptedServer, Adoption, Approval, BlockedRequest, ClientEdits, Error,
+    ErrorCode, PluginState, Result, SettingChanges,
 };
-use plugyard_manifest::Mode;
+use plugyard_manifest::{Mode, Permission};
 
 use self::rewire::rewire;
 use crate::engine::{Engine, Request};
+use crate::lifecycle::Trial;
 use crate::missing_settings::setting_flag;
 use crate::review::{KeptPlugin, KeptReview, source_changed};
 use crate::{lifecycle, overview};
 
-pub async fn apply(engine: &Engine, request: &Request, approval: Approval) -> Result<Adoption> {
+pub async fn apply(
+    engine: &Engine,
+    request: &Request,
+    AdoptApproval { approval, allow }: AdoptApproval,
+) -> Result<Adoption> {
     let kept = KeptReview::load(&engine.home, &approval.digest)?;
     let chosen = kept.chosen(&approval.only, approval.settings.clone())?;
+    if !allow.is_empty() && !matches!(chosen.as_slice(), [(only, _)] if only.plan.mode == Mode::Confined) {
+        let message = "More permissions can be given to one confined server at a time.";
+        return Err(Error::new(ErrorCode::Usage, message, "Name it with `--only NAME`."));
+    }
+    let allow: Vec<_> =
+        allow.into_iter().map(|permission| from_callers_folder(engine, request, permission)).collect();
     // Once, rather than as the failure of each server.
     if chosen.iter().any(|(plugin, changes)| !plugin.origin.keys.is_empty() || !changes.secrets.is_empty()) {
         let refusal = engine.secrets.check_writable().await.err();
@@ -38,7 +49,9 @@ pub async fn apply(engine: &Engine, request: &Request, approval: Approval) -> Re
     }
     let mut adoption = Adoption { servers: Vec::new(), edits: ClientEdits::default() };
     for (plugin, changes) in chosen {
-        let (outcome, error) = match adopt_one(engine, request, plugin, &approval, changes).await {
+        let mut trial = Trial { allowed: allow.clone(), ..Trial::default() };
+        let (outcome, error) = match adopt_one(engine, request, plugin, &approval, changes, &mut trial).await
+        {
             Ok(edits) => {
                 adoption.edits.absorb(edits);
                 (AdoptOutcome::Adopted, None)
@@ -47,9 +60,10 @@ pub async fn apply(engine: &Engine, request: &Request, approval: Approval) -> Re
             Err(error) if error.code == ErrorCode::NeedsSignIn => (AdoptOutcome::NeedsSignIn, Some(error)),
             Err(error) => (AdoptOutcome::Failed, Some(error)),
         };
-        let failed_to_start = error.as_ref().is_some_and(|error| {
-            matches!(error.code, ErrorCode::StartFailed | ErrorCode::Timeout | ErrorCode::SandboxUnavailable)
-        });
+        let code = error.as_ref().map(|error| error.code).filter(|_| plugin.plan.mode == Mode::Confined);
+        let failed_to_start = matches!(code, Some(ErrorCode::StartFailed | ErrorCode::Timeout));
+        let refused = trial.refused.iter().filter(|refused| failed_to_start && !refused.never);
+        let refused: Vec<_> = refused.filter_map(BlockedRequest::permission).collect();
         adoption.servers.push(AdoptedServer {
             name: plugin.plan.name.clone(),
             outcome,
@@ -57,11 +71,21 @@ pub async fn apply(engine: &Engine, request: &Request, approval: Approval) -> Re
                 .store
                 .find_plugin(&plugin.plan.name)
                 .map(|installed| overview::summary(engine, &installed)),
-            may_need_rights: failed_to_start && plugin.plan.mode == Mode::Confined,
+            may_need_rights: !refused.is_empty() || code == Some(ErrorCode::SandboxUnavailable),
+            refused,
             error,
         });
     }
     Ok(adoption)
+}
+
+/// The trial start may be in another folder than the one where the user typed a path.
+fn from_callers_folder(engine: &Engine, request: &Request, permission: Permission) -> Permission {
+    if permission.path(&engine.user_home).is_none() || permission.target().is_empty() {
+        return permission;
+    }
+    let path = request.absolute_path(permission.target(), &engine.user_home);
+    permission.with_target(path.to_string_lossy().into_owned())
 }
 
 async fn adopt_one(
@@ -70,6 +94,7 @@ async fn adopt_one(
     kept: &KeptPlugin,
     approval: &Approval,
     mut changes: SettingChanges,
+    trial: &mut Trial,
 ) -> Result<ClientEdits> {
     let first = kept.origin.places.first().ok_or_else(source_changed)?;
     let server = first.server_now(engine, &engine.environment.of(&request.caller).await)?;
@@ -91,7 +116,7 @@ async fn adopt_one(
         }
     }
     let request = &in_its_project(request, &kept.origin.places);
-    let plugin = lifecycle::install_one(engine, request, kept, approval, changes).await?;
+    let plugin = lifecycle::install_one(engine, request, kept, approval, changes, trial).await?;
     let summary = overview::summary(engine, &plugin);
     match summary.state {
         PluginState::NeedsSignIn => {

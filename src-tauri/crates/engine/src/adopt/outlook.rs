@@ -32,6 +32,12 @@ pub fn outlook(plan: &Plan, review: &PluginReview, user_home: &Path) -> Outlook 
     for name in &plan.manifest.server.pass_env {
         add(keeps, AspectKind::Variable, Some(name.clone()));
     }
+    for carried in &review.carried {
+        add(keeps, AspectKind::State, Some(shortened(&carried.from, user_home)));
+    }
+    for offer in review.offers.iter().filter(|offer| !offer.accepted) {
+        add(decisions, AspectKind::Offer, Some(offer.id.clone()));
+    }
 
     let has = |kind| keeps.iter().any(|aspect| aspect.kind == kind);
     if view.enforced.network && !has(AspectKind::AnyHost) {

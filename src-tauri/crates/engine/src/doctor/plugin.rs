@@ -63,6 +63,13 @@ pub(super) async fn check(engine: &Engine, plugin: &Installed, findings: &mut Fi
             format!("Allow or decline that in Plugyard, or with `plugyard blocked {name}`."),
         );
     }
+    for offer in summary.attention.iter().filter(|attention| attention.kind == "new-review") {
+        findings.fault(
+            Severity::Warning,
+            &offer.message,
+            format!("Look at it in Plugyard, or with `plugyard adopt --again --only {name}`."),
+        );
+    }
     check_read_rights(engine, plugin, findings);
     for dropped in plugin.listing.dropped.iter().filter(|dropped| dropped.malformed) {
         let message = format!("Its {} `{}` is left out: {}.", dropped.kind, dropped.name, dropped.reason);

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use plugyard_api::{Approval, Error, ErrorCode, Event, Result, SettingChanges, Step};
-use plugyard_manifest::{Code, Mode, Plan};
+use plugyard_api::{Approval, BlockedRequest, Error, ErrorCode, Event, Result, SettingChanges, Step};
+use plugyard_manifest::{Code, Mode, Permission, Plan};
 
+use super::rights::add_grant;
 use super::tidy::{DataMark, tidy};
 use super::try_and_switch;
 use crate::confinement::check_protection;
@@ -13,17 +14,25 @@ use crate::engine::{Engine, Request};
 use crate::packages::{self, Toolbox};
 use crate::paths::FILES_FOLDER;
 use crate::review::{KeptPlugin, KeptReview};
-use crate::source::{Files, NO_VERSION};
+use crate::source::{Files, NO_VERSION, Source};
 use crate::store::{History, Installed, Tuning, Upkeep};
 use crate::sync::blocking;
-use crate::{clock, earlier_state, environment, integrity};
+use crate::{audit, clock, earlier_state, environment, integrity};
+
+/// What one install's trial start may do beyond its plan, and what it was refused.
+#[derive(Default)]
+pub struct Trial {
+    /// The plugin keeps these, as if they had been allowed after the install.
+    pub allowed: Vec<Permission>,
+    pub refused: Vec<BlockedRequest>,
+}
 
 /// One that fails stops no other, and the error then says what was installed.
 pub async fn install(engine: &Engine, request: &Request, approval: Approval) -> Result<Vec<Arc<Installed>>> {
     let kept = KeptReview::load(&engine.home, &approval.digest)?;
     let (mut installed, mut failures) = (Vec::new(), Vec::new());
     for (plugin, changes) in kept.chosen(&approval.only, approval.settings.clone())? {
-        match install_one(engine, request, plugin, &approval, changes).await {
+        match install_one(engine, request, plugin, &approval, changes, &mut Trial::default()).await {
             Ok(plugin) => installed.push(plugin),
             Err(error) if error.code == ErrorCode::Cancelled => return Err(error),
             Err(error) => failures.push((&plugin.plan.name, error)),
@@ -56,16 +65,30 @@ pub async fn install_one(
     kept: &KeptPlugin,
     approval: &Approval,
     changes: SettingChanges,
+    trial: &mut Trial,
 ) -> Result<Arc<Installed>> {
     check_installable(&kept.plan)?;
     let name = &kept.plan.name;
     let _turn = request.cancellable(async { Ok(engine.lock_plugin(name).await) }).await?;
     let installed = async {
-        let next = request.cancellable(prepare(engine, request, kept, approval, changes)).await?;
+        let mut next = request.cancellable(prepare(engine, request, kept, approval, changes)).await?;
+        let allowed =
+            trial.allowed.iter().map(|wanted| add_grant(engine, request, &mut next.grants, wanted.clone()));
+        let allowed = allowed.collect::<Result<Vec<_>>>()?;
         let plugin = try_and_switch(engine, request, next, History::Clear).await?;
+        for permission in allowed {
+            audit::record(
+                engine,
+                plugyard_api::ActivityKind::Approval,
+                name,
+                &format!("Allowed: {permission}."),
+            );
+        }
         note_source(engine, kept).map(|()| plugin)
     };
     let installed = installed.await;
+    // The tidying forgets them, unless the plugin is installed.
+    trial.refused = engine.blocked.list(engine, Some(name)).unwrap_or_default();
     tidy(engine, name).await;
     if installed.is_ok() {
         let Plan { manifest, source, .. } = &kept.plan;
@@ -84,6 +107,12 @@ pub async fn install_one(
 /// It has just come from its source, so it counts as checked.
 pub(super) fn note_source(engine: &Engine, kept: &KeptPlugin) -> Result<()> {
     engine.store.change_upkeep(&kept.plan.name, |upkeep| {
+        if let Source::Reimport(reimport) = &kept.source {
+            upkeep.launch_edited |= reimport.edit.is_some();
+            upkeep.new_review_answered |= reimport.edit.is_none();
+            return;
+        }
+        let keeps_its_manifest = matches!(kept.source, Source::Latest { .. });
         let (candidate, way) = (kept.origin.candidate.clone(), kept.way().map(str::to_owned));
         *upkeep = Upkeep {
             candidate,
@@ -91,6 +120,8 @@ pub(super) fn note_source(engine: &Engine, kept: &KeptPlugin) -> Result<()> {
             held: upkeep.held,
             automatic: upkeep.automatic,
             checked_at: Some(clock::now()),
+            new_review_answered: upkeep.new_review_answered || !keeps_its_manifest,
+            launch_edited: upkeep.launch_edited && keeps_its_manifest,
             ..Upkeep::default()
         };
     })

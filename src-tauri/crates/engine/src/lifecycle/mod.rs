@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub use accounts::{finish_sign_in, sign_out};
 pub use decisions::decide;
-pub use install::{install, install_one};
+pub use install::{Trial, install, install_one};
 use plugyard_api::{ActivityKind, Configure, Event, Remove, Removed, Result, Step};
 use plugyard_manifest::Permission;
 pub use profiles::{remove_profile, save_profile};

@@ -16,17 +16,7 @@ use crate::{audit, supervisor};
 pub async fn allow(engine: &Engine, request: &Request, name: &str, permission: Permission) -> Result<()> {
     let _turn = engine.lock_plugin(name).await;
     let mut plugin = confined_plugin(engine, name)?;
-    let mut permission = absolute(engine, request, permission)?;
-    if let Some(path) = permission.path(&engine.user_home) {
-        let real = existing(&path)?;
-        if !can_grant(engine, &real) {
-            return Err(invalid(format!("{} {NEVER_GRANTED}", real.display()), "Choose another folder."));
-        }
-        // The user sees, and the plugin gets, where it leads now.
-        permission = permission.with_target(real.to_string_lossy().into_owned());
-        plugin.grants.real_paths.insert(path, real);
-    }
-    plugin.grants.allow(permission.clone());
+    let permission = add_grant(engine, request, &mut plugin.grants, permission)?;
     save(engine, plugin, ActivityKind::Approval, &format!("Allowed: {permission}."))?;
     supervisor::apply_permissions(engine, name).await;
 
@@ -44,6 +34,27 @@ pub async fn allow(engine: &Engine, request: &Request, name: &str, permission: P
     }
     announce_decision(engine);
     Ok(())
+}
+
+/// Checks a permission as the user gave it, and returns it as it is granted.
+pub(super) fn add_grant(
+    engine: &Engine,
+    request: &Request,
+    grants: &mut Grants,
+    permission: Permission,
+) -> Result<Permission> {
+    let mut permission = absolute(engine, request, permission)?;
+    if let Some(path) = permission.path(&engine.user_home) {
+        let real = existing(&path)?;
+        if !can_grant(engine, &real) {
+            return Err(invalid(format!("{} {NEVER_GRANTED}", real.display()), "Choose another folder."));
+        }
+        // The user sees, and the plugin gets, where it leads now.
+        permission = permission.with_target(real.to_string_lossy().into_owned());
+        grants.real_paths.insert(path, real);
+    }
+    grants.allow(permission.clone());
+    Ok(permission)
 }
 
 /// For a widening that the user has approved, which `note` names.

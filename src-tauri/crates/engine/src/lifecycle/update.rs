@@ -17,6 +17,7 @@ use crate::confinement::pin_real_paths;
 use crate::engine::{Engine, Request};
 use crate::missing_settings::setting_flag;
 use crate::review::{KeptPlugin, KeptReview, source_changed};
+use crate::source::Source;
 use crate::store::{History, Installed, Previous};
 use crate::{audit, clock, overview, pinning, supervisor};
 
@@ -68,12 +69,11 @@ async fn try_and_update(
     note_source(engine, kept)?;
     let grown =
         changes.iter().filter(|change| change.needs_approval).map(|change| format!(" {}", change.message));
-    let note = format!(
-        "Updated from {} to {}.{}",
-        old.plan.version_text(),
-        plan.version_text(),
-        grown.collect::<String>()
-    );
+    let what = match kept.source {
+        Source::Reimport(_) => "Changed how it starts.".to_owned(),
+        _ => format!("Updated from {} to {}.", old.plan.version_text(), plan.version_text()),
+    };
+    let note = what + &grown.collect::<String>();
     audit::record(engine, ActivityKind::Approval, plugin.name(), &note);
     Ok(Updated { switched: true, changes, tools, plugin: overview::summary(engine, &plugin) })
 }

@@ -208,12 +208,21 @@ pub fn lock(engine: &Engine, digest: &str) -> Result<Option<Lock>> {
 /// The first of two approvals: runs the builds that the review named, to learn what would be launched.
 pub async fn build(engine: &Engine, request: &Request, digest: &str, values: Values) -> Result<Review> {
     let mut kept = KeptReview::load(&engine.home, digest)?;
-    for plugin in &mut kept.plugins {
-        if let Code::NeedsBuild { builds, .. } = &plugin.plan.code {
+    for mut plugin in std::mem::take(&mut kept.plugins) {
+        let built = async {
+            let Code::NeedsBuild { builds, .. } = &plugin.plan.code else { return Ok(()) };
             confinement::check_protection(engine, &plugin.plan).await?;
             plugin.read_unchanged_source(engine, request).await?;
             let choices = Choices { approved_builds: builds.clone(), ..plugin.choices.clone() };
-            plan_again(engine, request, plugin, choices).await?;
+            plan_again(engine, request, &mut plugin, choices).await
+        };
+        match built.await {
+            Ok(()) => kept.plugins.push(plugin),
+            // A server that does not build stays as it is, and stops the adoption of no other.
+            Err(error) if !plugin.origin.places.is_empty() => {
+                kept.skipped.push(Skipped::failed(plugin.plan.name, error))
+            }
+            Err(error) => return Err(error),
         }
     }
     kept.save(&engine.home)?;

@@ -190,7 +190,14 @@ impl Planner<'_> {
             let bundled = earlier_state::code_in(&bundle.files);
             let own_code = if own_code.is_empty() { &bundled } else { own_code };
             let search = Search { engine: self.engine, variables, own_code, is_adopted: bundle.is_adopted };
-            let keeps_its_manifest = matches!(source, Source::Latest { .. });
+            let keeps_its_manifest = match source {
+                Source::Latest { .. } => true,
+                // With another mode it needs other permissions.
+                Source::Reimport(reimport) => {
+                    reimport.edit.is_some() && installed.is_some_and(|installed| installed.mode == plan.mode)
+                }
+                _ => false,
+            };
             search.complete(plan, installed, keeps_its_manifest)
         })
     }

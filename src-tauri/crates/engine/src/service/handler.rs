@@ -12,8 +12,8 @@ use crate::gateway::{self, operator};
 use crate::mcp::Kind;
 use crate::source::InstallLink;
 use crate::{
-    adopt, catalog, clients, confinement, desktop, doctor, integrity, lifecycle, overview, pinning, review,
-    setup, supervisor, updates,
+    adopt, catalog, clients, confinement, desktop, doctor, integrity, lifecycle, overview, pinning, reimport,
+    review, setup, supervisor, updates,
 };
 
 pub struct Call {
@@ -71,8 +71,21 @@ impl Handler for Call {
         self.request.cancellable(adopt::review(&self.engine, &self.request, asked)).await
     }
 
-    async fn adopt(&self, approval: Approval) -> Result<Adoption> {
+    async fn adopt(&self, approval: AdoptApproval) -> Result<Adoption> {
         adopt::apply(&self.engine, &self.request, approval).await
+    }
+
+    async fn review_again(&self, Named { name }: Named) -> Result<Review> {
+        self.request.cancellable(reimport::review_again(&self.engine, &self.request, &name)).await
+    }
+
+    async fn decline_new_review(&self, Named { name }: Named) -> Result<PluginSummary> {
+        reimport::decline(&self.engine, &name)?;
+        self.summary(&name)
+    }
+
+    async fn review_launch_edit(&self, edit: LaunchEdit) -> Result<Review> {
+        self.request.cancellable(reimport::review_edit(&self.engine, &self.request, edit)).await
     }
 
     async fn export_setup(&self, asked: ExportRequest) -> Result<Export> {

@@ -33,6 +33,7 @@ use crate::adopt::Place;
 use crate::catalog;
 use crate::engine::{Engine, Request};
 use crate::paths::real_path;
+use crate::reimport::Reimport;
 use crate::sync::blocking;
 
 pub const PASTED: &str = "pasted text";
@@ -68,6 +69,8 @@ pub enum Source {
         plugin: String,
         shown: String,
     },
+    /// An installed plugin, imported again at the same version.
+    Reimport(Reimport),
 }
 
 impl Source {
@@ -171,6 +174,7 @@ impl Source {
                 blocking(move || reader.pasted(&text, folder.as_deref())).await
             }
             Self::Entry(place) => place.read(engine, request).await,
+            Self::Reimport(reimport) => Box::pin(reimport.read(engine, request)).await,
             Self::Listed { plugin, catalog } => {
                 Box::pin(catalog::read(engine, request, &plugin, &catalog, offline)).await
             }
@@ -188,7 +192,7 @@ impl fmt::Display for Source {
         match self {
             Self::Catalog(name) => formatter.write_str(&catalog::source_text(name, catalog::BUILT_IN)),
             Self::Listed { plugin, catalog } => formatter.write_str(&catalog::source_text(plugin, catalog)),
-            Self::Latest { shown, .. } => formatter.write_str(shown),
+            Self::Latest { shown, .. } | Self::Reimport(Reimport { shown, .. }) => formatter.write_str(shown),
             Self::Path(path) | Self::Linked(path) => write!(formatter, "{}", path.display()),
             // The query may hold a download token.
             Self::Url(url) | Self::Endpoint(url) => {

@@ -27,6 +27,10 @@ pub struct Upkeep {
     pub problem: Option<String>,
     /// It was rolled back from, so it is not installed again by itself.
     pub rejected: Option<String>,
+    /// False for what Plugyard 0.2.0 installed, until the user has taken or declined its new review.
+    pub new_review_answered: bool,
+    /// The user has changed how it starts, so its original entry no longer says that.
+    pub launch_edited: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -229,6 +229,13 @@ pub fn without_keys(manifest: Manifest, around: Surroundings<'_>) -> Manifest {
     draft.manifest
 }
 
+/// A manifest that an import made earlier, read as its entry would be read now.
+pub fn import_manifest(manifest: Manifest, around: Surroundings<'_>) -> Result<Derived, String> {
+    let mut draft = draft::Draft::new("", around);
+    draft.manifest = manifest;
+    draft.finish().map_err(|cause| redact(&cause))
+}
+
 fn recognise(root: &Node, around: Surroundings<'_>) -> Option<Import> {
     if mcpb::is_manifest(root) {
         return Some(mcpb::read(root, around));

@@ -8,7 +8,8 @@ use ts_rs::TS;
 
 use super::{Code, Launch, Mode, Plan};
 use crate::{
-    Grants, PackageCommand, Permission, SignatureState, Signer, Values, nearest_semver, newly_granted,
+    Grants, PackageCommand, Permission, Sharing, SignatureState, Signer, Values, nearest_semver,
+    newly_granted,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -140,6 +141,9 @@ pub fn diff(old: Side<'_>, new: Side<'_>, user_home: &Path) -> Vec<Change> {
         [old, new].map(command),
         is_container || loses_encryption(old, new),
     );
+    if plans.iter().all(|plan| plan.files.is_empty()) {
+        imported_start(&mut changes, plans);
+    }
     changes.compare(ChangeKind::Code, "Its own name", plans.map(|plan| plan.manifest.name.clone()), true);
     changes.compare(ChangeKind::Code, "The origin of its code", plans.map(origin), true);
     changes.compare_sets(ChangeKind::Code, "running at its install", plans.map(install_steps));
@@ -189,6 +193,31 @@ impl Plan {
         let keys = old.key.as_ref().zip(self.signer.key.as_ref());
         keys.zip(self.manifest.handover.as_ref())
             .is_some_and(|((old, new), signature)| old.has_signed(new.handover_text().as_bytes(), signature))
+    }
+}
+
+/// An import has no author whose new version would explain these, and its variables are settings with a default.
+fn imported_start(changes: &mut Changes, plans: [&Plan; 2]) {
+    let variables = |plan: &Plan| {
+        let given = plan.manifest.config.iter().filter(|setting| !setting.default.is_empty());
+        given
+            .map(|setting| format!("{}={}", setting.name, setting.default.join(",")))
+            .collect::<BTreeSet<_>>()
+    };
+    let [before, after] = plans.map(variables);
+    for new in after.difference(&before) {
+        changes.add(ChangeKind::Command, None, Some(new), false, format!("It gets the variable {new}."));
+    }
+    for gone in before.difference(&after) {
+        changes.add(ChangeKind::Command, Some(gone), None, false, format!("It loses the variable {gone}."));
+    }
+    let [before, after] = plans.map(|plan| &plan.manifest.server);
+    let mut note = |message: &str| changes.add(ChangeKind::Command, None, None, false, message.to_owned());
+    if (before.sharing, after.sharing) == (Sharing::Shared, Sharing::PerClient) {
+        note("Each client gets a session of its own.");
+    }
+    if before.timeout != after.timeout && after.timeout.is_some_and(|limit| limit.duration().is_none()) {
+        note("Its calls no longer have a time limit.");
     }
 }
 

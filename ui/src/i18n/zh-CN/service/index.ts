@@ -1,6 +1,7 @@
 import type { ServiceWords } from "@/text/service";
 import { accounts } from "./accounts";
 import { activity } from "./activity";
+import { adoption } from "./adoption";
 import { builtIns } from "./builtIns";
 import { clients } from "./clients";
 import { errors, warnings } from "./codes";
@@ -13,5 +14,14 @@ export const serviceWords: ServiceWords = {
   builtIns,
   errors,
   warnings,
-  sentences: { ...accounts, ...activity, ...clients, ...plugins, ...review, ...system, ...updates },
+  sentences: {
+    ...accounts,
+    ...activity,
+    ...adoption,
+    ...clients,
+    ...plugins,
+    ...review,
+    ...system,
+    ...updates,
+  },
 };

@@ -1,0 +1,150 @@
+//! A new plan for an imported plugin: `config` with a change to how it starts, and `adopt --again`.
+
+use std::process::ExitCode;
+
+use plugyard_api::methods::{BuildReview, DeclineNewReview, ListPlugins, ReviewAgain};
+use plugyard_api::{
+    ApplyUpdate, Empty, Error, ErrorCode, LaunchEdit, Named, PluginDetail, Preview, Result, Review,
+    SettingChanges, Skipped, Updated,
+};
+use plugyard_manifest::{Code, Mode, PROJECT, Values};
+use serde_json::json;
+
+use super::{Context, exit_code, offers, secrets, settings};
+use crate::arguments::{AdoptArguments, LaunchArguments, LaunchMode};
+use crate::render;
+
+/// What the flags answer, for a run without questions.
+#[derive(Clone, Copy)]
+pub struct Accepted {
+    pub changes: bool,
+    pub full_access: bool,
+    pub build: bool,
+}
+
+/// `None` if the flags leave its start as it is. A variable that is one of its settings goes to `changes`.
+pub fn edit(
+    context: &Context,
+    plugin: &PluginDetail,
+    arguments: &LaunchArguments,
+    changes: &mut SettingChanges,
+) -> Result<Option<LaunchEdit>> {
+    let unchanged = LaunchEdit { name: plugin.plan.name.clone(), ..LaunchEdit::default() };
+    let mut edit = LaunchEdit {
+        args: (arguments.no_args || !arguments.args.is_empty()).then(|| arguments.args.clone()),
+        cwd: arguments.cwd.as_deref().map(|typed| match typed {
+            "project" => PROJECT.to_owned(),
+            "data" => "${PLUGIN_DATA}".to_owned(),
+            folder => folder.to_owned(),
+        }),
+        unconfined: arguments.mode.map(|mode| matches!(mode, LaunchMode::Host)),
+        variables: arguments.unset_env.iter().map(|name| (name.clone(), None)).collect(),
+        ..unchanged.clone()
+    };
+    let is_setting = |name: &String| plugin.plan.config.iter().any(|view| view.setting.name == *name);
+    for (name, value) in arguments.env.iter().cloned() {
+        if is_setting(&name) {
+            changes.values.insert(name, vec![value]);
+        } else {
+            edit.variables.insert(name, Some(value));
+        }
+    }
+    for name in &arguments.secret_env {
+        let secrets = if is_setting(name) { &mut changes.secrets } else { &mut edit.secrets };
+        secrets.insert(name.clone(), settings::read_secret(context.terminal, "--secret-env", name)?);
+    }
+    Ok(Some(edit).filter(|edit| *edit != unchanged))
+}
+
+/// `adopt --again`: for each plugin that is named, or that is offered a new review.
+pub async fn again(context: &Context, arguments: AdoptArguments) -> Result<ExitCode> {
+    let mut names = arguments.only.clone();
+    if names.is_empty() {
+        let installed = context.call::<ListPlugins>(&Empty {}).await?.into_iter();
+        let offered =
+            installed.filter(|plugin| plugin.attention.iter().any(|item| item.kind == "new-review"));
+        names.extend(offered.map(|plugin| plugin.name));
+    }
+    let risks = &arguments.approval.accepts;
+    let accepted = Accepted {
+        changes: arguments.accept_changes,
+        full_access: risks.full_access,
+        build: risks.allow_build,
+    };
+    let (mut reviews, mut updated, mut declined, mut skipped) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for name in names {
+        let named = Named { name: name.clone() };
+        let outcome = async {
+            if arguments.decline {
+                declined.push(context.call::<DeclineNewReview>(&named).await?.name);
+                return Ok(());
+            }
+            let review =
+                secrets::with_help(context, async || context.call::<ReviewAgain>(&named).await).await?;
+            let review = offers::grant(context, review, &arguments.grant, &Values::new()).await?;
+            if arguments.dry_run {
+                reviews.extend(review.plugins);
+            } else {
+                let changes = settings::changes(context.terminal, &arguments.settings)?;
+                updated.push(apply(context, review, changes, accepted).await?);
+            }
+            Ok(())
+        };
+        match outcome.await {
+            Err(error) if arguments.only.len() != 1 => skipped.push(Skipped::failed(name, error)),
+            outcome => outcome?,
+        }
+    }
+    let report = json!({"plugins": reviews, "updated": updated, "declined": declined, "skipped": skipped});
+    context.terminal.show(&report, |_| render::new_reviews(&reviews, &updated, &declined, &skipped))?;
+    Ok(exit_code(!skipped.is_empty()))
+}
+
+/// Shows the diff, asks, and switches the plugin. With flags alone, the service decides whether they are enough.
+pub async fn apply(
+    context: &Context,
+    mut review: Review,
+    settings: SettingChanges,
+    accepted: Accepted,
+) -> Result<Updated> {
+    let (terminal, asks) = (context.terminal, !context.yes && !accepted.changes);
+    context.say_before_approval(&render::new_plans(&review.plugins));
+    while review.plugins.iter().any(|plugin| matches!(plugin.plan.code, Code::NeedsBuild { .. })) {
+        if !accepted.build {
+            terminal.confirm("Build it, to see what it would launch?", "`--allow-build`")?;
+        }
+        review =
+            context.call::<BuildReview>(&Preview { digest: review.digest, values: Values::new() }).await?;
+        context.say_before_approval(&render::new_plans(&review.plugins));
+    }
+    if asks && terminal.interactive {
+        review = offers::ask(context, review, &Values::new()).await?;
+    }
+    for plugin in &review.plugins {
+        let (name, needing) =
+            (&plugin.plan.name, || plugin.changes.iter().filter(|change| change.needs_approval));
+        let gains_full_access = plugin.plan.mode == Mode::Host
+            && needing().any(|change| change.kind == plugyard_manifest::ChangeKind::Mode);
+        if asks {
+            let flags = match (gains_full_access, needing().count()) {
+                (true, _) => "`--accept-changes --full-access`",
+                (false, 0) => "`--yes`",
+                (false, _) => "`--accept-changes`",
+            };
+            terminal.confirm(&format!("Change `{name}` in this way?"), flags)?;
+        } else if gains_full_access && !accepted.full_access {
+            let message = format!("That is not enough: `{name}` would not be confined.");
+            let hint = "If you accept that, pass `--accept-changes --full-access`.";
+            return Err(Error::new(ErrorCode::ApprovalNeeded, message, hint));
+        }
+    }
+    let asked = ApplyUpdate {
+        digest: review.digest,
+        settings,
+        accept_changes: asks || accepted.changes,
+        accept_tools: None,
+        accept_any_tools: accepted.changes,
+    };
+    super::updates::switch(context, asked, asks).await
+}

@@ -1,0 +1,187 @@
+//! The user's own changes to an imported plugin's arguments, variables, working folder and mode.
+
+use plugyard_api::{Error, ErrorCode, LaunchEdit, LaunchForm, Result, Review, Secret, Step};
+use plugyard_manifest::foreign::Derived;
+use plugyard_manifest::{
+    Launch, Manifest, Mode, PROJECT, PackageCommand, Permission, Plan, Server, Setting, escape, nearest,
+    within_project,
+};
+
+use super::{Reimport, as_imported, import, is_imported, linked_folder, not_imported};
+use crate::engine::{Engine, Request};
+use crate::paths::real_path;
+use crate::source::{self, Bundle};
+use crate::store::Installed;
+
+/// `None` for a plugin whose start cannot be changed.
+pub fn form(plan: &Plan) -> Option<LaunchForm> {
+    let Launch::Process { cwd, .. } = &plan.launch.0 else { return None };
+    let Manifest { server, config, .. } = &plan.manifest;
+    let written = server.env.iter().map(|(name, value)| (name.clone(), Some(value.clone())));
+    is_imported(plan).then(|| LaunchForm {
+        args: package_of(server).map_or_else(|| server.args.clone(), |package| package.args),
+        variables: config.iter().map(|setting| (setting.name.clone(), None)).chain(written).collect(),
+        cwd: cwd.clone(),
+    })
+}
+
+pub async fn review(engine: &Engine, request: &Request, mut edit: LaunchEdit) -> Result<Review> {
+    request.step(Step::Reading);
+    let plugin = engine.store.plugin(&edit.name)?;
+    let refusal = match plugin.plan.mode {
+        Mode::Remote => {
+            Some((format!("`{}` runs on another computer.", edit.name), "Change its settings instead."))
+        }
+        Mode::Container if edit.unconfined.is_some() => Some((
+            format!("`{}` runs in a container, so it has no other mode.", edit.name),
+            "Change its arguments to open more or less to the container.",
+        )),
+        Mode::Confined | Mode::Host | Mode::Container => None,
+    };
+    if let Some((message, hint)) = refusal {
+        return Err(Error::new(ErrorCode::Unsupported, message, hint));
+    }
+    if !is_imported(&plugin.plan) {
+        return Err(not_imported(&edit.name));
+    }
+    edit.cwd = edit.cwd.map(|typed| working_folder(engine, request, typed)).transpose()?;
+    let id = engine.pasted.keep(&serde_json::to_string(&edit)?);
+    Reimport::of(&plugin, Some(id)).review(engine, request, &plugin, edit.unconfined).await
+}
+
+/// As a template.
+fn working_folder(engine: &Engine, request: &Request, typed: String) -> Result<String> {
+    if within_project(&typed).is_some() || ["${PLUGIN_DATA}", "${PLUGIN_ROOT}"].contains(&typed.as_str()) {
+        return Ok(typed);
+    }
+    match real_path(&request.absolute_path(&typed, &engine.user_home)) {
+        Ok(folder) if folder.is_dir() && !typed.is_empty() => Ok(escape(&folder.to_string_lossy())),
+        _ => Err(invalid(
+            format!("The working folder `{typed}` is not a folder."),
+            "Choose a folder that exists.",
+        )),
+    }
+}
+
+/// Reads the manifest as an import both before and after the edit, and takes only what the edit has caused:
+/// its secrets go to the keychain, and the paths and hosts that it names or drops change the permissions.
+pub(super) fn bundle(engine: &Engine, plugin: &Installed, edit: LaunchEdit) -> Result<Bundle> {
+    let plan = &plugin.plan;
+    let mut manifest = as_imported(plan);
+    if plan.mode == Mode::Confined {
+        manifest.permissions.clone_from(&plan.manifest.permissions);
+    }
+    manifest.server.pass_env.clone_from(&plan.manifest.server.pass_env);
+    let around = source::import::surroundings(&engine.user_home);
+    let before = import(Manifest { permissions: Vec::new(), ..manifest.clone() }, around)?;
+    apply(&mut manifest, &edit)?;
+    let mut after = import(Manifest { permissions: Vec::new(), ..manifest.clone() }, around)?;
+
+    let (old, new) = (&before.read.manifest, after.read.manifest.clone());
+    let mut removed = edit.variables.iter().filter(|(_, value)| value.is_none());
+    if let Some((name, _)) = removed.find(|(name, _)| new.setting(name).is_some()) {
+        let message = format!("{name} is used in the arguments or in another variable.");
+        return Err(invalid(message, "Take it out there too."));
+    }
+    let no_longer = |permission: &Permission| {
+        old.permissions.contains(permission)
+            && !new.permissions.contains(permission)
+            && !permission.is_in_project()
+    };
+    manifest.permissions.retain(|permission| !no_longer(permission));
+    manifest.permissions.extend(new.permissions.iter().filter(|new| !old.permissions.contains(new)).cloned());
+    if let Some(cwd) = edit.cwd.as_deref().filter(|cwd| !cwd.starts_with("${PLUGIN_")) {
+        let is_too_wide = engine.user_home.starts_with(cwd);
+        let folder = if within_project(cwd).is_some() { PROJECT } else { cwd };
+        manifest.permissions.extend((!is_too_wide).then(|| Permission::Write(folder.to_owned())));
+    }
+    let Server { command, args, env, .. } = new.server;
+    manifest.server = Server { command, args, env, ..manifest.server };
+    manifest.config = new.config;
+
+    after.keys.extend(edit.secrets.into_iter().map(|(name, Secret(value))| (name, value)));
+    after.notes.retain(|note| !before.notes.contains(note));
+    let linked = match edit.args.is_some() && after.linked != before.linked {
+        true => after.linked.clone(),
+        false => linked_folder(plan).map(|folder| folder.to_string_lossy().into_owned()),
+    };
+    let unavailable = after.unavailable.clone().filter(|_| before.unavailable.is_none());
+    super::bundle(plan, manifest, Derived { linked, unavailable, ..after })
+}
+
+fn apply(manifest: &mut Manifest, edit: &LaunchEdit) -> Result<()> {
+    let server = &mut manifest.server;
+    match (edit.args.clone(), package_of(server)) {
+        (Some(args), Some(package)) => {
+            let mut words = PackageCommand { args, ..package }.to_words();
+            (server.command, server.args) = (Some(words.remove(0)), words);
+        }
+        (Some(args), None) => server.args = args,
+        (None, _) => {}
+    }
+    server.cwd = edit.cwd.clone().or(server.cwd.take());
+
+    for (name, value) in &edit.variables {
+        match value {
+            Some(value) => {
+                check_new(manifest, name)?;
+                manifest.server.env.insert(name.clone(), value.clone());
+            }
+            None => remove_variable(manifest, name)?,
+        }
+    }
+    for name in edit.secrets.keys() {
+        check_new(manifest, name)?;
+        manifest.server.env.remove(name);
+        manifest.config.push(Setting {
+            name: name.clone(),
+            required: true,
+            secret: true,
+            ..Setting::default()
+        });
+    }
+    Ok(())
+}
+
+fn check_new(manifest: &Manifest, name: &str) -> Result<()> {
+    if name.is_empty() || name.contains(|character: char| character == '=' || character.is_whitespace()) {
+        return Err(invalid(
+            "A variable needs a name without spaces or `=`.".to_owned(),
+            "Correct its name.",
+        ));
+    }
+    if manifest.setting(name).is_some() && !manifest.server.env.contains_key(name) {
+        return Err(invalid(
+            format!("{name} is one of its settings already."),
+            "Change that setting instead.",
+        ));
+    }
+    Ok(())
+}
+
+fn remove_variable(manifest: &mut Manifest, name: &str) -> Result<()> {
+    let Manifest { server, config, permissions, .. } = manifest;
+    let settings = config.iter().map(|setting| &setting.name);
+    let known: Vec<_> =
+        settings.chain(server.env.keys()).chain(&server.pass_env).map(String::as_str).collect();
+    if !known.contains(&name) {
+        let hint = nearest(name, known.iter().copied())
+            .map_or("See its variables in its settings.".to_owned(), |similar| {
+                format!("Did you mean {similar}?")
+            });
+        return Err(invalid(format!("It has no variable {name}."), hint));
+    }
+    server.env.remove(name);
+    server.pass_env.retain(|passed| passed != name);
+    config.retain(|setting| setting.name != name);
+    permissions.retain(|permission| !permission.target().contains(&format!("${{{name}}}")));
+    Ok(())
+}
+
+fn package_of(server: &Server) -> Option<PackageCommand> {
+    PackageCommand::from_server(server).ok().flatten()
+}
+
+fn invalid(message: String, hint: impl Into<String>) -> Error {
+    Error::new(ErrorCode::InvalidSetting, message, hint)
+}

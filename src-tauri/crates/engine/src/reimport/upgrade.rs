@@ -1,0 +1,125 @@
+//! Plugyard 0.2.0 imported a server without its project and its earlier state. Such a plugin stays as it is,
+//! and is offered a new review once.
+
+use plugyard_api::{Event, Result, Review, Scope, Secret, Step};
+use plugyard_manifest::foreign::{Derived, Surroundings, Target};
+use plugyard_manifest::{Code, Manifest, Mode, PackageCommand, Plan, Sharing};
+
+use super::{Reimport, as_imported, import, is_imported, linked_folder, not_imported};
+use crate::adopt::Place;
+use crate::clients::{Editor, Locations, known};
+use crate::engine::{Engine, Request};
+use crate::environment::Variables;
+use crate::source::{self, Bundle};
+use crate::store::{ClientRecord, Installed, Upkeep};
+
+/// The sentence for a plugin whose offer is still open.
+pub fn offer(plan: &Plan, upkeep: &Upkeep) -> Option<String> {
+    // Every later import gets a process for each client, and a bare package or address has no manifest.
+    let is_earlier = plan.manifest.server.sharing == Sharing::Shared && plan.manifest_text.is_some();
+    (is_imported(plan) && is_earlier && !upkeep.new_review_answered).then(|| {
+        "An earlier Plugyard imported it. A new review can have it work as it does without Plugyard."
+            .to_owned()
+    })
+}
+
+pub fn decline(engine: &Engine, name: &str) -> Result<()> {
+    engine.store.plugin(name)?;
+    engine.store.change_upkeep(name, |upkeep| upkeep.new_review_answered = true)?;
+    engine.announce(Event::PluginsChanged);
+    Ok(())
+}
+
+pub async fn review(engine: &Engine, request: &Request, name: &str) -> Result<Review> {
+    request.step(Step::Reading);
+    let plugin = engine.store.plugin(name)?;
+    if !is_imported(&plugin.plan) {
+        return Err(not_imported(name));
+    }
+    Reimport::of(&plugin, None).review(engine, request, &plugin, None).await
+}
+
+/// From the entry that it was adopted from, if that still says all that the plugin is, or else from its manifest.
+pub(super) async fn bundle(engine: &Engine, request: &Request, plugin: &Installed) -> Result<Bundle> {
+    let (plan, mut locations) = (&plugin.plan, Locations::new(engine, request).await?);
+    let scope = Scope::Plugin(plan.name.clone());
+    let adopted =
+        locations.records.iter().find(|record| record.scope == scope && record.adopted_as.is_some());
+    let adopted = adopted.cloned();
+    locations.variables.extend(variables_then(engine, plugin).await?);
+
+    let original = match &adopted {
+        Some(record) if !engine.store.upkeep(&plan.name)?.launch_edited => {
+            match from_original(engine, &locations, record, plan).await {
+                Err(error) if error.is_lock() => return Err(error),
+                found => found.ok().flatten().filter(|derived| keeps_all(plugin, &derived.read.manifest)),
+            }
+        }
+        _ => None,
+    };
+    let mut derived = match original {
+        Some(derived) => derived,
+        None => {
+            let environment = adopted.is_some().then_some(&locations.variables);
+            let around = Surroundings { environment, ..source::import::surroundings(&engine.user_home) };
+            let linked = linked_folder(plan).map(|folder| folder.to_string_lossy().into_owned());
+            let derived = import(as_imported(plan), around)?;
+            let unavailable = derived.unavailable.clone().filter(|_| !derived.uses_root);
+            Derived { linked: linked.or(derived.linked.clone()), unavailable, ..derived }
+        }
+    };
+    // The user may have replaced or cleared a secret since.
+    derived.keys.retain(|name, _| !plan.manifest.setting(name).is_some_and(|setting| setting.secret));
+    let mut manifest = derived.read.manifest.clone();
+    manifest.name.clone_from(&plan.manifest.name);
+    super::bundle(plan, manifest, derived)
+}
+
+/// What its entry took from the user's environment when it was adopted.
+async fn variables_then(engine: &Engine, plugin: &Installed) -> Result<Variables> {
+    let plan = &plugin.plan;
+    let mut secrets = plugin.secrets.clone();
+    secrets.retain(|name, _| plan.undeclared.contains(name));
+    let secrets = engine.secrets.read(&secrets).await?.into_iter().map(|(name, Secret(value))| (name, value));
+    let defaults = plan
+        .undeclared
+        .iter()
+        .filter_map(|name| Some((name.clone(), plan.manifest.setting(name)?.default.first()?.clone())));
+    Ok(defaults.chain(secrets).collect())
+}
+
+async fn from_original(
+    engine: &Engine,
+    locations: &Locations,
+    record: &ClientRecord,
+    plan: &Plan,
+) -> Result<Option<Derived>> {
+    let client = known::client(&record.client)?;
+    // In the file around it, which may declare what it refers to. That is never written.
+    let mut editor = Editor::open(engine, locations, client, &record.file)?;
+    editor.restore(&record.path).await?;
+    let place = Place {
+        client: record.client.clone(),
+        file: record.file.clone(),
+        path: record.path.clone(),
+        project: locations.project_of(client, &record.file),
+        overridden_in: None,
+    };
+    let server = place.server_in(engine, &locations.variables, &editor.file.config.bytes())?;
+    let mut ways = server.ways.into_iter().filter_map(|way| match way.target {
+        Target::Manifest(derived) => Some(*derived),
+        Target::Bundle { .. } => None,
+    });
+    Ok(ways.find(|derived| derived.read.manifest.server.command.is_none() == (plan.mode == Mode::Remote)))
+}
+
+/// Whether `manifest` has each setting that the user has filled in, and asks for the package as the plugin does.
+fn keeps_all(plugin: &Installed, manifest: &Manifest) -> bool {
+    let has = |name: &String, secret| manifest.setting(name).is_some_and(|setting| setting.secret == secret);
+    let spec = |manifest: &Manifest| {
+        PackageCommand::from_server(&manifest.server).ok().flatten().map(|package| package.spec)
+    };
+    plugin.values.keys().all(|name| has(name, false))
+        && plugin.secrets.keys().all(|name| has(name, true))
+        && (!matches!(plugin.plan.code, Code::Package(_)) || spec(manifest) == spec(&plugin.plan.manifest))
+}

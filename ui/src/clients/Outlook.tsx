@@ -1,0 +1,31 @@
+import { useTranslation } from "react-i18next";
+import type { Aspect, Outlook as Summary } from "@/backend";
+import { formatList } from "@/text/format";
+import { visible } from "@/text/visible";
+import styles from "./Outlook.module.css";
+
+/** What adopting does to one server: what it keeps, what it loses, and what the user has to decide. */
+export function Outlook({ outlook: { keeps, loses, decisions } }: { outlook: Summary }) {
+  const { t } = useTranslation();
+  const words = (aspects: Aspect[]) =>
+    aspects
+      .map(({ kind, subjects }) => t(`outlook.aspect.${kind}`, { list: formatList(subjects.map(visible)) }))
+      .join(" · ");
+  const parts = [
+    ["keeps", words(keeps) || t("outlook.ownData")],
+    ["loses", words(loses) || t("outlook.nothing")],
+    ["decisions", words(decisions)],
+  ] as const;
+  return (
+    <small className={styles.outlook}>
+      {parts.map(
+        ([part, text]) =>
+          text && (
+            <span key={part} data-part={part}>
+              <strong>{t(`outlook.${part}`)}</strong> {text}
+            </span>
+          ),
+      )}
+    </small>
+  );
+}

@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { writeFiles } from "../../../tests/support/files.mjs";
-import { run, stdoutOf } from "../../../tests/support/programs.mjs";
+import { stdoutOf } from "../../../tests/support/programs.mjs";
 import { createWorld } from "../../../tests/support/world.mjs";
 
 export const PROJECTS = ["alpha", "beta"];
@@ -30,11 +30,6 @@ async function makeProject(world, name, more) {
   await stdoutOf("sh", ["-c", "git init -q && git add -A && git commit -qm Start"], { cwd, env });
 }
 
-/** Hard links make npx's cache cheap to copy. What a server saves beside its code stays in the copy. */
-async function copyNpmFolder(from, to) {
-  if ((await run("cp", ["-alT", from, to])).code !== 0) await stdoutOf("cp", ["-afT", from, to]);
-}
-
 export async function makeComputer(server, downloaded) {
   const world = createWorld(null, { state: "home/.local/share/plugyard", uv: true });
   Object.assign(world.env, downloaded.env);
@@ -43,7 +38,8 @@ export async function makeComputer(server, downloaded) {
   delete world.env.npm_config_cache;
   delete world.env.PLUGYARD_HOME;
   writeFiles(world.home, { ...HOME_FILES, ...server.homeFiles });
-  if (downloaded.npmFolder) await copyNpmFolder(downloaded.npmFolder, join(world.home, ".npm"));
+  // A copy, since a server may save beside its code.
+  if (downloaded.npmFolder) await stdoutOf("cp", ["-RP", downloaded.npmFolder, join(world.home, ".npm")]);
   for (const name of PROJECTS) await makeProject(world, name, server.projectFiles?.(name));
   return world;
 }

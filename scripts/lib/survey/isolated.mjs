@@ -1,4 +1,4 @@
-// Starts run.mjs in namespaces of its own: a network with only loopback, and processes that all end with it.
+// Starts run.mjs in namespaces of its own: a network with only loopback, and files and processes that end with it.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -10,8 +10,9 @@ import { resultsFolder } from "./paths.mjs";
 import { relayToRegistries } from "./registries.mjs";
 
 const NAMESPACES = ["--map-root-user", "--net", "--pid", "--mount-proc", "--kill-child"];
+const SET_UP = "ip link set lo up && mount -t tmpfs scratch /var/tmp && export TMPDIR=/var/tmp";
 // The shell stays as the first process, to collect those whose parents have ended.
-const FIRST_PROCESS = ["sh", "-c", 'ip link set lo up && "$@"; exit $?', "sh"];
+const FIRST_PROCESS = ["sh", "-c", `${SET_UP} && "$@"; exit $?`, "sh"];
 const SCRIPT = fileURLToPath(new URL("run.mjs", import.meta.url));
 
 /** A definition as text, without its layout and its masks, which change nothing in a run. */

@@ -16,7 +16,7 @@ export const MOCK_URL = `http://127.0.0.1:${MOCK_PORT}`;
  * request's `body` and `headers` to either. With `token`, a request whose headers lack it gets 401.
  */
 export function httpMock(routes, { token, port = MOCK_PORT } = {}) {
-  return async ({ world, log, received }) => {
+  return async ({ log, received }) => {
     const server = createServer(async (request, response) => {
       const { method, url, headers } = request;
       const body = await readText(request);
@@ -32,7 +32,6 @@ export function httpMock(routes, { token, port = MOCK_PORT } = {}) {
       response.end(isPage ? answer : JSON.stringify(answer));
     });
     await once(server.listen(port, "127.0.0.1"), "listening");
-    world.defer(() => server.close().closeAllConnections());
   };
 }
 
@@ -53,7 +52,6 @@ export async function postgres({ world }) {
   await stdoutOf("unshare", [...asUser("initdb"), "--auth=trust", "--username=tester", "--no-sync"], options);
   const settings = ["-c", "unix_socket_directories=", "-c", "fsync=off"];
   const server = start("unshare", [...asUser("postgres"), ...settings], options);
-  world.defer(() => server.child.kill("SIGQUIT") && server.done);
   await until("PostgreSQL listens", () => server.output.stderr.includes("ready to accept"));
   const execute = (database, sql) =>
     stdoutOf(program("psql"), ["-X", "-c", sql, `postgresql://tester@127.0.0.1/${database}`], options);

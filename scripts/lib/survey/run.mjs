@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { appendFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import { adopt, allowRefused } from "./adoption.mjs";
 import { makeComputer, PROJECTS } from "./computer.mjs";
 import { changesBetween, readDisk } from "./disk.mjs";
@@ -12,12 +13,12 @@ import { Session } from "./session.mjs";
 
 assert.deepEqual(Object.keys(networkInterfaces()), ["lo"], "this needs a network namespace of its own");
 
+const TIME_TO_DECIDE_MS = 3000;
+
 const request = JSON.parse(process.argv[2]);
 const { downloaded, throughPlugyard, adoptFlags = [], mayDecide, log } = request;
 const server = findServer(request.name);
 const world = await makeComputer(server, downloaded);
-// A world stops its service as it closes, and a direct run needs no build.
-if (!throughPlugyard) world.command = ["true"];
 const outcome = { steps: [] };
 const received = [];
 const note = (text) => appendFileSync(log, `${text}\n`);
@@ -29,6 +30,8 @@ const run = {
   async decide(notes) {
     if (!mayDecide || outcome.decision) return false;
     outcome.decision = await allowRefused(world, server.name, notes);
+    // Nobody decides at once, and a browser is still loading its error page.
+    if (outcome.decision) await sleep(TIME_TO_DECIDE_MS);
     return Boolean(outcome.decision);
   },
 };
@@ -78,11 +81,12 @@ async function survey() {
   for (const args of [["blocked"], ["logs", server.name]]) note((await world.run(args)).stdout);
 }
 
-try {
-  await survey();
-} finally {
-  await world.close();
-}
-process.send({ outcome: JSON.parse(JSON.stringify(outcome).replaceAll(world.root, "<scratch>")) });
+// The world needs no closing: its files and processes end with the namespaces.
+await survey();
+// A plugin's own temp folder stands for the user's. Whether the client can open a file there is a step of its own.
+const masked = JSON.stringify(outcome)
+  .replaceAll(world.root, "<scratch>")
+  .replaceAll(/(?<=<scratch>\/tmp)\/plugyard-\w+/g, "");
+process.send({ outcome: JSON.parse(masked) });
 await once(process, "message");
 process.exit(0);

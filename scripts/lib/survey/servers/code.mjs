@@ -60,6 +60,8 @@ export default [
       "Run by uvx, where the README installs it as a tool; its language server is installed with it and named in `~/.serena`, as it would download that",
     programs: ["python=3.13"],
     builtFromSource: ["proxy-tools"],
+    // Its cache holds the project's path.
+    varies: [/document_symbols.pkl":"[^"]+/g],
     homeFiles: { ".serena/serena_config.yml": JSON.stringify(SERENA_CONFIG) },
     async work(session) {
       const name = `${session.name}_total`;

@@ -41,7 +41,7 @@ export default [
   {
     name: "desktop-commander",
     entry: npx("-y @wonderwhy-er/desktop-commander@latest"),
-    varies: [/PID \d+/g],
+    varies: [/(PID|Process) \d+/g],
     before: (session) => session.call("set_config_value", { key: "fileReadLineLimit", value: 2 }, /Success/),
     async work(session) {
       await session.call("read_file", { path: session.path("src/main.js") }, /Reading 2 lines/);

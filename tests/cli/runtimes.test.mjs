@@ -22,6 +22,7 @@ test("without Python, a PyPI package names it", async (t) => {
   const world = createWorld(t);
   await startPythonIndex(world);
   world.hidePrograms(/^(python|pip)/);
+  delete world.env.PYENV_ROOT;
   assert.match((await world.installFails("runtime-missing", "pypi:fixture-server")).text, /python/i);
 });
 

@@ -37,6 +37,7 @@ test("a new plugin names its author's key, and packs whatever its folder is call
 test("`--examples` leaves out those whose runtime is missing, and says which", async (t) => {
   const world = createWorld(t);
   world.hidePrograms(PYTHON);
+  delete world.env.PYENV_ROOT;
   const { written, skipped } = await world.json(["init", "--examples", "examples"]);
   assert.deepEqual(
     written.map((path) => basename(path)),
@@ -53,6 +54,7 @@ test("`--examples` leaves out those whose runtime is missing, and says which", a
 test("`--examples` fails where there is no runtime at all", async (t) => {
   const world = createWorld(t);
   world.hidePrograms(PYTHON);
+  delete world.env.PYENV_ROOT;
   world.hidePrograms(NODE);
   assert.match((await world.fails("runtime-missing", ["init", "--examples"])).text, /node/i);
   assert.deepEqual(readdirSync(world.work), []);

@@ -124,6 +124,27 @@ test("the project is a permission like any other", async (t) => {
   });
 });
 
+test("a plugin that cannot start without the project installs, and asks at its first call", async (t) => {
+  const world = createWorld(t);
+  const [shop] = twoProjects(world);
+  const args = ["-c", `echo started >server.log && exec node ${variable("PLUGIN_ROOT")}/probe.mjs`];
+  await installProbe(world, { server: { ...IN_PROJECT.server, command: "sh", args }, requires: { node: ">=20" } });
+  assert.deepEqual(await world.json(["blocked"]), []);
+
+  const probe = await session(world, shop);
+  assert.match(await probe.cannot("self"), /Plugyard blocked it from changing .*server\.log/);
+  await world.json(["blocked", "probe", "--project", PROJECT]);
+  assert.equal(await probe.can("read", { path: "server.log" }), "started\n");
+});
+
+test("a protected file that is granted in every project is not made in one that lacks it", async (t) => {
+  const world = createWorld(t);
+  const [shop] = twoProjects(world);
+  const permissions = ["", "/.git/config", "/.mcp.json"].map((part) => ({ write: PROJECT + part }));
+  await installProbe(world, { ...IN_PROJECT, permissions });
+  assert.deepEqual(await (await session(world, shop)).can("list", { path: "." }), ["name.txt"]);
+});
+
 test("a permission for part of the project follows no link out of it", async (t) => {
   const world = createWorld(t);
   const [shop, blog] = twoProjects(world);

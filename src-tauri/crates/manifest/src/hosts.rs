@@ -17,7 +17,7 @@ pub enum Reach {
 }
 
 pub fn reach(permissions: &[Permission], host: &Host, port: u16) -> Reach {
-    let wanted = HostPattern { hosts: Hosts::exactly(host.clone()), port: Some(port) };
+    let wanted = HostPattern { hosts: Hosts::exactly(host.clone()), port: Some(port), has_any_port: false };
     let reach_of = |permission: &Permission| {
         let pattern = permission.host_pattern()?;
         let admits =
@@ -31,9 +31,14 @@ pub fn reach(permissions: &[Permission], host: &Host, port: u16) -> Reach {
     permissions.iter().filter_map(reach_of).max().unwrap_or(Reach::Nowhere)
 }
 
+/// Every port of this computer.
+pub const ANY_LOCAL_PORT: &str = "localhost:*";
+
 pub(crate) struct HostPattern {
     hosts: Hosts,
     port: Option<u16>,
+    /// Only `localhost:*`.
+    has_any_port: bool,
 }
 
 #[derive(PartialEq)]
@@ -57,6 +62,9 @@ impl Hosts {
 
 impl HostPattern {
     pub fn parse(pattern: &str) -> Option<Self> {
+        if pattern == ANY_LOCAL_PORT {
+            return Some(Self { hosts: Hosts::ThisComputer, port: None, has_any_port: true });
+        }
         let (host, port) = match pattern.rsplit_once(':') {
             Some((host, port)) if !pattern.ends_with(']') => {
                 (host, Some(port.parse().ok().filter(|n| *n > 0)?))
@@ -77,7 +85,7 @@ impl HostPattern {
             },
             None => Hosts::exactly(parse_host(host)?),
         };
-        Some(Self { hosts, port })
+        Some(Self { hosts, port, has_any_port: false })
     }
 
     pub fn is_any_host(&self) -> bool {
@@ -99,6 +107,7 @@ impl HostPattern {
 
     fn covers_port(&self, other: &Self) -> bool {
         match (self.port, other.port) {
+            _ if self.has_any_port || other.has_any_port => self.has_any_port,
             (None, Some(port)) => self.is_any_host() || port == 443 || port == 80,
             (held, wanted) => held == wanted,
         }

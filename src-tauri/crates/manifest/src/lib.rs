@@ -30,7 +30,7 @@ pub use bundle_signature::{SignedBundle, verify_bundle};
 pub use container::ContainerCommand;
 pub use digest::sha256;
 pub use grants::Grants;
-pub use hosts::{Reach, host_of, is_loopback, is_secure, reach};
+pub use hosts::{ANY_LOCAL_PORT, Reach, host_of, is_loopback, is_secure, reach};
 pub use model::*;
 pub use package_command::{
     Ecosystem, PackageCommand, PackageSource, RunnerOptions, nearest_semver, normalize_pypi_name,

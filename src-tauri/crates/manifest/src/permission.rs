@@ -13,7 +13,7 @@ use crate::{in_project, within_project};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Permission {
-    /// `HOST[:PORT]`, `*.example.com`, or `*` for any public host. No port means 443 and 80.
+    /// `HOST[:PORT]`, `*.example.com`, `*` for any public host, or `localhost:*`. No port means 443 and 80.
     Network(String),
     /// A name that may lead to a private address, such as one behind a VPN.
     PrivateNetwork(String),
@@ -139,6 +139,9 @@ impl fmt::Display for Permission {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Network(host) if host == "*" => write!(formatter, "Connect to any public host"),
+            Self::Network(host) if host == crate::ANY_LOCAL_PORT => {
+                write!(formatter, "Connect to any port of this computer")
+            }
             Self::Network(host) => write!(formatter, "Connect to {host}"),
             Self::PrivateNetwork(host) => write!(formatter, "Connect to {host}, also on a private network"),
             Self::Read(path) => write!(formatter, "Read {}", describe_path(path)),
@@ -193,6 +196,9 @@ mod tests {
         assert!(grows(Network("*.example.com".into()), Network("badexample.com".into())));
         assert!(grows(Network("example.com".into()), Network("example.com:22".into())));
         assert!(grows(Network("*".into()), Network("localhost:5432".into())));
+        assert!(grows(Network("localhost".into()), Network("localhost:*".into())));
+        assert!(grows(Network("localhost:*".into()), Network("10.0.0.1:80".into())));
+        assert!(!grows(Network("localhost:*".into()), Network("127.0.0.1:3000".into())));
         assert!(grows(Write("/".into()), Read(crate::PROJECT.into())));
         assert!(grows(Network("*".into()), Permission::Listen("80".into())));
     }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use crate::file_view::{FileView, Intent};
 use crate::{Refusal, lock};
@@ -17,7 +18,7 @@ struct Observed {
     view: FileView,
     /// The program's own home folder, where no file operation is seen as it happens.
     unwatched_home: Option<PathBuf>,
-    refusals: Mutex<VecDeque<Refusal>>,
+    refusals: Mutex<VecDeque<(Instant, Refusal)>>,
     has_written_privately: AtomicBool,
 }
 
@@ -35,18 +36,20 @@ impl Observer {
     #[cfg(target_os = "linux")]
     pub(crate) fn note(&self, verdict: crate::file_view::Verdict) {
         self.0.has_written_privately.fetch_or(verdict.writes_privately, Ordering::Relaxed);
-        let mut refusals = lock(&self.0.refusals);
-        if let Some(refusal) = verdict.refusal.filter(|refusal| !refusals.contains(refusal)) {
-            refusals.push_back(refusal);
+        if let Some(refusal) = verdict.refusal {
+            let mut refusals = lock(&self.0.refusals);
+            refusals.retain(|(_, earlier)| *earlier != refusal);
+            refusals.push_back((Instant::now(), refusal));
             if refusals.len() > REFUSALS_KEPT {
                 refusals.pop_front();
             }
         }
     }
 
-    /// What was refused since the last time that this was asked, oldest first.
-    pub fn take_refusals(&self) -> Vec<Refusal> {
-        lock(&self.0.refusals).drain(..).collect()
+    /// Oldest first.
+    pub fn refusals_since(&self, start: Instant) -> Vec<Refusal> {
+        let refusals = lock(&self.0.refusals);
+        refusals.iter().filter(|(time, _)| *time >= start).map(|(_, refusal)| refusal.clone()).collect()
     }
 
     /// Whether the user has a file at this absolute path that the program cannot see.

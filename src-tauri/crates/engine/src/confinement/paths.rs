@@ -61,12 +61,19 @@ pub fn create_missing(policy: &Policy) {
     let writable =
         policy.grants.iter().filter(|grant| grant.access == Access::Write).map(|grant| &grant.real_path);
 
-    // Inside another write grant, the plugin can make it itself.
-    let is_covered = |path: &Path| writable.clone().any(|wider| path != wider && path.starts_with(wider));
-    for path in writable
-        .clone()
-        .filter(|path| !is_covered(path) || plugyard_sandbox::is_protected(path, &policy.user_home))
-        .filter(|path| path.symlink_metadata().is_err() && resolve(path) == **path && policy.can_grant(path))
+    let is_needed = |path: &Path| {
+        let is_protected =
+            path.ancestors().any(|place| plugyard_sandbox::is_protected(place, &policy.user_home));
+        let is_covered = writable.clone().any(|wider| path != wider && path.starts_with(wider));
+        // A permission for every project must not put an empty settings file into each.
+        if policy.working_folder.as_ref().is_some_and(|project| path.starts_with(project)) {
+            !is_covered && !is_protected
+        } else {
+            !is_covered || is_protected
+        }
+    };
+    let is_missing = |path: &Path| path.symlink_metadata().is_err() && resolve(path) == path;
+    for path in writable.clone().filter(|path| is_missing(path) && is_needed(path) && policy.can_grant(path))
     {
         // A failure shows in the log, as a grant that was left out.
         let _ = create(path, path.extension().is_none());

@@ -3,13 +3,12 @@
 use std::path::{Component, Path, PathBuf};
 
 use plugyard_manifest::{Grants, Permission, Plan, Values};
-use plugyard_sandbox::{Access, Grant, Policy};
+use plugyard_sandbox::{Access, Grant, Policy, holds_credentials};
 
 use super::{base_policy, git, paths};
 use crate::engine::Engine;
 use crate::environment::Variables;
-use crate::packages::folders_of;
-use crate::paths::{BESIDE_CODE_FOLDER, OWN_HOME_FOLDER};
+use crate::paths::{BESIDE_CODE_FOLDER, OWN_HOME_FOLDER, real_path};
 use crate::store::Installed;
 
 /// Whether each project needs a process of its own.
@@ -124,19 +123,22 @@ fn policy_for(
     policy
 }
 
-/// Each folder of `path`, with what the programs in it need beside them.
+/// Each folder of `path`, with the libraries beside it. A shim needs its whole version manager.
 fn program_folders(path: &str, user_home: &Path) -> Vec<PathBuf> {
-    let folders =
-        std::env::split_paths(path).filter(|folder| folder.is_absolute() && !user_home.starts_with(folder));
     let with_libraries = |folder: PathBuf| {
-        let mut needed = folders_of(&folder.join("program"), user_home);
-        needed.push(folder);
-        needed
+        let beside: &[&str] = match folder.file_name().and_then(|name| name.to_str()) {
+            Some("shims") => &[""],
+            Some("bin") => &["lib", "libexec", "Cellar", "opt", "pyvenv.cfg"],
+            _ => &[],
+        };
+        beside.iter().map(|name| folder.with_file_name(name)).chain([folder.clone()]).collect::<Vec<_>>()
     };
-    let mut all: Vec<_> = folders
-        .flat_map(with_libraries)
-        .filter(|folder| folder.is_dir() && !user_home.starts_with(folder))
-        .collect();
+    let folders = std::env::split_paths(path)
+        .filter(|folder| folder.is_absolute() && folder.parent() != Some(Path::new("/")));
+    let is_harmless = |folder: &PathBuf| {
+        real_path(folder).is_ok_and(|real| !holds_credentials(&real, &paths::resolve(user_home)))
+    };
+    let mut all: Vec<_> = folders.flat_map(with_libraries).filter(is_harmless).collect();
     all.sort();
     all
 }

@@ -39,8 +39,11 @@ pub struct Sources {
     pub ports: Option<Ports>,
     /// The project that the process was started for.
     pub project: Option<PathBuf>,
+    pub is_trial: bool,
     pub log: LogWriter,
     pub started: SystemTime,
+    /// Files that were refused before this time have been reported.
+    pub reported_until: Mutex<Instant>,
     /// The ports that need no more mention.
     pub known_ports: Mutex<BTreeSet<u16>>,
 }
@@ -74,7 +77,8 @@ impl Refusals {
         self.0.is_some()
     }
 
-    /// Files that were refused before the call, as the process started, count too. `None` is the usual, quick answer.
+    /// Files that were refused since the call before, or as the process started, count too. Calls that overlap are
+    /// all told. `None` is the usual, quick answer.
     pub fn during(
         &self,
         started: Instant,
@@ -84,7 +88,7 @@ impl Refusals {
     ) -> Option<Found> {
         let sources = self.0.as_ref()?;
         let (hosts, files, closed) =
-            (sources.hosts.each_since(started), sources.observer.take_refusals(), sources.new_ports());
+            (sources.hosts.each_since(started), sources.files_since(started), sources.new_ports());
         let has_error = !outcome.as_ref().is_ok_and(|result| result["isError"] != true);
         let is_quiet = hosts.is_empty() && files.is_empty() && closed.is_empty() && arguments.is_empty();
         if is_quiet && !has_error && !sources.observer.has_written_privately() {
@@ -114,7 +118,7 @@ impl Refusals {
     /// For a start that has failed, or was only a trial. Returns what was refused, as a list for a sentence.
     pub fn record_start(&self, engine: &Engine, plugin: &Installed) -> Option<String> {
         let sources = self.0.as_ref()?;
-        let mut files = requests::distinct(sources.observer.take_refusals(), &[]);
+        let mut files = requests::distinct(sources.files_since(Instant::now()), &[]);
         files.retain(|refusal| !refusal.is_incidental);
         let mut asked = Vec::new();
         for refusal in files {
@@ -122,7 +126,7 @@ impl Refusals {
                 sources.standing(engine, plugin, refusal, sources.project.as_deref())
             {
                 // A trial's project is gone afterwards.
-                request.project = None;
+                request.project.take_if(|_| sources.is_trial);
                 sources.record(engine, &request, &place);
                 asked.push(place);
             }
@@ -208,6 +212,11 @@ enum Standing {
 }
 
 impl Sources {
+    fn files_since(&self, start: Instant) -> Vec<Refusal> {
+        let reported_until = std::mem::replace(&mut *lock(&self.reported_until), Instant::now());
+        self.observer.refusals_since(start.min(reported_until).into_std())
+    }
+
     fn new_ports(&self) -> Vec<u16> {
         let mut closed = self.ports.as_ref().map(Ports::closed).unwrap_or_default();
         closed.retain(|port| !lock(&self.known_ports).contains(port));

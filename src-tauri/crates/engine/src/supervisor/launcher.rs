@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::SystemTime;
 
 use plugyard_api::{Error, ErrorCode, Result, Secret, create_private_folder};
 use plugyard_manifest::{Launch, Mode, Permission, Values};
 use plugyard_sandbox::{Guard, OpenPorts, Ports, Program};
 use tokio::process::Command;
+use tokio::time::Instant;
 
 use super::origin::Origin;
 use super::temp_folder::TempFolder;
@@ -87,13 +89,14 @@ pub async fn prepare(
     };
     let (project, started) = (origin.project.as_deref(), SystemTime::now());
     let permissions = confinement::permissions_in(engine, plugin, project);
-    // The entry's own `PATH` is the plugin's word, and so opens no folder.
-    let path = super::variables::user_path(plugin, origin);
+    // The manifest's own `PATH` is the plugin's word, and so opens no folder.
+    let path = super::variables::readable_path(plugin, origin);
     let mut policy =
-        confinement::process_policy(engine, plugin, &permissions, project, variables, &path).await;
+        confinement::process_policy(engine, plugin, &permissions, project, variables, path).await;
     let temp_folder = TempFolder::new(&plugin.environment).map_err(failed)?;
     policy.own_temp = Some(temp_folder.path().to_owned());
-    if matches!(subject, Subject::Trial(..)) {
+    let is_trial = matches!(subject, Subject::Trial(..));
+    if is_trial {
         // The server that is being adopted may still be running, and holding them.
         policy.open_ports = OpenPorts::default();
     }
@@ -112,9 +115,11 @@ pub async fn prepare(
         observer: confined.observer,
         ports: confined.ports.clone(),
         project: origin.project.clone(),
+        is_trial,
         log: log.clone(),
         started,
-        known_ports: std::sync::Mutex::new(own_port.into_iter().collect()),
+        reported_until: Mutex::new(Instant::now()),
+        known_ports: Mutex::new(own_port.into_iter().collect()),
     });
     let sandbox = SandboxParts {
         guard: confined.guard,

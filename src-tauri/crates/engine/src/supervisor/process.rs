@@ -141,18 +141,23 @@ impl Process {
     }
 
     pub fn failure(&self, engine: &Engine, plugin: &Installed, cause: &str) -> Error {
-        let hint = match (self.refusals.record_start(engine, plugin), self.refusals.hosts_since(self.started))
-        {
-            (Some(files), _) => {
-                &format!("Plugyard blocked it from {files}. If it needs that, add it to its permissions.")
-            }
-            (None, Some(hosts)) => &format!(
+        let files = self
+            .refusals
+            .record_start(engine, plugin)
+            .map(|files| format!(" Plugyard blocked it from {files}."));
+        let hosts = self.refusals.hosts_since(self.started);
+        let hint = match (&files, &hosts) {
+            (_, Some(hosts)) => &format!(
                 "Its connection to {hosts} was blocked. If it needs that, add it to its permissions."
             ),
+            (Some(_), None) => "If it needs that, add it to its permissions.",
             (None, None) if self.refusals.is_confined() => CONFINED_HINT,
             (None, None) => "Check its settings and its last output, then try again.",
         };
-        Error::new(ErrorCode::StartFailed, format!("`{}` {cause}.", self.name), hint)
+        // A model is given the message, and never the hint.
+        let hosts = hosts.map(|hosts| format!(" Plugyard blocked it from connecting to {hosts}."));
+        let refused: String = files.into_iter().chain(hosts).collect();
+        Error::new(ErrorCode::StartFailed, format!("`{}` {cause}.{refused}", self.name), hint)
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use plugyard_api::{ErrorCode, Result};
+use plugyard_manifest::{PROJECT, Permission};
 use tokio::time::Instant;
 
 use super::opening::Opening;
@@ -25,7 +26,10 @@ pub async fn trial(engine: &Engine, request: &Request, plugin: &Installed) -> Re
         return try_in(engine, request, plugin, None).await;
     }
     let (empty, began) = (empty_repository()?, Instant::now());
-    match try_in(engine, request, plugin, Some(real_path(empty.path())?)).await {
+    // A plugin that needs the project and lacks the permission is asked about at its first real start.
+    let (project, mut with_project) = (real_path(empty.path())?, plugin.clone());
+    with_project.grants.allow_in(project.clone(), Permission::Write(PROJECT.to_owned()));
+    match try_in(engine, request, &with_project, Some(project)).await {
         Err(error) if error.code == ErrorCode::StartFailed && began.elapsed() < QUICK_FAILURE => {
             match project_of(engine, None, Some(&request.caller)).await {
                 Some(project) => try_in(engine, request, plugin, Some(project)).await,

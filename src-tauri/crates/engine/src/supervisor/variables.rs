@@ -37,13 +37,17 @@ pub fn passed_secrets<'a>(plugin: &'a Installed, user: &'a Variables) -> impl It
         .map(|(_, value)| value.as_str())
 }
 
+/// The one recorded at install may lead into another project, so it counts only where the client has none.
+pub fn readable_path<'a>(plugin: &'a Installed, origin: &'a Origin) -> &'a str {
+    let own = origin.caller.as_ref().and_then(|caller| caller.env.get("PATH"));
+    own.or(plugin.environment.get("PATH")).map_or("", String::as_str)
+}
+
 /// For a plugin that works in the project, its client's `PATH` comes before the one that was recorded at install.
-pub fn user_path(plugin: &Installed, origin: &Origin) -> String {
-    let client = origin.owner.as_ref().filter(|_| plugin.plan.uses_project(&plugin.values));
-    let paths = client
-        .and_then(|client| client.caller.env.get("PATH"))
-        .into_iter()
-        .chain(plugin.environment.get("PATH"));
+fn user_path(plugin: &Installed, origin: &Origin) -> String {
+    let client = origin.caller.as_ref().filter(|_| plugin.plan.uses_project(&plugin.values));
+    let paths =
+        client.and_then(|client| client.env.get("PATH")).into_iter().chain(plugin.environment.get("PATH"));
     let mut folders = Vec::new();
     for folder in paths.flat_map(std::env::split_paths) {
         if folder.is_absolute() && !folders.contains(&folder) {

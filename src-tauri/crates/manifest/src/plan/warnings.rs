@@ -266,6 +266,10 @@ fn encryption_warning(url: &str) -> Option<Warning> {
 
 fn permission_warning(permission: &Permission, user_home: &Path) -> Option<Warning> {
     let target = permission.target();
+    if target == crate::ANY_LOCAL_PORT {
+        let message = "It may connect to every program that listens on this computer, such as a database.";
+        return Some(Warning::new(WarningCode::AnyHost, message));
+    }
     let Some(path) = permission.path(user_home) else {
         let any_host = permission.host_pattern().is_some_and(|hosts| hosts.is_any_host());
         return any_host.then(|| Warning::new(WarningCode::AnyHost, "It may connect to any public host."));

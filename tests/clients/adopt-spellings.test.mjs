@@ -19,7 +19,7 @@ import {
   writeConfig,
   writeEntries,
 } from "./support/formats.mjs";
-import { adopt, assertAdopts, localServer, newKey, reportThrough, undo } from "./support/servers.mjs";
+import { assertAdopts, localServer, newKey, reportThrough, undo } from "./support/servers.mjs";
 
 test("one server in all twelve clients becomes one plugin, and is given back", async (t) => {
   const world = createWorld(t);

@@ -80,6 +80,8 @@ test("what a package saved beside its code in npx's cache is carried over, and o
   const file = 'new URL("./graph.jsonl", import.meta.url)';
   const memory = publishKeeper(registry, "graph-server", { file });
   await callThrough(world, memory, "save", { line: "old" }, { env: world.env });
+  // A later start makes npm's own files the newer ones.
+  assert.equal(await callThrough(world, memory, "load", {}, { env: world.env }), "old");
   const [{ carried }] = await reviewAdoption(world, { memory });
   assert.deepEqual(
     carried.map(({ to }) => to),
@@ -201,4 +203,13 @@ await new Promise((done) => createServer((socket) => socket.end("hello")).listen
   await assertAdopts(world, ["bridge"]);
   await (await launch(world, entriesOf(world, "cursor").bridge)).callTool({ name: "report" });
   assert.equal(String(await once(connect(port, "127.0.0.1"), "data")), "hello");
+});
+
+test("a local project may change the data beside its code, and nothing that a client reads", async (t) => {
+  const world = createWorld(t);
+  const prelude = `// join(import.meta.dirname, "notes.json")\n// join(import.meta.dirname, "../.mcp.json")`;
+  const mine = localServer(world, "mine", { prelude });
+  const project = writeFiles(join(world.home, "code/mine"), { "build/notes.json": "[]", ".mcp.json": "{}" });
+  const [{ permissions }] = await reviewAdoption(world, { mine });
+  assert.deepEqual(permissions, [{ read: project }, PROJECT, { write: join(project, "build/notes.json") }]);
 });

@@ -62,6 +62,23 @@ export const review = {
       compare:
         "Compare it with the key that the publisher shows somewhere you already trust, such as their website. Every plugin that it signs will then read as trusted.",
     },
+    offers: {
+      title: "It may also need",
+      text: "Its code or its name points to these. It gets only what you tick.",
+      open_one: "{{count}} permission to decide on",
+      open_other: "{{count}} permissions to decide on",
+      read: "Read {{target}}",
+      write: "Read and change {{target}}",
+      variable: "Use your variable {{target}}",
+      secret: "It looks like a secret.",
+      credentials: "It holds credentials, with which the plugin could act as you.",
+      unknown: "It may belong to another program.",
+    },
+    carried: {
+      title: "What it has saved so far",
+      text: "This is copied into the plugin’s data at install. The originals stay where they are.",
+      from: "Copied from",
+    },
     scripts: {
       title: "Install scripts",
       allow: "Run these scripts while installing",

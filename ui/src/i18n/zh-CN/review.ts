@@ -58,6 +58,22 @@ export const review: Translation<typeof english> = {
       question: "信任此公钥？",
       compare: "请与发布者在可信渠道（如其官网）公布的公钥核对。此后，由它签名的所有插件都会显示为受信任。",
     },
+    offers: {
+      title: "它可能还需要",
+      text: "它的代码或名称指向这些内容。只有你勾选的才会授予。",
+      open_other: "{{count}} 项权限待决定",
+      read: "读取 {{target}}",
+      write: "读取和修改 {{target}}",
+      variable: "使用你的变量 {{target}}",
+      secret: "它看起来是一项凭据。",
+      credentials: "其中存有凭据，插件可借此以你的身份行事。",
+      unknown: "它可能属于另一个程序。",
+    },
+    carried: {
+      title: "它此前保存的数据",
+      text: "安装时会复制到插件的数据中。原文件保持不变。",
+      from: "复制自",
+    },
     scripts: {
       title: "安装脚本",
       allow: "安装时运行这些脚本",

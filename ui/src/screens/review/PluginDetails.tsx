@@ -16,6 +16,7 @@ import { SettingsForm } from "@/settings-form/SettingsForm";
 import { splitSentences } from "@/text/message";
 import { descriptionOf, say } from "@/text/service";
 import { visible } from "@/text/visible";
+import { EarlierState } from "./EarlierState";
 import { InstallScripts } from "./InstallScripts";
 import styles from "./PluginDetails.module.css";
 import { policyRefusal, signerRefusal } from "./refusals";
@@ -65,6 +66,7 @@ export function PluginDetails({ flow, plugin, children }: Props & { children?: R
       <ChangeList changes={plugin.changes} />
       <Choices flow={flow} plugin={plugin} />
       <Permissions plan={plugin} sandbox={plugin.sandbox} />
+      <EarlierState plugin={plugin} onAccept={(offers) => flow.accept(plugin.name, offers)} />
       <LaunchSection plan={plugin} sandbox={plugin.sandbox} />
       {plugin.code.kind === "package" &&
         plugin.code.install_scripts.length > 0 &&

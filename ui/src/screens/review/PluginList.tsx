@@ -75,6 +75,7 @@ function PluginRow({ flow, plugin, showsSignature }: RowProps) {
     "warnings",
   ).length;
   const missing = countMissing(plugin, flow.draft);
+  const undecided = plugin.offers.filter(({ accepted }) => !accepted).length;
   const toggle = () => {
     flushSync(() => flow.setExpanded(isOpen ? null : name));
     // Closing the row above may have pulled this one out of sight.
@@ -112,6 +113,7 @@ function PluginRow({ flow, plugin, showsSignature }: RowProps) {
               )}
               {replaces && <Badge tone="accent">{t("review.list.replaces", { version: replaces })}</Badge>}
               {missing > 0 && <Badge tone="accent">{t("review.missing", { count: missing })}</Badge>}
+              {undecided > 0 && <Badge tone="accent">{t("review.offers.open", { count: undecided })}</Badge>}
               {plugin.found_in.length > 0 && (
                 <small className={styles.clients}>
                   {t("review.list.from", {

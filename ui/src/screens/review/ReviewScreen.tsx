@@ -25,6 +25,8 @@ const STAGES: Record<string, "installing" | "building" | "updating"> = {
   "update.apply": "updating",
 };
 
+const REVISIONS: string[] = ["review.revise", "review.accept"];
+
 interface Props {
   source: Source;
   /** How many more reviews are queued. */
@@ -77,7 +79,7 @@ export function ReviewScreen({ source, waiting, onClose }: Props) {
   }
 
   // A revision is waited for in place, beside the choice that asked for it.
-  if (!shown || (task.running && task.running !== "review.revise")) {
+  if (!shown || (task.running && !REVISIONS.includes(task.running))) {
     const stage = (task.running && STAGES[task.running]) ?? "opening";
     const footer = <Button onPress={shown ? task.cancel : onClose}>{t("common.cancel")}</Button>;
     return (

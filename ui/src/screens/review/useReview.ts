@@ -97,6 +97,8 @@ export function useReview(source: Source) {
     },
     revise: (name: string, choice: Partial<Pick<Revise, "way" | "unconfined">>) =>
       run("review.revise", { digest, name, values, way: null, unconfined: null, ...choice }, setOpened),
+    accept: (name: string, offers: string[]) =>
+      run("review.accept", { digest, name, offers, values }, setOpened),
     trust: (key: string) => run("trust.add", { key, label: null }, () => reopen()),
     narrow: () => reopen({ only: names }),
     build: () => run("review.build", { digest, values }, setOpened),

@@ -1,18 +1,23 @@
 //! The files that a server saves beside its own code, as server-memory does with its graph.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use plugyard_manifest::foreign::Clues;
 use plugyard_manifest::{Carried, Code, Ecosystem, Permission, Plan, Warning, WarningCode};
-use walkdir::{DirEntry, WalkDir};
+use plugyard_sandbox::is_protected_in;
+use walkdir::WalkDir;
 
 use super::local_code::is_source;
 use super::{Search, SourceFiles};
-use crate::paths::BESIDE_CODE_FOLDER;
+use crate::paths::{BESIDE_CODE_FOLDER, real_path};
+use crate::source::is_executable;
 
 const MAX_CARRIED_FILES: usize = 200;
+/// A file that is this much newer than its package did not come with it.
+const UNPACKING_TIME: Duration = Duration::from_secs(30);
 
 /// The installed folders in which the code makes files. What an earlier version saved must still be found.
 pub fn folders(clues: &Clues, installed: Option<&Plan>, own_code: &SourceFiles) -> Vec<String> {
@@ -29,12 +34,13 @@ pub fn folders(clues: &Clues, installed: Option<&Plan>, own_code: &SourceFiles) 
 }
 
 /// For a project that runs in place: the data that it has made there, and never its code.
-pub fn local_files(plan: &Plan, clues: &Clues) -> Vec<Permission> {
+pub fn local_files(plan: &Plan, clues: &Clues, user_home: &Path) -> Vec<Permission> {
     let Code::Linked { folder } = &plan.code else { return Vec::new() };
-    let is_made = |path: &&String| {
-        crate::paths::real_path(Path::new(path))
-            .is_ok_and(|real| real.starts_with(folder) && real != Path::new(folder))
+    let Ok(folder) = real_path(Path::new(folder)) else { return Vec::new() };
+    let is_data = |real: PathBuf| {
+        real.starts_with(&folder) && real != folder && !is_protected_in(&folder, &real, user_home)
     };
+    let is_made = |path: &&String| real_path(Path::new(path)).is_ok_and(is_data);
     clues.saved_beside_code.iter().filter(is_made).cloned().map(Permission::Write).collect()
 }
 
@@ -62,7 +68,7 @@ fn outermost(folders: BTreeSet<String>) -> Vec<String> {
 
 impl Search<'_> {
     /// Plans to copy what the package has saved in npx's cache. Of a file in several copies, the latest counts.
-    pub(super) fn find_in_npx_cache(&self, plan: &mut Plan) {
+    pub(super) fn find_in_npx_cache(&self, plan: &mut Plan, clues: &Clues) {
         let package = match &plan.code {
             Code::Package(package) if package.ecosystem == Ecosystem::Npm => {
                 format!("node_modules/{}", package.name)
@@ -71,7 +77,7 @@ impl Search<'_> {
         };
         let mut copies = BTreeMap::<String, Vec<(SystemTime, PathBuf)>>::new();
         for install in fs_err::read_dir(self.npm_cache().join("_npx")).into_iter().flatten().flatten() {
-            for (changed, file) in made_after_install(&install.path(), &package) {
+            for (changed, file) in made_after_install(&install.path(), &package, clues) {
                 let Ok(inside) = file.strip_prefix(install.path()) else { continue };
                 copies.entry(inside.to_string_lossy().replace('\\', "/")).or_default().push((changed, file));
             }
@@ -111,23 +117,30 @@ impl Search<'_> {
     }
 }
 
-/// npm writes its own record last, so a data file that is newer than that is the server's.
-fn made_after_install(install: &Path, package: &str) -> Vec<(SystemTime, PathBuf)> {
-    let changed = |path: &Path| path.symlink_metadata().and_then(|found| found.modified()).ok();
-    let Some(installed) = changed(&install.join("node_modules/.package-lock.json")) else {
+/// The data files in an installed package that are newer than the package, each with the time of its last change.
+fn made_after_install(install: &Path, package: &str, clues: &Clues) -> Vec<(SystemTime, PathBuf)> {
+    let walk = WalkDir::new(install.join(package)).follow_root_links(false).sort_by_file_name().into_iter();
+    let files = walk.filter_entry(|entry| entry.file_name() != "node_modules").flatten();
+    let (code, mut data): (Vec<_>, Vec<_>) = files
+        .filter_map(|entry| Some((entry.metadata().ok().filter(Metadata::is_file)?, entry.into_path())))
+        .filter_map(|(found, path)| Some((found.modified().ok()?, is_executable(&found), path)))
+        .partition(|(_, runs, path)| {
+            *runs
+                || is_source(path)
+                || path.ends_with("package.json")
+                || path.extension() == Some("node".as_ref())
+        });
+    let is_manifest = |(.., path): &&(SystemTime, bool, PathBuf)| path.ends_with("package.json");
+    let Some(unpacked) = code.iter().filter(is_manifest).map(|(changed, ..)| *changed).min() else {
         return Vec::new();
     };
-    let walk = WalkDir::new(install.join(package)).follow_root_links(false).sort_by_file_name().into_iter();
-    let is_code = |path: &Path| {
-        is_source(path)
-            || path.ends_with("package.json")
-            || path.extension().is_some_and(|ending| ending == "node")
-    };
-    walk.filter_entry(|entry| entry.file_name() != "node_modules")
-        .flatten()
-        .filter(|entry| entry.file_type().is_file() && !is_code(entry.path()))
-        .map(DirEntry::into_path)
-        .filter_map(|file| Some((changed(&file).filter(|changed| *changed > installed)?, file)))
-        .take(MAX_CARRIED_FILES)
-        .collect()
+    let is_named =
+        |path: &Path| clues.saved_beside_code.iter().any(|named| path.starts_with(install.join(named)));
+    // npm writes its own record after unpacking, and again at later starts.
+    let record =
+        install.join("node_modules/.package-lock.json").metadata().and_then(|found| found.modified());
+    let installed =
+        record.map_or(unpacked + UNPACKING_TIME, |written| written.min(unpacked + UNPACKING_TIME));
+    data.retain(|(changed, _, path)| *changed > if is_named(path) { unpacked } else { installed });
+    data.into_iter().take(MAX_CARRIED_FILES).map(|(changed, _, path)| (changed, path)).collect()
 }

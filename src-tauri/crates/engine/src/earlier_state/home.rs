@@ -28,7 +28,7 @@ const USUAL_PLACES: [&str; 7] = [
     "Library/Caches/",
 ];
 /// More clients' settings, and what package managers keep. The sandbox knows the other files that programs execute.
-const NEVER_OFFERED: [&str; 17] = [
+const NEVER_OFFERED: [&str; 15] = [
     ".codeium",
     ".windsurf",
     ".cline",
@@ -36,25 +36,37 @@ const NEVER_OFFERED: [&str; 17] = [
     ".lmstudio",
     ".git",
     ".npm",
-    ".nvm",
     ".bun",
     ".yarn",
     ".cargo",
     ".rustup",
-    ".pyenv",
     ".venv",
     ".cache/uv",
     ".cache/pip",
     ".local/share/uv",
 ];
+/// A wrapper script loads these to find its runtime.
+const VERSION_MANAGERS: [&str; 2] = [".nvm", ".pyenv"];
 /// Of these folders, one file is all that a server needs.
 const NEEDED_FILES: [(&str, &str); 2] = [(".kube", ".kube/config"), (".docker", ".docker/config.json")];
 /// Where libraries download browsers to.
 const BROWSER_CACHES: [&str; 2] = [".cache/ms-playwright", ".cache/puppeteer"];
 const BROWSERS: [&str; 4] = ["chrom", "firefox", "webkit", "ffmpeg"];
 const GENERIC_WORDS: [&str; 8] = ["", "mcp", "server", "servers", "agent", "auth", "config", "json"];
-const SECRET_NAMES: [&str; 9] =
-    ["credential", "token", "secret", "auth", "key", "cookie", "login", "passw", "env"];
+const SECRET_NAMES: [&str; 12] = [
+    "credential",
+    "token",
+    "secret",
+    "auth",
+    "key",
+    "cookie",
+    "login",
+    "passw",
+    "env",
+    "wallet",
+    "session",
+    ".pem",
+];
 const MAX_CARRIED_BYTES: u64 = 64 * 1024 * 1024;
 const MAX_CARRIED_FILES: usize = 5000;
 
@@ -104,6 +116,11 @@ impl Search<'_> {
             let id = format!("~/{place}");
             match self.judge(&place, &real, plan, &names) {
                 Some(_) if is_browser(&place) => self.propose(plan, Permission::Read(id)),
+                Some(_) if VERSION_MANAGERS.contains(&place.as_str()) => {
+                    if self.is_adopted && !matches!(plan.code, Code::Package(_)) {
+                        self.propose(plan, Permission::Read(id));
+                    }
+                }
                 Some(Verdict::Grant) => self.propose(plan, Permission::Write(id)),
                 // Without a sandbox it finds the original, and so it does with a permission for it.
                 Some(Verdict::Carry)

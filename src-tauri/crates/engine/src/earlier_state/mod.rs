@@ -53,14 +53,14 @@ impl Search<'_> {
         if keeps_its_manifest {
             return Vec::new();
         }
-        self.find_in_npx_cache(plan);
+        self.find_in_npx_cache(plan, &clues);
         let mut offers = Vec::new();
         if plan.mode == Mode::Confined {
             offers.extend(self.find_in_home(plan, &clues));
             let ports = clues.ports.iter().filter(|_| plan.manifest.server.url.is_none());
             let mut wanted: Vec<_> = ports.map(|port| Permission::Listen(port.to_string())).collect();
             if is_local && self.is_adopted {
-                wanted.extend(beside_code::local_files(plan, &clues));
+                wanted.extend(beside_code::local_files(plan, &clues, &self.engine.user_home));
             }
             wanted.into_iter().for_each(|permission| self.propose(plan, permission));
         }

@@ -19,7 +19,7 @@ use std::path::PathBuf;
 pub use bundle::{Bundle, SIGNATURE_SUFFIX, find_manifest};
 pub use contents::{Candidate, Contents, Preset, Route, Target, unique_name};
 pub use files::{Files, check_path, is_environment_file};
-pub use folder::read_folder;
+pub use folder::{is_executable, read_folder};
 pub use link::InstallLink;
 pub use pasted::PastedTexts;
 use plugyard_api::{Error, ErrorCode, Result};

@@ -89,7 +89,7 @@ impl Clues {
         // Such a port is for another way to run it, in place of its standard streams.
         if !serves_mcp {
             ports.dedup();
-            self.ports.extend(ports.into_iter().take(8).filter_map(|argument| port_value(argument, text)));
+            self.ports.extend(ports.into_iter().take(8).filter_map(|argument| port_value(argument, text, 2)));
         }
         if writes {
             self.saved_beside_code.extend(saved);
@@ -204,17 +204,22 @@ fn port_argument<'a>(function: &str, rest: &'a str) -> Option<&'a str> {
     Some(found.get(1).or(found.get(2))?.as_str())
 }
 
-/// A number, or the number that the same file assigns to a name such as `PORT`.
-fn port_value(argument: &str, text: &str) -> Option<u16> {
-    let assigned = || {
-        let mut uses =
-            text.match_indices(argument).take(50).map(|(start, _)| statement(text, start + argument.len()));
-        let number = pattern!(r"^\s*(?::\s*\w+\s*)?=[^=][^{]*?\b(\d{4,5})\b|^=(\d{4,5})\b");
-        let found = uses.find_map(|rest| number.captures(rest))?;
-        found.get(1).or(found.get(2))?.as_str().parse().ok()
-    };
-    let is_port_name = argument.to_lowercase().contains("port");
-    argument.parse().ok().or_else(|| is_port_name.then(assigned)?).filter(|port| *port >= 1024)
+/// A number, or the number that the same file gives to a name such as `PORT`, through at most `steps` names.
+fn port_value(argument: &str, text: &str, steps: u8) -> Option<u16> {
+    if let Ok(port) = argument.parse() {
+        return Some(port).filter(|port| *port >= 1024);
+    }
+    if steps == 0 || !argument.to_lowercase().contains("port") {
+        return None;
+    }
+    let is_whole =
+        |start: usize| !text[..start].ends_with(|last: char| last.is_alphanumeric() || last == '_');
+    let uses = text.match_indices(argument).filter(|(start, _)| is_whole(*start)).take(30);
+    let assignment =
+        pattern!(r"^(?::\s*|\s*(?::\s*\w+\s*)?=(?:[^={][^{]*?)??)\b(\d{4,5})\b|^\s*=\s*(?:\w+\.)*(\w+)");
+    uses.filter_map(|(start, _)| assignment.captures(statement(text, start + argument.len())))
+        .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()))
+        .find_map(|value| port_value(value, text, steps - 1))
 }
 
 #[cfg(test)]
@@ -253,6 +258,10 @@ mod tests {
             ("server.listen(3123, '127.0.0.1')", Some(3123)),
             ("const PORT = process.env.PORT || 8765;\nnew WebSocketServer({ port: PORT })", Some(8765)),
             (r#"socket.create_server(("127.0.0.1", 4100))"#, Some(4100)),
+            (
+                "c = { wsPort: 9009 };\nfunction open(port = c.wsPort) { new WebSocketServer({ port }) }",
+                Some(9009),
+            ),
             ("sock.listen(5); wait.bind('a', 5000); fetch('http://localhost:9000')", None),
             ("new SSEServerTransport(); app.listen(3000)", None),
         ] {

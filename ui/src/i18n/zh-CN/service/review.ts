@@ -77,6 +77,9 @@ export const review: Catalogue = {
   "As it is written": "按原样运行",
   "The remote server at {host}": "位于{host}的远程服务器",
   "The bundle {file}": "插件包{file}",
+  "An older copy of its data, {path}, is not carried over.": "它的一份较旧的数据副本 {path} 不会被迁移。",
+  "{from} could not be copied into the plugin's data: {?cause}.":
+    "无法将 {from} 复制到插件的数据中：{cause}。",
   "Its variables were copied from {file}.": "它的变量已从{file}复制。",
   "Its variables from {file} are missing, as there is no such file.":
     "缺少来自{file}的变量，因为该文件不存在。",

@@ -1,0 +1,50 @@
+import { useTranslation } from "react-i18next";
+import type { Offer, PluginReview } from "@/backend";
+import { Facts } from "@/components/Facts";
+import { Section } from "@/components/Layout";
+import { Checkbox } from "@/components/Toggles";
+import { visible } from "@/text/visible";
+
+interface Props {
+  plugin: PluginReview;
+  /** Takes the id of every offer that is to be ticked. */
+  onAccept: (offers: string[]) => void;
+}
+
+/** What the server has without Plugyard: the data that is copied, and what it gets only by a tick. */
+export function EarlierState({ plugin: { carried, offers }, onAccept }: Props) {
+  const { t } = useTranslation();
+  const ticked = offers.filter(({ accepted }) => accepted).map(({ id }) => id);
+  return (
+    <>
+      {offers.length > 0 && (
+        <Section title={t("review.offers.title")} description={t("review.offers.text")}>
+          {offers.map((offer) => (
+            <Checkbox
+              key={offer.id}
+              label={t(`review.offers.${kindOf(offer)}`, { target: visible(offer.id) })}
+              description={t(`review.offers.${noteOf(offer)}`)}
+              isSelected={offer.accepted}
+              onChange={(on) => onAccept(on ? [...ticked, offer.id] : ticked.filter((id) => id !== offer.id))}
+            />
+          ))}
+        </Section>
+      )}
+      {carried.length > 0 && (
+        <Section title={t("review.carried.title")} description={t("review.carried.text")}>
+          <Facts facts={[[t("review.carried.from"), carried.map(({ from }) => from)]]} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+function kindOf({ permission }: Offer) {
+  if (!permission) return "variable";
+  return "write" in permission ? "write" : "read";
+}
+
+function noteOf({ permission, is_sensitive }: Offer) {
+  if (!permission) return "secret";
+  return is_sensitive ? "credentials" : "unknown";
+}

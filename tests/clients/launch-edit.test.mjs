@@ -27,7 +27,7 @@ test("an adopted plugin", async (t) => {
   const shown = () => world.json(["show", "tool"]);
   const [notes, other] = ["notes", "other"].map((name) => writeFiles(join(world.home, name), { file: name }));
   const read = async (folder) =>
-    textOf(await world.call("tool", "read_own_file", { path: join(folder, "file") })).split("\n")[0];
+    (await world.call("tool", "read_own_file", { path: join(folder, "file") })).content[0].text;
 
   await t.test("gets other arguments and variables after their diff, and keeps all else", async () => {
     const flags = ["--env", "REGION=eu", "--unset-env", "LEVEL", "--", "--label=second"];

@@ -56,6 +56,8 @@ pub struct Wanted<'a> {
     pub offline: bool,
     /// False for a built-in plugin, whose package is known, so that its review need not download it.
     pub reads_code: bool,
+    /// Where the packages of `shipped_lock` are installed already, so that they can be read without a download.
+    pub installed: Option<&'a Path>,
 }
 
 pub enum Resolution {

@@ -112,8 +112,17 @@ impl Planner<'_> {
         // Named after its content, so that another version, or another build of this one, goes beside it.
         let content = sha256(serde_json::to_vec(&(&bundle.hashes, &program.code, &recipe))?);
         let version: String = manifest.version.to_string().chars().take(40).collect();
-        let install_folder =
-            self.engine.home.plugins_folder().join(&name).join(format!("{version}-{}", &content[..10]));
+        // An import that is planned again keeps its files, and so needs no download.
+        let is_installed = |plan: &Plan| {
+            let runtime_folders = program.runtime_folders.iter().map(|folder| text(folder));
+            matches!(source, Source::Reimport(_))
+                && plan.code == program.code
+                && runtime_folders.eq(plan.runtime_folders.iter().cloned())
+        };
+        let install_folder = match self.engine.store.find_plugin(&name) {
+            Some(installed) if is_installed(&installed.plan) => installed.plan.install_folder.clone().into(),
+            _ => self.engine.home.plugins_folder().join(&name).join(format!("{version}-{}", &content[..10])),
+        };
 
         let mode = match (&program.code, manifest.server.mode) {
             (Code::Remote, _) => Mode::Remote,

@@ -145,12 +145,16 @@ impl Planner<'_> {
             .and_then(|name| self.engine.store.find_plugin(name));
         let given_lock = bundle.lock.clone().or_else(|| packages::installed_lock(&joined?.plan));
         let given_lock = given_lock.filter(|_| packages::takes_lock(&command));
+        let reimported =
+            choices.name.as_ref().filter(|_| matches!(source, Source::Reimport(_)) && given_lock.is_some());
+        let reimported = reimported.and_then(|name| self.engine.store.find_plugin(name));
         let wanted = Wanted {
             command: &command,
             requires: &manifest.requires,
             shipped_lock: shipped_lock.or(given_lock.as_deref().map(str::as_bytes)),
             approved_builds: &choices.approved_builds,
             offline: self.offline,
+            installed: reimported.as_ref().map(|plugin| Path::new(&plugin.plan.install_folder)),
             reads_code: !matches!(source, Source::Catalog(_)),
         };
         let (ecosystem, spec) = (command.ecosystem, command.spec.clone());

@@ -54,7 +54,10 @@ pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution>
     let own_folder = lock.folder_of(&entry);
     let must_look = !is_javascript || lock.installed().any(|(_, locked)| locked.has_install_script);
     let task = format!("download {}", command.spec);
+    let installed =
+        wanted.installed.filter(|_| lock.installed().all(|(_, locked)| !locked.has_install_script));
     match (must_look, wanted.offline) {
+        _ if installed.is_some() => {}
         (true, true) => return Ok(Resolution::Offline),
         (false, _) if wanted.offline || !wanted.reads_code => {}
         _ if must_look || source.is_some() || !source_builds.is_empty() => {
@@ -62,6 +65,7 @@ pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution>
         }
         _ => project.unpack(&Lock::only(&text, own_folder)?, &task).await?,
     }
+    let folder = installed.unwrap_or(&folder);
     let mut recipe = Recipe::new(text, node, entry.split('/').collect());
     match Shebang::of(&folder.join(&entry)) {
         Some(shebang) if shebang.is_node() && (!shebang.needs_env || cfg!(windows)) => {

@@ -73,7 +73,7 @@ test("doctor reports a plugin whose calls are refused, until the user has decide
     /Adopted caller.*plugyard blocked caller/s,
   );
   const { code, stdout } = await world.run(["doctor"]);
-  assert.deepEqual([code, /calls are being refused.*127\.0\.0\.1/.test(stdout)], [1, true], stdout);
+  assert.deepEqual([code, /calls are being refused.*127\.0\.0\.1/.test(stdout)], [0, true], stdout);
   await world.json(["blocked", "caller", "--never", new URL(url).host]);
   assert.doesNotMatch((await world.run(["doctor"])).stdout, /being refused/);
 });

@@ -58,7 +58,7 @@ pub(super) async fn check(engine: &Engine, plugin: &Installed, findings: &mut Fi
     }
     for refused in summary.attention.iter().filter(|attention| attention.kind.starts_with("blocked-")) {
         findings.fault(
-            severity,
+            Severity::Warning,
             format!("Its calls are being refused. {}", refused.message),
             format!("Allow or decline that in Plugyard, or with `plugyard blocked {name}`."),
         );

@@ -79,7 +79,7 @@ pub async fn remove(engine: &Engine, request: &Request, asked: Remove) -> Result
     let deleted = engine.store.delete_plugin(&name);
     if deleted.is_ok() {
         engine.activity.note(ActivityKind::Change, Some(&name), "Removed.");
-        engine.supervisor.hold(&name, false);
+        engine.supervisor.release(&name);
         engine.supervisor.stop(&name).await;
         engine.announce(Event::PluginsChanged);
     }

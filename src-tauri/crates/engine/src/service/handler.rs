@@ -220,15 +220,13 @@ impl Handler for Call {
     }
 
     async fn start_plugin(&self, Named { name }: Named) -> Result<PluginSummary> {
-        self.engine.store.plugin(&name)?;
-        self.engine.supervisor.hold(&name, true);
-        self.engine.supervisor.start(&name).await?;
+        supervisor::start_for_caller(&self.engine, &name, &self.request.caller).await?;
         self.summary(&name)
     }
 
     async fn stop_plugin(&self, Named { name }: Named) -> Result<PluginSummary> {
         self.engine.store.plugin(&name)?;
-        self.engine.supervisor.hold(&name, false);
+        self.engine.supervisor.release(&name);
         self.engine.supervisor.stop(&name).await;
         self.summary(&name)
     }

@@ -63,10 +63,9 @@ impl Supervisor {
         self.keeper(name, Origin::default()).start().await.map(drop)
     }
 
-    /// Whether the user counts among those who use it.
-    pub fn hold(&self, name: &str, held: bool) {
-        self.keeper(name, Origin::default()).hold(held);
-        self.keepers_of(name).iter().filter(|_| !held).for_each(|keeper| keeper.hold(false));
+    /// The user no longer counts among those who use it.
+    pub fn release(&self, name: &str) {
+        self.keepers_of(name).iter().for_each(|keeper| keeper.hold(false));
     }
 
     /// Returns once its processes are gone. It also clears a failure.

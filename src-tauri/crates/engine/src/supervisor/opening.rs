@@ -67,7 +67,7 @@ impl<'a> Opening<'a> {
         let limit = self.plugin.limits().startup_timeout.duration().filter(|_| !is_unlimited);
         let limit = limit.unwrap_or(std::time::Duration::MAX);
         let opening = async {
-            let session = self.greet().await?;
+            let session = Box::pin(self.greet()).await?;
             let listing = if lists { Some(list_all(&session, self.plugin).await?) } else { None };
             Ok((session, listing))
         };
@@ -144,7 +144,7 @@ impl<'a> Opening<'a> {
                             .map(|variable| (variable.to_owned(), token.0.clone())),
                     );
                 }
-                self.spawn(command, env, cwd, transport, era, &closing).await?
+                Box::pin(self.spawn(command, env, cwd, transport, era, &closing)).await?
             }
         };
         Session::open(link, closing, era, self.setting.clone()).await.map_err(Failure::Handshake)

@@ -49,7 +49,7 @@ async fn try_in(
     let subject = Subject::Trial(plugin.name().to_owned(), plugin.granted());
     let origin = Origin { owner: None, project, caller: Some(request.caller.clone()) };
     let mut opening = Opening::new(engine, plugin, subject, origin).await?;
-    let (session, listing) = opening.open(true).await?;
+    let (session, listing) = Box::pin(opening.open(true)).await?;
     session.close();
     if let Some(process) = opening.process {
         process.refusals.record_start(engine, plugin);

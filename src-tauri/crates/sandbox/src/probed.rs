@@ -80,7 +80,7 @@ const SETTINGS_IN_HOME: [&str; 36] = [
 pub(crate) fn is_routine(path: &Path, home: &Path, is_in_project: bool) -> bool {
     let has_name = |names: &[&str]| path.iter().any(|part| names.iter().any(|name| part == *name));
     let in_home = path.strip_prefix(home).ok();
-    has_name(&["__pycache__", "openssl.cnf"])
+    has_name(&["__pycache__", "openssl.cnf", ".dockerenv"])
         || (!is_in_project && has_name(&LOOKED_FOR_UPWARDS))
         || (in_home.is_none() && SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder)))
         || is_cache(path, home)

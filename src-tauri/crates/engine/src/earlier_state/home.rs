@@ -223,7 +223,7 @@ fn own_name(place: &str) -> &str {
     place.rsplit('/').next().unwrap_or(place)
 }
 
-fn telling_words(name: &str) -> BTreeSet<String> {
+pub(super) fn telling_words(name: &str) -> BTreeSet<String> {
     let name = name.to_lowercase();
     let words = name.split(|character: char| !character.is_ascii_alphanumeric());
     words.filter(|word| !GENERIC_WORDS.contains(word)).map(str::to_owned).collect()

@@ -5,6 +5,7 @@ mod beside_code;
 mod carry;
 mod home;
 mod local_code;
+mod network;
 mod variables;
 
 use std::collections::BTreeMap;
@@ -46,7 +47,8 @@ impl Search<'_> {
         }
         let is_local = matches!(plan.code, Code::Linked { .. } | Code::Program);
         let local_code = if is_local { local_code::read(plan) } else { SourceFiles::new() };
-        let clues = clues_in(if is_local { &local_code } else { self.own_code });
+        let code = if is_local { &local_code } else { self.own_code };
+        let clues = clues_in(code);
         if !is_local {
             plan.saves_beside_code = beside_code::folders(&clues, installed, self.own_code);
         }
@@ -61,6 +63,9 @@ impl Search<'_> {
             let mut wanted: Vec<_> = ports.map(|port| Permission::Listen(port.to_string())).collect();
             if is_local && self.is_adopted {
                 wanted.extend(beside_code::local_files(plan, &clues, &self.engine.user_home));
+            }
+            if self.is_adopted {
+                wanted.extend(self.find_hosts(plan, code, &offers));
             }
             wanted.into_iter().for_each(|permission| self.propose(plan, permission));
         }

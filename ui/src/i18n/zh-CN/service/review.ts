@@ -33,6 +33,8 @@ export const review: Catalogue = {
     "{name}通过命令参数传递，其他程序可以看到它。",
   "Its connection to {host} is not encrypted, so others on the way can read and change it.":
     "它到{host}的连接未加密，途中可能被他人读取或篡改。",
+  "It may connect to every program that listens on this computer, such as a database.":
+    "它可以连接这台电脑上任何正在监听的程序，例如数据库。",
   "It may connect to any public host.": "它可以连接任意公网主机。",
   "{path} takes in your whole home folder, with your keys and passwords.":
     "{path}涵盖你的整个主文件夹，包括你的密钥和密码。",

@@ -2,6 +2,7 @@ import type { Catalogue } from "@/text/catalogue";
 
 /** What changes between two versions, and how a check or an update ended. */
 export const updates: Catalogue = {
+  "Connect to any port of this computer": "连接这台电脑的任意端口",
   "Connect to any public host": "连接任意公网主机",
   "Connect to {host}": "连接{host}",
   "Connect to {host}, also on a private network": "连接{host}（含内网地址）",

@@ -1,13 +1,14 @@
 // Plugyard's side of a run: `adopt`, and the one decision that may cure a refusal.
 
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { writeFiles } from "../../../tests/support/files.mjs";
 import { startKeychain } from "../../../tests/support/keychain.mjs";
 import { APPROVE_CONFINED } from "../../../tests/support/world.mjs";
 import { proxyVariables } from "./registries.mjs";
+import { npmVersion, pythonVersion } from "./versions.mjs";
 
 const CLIENT_FILE = ".claude.json";
 const ADOPT_LIMIT_MS = 900_000;
@@ -38,10 +39,23 @@ export async function adopt(world, name, entry, flags) {
   const output = stdout + stderr;
   const written = JSON.parse(readFileSync(join(world.home, CLIENT_FILE), "utf8")).mcpServers[name];
   if (!written.args.includes("connect")) return { code, output };
-  const { version } = await world.json(["show", name]);
   // It would keep the proxy variables.
   await world.json(["service", "stop"]);
-  return { code, output, version, entry: written };
+  return { code, output, entry: written };
+}
+
+export function installedVersion(world, name, downloaded) {
+  const versions = join(world.state, "plugins", name);
+  const folder = join(versions, readdirSync(versions)[0]);
+  if (downloaded.npmFolder) return npmVersion(folder, downloaded.package);
+  return pythonVersion(join(folder, "venv"), downloaded.package);
+}
+
+/** Of several refusals, a user would first allow the server's login, then its saving, then a local address. */
+function weightOf({ credentials, kind, target }) {
+  if (credentials) return 3;
+  if (kind === "write") return 2;
+  return target.startsWith("127.") ? 1 : 0;
 }
 
 /** Allows what both `plugyard blocked` and a call's `notes` name. Returns the command, or null if nothing is. */
@@ -49,12 +63,9 @@ export async function allowRefused(world, name, notes) {
   const short = (text) => text.replaceAll(world.home, "~").replace(/\$\{HOME\}/, "~");
   const said = short(notes.join("\n"));
   const named = (await world.json(["blocked", name]))
-    .map(({ target }) => ({
-      target,
-      at: said.indexOf(short(target).replace(/^\$\{CLIENT_PROJECT\}\/?/, "")),
-    }))
+    .map((row) => ({ ...row, at: said.indexOf(short(row.target).replace(/^\$\{CLIENT_PROJECT\}\/?/, "")) }))
     .filter(({ at }) => at >= 0)
-    .sort((one, other) => one.at - other.at);
+    .sort((one, other) => weightOf(other) - weightOf(one) || one.at - other.at);
   if (named.length === 0) return null;
   const args = ["blocked", name, "--always", named[0].target];
   await world.json(args);

@@ -1,6 +1,6 @@
 // Fills the caches that let npx and uvx start a server offline. None of the server's code runs here.
 
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { WITH_ONLY_LOOPBACK } from "../../../tests/sandbox/support/weaker-systems.mjs";
 import { registrySettings } from "../../../tests/support/environment.mjs";
@@ -8,6 +8,7 @@ import { run, stdoutOf } from "../../../tests/support/programs.mjs";
 import { uvFolder } from "../paths.mjs";
 import { surveyFolder, uvCache, wheelsFolder } from "./paths.mjs";
 import { learningRegistries } from "./registries.mjs";
+import { npmVersion, pythonVersion } from "./versions.mjs";
 
 const DOWNLOAD_LIMIT_MS = 900_000;
 const SETTINGS = {
@@ -43,8 +44,7 @@ async function downloadFromNpm({ entry }, options) {
   await stdoutOf("npx", [...flags, "--package", spec, "--call", "true"], options);
   const [hash] = readdirSync(join(npmFolder, "_npx"));
   const name = spec.replace(/(?<=.)@.*/, "");
-  const manifest = join(npmFolder, "_npx", hash, "node_modules", name, "package.json");
-  return { package: name, version: JSON.parse(readFileSync(manifest, "utf8")).version, npmFolder };
+  return { package: name, version: npmVersion(join(npmFolder, "_npx", hash), name), npmFolder };
 }
 
 /** Makes a wheel of a package that is published only as source, where there is nothing but loopback. */
@@ -85,14 +85,8 @@ async function downloadFromPypi({ entry, builtFromSource = [] }, options) {
   const env = { ...options.env, ...variables };
   // uvx makes the environment, and puts it first on the PATH of whatever it is told to run.
   const path = await stdoutOf("uvx", ["--no-build", ...args, "printenv", "PATH"], { ...options, env });
-  const lib = join(path.split(delimiter)[0], "../lib");
   const name = args[args.indexOf("--from") + 1].match(/^[\w-]+/)[0];
-  const prefix = `${name.replaceAll("-", "_")}-`;
-  const installed = readdirSync(join(lib, readdirSync(lib)[0], "site-packages"));
-  const version = installed
-    .find((file) => file.startsWith(prefix))
-    .slice(prefix.length, -".dist-info".length);
-  return { package: name, version, variables };
+  return { package: name, version: pythonVersion(dirname(path.split(delimiter)[0]), name), variables };
 }
 
 /** Returns the `package` and `version` that the entry runs, and what a scratch home needs to run it offline. */

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { appendFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { adopt, allowRefused } from "./adoption.mjs";
+import { adopt, allowRefused, installedVersion } from "./adoption.mjs";
 import { makeComputer, PROJECTS } from "./computer.mjs";
 import { changesBetween, readDisk } from "./disk.mjs";
 import { findServer } from "./servers/index.mjs";
@@ -71,6 +71,7 @@ async function survey() {
     note(outcome.adoption.output);
     entry = outcome.adoption.entry;
     if (!entry) return;
+    outcome.adoption.version = installedVersion(world, server.name, downloaded);
   }
   for (const work of [server.work, server.afterRestart ?? server.work]) {
     await round(entry, PROJECTS, work);

@@ -25,15 +25,12 @@ async function judge(server, downloaded, compare) {
   };
 
   const first = await through("plugyard");
-  const { entry, output, version } = first.adoption;
+  const { entry, output } = first.adoption;
   if (!entry) {
     const flag = output.match(/--allow-(build|scripts)\b/)?.[0];
     const cure = flag && (await cured({ adoptFlags: [flag] }, () => `plugyard adopt ${flag}`));
     if (cure?.verdict) return cure;
     return { verdict: VERDICTS.notAdopted, details: [output.trim().slice(-800), cure?.left].join("\n") };
-  }
-  if (version !== downloaded.version && !version.startsWith(downloaded.version)) {
-    return { verdict: VERDICTS.silent, remark: `Plugyard installed ${version}` };
   }
   const difference = await compare(first);
   if (!difference) return { verdict: VERDICTS.same, details: notesOf(first.steps).join("\n") };
@@ -61,6 +58,9 @@ export async function surveyServer(server, { directOnly = false, reuse = false }
     return { masks, unsteady: firstDifference(direct, again, masks) };
   };
   const compare = async (run) => {
+    const { version } = run.adoption;
+    if (version !== downloaded.version)
+      return { index: -1, what: "the version", text: `It installed ${version}.` };
     if (!firstDifference(direct, run)) return null;
     control ??= await runControl();
     return firstDifference(direct, run, control.masks);

@@ -28,9 +28,9 @@ export default [
       "Flags for this computer's Chromium, headless and as root; `--isolated`, for two sessions at once",
     mock: shopPage,
     async work(session) {
-      await session.call("new_page", { url: MOCK_URL }, /8700/);
-      await session.call("take_snapshot", { pageId: 2 }, /Tea shop/);
-      await session.call("take_screenshot", { pageId: 2, filePath: session.path("shop.png") }, /Saved/);
+      await session.call("navigate_page", { pageId: 1, url: MOCK_URL }, /Successfully/);
+      await session.call("take_snapshot", { pageId: 1 }, /Tea shop/);
+      await session.call("take_screenshot", { pageId: 1, filePath: session.path("shop.png") }, /Saved/);
     },
   },
   {

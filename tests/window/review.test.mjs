@@ -133,3 +133,12 @@ test("a source build is approved first, and its launch second", async (t) => {
   await page.click("Install");
   await page.sees("fixture is installed");
 });
+
+test("a package from a URL is shown with that address, and with a Node.js that it lacks", async (t) => {
+  const world = await worldWithBus(t);
+  const registry = await startNpmRegistry(world);
+  const spec = registry.url + registry.publish({ engines: { node: ">=999" } });
+  const page = await openWindow(world, [packageManifest(world, "npx", { spec })]);
+  await page.sees(`From ${spec}: fixture-server 1.0.0`);
+  await page.sees("asks for Node.js >=999");
+});

@@ -195,7 +195,7 @@ test("adopting a home of six clients", async (t) => {
       writeFiles(world.home, { "code/project/build/later.txt": "edited since", "private.txt": "private" });
       assert.equal(await read("later.txt"), "edited since");
       assert.equal(await read(join(notes, "todo.txt")), "water the plants");
-      assert.equal(await read(join(world.home, "private.txt")), "absent");
+      assert.match(await read(join(world.home, "private.txt")), /^absent.*blocked/);
     },
   );
 

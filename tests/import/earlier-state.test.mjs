@@ -64,9 +64,9 @@ test("a folder that only has the server's name is copied, once", async (t) => {
   await assertAdopts(world, ["quill"]);
   const entry = entriesOf(world, "cursor").quill;
   await callThrough(world, entry, "save", { line: " new" });
-  assert.equal(
+  assert.match(
     await callThrough(world, entry, "read_own_file", { path: join(world.home, ".quill/link") }),
-    "absent",
+    /^absent/,
   );
   writeEntries(world, "cursor", { quill });
   await assertAdopts(world, ["quill"]);

@@ -41,7 +41,7 @@ export async function received(world, plugin) {
 
 export async function canRead(world, plugin, path) {
   assert.ok(existsSync(path), path);
-  return textOf(await world.call(plugin, "read_own_file", { path })) !== "absent";
+  return !textOf(await world.call(plugin, "read_own_file", { path })).startsWith("absent");
 }
 
 /** For a remote echo server. */

@@ -166,7 +166,11 @@ fn dot_place(text: &str) -> Option<String> {
 fn beside(path: &str, before: &[u8], anchor: &str, after: &str) -> Option<String> {
     let mut parts: Vec<_> = path.split('/').collect();
     let line_start = before.iter().rev().take(80).take_while(|byte| **byte != b'\n').count();
-    let wrapped = String::from_utf8_lossy(&before[before.len() - line_start..]).matches("dirname(").count();
+    let line = String::from_utf8_lossy(&before[before.len() - line_start..]);
+    let wrapped = line.matches("dirname(").count();
+    // In `new URL("./memory.json", import.meta.url)` the name comes first.
+    let in_url = pattern!(r#"URL\((["'`][^"'`]+["'`]),\s*import\.$"#).captures(&line);
+    let after = in_url.as_ref().and_then(|found| found.get(1)).map_or(after, |name| name.as_str());
     let steps_up = if anchor == "__file__" { wrapped + after.matches(".parent").count() } else { 1 };
     parts.truncate(parts.len().checked_sub(steps_up.max(1))?);
     let literals = pattern!(r#"["'`]([\w./-]+)["'`]|^\}([\w./-]+)`"#).captures_iter(after);
@@ -274,6 +278,7 @@ mod tests {
         for (code, saved) in [
             ("join(dirname(fileURLToPath(import.meta.url)), 'memory.jsonl'); writeFile", "dist/memory.jsonl"),
             ("join(__dirname, '..', 'data'); writeFile", "data"),
+            ("new URL('./graph.json', import.meta.url); writeFile", "dist/graph.json"),
             (r#"Path(__file__).parent.parent / "notes.db"; sqlite3"#, "notes.db"),
             ("join(__dirname, '../package.json'); writeFile", ""),
             ("readFile(join(__dirname, 'words.json'))", ""),

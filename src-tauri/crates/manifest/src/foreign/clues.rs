@@ -196,7 +196,7 @@ fn beside(path: &str, before: &[u8], anchor: &str, after: &str) -> Option<String
 /// The number or the name that a call of `function` gives as its port. `rest` starts after that word.
 fn port_argument<'a>(function: &str, rest: &'a str) -> Option<&'a str> {
     let call = window(rest.strip_prefix('(')?).split(')').next()?;
-    let named = || pattern!(r"\bport\s*[:=]\s*(?:\w+\.)*(\w+)|\{\s*(port)\b").captures(call);
+    let named = || pattern!(r"\bport\s*[:=]\s*(?:\w+\.)*(\w+)|\b(port)\s*[,}]").captures(call);
     let after_host = || pattern!(r#"(?:["'][\w.]*["']|(?i:host))\s*,\s*(?:\w+\.)*(\w+)"#).captures(call);
     let found = match function {
         "listen" => named().or_else(|| pattern!(r"^\s*(?:\w+\.)*(\w+)").captures(call)),

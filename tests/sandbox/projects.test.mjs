@@ -39,6 +39,9 @@ for (const sharing of ["per-client", "shared"]) {
       assert.match(await inShop.cannot("read", { path }), /^ENOENT.*Plugyard blocked/s);
       await inShop.cannot("write", { path });
     }
+    const later = await session(world, world.work);
+    assert.equal(await later.can("exists", { path: blog }), true, "so that it keeps what it saved about it");
+    assert.match(await later.says("list", { path: blog }), /^\[\]Plugyard blocked/);
     assert.deepEqual(readdirSync(blog), ["name.txt"]);
     assert.equal(readFileSync(join(blog, "name.txt"), "utf8"), "blog");
   });

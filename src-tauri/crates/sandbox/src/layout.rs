@@ -134,7 +134,11 @@ pub(crate) fn plan(policy: &Policy, sockets: &[PathBuf]) -> Layout {
     for (path, text) in &policy.home_files {
         tree.add_unless_reached(home.join(path), Node::File(text.clone()));
     }
-    policy.working_folder.iter().for_each(|folder| tree.add_unless_reached(folder.clone(), Node::Empty));
+    for folder in
+        policy.working_folder.iter().chain(policy.empty_folders.iter().filter(|folder| is_real(folder)))
+    {
+        tree.add_unless_reached(folder.clone(), Node::Empty);
+    }
     tree.seal_parents(&home);
     tree.pin_parents();
     tree.0.extend([("/proc".into(), Node::Proc), ("/dev".into(), Node::Dev)]);

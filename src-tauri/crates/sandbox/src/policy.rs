@@ -15,6 +15,8 @@ pub struct Policy {
     pub own_temp: Option<PathBuf>,
     /// Exists even if no grant opens it, and is then empty.
     pub working_folder: Option<PathBuf>,
+    /// More folders that exist and are empty, unless a grant opens them.
+    pub empty_folders: Vec<PathBuf>,
     /// Folders of programs that it may run. They never make part of a grant read-only.
     pub programs: Vec<PathBuf>,
     /// Read-only files with their text, by their path below the home folder, unless a grant shows the user's own.

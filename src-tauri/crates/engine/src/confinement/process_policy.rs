@@ -62,6 +62,8 @@ pub async fn process_policy(
     };
     let mut policy = policy_for(engine, plan, permissions, grants, environment, target);
     policy.working_folder = project.map(Path::to_owned);
+    // Servers delete what they have saved about a project whose folder seems to be gone.
+    policy.empty_folders = engine.store.served_projects(plugin.name()).unwrap_or_default();
     if plan.uses_project(values) {
         policy.programs = program_folders(path, &engine.user_home);
     }

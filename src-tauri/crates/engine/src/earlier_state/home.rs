@@ -196,7 +196,11 @@ impl Search<'_> {
         let files: Vec<_> = walk.take(MAX_CARRIED_FILES + 1).collect();
         let is_sensitive = files.iter().any(has_a_secrets_name);
         let bytes: u64 = files.iter().filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum();
-        let is_own = is_for_mcp || (is_like_its_name && !self.is_a_program(name.trim_start_matches('.')));
+        // Some names run their words together. That is enough for a copy, and never for the original.
+        let is_part_of_its_name = words.iter().any(|word| word.len() >= 4 && names.whole.contains(word));
+        let is_own = is_for_mcp
+            || ((is_like_its_name || is_part_of_its_name)
+                && !self.is_a_program(name.trim_start_matches('.')));
         let ask = |writes| Verdict::Offer { is_sensitive, writes };
         Some(if !is_own || !self.is_adopted {
             ask(is_for_mcp)

@@ -9,6 +9,7 @@ mod migrations;
 mod plugins;
 mod preferences;
 mod profiles;
+mod projects;
 mod secrets;
 mod trust;
 mod tuning;

@@ -147,6 +147,7 @@ impl Store {
     pub fn delete_plugin(&self, name: &str) -> Result<()> {
         self.transaction(|database| {
             database.execute("DELETE FROM plugins WHERE name = ?", [name])?;
+            database.execute("DELETE FROM served_projects WHERE plugin = ?", [name])?;
             database.execute("DELETE FROM upkeep WHERE plugin = ?", [name])?;
             versions::write_history(database, name, &History::Clear)?;
             secrets::set_in_use(database, name, [])

@@ -100,6 +100,12 @@ pub async fn prepare(
         // The server that is being adopted may still be running, and holding them.
         policy.open_ports = OpenPorts::default();
     }
+    let is_new =
+        |project: &&Path| !is_trial && policy.empty_folders.first().is_none_or(|latest| latest != project);
+    if let Some(project) = project.filter(is_new) {
+        // A full disk must not stop the start.
+        let _ = step_aside(|| engine.store.note_served_project(plugin.name(), project));
+    }
     confinement::create_missing(&policy);
     let confined = step_aside(|| sandbox.confine(&policy, program)).map_err(failed)?;
     for grant in policy.grants.iter().filter(|grant| grant.is_left_out()) {

@@ -16,3 +16,10 @@ INSERT INTO blocked
 SELECT plugin, '"host"', host, '', private, 0, 0, never, first_seen FROM blocked_hosts ORDER BY rowid;
 
 DROP TABLE blocked_hosts;
+
+-- The latest projects that each plugin has worked in.
+CREATE TABLE served_projects (
+    plugin  TEXT NOT NULL,
+    project TEXT NOT NULL,
+    UNIQUE (plugin, project)
+) STRICT;

@@ -136,6 +136,11 @@ test("writing", async (t) => {
     const { env } = await probe.can("self");
     const path = join(env.PLUGIN_ROOT, "memory.json");
     await probe.cannot("write", { path });
+    await world.json(["blocked", "probe", "--once", env.PLUGIN_ROOT]);
+    await probe.says("write", { path, text: "for now" });
+    assert.equal(await probe.can("read", { path }), "for now");
+    await world.restartService();
+    await probe.cannot("write", { path });
     await world.json(["blocked", "probe", "--always", env.PLUGIN_ROOT]);
     await probe.says("write", { path, text: "remembered" });
     await world.json(["stop", "probe"]);

@@ -60,7 +60,12 @@ pub async fn process_policy(
         None if project.is_some_and(|project| path.starts_with(project)) => path.to_owned(),
         _ => paths::target_of(path, grants),
     };
-    let mut policy = policy_for(engine, plan, permissions, grants, environment, target);
+    let mut grants_now = grants.clone();
+    let once = engine.blocked.allowed_once(plugin.name(), project);
+    let in_install =
+        once.iter().filter_map(|allowed| Path::new(allowed.target()).strip_prefix(&plan.install_folder).ok());
+    grants_now.beside_code.extend(in_install.map(|folder| folder.to_string_lossy().into_owned()));
+    let mut policy = policy_for(engine, plan, permissions, &grants_now, environment, target);
     policy.working_folder = project.map(Path::to_owned);
     // Servers delete what they have saved about a project whose folder seems to be gone.
     policy.empty_folders = engine.store.served_projects(plugin.name()).unwrap_or_default();

@@ -84,7 +84,7 @@ async fn grant(
         prepare_path(engine, blocked, path)?;
     }
 
-    if let Some(folder) = beside_code {
+    if let Some(folder) = beside_code.filter(|_| decision == Decision::Always) {
         let note = "Allowed: Save files beside its own code. Plugyard keeps them in its data.";
         change_grants(engine, name, note, |grants| grants.beside_code.extend([folder])).await?;
     } else if let Some(project) = project {

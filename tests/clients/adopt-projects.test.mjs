@@ -47,6 +47,8 @@ test("project files are found", async (t) => {
     const { posts } = readConfig(join(blog, ".vscode/mcp.json")).servers;
     assertLeadsTo(world, posts, "posts");
     await assertServes(world, posts);
+    const { findings } = await world.json(["doctor"]);
+    assert.equal(findings.find(({ subject }) => subject === "posts").severity, "ok");
     await undo(world);
     assert.equal(textOfFile(blog, ".vscode/mcp.json"), original);
   });

@@ -9,6 +9,7 @@ import { startKeychain } from "../support/keychain.mjs";
 import { createWorld } from "../support/world.mjs";
 import { clientFile, configText, KEY, REVERSED_KEY, serverEntry } from "./support/client-files.mjs";
 import { openWindow } from "./support/desktop.mjs";
+import { KEYS } from "./support/page.mjs";
 
 test("an adopted plugin's arguments and variables are changed through a review", async (t) => {
   const world = createWorld(t);
@@ -18,6 +19,8 @@ test("an adopted plugin's arguments and variables are changed through a review",
   const { args } = (await world.json(["show", "notes"])).launch_form;
   const page = await openWindow(world);
   await page.click("notes");
+  // Until its tabs are there, the sidebar has the only button of this name.
+  await page.sees("Overview");
   await page.click("Settings");
   await page.click("Add an argument");
   await page.type(`Argument ${args.length + 1}`, "--label=edited");
@@ -28,7 +31,10 @@ test("an adopted plugin's arguments and variables are changed through a review",
   await page.check("How it starts");
 
   await page.click("Review changes…");
-  await page.check("Its command changes.");
+  await page.sees("Its command changes.");
+  // axe misses the label of a field that is scrolled out of sight.
+  await page.type("FIXTURE_TOKEN", KEYS.tab);
+  await page.assertAccessible();
   assert.equal((await world.report("notes")).label, undefined);
   await page.click("Apply");
   await page.check("now starts as you reviewed");
@@ -44,7 +50,7 @@ test("a plugin that Plugyard 0.2.0 adopted is offered a new review, until that i
   await unlock(world);
   const page = await openWindow(world);
   await page.click("Review again");
-  await page.check("the project that your AI client has open");
+  await page.sees("the project that your AI client has open");
   await page.click("Cancel");
   await page.click("theirs");
   await page.check("An earlier Plugyard imported it.");

@@ -78,6 +78,7 @@ export const adoption = {
       other: "Another folder",
     },
     folderPath: "Path of the working folder",
+    confinedNote: "It gets only what its Permissions tab lists. You are asked about anything else.",
     host: "Full access",
     review: "Review changes…",
     reset: "Discard",

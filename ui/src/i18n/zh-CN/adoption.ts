@@ -75,6 +75,7 @@ export const adoption = {
       other: "其他文件夹",
     },
     folderPath: "工作文件夹的路径",
+    confinedNote: "它只能使用“权限”页中列出的内容，其余的都会先询问你。",
     host: "完全访问",
     review: "审核更改…",
     reset: "放弃",

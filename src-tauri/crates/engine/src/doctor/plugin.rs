@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use plugyard_api::{PluginState, Severity};
-use plugyard_manifest::{Launch, Mode, Permission};
+use plugyard_manifest::{Launch, Mode, Permission, within_project};
 
 use super::Findings;
 use crate::engine::Engine;
@@ -91,7 +91,9 @@ fn check_launch(plugin: &Installed, severity: Severity, findings: &mut Findings)
             };
             let needed =
                 command.first().into_iter().chain(command.iter().skip(1).filter(is_own)).chain([&cwd]);
-            for missing in needed.filter(|path| **path != plan.data_folder && !Path::new(path).exists()) {
+            // Its data folder is made at a start, and the project is known only then.
+            let comes_later = |path: &str| path == plan.data_folder || within_project(path).is_some();
+            for missing in needed.filter(|path| !comes_later(path) && !Path::new(path).exists()) {
                 findings.fault(
                     severity,
                     format!("Its command needs {missing}, which is gone."),

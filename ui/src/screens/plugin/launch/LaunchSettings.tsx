@@ -28,7 +28,7 @@ export function LaunchSettings({ plan, form }: { plan: PlanView; form: LaunchFor
     if (edit && !problem) review({ reimport: plan.name, edit });
   };
   const modes = [
-    { value: "confined", label: t("review.access.confined"), description: t("review.access.confinedNote") },
+    { value: "confined", label: t("review.access.confined"), description: t("launchForm.confinedNote") },
     { value: "host", label: t("launchForm.host"), description: t("review.access.hostNote") },
   ] as const;
 

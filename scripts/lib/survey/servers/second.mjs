@@ -3,6 +3,7 @@
 import { httpMock, MOCK_URL, postgres, shopPage } from "../mocks.mjs";
 import { cluster } from "./cluster.mjs";
 import { CHROMIUM, npx, uvx } from "./entries.mjs";
+import { emptyWorkbook } from "./workbook.mjs";
 
 const TOKEN = "survey-token-90d3b7a15c2e6f48";
 const listTeas = {
@@ -38,6 +39,8 @@ export default [
       GIT_BASE_DIR: "{home}/code/",
     }),
     changes: "The folder is `~/code`; without the author's identity, log folder and signing",
+    // A commit's time, and its short id
+    varies: [/\b\d{10}\b/g, /\b[0-9a-f]{7}\b/g],
     async work(session) {
       session.write({ "notes.txt": session.name });
       await session.call("git_set_working_dir", { path: session.project }, /success/);
@@ -49,11 +52,12 @@ export default [
   {
     name: "excel-negokaz",
     entry: npx("--yes @negokaz/excel-mcp-server", { EXCEL_MCP_PAGING_CELLS_LIMIT: "4000" }),
+    projectFiles: () => ({ "sales.xlsx": emptyWorkbook() }),
     async work(session) {
-      const sheet = { fileAbsolutePath: session.path("sales.xlsx"), sheetName: "Sales" };
+      const sheet = { fileAbsolutePath: session.path("sales.xlsx"), sheetName: "Sheet1" };
       await session.call(
         "excel_write_to_sheet",
-        { ...sheet, newSheet: true, range: "A1:B1", values: [[session.name, 4]] },
+        { ...sheet, newSheet: false, range: "A1:B1", values: [[session.name, 4]] },
         /Written/,
       );
     },
@@ -137,6 +141,8 @@ export default [
     name: "code-review-graph",
     entry: uvx("code-review-graph serve"),
     changes: "Run by uvx, where the README installs it with pip",
+    // Durations, times, and a search index that holds the scratch folder's name
+    varies: [/(_s|age_seconds)\\?":[\d.e-]+/g, /\b\d{10}\.\d+/g, /X'[0-9a-f]+'/g],
     work: (session) => session.call("build_or_update_graph_tool", { full_rebuild: true }, /"ok"/),
     afterRestart: (session) => session.call("semantic_search_nodes_tool", { query: "total" }, /_total/),
   },

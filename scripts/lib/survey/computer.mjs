@@ -38,8 +38,9 @@ export async function makeComputer(server, downloaded) {
   delete world.env.npm_config_cache;
   delete world.env.PLUGYARD_HOME;
   writeFiles(world.home, { ...HOME_FILES, ...server.homeFiles });
-  // A copy, since a server may save beside its code.
-  if (downloaded.npmFolder) await stdoutOf("cp", ["-RP", downloaded.npmFolder, join(world.home, ".npm")]);
+  // A copy, since a server may save beside its code. npx trusts its cache by the times of the files.
+  if (downloaded.npmFolder)
+    await stdoutOf("cp", ["-RP", "--preserve=timestamps", downloaded.npmFolder, join(world.home, ".npm")]);
   for (const name of PROJECTS) await makeProject(world, name, server.projectFiles?.(name));
   return world;
 }

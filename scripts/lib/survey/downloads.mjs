@@ -14,7 +14,8 @@ const DOWNLOAD_LIMIT_MS = 900_000;
 const SETTINGS = {
   UV_CACHE_DIR: uvCache,
   UV_PYTHON_DOWNLOADS: "never",
-  // npm's default. Otherwise npx does not know its own cache again, and installs at each start.
+  // As by default, npx goes on unasked where it has no terminal, and knows its own cache again.
+  npm_config_yes: "true",
   npm_config_omit_lockfile_registry_resolved: "false",
 };
 const UVX_OPTIONS_WITH_VALUE = ["--from", "--with", "-p", "--refresh-package"];

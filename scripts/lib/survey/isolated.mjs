@@ -23,7 +23,7 @@ export function scenarioOf({ varies, ...server }, version) {
 
 /**
  * Returns the run's outcome, and keeps it with its log as `LABEL.json` and `LABEL.log`.
- * With `reuse`, a kept outcome of the same scenario and version stands in for the run.
+ * With `reuse`, a good outcome of the same scenario and version stands in for the run.
  */
 export async function runIsolated(server, label, { reuse, ...options }) {
   const folder = resultsFolder(server);
@@ -31,7 +31,7 @@ export async function runIsolated(server, label, { reuse, ...options }) {
   const kept = join(folder, `${label}.json`);
   const scenario = scenarioOf(server, options.downloaded.version);
   const earlier = reuse && existsSync(kept) && JSON.parse(readFileSync(kept, "utf8"));
-  if (earlier?.scenario === scenario) return earlier;
+  if (earlier?.scenario === scenario && earlier.steps.every((step) => step.works !== false)) return earlier;
   mkdirSync(folder, { recursive: true });
   writeFileSync(log, "");
   const request = JSON.stringify({ name: server.name, entry: server.entry, log, ...options });

@@ -98,7 +98,7 @@ fn errors_name_the_place_and_the_cause() {
         (
             "network:",
             "netwrok:",
-            "plugin.yaml:11:5: `netwrok` is not one of network, private_network, read, write; did you mean `network`?",
+            "plugin.yaml:11:5: `netwrok` is not one of network, private_network, read, write, listen; did you mean `network`?",
         ),
         ("api.github.com", "https://x", "plugin.yaml:11:5: `https://x` is not a host"),
         ("required: true", "required: maybe", "plugin.yaml:9:36: expected `true` or `false`, found `maybe`"),

@@ -51,7 +51,10 @@ test("an import has no time limit but its own", async (t) => {
     [{ command: "npx", args: ["mcp-remote", remote.url], timeout: 90 }, "1m 30s"],
   ]) {
     const { server } = JSON.parse((await planOf(world, entry)).manifest_text);
-    assert.deepEqual([server.timeout, server.idle_timeout, server.sharing], [timeout, "never", "per-client"]);
+    assert.deepEqual(
+      [server.timeout, server.idle_timeout, server.sharing],
+      [timeout, undefined, "per-client"],
+    );
   }
 });
 

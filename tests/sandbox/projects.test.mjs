@@ -131,7 +131,10 @@ test("a plugin that cannot start without the project installs, and asks at its f
   const world = createWorld(t);
   const [shop] = twoProjects(world);
   const args = ["-c", `echo started >server.log && exec node ${variable("PLUGIN_ROOT")}/probe.mjs`];
-  await installProbe(world, { server: { ...IN_PROJECT.server, command: "sh", args }, requires: { node: ">=20" } });
+  await installProbe(world, {
+    server: { ...IN_PROJECT.server, command: "sh", args },
+    requires: { node: ">=20" },
+  });
   assert.deepEqual(await world.json(["blocked"]), []);
 
   const probe = await session(world, shop);
@@ -194,6 +197,17 @@ test("git in the project", async (t) => {
       assert.match(await probe.cannot("write", { path: join(shop, ".git", name) }), /EROFS/);
     }
     await probe.cannot("read", { path: join(shop, "name.txt") });
+    const inMainCheckout = await probe.cannot("run", { argv: ["git", "-C", shop, "commit", "-am", "Gone"] });
+    assert.ok(inMainCheckout.includes(`from reading ${shop}.`), "git would take its files for deleted");
+  });
+
+  await t.test("asks for another project whole, never for its git folder alone", async () => {
+    await (await session(world, shop)).cannot("run", { argv: ["git", "-C", blog, "status"] });
+    const targets = (await world.json(["blocked"])).map(({ target }) => target);
+    assert.deepEqual(
+      targets.filter((target) => target.startsWith(blog)),
+      [blog],
+    );
   });
 
   await t.test("commits in a submodule", async () => {

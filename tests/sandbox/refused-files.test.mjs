@@ -77,6 +77,12 @@ test("reading", async (t) => {
     assert.ok((await requests()).includes(`read ${home("shared/logo.txt")}`));
   });
 
+  await t.test("a folder that shows only the way to the project says so when it is listed", async () => {
+    for (const path of [world.home, ".."])
+      assert.match(await probe.says("list", { path }), /Plugyard blocked/);
+    await probe.can("run", { argv: ["ls", "../../code"] });
+  });
+
   await t.test("Plugyard's own state is never asked for", async () => {
     await probe.cannot("read", { path: join(world.state, "plugyard.db") });
     assert.doesNotMatch((await requests()).join(), /plugyard\.db/);
@@ -126,6 +132,17 @@ test("writing", async (t) => {
     await probe.can("run", { argv });
     assert.match(readFileSync(join(project, ".git/config"), "utf8"), /Plugin/);
     await probe.cannot("write", { path: ".git/hooks/pre-commit" });
+  });
+
+  await t.test("a write to one of the user's dot files says where it went", async () => {
+    const said = await probe.says("write_quietly", { name: ".tool.json" });
+    assert.equal(said, '"saved"', "a file that the user does not have is simply its own");
+    writeFiles(world.home, { ".other.json": "the user's" });
+    assert.match(
+      await probe.says("write_quietly", { name: ".other.json" }),
+      /blocked.*\.other\.json is at /s,
+    );
+    assert.equal(readFileSync(home(".other.json"), "utf8"), "the user's");
   });
 
   await t.test("a start-up file in the home folder is refused, not kept as its own", async () => {

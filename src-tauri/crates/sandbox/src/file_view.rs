@@ -16,14 +16,25 @@ pub struct Refusal {
     pub is_folder: bool,
     /// The protected file or folder that `path` is in, which only a grant by name opens.
     pub protected: Option<PathBuf>,
-    /// Programs usually do without, so it matters only if something then fails.
-    pub is_incidental: bool,
+    pub relevance: Relevance,
+}
+
+/// When a refusal is worth telling.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Relevance {
+    Always,
+    /// Programs usually do without.
+    IfFailed,
+    /// It listed a folder on the way to a grant, as many tools do on their way up to the root.
+    IfNamed,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Intent {
     /// Asks whether it exists.
     Look,
+    /// Makes it the working folder.
+    Enter,
     Read,
     /// Changes or removes what exists.
     Change,
@@ -33,14 +44,14 @@ pub(crate) enum Intent {
 
 impl Intent {
     pub fn writes(self) -> bool {
-        !matches!(self, Self::Look | Self::Read)
+        !matches!(self, Self::Look | Self::Enter | Self::Read)
     }
 }
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Verdict {
     pub refusal: Option<Refusal>,
-    /// The write would succeed in the program's own home folder, where the user would never find it.
+    /// It would succeed, and mislead: a write that the user would never find, or a checkout without its files.
     pub must_fail: bool,
     /// It writes where the path means another file to the user.
     pub writes_privately: bool,
@@ -128,7 +139,19 @@ impl FileView {
         let mut verdict = self.judge_plainly(path, intent);
         let is_in_project = self.working_folder.as_ref().is_some_and(|folder| path.starts_with(folder));
         let is_on_the_way = !intent.writes() && self.has_mounts_below(path) && !is_in_project;
-        if is_on_the_way || probed::is_routine(path, &self.home, is_in_project) {
+        let is_bound = matches!(self.node_at(path), Some((_, Node::Bind { .. })));
+        if is_on_the_way
+            && !is_bound
+            && intent != Intent::Look
+            && self.layout.contains_key(&path.join(".git"))
+        {
+            // git would take every file of that checkout for deleted.
+            return Verdict { refusal: self.refusal(path, intent), must_fail: true, writes_privately: false };
+        }
+        if is_on_the_way {
+            let listed = verdict.refusal.filter(|_| intent == Intent::Read);
+            verdict.refusal = listed.map(|refusal| Refusal { relevance: Relevance::IfNamed, ..refusal });
+        } else if probed::is_routine(path, &self.home, is_in_project) {
             verdict.refusal = verdict.refusal.filter(|refusal| {
                 refusal.protected.is_some()
                     && path.starts_with(&self.home)
@@ -147,7 +170,9 @@ impl FileView {
             Some((_, Node::Bind { .. } | Node::File(_))) if !intent.writes() => None,
             Some((mount, Node::Bind { .. })) if self.runtime.iter().any(|runtime| runtime == mount) => None,
             Some((mount, Node::Own { .. } | Node::Private)) => return self.judge_own(path, mount, intent),
-            Some((mount, Node::Empty)) if mount == path && intent == Intent::Look => None,
+            Some((mount, Node::Empty)) if mount == path && matches!(intent, Intent::Look | Intent::Enter) => {
+                None
+            }
             _ => self.refusal(path, intent),
         };
         Verdict { refusal, ..Verdict::default() }
@@ -185,7 +210,9 @@ impl FileView {
                     own.as_deref().and_then(Path::parent).is_some_and(|folder| !folder.exists());
                 path.is_file() || lacks_folder
             }
-            Intent::Look | Intent::Read | Intent::Change => !own.is_some_and(|own| own.is_dir()),
+            Intent::Look | Intent::Enter | Intent::Read | Intent::Change => {
+                !own.is_some_and(|own| own.is_dir())
+            }
         };
         let refusal = self.refusal(path, intent).filter(|_| means_the_users);
         Verdict { refusal, must_fail: false, writes_privately: intent.writes() }
@@ -199,7 +226,7 @@ impl FileView {
             return None;
         }
         let would_work = match intent {
-            Intent::Look | Intent::Read | Intent::Change => found.is_some(),
+            Intent::Look | Intent::Enter | Intent::Read | Intent::Change => found.is_some(),
             Intent::CreateFile => path.parent().is_some_and(Path::is_dir),
             Intent::CreateFolder => {
                 found.is_none()
@@ -213,7 +240,11 @@ impl FileView {
             access: if intent.writes() { Access::Write } else { Access::Read },
             is_folder: found.map_or(intent == Intent::CreateFolder, |found| found.is_dir()),
             protected: self.protected_around(path).filter(|_| intent.writes()),
-            is_incidental: path.ends_with(".git/index.lock"),
+            relevance: if path.ends_with(".git/index.lock") {
+                Relevance::IfFailed
+            } else {
+                Relevance::Always
+            },
         })
     }
 
@@ -299,7 +330,7 @@ mod tests {
             ("package.json", Read),
             (".notes/a", Read),
             (".new", CreateFile),
-            ("", Read),
+            ("", Look),
         ] {
             assert_eq!(judge(path, intent).refusal, None, "{path}");
         }

@@ -33,7 +33,7 @@ mod watchdog;
 pub use confine::{Confined, Mechanism, Sandbox};
 pub use detach::spawn_detached;
 pub use egress::{Attempt, Attempts, Destination};
-pub use file_view::Refusal;
+pub use file_view::{Refusal, Relevance};
 pub use guard::Guard;
 #[cfg(target_os = "linux")]
 pub use linux::{Ports, heap_trimmer, keep_heap_small, run_entry, run_remount};

@@ -176,7 +176,7 @@ pub enum Command {
     Logout { name: String },
     /// List the plugins' accounts
     Accounts,
-    /// Let a plugin reach one more host, file or folder
+    /// Let a plugin have one more host, file, folder or port
     Allow {
         #[command(flatten)]
         right: RightArguments,
@@ -184,9 +184,9 @@ pub enum Command {
         #[arg(long)]
         private: bool,
     },
-    /// Take a host, file or folder away from a plugin
+    /// Take a host, file, folder or port away from a plugin
     Revoke(RightArguments),
-    /// List the hosts that plugins were refused, or decide on one
+    /// List the hosts, files, ports and tools that plugins were refused, or decide on one
     Blocked(BlockedArguments),
     /// Check the service, secrets, sandbox, runtimes, plugins and clients, and say how to fix what is wrong
     Doctor {

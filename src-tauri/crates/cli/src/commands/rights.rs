@@ -49,11 +49,17 @@ pub async fn blocked(context: &Context, arguments: BlockedArguments) -> Result<E
     ];
     for (target, decision) in answers {
         if let (Some(name), Some(target)) = (name.clone(), target) {
-            let once = format!("Allowed {target} for two minutes. `plugyard revoke` ends that sooner.");
+            let done = match decision {
+                Decision::Once => {
+                    format!("Allowed {target} for two minutes. `plugyard revoke` ends that sooner.")
+                }
+                Decision::Project => format!("Allowed {target} in the project where `{name}` asked for it."),
+                Decision::Always => format!("Allowed {target} from now on."),
+                Decision::Never => format!("Plugyard keeps refusing {target}, and does not ask again."),
+                Decision::Forget => format!("Plugyard asks about {target} again at the next attempt."),
+            };
             context.call::<DecideBlocked>(&Decide { name, target, kind: None, decision }).await?;
-            if decision == Decision::Once {
-                context.terminal.say(&plugyard_manifest::visible(&once));
-            }
+            context.terminal.say(&plugyard_manifest::visible(&done));
         }
     }
     context.terminal.show(&context.call::<ListBlocked>(&BlockedQuery { name }).await?, |requests| {

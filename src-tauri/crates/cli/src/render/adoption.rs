@@ -192,7 +192,7 @@ fn adopted(AdoptedServer { name, plugin, .. }: &AdoptedServer) -> String {
     let waiting = || plugin.iter().flat_map(|plugin| &plugin.attention);
     text.extend(waiting().map(|attention| format!("\n  ! {}", visible(&attention.message))));
     if waiting().any(|attention| attention.kind.starts_with("blocked-")) {
-        text += &format!("\n  Its start was refused that. Decide with `plugyard blocked {name}`.");
+        text += &format!("\n  Plugyard has refused it that. Decide with `plugyard blocked {name}`.");
     }
     text
 }

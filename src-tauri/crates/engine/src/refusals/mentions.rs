@@ -30,11 +30,15 @@ pub fn says_file_is_missing(text: &str) -> bool {
     MISSING_FILE.iter().any(|words| text.contains(words))
 }
 
-/// The arguments that are absolute paths.
+/// The arguments that are absolute paths, and those that name a folder around the working one.
 pub fn paths_in_arguments(arguments: &Value, home: &Path) -> Vec<PathBuf> {
     fn collect(value: &Value, home: &Path, paths: &mut Vec<PathBuf>) {
         match value {
             _ if paths.len() >= MAX_PATHS => {}
+            Value::String(text) if text == "~" => paths.push(home.to_owned()),
+            Value::String(text) if [".", "./", "..", "../"].contains(&text.as_str()) => {
+                paths.push(text.into())
+            }
             Value::String(text) => paths.extend(as_path(text, home)),
             Value::Array(items) => items.iter().for_each(|item| collect(item, home, paths)),
             Value::Object(fields) => fields.values().for_each(|field| collect(field, home, paths)),

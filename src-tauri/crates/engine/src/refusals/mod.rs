@@ -13,7 +13,7 @@ use std::time::SystemTime;
 pub use mentions::paths_in_arguments;
 use plugyard_api::{ActivityKind, BlockedKind, BlockedRequest};
 use plugyard_manifest::{Permission, visible};
-use plugyard_sandbox::{Access, Observer, Ports, Refusal};
+use plugyard_sandbox::{Access, Observer, Ports, Refusal, Relevance};
 use serde_json::Value;
 use tokio::time::Instant;
 
@@ -106,8 +106,17 @@ impl Refusals {
         let mut found = Found { hosts, files, ports, failed: has_error, elsewhere: Vec::new() };
         sources.add_mentioned(&mut found, arguments, &text, home);
         let failed = found.failed;
+        found.files.retain(|refusal| match refusal.relevance {
+            Relevance::Always => true,
+            Relevance::IfFailed => failed,
+            Relevance::IfNamed => arguments.iter().any(|path| sources.may_name(path, &refusal.path)),
+        });
         found.files = requests::distinct(found.files, arguments);
-        found.files.retain(|refusal| failed || !refusal.is_incidental);
+        // A write to one of the user's dot files or temporary files goes to the plugin's own copy.
+        for refusal in found.files.iter().filter(|refusal| refusal.access == Access::Write) {
+            let kept = sources.observer.kept_at(&refusal.path).map(|kept| (refusal.path.clone(), kept));
+            found.elsewhere.extend(kept.filter(|kept| !found.elsewhere.contains(kept)));
+        }
         let is_empty = found.hosts.is_empty()
             && found.files.is_empty()
             && found.ports.is_empty()
@@ -119,7 +128,7 @@ impl Refusals {
     pub fn record_start(&self, engine: &Engine, plugin: &Installed) -> Option<String> {
         let sources = self.0.as_ref()?;
         let mut files = requests::distinct(sources.files_since(Instant::now()), &[]);
-        files.retain(|refusal| !refusal.is_incidental);
+        files.retain(|refusal| refusal.relevance == Relevance::Always);
         let mut asked = Vec::new();
         for refusal in files {
             if let Standing::Askable(mut request, place) =
@@ -217,6 +226,12 @@ impl Sources {
         self.observer.refusals_since(start.min(reported_until).into_std())
     }
 
+    /// Without a project, a server may take a relative path from its client's roots.
+    fn may_name(&self, argument: &Path, folder: &Path) -> bool {
+        let is_parent = |project: &PathBuf| argument == Path::new("..") && project.parent() == Some(folder);
+        argument == folder || (argument.is_relative() && self.project.as_ref().is_none_or(is_parent))
+    }
+
     fn new_ports(&self) -> Vec<u16> {
         let mut closed = self.ports.as_ref().map(Ports::closed).unwrap_or_default();
         closed.retain(|port| !lock(&self.known_ports).contains(port));
@@ -235,7 +250,10 @@ impl Sources {
             // A long result that merely holds those words is no complaint about the paths in it.
             let meant =
                 arguments.iter().filter(|path| found.failed || in_text.contains(path) || text.len() < 500);
-            let unseen: Vec<_> = meant.filter_map(|path| self.observer.unseen(path)).collect();
+            let unseen: Vec<_> = meant
+                .filter(|path| path.is_absolute())
+                .filter_map(|path| self.observer.unseen(path))
+                .collect();
             found.files.extend(unseen);
         }
         for path in arguments.iter().chain(&in_text).filter(|_| has_written) {

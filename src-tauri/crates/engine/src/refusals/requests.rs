@@ -34,6 +34,8 @@ pub fn distinct(mut refusals: Vec<Refusal>, arguments: &[PathBuf]) -> Vec<Refusa
 }
 
 /// `refusal` holds real paths. A file is saved by way of others beside it, so a write asks for its folder.
+///
+/// A git folder is asked for with its checkout, without which git would report every file as deleted.
 pub fn request_for(plugin: &str, refusal: &Refusal, project: Option<&Path>, home: &Path) -> BlockedRequest {
     let Refusal { path, access, is_folder, protected, .. } = refusal;
     let is_shared = |folder: &Path| {
@@ -41,7 +43,9 @@ pub fn request_for(plugin: &str, refusal: &Refusal, project: Option<&Path>, home
             || folder == Path::new("/tmp")
             || SHARED_IN_HOME.iter().any(|name| folder == home.join(name))
     };
-    let around = path.parent().filter(|folder| *access == Access::Write && !is_folder && !is_shared(folder));
+    let checkout = path.ancestors().filter(|folder| folder.ends_with(".git")).last().and_then(Path::parent);
+    let around = checkout.or(path.parent().filter(|_| *access == Access::Write && !is_folder));
+    let around = around.filter(|folder| !is_shared(folder));
     let (place, folder) = match (protected, project.filter(|project| path.starts_with(project)), around) {
         (Some(protected), ..) => (protected.as_path(), *is_folder),
         (None, Some(folder), _) | (None, None, Some(folder)) => (folder, true),
@@ -63,10 +67,12 @@ pub fn request_for(plugin: &str, refusal: &Refusal, project: Option<&Path>, home
 
 #[cfg(all(test, unix))]
 mod tests {
+    use plugyard_sandbox::Relevance;
+
     use super::*;
 
     fn refused(path: &str, access: Access) -> Refusal {
-        Refusal { path: path.into(), access, is_folder: false, protected: None, is_incidental: false }
+        Refusal { path: path.into(), access, is_folder: false, protected: None, relevance: Relevance::Always }
     }
 
     #[test]
@@ -74,6 +80,7 @@ mod tests {
         let target = |refusal| request_for("p", &refusal, Some(Path::new("/h/app")), Path::new("/h")).target;
         assert_eq!(target(refused("/h/docs/a.txt", Access::Read)), "/h/docs/a.txt");
         assert_eq!(target(refused("/h/docs/a.txt", Access::Write)), "/h/docs");
+        assert_eq!(target(refused("/h/blog/.git/HEAD", Access::Read)), "/h/blog");
         assert_eq!(target(refused("/h/a.txt", Access::Write)), "/h/a.txt");
         assert_eq!(target(refused("/h/app/src/a.js", Access::Read)), PROJECT);
         let config = Refusal {

@@ -41,7 +41,6 @@ impl Server {
     pub fn run_as_in_a_client(&mut self) {
         self.sharing = Sharing::PerClient;
         self.timeout.get_or_insert(TimeLimit::NEVER);
-        self.idle_timeout.get_or_insert(TimeLimit::NEVER);
         if self.command.is_some() {
             self.cwd.get_or_insert_with(|| PROJECT.to_owned());
         }

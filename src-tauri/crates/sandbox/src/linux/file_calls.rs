@@ -22,6 +22,7 @@ enum Shape {
     /// The flags and the mode follow the path.
     Open,
     Look,
+    Enter,
     /// The access that it asks about follows the path.
     Check,
     MakeFolder,
@@ -45,7 +46,7 @@ const CALLS: &[(i64, PathAt, Shape)] = &[
     (libc::SYS_statx, AT, Shape::Look),
     (libc::SYS_faccessat, AT, Shape::Check),
     (libc::SYS_faccessat2, AT, Shape::Check),
-    (libc::SYS_chdir, (None, 0), Shape::Look),
+    (libc::SYS_chdir, (None, 0), Shape::Enter),
     (libc::SYS_execve, (None, 0), Shape::Look),
     (libc::SYS_mkdirat, AT, Shape::MakeFolder),
     (libc::SYS_symlinkat, (Some(1), 2), Shape::MakeLink),
@@ -102,6 +103,7 @@ impl FileCalls {
             Shape::Open => intent_of(flags),
             Shape::Check if paused.arguments[at.1 + 1] as i32 & libc::W_OK != 0 => Intent::Change,
             Shape::Look | Shape::Check => Intent::Look,
+            Shape::Enter => Intent::Enter,
             Shape::MakeFolder => Intent::CreateFolder,
             Shape::MakeLink => Intent::CreateFile,
             Shape::Remove | Shape::Truncate | Shape::SetAttributes | Shape::Rename { .. } => Intent::Change,
@@ -144,7 +146,7 @@ impl FileCalls {
                 self.observer.note(verdict);
             }
         }
-        must_fail.then_some(Outcome::Done(Err(Errno::ROFS)))
+        must_fail.then_some(Outcome::Done(Err(if intent.writes() { Errno::ROFS } else { Errno::ACCESS })))
     }
 }
 

@@ -131,7 +131,9 @@ test("--plugin reaches that plugin alone", async (t) => {
   await world.install(fixturePlugin(world, { name: "second" }));
   const client = await connect(world, { args: ["--plugin", "fixture"] });
   const own = (await world.json(["tools", "fixture"])).map((tool) => tool.name);
-  assert.deepEqual(await toolNames(client), own);
+  const listed = await toolNames(client);
+  assert.deepEqual(listed.toSorted(), own);
+  assert.deepEqual(listed.slice(0, 2), ["echo", "report"], "in the server's own order");
   await failureOf(client.callTool({ name: "second__report" }));
 });
 

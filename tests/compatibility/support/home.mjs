@@ -51,7 +51,7 @@ export function placesOf(world, servers) {
 
 /** Makes `world` the recorded home `name`, with a new server at each address that it knows. */
 export async function restoreHome(world, name) {
-  await startNpmRegistry(world);
+  const npm = await startNpmRegistry(world);
   const renewal = { token_type: "Bearer", access_token: "renewed", expires_in: 3600 };
   const servers = {
     remote: await startEcho(world, KINDS.modern),
@@ -62,7 +62,7 @@ export async function restoreHome(world, name) {
   };
   servers.remote.disturb = ({ headers, response }) =>
     headers.authorization !== "Bearer renewed" && response.writeHead(401).end();
-  return { servers, facts: await restoreRecording(join(HOMES, name), world.root, placesOf(world, servers)) };
+  return { servers, npm, facts: await restoreRecording(join(HOMES, name), world.root, placesOf(world, servers)) };
 }
 
 export function unlock(world) {

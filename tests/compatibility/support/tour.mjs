@@ -75,7 +75,9 @@ export async function takeTour(world, emptyWorld) {
     note(command, reply);
   };
 
-  const { servers } = await restoreHome(world, "format-3");
+  const { servers, npm } = await restoreHome(world, "format-3");
+  // Its entry is adopted anew, rather than joined to the plugin that 0.2.0 made of it.
+  npm.publish({ name: "packaged" });
   await visit("unlock", { input: `${PASSPHRASE}\n` });
   await world.untilState("packaged", "running");
   await visit("vault create", { at: emptyWorld, input: `${PASSPHRASE}\n` });

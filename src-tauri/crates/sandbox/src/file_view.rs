@@ -61,6 +61,7 @@ pub(crate) struct FileView {
     pub layout: Layout,
     pub home: PathBuf,
     working_folder: Option<PathBuf>,
+    search_path: Vec<PathBuf>,
     /// Read-only whatever the user grants.
     runtime: Vec<PathBuf>,
     /// Reading below these is never refused. Each ends with a slash.
@@ -86,6 +87,7 @@ impl FileView {
                 .collect(),
             home: policy.real_home(),
             working_folder: policy.working_folder.clone(),
+            search_path: policy.search_path.clone(),
             runtime: policy
                 .runtime
                 .iter()
@@ -235,12 +237,14 @@ impl FileView {
                         && !self.layout.contains_key(path)
             }
         };
+        let is_searched = !intent.writes()
+            && self.search_path.iter().any(|folder| folder == path || Some(&**folder) == path.parent());
         would_work.then(|| Refusal {
             path: path.to_owned(),
             access: if intent.writes() { Access::Write } else { Access::Read },
             is_folder: found.map_or(intent == Intent::CreateFolder, |found| found.is_dir()),
             protected: self.protected_around(path).filter(|_| intent.writes()),
-            relevance: if path.ends_with(".git/index.lock") {
+            relevance: if is_searched || path.ends_with(".git/index.lock") {
                 Relevance::IfFailed
             } else {
                 Relevance::Always

@@ -19,6 +19,8 @@ pub struct Policy {
     pub empty_folders: Vec<PathBuf>,
     /// Folders of programs that it may run. They never make part of a grant read-only.
     pub programs: Vec<PathBuf>,
+    /// Its `PATH`. A search that finds nothing in one of these folders goes on to the next.
+    pub search_path: Vec<PathBuf>,
     /// Read-only files with their text, by their path below the home folder, unless a grant shows the user's own.
     pub home_files: Vec<(PathBuf, String)>,
     /// Folders of `own_files` in which it may make new files, each with the folder of `own_data` that keeps those.

@@ -99,26 +99,36 @@ impl Client {
                     .as_str()
                     .and_then(mcp::known_revision)
                     .filter(Revision::has_initialize);
-                let traits = self.traits(&params["clientInfo"], &params["capabilities"], None);
+                let traits = self.traits(Era::Legacy, &params["clientInfo"], &params["capabilities"], None);
                 Asker { revision: revision.unwrap_or(Revision::LATEST_WITH_INITIALIZE), traits }
             }
             method::SET_LOG_LEVEL => {
                 let Asker { revision, traits } = self.legacy_asker();
                 let level = LogLevel::of(&params["level"]).or(traits.log_level);
-                Asker { revision, traits: self.traits(&json!(traits.info), &traits.capabilities, level) }
+                Asker {
+                    revision,
+                    traits: self.traits(Era::Legacy, &json!(traits.info), &traits.capabilities, level),
+                }
             }
             _ => return,
         };
         lock(&self.state).asker = Some(asker);
     }
 
-    fn traits(&self, info: &Value, capabilities: &Value, log_level: Option<LogLevel>) -> Arc<Traits> {
+    fn traits(
+        &self,
+        era: Era,
+        info: &Value,
+        capabilities: &Value,
+        log_level: Option<LogLevel>,
+    ) -> Arc<Traits> {
         let own_name =
             || info["name"].as_str().unwrap_or("unnamed client").chars().take(MAX_NAME_CHARACTERS).collect();
         let traits = Arc::new(Traits {
             name: self.label.clone().unwrap_or_else(own_name),
             info: info.is_object().then(|| info.clone()),
             capabilities: if capabilities.is_object() { capabilities.clone() } else { json!({}) },
+            is_per_request: era == Era::Modern,
             log_level,
         });
         self.user.set_traits(traits.clone());
@@ -129,7 +139,7 @@ impl Client {
     fn legacy_asker(&self) -> Asker {
         let unknown = || Asker {
             revision: Revision::LATEST_WITH_INITIALIZE,
-            traits: self.traits(&Value::Null, &Value::Null, None),
+            traits: self.traits(Era::Legacy, &Value::Null, &Value::Null, None),
         };
         lock(&self.state).asker.clone().unwrap_or_else(unknown)
     }
@@ -152,6 +162,7 @@ impl Client {
         Ok(Asker {
             revision,
             traits: self.traits(
+                Era::Modern,
                 &fields[meta::CLIENT],
                 &fields[meta::CAPABILITIES],
                 LogLevel::of(&fields[meta::LOG_LEVEL]),

@@ -112,6 +112,8 @@ pub struct Traits {
     pub name: String,
     pub info: Option<Value>,
     pub capabilities: Value,
+    /// Its next request may declare other capabilities.
+    pub is_per_request: bool,
     pub log_level: Option<LogLevel>,
 }
 

@@ -10,8 +10,8 @@ use rmcp::service::{
 use rmcp::transport::Transport;
 use serde_json::{Value, json};
 
-use super::RequestError;
 use super::routing::{Answer, Routing};
+use super::{RequestError, Traits};
 use crate::link::{Fault, Outlet};
 use crate::mcp::{self, Era, Revision, RpcCode};
 
@@ -28,6 +28,19 @@ pub enum HandshakeError {
 /// For a process that serves no one client. What a plugin lists may depend on them, so they leave nothing out.
 pub fn own_capabilities() -> Value {
     json!({"roots": {"listChanged": true}, "sampling": {}, "elicitation": {"form": {}, "url": {}}})
+}
+
+/// A handshake declares once what some clients declare anew with each request, so it adds what those may yet declare.
+fn for_whole_session(client: &Traits) -> Value {
+    let mut capabilities = super::passed_capabilities(&client.capabilities);
+    if let (true, Some(declared), Value::Object(possible)) =
+        (client.is_per_request, capabilities.as_object_mut(), own_capabilities())
+    {
+        for (name, capability) in possible {
+            declared.entry(name).or_insert(capability);
+        }
+    }
+    capabilities
 }
 
 pub async fn greet(
@@ -97,7 +110,7 @@ impl Transport<RoleClient> for Greeter {
             if let Some(client) =
                 self.routing.owner_traits().filter(|_| message["method"] == mcp::method::INITIALIZE)
             {
-                message["params"]["capabilities"] = super::passed_capabilities(&client.capabilities);
+                message["params"]["capabilities"] = for_whole_session(&client);
                 if let Some(info) = client
                     .info
                     .as_ref()

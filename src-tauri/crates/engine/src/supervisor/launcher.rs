@@ -94,6 +94,7 @@ pub async fn prepare(
     let mut policy =
         confinement::process_policy(engine, plugin, &permissions, project, variables, path).await;
     let temp_folder = TempFolder::new(&plugin.environment).map_err(failed)?;
+    policy.search_path = program.env.get("PATH").into_iter().flat_map(std::env::split_paths).collect();
     policy.own_temp = Some(temp_folder.path().to_owned());
     let is_trial = matches!(subject, Subject::Trial(..));
     if is_trial {

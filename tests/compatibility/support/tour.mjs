@@ -48,6 +48,7 @@ function stops({ world, servers, registry, first, second }) {
     http on; http add | tool; http status; http remove | tool --yes; http off
     client list; client snippet | cursor; client add | zed --yes; client remove | zed --yes
     eject | --dry-run; adopt --undo | --yes; adopt --dry-run; adopt | ${approve}
+    adopt --undo | --yes; adopt --dry-run; adopt | ${approve}
     export | setup.json; remove | fixture --yes; apply | setup.json --only fixture ${approve}
     init | starter; keygen | --key ${key} --no-password; keygen | --key ${next} --no-password
     pack | starter --output shelf/starter.plugyard; sign | shelf/starter.plugyard --key ${key}

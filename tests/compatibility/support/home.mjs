@@ -62,7 +62,11 @@ export async function restoreHome(world, name) {
   };
   servers.remote.disturb = ({ headers, response }) =>
     headers.authorization !== "Bearer renewed" && response.writeHead(401).end();
-  return { servers, npm, facts: await restoreRecording(join(HOMES, name), world.root, placesOf(world, servers)) };
+  return {
+    servers,
+    npm,
+    facts: await restoreRecording(join(HOMES, name), world.root, placesOf(world, servers)),
+  };
 }
 
 export function unlock(world) {

@@ -155,7 +155,7 @@ test("writing", async (t) => {
     await probe.cannot("write", { path });
     await world.json(["blocked", "probe", "--once", env.PLUGIN_ROOT]);
     await probe.says("write", { path, text: "for now" });
-    assert.equal(await probe.can("read", { path }), "for now");
+    assert.match(await probe.says("read", { path }), /^"for now".*memory\.json is at .*\.beside-code/);
     await world.restartService();
     await probe.cannot("write", { path });
     await world.json(["blocked", "probe", "--always", env.PLUGIN_ROOT]);

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { CreateMessageRequestSchema, ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { connect, connectModern } from "../support/clients.mjs";
+import { connect, connectModern, toolNames } from "../support/clients.mjs";
+import { writeManifest } from "../support/plugins.mjs";
 import { APPROVE, createWorld, textOf } from "../support/world.mjs";
 
 const capabilities = { elicitation: { form: {} }, sampling: {} };
@@ -86,15 +87,30 @@ test("everything", async (t) => {
       assert.match(textOf(await call("trigger-sampling-request", { prompt: "polly" })), /POLLY/);
     });
 
-    await t.test(`lists no tool that a ${era} client could call only as a task`, async () => {
-      const { tools } = await client.listTools();
-      assert.equal(client.getServerCapabilities().tasks, undefined);
-      assert.deepEqual(
-        tools.filter(({ execution }) => execution?.taskSupport === "required").map(({ name }) => name),
-        [],
-      );
+    await t.test(`gives a ${era} client the result of a tool that runs only as a task`, async () => {
+      const params = { name: "everything__simulate-research-query", arguments: { topic: "tides" } };
+      if (isModern) return assert.match(textOf(await client.callTool(params)), /Report: tides/);
+      const messages = [];
+      for await (const message of client.experimental.tasks.callToolStream(params)) messages.push(message);
+      assert.equal(messages[0].type, "taskCreated");
+      assert.ok(messages.some(({ task }) => /Analyzing|Synthesizing|Gathering/.test(task?.statusMessage)));
+      assert.match(textOf(messages.at(-1).result), /Report: tides/);
     });
   }
+
+  await t.test("with a process for each client, lists the tools that fit that client", async () => {
+    const server = { command: "npx", args: ["-y", "@modelcontextprotocol/server-everything@2026.8.31"] };
+    await world.install(writeManifest(world, { name: "own", server: { ...server, sharing: "per-client" } }));
+    const varying = ["get-roots-list", "trigger-sampling-request", "trigger-url-elicitation"];
+    const listedFor = async (capabilities) => {
+      const names = await toolNames(await connect(world, { capabilities, args: ["--plugin", "own"] }));
+      return varying.filter((name) => names.includes(name));
+    };
+    assert.deepEqual(await listedFor({}), []);
+    assert.deepEqual(await listedFor({ roots: {}, elicitation: {} }), ["get-roots-list"]);
+    assert.deepEqual(await listedFor({ sampling: {}, elicitation: { url: {} } }), varying.slice(1));
+    await world.json(["remove", "own", "--yes"]);
+  });
 
   await t.test("can be browsed with ls and cat", async () => {
     const paths = async (path) => (await world.json(["ls", path])).map((entry) => entry.path);

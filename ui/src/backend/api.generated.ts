@@ -686,7 +686,7 @@ export type Dropped = {
  */
 kind: string, name: string, reason: string, 
 /**
- * False if it is sound, but needs something that Plugyard does not pass on.
+ * False only in a list that 0.2.0 stored, for a tool that runs only as a task.
  */
 malformed: boolean, };
 

@@ -38,7 +38,7 @@ data! {
         pub kind: String,
         pub name: String,
         pub reason: String,
-        /// False if it is sound, but needs something that Plugyard does not pass on.
+        /// False only in a list that 0.2.0 stored, for a tool that runs only as a task.
         pub malformed: bool,
     }
 

@@ -8,7 +8,7 @@ use super::calls;
 use super::offer::{Item, Standing};
 use super::provider::{Context, Provider};
 use crate::mcp::{self, Era, Kind, Listing};
-use crate::session::{Call, CallError};
+use crate::session::{Call, CallError, Traits};
 use crate::supervisor;
 
 pub const NAME: &str = "plugyard";
@@ -95,7 +95,7 @@ impl Provider for BuiltIn {
                 .filter(|(tool, standing)| *standing != Standing::Hidden && is_external(tool));
             let said = match (params["name"].as_str().unwrap_or_default(), tool) {
                 (STATUS, _) => status(context),
-                (SEARCH, _) => search(context, arguments["query"].as_str().unwrap_or_default()),
+                (SEARCH, _) => search(context, &call.traits, arguments["query"].as_str().unwrap_or_default()),
                 (DESCRIBE, Some((tool, Standing::Waiting))) => return Err(calls::waiting(tool)),
                 (DESCRIBE, Some((tool, _))) => tool.definition(Kind::Tool, Era::Modern).to_string(),
                 (CALL, Some(_)) => {
@@ -128,12 +128,13 @@ fn status(context: &Context) -> String {
     Value::from_iter(states).to_string()
 }
 
-fn search(context: &Context, query: &str) -> String {
+fn search(context: &Context, client: &Traits, query: &str) -> String {
     let query = query.to_lowercase();
     let words: Vec<_> =
         query.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let mut matches = Vec::new();
-    for tool in context.offer.items(Kind::Tool).iter().filter(|tool| is_external(tool)) {
+    let is_usable = |tool: &&Item| is_external(tool) && tool.provider.has_tool_for(&tool.own, client);
+    for tool in context.offer.items(Kind::Tool).iter().filter(is_usable) {
         let definition = tool.provider.listing().find(Kind::Tool, &tool.own);
         let definition = definition.map(mcp::Definition::value).unwrap_or_default();
         let description = definition["description"].as_str().unwrap_or_default();

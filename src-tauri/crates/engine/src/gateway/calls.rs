@@ -11,7 +11,7 @@ use super::resources;
 use super::results;
 use crate::activity::{CallDetails, Entry};
 use crate::engine::Engine;
-use crate::mcp::{self, Kind, RpcError, message, method};
+use crate::mcp::{self, Kind, RpcError, TaskSupport, message, method};
 use crate::pinning;
 use crate::session::{Call, CallError};
 
@@ -94,6 +94,13 @@ pub async fn call_found_tool(
     params["name"] = tool.own.clone().into();
     if let Some(definition) = tool.provider.listing().find(Kind::Tool, &tool.own) {
         call.headers = definition.headers(&params["arguments"]);
+        match (definition.task_support, params["task"].is_object()) {
+            (TaskSupport::Required, false) => params["task"] = json!({}),
+            (TaskSupport::Forbidden, true) => {
+                drop(params.as_object_mut().map(|fields| fields.shift_remove("task")))
+            }
+            _ => {}
+        }
     }
     recorded(context, tool, method::CALL_TOOL, params, &call).await
 }

@@ -16,6 +16,7 @@ use super::exchange::Parked;
 use super::outbox::{Backlog, Outbox};
 use super::provider::Context;
 use super::resources::Links;
+use super::tasks::Tasks;
 use super::{results, subscriptions};
 use crate::engine::Engine;
 use crate::mcp::{self, Era, Kind, LogLevel, Revision, RpcError, message, meta, method};
@@ -89,6 +90,7 @@ pub struct Client {
     pub backlog: Arc<Backlog>,
     pub links: Arc<Links>,
     pub parked: Parked,
+    pub tasks: Tasks,
     pub(super) capacity: Semaphore,
     required_started: OnceCell<()>,
     pub(super) state: Mutex<State>,
@@ -117,7 +119,7 @@ impl Client {
         gone: CancellationToken,
     ) -> Arc<Self> {
         let (user, asides) = User::new(caller, gone.clone());
-        let (backlog, links, parked, required_started, state) = Default::default();
+        let (backlog, links, parked, tasks, required_started, state) = Default::default();
         let capacity = Semaphore::new(MAX_REQUESTS_IN_FLIGHT);
         let client = Arc::new(Self {
             engine,
@@ -127,6 +129,7 @@ impl Client {
             backlog,
             links,
             parked,
+            tasks,
             capacity,
             required_started,
             state,
@@ -207,7 +210,7 @@ impl Client {
                 (Aside::Question(question), Some((asker, outbox))) => {
                     asking.extend(asker.accept(question).map(|question| self.relay(question, outbox)))
                 }
-                (_, None) => {}
+                (Aside::Task { .. }, _) | (_, None) => {}
             }
         }
     }

@@ -246,7 +246,7 @@ impl Client {
                     listed,
                 );
             }
-            return Ok(Body::listing(kind, context.offer.list_json(kind, era)));
+            return Ok(Body::listing(kind, context.offer.list_json(kind, &asker.traits, era)));
         }
         let uri = params["uri"].as_str().unwrap_or_default();
         let result = match (era, method) {
@@ -262,6 +262,10 @@ impl Client {
                 lock(&self.state).watches.remove(uri);
                 Ok(json!({}))
             }
+            (Era::Legacy, method::GET_TASK) => Box::pin(self.tasks.get(&params)).await,
+            (Era::Legacy, method::TASK_RESULT) => self.tasks.result(&params, outbox).await,
+            (Era::Legacy, method::CANCEL_TASK) => Box::pin(self.tasks.cancel(&params)).await,
+            (Era::Legacy, method::LIST_TASKS) => Ok(Box::pin(self.tasks.list()).await),
             (Era::Modern, method::DISCOVER) => {
                 Ok(introduction(&context, json!({"supportedVersions": supported_revisions()})))
             }
@@ -300,6 +304,10 @@ fn introduction(context: &Context, mut result: Value) -> Value {
         "completions": {},
         "logging": {},
     });
+    if result["protocolVersion"] == Revision::V_2025_11_25.as_str() {
+        result["capabilities"]["tasks"] =
+            json!({"list": {}, "cancel": {}, "requests": {"tools": {"call": {}}}});
+    }
     if let Some(instructions) = context.offer.instructions() {
         result["instructions"] = instructions.into();
     }

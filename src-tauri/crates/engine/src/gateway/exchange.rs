@@ -14,13 +14,13 @@ use serde_json::{Map, Value, json};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::calls;
 use super::client::{Asker, Client};
 use super::outbox::Outbox;
 use super::provider::Context;
+use super::{calls, tasks};
 use crate::mcp::{self, Era, RpcError, headers, meta, method};
 use crate::random;
-use crate::session::{Aside, Asides, Call, QUESTION_LIMIT, Question};
+use crate::session::{Aside, Asides, Call, PluginTask, QUESTION_LIMIT, Question};
 use crate::sync::lock;
 
 const MAX_ROUNDS: usize = 100;
@@ -37,12 +37,23 @@ pub struct Forward<'a> {
     pub method: &'static str,
 }
 
-struct Exchange {
-    answer: BoxFuture<'static, Result<Value, RpcError>>,
-    asides: Asides,
+pub struct Exchange {
+    pub answer: BoxFuture<'static, Result<Value, RpcError>>,
+    pub asides: Asides,
     /// What a modern client has been asked, by the key of its answer.
     open: BTreeMap<String, Question>,
     asked: usize,
+}
+
+/// Why an exchange is no longer driven.
+enum Stop {
+    Answered(Result<Value, RpcError>),
+    /// A modern client has a question to answer first.
+    NeedsInput,
+    BecameTask {
+        task: PluginTask,
+        created: Value,
+    },
 }
 
 /// Calls of a modern client that wait for it to come back, by the state that it was given.
@@ -101,11 +112,28 @@ impl Forward<'_> {
     }
 
     async fn for_legacy(&self, mut params: Value, token: &Value) -> Result<Value, RpcError> {
+        let wants_task = self.method == method::CALL_TOOL && params["task"].is_object();
+        if wants_task {
+            self.client.tasks.make_room()?;
+        }
         for _ in 0..MAX_ROUNDS {
-            let mut exchange = self.begin(params.clone());
-            let mut result = self.drive(&mut exchange, token).await.unwrap_or_else(|| Ok(Value::Null))?;
+            let mut exchange = self.begin(params.clone(), wants_task);
+            let mut result = match self.drive(&mut exchange, token).await {
+                Stop::Answered(outcome) => outcome?,
+                Stop::NeedsInput => Value::Null,
+                Stop::BecameTask { task, created } => {
+                    return Ok(tasks::follow(
+                        self.client,
+                        self.asker.clone(),
+                        exchange,
+                        token.clone(),
+                        task,
+                        created,
+                    ));
+                }
+            };
             if !mcp::needs_input(&result) {
-                return Ok(result);
+                return Ok(if wants_task { tasks::ended_with(self.client, result) } else { result });
             }
             let requests = result["inputRequests"].as_object().into_iter().flatten();
             let answers = try_join_all(requests.map(|(key, request)| self.ask_for(key, request)));
@@ -160,26 +188,26 @@ impl Forward<'_> {
                 }
                 exchange
             }
-            None => self.begin(params),
+            None => self.begin(params, false),
         };
         exchange.open.retain(|_, question| !question.reply.is_closed());
         if exchange.open.is_empty()
-            && let Some(outcome) = self.drive(&mut exchange, token).await
+            && let Stop::Answered(outcome) = self.drive(&mut exchange, token).await
         {
             return outcome;
         }
         self.client.parked.park(exchange, request)
     }
 
-    fn begin(&self, params: Value) -> Exchange {
-        let (call, asides) = Call::new(Some(self.client.user.clone()), self.asker.traits.clone());
+    fn begin(&self, params: Value, wants_task: bool) -> Exchange {
+        let (mut call, asides) = Call::new(Some(self.client.user.clone()), self.asker.traits.clone());
+        call.wants_task = wants_task;
         let (context, method) = (self.context.clone(), self.method);
         let answer = Box::pin(async move { calls::route(&context, method, params, call).await });
         Exchange { answer, asides, open: BTreeMap::new(), asked: 0 }
     }
 
-    /// `None` when a modern client has a question to answer first.
-    async fn drive(&self, exchange: &mut Exchange, token: &Value) -> Option<Result<Value, RpcError>> {
+    async fn drive(&self, exchange: &mut Exchange, token: &Value) -> Stop {
         let mut asking = FuturesUnordered::new();
         let outcome = loop {
             let aside = tokio::select! {
@@ -189,6 +217,7 @@ impl Forward<'_> {
                 Some(aside) = exchange.asides.recv() => *aside,
             };
             match aside {
+                Aside::Task { task, created } => return Stop::BecameTask { task, created },
                 Aside::Notice { method, params } => {
                     self.asker.pass_notice(self.outbox, &method, params, token)
                 }
@@ -199,7 +228,7 @@ impl Forward<'_> {
                     (Some(question), Era::Modern) if self.method != method::COMPLETE => {
                         exchange.asked += 1;
                         exchange.open.insert(format!("question-{}", exchange.asked), question);
-                        return None;
+                        return Stop::NeedsInput;
                     }
                     _ => {}
                 },
@@ -211,6 +240,6 @@ impl Forward<'_> {
                 self.asker.pass_notice(self.outbox, &method, params, token);
             }
         }
-        Some(outcome)
+        Stop::Answered(outcome)
     }
 }

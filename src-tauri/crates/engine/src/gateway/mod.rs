@@ -18,6 +18,7 @@ mod resources;
 mod results;
 mod socket;
 mod subscriptions;
+mod tasks;
 
 pub use builtin::NAME as RESERVED_NAME;
 pub use cost::token_cost;

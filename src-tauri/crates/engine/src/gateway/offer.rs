@@ -15,6 +15,7 @@ use super::names::gateway_name;
 use super::provider::Provider;
 use super::resources;
 use crate::mcp::{Definition, Era, Kind};
+use crate::session::Traits;
 use crate::store::{Installed, Store};
 use crate::sync::lock;
 
@@ -199,14 +200,15 @@ impl Offer {
             .filter(move |item| !is_compact || item.provider.name() == super::RESERVED_NAME)
     }
 
-    pub fn list_json(&self, kind: Kind, era: Era) -> Arc<str> {
-        self.lists[kind as usize][era as usize].get_or_init(|| self.write_list(kind, era).into()).clone()
-    }
-
-    /// One at a time, since a definition is several times larger as a value than as text.
-    fn write_list(&self, kind: Kind, era: Era) -> String {
-        let texts: Vec<_> = self.listed(kind).map(|item| item.definition(kind, era).to_string()).collect();
-        format!("[{}]", texts.join(","))
+    pub fn list_json(&self, kind: Kind, client: &Traits, era: Era) -> Arc<str> {
+        let is_for_client =
+            |item: &&Item| kind != Kind::Tool || item.provider.has_tool_for(&item.own, client);
+        if !self.listed(kind).all(|item| is_for_client(&item)) {
+            return write_list(self.listed(kind).filter(is_for_client), kind, era).into();
+        }
+        self.lists[kind as usize][era as usize]
+            .get_or_init(|| write_list(self.listed(kind), kind, era).into())
+            .clone()
     }
 
     /// The names of its plugins that are switched on.
@@ -232,7 +234,8 @@ impl Offer {
     }
 
     pub fn fingerprint(&self, kind: Kind) -> &str {
-        self.fingerprints[kind as usize].get_or_init(|| sha256(self.write_list(kind, Era::Modern)))
+        self.fingerprints[kind as usize]
+            .get_or_init(|| sha256(write_list(self.listed(kind), kind, Era::Modern)))
     }
 
     /// The fingerprint leaves out resources, which are not in a model's prompt.
@@ -281,6 +284,12 @@ impl Item {
         }
         definition
     }
+}
+
+/// One at a time, since a definition is several times larger as a value than as text.
+fn write_list<'a>(items: impl Iterator<Item = &'a Item>, kind: Kind, era: Era) -> String {
+    let texts: Vec<_> = items.map(|item| item.definition(kind, era).to_string()).collect();
+    format!("[{}]", texts.join(","))
 }
 
 /// Its alias, unless a later version has a tool of that name.

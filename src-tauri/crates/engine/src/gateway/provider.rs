@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
+use plugyard_manifest::Sharing;
 use serde_json::Value;
 
 use super::offer::Offer;
 use super::resources::Links;
 use crate::engine::Engine;
 use crate::mcp::Listing;
-use crate::session::{Call, CallError};
+use crate::session::{Call, CallError, Traits, own_capabilities};
 use crate::store::Installed;
 use crate::supervisor;
 
@@ -27,6 +28,11 @@ pub trait Provider: Send + Sync {
     fn listing(&self) -> &Listing;
 
     fn max_output_tokens(&self) -> Option<u32>;
+
+    /// Whether the process that would serve `client` has the tool.
+    fn has_tool_for(&self, _tool: &str, _client: &Traits) -> bool {
+        true
+    }
 
     /// `params` use the provider's own names.
     fn request<'a>(
@@ -49,6 +55,17 @@ impl Provider for Installed {
 
     fn max_output_tokens(&self) -> Option<u32> {
         self.limits().max_output_tokens
+    }
+
+    fn has_tool_for(&self, tool: &str, client: &Traits) -> bool {
+        if self.listing.conditions.as_ref().is_none_or(|conditions| !conditions.contains_key(tool)) {
+            return true;
+        }
+        if self.limits().sharing == Sharing::PerClient && !client.is_per_request {
+            self.listing.has_tool_for(tool, &client.capabilities)
+        } else {
+            self.listing.has_tool_for(tool, &own_capabilities())
+        }
     }
 
     fn request<'a>(

@@ -7,12 +7,21 @@ use serde_json::Value;
 
 use super::{Kind, headers, message};
 
+/// Whether a tool can be called as a task.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum TaskSupport {
+    Forbidden,
+    Optional,
+    Required,
+}
+
 #[derive(Debug, Clone)]
 pub struct Definition {
     json: Arc<str>,
     /// By `Kind`, since a stored definition does not say which it is.
     identities: [Box<str>; 4],
     has_header_parameters: bool,
+    pub task_support: TaskSupport,
     /// Of what clients give a model: a tool's name, description and input schema.
     pub prompt_bytes: usize,
 }
@@ -23,6 +32,11 @@ impl Definition {
         Self {
             identities: Kind::ALL.map(|kind| kind.identity(value).into()),
             has_header_parameters: json.contains(headers::ANNOTATION),
+            task_support: match value["execution"]["taskSupport"].as_str() {
+                Some("required") => TaskSupport::Required,
+                Some("optional") => TaskSupport::Optional,
+                _ => TaskSupport::Forbidden,
+            },
             prompt_bytes: ["name", "description", "inputSchema"]
                 .iter()
                 .map(|key| message::size(&value[key]))

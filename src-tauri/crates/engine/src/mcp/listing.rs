@@ -7,6 +7,7 @@ use rmcp::model::{Prompt, Resource, ResourceTemplate, Tool};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::conditions::Conditions;
 use super::{Definition, Revision, schema};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -104,6 +105,9 @@ pub struct Listing {
     /// The tools' names in the order of the first listing.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tool_order: Vec<String>,
+    /// Which tools depend on a client's capabilities. `None` until a trial start has found that out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conditions: Option<Conditions>,
     prompts: Vec<Definition>,
     resources: Vec<Definition>,
     templates: Vec<Definition>,
@@ -172,12 +176,9 @@ impl Listing {
             }
             let name = kind.identity(&definition);
             let repeated = kept.last().is_some_and(|last| last.identity(kind) == name);
-            let (reason, malformed) = match kind.check(&definition) {
-                _ if repeated => ("it is listed twice".to_owned(), true),
-                Err(fault) => (fault, true),
-                Ok(()) if definition["execution"]["taskSupport"] == "required" => {
-                    ("it runs only as a task, which Plugyard does not pass on".to_owned(), false)
-                }
+            let reason = match kind.check(&definition) {
+                _ if repeated => "it is listed twice".to_owned(),
+                Err(fault) => fault,
                 Ok(()) => {
                     kept.push(Definition::new(&definition));
                     continue;
@@ -187,7 +188,7 @@ impl Listing {
                 kind: kind.word().to_owned(),
                 name: name.to_owned(),
                 reason,
-                malformed,
+                malformed: true,
             });
         }
         self.replace(kind, kept);

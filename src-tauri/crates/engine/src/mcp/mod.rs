@@ -2,6 +2,7 @@
 //!
 //! Messages stay JSON values from end to end, since typed ones would lose the fields that we do not know.
 
+mod conditions;
 mod definition;
 pub mod headers;
 mod lines;
@@ -11,7 +12,8 @@ mod order;
 mod pinned;
 mod schema;
 
-pub use definition::Definition;
+pub use conditions::Capability;
+pub use definition::{Definition, TaskSupport};
 pub use lines::{Line, Lines, write_lines};
 pub use listing::{Kind, Listing};
 pub use pinned::{Observing, is_called_differently};
@@ -37,6 +39,10 @@ pub mod method {
     pub const ELICIT: &str = "elicitation/create";
     pub const SAMPLE: &str = "sampling/createMessage";
     pub const LIST_ROOTS: &str = "roots/list";
+    pub const GET_TASK: &str = "tasks/get";
+    pub const TASK_RESULT: &str = "tasks/result";
+    pub const LIST_TASKS: &str = "tasks/list";
+    pub const CANCEL_TASK: &str = "tasks/cancel";
 
     pub const INITIALIZED: &str = "notifications/initialized";
     pub const CANCELLED: &str = "notifications/cancelled";
@@ -45,6 +51,7 @@ pub mod method {
     pub const LISTENING: &str = "notifications/subscriptions/acknowledged";
     pub const RESOURCE_UPDATED: &str = "notifications/resources/updated";
     pub const ROOTS_CHANGED: &str = "notifications/roots/list_changed";
+    pub const TASK_STATUS: &str = "notifications/tasks/status";
     pub const ELICITATION_COMPLETE: &str = "notifications/elicitation/complete";
 }
 
@@ -56,6 +63,9 @@ pub mod meta {
     pub const LOG_LEVEL: &str = "io.modelcontextprotocol/logLevel";
     pub const SERVER: &str = "io.modelcontextprotocol/serverInfo";
     pub const SUBSCRIPTION: &str = "io.modelcontextprotocol/subscriptionId";
+    pub const RELATED_TASK: &str = "io.modelcontextprotocol/related-task";
+    /// A JSON pointer from a message's params to the id of the task that the message belongs to.
+    pub const RELATED_TASK_ID: &str = "/_meta/io.modelcontextprotocol~1related-task/taskId";
     pub const PROGRESS_TOKEN: &str = "progressToken";
 }
 

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
+use super::PluginTask;
 use crate::mcp::{LogLevel, RpcError, method};
 use crate::sync::lock;
 
@@ -22,8 +23,16 @@ const QUEUED_ASIDES: usize = 256;
 
 /// Something that a plugin says other than its answer.
 pub enum Aside {
-    Notice { method: String, params: Value },
+    Notice {
+        method: String,
+        params: Value,
+    },
     Question(Question),
+    /// The call goes on as a task, and `created` is the plugin's answer that says so.
+    Task {
+        task: PluginTask,
+        created: Value,
+    },
 }
 
 /// Elicitation, sampling or roots.
@@ -126,13 +135,15 @@ pub struct Call {
     pub traits: Arc<Traits>,
     /// A tool's `Mcp-Param-…` headers.
     pub headers: Vec<(String, String)>,
+    /// The client has asked for a task. Any other caller only gets the task's result.
+    pub wants_task: bool,
     pub(super) asides: mpsc::Sender<Box<Aside>>,
 }
 
 impl Call {
     pub fn new(user: Option<Arc<User>>, traits: Arc<Traits>) -> (Self, Asides) {
         let (asides, received) = mpsc::channel(QUEUED_ASIDES);
-        (Self { user, caller: None, traits, headers: Vec::new(), asides }, received)
+        (Self { user, caller: None, traits, headers: Vec::new(), wants_task: false, asides }, received)
     }
 
     pub fn by_plugyard() -> (Self, Asides) {

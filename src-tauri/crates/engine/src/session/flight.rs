@@ -1,8 +1,9 @@
 //! One request on its way, and how long it has gone without progress.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
+use serde_json::Value;
 use tokio::time::{Instant, sleep_until};
 
 use super::call::Call;
@@ -12,6 +13,10 @@ pub struct Flight {
     pub call: Call,
     /// Plugyard's own, which cannot be what a plugin's question is about.
     pub is_errand: bool,
+    /// The id of its first request. A task reports progress under that id until it ends.
+    pub progress_token: OnceLock<i64>,
+    /// The id of the task that the plugin has made of it.
+    pub task: OnceLock<Value>,
     last_sign: Mutex<Instant>,
     /// Each question that waits for its client holds a copy.
     questions: Arc<()>,
@@ -19,7 +24,15 @@ pub struct Flight {
 
 impl Flight {
     pub fn new(call: Call, is_errand: bool) -> Arc<Self> {
-        Arc::new(Self { call, is_errand, last_sign: Mutex::new(Instant::now()), questions: Arc::default() })
+        let (progress_token, task, questions) = Default::default();
+        Arc::new(Self {
+            call,
+            is_errand,
+            progress_token,
+            task,
+            last_sign: Mutex::new(Instant::now()),
+            questions,
+        })
     }
 
     /// When it last made progress. Waiting for the client's answer counts as that.

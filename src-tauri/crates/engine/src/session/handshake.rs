@@ -49,7 +49,7 @@ pub async fn greet(
     routing: Arc<Routing>,
 ) -> Result<Arc<ServerPeerInfo>, HandshakeError> {
     let client = InitializeRequestParams::new(
-        serde_json::from_value(own_capabilities()).unwrap_or_default(),
+        serde_json::from_value(routing.capabilities.clone()).unwrap_or_default(),
         mcp::plugyard(),
     )
     .with_protocol_version(Revision::LATEST_WITH_INITIALIZE);

@@ -7,6 +7,7 @@ mod lists;
 mod reader;
 mod routing;
 mod subscriptions;
+mod tasks;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -15,10 +16,11 @@ use std::time::Duration;
 
 pub use call::{Aside, Asides, Call, CallError, Question, Traits, User};
 use futures_util::FutureExt;
-pub use handshake::HandshakeError;
+pub use handshake::{HandshakeError, own_capabilities};
 pub use routing::QUESTION_LIMIT;
 use serde_json::{Map, Value, json};
 pub use subscriptions::Subscription;
+pub use tasks::PluginTask;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
@@ -34,7 +36,7 @@ use crate::sync::lock;
 const ERRAND_LIMIT: Duration = Duration::from_secs(30);
 /// How long a plugin gets to take up its roots, after it has been seen to read them.
 const ROOTS_PAUSE: Duration = Duration::from_millis(50);
-/// The gateway does not pass on `tasks/…`, so a plugin must not answer with a task.
+/// The gateway does not carry the tasks of revision 2026-07-28, so a plugin must not answer with one.
 const TASKS_EXTENSION: &str = "io.modelcontextprotocol/tasks";
 
 /// Whose session it is.
@@ -44,6 +46,8 @@ pub struct Setting {
     /// The client of a `per-client` process.
     pub owner: Option<Arc<User>>,
     pub project: Option<PathBuf>,
+    /// What the plugin is told of its client if there is no `owner`.
+    pub capabilities: Value,
 }
 
 pub enum RequestError {
@@ -75,7 +79,7 @@ impl Session {
         setting: Setting,
     ) -> Result<Self, HandshakeError> {
         let unless_opened = closing.clone().drop_guard();
-        let routing = Routing::new(setting.log, setting.owner, setting.project);
+        let routing = Routing::new(setting);
         let outlet = link.outlet.clone();
         tokio::spawn(reader::read(link, routing.clone(), closing.clone()));
         let server = handshake::greet(outlet.clone(), era, routing.clone()).await?;
@@ -150,7 +154,7 @@ impl Session {
 
     /// Sends it once. `limit` is the longest time without progress. Dropping the future cancels the request.
     pub async fn request(
-        &self,
+        self: &Arc<Self>,
         method: &str,
         params: Value,
         call: &Call,
@@ -162,6 +166,9 @@ impl Session {
         }
         if let (Era::Legacy, Some(level)) = (self.era(), call.traits.log_level) {
             Box::pin(self.lower_log_level(level)).await;
+        }
+        if method == method::CALL_TOOL && params["task"].is_object() {
+            return Box::pin(self.call_as_task(params, call, limit)).await;
         }
         self.fly(method, params, Flight::new(call.clone(), false), limit).await
     }
@@ -257,7 +264,7 @@ impl Session {
             let owner = self.routing.owner_traits().filter(|_| flight.is_errand);
             let traits = owner.as_ref().unwrap_or(&flight.call.traits);
             let capabilities = if flight.is_errand && owner.is_none() {
-                handshake::own_capabilities()
+                self.routing.capabilities.clone()
             } else {
                 passed_capabilities(&traits.capabilities)
             };

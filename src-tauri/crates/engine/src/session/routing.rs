@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 use tokio::sync::{Notify, broadcast, oneshot, watch};
 use tokio::time::{Instant, timeout};
 
-use super::RequestError;
 use super::call::{Aside, Call, Question, Traits, User};
 use super::flight::Flight;
+use super::{RequestError, Setting};
 use crate::link::Fault;
 use crate::logs::LogWriter;
 use crate::mcp::{self, Kind, RpcError, message, meta, method};
@@ -33,6 +33,8 @@ pub struct Routing {
     owner: Option<Arc<User>>,
     /// The project that the process was started for.
     pub project: Option<PathBuf>,
+    /// What the plugin is told of its client if there is no `owner`.
+    pub capabilities: Value,
     /// Whether it has asked for roots. Each such question holds a receiver until it is answered.
     roots_questions: watch::Sender<bool>,
     pub lists_changed: Notify,
@@ -81,13 +83,14 @@ impl Listener {
 }
 
 impl Routing {
-    pub fn new(log: LogWriter, owner: Option<Arc<User>>, project: Option<PathBuf>) -> Arc<Self> {
+    pub fn new(Setting { log, owner, project, capabilities }: Setting) -> Arc<Self> {
         let (roots_questions, lists_changed, broken, state) = Default::default();
         let resource_updates = broadcast::Sender::new(64);
         Arc::new(Self {
             log,
             owner,
             project,
+            capabilities,
             roots_questions,
             lists_changed,
             resource_updates,
@@ -130,6 +133,7 @@ impl Routing {
         let mut state = lock(&self.state);
         let id = state.next_id;
         state.next_id += 1;
+        let _ = flight.progress_token.set(id);
         if !state.has_ended {
             state.flights.insert(id, (flight, reply));
         }
@@ -201,11 +205,25 @@ impl Routing {
         lock(&self.state).flights.get(&id.as_i64()?).map(|(flight, _)| flight.clone())
     }
 
+    fn find_flight(&self, is_wanted: impl Fn(&Flight) -> bool) -> Option<Arc<Flight>> {
+        lock(&self.state).flights.values().map(|(flight, _)| flight).find(|flight| is_wanted(flight)).cloned()
+    }
+
+    /// A message that names a task is for that task's client.
+    fn listener_for(&self, task: Option<&Value>, during: Option<i64>) -> Option<Listener> {
+        let Some(task) = task else { return self.listener(during) };
+        let flight = self.find_flight(|flight| flight.task.get() == Some(task));
+        flight.map(Listener::Flight).or_else(|| self.owner.clone().map(Listener::User))
+    }
+
     pub fn notice(&self, method: String, mut params: Value, during: Option<i64>) {
+        let task = params.pointer(meta::RELATED_TASK_ID).cloned();
         let listener = match method.as_str() {
-            // A request's progress token is its id.
+            method::TASK_STATUS => self.listener_for(params.get("taskId"), during),
             method::PROGRESS => self
-                .flight(&params[meta::PROGRESS_TOKEN])
+                .find_flight(|flight| {
+                    flight.progress_token.get().copied() == params[meta::PROGRESS_TOKEN].as_i64()
+                })
                 .inspect(|flight| flight.note_sign())
                 .map(Listener::Flight),
             method::LISTENING => self.flight(&params["_meta"][meta::SUBSCRIPTION]).map(Listener::Flight),
@@ -224,14 +242,14 @@ impl Routing {
                 let said = params["data"].as_str().map_or_else(|| params["data"].to_string(), str::to_owned);
                 self.log.output(format!("[{}] {said}", params["level"].as_str().unwrap_or("log")).as_bytes());
                 self.log.mask().apply_to_json(&mut params);
-                self.listener(during)
+                self.listener_for(task.as_ref(), during)
             }
             _ if Kind::ALL.iter().any(|kind| kind.changed_notification() == method) => {
                 lock(&self.state).tool_announcements +=
                     u64::from(method == Kind::Tool.changed_notification());
                 return self.lists_changed.notify_one();
             }
-            _ if method.starts_with("notifications/") => self.listener(during),
+            _ if method.starts_with("notifications/") => self.listener_for(task.as_ref(), during),
             _ => None,
         };
         if let Some(listener) = listener {
@@ -246,7 +264,9 @@ impl Routing {
         params: Value,
         during: Option<i64>,
     ) -> impl Future<Output = Result<Value, RpcError>> {
-        let caller = self.listener(during).filter(|listener| matches!(listener, Listener::Flight(_)));
+        let caller = self
+            .listener_for(params.pointer(meta::RELATED_TASK_ID), during)
+            .filter(|listener| matches!(listener, Listener::Flight(_)));
         let owner = self.owner.clone().map(Listener::User);
         async move {
             match method.as_str() {

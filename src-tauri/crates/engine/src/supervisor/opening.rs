@@ -17,7 +17,7 @@ use crate::link::{Fault, Link, Remote};
 use crate::logs::LogWriter;
 use crate::mask::Mask;
 use crate::mcp::{Era, Listing};
-use crate::session::{HandshakeError, Session, Setting};
+use crate::session::{HandshakeError, Session, Setting, own_capabilities};
 use crate::store::Installed;
 use plugyard_sandbox::Program;
 
@@ -52,12 +52,18 @@ impl<'a> Opening<'a> {
             .map(|secret| secret.0.as_str())
             .chain(variables::passed_secrets(plugin, &variables));
         let log = engine.logs.writer(plugin.name(), Mask::new(hidden));
-        let setting = Setting { log, owner: origin.owner.clone(), project: origin.project.clone() };
+        let (owner, project) = (origin.owner.clone(), origin.project.clone());
+        let setting = Setting { log, owner, project, capabilities: own_capabilities() };
         Ok(Self { engine, plugin, subject, secrets, variables, origin, setting, process: None, token: None })
     }
 
     pub fn log(&self) -> &LogWriter {
         &self.setting.log
+    }
+
+    /// Tells the plugin of these capabilities in place of all.
+    pub fn declare(&mut self, capabilities: serde_json::Value) {
+        self.setting.capabilities = capabilities;
     }
 
     /// With `lists`, it also reads all that the plugin offers.

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use plugyard_api::{ErrorCode, Result};
-use plugyard_manifest::{PROJECT, Permission};
+use plugyard_manifest::{PROJECT, Permission, Sharing};
+use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::opening::Opening;
@@ -12,7 +13,7 @@ use super::origin::{Origin, project_of};
 use crate::confinement::depends_on_project;
 use crate::egress::Subject;
 use crate::engine::{Engine, Request};
-use crate::mcp::Listing;
+use crate::mcp::{Capability, Kind, Listing};
 use crate::paths::real_path;
 use crate::store::Installed;
 
@@ -46,13 +47,56 @@ async fn try_in(
     plugin: &Installed,
     project: Option<PathBuf>,
 ) -> Result<Listing> {
-    let subject = Subject::Trial(plugin.name().to_owned(), plugin.granted());
     let origin = Origin { owner: None, project, caller: Some(request.caller.clone()) };
-    let mut opening = Opening::new(engine, plugin, subject, origin).await?;
+    let mut listing = list(engine, plugin, &origin, None).await?;
+    if plugin.limits().sharing == Sharing::PerClient && !listing.of(Kind::Tool).is_empty() {
+        // A plugin that fails without a capability keeps one list for all clients.
+        let _ = Box::pin(find_conditions(engine, plugin, &origin, &mut listing)).await;
+    }
+    Ok(listing)
+}
+
+/// A client's own process is told that client's capabilities, and may list other tools for them. Most list the
+/// same, which one more start shows.
+async fn find_conditions(
+    engine: &Engine,
+    plugin: &Installed,
+    origin: &Origin,
+    listing: &mut Listing,
+) -> Result<()> {
+    if plugin.listing.conditions.is_some() && plugin.listing.has_same_tools(listing) {
+        listing.conditions.clone_from(&plugin.listing.conditions);
+        return Ok(());
+    }
+    let (bare, mut singles) = (list(engine, plugin, origin, Some(json!({}))).await?, Vec::new());
+    if !bare.has_same_tools(listing) {
+        for capability in Capability::ALL {
+            singles.push((capability, list(engine, plugin, origin, Some(capability.alone())).await?));
+        }
+    }
+    listing.learn_conditions(&bare, &singles);
+    Ok(())
+}
+
+/// Without `capabilities`, the plugin is told of all.
+async fn list(
+    engine: &Engine,
+    plugin: &Installed,
+    origin: &Origin,
+    capabilities: Option<Value>,
+) -> Result<Listing> {
+    let subject = Subject::Trial(plugin.name().to_owned(), plugin.granted());
+    let mut opening = Opening::new(engine, plugin, subject, origin.clone()).await?;
+    let is_first = capabilities.is_none();
+    if let Some(capabilities) = capabilities {
+        opening.declare(capabilities);
+    }
     let (session, listing) = Box::pin(opening.open(true)).await?;
     session.close();
     if let Some(process) = opening.process {
-        process.refusals.record_start(engine, plugin);
+        if is_first {
+            process.refusals.record_start(engine, plugin);
+        }
         process.stop().await;
     }
     Ok(listing.unwrap_or_default())

@@ -74,7 +74,6 @@ export const plugins: Catalogue = {
   "Call it from an AI client.": "请从 AI 客户端调用。",
   "it has no `{field}`": "它没有 `{field}`",
   "it is listed twice": "它被重复列出",
-  "it runs only as a task, which Plugyard does not pass on": "它只能作为任务运行，而 Plugyard 不转发任务",
   "its `inputSchema` is not a schema of type `object`": "它的 `inputSchema` 不是 `object` 类型的 Schema",
   "`{path}{key}` is not [a schema]": "`{path}{key}` 不是 Schema",
   "`{path}{key}` is not [a JSON type]": "`{path}{key}` 不是 JSON 类型",

@@ -1,0 +1,251 @@
+//! The tasks that one client has started, and its requests about them. No other client can reach them.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use futures_util::future::join_all;
+use futures_util::stream::FuturesUnordered;
+use serde_json::{Value, json};
+use tokio::sync::watch;
+
+use super::client::{Asker, Client};
+use super::exchange::Exchange;
+use super::outbox::Outbox;
+use crate::mcp::{RpcError, meta, method};
+use crate::session::{Aside, PluginTask, Question, RequestError};
+use crate::sync::lock;
+use crate::{clock, random};
+
+const MAX_TASKS: usize = 256;
+/// How long a result is kept, at most and for a task that states no `ttl`.
+const LONGEST_KEPT: Duration = Duration::from_secs(60 * 60);
+
+/// Oldest first.
+#[derive(Default)]
+pub struct Tasks(Mutex<Vec<Arc<Task>>>);
+
+struct Task {
+    /// The plugin's own id, unless the client has a task of that id already.
+    id: String,
+    /// `None` if the call ended without becoming a task.
+    at_plugin: Option<PluginTask>,
+    last_status: Mutex<Value>,
+    outcome: watch::Sender<Option<Result<Value, RpcError>>>,
+    /// The stream of the latest `tasks/result`.
+    result_stream: watch::Sender<Option<Outbox>>,
+}
+
+impl Tasks {
+    /// Forgets the oldest task that has ended, if that is needed to add one.
+    pub fn make_room(&self) -> Result<(), RpcError> {
+        let mut tasks = lock(&self.0);
+        if tasks.len() >= MAX_TASKS {
+            let ended = tasks.iter().position(|task| task.outcome.borrow().is_some());
+            tasks.remove(ended.ok_or_else(|| RpcError::internal_error("Too many tasks are running.", None))?);
+        }
+        Ok(())
+    }
+
+    fn add(&self, at_plugin: Option<PluginTask>, status: Value) -> Arc<Task> {
+        let mut tasks = lock(&self.0);
+        let own = at_plugin.as_ref().and_then(|task| task.id.as_str());
+        let free = own.filter(|id| tasks.iter().all(|task| task.id != *id));
+        let id = free.map_or_else(random::token, str::to_owned);
+        let (last_status, outcome, result_stream) = Default::default();
+        let task = Arc::new(Task { id, at_plugin, last_status, outcome, result_stream });
+        task.note_status(status);
+        tasks.push(task.clone());
+        task
+    }
+
+    fn find(&self, params: &Value) -> Result<Arc<Task>, RpcError> {
+        let found = lock(&self.0).iter().find(|task| params["taskId"] == task.id).cloned();
+        found.ok_or_else(|| RpcError::invalid_params("Unknown or expired task.", None))
+    }
+
+    pub async fn get(&self, params: &Value) -> Result<Value, RpcError> {
+        Ok(self.find(params)?.status().await)
+    }
+
+    pub async fn list(&self) -> Value {
+        let tasks = lock(&self.0).clone();
+        json!({"tasks": join_all(tasks.iter().map(|task| task.status())).await})
+    }
+
+    pub async fn cancel(&self, params: &Value) -> Result<Value, RpcError> {
+        let task = self.find(params)?;
+        match task.request(method::CANCEL_TASK).await {
+            Ok(status) => Ok(task.note_status(status)),
+            Err(RequestError::Refused(refusal)) => Err(refusal),
+            Err(RequestError::Closed) => Err(RpcError::invalid_params("The task has ended.", None)),
+            Err(_) => Err(RpcError::internal_error("The plugin did not confirm the cancellation.", None)),
+        }
+    }
+
+    /// Waits until the task has ended.
+    pub async fn result(&self, params: &Value, outbox: &Outbox) -> Result<Value, RpcError> {
+        let task = self.find(params)?;
+        task.result_stream.send_replace(Some(outbox.clone()));
+        let _until_answered = ResultStream(&task);
+        let mut outcomes = task.outcome.subscribe();
+        let outcome = outcomes.wait_for(Option::is_some).await.ok().and_then(|outcome| outcome.clone());
+        let mut result = outcome.unwrap_or_else(|| Ok(json!({})))?;
+        let fields = result.as_object_mut().map(|fields| fields.entry("_meta").or_insert(json!({})));
+        if let Some(fields) = fields.and_then(Value::as_object_mut) {
+            fields.insert(meta::RELATED_TASK.to_owned(), json!({"taskId": task.id}));
+        }
+        Ok(result)
+    }
+}
+
+/// Over HTTP a response stays open for as long as its outbox is kept.
+struct ResultStream<'a>(&'a Task);
+
+impl Drop for ResultStream<'_> {
+    fn drop(&mut self) {
+        self.0.result_stream.send_replace(None);
+    }
+}
+
+/// Goes on with `exchange` in the background. Returns the plugin's answer `created`, for the client.
+pub fn follow(
+    client: &Arc<Client>,
+    asker: Asker,
+    exchange: Exchange,
+    progress_token: Value,
+    at_plugin: PluginTask,
+    mut created: Value,
+) -> Value {
+    let task = client.tasks.add(Some(at_plugin), created["task"].take());
+    created["task"] = lock(&task.last_status).clone();
+    let client = client.clone();
+    tokio::spawn(client.user.gone.clone().run_until_cancelled_owned(async move {
+        let outcome = task.run(&client, &asker, exchange, &progress_token).await;
+        task.outcome.send_replace(Some(outcome));
+        expire(&client, task).await;
+    }));
+    created
+}
+
+/// A task for a call that has its `result` already, as when its plugin could not start.
+pub fn ended_with(client: &Arc<Client>, result: Value) -> Value {
+    let now = clock::text(clock::now());
+    let ttl = LONGEST_KEPT.as_secs() * 1000;
+    let status = json!({"status": "working", "createdAt": now, "lastUpdatedAt": now, "ttl": ttl});
+    let task = client.tasks.add(None, status);
+    task.outcome.send_replace(Some(Ok(result)));
+    let created = json!({"task": task.own_status()});
+    let client = client.clone();
+    tokio::spawn(
+        client.user.gone.clone().run_until_cancelled_owned(async move { expire(&client, task).await }),
+    );
+    created
+}
+
+async fn expire(client: &Client, task: Arc<Task>) {
+    let ttl = lock(&task.last_status)["ttl"].as_u64().map_or(LONGEST_KEPT, Duration::from_millis);
+    // Weak, so that a task which gives way to a new one frees its result.
+    let expiring = Arc::downgrade(&task);
+    drop(task);
+    tokio::time::sleep(ttl.min(LONGEST_KEPT)).await;
+    lock(&client.tasks.0).retain(|task| Arc::as_ptr(task) != expiring.as_ptr());
+}
+
+impl Task {
+    async fn request(&self, method: &str) -> Result<Value, RequestError> {
+        self.at_plugin.as_ref().ok_or(RequestError::Closed)?.request(method).await
+    }
+
+    async fn status(&self) -> Value {
+        self.request(method::GET_TASK)
+            .await
+            .map_or_else(|_| self.own_status(), |status| self.note_status(status))
+    }
+
+    /// Returns `status` under the id that the client knows.
+    fn note_status(&self, status: Value) -> Value {
+        let mut last = lock(&self.last_status);
+        if let Value::Object(mut fields) = status {
+            fields.insert("taskId".to_owned(), self.id.clone().into());
+            *last = fields.into();
+        }
+        last.clone()
+    }
+
+    /// For when the plugin cannot say, as after its process has ended.
+    fn own_status(&self) -> Value {
+        let mut status = lock(&self.last_status).clone();
+        if let (Some(outcome), false) = (&*self.outcome.borrow(), status["status"] == "cancelled") {
+            let failure = match outcome {
+                Ok(result) if result["isError"] != true => None,
+                Ok(result) => Some(result["content"][0]["text"].as_str().unwrap_or("The call failed.")),
+                Err(error) => Some(&*error.message),
+            };
+            status["status"] = if failure.is_some() { "failed" } else { "completed" }.into();
+            if let Some(failure) = failure {
+                status["statusMessage"] = failure.into();
+            }
+        }
+        status
+    }
+
+    /// Passes on what the plugin says until the task has ended.
+    async fn run(
+        &self,
+        client: &Client,
+        asker: &Asker,
+        Exchange { mut answer, mut asides, .. }: Exchange,
+        progress_token: &Value,
+    ) -> Result<Value, RpcError> {
+        let mut asking = FuturesUnordered::new();
+        loop {
+            let aside = tokio::select! {
+                biased;
+                Some(aside) = asides.recv() => *aside,
+                outcome = &mut answer => return outcome,
+                Some(()) = asking.next() => continue,
+            };
+            match aside {
+                Aside::Notice { method, mut params } => {
+                    self.rename_in(&mut params);
+                    if let Some(outbox) = self.stream(client) {
+                        asker.pass_notice(&outbox, &method, params, progress_token);
+                    }
+                }
+                Aside::Question(mut question) => {
+                    self.rename_in(&mut question.params);
+                    asking.extend(asker.accept(question).map(|question| self.ask(client, question)));
+                }
+                Aside::Task { .. } => {}
+            }
+        }
+    }
+
+    fn stream(&self, client: &Client) -> Option<Outbox> {
+        let standing =
+            || client.standing_line().map(|(_, outbox)| outbox).filter(|outbox| !outbox.is_closed());
+        self.result_stream.borrow().clone().or_else(standing)
+    }
+
+    /// A client with no stream open gets the question when it asks for the result.
+    async fn ask(&self, client: &Client, question: Question) {
+        let mut streams = self.result_stream.subscribe();
+        loop {
+            if let Some(outbox) = self.stream(client) {
+                return client.relay(question, outbox).await;
+            }
+            let _ = streams.changed().await;
+        }
+    }
+
+    /// Puts the client's id for this task in the place of the plugin's.
+    fn rename_in(&self, params: &mut Value) {
+        for pointer in ["/taskId", meta::RELATED_TASK_ID] {
+            let is_this = |id: &&mut Value| self.at_plugin.as_ref().is_some_and(|task| task.id == **id);
+            if let Some(id) = params.pointer_mut(pointer).filter(is_this) {
+                *id = self.id.clone().into();
+            }
+        }
+    }
+}

@@ -21,12 +21,15 @@ test("the review proposes its API, its clusters, or the web for a page reader", 
     fetch: localServer(world, "fetch"),
     notes: localServer(world, "notes"),
   };
+  entries["fetch-local"] = localServer(world, "fetch-local");
+  entries["fetch-local"].args.push("--allow-private-ips");
   writeEntries(world, "cursor", entries);
   const { plugins } = await world.json(["adopt", "--dry-run"]);
   assert.deepEqual(Object.fromEntries(plugins.map((plan) => [plan.name, hostsOf(plan)])), {
     weather: ["api.weather.invalid"],
     cluster: ["10.0.0.9:6443"],
     fetch: ["*"],
+    "fetch-local": ["*", "localhost:*"],
     notes: [],
   });
   const pasted = await world.json(["review", JSON.stringify({ mcpServers: entries })]);

@@ -48,6 +48,21 @@ test("a server goes on using its own folder in the home folder", async (t) => {
   assert.equal(readFileSync(join(world.home, ".mail-mcp/token"), "utf8"), "old new");
 });
 
+test("a visible folder of the server's name is kept only if its own settings name that folder", async (t) => {
+  const world = createWorld(t);
+  const settingsFor = (folder) => JSON.stringify({ folder: join(world.home, folder) });
+  writeFiles(world.home, { "diary/a.md": "", ".diary/config.json": settingsFor("diary") });
+  writeFiles(world.home, { "taxes/a.md": "", ".taxes/config.json": settingsFor("taxes-old") });
+  const registry = await startNpmRegistry(world);
+  const entries = { diary: publishKeeper(registry, "diary"), taxes: publishKeeper(registry, "taxes") };
+  const permissionsOf = (plans) => plans.map(({ permissions }) => permissions);
+  assert.deepEqual(permissionsOf(await reviewAdoption(world, entries)), [
+    [PROJECT, { write: "~/diary" }],
+    [PROJECT],
+  ]);
+  assert.deepEqual(permissionsOf((await world.json(["review", "npm:diary"])).plugins), [[]]);
+});
+
 test("a folder that only has the server's name is copied, once", async (t) => {
   const world = createWorld(t);
   writeFiles(world.home, { ".quill/notes.txt": "old", "private.txt": "private" });

@@ -3,6 +3,7 @@
 
 mod beside_code;
 mod carry;
+mod documents;
 mod home;
 mod local_code;
 mod network;
@@ -66,6 +67,7 @@ impl Search<'_> {
             }
             if self.is_adopted {
                 wanted.extend(self.find_hosts(plan, code, &offers));
+                wanted.extend(documents::find(self.engine, plan));
             }
             wanted.into_iter().for_each(|permission| self.propose(plan, permission));
         }

@@ -24,8 +24,10 @@ impl Search<'_> {
         let words = telling_words(name);
         let is_one_of = |kinds: &[&str]| kinds.iter().any(|kind| words.contains(*kind));
         let hosts = match (is_one_of(&BROWSERS), is_one_of(&PAGE_READERS)) {
-            (true, _) => vec!["*".to_owned(), ANY_LOCAL_PORT.to_owned()],
-            (false, true) => vec!["*".to_owned()],
+            (false, true) if !plan.manifest.server.args.iter().any(|word| allows_local_pages(word)) => {
+                vec!["*".to_owned()]
+            }
+            (true, _) | (false, true) => vec!["*".to_owned(), ANY_LOCAL_PORT.to_owned()],
             (false, false) => few(code.values().flat_map(|text| services_in(text, &words))),
         };
         // They are of no use without the credentials in that file, which need a tick.
@@ -39,6 +41,16 @@ impl Search<'_> {
             .chain(clusters.into_iter().map(Permission::PrivateNetwork))
             .collect()
     }
+}
+
+/// Whether `argument` is a switch such as `--allow-private-ips`, by which the user has asked for local pages.
+fn allows_local_pages(argument: &str) -> bool {
+    let subject = argument.strip_prefix("--allow-").filter(|subject| !subject.contains('='));
+    subject.is_some_and(|subject| {
+        ["localhost", "loopback", "private-ip", "private-network", "local-network"]
+            .iter()
+            .any(|start| subject.starts_with(start))
+    })
 }
 
 fn few(hosts: impl Iterator<Item = String>) -> Vec<String> {

@@ -37,7 +37,8 @@ if (process.platform === "linux") {
   installUv();
   if (isChosen("tests/transports/")) installPythonSdks();
   if (isChosen("tests/conformance/")) installConformanceSuite();
-  if (["tests/clients/", "tests/faults/", "tests/compatibility/"].some(isChosen)) installAiClients();
+  const useAiClients = ["clients", "compatibility", "faults", "import", "window"];
+  if (useAiClients.some((name) => isChosen(`tests/${name}/`))) installAiClients();
   step("node", ["--test", "--test-concurrency=2", "--test-reporter=spec", ...options, ...files]);
 } else {
   say("\nThe whole-product tests were not run: they need Linux.");

@@ -11,8 +11,14 @@ import { relayToRegistries } from "./registries.mjs";
 
 const NAMESPACES = ["--map-root-user", "--net", "--pid", "--mount-proc", "--kill-child"];
 const SET_UP = "ip link set lo up && mount -t tmpfs scratch /var/tmp && export TMPDIR=/var/tmp";
+const LAST_ID = "/proc/sys/kernel/ns_last_pid";
 // The shell stays as the first process, to collect those whose parents have ended.
-const FIRST_PROCESS = ["sh", "-c", `${SET_UP} && "$@"; exit $?`, "sh"];
+const firstProcess = (lastId) => [
+  "sh",
+  "-c",
+  `${SET_UP} && echo ${lastId} > ${LAST_ID} && "$@"; exit $?`,
+  "sh",
+];
 const SCRIPT = fileURLToPath(new URL("run.mjs", import.meta.url));
 
 /** A definition as text, without its layout and its masks, which change nothing in a run. */
@@ -35,7 +41,9 @@ export async function runIsolated(server, label, { reuse, ...options }) {
   mkdirSync(folder, { recursive: true });
   writeFileSync(log, "");
   const request = JSON.stringify({ name: server.name, entry: server.entry, log, ...options });
-  const child = spawn("unshare", [...NAMESPACES, ...FIRST_PROCESS, process.execPath, SCRIPT, request], {
+  // A new namespace would hand out the same process ids each time, as no computer does.
+  const shell = firstProcess(label === "direct" ? 1000 : 9000);
+  const child = spawn("unshare", [...NAMESPACES, ...shell, process.execPath, SCRIPT, request], {
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
   let outcome;

@@ -10,7 +10,7 @@ use plugyard_api::Offer;
 use plugyard_manifest::foreign::Clues;
 use plugyard_manifest::{Carried, Code, Permission, Plan};
 use plugyard_sandbox::{holds_credentials, is_protected};
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
 use super::Search;
 use super::local_code::is_source;
@@ -53,20 +53,8 @@ const NEEDED_FILES: [(&str, &str); 2] = [(".kube", ".kube/config"), (".docker", 
 const BROWSER_CACHES: [&str; 2] = [".cache/ms-playwright", ".cache/puppeteer"];
 const BROWSERS: [&str; 4] = ["chrom", "firefox", "webkit", "ffmpeg"];
 const GENERIC_WORDS: [&str; 8] = ["", "mcp", "server", "servers", "agent", "auth", "config", "json"];
-const SECRET_NAMES: [&str; 12] = [
-    "credential",
-    "token",
-    "secret",
-    "auth",
-    "key",
-    "cookie",
-    "login",
-    "passw",
-    "env",
-    "wallet",
-    "session",
-    ".pem",
-];
+const SECRET_NAMES: [&str; 11] =
+    ["credential", "token", "secret", "auth", "key", "cookie", "login", "passw", "env", "wallet", ".pem"];
 const MAX_CARRIED_BYTES: u64 = 64 * 1024 * 1024;
 const MAX_CARRIED_FILES: usize = 5000;
 
@@ -194,7 +182,7 @@ impl Search<'_> {
         let is_for_mcp = name.contains("mcp") && (is_like_its_name || (is_users_code && !words.is_empty()));
         let walk = WalkDir::new(real).into_iter().flatten().filter(|entry| entry.file_type().is_file());
         let files: Vec<_> = walk.take(MAX_CARRIED_FILES + 1).collect();
-        let is_sensitive = files.iter().any(has_a_secrets_name);
+        let is_sensitive = files.iter().any(|file| has_a_secrets_name(file.path()));
         let bytes: u64 = files.iter().filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum();
         // Some names run their words together. That is enough for a copy, and never for the original.
         let is_part_of_its_name = words.iter().any(|word| word.len() >= 4 && names.whole.contains(word));
@@ -239,7 +227,24 @@ fn is_browser(place: &str) -> bool {
         .any(|cache| BROWSERS.iter().any(|browser| place.starts_with(&format!("{cache}/{browser}"))))
 }
 
-fn has_a_secrets_name(file: &DirEntry) -> bool {
-    let name = file.file_name().to_string_lossy().to_lowercase();
-    !is_source(file.path()) && SECRET_NAMES.iter().any(|word| name.contains(word))
+fn has_a_secrets_name(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    // A saved login is called `session.json` or `me.session`. `session_stats.json` is only about one.
+    let is_session = name.split('.').any(|part| part.ends_with("session") || part.ends_with("sessions"));
+    !is_source(file) && (is_session || SECRET_NAMES.iter().any(|word| name.contains(word)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_may_hold_a_login_is_told_by_its_name() {
+        for name in ["token", "OAuth.json", "session.json", "me.session", "chat_sessions.db"] {
+            assert!(has_a_secrets_name(Path::new(name)), "{name}");
+        }
+        for name in ["index.db", "session_stats.json", "auth.py"] {
+            assert!(!has_a_secrets_name(Path::new(name)), "{name}");
+        }
+    }
 }

@@ -6,8 +6,11 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { networkInterfaces } from "node:os";
 import { test } from "node:test";
+import { packageManifest } from "../support/plugins.mjs";
+import { startPythonIndex } from "../support/python-index.mjs";
 import { createWorld } from "../support/world.mjs";
-import { installProbe } from "./support/probe.mjs";
+import { installConfined } from "./support/confined.mjs";
+import { installProbe, readSandboxFixture } from "./support/probe.mjs";
 import { startEcho } from "./support/servers.mjs";
 
 assert.deepEqual(Object.keys(networkInterfaces()), ["lo"], "this needs a network namespace of its own");
@@ -90,3 +93,22 @@ test("localhost without a port opens 443 and 80 alone", async (t) => {
   await probe.cannot("tcp", other.at(), /blocked/);
   assert.equal(other.accepted, 0);
 });
+
+for (const hasCredentials of [false, true]) {
+  test(`a source build ${hasCredentials ? "with" : "without"} registry credentials`, async (t) => {
+    const world = createWorld(t, { uv: true });
+    const [proxy, index] = [await startProxy(world), await startPythonIndex(world)];
+    const url = `http://127.0.0.1:${proxy.port}`;
+    Object.assign(world.env, { http_proxy: url, https_proxy: url, no_proxy: "127.0.0.1" });
+    if (hasCredentials) world.env.UV_DEFAULT_INDEX = `http://tester:made-up@${index.host}/simple/`;
+    const targets = { read: "/none", write: "/none", fetch: "http://refused.test/" };
+    index.publish({
+      backend: `TARGETS = ${JSON.stringify(targets)}\n${readSandboxFixture("prying_backend.py")}`,
+    });
+    await installConfined(world, packageManifest(world, "uvx"), ["--allow-build"]);
+    assert.equal(
+      proxy.tunnels.some(({ to }) => to === "refused.test:80"),
+      !hasCredentials,
+    );
+  });
+}

@@ -2,43 +2,30 @@
 
 use std::path::{Path, PathBuf};
 
-use plugyard_manifest::{PackageSource, Permission};
+use plugyard_manifest::{Ecosystem, PackageSource, Permission};
 use plugyard_sandbox::{Policy, Program};
 use tokio::process::Command;
-use url::Url;
 
 use super::Runtime;
 use super::locations::folders_of;
+use super::registry_settings::{RegistrySettings, hosts_in};
 use crate::confinement::base_policy;
 use crate::engine::Engine;
 use crate::environment::{self, Variables};
-
-const SETTING_PREFIXES: [&str; 3] = ["npm_config_", "pip_", "uv_"];
-const SETTING_FILES: [&str; 7] = [
-    "~/.npmrc",
-    "/etc/npmrc",
-    "~/.config/pip/pip.conf",
-    "~/.pip/pip.conf",
-    "/etc/pip.conf",
-    "~/.config/uv/uv.toml",
-    "/etc/uv/uv.toml",
-];
-/// Settings with these words in their names point at files that the tool has to read.
-const NAMES_OF_PATHS: [&str; 8] =
-    ["cert", "cafile", "find_links", "find-links", "config_file", "userconfig", "globalconfig", "nodedir"];
 
 pub struct Build<'a> {
     /// The only place where it may write.
     pub folder: &'a Path,
     pub runtime: &'a Runtime,
-    /// It downloads packages, and so gets the user's registry settings, with any credentials in them.
-    pub uses_registry: bool,
+    /// It downloads packages of this kind, and so gets the user's settings for that.
+    pub registry: Option<Ecosystem>,
     /// The address that the review named for the package, which may be on the user's own network.
     pub source: Option<&'a PackageSource>,
 }
 
 impl Build<'_> {
     /// It may reach public hosts, since scripts download their binaries, and the user's own registries.
+    /// If it gets credentials for one of those, it may reach only the registries.
     pub fn sandbox(&self, engine: &Engine, command: &Command) -> (Policy, Program, Vec<Permission>) {
         let command = command.as_std();
         let text = |text: &std::ffi::OsStr| text.to_string_lossy().into_owned();
@@ -48,22 +35,15 @@ impl Build<'_> {
         let mut policy = base_policy(engine, &env);
         let mut permissions = vec![Permission::Network("*".to_owned())];
 
-        if self.uses_registry {
-            let settings = tool_settings(given);
-            let mut lines: Vec<_> = settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
-            let usual = SETTING_FILES
-                .iter()
-                .filter_map(|file| Permission::Read((*file).to_owned()).path(&engine.user_home));
-            for file in usual.chain(paths_in(&lines)).collect::<Vec<_>>() {
-                lines.extend(fs_err::read_to_string(&file).unwrap_or_default().lines().map(str::to_owned));
-                policy.runtime.push(file);
-            }
-            policy.runtime.extend(paths_in(&lines));
-            permissions.extend(hosts_in(&lines));
-            env.extend(settings);
+        if let Some(ecosystem) = self.registry {
+            let settings = RegistrySettings::read(ecosystem, given, &engine.user_home);
+            permissions = settings.hosts();
+            policy.runtime.extend(settings.files);
+            policy.home_files = settings.shortened_files;
+            env.extend(settings.variables);
         }
         if let Some(PackageSource::Archive { url, .. }) = self.source {
-            permissions.extend(hosts_in(std::slice::from_ref(url)));
+            permissions.extend(hosts_in(url));
         }
         // The user's real caches stay out of reach: what is written there would be trusted later.
         for name in ["npm_config_cache", "PIP_CACHE_DIR", "UV_CACHE_DIR"] {
@@ -82,38 +62,4 @@ impl Build<'_> {
     pub fn cache(&self) -> PathBuf {
         self.folder.join(".build-cache")
     }
-}
-
-fn tool_settings(mut variables: Variables) -> Variables {
-    variables.retain(|name, _| {
-        let name = name.to_lowercase();
-        SETTING_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) && !name.contains("cache")
-    });
-    variables
-}
-
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|character: char| character.is_whitespace() || "=,\"'".contains(character))
-}
-
-fn paths_in(lines: &[String]) -> Vec<PathBuf> {
-    let names_a_path = |line: &&String| {
-        line.split_once('=')
-            .is_some_and(|(name, _)| NAMES_OF_PATHS.iter().any(|word| name.to_lowercase().contains(word)))
-    };
-    lines
-        .iter()
-        .filter(names_a_path)
-        .flat_map(|line| words(line))
-        .map(PathBuf::from)
-        .filter(|path| path.is_absolute())
-        .collect()
-}
-
-fn hosts_in(lines: &[String]) -> impl Iterator<Item = Permission> {
-    let settings = lines.iter().filter(|line| !line.trim_start().starts_with(['#', ';']));
-    settings.flat_map(|line| words(line)).filter_map(|word| {
-        let url = Url::parse(word).ok().filter(|url| url.scheme().starts_with("http"))?;
-        Some(Permission::PrivateNetwork(format!("{}:{}", url.host_str()?, url.port_or_known_default()?)))
-    })
 }

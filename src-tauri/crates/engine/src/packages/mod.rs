@@ -7,6 +7,7 @@ mod locations;
 mod npm;
 mod own_code;
 mod python;
+mod registry_settings;
 mod runtime;
 mod shebang;
 mod toolbox;

@@ -109,7 +109,9 @@ impl<'a> Project<'a> {
         // npm 12 skips the scripts that its own list lacks, and still succeeds. Only those named here are run.
         npm.args(["--ignore-scripts=false", "--dangerously-allow-all-scripts", "--foreground-scripts", "--"]);
         npm.args(scripted);
-        let build = Build { folder: self.folder, runtime: &self.node, uses_registry: false, source: None };
+        // A build may have left credentials in the folder, so scripts after one reach no more than it did.
+        let registry = self.may_build.then_some(Ecosystem::Npm);
+        let build = Build { folder: self.folder, runtime: &self.node, registry, source: None };
         let task = format!("run the install scripts of {}", package.name);
         self.tools.run_build(npm, &build).await?.or_fail(&task).map(drop)
     }
@@ -190,8 +192,12 @@ impl<'a> Project<'a> {
 
     /// With git, npm runs a dependency's own build.
     async fn run(&self, command: Command) -> Result<Output> {
-        let build =
-            Build { folder: self.folder, runtime: &self.node, uses_registry: true, source: self.source };
+        let build = Build {
+            folder: self.folder,
+            runtime: &self.node,
+            registry: Some(Ecosystem::Npm),
+            source: self.source,
+        };
         if self.may_build {
             self.tools.run_build(command, &build).await
         } else {

@@ -159,7 +159,8 @@ impl<'a> Installer<'a> {
 
     async fn run(&self, command: Command) -> Result<Output> {
         let source = self.options.source;
-        let build = Build { folder: self.folder, runtime: self.python, uses_registry: true, source };
+        let build =
+            Build { folder: self.folder, runtime: self.python, registry: Some(Ecosystem::Pypi), source };
         if self.is_confined {
             self.tools.run_build(command, &build).await
         } else {

@@ -64,6 +64,7 @@ test("with no window the request is kept once, and waits for the user", async (t
     project: null,
     folder: false,
     protected: false,
+    gone: false,
     credentials: false,
     private: false,
     never: false,

@@ -1,7 +1,16 @@
 // A confined plugin sees the system, its own files and its grants, and no other file.
 
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { writeFiles } from "../support/files.mjs";
@@ -168,7 +177,10 @@ test("a link that the plugin plants does not widen its next start", async (t) =>
   for (const path of [written, read, home("project/parent")]) await probe.can("remove", { path });
   // Protected names are mounted too, so a link under such a name is another way to ask for a mount.
   const planted = ["written", "read", "parent", ".vscode", ".git"].map((name) => home(`project/${name}`));
-  for (const path of [...planted, join(data, "link")]) await probe.can("symlink", { path, to: secrets });
+  for (const path of [...planted.slice(0, 3), join(data, "link")]) {
+    await probe.can("symlink", { path, to: secrets });
+  }
+  for (const path of planted.slice(3)) symlinkSync(secrets, path);
 
   const assertClosed = async () => {
     for (const folder of [secrets, ...planted, inner, join(data, "link")]) {
@@ -193,4 +205,54 @@ test("a read grant on the whole computer still leaves out Plugyard's state", asy
   assert.ok(existsSync(database));
   await probe.cannot("stat", { path: database }, /ENOENT/);
   await probe.cannot("stat", { path: `/proc/${process.pid}/cmdline` }, /ENOENT/);
+});
+
+test("a granted folder that was moved is said to be gone, and is made anew only when the user says so", async (t) => {
+  const world = createWorld(t);
+  const home = (name) => join(world.home, name);
+  const names = ["notes.d", ".memory"];
+  for (const name of names) writeFiles(home(name), { a: "kept" });
+  const probe = await installProbe(world, { permissions: names.map((name) => ({ write: `~/${name}` })) });
+  await world.json(["stop", "probe"]);
+  for (const name of names) renameSync(home(name), home(`${name}-moved`));
+
+  for (const name of names) {
+    await probe.cannot("list", { path: home(name) }, /^ENOENT.*\n.*has been moved or deleted/);
+    await probe.cannot("write", { path: home(`${name}/b`) }, /has been moved or deleted/);
+    assert.ok(!existsSync(home(name)));
+  }
+  const asked = async () => (await world.json(["blocked"])).map(({ target, gone }) => [target, gone]);
+  assert.deepEqual(
+    await asked(),
+    names.map((name) => [home(name), true]),
+  );
+  assert.match((await world.json(["show", "probe"])).attention[0].message, /notes\.d, which is gone/);
+
+  renameSync(home(".memory-moved"), home(".memory"));
+  await world.json(["blocked", "probe", "--always", home("notes.d")]);
+  assert.ok(statSync(home("notes.d")).isDirectory());
+  await probe.can("write", { path: home("notes.d/b") });
+  assert.equal(await probe.can("read", { path: home(".memory/a") }), "kept");
+  assert.deepEqual(await asked(), []);
+});
+
+// Before 0.12, bubblewrap makes a mount point through a link, and has the host's files at /oldroot meanwhile.
+test("a link in the way of a mount point makes nothing outside the sandbox (CVE-2026-87766)", async (t) => {
+  const world = createWorld(t);
+  const home = (name) => join(world.home, name);
+  writeFiles(world.home, { ".tool/state/a": "kept", ".config/git/ignore": "", "project/app/.vscode/a": "" });
+  mkdirSync(home("project/.git"));
+  const permissions = [{ write: "~/.tool/state" }, { write: "~/project" }];
+  const probe = await installProbe(world, { permissions });
+  const ownHome = join((await probe.can("self")).env.PLUGIN_DATA, ".home");
+  await world.json(["stop", "probe"]);
+
+  const outside = world.folder("outside");
+  const inOwnHome = [".tool", ".config", "project"].map((name) => join(ownHome, name));
+  for (const path of [...inOwnHome, home("project/app"), home("project/.git/hooks")]) {
+    rmSync(path, { recursive: true });
+    symlinkSync(`/oldroot${outside}`, path);
+  }
+  assert.equal(await probe.can("read", { path: home(".tool/state/a") }), "kept");
+  assert.deepEqual(readdirSync(outside), []);
 });

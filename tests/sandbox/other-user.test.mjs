@@ -9,6 +9,8 @@ test(`as ${process.getuid() === 0 ? "an ordinary user" : "root"}`, async (t) => 
   for (const name of [
     "files",
     "protected-files",
+    "new-protected-files",
+    "credentials",
     "repositories",
     "saves",
     "ports",

@@ -56,12 +56,12 @@ test("in a granted project", async (t) => {
 
   await t.test("none can be moved aside, replaced, or reached under another name", async () => {
     await probe.can("write", { path: path("replacement") });
-    await probe.cannot("rename", { path: path("replacement"), to: path(".git/config") }, /EBUSY|EXDEV/);
-    await onlyOutside("hard_link", { path: path("alias"), to: path(".git/config") }, /EXDEV/);
+    await probe.cannot("rename", { path: path("replacement"), to: path(".git/config") }, /EROFS/);
+    await onlyOutside("hard_link", { path: path("alias"), to: path(".git/config") }, /EROFS/);
     const moves = [".git/hooks", ".git/config", ".git", "libraries", ".cursor", ".envrc", "dotfiles"].map(
       (name) => ({ path: path(name), to: path(`${name}-aside`) }),
     );
-    for (const move of moves) await probe.cannot("rename", move, /EBUSY/);
+    for (const move of moves) await probe.cannot("rename", move, /EBUSY|EROFS/);
     for (const move of moves) await host.can("rename", move);
   });
 });
@@ -81,13 +81,27 @@ test("a write grant on the whole home folder opens its folders, but not its top 
   }
 });
 
-test("a write grant on ~/.config leaves clients' configs and start-up files read-only", async (t) => {
+test("a write grant on ~/.config or a client's folder leaves clients' configs read-only", async (t) => {
   const world = createWorld(t);
-  const executed = ["Claude/claude_desktop_config.json", "Code/User/mcp.json", "fish/config.fish"];
-  const config = emptyFiles(join(world.home, ".config"), executed);
-  const { probe, onlyOutside } = await installProbes(world, { permissions: [{ write: "~/.config" }] });
+  const executed = [
+    ".config/Claude/claude_desktop_config.json",
+    ".config/Code/User/mcp.json",
+    ".config/Code - Insiders/User/mcp.json",
+    ".config/fish/config.fish",
+    ".lmstudio/mcp.json",
+    ".codeium/windsurf/mcp_config.json",
+  ];
+  const home = (name) => join(world.home, name);
+  emptyFiles(world.home, executed);
+  const permissions = [".config", ".lmstudio", ".codeium", ".cline"].map((name) => ({ write: `~/${name}` }));
+  const { probe, onlyOutside } = await installProbes(world, { permissions });
 
-  await probe.can("write", { path: join(config, "probe/settings") });
-  assert.ok(existsSync(join(config, "probe/settings")));
-  for (const name of executed) await onlyOutside("write", { path: join(config, name) }, /EROFS/);
+  for (const name of [".config/probe/settings", ".lmstudio/notes"]) {
+    await probe.can("write", { path: home(name) });
+    assert.ok(existsSync(home(name)));
+  }
+  await probe.cannot("rename", { path: home(".config/probe"), to: home(".config/autostart") }, /EROFS/);
+  for (const name of [...executed, ".cline/data/settings/cline_mcp_settings.json"]) {
+    await onlyOutside("write", { path: home(name) }, /EROFS/);
+  }
 });

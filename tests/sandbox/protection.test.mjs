@@ -105,6 +105,14 @@ test("without user namespaces", async (t) => {
     assert.match(status, /CapEff:\s+0+\n.*NoNewPrivs:\s+1\n.*Seccomp:\s+2\n/s);
   });
 
+  await t.test("a credential store is closed inside a wider grant, whose names can be listed", async () => {
+    writeFiles(world.home, { ".config/gh/hosts.yml": "private", ".config/tool/a": "open" });
+    await world.json(["allow", "probe", "read", home(".config")]);
+    assert.deepEqual(await probe.can("list", { path: home(".config") }), ["gh", "tool"]);
+    assert.equal(await probe.can("read", { path: home(".config/tool/a") }), "open");
+    await probe.cannot("read", { path: home(".config/gh/hosts.yml") }, /EACCES.*Plugyard blocked/s);
+  });
+
   await t.test("the network is open, as it said", async () => {
     assert.equal(await probe.can("tcp", (await startEcho(world)).at()), "hello");
   });

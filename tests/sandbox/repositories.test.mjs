@@ -23,7 +23,7 @@ test("git cannot be sent to other hooks by a new file in .git", async (t) => {
   const { world, git, path, permissions } = await setUp(t);
   const { probe, host } = await installProbes(world, { permissions });
   const hooks = () => git("rev-parse", "--path-format=absolute", "--git-path", "hooks");
-  await probe.can("run", { argv: ["cp", "-r", path(".git"), path("other")] });
+  await host.can("run", { argv: ["cp", "-r", path(".git"), path("other")] });
 
   const redirect = { path: path(".git/commondir"), text: "../other\n" };
   await probe.cannot("write", redirect, /EROFS/);

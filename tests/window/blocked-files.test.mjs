@@ -1,7 +1,7 @@
 // A refused file, a port and a waiting tool are asked about as a blocked host is.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { installPeer, tool } from "../gateway/support/peer.mjs";
@@ -65,6 +65,18 @@ test("what a plugin is refused becomes a question", async (t) => {
     await page.sees("This holds passwords, tokens or private keys.");
     await page.click(`Dismiss ${path}`);
     await noneIsOpen();
+  });
+
+  await t.test("a granted folder that is gone is said to be, and can be made anew", async () => {
+    const folder = world.folder("home/drafts.d");
+    await world.json(["allow", "fixture", "write", folder]);
+    await world.json(["stop", "fixture"]);
+    renameSync(folder, `${folder}-moved`);
+    assert.equal(await reach(world, "write", { path: join(folder, "a") }, app), "failed");
+    await page.sees("This folder was moved or deleted.");
+    await page.click("Make an empty one");
+    await noneIsOpen();
+    assert.equal(await reach(world, "write", { path: join(folder, "a") }, app), "written");
   });
 
   await t.test("a port is allowed for good", async () => {

@@ -506,6 +506,10 @@ protected: boolean,
  */
 credentials: boolean, 
 /**
+ * The path is granted, and is no longer there. Allowing it makes an empty one.
+ */
+gone: boolean, 
+/**
  * The host's name leads to a private address, so allowing it opens the user's own network.
  */
 private: boolean, 

@@ -18,7 +18,8 @@ interface Props {
   dismissible?: boolean;
 }
 
-function offered({ installed, project }: Request): Exclude<Decision, "forget">[] {
+function offered({ installed, project, gone }: Request): Exclude<Decision, "forget">[] {
+  if (gone) return ["always", "never"];
   if (!installed) return ["once", "never"];
   return project ? ["once", "project", "always", "never"] : ["once", "always", "never"];
 }
@@ -48,7 +49,7 @@ export function Answers({ request, decide, place, dismissible }: Props) {
         <>
           {offered(request).map((decision) => (
             <Button key={decision} {...answer(decision)}>
-              {t(`blocked.${decision}`)}
+              {t(request.gone && decision === "always" ? "blocked.makeEmpty" : `blocked.${decision}`)}
             </Button>
           ))}
           {dismissible && <Button variant="quiet" icon={X} aria-label={dismiss} {...answer("forget")} />}

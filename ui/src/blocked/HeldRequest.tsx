@@ -72,7 +72,7 @@ export function HeldRequest() {
             )}
           </div>
           <Question request={request} />
-          {request.kind !== "tool" && (
+          {request.kind !== "tool" && !request.gone && (
             <small>
               {joinSentences([
                 t(request.installed ? "blocked.onceNote" : "blocked.trialNote"),

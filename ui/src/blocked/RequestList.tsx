@@ -39,7 +39,7 @@ export function RequestList({ requests, whole }: { requests: Request[]; whole?: 
   const open = requests.filter(({ never }) => !never);
   const notes = [
     open.length === 0 && t("blocked.neverNote"),
-    open.some(({ kind }) => kind !== "tool") && t("blocked.note"),
+    open.some(({ kind, gone }) => kind !== "tool" && !gone) && t("blocked.note"),
     open.some(({ project }) => project) && t("blocked.alwaysNote"),
   ];
   return (

@@ -16,5 +16,6 @@ export function wish(t: TFunction, { kind, target, never, count }: Request): Phr
 export function cautions(t: TFunction, request: Request): string[] {
   if (request.never) return [];
   const risks = (["private", "protected", "credentials"] as const).filter((risk) => request[risk]);
-  return risks.map((risk) => t(`blocked.${risk}`));
+  const gone = request.gone ? [t(request.folder ? "blocked.goneFolder" : "blocked.goneFile")] : [];
+  return [...gone, ...risks.map((risk) => t(`blocked.${risk}`))];
 }

@@ -6,13 +6,15 @@ use std::time::Duration;
 
 use plugyard_api::{BlockedKind, BlockedRequest, Event, Result};
 use plugyard_manifest::Permission;
+use plugyard_sandbox::Policy;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout};
 
 use crate::desktop::{Notice, notify};
 use crate::engine::Engine;
-use crate::pinning;
+use crate::store::Installed;
 use crate::sync::lock;
+use crate::{confinement, pinning};
 
 /// Less than most programs' own patience with a connection, and than a call's time limit.
 const HOLD_LIMIT: Duration = Duration::from_secs(20);
@@ -94,14 +96,17 @@ impl Blocked {
                     .unwrap_or_else(|| BlockedRequest::new(installed.name(), BlockedKind::Tool, tool))
             }));
         }
+        let stores = confinement::real_credential_stores(engine);
         let waiting = lock(&self.waiting);
         for request in &mut requests {
             request.waiting =
                 waiting.iter().any(|(plugin, host)| *plugin == request.plugin && *host == request.target);
-            request.credentials = request
-                .permission()
-                .and_then(|wanted| wanted.path(&engine.user_home))
-                .is_some_and(|path| plugyard_sandbox::holds_credentials(&path, &engine.user_home));
+            let path = request.permission().and_then(|wanted| wanted.path(&engine.user_home));
+            request.credentials =
+                path.as_ref().is_some_and(|path| stores.iter().any(|store| path.starts_with(store)));
+            let plugin = engine.store.find_plugin(&request.plugin);
+            request.gone = plugin.is_some_and(|plugin| is_for_gone(engine, &plugin, request))
+                && path.is_some_and(|path| !path.exists());
         }
         Ok(requests)
     }
@@ -157,12 +162,41 @@ pub fn is_declined(engine: &Engine, request: &BlockedRequest) -> bool {
     stored(engine, request).is_some_and(|stored| stored.never)
 }
 
+/// Whether it asks for a path that the plugin may change already, which only happens when that is gone.
+fn is_for_gone(engine: &Engine, plugin: &Installed, request: &BlockedRequest) -> bool {
+    let names_it = |held: &Permission| {
+        let real = held.path(&engine.user_home).and_then(|path| plugin.grants.real_paths.get(&path));
+        matches!(held, Permission::Write(_)) && real.is_some_and(|real| real == Path::new(&request.target))
+    };
+    request.kind == BlockedKind::Write && plugin.granted().iter().any(names_it)
+}
+
+/// At a start: asks about each granted path that is gone, and no longer about one that is back. Returns the former.
+pub fn ask_about_gone(engine: &Engine, plugin: &Installed, policy: &Policy) -> Vec<PathBuf> {
+    let (gone, requests): (Vec<_>, Vec<_>) =
+        confinement::gone_grants(engine, plugin, policy).into_iter().unzip();
+    for request in engine.store.blocked(Some(plugin.name())).unwrap_or_default() {
+        let is_back = is_for_gone(engine, plugin, &request) && Path::new(&request.target).exists();
+        if is_back && engine.store.forget_blocked(&request).is_ok() {
+            engine.announce(Event::BlockedChanged);
+            engine.announce(Event::PluginsChanged);
+        }
+    }
+    for request in requests.iter().flatten() {
+        engine.blocked.record(engine, request);
+    }
+    gone
+}
+
 /// The attention entry's kind and sentence for a request that waits.
-pub fn attention(request: &BlockedRequest) -> (&'static str, String) {
+pub fn attention(engine: &Engine, plugin: &Installed, request: &BlockedRequest) -> (&'static str, String) {
     let place = plugyard_manifest::describe_path(&request.target);
     match request.kind {
         BlockedKind::Host => ("blocked-host", format!("It wants to reach {}.", request.target)),
         BlockedKind::Read => ("blocked-file", format!("It wants to read {place}.")),
+        BlockedKind::Write if is_for_gone(engine, plugin, request) => {
+            ("blocked-file", format!("It was allowed to change {place}, which is gone."))
+        }
         BlockedKind::Write => ("blocked-file", format!("It wants to change {place}.")),
         BlockedKind::Port => {
             ("blocked-port", format!("It wants to accept connections on port {}.", request.target))

@@ -109,6 +109,13 @@ impl Environment {
         variables
     }
 
+    /// The service's own variables, and the login shell's once it has been asked.
+    pub fn known(&self) -> Variables {
+        let mut variables = same_case(Caller::current().env);
+        variables.extend(self.login.get().cloned().unwrap_or_default());
+        variables
+    }
+
     async fn ask_login_shell(&self, own: &Variables) -> Variables {
         let Some(shell) = login_shell(own) else { return Variables::new() };
         let mut command = Command::new(shell);

@@ -37,7 +37,9 @@ fn attention(engine: &Engine, plugin: &Installed) -> Vec<Attention> {
     let blocked = engine.store.blocked(Some(plugin.name())).unwrap_or_default();
     let undecided = blocked.iter().filter(|blocked| !blocked.never);
     let note = |kind: &str, message| Attention { kind: kind.to_owned(), message };
-    let hosts = undecided.map(crate::blocked::attention).map(|(kind, message)| note(kind, message));
+    let hosts = undecided
+        .map(|request| crate::blocked::attention(engine, plugin, request))
+        .map(|(kind, message)| note(kind, message));
     let tools = plugin
         .listing
         .dropped

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use plugyard_sandbox::{holds_credentials, is_protected};
+use plugyard_manifest::holds_credentials;
+use plugyard_sandbox::Protected;
 
-use crate::confinement::can_grant;
+use crate::confinement::{can_grant, protected_files};
 use crate::engine::Engine;
 use crate::paths::real_path;
 
@@ -32,11 +33,14 @@ const SHARED_IN_HOME: [&str; 5] = [".local", ".local/share", ".local/state", ".c
 pub fn project_at(engine: &Engine, folder: &Path) -> Option<PathBuf> {
     let (folder, home) = (real_path(folder).ok()?, real_path(&engine.user_home).ok()?);
     let is_temp = real_path(&std::env::temp_dir()).is_ok_and(|temp| temp == folder);
-    (folder.is_dir() && !is_temp && can_be_project(&folder, &home) && can_grant(engine, &folder))
-        .then_some(folder)
+    (folder.is_dir()
+        && !is_temp
+        && can_be_project(&folder, &home, &protected_files(engine))
+        && can_grant(engine, &folder))
+    .then_some(folder)
 }
 
-fn can_be_project(folder: &Path, home: &Path) -> bool {
+fn can_be_project(folder: &Path, home: &Path, protected: &Protected) -> bool {
     let in_windows = std::env::var_os("SYSTEMROOT").is_some_and(|windows| folder.starts_with(windows));
     !(home.starts_with(folder)
         || folder.parent().is_none()
@@ -45,7 +49,7 @@ fn can_be_project(folder: &Path, home: &Path) -> bool {
         || SHARED_FOLDERS.iter().any(|shared| folder == Path::new(shared))
         || SHARED_IN_HOME.iter().any(|shared| folder == home.join(shared))
         || holds_credentials(folder, home)
-        || is_protected(folder, home)
+        || protected.includes(folder)
         || folder.iter().any(|name| name == ".git"))
 }
 
@@ -55,7 +59,8 @@ mod tests {
 
     #[test]
     fn a_project_holds_neither_the_home_folder_nor_credentials_nor_what_others_execute() {
-        let is_project = |folder| can_be_project(Path::new(folder), Path::new("/home/u"));
+        let policy = plugyard_sandbox::Policy { user_home: "/home/u".into(), ..Default::default() };
+        let is_project = |folder| can_be_project(Path::new(folder), &policy.user_home, &policy.protection());
         for folder in ["/home/u/code/app", "/srv/app", "/tmp/app", "/home/u/app/.claude/worktrees/fix"] {
             assert!(is_project(folder), "{folder}");
         }

@@ -15,6 +15,9 @@ pub struct Grants {
     pub revoked: Vec<Permission>,
     /// Where each granted path led when it was granted, so that a link planted later leads nowhere new.
     pub real_paths: BTreeMap<PathBuf, PathBuf>,
+    /// Whether each of those was a folder when it was last seen. One that was never seen is not here.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub is_folder: BTreeMap<PathBuf, bool>,
     /// By project: what holds only while a client has that one open.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub in_projects: BTreeMap<PathBuf, Vec<Permission>>,

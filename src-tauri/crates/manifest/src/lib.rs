@@ -4,6 +4,7 @@
 
 mod bundle_signature;
 mod container;
+mod credentials;
 mod digest;
 mod document;
 pub mod foreign;
@@ -28,6 +29,7 @@ mod write;
 
 pub use bundle_signature::{SignedBundle, verify_bundle};
 pub use container::ContainerCommand;
+pub use credentials::{credential_stores, holds_credentials};
 pub use digest::sha256;
 pub use grants::Grants;
 pub use hosts::{ANY_LOCAL_PORT, Reach, host_of, is_loopback, is_secure, reach};

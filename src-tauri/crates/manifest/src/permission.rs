@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::credentials::store_around;
 use crate::hosts::HostPattern;
 use crate::{in_project, within_project};
 
@@ -165,7 +166,10 @@ pub fn describe_path(path: &str) -> String {
 
 /// The rights in `wanted` that `held` does not already give.
 pub fn newly_granted(held: &[Permission], wanted: &[Permission], user_home: &Path) -> Vec<Permission> {
-    wanted.iter().filter(|wanted| !held.iter().any(|held| held.covers(wanted, user_home))).cloned().collect()
+    let store = |permission: &Permission| store_around(&permission.path(user_home)?, user_home);
+    // A credential store is hidden inside any wider permission.
+    let gives = |held: &Permission, wanted| held.covers(wanted, user_home) && store(held) == store(wanted);
+    wanted.iter().filter(|wanted| !held.iter().any(|held| gives(held, wanted))).cloned().collect()
 }
 
 /// Absolute on any platform, since one manifest serves them all.
@@ -184,12 +188,14 @@ mod tests {
 
     #[test]
     fn a_narrower_right_is_no_growth() {
+        assert!(!grows(Read("~/.ssh".into()), Read("~/.ssh/id".into())));
         assert!(!grows(Write("~/a".into()), Read("/home/u/a/b".into())));
         assert!(!grows(Network("*.example.com".into()), Network("API.example.com:443".into())));
     }
 
     #[test]
     fn a_wider_or_other_right_is_growth() {
+        assert!(grows(Write("~".into()), Read("~/.ssh/id".into())));
         assert!(grows(Read("/a".into()), Write("/a".into())));
         assert!(grows(Read("/a".into()), Read("/ab".into())));
         assert!(grows(Read("/a".into()), Read("/a/../b".into())));

@@ -6,66 +6,24 @@ use std::ops::Bound;
 use std::path::{Component, Path, PathBuf};
 
 use crate::layout::{Layout, Node};
-use crate::{Access, Policy, probed, protected};
-
-/// Something of the user's that a program could not reach.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Refusal {
-    pub path: PathBuf,
-    pub access: Access,
-    pub is_folder: bool,
-    /// The protected file or folder that `path` is in, which only a grant by name opens.
-    pub protected: Option<PathBuf>,
-    pub relevance: Relevance,
-}
-
-/// When a refusal is worth telling.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Relevance {
-    Always,
-    /// Programs usually do without.
-    IfFailed,
-    /// It listed a folder on the way to a grant, as many tools do on their way up to the root.
-    IfNamed,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Intent {
-    /// Asks whether it exists.
-    Look,
-    /// Makes it the working folder.
-    Enter,
-    Read,
-    /// Changes or removes what exists.
-    Change,
-    CreateFile,
-    CreateFolder,
-}
-
-impl Intent {
-    pub fn writes(self) -> bool {
-        !matches!(self, Self::Look | Self::Enter | Self::Read)
-    }
-}
-
-#[derive(Debug, Default, PartialEq)]
-pub(crate) struct Verdict {
-    pub refusal: Option<Refusal>,
-    /// It would succeed, and mislead: a write that the user would never find, or a checkout without its files.
-    pub must_fail: bool,
-    /// It writes where the path means another file to the user.
-    pub writes_privately: bool,
-}
+use crate::verdict::{Intent, Refusal, Relevance, Verdict};
+use crate::{Access, Policy, Protected, probed, protected};
 
 pub(crate) struct FileView {
     pub layout: Layout,
     pub home: PathBuf,
+    pub protected: Protected,
+    /// Those inside a wider grant.
+    credential_stores: Vec<PathBuf>,
+    gone: Vec<PathBuf>,
     working_folder: Option<PathBuf>,
     search_path: Vec<PathBuf>,
     /// Read-only whatever the user grants.
     runtime: Vec<PathBuf>,
     /// Reading below these is never refused. Each ends with a slash.
     readable: Vec<Vec<u8>>,
+    /// The few places below those where it may be.
+    unreadable: Vec<Vec<u8>>,
 }
 
 impl FileView {
@@ -80,7 +38,15 @@ impl FileView {
                 outermost.push(path);
             }
         }
+        let credential_stores = policy.hidden_credential_stores();
         Self {
+            unreadable: credential_stores
+                .iter()
+                .map(|store| store.as_os_str().as_encoded_bytes().to_vec())
+                .collect(),
+            credential_stores,
+            protected: policy.protection(),
+            gone: policy.gone.clone(),
             readable: outermost
                 .iter()
                 .map(|path| [path.as_os_str().as_encoded_bytes(), b"/"].concat())
@@ -102,6 +68,21 @@ impl FileView {
     pub fn is_surely_readable(&self, path: &[u8]) -> bool {
         self.readable.iter().any(|folder| path.starts_with(folder))
             && !path.windows(3).any(|part| part == b"/..")
+            && !self.unreadable.iter().any(|store| path.starts_with(store))
+    }
+
+    /// Whether `path` is in a credential store that a wider grant hides, and is not granted by name.
+    pub fn is_in_hidden_store(&self, path: &Path) -> bool {
+        let is_named = |store: &Path| matches!(self.node_at(path), Some((mount, Node::Bind { .. })) if mount.starts_with(store));
+        self.credential_stores.iter().any(|store| path.starts_with(store) && !is_named(store))
+    }
+
+    /// Whether `path` is in a grant that is gone, and no wider grant lets it do this there.
+    pub fn is_gone(&self, path: &Path, intent: Intent) -> bool {
+        self.gone.iter().any(|gone| path.starts_with(gone))
+            && !self.node_at(path).is_some_and(|(_, node)| {
+                node.is_writable() || (!intent.writes() && matches!(node, Node::Bind { .. }))
+            })
     }
 
     /// Without `..`, and with the sandbox's own links followed.
@@ -139,6 +120,9 @@ impl FileView {
     /// For an operation that was seen, without what every runtime probes. `path` is normalized.
     pub fn judge(&self, path: &Path, intent: Intent) -> Verdict {
         let mut verdict = self.judge_plainly(path, intent);
+        if self.is_gone(path, intent) {
+            return verdict;
+        }
         let is_in_project = self.working_folder.as_ref().is_some_and(|folder| path.starts_with(folder));
         let is_on_the_way = !intent.writes() && self.has_mounts_below(path) && !is_in_project;
         let is_bound = matches!(self.node_at(path), Some((_, Node::Bind { .. })));
@@ -153,6 +137,11 @@ impl FileView {
         if is_on_the_way {
             let listed = verdict.refusal.filter(|_| intent == Intent::Read);
             verdict.refusal = listed.map(|refusal| Refusal { relevance: Relevance::IfNamed, ..refusal });
+        } else if self.is_in_hidden_store(path) {
+            if !intent.writes() && probed::is_routine(path, &self.home, is_in_project) {
+                verdict.refusal =
+                    verdict.refusal.map(|refusal| Refusal { relevance: Relevance::IfFailed, ..refusal });
+            }
         } else if probed::is_routine(path, &self.home, is_in_project) {
             verdict.refusal = verdict.refusal.filter(|refusal| {
                 refusal.protected.is_some()
@@ -164,7 +153,17 @@ impl FileView {
     }
 
     pub fn judge_plainly(&self, path: &Path, intent: Intent) -> Verdict {
+        if self.is_gone(path, intent) {
+            let (path, access) = (path.to_owned(), intent.access());
+            let refusal =
+                Refusal { path, access, is_folder: false, protected: None, relevance: Relevance::Always };
+            return Verdict { refusal: Some(refusal), must_fail: true, writes_privately: false };
+        }
         let refusal = match self.node_at(path) {
+            // A store's own name shows, as in a listing of the folder around it.
+            _ if self.is_in_hidden_store(path) => self.refusal(path, intent).filter(|_| {
+                intent != Intent::Look || self.credential_stores.iter().all(|store| store != path)
+            }),
             Some((
                 _,
                 Node::Bind { access: Access::Write, .. } | Node::Hidden { .. } | Node::Proc | Node::Dev,
@@ -241,7 +240,7 @@ impl FileView {
             && self.search_path.iter().any(|folder| folder == path || Some(&**folder) == path.parent());
         would_work.then(|| Refusal {
             path: path.to_owned(),
-            access: if intent.writes() { Access::Write } else { Access::Read },
+            access: intent.access(),
             is_folder: found.map_or(intent == Intent::CreateFolder, |found| found.is_dir()),
             protected: self.protected_around(path).filter(|_| intent.writes()),
             relevance: if is_searched || path.ends_with(".git/index.lock") {
@@ -262,13 +261,13 @@ impl FileView {
         };
         let is_kept_read_only = self.node_at(&meant).is_some_and(|(mount, node)| {
             let around = mount.parent().and_then(|parent| self.node_at(parent));
-            !node.is_writable() && around.is_some_and(|(_, node)| node.is_writable())
+            matches!(node, Node::Bind { access: Access::Read, .. })
+                && around.is_some_and(|(_, node)| node.is_writable())
         });
         let in_project = self.working_folder.as_ref().filter(|folder| meant.starts_with(folder));
         let mut names =
             meant.ancestors().take_while(|folder| in_project.is_none_or(|project| folder != project));
-        (is_kept_read_only || names.any(|folder| protected::is_protected(folder, &self.home)))
-            .then_some(meant)
+        (is_kept_read_only || names.any(|folder| self.protected.includes(folder))).then_some(meant)
     }
 }
 
@@ -287,9 +286,9 @@ fn has_content(path: &Path) -> bool {
 
 #[cfg(all(test, unix))]
 mod tests {
-    use super::Intent::{CreateFile, CreateFolder, Look, Read};
     use super::*;
     use crate::Grant;
+    use crate::verdict::Intent::{CreateFile, CreateFolder, Look, Read};
 
     #[test]
     fn only_what_the_user_would_miss_is_a_refusal() {

@@ -23,17 +23,19 @@ mod policy;
 mod ports;
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux sees file operations"))]
 mod probed;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux judges each write"))]
 mod protected;
 mod seatbelt;
 mod self_check;
 mod strays;
 mod tree;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux sees file operations"))]
+mod verdict;
 mod watchdog;
 
 pub use confine::{Confined, Mechanism, Sandbox};
 pub use detach::spawn_detached;
 pub use egress::{Attempt, Attempts, Destination};
-pub use file_view::{Refusal, Relevance};
 pub use guard::Guard;
 #[cfg(target_os = "linux")]
 pub use linux::{Ports, heap_trimmer, keep_heap_small, run_entry, run_remount};
@@ -41,9 +43,10 @@ pub use observer::Observer;
 pub use policy::{Access, Grant, OpenPorts, Policy, Program};
 #[cfg(not(target_os = "linux"))]
 pub use ports::Ports;
-pub use protected::{holds_credentials, is_protected, is_protected_in};
+pub use protected::Protected;
 pub use self_check::{Measured, run_probe};
 pub use tree::{ProcessTree, Spawner};
+pub use verdict::{Refusal, Relevance};
 pub use watchdog::run_watchdog;
 
 /// The first argument with which the owner's binary must call [`run_probe`].

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use crate::file_view::{FileView, Intent};
+use crate::file_view::FileView;
+use crate::verdict::Intent;
 use crate::{Refusal, lock};
 
 const REFUSALS_KEPT: usize = 64;
@@ -34,7 +35,7 @@ impl Observer {
     }
 
     #[cfg(target_os = "linux")]
-    pub(crate) fn note(&self, verdict: crate::file_view::Verdict) {
+    pub(crate) fn note(&self, verdict: crate::verdict::Verdict) {
         self.0.has_written_privately.fetch_or(verdict.writes_privately, Ordering::Relaxed);
         if let Some(refusal) = verdict.refusal {
             let mut refusals = lock(&self.0.refusals);

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::Protected;
+
 #[derive(Debug, Clone, Default)]
 pub struct Policy {
     /// The user's real home folder. The program gets one of its own there.
@@ -37,6 +39,12 @@ pub struct Policy {
     pub grants: Vec<Grant>,
     /// Out of reach, even inside a grant.
     pub hidden: Vec<PathBuf>,
+    /// Out of reach inside a wider grant. A grant of one, or of something in it, opens that much.
+    pub credential_stores: Vec<PathBuf>,
+    /// Read-only inside a wider grant, like the files that this crate knows other programs to execute.
+    pub protected: Vec<PathBuf>,
+    /// Granted, and no longer there. Nothing of the program's own stands in for these.
+    pub gone: Vec<PathBuf>,
 }
 
 /// The loopback ports on which this computer can reach the program.
@@ -55,6 +63,35 @@ impl OpenPorts {
 impl Policy {
     pub(crate) fn real_home(&self) -> PathBuf {
         self.user_home.canonicalize().unwrap_or_else(|_| self.user_home.clone())
+    }
+
+    /// `path` with the home folder spelled as `real_home`.
+    pub(crate) fn below_real_home(&self, path: &Path, real_home: &Path) -> PathBuf {
+        path.strip_prefix(&self.user_home).map_or_else(|_| path.to_owned(), |rest| real_home.join(rest))
+    }
+
+    pub fn protection(&self) -> Protected {
+        Protected::of(self)
+    }
+
+    /// Where each credential store is or would be, outer ones first.
+    pub fn real_credential_stores(&self) -> Vec<PathBuf> {
+        let home = self.real_home();
+        let real = |store: &PathBuf| resolve_in(&home, &self.below_real_home(store, &home));
+        let mut stores: Vec<_> =
+            self.credential_stores.iter().map(real).filter(|store| !home.starts_with(store)).collect();
+        stores.sort();
+        stores
+    }
+
+    /// Those that lie in a wider grant and are not granted themselves, whether they exist or not.
+    pub(crate) fn hidden_credential_stores(&self) -> Vec<PathBuf> {
+        let granted = || self.grants.iter().map(|grant| &grant.real_path);
+        let mut stores = self.real_credential_stores();
+        stores.retain(|store| {
+            granted().any(|path| store.starts_with(path)) && granted().all(|path| path != store)
+        });
+        stores
     }
 
     /// Makes `own_home` and the overlays' folders. The program may have put links in their place.
@@ -112,6 +149,30 @@ impl Grant {
 /// It exists, and no part of it is a link.
 pub(crate) fn is_real(path: &Path) -> bool {
     path.canonicalize().is_ok_and(|real_path| real_path == path)
+}
+
+/// Follows the links in as much of `path` as exists.
+pub(crate) fn resolve(path: &Path) -> PathBuf {
+    let resolved = path.ancestors().find_map(|existing| {
+        let (real, rest) = (existing.canonicalize().ok()?, path.strip_prefix(existing).ok()?);
+        Some(real.components().chain(rest.components()).collect())
+    });
+    resolved.unwrap_or_else(|| path.to_owned())
+}
+
+/// The same, but with one look at the disk for most of what may be in `real_folder`. Each start does this for many.
+pub(crate) fn resolve_in(real_folder: &Path, path: &Path) -> PathBuf {
+    let Ok(rest) = path.strip_prefix(real_folder) else { return resolve(path) };
+    let mut passed = real_folder.to_owned();
+    for name in rest {
+        passed.push(name);
+        match passed.symlink_metadata() {
+            Ok(found) if found.is_symlink() => return resolve(path),
+            Ok(_) => {}
+            Err(_) => break,
+        }
+    }
+    path.to_owned()
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

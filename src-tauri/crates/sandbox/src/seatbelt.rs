@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use crate::{Access, Policy, protected};
+use crate::{Access, Grant, Policy, protected};
 
 const BASE: &str = r#"(version 1)
 (deny default)
@@ -22,6 +22,7 @@ const BASE: &str = r#"(version 1)
 
 const READ: &str = "allow file-read*";
 const WRITE: &str = "allow file-read* file-write*";
+const HIDE: &str = "deny file-read-data file-write*";
 
 #[derive(Default)]
 struct Profile {
@@ -34,6 +35,10 @@ impl Profile {
         let name = format!("PATH_{}", self.parameters.len());
         self.parameters.push(format!("-D{name}={}", path.display()));
         format!("(param \"{name}\")")
+    }
+
+    fn grant(&mut self, grant: &Grant) {
+        self.rule(if grant.access == Access::Write { WRITE } else { READ }, &grant.real_path);
     }
 
     fn rule(&mut self, action: &str, path: &Path) {
@@ -50,8 +55,19 @@ pub(crate) fn arguments(policy: &Policy, private_folder: &Path, proxy_port: u16)
         .iter()
         .filter_map(|path| path.canonicalize().ok())
         .for_each(|path| profile.rule(READ, &path));
-    for grant in &policy.grants {
-        profile.rule(if grant.access == Access::Write { WRITE } else { READ }, &grant.real_path);
+    policy.grants.iter().for_each(|grant| profile.grant(grant));
+    for store in policy.real_credential_stores() {
+        let is_granted = |path: &&Path| policy.grants.iter().any(|grant| path.starts_with(&grant.real_path));
+        if is_granted(&store.as_path()) {
+            profile.rule(HIDE, &store);
+            // A rule goes by the path, so the store must not be moved with a folder around it.
+            for folder in store.ancestors().skip(1).filter(is_granted) {
+                let parameter = profile.parameter(folder);
+                profile.rules += &format!("(deny file-write-unlink (literal {parameter}))\n");
+            }
+            let named = policy.grants.iter().filter(|grant| grant.real_path.starts_with(&store));
+            named.for_each(|grant| profile.grant(grant));
+        }
     }
     for path in &policy.runtime {
         let path = path.canonicalize().unwrap_or_else(|_| path.clone());
@@ -63,14 +79,18 @@ pub(crate) fn arguments(policy: &Policy, private_folder: &Path, proxy_port: u16)
     let (names, in_git) = (alternatives(&protected::NAMES), alternatives(&protected::IN_GIT_FOLDER));
     profile.rules +=
         &format!("(deny file-write* (regex #\"/({names})(/|$)\" #\"/\\.git(/({in_git})(/|$)|$)\"))\n");
-    for name in protected::IN_HOME {
-        profile.rule("deny file-write*", &policy.user_home.join(name));
-    }
-    for path in policy.writable().filter(|path| protected::is_protected(path, &policy.user_home)) {
-        profile.rule(WRITE, path);
+    let protection = policy.protection();
+    let mut places: Vec<_> = protection.places().iter().collect();
+    places.extend(policy.writable().filter(|path| protection.includes(path)));
+    // Outer ones first: a folder that is granted by name stays closed for what is protected in it.
+    places.sort();
+    places.dedup();
+    for place in places {
+        let is_named = policy.writable().any(|granted| granted == place);
+        profile.rule(if is_named { WRITE } else { "deny file-write*" }, place);
     }
 
-    policy.hidden.iter().for_each(|path| profile.rule("deny file-read-data file-write*", path));
+    policy.hidden.iter().for_each(|path| profile.rule(HIDE, path));
     policy.own_files.iter().for_each(|path| profile.rule(READ, path));
     policy
         .own_data
@@ -92,7 +112,6 @@ pub(crate) fn arguments(policy: &Policy, private_folder: &Path, proxy_port: u16)
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Grant;
 
     #[test]
     fn rules_come_in_the_order_that_makes_them_hold() {
@@ -104,7 +123,11 @@ mod tests {
                 grant("/Users/u", Access::Write),
                 grant(hostile, Access::Read),
                 grant("/Users/u/.zshrc", Access::Write),
+                grant("/Users/u/.ssh/known_hosts", Access::Read),
+                grant("/Users/u/.studio", Access::Write),
             ],
+            credential_stores: vec!["/Users/u/.ssh".into()],
+            protected: vec!["/Users/u/.studio".into(), "/Users/u/.studio/mcp.json".into()],
             hidden: vec!["/Users/u/state".into()],
             own_data: vec!["/Users/u/state/data".into()],
             ..Policy::default()
@@ -119,7 +142,11 @@ mod tests {
         let order = [
             "(deny default)",
             "(allow file-read* file-write* (subpath /Users/u))",
+            "(deny file-read-data file-write* (subpath /Users/u/.ssh))",
+            "(allow file-read* (subpath /Users/u/.ssh/known_hosts))",
             "(deny file-write* (regex",
+            "(allow file-read* file-write* (subpath /Users/u/.studio))",
+            "(deny file-write* (subpath /Users/u/.studio/mcp.json))",
             "(allow file-read* file-write* (subpath /Users/u/.zshrc))",
             "(deny file-read-data file-write* (subpath /Users/u/state))",
             "(allow file-read* file-write* (subpath /Users/u/state/data))",

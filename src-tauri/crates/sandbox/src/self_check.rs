@@ -23,6 +23,10 @@ pub struct Measured {
     pub network: bool,
     /// Unix sockets that appear in a granted folder after the start are out of reach too.
     pub later_sockets: bool,
+    /// So are protected files that are not there at the start, or that its search does not reach.
+    pub later_protected_files: bool,
+    /// bubblewrap would follow a link that a running program puts in the way of another sandbox's start.
+    pub follows_links: bool,
     /// Why a stronger mechanism could not be used.
     pub shortfall: Option<String>,
 }
@@ -111,11 +115,21 @@ async fn try_out(spawner: &Spawner, sandbox: Sandbox) -> io::Result<Measured> {
         return Err(io::Error::other("connections cannot be caught in the kernel here"));
     }
     let later_sockets = socket.is_some() && !findings.reached_socket;
+    #[cfg(target_os = "linux")]
+    let (later_protected_files, follows_links) = (
+        steering && crate::linux::can_refuse_writes(),
+        sandbox.mechanism != Mechanism::Landlock
+            && crate::linux::bubblewrap_follows_links(spawner, &folder).await.unwrap_or(true),
+    );
+    #[cfg(not(target_os = "linux"))]
+    let (later_protected_files, follows_links) = (true, false);
     Ok(Measured {
         sandbox: Some(sandbox),
         files: true,
         network: listener.accept().is_err(),
         later_sockets,
+        later_protected_files,
+        follows_links,
         shortfall: None,
     })
 }

@@ -78,6 +78,8 @@ data! {
         pub protected: bool,
         /// The path holds passwords, tokens or private keys.
         pub credentials: bool,
+        /// The path is granted, and is no longer there. Allowing it makes an empty one.
+        pub gone: bool,
         /// The host's name leads to a private address, so allowing it opens the user's own network.
         pub private: bool,
         /// The user has said never, and is not asked again.
@@ -121,6 +123,7 @@ impl BlockedRequest {
             folder: false,
             protected: false,
             credentials: false,
+            gone: false,
             private: false,
             never: false,
             waiting: false,

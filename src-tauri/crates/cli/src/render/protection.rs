@@ -66,6 +66,7 @@ pub fn blocked(requests: &[BlockedRequest]) -> String {
             blocked.private.then(|| "leads to a private address".to_owned()),
             blocked.protected.then(|| "other programs run what is there".to_owned()),
             blocked.credentials.then(|| "holds credentials".to_owned()),
+            blocked.gone.then(|| "is gone; allowing makes an empty one".to_owned()),
             blocked.project.as_ref().map(|project| format!("asked in {project}")),
         ];
         let notes = notes.into_iter().flatten().collect::<Vec<_>>().join("; ");

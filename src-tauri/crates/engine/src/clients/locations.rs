@@ -91,7 +91,12 @@ impl Locations {
         }
     }
 
-    pub(super) fn expand(&self, template: &str) -> Vec<PathBuf> {
+    /// For finding where files may be, without the store.
+    pub fn without_records(home: &Path, variables: Variables) -> Self {
+        Self { home: home.to_owned(), variables, records: Vec::new() }
+    }
+
+    pub fn expand(&self, template: &str) -> Vec<PathBuf> {
         let variable =
             |name: &str| self.variables.get(name).map(PathBuf::from).filter(|path| path.is_absolute());
         let config = || variable("XDG_CONFIG_HOME").unwrap_or_else(|| self.home.join(".config"));

@@ -1,18 +1,22 @@
 //! Decides what a plugin's sandbox holds, and says truthfully what this computer enforces.
 
+mod client_files;
 mod git;
+mod missing;
 mod paths;
 mod process_policy;
 mod protection;
 
 use std::path::PathBuf;
 
+pub use missing::{create, create_in_project, gone_grants};
 pub use paths::{
-    NEVER_GRANTED, can_grant, create, create_missing, grant_warnings, pin_real_paths, resolve, widenings,
+    NEVER_GRANTED, can_grant, credential_store_around, grant_warnings, pin_real_paths,
+    real_credential_stores, resolve, widenings,
 };
 use plugyard_api::{Error, ErrorCode, Home, ProjectPermission, Result, SandboxView};
-use plugyard_manifest::{Grants, Mode, Plan, Values};
-use plugyard_sandbox::{Measured, Policy, Sandbox};
+use plugyard_manifest::{Grants, Mode, Plan, Values, credential_stores};
+use plugyard_sandbox::{Measured, Policy, Protected, Sandbox};
 pub use process_policy::{depends_on_project, permissions_in, process_policy};
 pub use protection::{enforced, protection};
 use tokio::sync::Mutex;
@@ -80,17 +84,28 @@ pub async fn check_protection(engine: &Engine, plan: &Plan) -> Result<Option<San
 
 /// What every sandbox has: certificates in view, and Plugyard's own state and the user's keys out of it.
 pub fn base_policy(engine: &Engine, environment: &Variables) -> Policy {
-    let session_folder = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from);
-    let state =
-        [Some(engine.home.root().to_owned()), Home::default_root(), session_folder].into_iter().flatten();
     let certificates =
         CERTIFICATE_VARIABLES.iter().filter_map(|name| environment.get(*name)).map(PathBuf::from);
     Policy {
         user_home: engine.user_home.clone(),
         runtime: certificates.filter(|path| path.is_absolute()).collect(),
-        hidden: state.chain(HIDDEN_IN_HOME.map(|path| engine.user_home.join(path))).collect(),
+        hidden: never_granted(engine),
+        credential_stores: credential_stores(&engine.user_home).collect(),
+        protected: client_files::of_known_environment(engine),
         ..Policy::default()
     }
+}
+
+fn never_granted(engine: &Engine) -> Vec<PathBuf> {
+    let session_folder = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from);
+    let state =
+        [Some(engine.home.root().to_owned()), Home::default_root(), session_folder].into_iter().flatten();
+    state.chain(HIDDEN_IN_HOME.map(|path| engine.user_home.join(path))).collect()
+}
+
+/// What stays read-only inside a write grant.
+pub fn protected_files(engine: &Engine) -> Protected {
+    base_policy(engine, &Variables::new()).protection()
 }
 
 /// `None` for a plugin that runs in no sandbox.

@@ -2,9 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use plugyard_manifest::{Grants, Permission, Plan, Values, Warning, WarningCode, newly_granted};
-use plugyard_sandbox::{Access, Policy, is_protected_in};
+use plugyard_manifest::{
+    Grants, Permission, Plan, Values, Warning, WarningCode, credential_stores, newly_granted,
+};
+use plugyard_sandbox::Policy;
 
+use super::missing;
 use crate::engine::Engine;
 use crate::paths::real_path;
 
@@ -12,7 +15,18 @@ pub const NEVER_GRANTED: &str =
     "belongs to Plugyard, your keychain or the running system, which no grant opens.";
 
 pub fn can_grant(engine: &Engine, real_path: &Path) -> bool {
-    super::base_policy(engine, &Default::default()).can_grant(real_path)
+    Policy { hidden: super::never_granted(engine), ..Policy::default() }.can_grant(real_path)
+}
+
+pub fn real_credential_stores(engine: &Engine) -> Vec<PathBuf> {
+    let (user_home, credential_stores) =
+        (engine.user_home.clone(), credential_stores(&engine.user_home).collect());
+    Policy { user_home, credential_stores, ..Policy::default() }.real_credential_stores()
+}
+
+/// Where the store really is that `real_path` is, or lies in.
+pub fn credential_store_around(engine: &Engine, real_path: &Path) -> Option<PathBuf> {
+    real_credential_stores(engine).into_iter().rfind(|store| real_path.starts_with(store))
 }
 
 /// Follows the links in as much of `path` as exists.
@@ -29,64 +43,45 @@ pub(super) fn target_of(path: &Path, grants: &Grants) -> PathBuf {
     grants.real_paths.get(path).cloned().unwrap_or_else(|| resolve(path))
 }
 
-/// Records where new grants lead.
+/// For grants that are approved: records where new ones lead, and makes those that may be written and are missing.
 pub fn pin_real_paths(engine: &Engine, plan: &Plan, values: &Values, grants: &mut Grants) {
-    let held = plan.granted(values, grants).into_iter().chain(grants.in_projects.values().flatten().cloned());
-    let paths = held.filter_map(|permission| permission.path(&engine.user_home));
+    let held: Vec<_> = plan
+        .granted(values, grants)
+        .into_iter()
+        .chain(grants.in_projects.values().flatten().cloned())
+        .collect();
+    missing::create_new(engine, plan, values, &held, grants);
+    let paths = held.iter().filter_map(|permission| permission.path(&engine.user_home));
     let pin = |path: PathBuf| (path.clone(), target_of(&path, grants));
     grants.real_paths = paths.map(pin).collect();
+    let kind = |real: &PathBuf| {
+        let is_folder = real.metadata().ok().map(|found| found.is_dir());
+        Some((real.clone(), is_folder.or(grants.is_folder.get(real).copied())?))
+    };
+    grants.is_folder = grants.real_paths.values().filter_map(kind).collect();
 }
 
-/// The rights in `wanted` that `held` does not give. A write inside a held one counts if it names what is protected there.
+/// The rights in `wanted` that `held` does not give. A path inside a held one counts if it names what is protected
+/// or hidden there.
 pub fn widenings(engine: &Engine, held: &[Permission], wanted: &[Permission]) -> Vec<Permission> {
-    let home = resolve(&engine.user_home);
-    let written = |right: &Permission| {
-        right
-            .path(&engine.user_home)
-            .filter(|_| matches!(right, Permission::Write(_)))
-            .map(|path| resolve(&path))
-    };
-    let folders: Vec<_> = held.iter().filter_map(written).collect();
-    let is_open = |path: PathBuf| {
-        folders.iter().any(|folder| path.starts_with(folder) && !is_protected_in(folder, &path, &home))
+    let (protected, stores) = (super::protected_files(engine), real_credential_stores(engine));
+    let real = |right: &Permission| right.path(&engine.user_home).map(|path| resolve(&path));
+    let writes = |right: &Permission| matches!(right, Permission::Write(_));
+    let is_open = |right: &Permission, path: PathBuf| {
+        let store = stores.iter().rfind(|store| path.starts_with(store));
+        let mut folders = held.iter().filter(|held| writes(held) || !writes(right)).filter_map(real);
+        (store.is_none() && !writes(right))
+            || folders.any(|folder| {
+                path.starts_with(&folder)
+                    && store.is_none_or(|store| folder.starts_with(store))
+                    && !(writes(right) && protected.includes_in(&folder, &path))
+            })
     };
     let by_spelling = newly_granted(held, wanted, &engine.user_home);
-    let widens = |right: &&Permission| by_spelling.contains(right) || !written(right).is_none_or(is_open);
-    wanted.iter().filter(widens).cloned().collect()
-}
-
-/// Only what exists can be mounted, so a missing path that may be written is made: a file if its name has
-/// an extension, else a folder.
-pub fn create_missing(policy: &Policy) {
-    let writable =
-        policy.grants.iter().filter(|grant| grant.access == Access::Write).map(|grant| &grant.real_path);
-
-    let is_needed = |path: &Path| {
-        let is_protected =
-            path.ancestors().any(|place| plugyard_sandbox::is_protected(place, &policy.user_home));
-        let is_covered = writable.clone().any(|wider| path != wider && path.starts_with(wider));
-        // A permission for every project must not put an empty settings file into each.
-        if policy.working_folder.as_ref().is_some_and(|project| path.starts_with(project)) {
-            !is_covered && !is_protected
-        } else {
-            !is_covered || is_protected
-        }
+    let widens = |right: &&Permission| {
+        by_spelling.contains(right) || !real(right).is_none_or(|path| is_open(right, path))
     };
-    let is_missing = |path: &Path| path.symlink_metadata().is_err() && resolve(path) == path;
-    for path in writable.clone().filter(|path| is_missing(path) && is_needed(path) && policy.can_grant(path))
-    {
-        // A failure shows in the log, as a grant that was left out.
-        let _ = create(path, path.extension().is_none());
-    }
-}
-
-pub fn create(path: &Path, is_folder: bool) -> std::io::Result<()> {
-    match path.parent().filter(|_| !is_folder) {
-        Some(parent) => {
-            fs_err::create_dir_all(parent).and_then(|()| fs_err::File::create_new(path).map(drop))
-        }
-        None => fs_err::create_dir_all(path),
-    }
+    wanted.iter().filter(widens).cloned().collect()
 }
 
 /// What a path's own spelling does not show.

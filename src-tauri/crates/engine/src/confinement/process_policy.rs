@@ -2,10 +2,10 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use plugyard_manifest::{Grants, Permission, Plan, Values};
-use plugyard_sandbox::{Access, Grant, Policy, holds_credentials};
+use plugyard_manifest::{Grants, Permission, Plan, Values, holds_credentials};
+use plugyard_sandbox::{Access, Grant, Policy};
 
-use super::{base_policy, git, paths};
+use super::{base_policy, client_files, git, paths};
 use crate::engine::Engine;
 use crate::environment::Variables;
 use crate::paths::{BESIDE_CODE_FOLDER, OWN_HOME_FOLDER, real_path};
@@ -66,6 +66,7 @@ pub async fn process_policy(
         once.iter().filter_map(|allowed| Path::new(allowed.target()).strip_prefix(&plan.install_folder).ok());
     grants_now.beside_code.extend(in_install.map(|folder| folder.to_string_lossy().into_owned()));
     let mut policy = policy_for(engine, plan, permissions, &grants_now, environment, target);
+    policy.protected.extend(client_files::with_variables(&engine.user_home, variables.clone()));
     policy.working_folder = project.map(Path::to_owned);
     // Servers delete what they have saved about a project whose folder seems to be gone.
     policy.empty_folders = engine.store.served_projects(plugin.name()).unwrap_or_default();

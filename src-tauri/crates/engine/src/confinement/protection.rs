@@ -34,6 +34,15 @@ pub fn protection(measured: &Measured) -> Protection {
             "It can use a Unix socket that another program makes in a granted folder after the plugin has started.",
         ),
         (
+            matches!(mechanism, Some(Mechanism::Bubblewrap { .. })) && !measured.later_protected_files,
+            "Inside a folder that it may change, only the git hooks, start-up files and AI clients' configs that are found at its start are sure to be protected.",
+        ),
+        (
+            measured.follows_links,
+            "This bubblewrap follows links, so a running plugin can race another's start and have empty files made outside the sandbox. Update bubblewrap to 0.12.",
+        ),
+        (landlock, "It can read a credential store that is made in a granted folder after it has started."),
+        (
             matches!(mechanism, Some(Mechanism::Bubblewrap { steering: false } | Mechanism::Seatbelt)),
             "A program that ignores proxy variables reaches no host, not even a granted one.",
         ),

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use plugyard_manifest::foreign::Clues;
 use plugyard_manifest::{Carried, Code, Ecosystem, Permission, Plan, Warning, WarningCode};
-use plugyard_sandbox::is_protected_in;
+use plugyard_sandbox::Protected;
 use walkdir::WalkDir;
 
 use super::local_code::is_source;
@@ -34,12 +34,11 @@ pub fn folders(clues: &Clues, installed: Option<&Plan>, own_code: &SourceFiles) 
 }
 
 /// For a project that runs in place: the data that it has made there, and never its code.
-pub fn local_files(plan: &Plan, clues: &Clues, user_home: &Path) -> Vec<Permission> {
+pub fn local_files(plan: &Plan, clues: &Clues, protected: &Protected) -> Vec<Permission> {
     let Code::Linked { folder } = &plan.code else { return Vec::new() };
     let Ok(folder) = real_path(Path::new(folder)) else { return Vec::new() };
-    let is_data = |real: PathBuf| {
-        real.starts_with(&folder) && real != folder && !is_protected_in(&folder, &real, user_home)
-    };
+    let is_data =
+        |real: PathBuf| real.starts_with(&folder) && real != folder && !protected.includes_in(&folder, &real);
     let is_made = |path: &&String| real_path(Path::new(path)).is_ok_and(is_data);
     clues.saved_beside_code.iter().filter(is_made).cloned().map(Permission::Write).collect()
 }

@@ -8,13 +8,12 @@ use std::path::Path;
 
 use plugyard_api::Offer;
 use plugyard_manifest::foreign::Clues;
-use plugyard_manifest::{Carried, Code, Permission, Plan};
-use plugyard_sandbox::{holds_credentials, is_protected};
+use plugyard_manifest::{Carried, Code, Permission, Plan, holds_credentials};
 use walkdir::WalkDir;
 
 use super::Search;
 use super::local_code::is_source;
-use crate::confinement::can_grant;
+use crate::confinement::{can_grant, protected_files};
 use crate::paths::{OWN_HOME_FOLDER, real_path};
 
 /// What stands before a program's name in the places that it usually has.
@@ -28,12 +27,9 @@ const USUAL_PLACES: [&str; 7] = [
     "Library/Caches/",
 ];
 /// More clients' settings, and what package managers keep. The sandbox knows the other files that programs execute.
-const NEVER_OFFERED: [&str; 15] = [
-    ".codeium",
+const NEVER_OFFERED: [&str; 12] = [
     ".windsurf",
-    ".cline",
     ".continue",
-    ".lmstudio",
     ".git",
     ".npm",
     ".bun",
@@ -159,10 +155,10 @@ impl Search<'_> {
     /// `None` for what is never proposed. `real` is where the place leads.
     fn judge(&self, place: &str, real: &Path, plan: &Plan, names: &Names) -> Option<Verdict> {
         let home = real_path(&self.engine.user_home).ok()?;
-        let spelled = home.join(place);
+        let (spelled, protected) = (home.join(place), protected_files(self.engine));
         let either = |test: &dyn Fn(&Path) -> bool| test(&spelled) || test(real);
         let is_off_limits = |path: &Path| {
-            path.ancestors().take_while(|above| *above != home).any(|above| is_protected(above, &home))
+            path.ancestors().take_while(|above| *above != home).any(|above| protected.includes(above))
                 || NEVER_OFFERED.iter().any(|name| path.starts_with(home.join(name)))
                 || USUAL_PLACES.iter().any(|start| home.join(start).starts_with(path))
         };

@@ -63,7 +63,11 @@ impl Search<'_> {
             let ports = clues.ports.iter().filter(|_| plan.manifest.server.url.is_none());
             let mut wanted: Vec<_> = ports.map(|port| Permission::Listen(port.to_string())).collect();
             if is_local && self.is_adopted {
-                wanted.extend(beside_code::local_files(plan, &clues, &self.engine.user_home));
+                wanted.extend(beside_code::local_files(
+                    plan,
+                    &clues,
+                    &crate::confinement::protected_files(self.engine),
+                ));
             }
             if self.is_adopted {
                 wanted.extend(self.find_hosts(plan, code, &offers));

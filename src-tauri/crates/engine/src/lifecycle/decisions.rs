@@ -83,6 +83,12 @@ async fn grant(
     if let (Some(path), None) = (&path, &beside_code) {
         prepare_path(engine, blocked, path)?;
     }
+    if blocked.gone {
+        let note = format!("Made {} anew, since it was gone.", blocked.target);
+        audit::record(engine, ActivityKind::Change, name, &note);
+        supervisor::apply_permissions(engine, name).await;
+        return engine.store.forget_blocked(blocked);
+    }
 
     if let Some(folder) = beside_code.filter(|_| decision == Decision::Always) {
         let note = "Allowed: Save files beside its own code. Plugyard keeps them in its data.";

@@ -4,6 +4,7 @@
 
 mod mentions;
 mod requests;
+mod standing;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -12,12 +13,12 @@ use std::time::SystemTime;
 
 pub use mentions::paths_in_arguments;
 use plugyard_api::{ActivityKind, BlockedKind, BlockedRequest};
-use plugyard_manifest::{Permission, visible};
+use plugyard_manifest::visible;
 use plugyard_sandbox::{Access, Observer, Ports, Refusal, Relevance};
 use serde_json::Value;
 use tokio::time::Instant;
 
-use crate::confinement::{can_grant, permissions_in, resolve, widenings};
+use self::standing::{Standing, gone_sentence};
 use crate::engine::Engine;
 use crate::logs::LogWriter;
 use crate::session::CallError;
@@ -39,6 +40,8 @@ pub struct Sources {
     pub ports: Option<Ports>,
     /// The project that the process was started for.
     pub project: Option<PathBuf>,
+    /// The granted paths that were gone when it started.
+    pub gone: Vec<PathBuf>,
     pub is_trial: bool,
     pub log: LogWriter,
     pub started: SystemTime,
@@ -143,6 +146,17 @@ impl Refusals {
         listed(asked)
     }
 
+    /// Whether a granted path that was gone at the start is there now.
+    pub fn has_grant_returned(&self) -> bool {
+        self.0.iter().flat_map(|sources| &sources.gone).any(|path| path.exists())
+    }
+
+    /// For a start that has failed.
+    pub fn gone_sentences(&self, plugin: &Installed) -> Vec<String> {
+        let gone = self.0.iter().flat_map(|sources| &sources.gone);
+        gone.take(MAX_NAMED).map(|path| gone_sentence(plugin.name(), path)).collect()
+    }
+
     pub fn hosts_since(&self, start: Instant) -> Option<String> {
         self.0.as_ref()?.hosts.since(start)
     }
@@ -176,6 +190,12 @@ impl Refusals {
                 }
                 Standing::Fixed(place) => fixed.push(place),
                 Standing::Late(place) => late.push(place),
+                Standing::Gone(path) => {
+                    let sentence = gone_sentence(name, &path);
+                    if !explanation.sentences.contains(&sentence) {
+                        explanation.sentences.push(sentence);
+                    }
+                }
                 Standing::Unmentioned => {}
             }
         }
@@ -208,16 +228,6 @@ impl Refusals {
         }));
         explanation
     }
-}
-
-/// What can be done about a refused file. The text says what the plugin was doing.
-enum Standing {
-    Askable(BlockedRequest, String),
-    /// No permission would help.
-    Fixed(String),
-    /// It is granted, and newer than the sandbox.
-    Late(String),
-    Unmentioned,
 }
 
 impl Sources {
@@ -260,51 +270,6 @@ impl Sources {
             let kept = self.observer.kept_at(path).map(|kept| (path.clone(), kept));
             found.elsewhere.extend(kept.filter(|kept| !found.elsewhere.contains(kept)));
         }
-    }
-
-    fn standing(
-        &self,
-        engine: &Engine,
-        plugin: &Installed,
-        mut refusal: Refusal,
-        project: Option<&Path>,
-    ) -> Standing {
-        let (name, home) = (plugin.name(), resolve(&engine.user_home));
-        refusal.path = resolve(&refusal.path);
-        refusal.protected = refusal.protected.as_deref().map(resolve);
-        let Refusal { path, access, .. } = &refusal;
-        let action = visible(&format!(
-            "{} {}",
-            if *access == Access::Write { "changing" } else { "reading" },
-            path.display()
-        ));
-        if self.log.mask().apply(&action) != action || path.to_str().is_none() {
-            return Standing::Fixed("using a path that cannot be shown".to_owned());
-        }
-        if path.starts_with(&plugin.plan.install_folder) {
-            let Some(folder) = path.parent().filter(|_| !path.exists()) else {
-                return Standing::Fixed(action);
-            };
-            let request = BlockedRequest::new(name, BlockedKind::Write, folder.display().to_string());
-            return Standing::Askable(BlockedRequest { folder: true, ..request }, action);
-        }
-        if !can_grant(engine, path) {
-            return if *access == Access::Write { Standing::Fixed(action) } else { Standing::Unmentioned };
-        }
-        let request = requests::request_for(name, &refusal, project, &home);
-        let needed = request.permission().and_then(|needed| needed.for_project(project));
-        let held = permissions_in(engine, plugin, self.project.as_deref());
-        let is_held = |needed: Permission| match refusal.protected {
-            Some(_) => held.contains(&needed),
-            None => widenings(engine, &held, &[needed]).is_empty(),
-        };
-        if !needed.is_some_and(is_held) {
-            return Standing::Askable(request, action);
-        }
-        let is_new = |place: &Path| {
-            place.metadata().and_then(|found| found.created()).is_ok_and(|made| made > self.started)
-        };
-        if path.ancestors().any(is_new) { Standing::Late(action) } else { Standing::Fixed(action) }
     }
 
     fn record(&self, engine: &Engine, request: &BlockedRequest, action: &str) {

@@ -36,7 +36,14 @@ pub fn distinct(mut refusals: Vec<Refusal>, arguments: &[PathBuf]) -> Vec<Refusa
 /// `refusal` holds real paths. A file is saved by way of others beside it, so a write asks for its folder.
 ///
 /// A git folder is asked for with its checkout, without which git would report every file as deleted.
-pub fn request_for(plugin: &str, refusal: &Refusal, project: Option<&Path>, home: &Path) -> BlockedRequest {
+/// Nothing wider than `store`, the credential store that the path is in, would open it.
+pub fn request_for(
+    plugin: &str,
+    refusal: &Refusal,
+    store: Option<&Path>,
+    project: Option<&Path>,
+    home: &Path,
+) -> BlockedRequest {
     let Refusal { path, access, is_folder, protected, .. } = refusal;
     let is_shared = |folder: &Path| {
         home.starts_with(folder)
@@ -45,13 +52,15 @@ pub fn request_for(plugin: &str, refusal: &Refusal, project: Option<&Path>, home
     };
     let checkout = path.ancestors().filter(|folder| folder.ends_with(".git")).last().and_then(Path::parent);
     let around = checkout.or(path.parent().filter(|_| *access == Access::Write && !is_folder));
-    let around = around.filter(|folder| !is_shared(folder));
-    let (place, folder) = match (protected, project.filter(|project| path.starts_with(project)), around) {
+    let around =
+        around.filter(|folder| !is_shared(folder) && store.is_none_or(|store| folder.starts_with(store)));
+    let project_around = project.filter(|project| path.starts_with(project) && store.is_none());
+    let (place, folder) = match (protected, project_around, around) {
         (Some(protected), ..) => (protected.as_path(), *is_folder),
         (None, Some(folder), _) | (None, None, Some(folder)) => (folder, true),
         (None, None, None) => (path.as_path(), *is_folder),
     };
-    let target = match project.and_then(|project| place.strip_prefix(project).ok()) {
+    let target = match project_around.and_then(|project| place.strip_prefix(project).ok()) {
         Some(rest) if rest.as_os_str().is_empty() => PROJECT.to_owned(),
         Some(rest) => format!("{PROJECT}/{}", rest.display()),
         None => place.display().to_string(),
@@ -77,7 +86,8 @@ mod tests {
 
     #[test]
     fn a_request_is_as_narrow_as_will_work() {
-        let target = |refusal| request_for("p", &refusal, Some(Path::new("/h/app")), Path::new("/h")).target;
+        let target =
+            |refusal| request_for("p", &refusal, None, Some(Path::new("/h/app")), Path::new("/h")).target;
         assert_eq!(target(refused("/h/docs/a.txt", Access::Read)), "/h/docs/a.txt");
         assert_eq!(target(refused("/h/docs/a.txt", Access::Write)), "/h/docs");
         assert_eq!(target(refused("/h/blog/.git/HEAD", Access::Read)), "/h/blog");
@@ -88,6 +98,14 @@ mod tests {
             ..refused("/h/app/.git/config.lock", Access::Write)
         };
         assert_eq!(target(config), "${CLIENT_PROJECT}/.git/config");
+    }
+
+    #[test]
+    fn a_credential_store_is_asked_for_by_name() {
+        let store = "/h/dotfiles/netrc";
+        let (refusal, project) = (refused(store, Access::Write), Path::new("/h/dotfiles"));
+        let request = request_for("p", &refusal, Some(Path::new(store)), Some(project), Path::new("/h"));
+        assert_eq!(request.target, store);
     }
 
     #[test]

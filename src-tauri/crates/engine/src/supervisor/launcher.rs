@@ -107,8 +107,12 @@ pub async fn prepare(
         // A full disk must not stop the start.
         let _ = step_aside(|| engine.store.note_served_project(plugin.name(), project));
     }
-    confinement::create_missing(&policy);
-    let confined = step_aside(|| sandbox.confine(&policy, program)).map_err(failed)?;
+    let confined = step_aside(|| {
+        confinement::create_in_project(&policy, &plugin.grants);
+        policy.gone = crate::blocked::ask_about_gone(engine, plugin, &policy);
+        sandbox.confine(&policy, program)
+    });
+    let confined = confined.map_err(failed)?;
     for grant in policy.grants.iter().filter(|grant| grant.is_left_out()) {
         log.note(&format!(
             "{} is not available to it: it is missing, or has become a link.",
@@ -122,6 +126,7 @@ pub async fn prepare(
         observer: confined.observer,
         ports: confined.ports.clone(),
         project: origin.project.clone(),
+        gone: policy.gone,
         is_trial,
         log: log.clone(),
         started,

@@ -156,7 +156,8 @@ impl Process {
         };
         // A model is given the message, and never the hint.
         let hosts = hosts.map(|hosts| format!(" Plugyard blocked it from connecting to {hosts}."));
-        let refused: String = files.into_iter().chain(hosts).collect();
+        let gone = self.refusals.gone_sentences(plugin).into_iter().map(|sentence| format!(" {sentence}"));
+        let refused: String = files.into_iter().chain(hosts).chain(gone).collect();
         Error::new(ErrorCode::StartFailed, format!("`{}` {cause}.{refused}", self.name), hint)
     }
 }

@@ -152,7 +152,8 @@ impl Running {
         let now = permissions_in(engine, plugin, self.project.as_deref());
         let covers =
             |some: &[Permission], others: &[Permission]| others.iter().all(|other| some.contains(other));
-        self.refusals.is_confined() && !(covers(&now, &self.permissions) && covers(&self.permissions, &now))
+        let is_same = covers(&now, &self.permissions) && covers(&self.permissions, &now);
+        self.refusals.is_confined() && (!is_same || self.refusals.has_grant_returned())
     }
 
     pub(super) fn has_answered(&self) -> bool {

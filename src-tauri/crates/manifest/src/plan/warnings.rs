@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Code, Launch, Mode, Package, Plan};
+use crate::credentials::{holds_credentials, store_around};
 use crate::program::{SHELLS, program_name};
 use crate::{Permission, SignatureState, template};
 
@@ -63,12 +64,12 @@ impl Warning {
 }
 
 const BUILD_RIGHTS: &str =
-    "That code may connect to any public host, and read your package manager's settings.";
+    "That code may connect to any public host, or only to your registries if it gets their credentials.";
+const STORES_HIDDEN: &str = "Known credential stores in it, such as SSH keys, tokens and browser profiles, stay hidden unless you allow them by name.";
 
 const DOWNLOADERS: [&str; 5] = ["curl", "wget", "iwr", "irm", "invoke-webrequest"];
 const PACKAGE_RUNNERS: [&str; 10] =
     ["dnx", "npx", "npm", "pnpm", "yarn", "bunx", "uvx", "uv", "pipx", "docker"];
-const SENSITIVE_FOLDERS: [&str; 6] = [".ssh", ".aws", ".gnupg", ".kube", ".docker", ".config/gcloud"];
 
 impl Plan {
     pub(super) fn warnings(
@@ -86,8 +87,12 @@ impl Plan {
             Launch::Remote { url, .. } => warnings.extend(encryption_warning(url)),
         }
         warnings.extend(self.secret_argument_warnings());
-        warnings
-            .extend(permissions.iter().filter_map(|permission| permission_warning(permission, user_home)));
+        let hides_credentials = self.mode == Mode::Confined && self.enforced.files;
+        warnings.extend(
+            permissions
+                .iter()
+                .filter_map(|permission| permission_warning(permission, hides_credentials, user_home)),
+        );
         warnings.extend(self.undeclared.iter().map(|name| {
             let message =
                 format!("The manifest uses ${{{name}}} without declaring it, so it has become a setting.");
@@ -264,7 +269,7 @@ fn encryption_warning(url: &str) -> Option<Warning> {
     Some(Warning::new(WarningCode::NotEncrypted, message))
 }
 
-fn permission_warning(permission: &Permission, user_home: &Path) -> Option<Warning> {
+fn permission_warning(permission: &Permission, hides_credentials: bool, user_home: &Path) -> Option<Warning> {
     let target = permission.target();
     if target == crate::ANY_LOCAL_PORT {
         let message = "It may connect to every program that listens on this computer, such as a database.";
@@ -274,13 +279,17 @@ fn permission_warning(permission: &Permission, user_home: &Path) -> Option<Warni
         let any_host = permission.host_pattern().is_some_and(|hosts| hosts.is_any_host());
         return any_host.then(|| Warning::new(WarningCode::AnyHost, "It may connect to any public host."));
     };
-    if user_home.starts_with(&path) {
+    let (code, message) = if user_home.starts_with(&path) && hides_credentials {
+        (WarningCode::HomeFolder, format!("{target} takes in your whole home folder. {STORES_HIDDEN}"))
+    } else if user_home.starts_with(&path) {
         let message = format!("{target} takes in your whole home folder, with your keys and passwords.");
-        return Some(Warning::new(WarningCode::HomeFolder, message));
-    }
-    let overlaps = |folder: &std::path::PathBuf| path.starts_with(folder) || folder.starts_with(&path);
-    SENSITIVE_FOLDERS
-        .iter()
-        .any(|folder| overlaps(&user_home.join(folder)))
-        .then(|| Warning::new(WarningCode::SensitivePath, format!("{target} holds keys or credentials.")))
+        (WarningCode::HomeFolder, message)
+    } else if !holds_credentials(&path, user_home) {
+        return None;
+    } else if hides_credentials && store_around(&path, user_home).is_none() {
+        (WarningCode::SensitivePath, format!("Programs keep credentials in {target}. {STORES_HIDDEN}"))
+    } else {
+        (WarningCode::SensitivePath, format!("{target} holds keys or credentials."))
+    };
+    Some(Warning::new(code, message))
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::channel::Inside;
 use super::restrict::{self, Rule};
-use super::{GATE, file_calls, mounts, ports, system_calls};
+use super::{GATE, file_calls, mounts, ports, system_calls, writes};
 use crate::Program;
 
 #[derive(Serialize, Deserialize)]
@@ -22,7 +22,7 @@ pub(super) struct Orders {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Confinement {
-    Namespaces { steering: bool, is_observed: bool, mounts: Vec<mounts::Expected> },
+    Namespaces { steering: bool, is_observed: bool, writes: writes::Control, mounts: Vec<mounts::Expected> },
     Landlock(Vec<Rule>),
 }
 
@@ -33,7 +33,7 @@ pub fn run_entry() -> io::Result<Infallible> {
     let Orders { program, confinement } = channel.receive_orders()?;
     rustix::thread::set_no_new_privs(true)?;
     match confinement {
-        Confinement::Namespaces { steering, is_observed, mounts } => {
+        Confinement::Namespaces { steering, is_observed, writes, mounts } => {
             mounts::verify(&mounts)?;
             let socket =
                 |kind| rustix::net::socket_with(AddressFamily::INET, kind, SocketFlags::CLOEXEC, None);
@@ -43,16 +43,19 @@ pub fn run_entry() -> io::Result<Infallible> {
                 socket(SocketType::STREAM)?,
                 std::fs::File::open("/proc/self/ns/mnt")?.into(),
             ];
+            restrict::outside_sockets()?;
+            if writes == writes::Control::Performed {
+                restrict::writes()?;
+            }
             if steering {
                 let observed = [(libc::SYS_bind, None), (libc::SYS_listen, None)]
                     .into_iter()
                     .chain(file_calls::watched());
                 let calls = [(libc::SYS_connect, None)].into_iter().chain(observed.filter(|_| is_observed));
+                let calls = calls.chain(writes::watched(writes));
                 descriptors.extend([socket(SocketType::DGRAM)?, system_calls::pause_on(calls)?]);
             }
             channel.hand_over(&descriptors.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;
-            drop(descriptors);
-            restrict::outside_sockets()?;
         }
         Confinement::Landlock(rules) => {
             drop(channel);

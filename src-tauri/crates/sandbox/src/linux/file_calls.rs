@@ -11,11 +11,12 @@ use rustix::io::Errno;
 use super::remount::Mounts;
 use super::saves::Saves;
 use super::system_calls::{Outcome, Paused};
+use super::writes::Writes;
 use crate::Observer;
-use crate::file_view::Intent;
+use crate::verdict::Intent;
 
 /// Where a call has a path: the argument with the folder that it is relative to, if any, and its own.
-type PathAt = (Option<usize>, usize);
+pub(super) type PathAt = (Option<usize>, usize);
 
 #[derive(Clone, Copy)]
 enum Shape {
@@ -38,7 +39,7 @@ enum Shape {
 const AT: PathAt = (Some(0), 1);
 
 /// The same number on every architecture that has no older calls.
-const RENAMEAT: i64 = if cfg!(target_arch = "x86_64") { 264 } else { 38 };
+pub(super) const RENAMEAT: i64 = if cfg!(target_arch = "x86_64") { 264 } else { 38 };
 
 const CALLS: &[(i64, PathAt, Shape)] = &[
     (libc::SYS_openat, AT, Shape::Open),
@@ -92,11 +93,17 @@ pub(super) struct FileCalls {
     pub observer: Observer,
     pub mounts: Arc<Mounts>,
     pub saves: Saves,
+    /// `None` if it has no folder to write in, or nothing is seen.
+    pub writes: Option<Writes>,
 }
 
 impl FileCalls {
     /// `None` leaves the call to the kernel.
-    pub fn observe(&mut self, paused: &Paused<'_>) -> Option<Outcome> {
+    pub fn answer(&mut self, paused: &Paused<'_>) -> Option<Outcome> {
+        self.observe(paused).or_else(|| self.writes.as_mut()?.perform(paused))
+    }
+
+    fn observe(&mut self, paused: &Paused<'_>) -> Option<Outcome> {
         let (_, at, shape) = *CALLS.iter().chain(OLDER_CALLS).find(|(call, ..)| *call == paused.call)?;
         let flags = OFlags::from_bits_retain(paused.arguments[at.1 + 1] as u32);
         let intent = match shape {
@@ -118,6 +125,10 @@ impl FileCalls {
         }
         let normalize = |path| view.normalize(&PathBuf::from(OsString::from_vec(path)));
         let path = normalize(spelled);
+        // So that a store which has just appeared is covered by now.
+        if view.is_in_hidden_store(&path) && self.mounts.restore().is_err() {
+            return Some(Outcome::Done(Err(Errno::ACCESS)));
+        }
         let new_name =
             if let Shape::Rename { to } = shape { Some(normalize(read_path(paused, to)?)) } else { None };
 
@@ -130,13 +141,18 @@ impl FileCalls {
             (Shape::SetAttributes, _) => self.saves.set_attributes(&path),
             (Shape::Check, _) if intent.writes() => self.saves.check_writable(&path),
             (_, Some(to)) if paused.call != libc::SYS_renameat2 || paused.arguments[4] == 0 => {
-                self.saves.rename(paused, &path, to)
+                self.saves.rename(paused, &path, to, self.writes.as_mut())
             }
             _ => None,
         };
         if saved.is_some() {
             return saved;
         }
+        let errno = match intent.writes() {
+            true => Errno::ROFS,
+            false if view.is_gone(&path, intent) => Errno::NOENT,
+            false => Errno::ACCESS,
+        };
         let mut must_fail = false;
         for (path, intent) in [(path, intent)].into_iter().chain(new_name.map(|to| (to, Intent::CreateFile)))
         {
@@ -146,7 +162,7 @@ impl FileCalls {
                 self.observer.note(verdict);
             }
         }
-        must_fail.then_some(Outcome::Done(Err(if intent.writes() { Errno::ROFS } else { Errno::ACCESS })))
+        must_fail.then_some(Outcome::Done(Err(errno)))
     }
 }
 
@@ -163,7 +179,7 @@ fn intent_of(flags: OFlags) -> Intent {
 }
 
 /// As an absolute path in the sandbox.
-fn read_path(paused: &Paused<'_>, (folder, path): PathAt) -> Option<Vec<u8>> {
+pub(super) fn read_path(paused: &Paused<'_>, (folder, path): PathAt) -> Option<Vec<u8>> {
     let path = paused.read_text(paused.arguments[path])?;
     if *path.first()? == b'/' {
         return Some(path);

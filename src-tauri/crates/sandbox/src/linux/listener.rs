@@ -39,7 +39,7 @@ impl Listener {
                 let outcome = match paused.call {
                     libc::SYS_connect => steering.steer(&paused),
                     libc::SYS_bind | libc::SYS_listen => ports.open(&paused),
-                    _ => files.observe(&paused),
+                    _ => files.answer(&paused),
                 };
                 let _ = paused.resume(outcome.unwrap_or(Outcome::Proceed));
             }

@@ -17,6 +17,7 @@ mod restrict;
 mod saves;
 mod steering;
 mod system_calls;
+mod writes;
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddrV4, TcpListener, UdpSocket};
@@ -39,12 +40,14 @@ use self::listener::Listener;
 use self::names::Names;
 pub(crate) use self::placeholder::Placeholders;
 pub(crate) use self::remount::Mounts;
+pub(crate) use self::restrict::can_refuse_writes;
 use self::saves::Saves;
 use self::steering::Steering;
+use self::writes::Writes;
 use crate::egress::{self, Attempt, Attempts, Screen, Steered};
 use crate::file_view::FileView;
 use crate::layout::{self, Layout, Node};
-use crate::{Access, Confined, ENTRY_COMMAND, Guard, Observer, Policy, Program, Sandbox};
+use crate::{Access, Confined, ENTRY_COMMAND, Guard, Observer, Policy, Program, Sandbox, Spawner};
 
 /// Where the owner listens inside the sandbox's own network.
 const GATE: SocketAddrV4 = SocketAddrV4::new(Ipv4Addr::LOCALHOST, 61_080);
@@ -111,6 +114,20 @@ fn host_sockets() -> Vec<PathBuf> {
     real_paths.filter(|path| path.metadata().is_ok_and(|found| found.file_type().is_socket())).collect()
 }
 
+/// Whether bubblewrap makes a mount point through a link that leads out of the sandbox, as it did before 0.12
+/// (CVE-2026-87766). Distributions mend that without changing the version, so this tries it in the empty `folder`.
+pub(crate) async fn bubblewrap_follows_links(spawner: &Spawner, folder: &Path) -> io::Result<bool> {
+    let from_old_root = Path::new("/oldroot").join(folder.strip_prefix("/").unwrap_or(folder));
+    std::os::unix::fs::symlink(from_old_root, folder.join("link"))?;
+    let mut command = Command::new(bubblewrap_program().ok_or(io::ErrorKind::NotFound)?);
+    command.env_clear().args(ISOLATION).arg("--bind").arg(folder);
+    // There is no such program. The mount points are made before it is looked for.
+    command.args(["/probe", "--dir", "/probe/link/made", "--", "/probe/none"]);
+    let (mut tree, _stdin, _stdout, _stderr) = spawner.spawn(command)?;
+    tree.wait().await?;
+    Ok(folder.join("made").exists())
+}
+
 pub(crate) fn describe_bubblewrap(sandbox: &Sandbox, policy: &Policy) -> Vec<String> {
     let start = [bubblewrap_program().unwrap_or("bwrap")].into_iter().chain(ISOLATION).map(str::to_owned);
     let end = ["--", HELPER_INSIDE, ENTRY_COMMAND].map(str::to_owned);
@@ -134,7 +151,9 @@ pub(crate) fn bubblewrap(
     let watched = Arc::new(Mounts::watch(&layout, policy, &sandbox.helper)?);
     let guard = Guard::over(&layout, Some(watched.clone()), placeholders);
     mounts::make_mount_points(&layout)?;
+    let control = writes::Control::for_sandbox(policy, steering);
     let confinement = Confinement::Namespaces {
+        writes: control,
         steering,
         is_observed: policy.is_observed,
         mounts: mounts::expected(&layout)?,
@@ -166,12 +185,13 @@ pub(crate) fn bubblewrap(
     let observer =
         Observer::new(FileView::new(layout, policy), policy.own_home.clone().filter(|_| !steering));
     let saves = Saves::new(policy, observer.clone(), watched.clone());
+    let writes = Writes::new(policy, control, observer.clone());
     let (screen, (ports, forwards)) = (Screen::default(), Ports::new(policy.open_ports.clone()));
     let services = Services {
         screen: screen.clone(),
         ports: ports.clone(),
         forwards,
-        files: FileCalls { observer: observer.clone(), mounts: watched, saves },
+        files: FileCalls { observer: observer.clone(), mounts: watched, saves, writes },
     };
     let mut attempts =
         Attempts::spawn(|attempts| serve(ours, Orders { program, confinement }, services, attempts));

@@ -87,6 +87,13 @@ fn own_folder_around<'a>(layout: &'a Layout, path: &'a Path) -> Option<(&'a Path
     Some((source, path.strip_prefix(folder).ok()?))
 }
 
+/// The files on which something is mounted in the program's own folders. Its data folder shows them uncovered.
+pub(super) fn own_mount_points(layout: &Layout) -> Vec<(u64, u64)> {
+    let mounts = layout.iter().filter(|(_, node)| !matches!(node, Node::Link(_)));
+    let kept = mounts.filter_map(|(path, _)| own_folder_around(layout, path));
+    kept.filter_map(|(kept, rest)| identity(&open_without_links(&kept.join(rest)).ok()?).ok()).collect()
+}
+
 /// In the program's own folders, where bubblewrap would follow a link that an earlier run has left.
 pub(super) fn make_mount_points(layout: &Layout) -> io::Result<()> {
     for (path, node) in layout {

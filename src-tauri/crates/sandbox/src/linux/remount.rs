@@ -1,9 +1,10 @@
 //! Mounts a file again in a running sandbox, after it has been replaced from outside.
 //!
 //! A mount sits on one file, not on its name. When git or an editor saves by renaming a new file over it, a
-//! protected file would become as writable as its folder, and a granted one would keep its old content.
+//! protected file would become as writable as its folder, and a granted one would keep its old content. A
+//! credential store that is replaced or new would show.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
@@ -13,7 +14,8 @@ use std::process::{Command, Stdio};
 use std::sync::{Mutex, OnceLock};
 
 use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
-use rustix::mount::{MoveMountFlags, OpenTreeFlags, UnmountFlags};
+use rustix::io::Errno;
+use rustix::mount::{FsMountFlags, FsOpenFlags, MountAttrFlags, MoveMountFlags, OpenTreeFlags, UnmountFlags};
 use rustix::thread::LinkNameSpaceType;
 use tokio::sync::Notify;
 
@@ -36,29 +38,50 @@ pub(crate) struct Mounts {
 
 struct Watched {
     path: PathBuf,
-    /// `None` for what only a new sandbox can put back.
-    access: Option<Access>,
+    remedy: Remedy,
     /// The watch on its folder.
     watch: Option<i32>,
 }
 
+/// What is done when a watched path has been made or replaced.
+#[derive(Clone, Copy, PartialEq)]
+enum Remedy {
+    Bind(Access),
+    Cover,
+    /// Nothing: it is a folder on the way to another watched path.
+    Pass,
+    NewSandbox,
+}
+
 impl Mounts {
-    /// Watches the mounts inside writable folders, and the files that are granted by themselves.
+    /// Watches the mounts inside writable folders, the files that are granted by themselves, and the
+    /// credential stores inside wider grants.
     pub(super) fn watch(layout: &Layout, policy: &Policy, helper: &Path) -> io::Result<Self> {
         let is_at_risk = |path: &PathBuf| {
             path.ancestors().skip(1).find_map(|parent| layout.get(parent)).is_some_and(Node::is_writable)
                 || (policy.grants.iter().any(|grant| path.starts_with(&grant.real_path)) && path.is_file())
         };
         let at_risk = layout.iter().filter(|(path, node)| !matches!(node, Node::File(_)) && is_at_risk(path));
-        let mut watched: Vec<_> = at_risk
-            .map(|(path, node)| {
-                let access = match node {
-                    Node::Bind { access, .. } if !path.ends_with("commondir") => Some(*access),
-                    _ => None,
-                };
-                Watched { path: path.clone(), access, watch: None }
+        let mut remedies: BTreeMap<_, _> = at_risk
+            .map(|(path, node)| match node {
+                Node::Bind { access, .. } if !path.ends_with("commondir") => {
+                    (path.clone(), Remedy::Bind(*access))
+                }
+                _ => (path.clone(), Remedy::NewSandbox),
             })
             .collect();
+        let is_in_view = |path: &&Path| {
+            let around = path.ancestors().skip(1).find_map(|parent| layout.get(parent));
+            matches!(around, Some(Node::Bind { .. }))
+        };
+        for store in policy.hidden_credential_stores().iter().map(PathBuf::as_path).filter(is_in_view) {
+            for folder in store.ancestors().skip(1).take_while(is_in_view) {
+                remedies.entry(folder.to_owned()).or_insert(Remedy::Pass);
+            }
+            remedies.insert(store.to_owned(), Remedy::Cover);
+        }
+        let mut watched: Vec<_> =
+            remedies.into_iter().map(|(path, remedy)| Watched { path, remedy, watch: None }).collect();
         let flags = CreateFlags::CLOEXEC | CreateFlags::NONBLOCK;
         let events = (!watched.is_empty()).then(|| inotify::init(flags)).transpose()?;
         if let Some(events) = &events {
@@ -86,11 +109,8 @@ impl Mounts {
                 .filter(|watched| replaced.iter().any(|path| watched.path.starts_with(path)));
             let mounts: Option<Vec<_>> = affected
                 .map(|watched| {
-                    watched
-                        .begin(events)
-                        .ok()
-                        .and(watched.access)
-                        .map(|access| (watched.path.as_path(), access))
+                    let remedy = watched.begin(events).ok().map(|()| watched.remedy)?;
+                    (remedy != Remedy::NewSandbox).then_some((watched.path.as_path(), remedy))
                 })
                 .collect();
             if mounts.is_none_or(|mounts| self.mount(&mounts).is_err()) {
@@ -102,16 +122,22 @@ impl Mounts {
     }
 
     pub(super) fn add_writable(&self, path: &Path) -> io::Result<()> {
-        self.mount(&[(path, Access::Write)])
+        self.mount(&[(path, Remedy::Bind(Access::Write))])
     }
 
     /// In a helper, since only a process with one thread can enter a user namespace.
-    fn mount(&self, mounts: &[(&Path, Access)]) -> io::Result<()> {
+    fn mount(&self, mounts: &[(&Path, Remedy)]) -> io::Result<()> {
         let mut command = Command::new(&self.helper);
         command.arg(REMOUNT_COMMAND).env_clear().stdout(Stdio::null());
         command.stdin(self.namespace.get().ok_or(io::ErrorKind::NotFound)?.try_clone()?);
-        for (path, access) in mounts {
-            command.arg(if *access == Access::Write { WRITABLE } else { "read" }).arg(path);
+        for (path, remedy) in mounts {
+            let word = match remedy {
+                Remedy::Bind(Access::Write) => WRITABLE,
+                Remedy::Bind(Access::Read) => "read",
+                Remedy::Cover => COVER,
+                Remedy::Pass | Remedy::NewSandbox => continue,
+            };
+            command.arg(word).arg(path);
         }
         if command.status()?.success() { Ok(()) } else { Err(io::Error::other("the mount failed")) }
     }
@@ -123,7 +149,9 @@ impl Watched {
         self.watch = match inotify::add_watch(events, folder, WatchFlags::CREATE | WatchFlags::MOVED_TO) {
             Ok(watch) => Some(watch),
             // Its folder is watched in turn, and this begins again when that is back.
-            Err(rustix::io::Errno::NOENT) => None,
+            Err(Errno::NOENT | Errno::NOTDIR) => None,
+            // What the user cannot list holds no store of theirs.
+            Err(Errno::ACCESS) if matches!(self.remedy, Remedy::Cover | Remedy::Pass) => None,
             Err(errno) => return Err(errno.into()),
         };
         Ok(())
@@ -146,6 +174,7 @@ fn replaced(events: &OwnedFd, watched: &[Watched]) -> BTreeSet<PathBuf> {
 }
 
 const WRITABLE: &str = "write";
+const COVER: &str = "cover";
 
 /// Its input is a sandbox's mount namespace, and its arguments are pairs of an access and a path, parents first.
 pub fn run_remount() -> io::Result<()> {
@@ -162,17 +191,35 @@ pub fn run_remount() -> io::Result<()> {
             Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
             source => source?,
         };
-        let flags =
-            OpenTreeFlags::OPEN_TREE_CLONE | OpenTreeFlags::AT_RECURSIVE | OpenTreeFlags::AT_EMPTY_PATH;
-        trees.push((path, rustix::mount::open_tree(source, "", flags), pair[0] == WRITABLE));
+        let tree = if pair[0] == COVER { cover_for(path) } else { clone_tree(&source) };
+        trees.push((path, tree, &pair[0]));
     }
     rustix::thread::move_into_link_name_space(stdin.as_fd(), Some(LinkNameSpaceType::Mount))?;
-    for (path, tree, is_writable) in trees {
-        let mounted = tree.map_err(io::Error::from).and_then(|tree| attach(path, &tree, is_writable));
+    for (path, tree, word) in trees {
+        let is_covered = || open_without_links(path).and_then(|target| is_mount_point(&target));
+        if word == COVER && is_covered().unwrap_or(false) {
+            continue;
+        }
+        let mounted = tree.and_then(|tree| attach(path, &tree, word == WRITABLE));
         // It has been replaced once more, which the watch reports too.
         mounted.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
     }
     Ok(())
+}
+
+fn clone_tree(source: &OwnedFd) -> io::Result<OwnedFd> {
+    let flags = OpenTreeFlags::OPEN_TREE_CLONE | OpenTreeFlags::AT_RECURSIVE | OpenTreeFlags::AT_EMPTY_PATH;
+    Ok(rustix::mount::open_tree(source, "", flags)?)
+}
+
+/// What a start puts over a hidden path: an empty folder, or a device that cannot be opened.
+fn cover_for(path: &Path) -> io::Result<OwnedFd> {
+    if !path.is_dir() {
+        return clone_tree(&open_without_links(Path::new("/dev/null"))?);
+    }
+    let empty = rustix::mount::fsopen("tmpfs", FsOpenFlags::FSOPEN_CLOEXEC)?;
+    rustix::mount::fsconfig_create(&empty)?;
+    Ok(rustix::mount::fsmount(&empty, FsMountFlags::FSMOUNT_CLOEXEC, MountAttrFlags::empty())?)
 }
 
 fn attach(path: &Path, tree: &OwnedFd, is_writable: bool) -> io::Result<()> {

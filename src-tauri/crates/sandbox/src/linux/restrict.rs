@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use landlock::{
     ABI, Access as _, AccessFs, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
-    RulesetCreatedAttr, Scope,
+    RulesetCreatedAttr, RulesetError, Scope,
 };
 use rustix::thread::{CapabilitySet, CapabilitySets};
 use seccompiler::{
@@ -21,7 +21,8 @@ use crate::layout::{Layout, Node};
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Rule {
     path: PathBuf,
-    access: Access,
+    /// `None` lets it list a folder, and no more.
+    access: Option<Access>,
 }
 
 /// With the host's own /proc and /dev in view, only these parts of them are opened.
@@ -47,8 +48,9 @@ const WITHOUT_MOUNTS: [(&str, Access); 14] = [
 pub(super) fn rules_for(layout: &Layout) -> Vec<Rule> {
     fn add(rules: &mut Vec<Rule>, hidden: &[&PathBuf], path: PathBuf, access: Access) {
         if !hidden.iter().any(|hidden| hidden.starts_with(&path)) {
-            rules.push(Rule { path, access });
+            rules.push(Rule { path, access: Some(access) });
         } else if !hidden.contains(&&path) {
+            rules.push(Rule { path: path.clone(), access: None });
             let children = std::fs::read_dir(path).into_iter().flatten().flatten();
             children.for_each(|child| add(rules, hidden, child.path(), access));
         }
@@ -76,11 +78,14 @@ pub(super) fn files(rules: &[Rule]) -> io::Result<()> {
         .map_err(io::Error::other)?;
     let system = WITHOUT_MOUNTS
         .iter()
-        .filter_map(|(path, access)| Some((Path::new(path).canonicalize().ok()?, *access)));
+        .filter_map(|(path, access)| Some((Path::new(path).canonicalize().ok()?, Some(*access))));
     for (path, access) in rules.iter().map(|rule| (rule.path.clone(), rule.access)).chain(system) {
         let Ok(opened) = open_without_links(&path) else { continue };
-        let rights =
-            if access == Access::Write { AccessFs::from_all(ABI::V3) } else { AccessFs::from_read(ABI::V3) };
+        let rights = match access {
+            Some(Access::Write) => AccessFs::from_all(ABI::V3),
+            Some(Access::Read) => AccessFs::from_read(ABI::V3),
+            None => AccessFs::ReadDir.into(),
+        };
         ruleset = ruleset.add_rule(PathBeneath::new(opened, rights)).map_err(io::Error::other)?;
     }
     ruleset.restrict_self().map(drop).map_err(io::Error::other)
@@ -95,6 +100,31 @@ pub(super) fn outside_sockets() -> io::Result<()> {
     ruleset
         .create()
         .and_then(|ruleset| ruleset.add_rule(moves)?.restrict_self())
+        .map(drop)
+        .map_err(io::Error::other)
+}
+
+/// Every way to make, change or remove a file. A socket can still be made, and holds nothing to run.
+fn ruleset_for_writes() -> Result<Ruleset, RulesetError> {
+    Ruleset::default()
+        .set_compatibility(CompatLevel::HardRequirement)
+        .handle_access(AccessFs::from_write(ABI::V2) & !AccessFs::MakeSock)?
+        .set_compatibility(CompatLevel::BestEffort)
+        .handle_access(AccessFs::Truncate)
+}
+
+/// Since Linux 5.19, where Landlock is switched on.
+pub(crate) fn can_refuse_writes() -> bool {
+    ruleset_for_writes().is_ok()
+}
+
+/// From now on the program can write only below `/dev`, and through files that its owner opens for it.
+pub(super) fn writes() -> io::Result<()> {
+    let rights = AccessFs::from_write(ABI::V3) & !AccessFs::MakeSock;
+    let devices = PathBeneath::new(open_without_links(Path::new("/dev"))?, rights);
+    ruleset_for_writes()
+        .and_then(Ruleset::create)
+        .and_then(|ruleset| ruleset.add_rule(devices)?.restrict_self())
         .map(drop)
         .map_err(io::Error::other)
 }

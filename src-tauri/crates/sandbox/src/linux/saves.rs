@@ -19,6 +19,7 @@ use rustix::io::Errno;
 use super::mounts::open_without_links;
 use super::remount::Mounts;
 use super::system_calls::{Outcome, Paused};
+use super::writes::Writes;
 use crate::layout::Node;
 use crate::{Observer, Policy, protected};
 
@@ -95,7 +96,13 @@ impl Saves {
         (self.home.is_some() && path == self.observer.view().home).then_some(Outcome::Done(Ok(())))
     }
 
-    pub fn rename(&mut self, paused: &Paused<'_>, from: &Path, to: &Path) -> Option<Outcome> {
+    pub fn rename(
+        &mut self,
+        paused: &Paused<'_>,
+        from: &Path,
+        to: &Path,
+        writes: Option<&mut Writes>,
+    ) -> Option<Outcome> {
         if let Some(((home, from), (_, to))) =
             self.at_top_of_home(paused, from).zip(self.at_top_of_home(paused, to))
         {
@@ -104,7 +111,10 @@ impl Saves {
         if from == to || !self.files.iter().any(|file| file == to) {
             return None;
         }
-        let content = self.drafts.remove(from).or_else(|| take_file(paused, from))?;
+        let content = self.drafts.remove(from).or_else(|| match writes {
+            Some(writes) => writes.take_file(paused, from),
+            None => take_file(paused, from),
+        })?;
         let saved = overwrite(to, content).map_err(|error| Errno::from_io_error(&error).unwrap_or(Errno::IO));
         Some(Outcome::Done(saved))
     }
@@ -114,7 +124,10 @@ impl Saves {
         let (view, home, name) = (self.observer.view(), self.home.as_ref()?, path.file_name()?);
         let is_open = path.parent() == Some(&view.home)
             && !protected::is_home_configuration(&name.to_string_lossy())
-            && !protected::is_protected(path, &view.home)
+            && !view.protected.includes(path)
+            && !view.is_in_hidden_store(path)
+            // With this, git could take the home folder for a repository.
+            && !name.eq_ignore_ascii_case("HEAD")
             && view.layout.get(path).is_none_or(Node::is_writable)
             && rustix::fs::statat(home, name, AtFlags::SYMLINK_NOFOLLOW)
                 .map_or(true, |found| FileType::from_raw_mode(found.st_mode).is_file());

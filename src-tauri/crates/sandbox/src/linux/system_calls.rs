@@ -154,6 +154,8 @@ pub(super) enum Outcome {
         file: OwnedFd,
         close_on_exec: bool,
     },
+    /// Another thread answers it.
+    Later,
 }
 
 pub(super) fn next_paused(notifications: &OwnedFd) -> io::Result<Paused<'_>> {
@@ -185,6 +187,22 @@ impl Paused<'_> {
         }
     }
 
+    pub fn with_arguments(&self, arguments: [u64; 6]) -> Self {
+        Self { arguments, ..*self }
+    }
+
+    /// Answers from a thread of its own, for a call that has to wait.
+    pub fn answer_later(&self, answer: impl FnOnce(&Paused<'_>) -> Outcome + Send + 'static) -> Outcome {
+        let Self { id, thread, call, arguments, .. } = *self;
+        let started = self.notifications.try_clone().and_then(|notifications| {
+            std::thread::Builder::new().spawn(move || {
+                let paused = Paused { notifications: &notifications, id, thread, call, arguments };
+                let _ = paused.resume(answer(&paused));
+            })
+        });
+        if started.is_ok() { Outcome::Later } else { Outcome::Done(Err(Errno::NOMEM)) }
+    }
+
     /// Fills `buffer` from the caller's memory.
     pub fn read(&self, address: u64, buffer: &mut [u8]) -> Option<()> {
         let ours = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: buffer.len() };
@@ -214,6 +232,7 @@ impl Paused<'_> {
 
     pub fn resume(&self, outcome: Outcome) -> io::Result<()> {
         let (val, error, flags) = match outcome {
+            Outcome::Later => return Ok(()),
             Outcome::Proceed => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
             Outcome::Done(result) => (0, result.map_or_else(|errno| -errno.raw_os_error(), |()| 0), 0),
             Outcome::Opened { file, close_on_exec } => match self.hand_over(&file, close_on_exec) {
@@ -252,6 +271,12 @@ pub(super) fn owner_of_namespace(namespace: BorrowedFd<'_>) -> io::Result<OwnedF
 pub(super) fn copy_mount_namespace() -> io::Result<()> {
     // SAFETY: only sharing the descriptor table could invalidate descriptors, and this flag leaves that alone.
     checked(unsafe { libc::unshare(libc::CLONE_NEWNS) }).map(drop)
+}
+
+/// Gives this thread a umask that is its alone.
+pub(super) fn separate_umask() -> io::Result<()> {
+    // SAFETY: only sharing the descriptor table could invalidate descriptors, and this flag leaves that alone.
+    checked(unsafe { libc::unshare(libc::CLONE_FS) }).map(drop)
 }
 
 /// Gives a mount that is not attached yet the flags that bubblewrap gives its own.

@@ -27,6 +27,7 @@ export const activity: Catalogue = {
     "它无法使用{path}：该路径不存在，或已变成链接。",
   "Its client's working folder is not granted to it, so it works in its own.":
     "它未获准使用客户端的工作文件夹，因此在自己的文件夹中工作。",
+  "Made {path} anew, since it was gone.": "{path}已不存在，因此已重新创建。",
   "Revoked: {+right}.": "已收回：{right}。",
   "Blocked a connection to {host}.": "已拦截到{host}的连接。",
   "Closed a connection to {host}, which is no longer allowed.": "已关闭到{host}的连接，该主机已不再被允许。",

@@ -8,6 +8,10 @@ export const plugins: Catalogue = {
   "Wait while it is started again.": "请等待它重新启动。",
   "It wants to reach {host}.": "它想要连接{host}。",
   "It wants to read {path}.": "它想要读取{path}。",
+  "It was allowed to change {path}, which is gone.": "它获准修改的{path}已不存在。",
+  "`{plugin}` was allowed to use {path}, which has been moved or deleted.":
+    "`{plugin}` 获准使用的{path}已被移动或删除。",
+  "The user can put it back, or decide in Plugyard.": "可以将它放回原处，或在 Plugyard 中处理。",
   "It wants to change {path}.": "它想要修改{path}。",
   "It wants to accept connections on port {port}.": "它想要监听端口{port}。",
   "Its tool `{tool}` is left out: {?reason}.": "它的工具 `{tool}` 已被排除：{reason}。",

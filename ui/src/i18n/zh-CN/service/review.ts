@@ -18,8 +18,8 @@ export const review: Catalogue = {
   "Installing builds {packages} from source, which runs code.":
     "安装时会从源码构建{packages}，这会运行代码。",
   "{packages} must be built from source, which runs code.": "{packages}必须从源码构建，这会运行代码。",
-  "That code may connect to any public host, and read your package manager's settings.":
-    "这些代码可以连接任意公网主机，并读取你的包管理器设置。",
+  "That code may connect to any public host, or only to your registries if it gets their credentials.":
+    "这些代码可以连接任意公网主机；如果它获得了你的包仓库凭据，则只能连接这些仓库。",
   "You approve the build first, then the launch.": "你需要先批准构建，再批准启动。",
   "Linked and not pinned: it runs whatever is in {folder} at the time.":
     "原地链接，未固定版本：{folder}中当时有什么就运行什么。",
@@ -38,6 +38,10 @@ export const review: Catalogue = {
   "It may connect to any public host.": "它可以连接任意公网主机。",
   "{path} takes in your whole home folder, with your keys and passwords.":
     "{path}涵盖你的整个主文件夹，包括你的密钥和密码。",
+  "{path} takes in your whole home folder.": "{path}涵盖你的整个主文件夹。",
+  "Programs keep credentials in {path}.": "一些程序会把凭据存放在{path}中。",
+  "Known credential stores in it, such as SSH keys, tokens and browser profiles, stay hidden unless you allow them by name.":
+    "其中已知的凭据存放位置（如 SSH 密钥、令牌和浏览器用户数据）会保持隐藏，除非你单独允许。",
   "{path} holds keys or credentials.": "{path}中存有密钥或凭据。",
   "{path} leads through a link, so it grants {target}.": "{path}经过符号链接，实际授权的是{target}。",
   "{path} [belongs to Plugyard, your keychain or the running system, which no grant opens.]":

@@ -33,6 +33,13 @@ export const system: Catalogue = {
     "它能得知哪些文件存在、修改它们的权限和时间，并看到正在运行的程序。",
   "It cannot use Unix sockets at all, which some programs, such as browsers, need.":
     "它完全无法使用 Unix 套接字，而浏览器等程序需要用到。",
+  "Inside a folder that it may change, only the git hooks, start-up files and AI clients' configs that are found at its start are sure to be protected.":
+    "在它可以修改的文件夹中，只有启动时找到的 git 钩子、启动文件和 AI 客户端配置能确保受到保护。",
+  "This bubblewrap follows links, so a running plugin can race another's start and have empty files made outside the sandbox.":
+    "此版本的 bubblewrap 会跟随符号链接，正在运行的插件可能趁另一个进程启动之际，在沙箱之外创建空文件。",
+  "Update bubblewrap to 0.12.": "请将 bubblewrap 更新到 0.12。",
+  "It can read a credential store that is made in a granted folder after it has started.":
+    "如果在它启动之后，已授权的文件夹中新出现了凭据文件，它可以读取。",
   "It can use a Unix socket that another program makes in a granted folder after the plugin has started.":
     "插件启动后，其他程序在已授权文件夹中创建的 Unix 套接字可被它使用。",
   "A program that ignores proxy variables reaches no host, not even a granted one.":

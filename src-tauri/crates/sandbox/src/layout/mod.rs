@@ -1,11 +1,14 @@
 //! Works out what a sandbox's file tree holds. It looks at the disk and changes nothing.
 
+mod system;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use self::system::SYSTEM;
 use crate::policy::{is_real, is_system_interface};
-use crate::{Access, Policy, protected};
+use crate::{Access, Grant, Policy, protected};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Node {
@@ -41,52 +44,6 @@ impl Node {
 /// By path inside the sandbox. In that order parents come before their children.
 pub(crate) type Layout = BTreeMap<PathBuf, Node>;
 
-const SYSTEM: [&str; 42] = [
-    "/usr",
-    "/bin",
-    "/sbin",
-    "/lib",
-    "/lib32",
-    "/lib64",
-    "/libx32",
-    "/nix/store",
-    "/gnu/store",
-    "/opt/google",
-    "/sys/devices/system/cpu",
-    "/var/cache/fontconfig",
-    "/var/lib/ca-certificates",
-    // Never the whole of /etc: run as root, a plugin would read /etc/shadow and private keys.
-    "/etc/alternatives",
-    "/etc/ca-certificates",
-    "/etc/chromium",
-    "/etc/chromium.d",
-    "/etc/crypto-policies",
-    "/etc/debian_version",
-    "/etc/fonts",
-    "/etc/gai.conf",
-    "/etc/gitconfig",
-    "/etc/java-17-openjdk",
-    "/etc/java-21-openjdk",
-    "/etc/ld.so.cache",
-    "/etc/ld.so.conf",
-    "/etc/ld.so.conf.d",
-    "/etc/locale.alias",
-    "/etc/localtime",
-    "/etc/mime.types",
-    "/etc/os-release",
-    "/etc/pki/ca-trust",
-    "/etc/pki/tls/cert.pem",
-    "/etc/pki/tls/certs",
-    "/etc/pki/tls/openssl.cnf",
-    "/etc/protocols",
-    "/etc/services",
-    "/etc/ssl/cert.pem",
-    "/etc/ssl/certs",
-    "/etc/ssl/openssl.cnf",
-    "/etc/timezone",
-    "/etc/group",
-];
-
 /// `sockets` are the host's Unix sockets; any that a grant would show is covered.
 pub(crate) fn plan(policy: &Policy, sockets: &[PathBuf]) -> Layout {
     let mut tree = Tree::default();
@@ -118,7 +75,8 @@ pub(crate) fn plan(policy: &Policy, sockets: &[PathBuf]) -> Layout {
             tree.add_trusted(path);
         }
     }
-    tree.protect(policy, &home, &is_hidden);
+    tree.hide_credentials(policy, &home, &is_hidden);
+    tree.protect(policy, &is_hidden);
 
     for path in hidden.iter().chain(sockets) {
         if tree.access_at(path).is_some() {
@@ -143,6 +101,13 @@ pub(crate) fn plan(policy: &Policy, sockets: &[PathBuf]) -> Layout {
     tree.pin_parents();
     tree.0.extend([("/proc".into(), Node::Proc), ("/dev".into(), Node::Dev)]);
     tree.0
+}
+
+/// Writes first and parents first: a narrower right inside a wider one takes nothing away.
+fn widest_first(policy: &Policy) -> Vec<&Grant> {
+    let mut grants: Vec<_> = policy.grants.iter().collect();
+    grants.sort_by_key(|grant| (std::cmp::Reverse(grant.access), &grant.real_path));
+    grants
 }
 
 #[derive(Default)]
@@ -218,9 +183,7 @@ impl Tree {
     }
 
     fn add_grants(&mut self, policy: &Policy, home: &Path, is_hidden: &impl Fn(&Path) -> bool) {
-        let mut grants: Vec<_> = policy.grants.iter().collect();
-        // Writes first and parents first: a narrower right inside a wider one takes nothing away.
-        grants.sort_by_key(|grant| (std::cmp::Reverse(grant.access), &grant.real_path));
+        let grants = widest_first(policy);
         for grant in &grants {
             self.add_grant(&grant.real_path, grant.access, home, is_hidden);
         }
@@ -258,7 +221,24 @@ impl Tree {
         }
     }
 
-    fn protect(&mut self, policy: &Policy, home: &Path, is_hidden: &impl Fn(&Path) -> bool) {
+    /// What a grant or the runtime names in a store is opened again, and with no more access than it was named with.
+    fn hide_credentials(&mut self, policy: &Policy, home: &Path, is_hidden: &impl Fn(&Path) -> bool) {
+        for store in policy.real_credential_stores() {
+            if self.access_at(&store).is_none() || !is_real(&store) {
+                continue;
+            }
+            self.0.retain(|path, _| !path.starts_with(&store));
+            self.0.insert(store.clone(), Node::Hidden { is_folder: store.is_dir() });
+            for grant in widest_first(policy).into_iter().filter(|grant| grant.real_path.starts_with(&store))
+            {
+                self.add_grant(&grant.real_path, grant.access, home, is_hidden);
+            }
+            let is_inside = |path: &&PathBuf| path.canonicalize().is_ok_and(|real| real.starts_with(&store));
+            policy.runtime.iter().filter(is_inside).for_each(|path| self.add_trusted(path));
+        }
+    }
+
+    fn protect(&mut self, policy: &Policy, is_hidden: &impl Fn(&Path) -> bool) {
         let skip = |path: &Path| is_hidden(path) || self.access_at(path) != Some(Access::Write);
         let mut found: Vec<_> = policy
             .writable()
@@ -266,7 +246,7 @@ impl Tree {
             .flat_map(|path| protected::find_in(path, skip))
             .collect();
         if policy.writable().next().is_some() {
-            found.extend(protected::of_home(home));
+            found.extend(policy.protection().places().iter().filter(|place| place.exists()).cloned());
         }
         found.sort();
         for path in found {
@@ -300,105 +280,4 @@ impl Tree {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Grant;
-
-    struct Scene {
-        _folder: tempfile::TempDir,
-        home: PathBuf,
-    }
-
-    impl Scene {
-        fn new(paths: &[&str]) -> Self {
-            let folder = tempfile::tempdir().unwrap();
-            let home = folder.path().canonicalize().unwrap().join("home");
-            for path in paths {
-                let (parent, file) = path.rsplit_once('/').unwrap_or(("", path));
-                fs::create_dir_all(home.join(parent)).unwrap();
-                if !file.is_empty() {
-                    fs::write(home.join(path), "").unwrap();
-                }
-            }
-            Self { _folder: folder, home }
-        }
-
-        fn tree(&self, grants: &[(&str, Access)]) -> Tree {
-            let grant = |(path, access): &(&str, Access)| {
-                let path: PathBuf = self.home.join(path).components().collect();
-                Grant { real_path: path.clone(), path, access: *access }
-            };
-            let policy = Policy {
-                user_home: self.home.clone(),
-                own_data: vec![self.home.join("work/state/data/me")],
-                hidden: vec![self.home.join("work/state")],
-                grants: grants.iter().map(grant).collect(),
-                ..Policy::default()
-            };
-            Tree(plan(&policy, &[self.home.join("work/agent.sock")]))
-        }
-
-        fn assert(&self, tree: &Tree, expected: &[(&str, Option<Access>)]) {
-            for (path, access) in expected {
-                assert_eq!(tree.access_at(&self.home.join(path)), *access, "{path}");
-            }
-        }
-    }
-
-    const READ: Option<Access> = Some(Access::Read);
-    const WRITE: Option<Access> = Some(Access::Write);
-
-    #[test]
-    fn a_write_grant_opens_neither_hooks_nor_state_nor_sockets() {
-        let scene = Scene::new(&[
-            "work/app/.git/config",
-            "work/.mcp.json",
-            "work/state/db",
-            "work/agent.sock",
-            "other/",
-        ]);
-        let tree = scene.tree(&[("work", Access::Write), ("work/app", Access::Read)]);
-        scene.assert(
-            &tree,
-            &[
-                ("work/app/src", WRITE),
-                ("work/app/.git/index", WRITE),
-                ("work/app/.git/hooks/pre-commit", READ),
-                ("work/app/.git/config", READ),
-                ("work/.mcp.json", READ),
-                ("work/state/db", None),
-                ("work/state/data/me/file", WRITE),
-                ("work/agent.sock", None),
-                ("other", None),
-            ],
-        );
-        assert!(
-            ["work/app", "work/app/.git"].iter().all(|pinned| tree.0.contains_key(&scene.home.join(pinned)))
-        );
-    }
-
-    #[test]
-    fn a_protected_file_can_be_granted_by_name() {
-        let scene = Scene::new(&["work/.git/hooks/", "work/.git/config"]);
-        let tree = scene.tree(&[("work", Access::Write), ("work/.git/hooks", Access::Write)]);
-        scene.assert(&tree, &[("work/.git/hooks/pre-commit", WRITE), ("work/.git/config", READ)]);
-    }
-
-    #[test]
-    fn the_home_folder_keeps_its_dot_files_old_and_new() {
-        let scene = Scene::new(&["notes/", "dotfiles/bashrc", ".config/"]);
-        std::os::unix::fs::symlink("dotfiles/bashrc", scene.home.join(".bashrc")).unwrap();
-        let tree = scene.tree(&[("", Access::Write)]);
-        scene.assert(
-            &tree,
-            &[("notes/a", WRITE), (".zshrc", READ), (".config/a", READ), ("dotfiles/bashrc", READ)],
-        );
-    }
-
-    #[test]
-    fn a_grant_that_has_become_a_link_is_left_out() {
-        let scene = Scene::new(&["secret/key"]);
-        std::os::unix::fs::symlink("secret", scene.home.join("work")).unwrap();
-        scene.assert(&scene.tree(&[("work", Access::Write)]), &[("work/key", None), ("secret/key", None)]);
-    }
-}
+mod tests;

@@ -166,8 +166,9 @@ test("a write inside a granted folder is a new right if it opens more", async (t
     return waitingChanges(world);
   };
 
-  assert.deepEqual(await changesWith("tools"), []);
-  for (const inside of [".git/hooks", ".envrc", "tools/hooks", "link"]) {
+  assert.deepEqual(await changesWith("docs"), []);
+  // A folder around the hooks could be replaced, hooks and all.
+  for (const inside of [".git/hooks", ".envrc", "tools", "tools/hooks", "link"]) {
     assert.deepEqual(await changesWith(inside), [["folder", null, join(project, inside)]]);
   }
   await world.fails("approval-needed", ["update", "fixture", "--yes"]);

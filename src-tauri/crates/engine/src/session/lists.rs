@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::{RequestError, Session};
 use crate::link::Fault;
+use crate::mask::HIDDEN_IN_URI;
 use crate::mcp::{Era, Kind, Listing, MAX_MESSAGE_BYTES, RpcCode, message, method};
 
 const MAX_ITEMS: usize = 10_000;
@@ -22,6 +23,14 @@ impl Session {
             listing.has_resources |=
                 kind == Kind::Resource && self.capabilities[kind.capability()].is_object();
             let mut listed = self.list_kind(kind).await?;
+            listed.retain_mut(|definition| {
+                let may_be_stored = self.mask().apply_to_definition(definition);
+                if !may_be_stored {
+                    let name = kind.identity(definition);
+                    self.routing.log.note(&format!("`{name}` is not offered to clients: its name or its schema holds one of the plugin's secrets."));
+                }
+                may_be_stored
+            });
             if Kind::PINNED.contains(&kind) && self.routing.project.is_some() {
                 listed.iter_mut().for_each(|definition| self.leave_out_project(definition));
             }
@@ -31,6 +40,26 @@ impl Session {
             listing.set(kind, listed);
         }
         Ok(())
+    }
+
+    /// Puts the secret back into a URI that was listed without it. Any other stays as it is, so that a model cannot
+    /// have a secret filled into an address of its choice.
+    pub(super) async fn unmasked_uri(&self, uri: &str) -> String {
+        if uri.contains(HIDDEN_IN_URI) {
+            for kind in [Kind::Resource, Kind::Template] {
+                for definition in self.list_kind(kind).await.unwrap_or_default() {
+                    let start = kind.identity(&definition).split('{').next().unwrap_or_default();
+                    let rest = uri.strip_prefix(&self.mask().apply_to_uri(start));
+                    let fits = |rest: &&str| {
+                        rest.is_empty() || (kind == Kind::Template && !rest.contains(HIDDEN_IN_URI))
+                    };
+                    if let Some(rest) = rest.filter(fits) {
+                        return format!("{start}{rest}");
+                    }
+                }
+            }
+        }
+        uri.to_owned()
     }
 
     pub fn instructions(&self) -> Option<String> {
@@ -80,7 +109,6 @@ impl Session {
                 }
                 page => page?,
             };
-            self.mask().apply_to_json(&mut page);
             bytes += message::size(&page);
             listed.append(page[kind.list_key()].as_array_mut().unwrap_or(&mut Vec::new()));
             if listed.len() > MAX_ITEMS || cursors.len() > MAX_ITEMS || bytes > MAX_MESSAGE_BYTES {

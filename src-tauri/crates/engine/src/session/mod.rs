@@ -156,13 +156,16 @@ impl Session {
     pub async fn request(
         self: &Arc<Self>,
         method: &str,
-        params: Value,
+        mut params: Value,
         call: &Call,
         limit: Option<Duration>,
     ) -> Result<Value, RequestError> {
         // A legacy plugin would take a retry for a new call, and act twice.
         if self.era() == Era::Legacy && params.get("requestState").is_some() {
             return Err(RequestError::Refused(RpcError::invalid_params("Unknown requestState.", None)));
+        }
+        if let Some(Value::String(uri)) = params.get_mut("uri") {
+            *uri = Box::pin(self.unmasked_uri(uri)).await;
         }
         if let (Era::Legacy, Some(level)) = (self.era(), call.traits.log_level) {
             Box::pin(self.lower_log_level(level)).await;

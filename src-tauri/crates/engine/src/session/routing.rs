@@ -241,7 +241,7 @@ impl Routing {
             method::LOG => {
                 let said = params["data"].as_str().map_or_else(|| params["data"].to_string(), str::to_owned);
                 self.log.output(format!("[{}] {said}", params["level"].as_str().unwrap_or("log")).as_bytes());
-                self.log.mask().apply_to_json(&mut params);
+                params.get_mut("data").into_iter().for_each(|data| self.log.mask().apply_to_json(data));
                 self.listener_for(task.as_ref(), during)
             }
             _ if Kind::ALL.iter().any(|kind| kind.changed_notification() == method) => {

@@ -27,6 +27,7 @@ pub struct Share {
 
 impl Session {
     pub async fn subscribe(self: Arc<Self>, uri: &str) -> Result<Subscription, RequestError> {
+        let uri = &self.unmasked_uri(uri).await;
         if self.era() == Era::Modern {
             return self.listen_to(uri).await;
         }

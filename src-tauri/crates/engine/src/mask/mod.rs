@@ -1,5 +1,7 @@
 //! Hides secret values in text that a plugin wrote.
 
+mod definitions;
+
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
@@ -7,6 +9,7 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use serde_json::Value;
 
+pub use self::definitions::HIDDEN_IN_URI;
 use crate::sync::lock;
 
 const HIDDEN: &str = "[secret]";
@@ -91,7 +94,7 @@ impl Mask {
     }
 }
 
-/// Leaves very short secrets alone: they would match by chance, and mangle names and schemas.
+/// Leaves very short secrets alone: they would match by chance.
 fn hide_in_json(patterns: &[String], value: &mut Value) {
     match value {
         Value::String(text) => {

@@ -20,7 +20,10 @@ function factsOf(parameter, description, position) {
 export async function readHelp(world, words = [], everywhere = []) {
   const help = await stdoutOf(world.command[0], [...words, "--help"], { env: world.env });
   const [, ...parts] = help.split(PARAMETER);
-  const facts = parts.flatMap((part, at) => (at % 2 ? [] : factsOf(part, parts[at + 1], at / 2 + 1)));
+  // A new flag moves no argument.
+  const position = (at) =>
+    parts.filter((part, other) => other <= at && other % 2 === 0 && part[0] !== "-").length;
+  const facts = parts.flatMap((part, at) => (at % 2 ? [] : factsOf(part, parts[at + 1], position(at))));
   const lost = everywhere.filter((fact) => fact.startsWith("--") && !facts.includes(fact));
   const own = facts.filter((fact) => !everywhere.includes(fact));
   const found = { [words.join(" ")]: ["exists", ...own, ...lost.map((fact) => `lacks ${fact}`)] };

@@ -70,11 +70,10 @@ test("a client's entries", async (t) => {
     assert.deepEqual(entriesOf(world, "cline").plugyard.autoApprove, ["beta__echo"]);
   });
 
-  await t.test("are one for each plugin of a profile, unless it leaves out single tools", async () => {
-    await world.fails("usage", ["client", "add", "gemini", "--yes", "--per-plugin", "--profile", "small"]);
-    await world.json(["profile", "create", "whole", "--plugin", "beta"]);
-    await addClient(world, "gemini", "--per-plugin", "--profile", "whole");
+  await t.test("are one for each plugin of a profile, with only its tools", async () => {
+    await addClient(world, "gemini", "--per-plugin", "--profile", "small");
     assert.deepEqual(names("gemini"), ["beta"]);
+    assert.deepEqual(await toolNames(await launch(world, entriesOf(world, "gemini").beta)), ["echo"]);
   });
 
   await t.test("are not added for a plugin that is switched off", async (t) => {

@@ -144,9 +144,16 @@ test("undoing", async (t) => {
     assertOriginal();
   });
 
-  await t.test("is no longer possible for a removed plugin, whose entries and key are gone", async () => {
-    await adoptAfresh();
+  await t.test("is still possible for a removed plugin, in each syntax", async () => {
+    const before = await adoptAfresh();
     await world.json(["remove", "a", "--yes"]);
+    await undo(world);
+    for (const id of ids) assert.deepEqual(entriesOf(world, id), before[id]);
+  });
+
+  await t.test("is no longer possible once its original is forgotten, and its key is then gone", async () => {
+    await adoptAfresh();
+    await world.json(["remove", "a", "--yes", "--forget-original"]);
     await undo(world);
     for (const id of ids) assert.deepEqual(Object.keys(entriesOf(world, id)).sort(), ["b", "c"]);
     assert.deepEqual(filesHolding(world.root, key), []);

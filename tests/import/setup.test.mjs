@@ -132,6 +132,11 @@ test("settings, grants, limits, switches and profiles arrive, in the other home 
   assert.ok(arrived.tools.includes("fixture__say") && arrived.permissions.length === 3);
   assert.equal((await second.report()).env.FOLDER, join(second.home, "Notes"));
   assert.equal((await second.run(["export"])).stdout, readFileSync(file, "utf8"));
+
+  await second.json(["profile", "set", "work", "--read-only"]);
+  const again = await second.json(["review", file]);
+  assert.deepEqual(again.profiles, []);
+  assert.match(again.skipped[0].reason, /another profile named `work`/);
 });
 
 test("no secret is in the file, and each is asked for again", async (t) => {

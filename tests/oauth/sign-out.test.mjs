@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect } from "../support/clients.mjs";
+import { askStore } from "../support/store.mjs";
 import { until } from "../support/wait.mjs";
 import { assertEchoes, failureOf } from "../transports/support/calls.mjs";
 import { accountOf, beginLogin, createOAuthWorld, RECONNECT, signIn } from "./support/accounts.mjs";
@@ -47,6 +48,20 @@ test("no token is left", async (t) => {
     await keychain.unlock();
     await world.restartService();
     await until("the keychain is empty", async () => (await keychain.search()) === "");
+  });
+
+  await t.test("by a removal that fails, which leaves the plugin signed in", async () => {
+    await addSignedIn("staying");
+    const tokens = await keychain.search();
+    await askStore(
+      world,
+      "CREATE TRIGGER fault BEFORE DELETE ON plugins BEGIN SELECT RAISE(FAIL, 'fault'); END",
+    );
+    await world.fails("store", ["remove", "staying", "--yes"]);
+    await askStore(world, "DROP TRIGGER fault");
+    assert.equal(await keychain.search(), tokens);
+    await world.json(["remove", "staying", "--yes"]);
+    assert.equal(await keychain.search(), "");
   });
 
   await t.test("by a browser that comes back after its plugin is removed", async () => {

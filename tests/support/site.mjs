@@ -9,7 +9,8 @@ import { stdoutOf } from "./programs.mjs";
 
 /**
  * Serves `pages`, a map from a path to `{body, type}` or `{redirect}`, and lists the paths asked for in
- * `requests`. After `hold(pattern)`, matching requests wait in `held` until `release()`.
+ * `requests`. A page with a `query` is refused without it.
+ * After `hold(pattern)`, matching requests wait in `held` until `release()`.
  */
 export async function startSite(world, tls) {
   const site = { pages: new Map(), requests: [], held: [] };
@@ -20,6 +21,7 @@ export async function startSite(world, tls) {
     site.requests.push(path);
     const send = () => {
       const page = site.pages.get(path);
+      if (page?.query && request.url.split("?")[1] !== page.query) return response.writeHead(403).end();
       if (!page) return response.writeHead(404, { "content-type": "application/json" }).end("{}");
       if (page.redirect) return response.writeHead(302, { location: page.redirect }).end();
       response.writeHead(200, {

@@ -49,6 +49,7 @@ function stops({ world, servers, registry, first, second }) {
     client list; client snippet | cursor; client add | zed --yes; client remove | zed --yes
     eject | --dry-run; adopt --undo | --yes; adopt --dry-run; adopt | ${approve}
     adopt --undo | --yes; adopt --dry-run; adopt | ${approve}
+    remove | theirs-cursor --yes; client forget | cursor --entry theirs --yes
     export | setup.json; remove | fixture --yes; apply | setup.json --only fixture ${approve}
     init | starter; keygen | --key ${key} --no-password; keygen | --key ${next} --no-password
     pack | starter --output shelf/starter.plugyard; sign | shelf/starter.plugyard --key ${key}

@@ -33,3 +33,4 @@ export const SignInDialog = onDemand(async () => (await import("@/sign-in/SignIn
 export const ToolChangesDialog = onDemand(
   async () => (await import("@/changes/ToolChangesDialog")).ToolChangesDialog,
 );
+export const WiderDialog = onDemand(async () => (await import("@/settings-form/WiderDialog")).WiderDialog);

@@ -77,6 +77,8 @@ export interface Methods {
   "plugin.show": { params: Named; reply: PluginDetail };
   /** Changes settings, after a trial start with them. */
   "plugin.configure": { params: Configure; reply: Configured };
+  /** The edits of clients' files that removing a plugin would make, and the data that it has. Changes nothing. */
+  "plugin.preview_removal": { params: Remove; reply: Removal };
   /** Stops the plugin and deletes its files, settings and secrets. */
   "plugin.remove": { params: Remove; reply: Removed };
   /** Offers its tools to clients, or stops it and takes them away. */
@@ -376,6 +378,14 @@ problem: string | null,
  */
 entries: Array<Connection>, 
 /**
+ * It limits all of those entries.
+ */
+profile: string | null, 
+/**
+ * Its own entries that Plugyard has a backup of, though no entry leads to their plugins any more.
+ */
+backups: Array<string>, 
+/**
  * The servers that it starts or contacts by itself, which could be adopted.
  */
 direct: Array<string>, 
@@ -609,7 +619,7 @@ export type CheckUpdates = {
  */
 names: Array<string>, };
 
-export type ClientChange = { "kind": "add", client: string, scope: Scope, per_plugin: boolean, file: string | null, } | { "kind": "remove", client: string, entry: string | null, } | { "kind": "undo", clients: Array<string>, names: Array<string>, } | { "kind": "eject", clients: Array<string>, without_secrets: boolean, } | { "kind": "repair" };
+export type ClientChange = { "kind": "add", client: string, scope: Scope, per_plugin: boolean, file: string | null, } | { "kind": "remove", client: string, entry: string | null, } | { "kind": "forget", client: string, entry: string, } | { "kind": "undo", clients: Array<string>, names: Array<string>, } | { "kind": "eject", clients: Array<string>, without_secrets: boolean, } | { "kind": "repair" };
 
 /**
  * Edits that would be made, or were. Secrets are masked.
@@ -619,6 +629,14 @@ export type ClientEdits = { digest: string, files: Array<FileEdit>,
  * Keys go into these files as plain text.
  */
 writes_secrets: boolean, 
+/**
+ * The entries that Plugyard stops keeping track of, which changes no file.
+ */
+forgets: Array<string>, 
+/**
+ * What the plugins that a client stops using have saved. The client's own servers do not get it.
+ */
+data: Array<SavedData>, 
 /**
  * Such as that a client must be restarted.
  */
@@ -646,7 +664,7 @@ export type Configured = {
  */
 needs_approval: Array<Permission>, plugin: PluginDetail, };
 
-export type Connection = { name: string, file: string, scope: Scope, 
+export type Connection = { name: string, file: string, scope: Scope, profile: string | null, 
 /**
  * It took the place of the client's own entry, which undoing brings back.
  */
@@ -939,6 +957,11 @@ export type Offering = {
 revision: string | null, instructions: string | null, tools: Array<OfferedTool>, prompts: Array<JsonValue>, resources: Array<JsonValue>, resource_templates: Array<JsonValue>, dropped: Array<Dropped>, };
 
 /**
+ * What becomes of the clients' own entries that a removed plugin was adopted from.
+ */
+export type Originals = "keep" | "restore" | "forget";
+
+/**
  * What adopting does to a server, in short.
  */
 export type Outlook = { keeps: Array<Aspect>, 
@@ -1215,7 +1238,17 @@ limits: Array<string>,
  */
 cause: string | null, fix: string | null, };
 
-export type Remove = { name: string, keep_data: boolean, };
+export type Removal = { edits: ClientEdits, 
+/**
+ * It was adopted, so `originals` matters.
+ */
+has_originals: boolean, data: Array<SavedData>, };
+
+export type Remove = { name: string, keep_data: boolean, originals: Originals, 
+/**
+ * That of the preview's edits. If they would now be others, nothing is removed.
+ */
+digest: string | null, };
 
 export type RemoveKey = { 
 /**
@@ -1227,7 +1260,7 @@ export type Removed = { name: string,
 /**
  * Secrets that are out of reach now, and will be deleted once the keychain answers.
  */
-secrets_pending: number, 
+secrets_pending: number, data?: Array<SavedData>, 
 /**
  * Its entries, taken out of the clients that had one for it alone.
  */
@@ -1317,6 +1350,19 @@ export type SaveProfile = { profile: Profile,
 is_new: boolean, };
 
 /**
+ * The files that a plugin has saved in one of its folders, without caches.
+ */
+export type SavedData = { plugin: string, folder: string, 
+/**
+ * The first few, from the folder.
+ */
+files: Array<string>, file_count: number, 
+/**
+ * Otherwise they stay where they are.
+ */
+is_deleted: boolean, };
+
+/**
  * Which plugins a client sees.
  */
 export type Scope = { "kind": "all" } | { "kind": "plugin", "name": string } | { "kind": "profile", "name": string };
@@ -1367,7 +1413,11 @@ values: { [key in string]: Array<string> }, secrets: { [key in string]: Secret }
 /**
  * Undeclared settings to fill from the user's environment.
  */
-from_environment: Array<string>, };
+from_environment: Array<string>, 
+/**
+ * Settings that become secrets: with the value that is given here, or else with their present one.
+ */
+make_secret?: Array<string>, };
 
 export type SettingType = "string" | "number" | "boolean" | "choice" | "directory" | "file" | "path";
 
@@ -1376,6 +1426,10 @@ export type SettingView = {
  * What the user gave. Always empty for a secret.
  */
 value: Array<string>, is_set: boolean, 
+/**
+ * The user may have it kept as a secret, if it is none yet.
+ */
+can_be_secret: boolean, 
 /**
  * False when the manifest only uses the name.
  */

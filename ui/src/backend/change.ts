@@ -1,12 +1,27 @@
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
+import { useEffect, useRef } from "react";
 import type { ApiError } from "./api.generated";
 import { call, type Params, type Reply } from "./call";
+import { reportUnseen } from "./unseen";
 
 type RightsMethod = "plugin.allow" | "plugin.revoke" | "blocked.decide";
 
 export type RightsChange<M extends RightsMethod> = UseMutationResult<Reply<M>, ApiError, Params<M>>;
 
-/** A change of rights. Unlike a task it always runs to its end: its own event takes its button off the screen. */
+/** A change of rights. It always runs to its end, and its own event takes its button off the screen. */
 export function useChange<M extends RightsMethod>(method: M): RightsChange<M> {
-  return useMutation({ networkMode: "always", mutationFn: (params: Params<M>) => call(method, params) });
+  const isShown = useRef(true);
+  useEffect(() => {
+    isShown.current = true;
+    return () => {
+      isShown.current = false;
+    };
+  }, []);
+  return useMutation({
+    networkMode: "always",
+    mutationFn: (params: Params<M>) => call(method, params),
+    onError: (error: ApiError, params: Params<M>) => {
+      if (!isShown.current) reportUnseen(method, params, { error });
+    },
+  });
 }

@@ -6,5 +6,6 @@ export { type Log, useLogs } from "./logs";
 export { type PathKind, pickPaths, pickSavePath } from "./pickers";
 export { askAhead, queryClient, useMethod } from "./queries";
 export { type Task, useLastingTask, useTask } from "./task";
+export { dismissUnseen, type Unseen, useUnseen } from "./unseen";
 export { type Opened, useOpened, useServiceWatch } from "./watch";
 export { closeWindow, restartApp, useDragging } from "./window";

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 import type { ApiError, Step } from "./api.generated";
 import { call, type Method, type Params, type Reply, toApiError } from "./call";
+import { reportUnseen } from "./unseen";
 
 interface State {
   /** The method in flight. */
@@ -25,6 +26,26 @@ export interface Task extends State {
 
 const IDLE: State = { running: null, steps: [], error: null };
 
+/** These change nothing, or wait for the user, so they end with their screen. Every other call runs to its end. */
+const ENDS_WITH_ITS_SCREEN: ReadonlySet<Method> = new Set<Method>([
+  "account.begin",
+  "account.finish",
+  "account.paste",
+  "account.prepare",
+  "adopt.review",
+  "import.review_again",
+  "import.review_edit",
+  "plugin.call",
+  "plugin.prompt",
+  "plugin.resource",
+  "plugin.verify",
+  "review.accept",
+  "review.open",
+  "review.revise",
+  "update.check",
+  "update.review",
+]);
+
 /** A step with a figure replaces its earlier reports. */
 function kindOf(step: Step): string {
   if (typeof step === "string") return step;
@@ -33,7 +54,7 @@ function kindOf(step: Step): string {
 
 function createRunner() {
   let state = IDLE;
-  let controller: AbortController | undefined;
+  let current: { method: Method; controller: AbortController } | undefined;
   let failed: (() => void) | undefined;
   const listeners = new Set<() => void>();
   const setState = (next: State) => {
@@ -41,24 +62,33 @@ function createRunner() {
     for (const listener of listeners) listener();
   };
 
-  const run: Task["run"] = (method, params, onReply, onError) => {
-    controller?.abort();
-    controller = new AbortController();
+  /** Stops following the call in flight. A change goes on, and its outcome is reported as unseen. */
+  const leave = () => {
+    if (current && ENDS_WITH_ITS_SCREEN.has(current.method)) current.controller.abort();
+    current = undefined;
     failed = undefined;
-    const { signal } = controller;
+    setState(IDLE);
+  };
+  const run: Task["run"] = (method, params, onReply, onError) => {
+    leave();
+    const own = { method, controller: new AbortController() };
+    current = own;
+    const { signal } = own.controller;
     const onStep = (step: Step) => {
-      if (signal.aborted) return;
+      if (current !== own) return;
       setState({ ...state, steps: [...state.steps.filter((seen) => kindOf(seen) !== kindOf(step)), step] });
     };
     setState({ ...IDLE, running: method });
     call(method, params, { signal, onStep }).then(
       (reply) => {
         if (signal.aborted) return;
+        if (current !== own) return reportUnseen(method, params, { reply });
         setState(IDLE);
         onReply?.(reply);
       },
       (thrown) => {
         if (signal.aborted) return;
+        if (current !== own) return reportUnseen(method, params, { error: toApiError(thrown) });
         if (onError) {
           setState(IDLE);
           return onError(toApiError(thrown));
@@ -69,12 +99,12 @@ function createRunner() {
     );
   };
   const cancel = () => {
-    controller?.abort();
-    failed = undefined;
-    setState(IDLE);
+    current?.controller.abort();
+    leave();
   };
   return {
     actions: { run, cancel, retry: () => failed?.() },
+    leave,
     read: () => state,
     subscribe(listener: () => void) {
       listeners.add(listener);
@@ -95,11 +125,14 @@ function useRunner({ actions, read, subscribe }: Runner): Task {
   return { ...state, ...actions };
 }
 
-/** One call at a time that the user asked for. Unlike a cached mutation, it keeps no secret once unmounted. */
+/**
+ * The latest call that the user asked for. A change is not lost when its screen closes or another call follows it.
+ * Unlike a cached mutation, it keeps no secret once it has ended.
+ */
 export function useTask(): Task {
   const [runner] = useState(createRunner);
   const task = useRunner(runner);
-  useEffect(() => runner.actions.cancel, [runner]);
+  useEffect(() => runner.leave, [runner]);
   return task;
 }
 

@@ -10,7 +10,7 @@ import { useArmed } from "@/components/useArmed";
 import { formatList } from "@/text/format";
 import { ClientEntry } from "./ClientEntry";
 import styles from "./Clients.module.css";
-import { gatewayOf, stateOf } from "./connection";
+import { gatewayOf, scopeOf, stateOf } from "./connection";
 import { EditsPreview, Remarks } from "./Edits";
 import { useClientChange } from "./useClientChange";
 
@@ -61,7 +61,7 @@ function Offer({
   // Beside entries for single plugins, one for all would list their tools twice.
   const per_plugin = client.entries.length > 0;
   const flow = useClientChange(
-    { kind: "add", client: client.id, scope: { kind: "all" }, per_plugin, file: null },
+    { kind: "add", client: client.id, scope: scopeOf(client.profile), per_plugin, file: null },
     onMade,
   );
   const actions = (

@@ -10,9 +10,11 @@ import { reveal } from "@/components/reveal";
 import { SkippedList } from "@/components/SkippedList";
 import { obstacleInError } from "@/secrets/obstacle";
 import { TaskError } from "@/secrets/TaskError";
+import { formatList } from "@/text/format";
 import { say } from "@/text/service";
 import { visible } from "@/text/visible";
 import styles from "./Clients.module.css";
+import { SavedDataList } from "./SavedDataList";
 import type { ClientChangeFlow } from "./useClientChange";
 
 /** What a change would write, file by file, and why its last try failed. */
@@ -37,7 +39,15 @@ export function EditsPreview({ flow: { preview, error, apply } }: { flow: Client
             {edits.writes_secrets && (
               <Notice tone="caution" message={t("edits.secrets")} hint={t("edits.secretsHint")} />
             )}
-            {edits.files.length === 0 && <Notice tone="neutral" message={t("edits.none")} />}
+            {edits.files.length === 0 && edits.forgets.length === 0 && (
+              <Notice tone="neutral" message={t("edits.none")} />
+            )}
+            {edits.forgets.length > 0 && (
+              <Notice
+                tone="neutral"
+                message={t("edits.forgets", { entries: visible(formatList(edits.forgets)) })}
+              />
+            )}
             {edits.files.map((edit) => (
               <EditedFile key={edit.file} edit={edit} />
             ))}
@@ -49,18 +59,23 @@ export function EditsPreview({ flow: { preview, error, apply } }: { flow: Client
   );
 }
 
-export function Remarks({ notes, skipped }: Pick<ClientEdits, "notes" | "skipped">) {
+export function Remarks({
+  notes,
+  skipped,
+  data = [],
+}: Pick<ClientEdits, "notes" | "skipped"> & Partial<ClientEdits>) {
   return (
     <>
       {notes.map((note) => (
         <Notice key={note} tone="neutral" message={say(note)} />
       ))}
+      <SavedDataList data={data} />
       <SkippedList skipped={skipped} />
     </>
   );
 }
 
-function EditedFile({ edit }: { edit: FileEdit }) {
+export function EditedFile({ edit }: { edit: FileEdit }) {
   const { t } = useTranslation();
   return (
     <div className={group.group}>

@@ -21,7 +21,8 @@ export function useClientChange(change: ClientChange, onMade: (edits: ClientEdit
     preview,
     error,
     isBusy: task.running !== null,
-    canApply: preview.isSuccess && !preview.isFetching && preview.data.files.length > 0,
+    canApply:
+      preview.isSuccess && !preview.isFetching && preview.data.files.length + preview.data.forgets.length > 0,
     apply,
   };
 }

@@ -24,23 +24,26 @@ export function SecretInput({ setting, origin, edit, onEdit, labelling }: Props)
   const { t } = useTranslation();
   const status = useMethod("secrets.status", {}).data;
   const clearing = edit?.kind === "clear";
-  const isMoving = origin === "carried" && setting.is_set && !edit;
+  const isSaved = setting.secret && setting.is_set;
+  const isMoving = !setting.secret || (origin === "carried" && isSaved && !edit);
   return (
     <Row>
       <TextInput
         {...labelling}
         type="password"
         name={setting.name}
-        placeholder={setting.is_set ? t(`form.${origin}.${clearing ? "cleared" : "set"}`) : undefined}
+        placeholder={isSaved ? t(`form.${origin}.${clearing ? "cleared" : "set"}`) : undefined}
         value={edit?.kind === "secret" ? edit.secret : ""}
-        onChange={(secret) => onEdit(secret ? { kind: "secret", secret } : null)}
+        onChange={(secret) =>
+          onEdit(secret || !setting.secret ? { kind: "secret", secret, wasPlain: !setting.secret } : null)
+        }
       />
       <Badge icon={LockKeyhole}>
         {t(
           `form.${isMoving ? "movesTo" : "keptIn"}.${status && status.state !== "missing" ? status.store : "unknown"}`,
         )}
       </Badge>
-      {setting.is_set && (
+      {isSaved && (
         <Button onPress={() => onEdit(clearing ? null : { kind: "clear" })}>
           {t(clearing ? "form.keep" : "form.clear")}
         </Button>

@@ -1,11 +1,14 @@
+import { LockKeyhole } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import type { SettingView } from "@/backend";
+import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
 import { Stack } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
 import { visible, visibleLines } from "@/text/visible";
 import { type Draft, type Edit, isMissing, withEdit } from "./draft";
 import { SecretInput, type SecretOrigin } from "./SecretInput";
+import styles from "./SettingsForm.module.css";
 import { ValuesInput } from "./ValuesInput";
 
 interface Props {
@@ -13,11 +16,20 @@ interface Props {
   /** Goes before each name in the draft, to tell the plugins of one source apart. */
   prefix?: string;
   origin?: SecretOrigin;
+  /** Offers to keep a plain setting as a secret. */
+  mayMakeSecret?: boolean;
   draft: Draft;
   onChange: (draft: Draft) => void;
 }
 
-export function SettingsForm({ settings, prefix = "", origin = "saved", draft, onChange }: Props) {
+export function SettingsForm({
+  settings,
+  prefix = "",
+  origin = "saved",
+  mayMakeSecret = false,
+  draft,
+  onChange,
+}: Props) {
   return (
     <Stack>
       {settings.map((setting) => {
@@ -27,6 +39,7 @@ export function SettingsForm({ settings, prefix = "", origin = "saved", draft, o
             key={key}
             setting={setting}
             origin={origin}
+            mayMakeSecret={mayMakeSecret}
             edit={draft.get(key)}
             onEdit={(edit) => onChange(withEdit(draft, key, edit))}
           />
@@ -39,16 +52,26 @@ export function SettingsForm({ settings, prefix = "", origin = "saved", draft, o
 interface FieldProps {
   setting: SettingView;
   origin: SecretOrigin;
+  mayMakeSecret: boolean;
   edit: Edit | undefined;
   onEdit: (edit: Edit | null) => void;
 }
 
-function SettingField({ setting, origin, edit, onEdit }: FieldProps) {
+function SettingField({ setting, origin, mayMakeSecret, edit, onEdit }: FieldProps) {
   const { t } = useTranslation();
   const fromEnvironment = edit?.kind === "environment";
   const needed = setting.required && setting.default.length === 0;
+  const values = edit?.kind === "values" ? edit.values : setting.value;
+  const isSecret = setting.secret || edit?.kind === "secret";
+  const toggleSecret = () =>
+    onEdit(
+      isSecret
+        ? null
+        : { kind: "secret", secret: values.find(Boolean) ?? setting.default[0] ?? "", wasPlain: true },
+    );
+  const action = isSecret ? "keepPlain" : "makeSecret";
   return (
-    <div data-missing={isMissing(setting, edit) || undefined}>
+    <div className={styles.setting} data-missing={isMissing(setting, edit) || undefined}>
       <Field
         label={visible(setting.name)}
         aside={t(needed ? "common.required" : "common.optional")}
@@ -64,7 +87,7 @@ function SettingField({ setting, origin, edit, onEdit }: FieldProps) {
               />
             )}
             {!fromEnvironment &&
-              (setting.secret ? (
+              (isSecret ? (
                 <SecretInput
                   setting={setting}
                   origin={origin}
@@ -75,7 +98,7 @@ function SettingField({ setting, origin, edit, onEdit }: FieldProps) {
               ) : (
                 <ValuesInput
                   setting={setting}
-                  values={edit?.kind === "values" ? edit.values : setting.value}
+                  values={values}
                   onChange={(values) => onEdit({ kind: "values", values })}
                   labelling={labelling}
                 />
@@ -83,6 +106,18 @@ function SettingField({ setting, origin, edit, onEdit }: FieldProps) {
           </>
         )}
       </Field>
+      {mayMakeSecret && !setting.secret && setting.can_be_secret && !fromEnvironment && (
+        <div className={styles.action}>
+          <Button
+            variant="quiet"
+            icon={isSecret ? undefined : LockKeyhole}
+            aria-label={t(`form.${action}.named`, { name: setting.name })}
+            onPress={toggleSecret}
+          >
+            {t(`form.${action}.action`)}
+          </Button>
+        </div>
+      )}
     </div>
   );
 }

@@ -29,6 +29,7 @@ test("a required setting is missing until something gives it a value", () => {
     value: [],
     is_set: false,
     declared: true,
+    can_be_secret: true,
     in_environment: false,
   };
   expect(isMissing(setting, undefined)).toBe(true);

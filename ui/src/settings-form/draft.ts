@@ -2,7 +2,7 @@ import type { SettingChanges, SettingView } from "@/backend";
 
 export type Edit =
   | { kind: "values"; values: string[] }
-  | { kind: "secret"; secret: string }
+  | { kind: "secret"; secret: string; wasPlain?: boolean }
   | { kind: "environment" }
   | { kind: "clear" };
 
@@ -26,10 +26,14 @@ export function toChanges(draft: Draft): SettingChanges {
     else if (edit.kind === "secret") secrets.set(key, edit.secret);
     else fromEnvironment.push(key);
   }
+  const madeSecret = [...draft]
+    .filter(([, edit]) => edit.kind === "secret" && edit.wasPlain)
+    .map(([key]) => key);
   return {
     values: Object.fromEntries(values),
     secrets: Object.fromEntries(secrets),
     from_environment: fromEnvironment,
+    ...(madeSecret.length > 0 && { make_secret: madeSecret }),
   };
 }
 
@@ -37,5 +41,6 @@ export function toChanges(draft: Draft): SettingChanges {
 export function isMissing(setting: SettingView, edit: Edit | undefined): boolean {
   if (!setting.required || setting.default.length > 0) return false;
   if (!edit) return !setting.is_set;
+  if (edit.kind === "secret") return edit.secret === "";
   return edit.kind === "clear" || (edit.kind === "values" && !edit.values.some(Boolean));
 }

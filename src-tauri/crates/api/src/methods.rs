@@ -124,6 +124,8 @@ methods! {
     "plugin.show" ShowPlugin show_plugin(Named) -> PluginDetail;
     /// Changes settings, after a trial start with them.
     "plugin.configure" ConfigurePlugin configure_plugin(Configure) -> Configured;
+    /// The edits of clients' files that removing a plugin would make, and the data that it has. Changes nothing.
+    "plugin.preview_removal" PreviewRemoval preview_removal(Remove) -> Removal;
     /// Stops the plugin and deletes its files, settings and secrets.
     "plugin.remove" RemovePlugin remove_plugin(Remove) -> Removed;
     /// Offers its tools to clients, or stops it and takes them away.

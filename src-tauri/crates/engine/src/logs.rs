@@ -52,6 +52,23 @@ impl Logs {
         Ok(LogPage { lines, cursor: u32::try_from(cursor).unwrap_or(u32::MAX) })
     }
 
+    /// For a value that has become a secret since it was logged.
+    pub fn mask_again(&self, plugin: &str, mask: &Mask) -> Result<()> {
+        let path = self.path(plugin);
+        for file in [previous(&path), path] {
+            let (lines, _) = read_lines(&file, 0, usize::MAX)?;
+            if lines.iter().any(|line| mask.apply(&line.text) != line.text) {
+                let mut bytes = Vec::new();
+                for line in lines {
+                    serde_json::to_writer(&mut bytes, &LogLine { text: mask.apply(&line.text), ..line })?;
+                    bytes.push(b'\n');
+                }
+                crate::whole_file::write_private(&file, &bytes)?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn delete(&self, plugin: &str) {
         let path = self.path(plugin);
         let _ = (fs_err::remove_file(previous(&path)), fs_err::remove_file(&path));

@@ -33,17 +33,22 @@ impl Settings {
         let from = &installed.plan.manifest.version;
         let (mut values, mut stored_secrets) =
             (migrated(&installed.values, plan, from), migrated(&installed.secrets, plan, from));
-        let setting =
-            |name: &str, secret| plan.manifest.setting(name).filter(|setting| setting.secret == secret);
-        values
-            .retain(|name, values| setting(name, false).is_some_and(|setting| setting.check(values).is_ok()));
-        stored_secrets.retain(|name, _| setting(name, true).is_some());
-        Self { values, grants: installed.grants.clone(), stored_secrets, new_secrets: BTreeMap::new() }
+        let setting = |name: &str| plan.manifest.setting(name);
+        values.retain(|name, values| setting(name).is_some_and(|setting| setting.check(values).is_ok()));
+        // What has been a secret stays one, and a value whose setting has become one goes to the keychain.
+        stored_secrets.retain(|name, _| setting(name).is_some_and(|setting| plan.can_be_secret(setting)));
+        let new_secrets = values
+            .extract_if(.., |name, _| setting(name).is_some_and(|setting| plan.is_secret(setting)))
+            .filter_map(|(name, mut values)| Some((name, Secret(values.pop()?))))
+            .collect();
+        Self { values, grants: installed.grants.clone(), stored_secrets, new_secrets }
     }
 
     pub fn with_preset(mut self, preset: Option<&Preset>) -> Self {
         if let Some(preset) = preset {
-            self.values.extend(preset.values.clone());
+            let mut values = preset.values.clone();
+            values.retain(|name, _| self.secret_names().all(|secret| secret != *name));
+            self.values.extend(values);
             self.grants.revoked.extend(preset.grants.revoked.iter().cloned());
             preset.grants.allowed.iter().for_each(|permission| self.grants.allow(permission.clone()));
         }
@@ -74,8 +79,10 @@ impl Settings {
     /// Unchecked, for a form that is still being filled in.
     pub fn with_typed(mut self, engine: &Engine, request: &Request, plan: &Plan, values: Values) -> Self {
         for (key, typed) in values {
-            if let Some(setting) = find_setting(plan, &key).ok().filter(|setting| !setting.secret) {
-                self.set(setting, normalized(engine, request, setting, typed));
+            if let Some(setting) =
+                find_setting(plan, &key).ok().filter(|setting| !self.is_secret(plan, setting))
+            {
+                self.set(setting, normalized(engine, request, setting, typed), false);
             }
         }
         self
@@ -88,16 +95,23 @@ impl Settings {
         plan: &Plan,
         changes: SettingChanges,
     ) -> Result<Self> {
+        let mut marked = Vec::new();
+        for key in &changes.make_secret {
+            marked.push(secret_to_be(plan, key)?);
+        }
         let mut given = Vec::new();
         for (key, typed) in changes.values {
             given.push((find_setting(plan, &key)?, typed));
         }
         for (key, Secret(value)) in changes.secrets {
             let setting = find_setting(plan, &key)?;
-            if !setting.secret {
-                let message =
-                    format!("{} is not a secret setting, so it would be stored as plain text.", setting.name);
-                return Err(invalid(message, format!("Give it with `--set {}=VALUE`.", setting.name)));
+            if !self.is_secret(plan, setting) && !marked.contains(&setting) {
+                let name = &setting.name;
+                let message = format!("{name} is not a secret setting, so it would be stored as plain text.");
+                return Err(invalid(
+                    message,
+                    format!("Give it with `--set {name}=VALUE`, or add `--make-secret {name}`."),
+                ));
             }
             given.push((setting, vec![value]));
         }
@@ -108,14 +122,28 @@ impl Settings {
                 || invalid(format!("Your environment has no {}.", setting.name), "Type its value instead.");
             given.push((setting, vec![value.ok_or_else(missing)?]));
         }
+        for &setting in &marked {
+            if self.is_secret(plan, setting) || given.iter().any(|(other, _)| *other == setting) {
+                continue;
+            }
+            let (name, present) = (&setting.name, self.values.get(&setting.name).unwrap_or(&setting.default));
+            if present.is_empty() {
+                return Err(invalid(
+                    format!("{name} has no value to keep as a secret."),
+                    format!("Add `--secret {name}`."),
+                ));
+            }
+            given.push((setting, present.clone()));
+        }
 
         for (setting, typed) in given {
+            let is_secret = self.is_secret(plan, setting) || marked.contains(&setting);
             let values = normalized(engine, request, setting, typed);
             setting.check(&values).map_err(|cause| invalid(format!("{cause}."), "Give another value."))?;
-            if !setting.secret {
+            if !is_secret {
                 values.iter().try_for_each(|value| check_path(setting, value))?;
             }
-            self.set(setting, values);
+            self.set(setting, values, is_secret);
         }
         for permission in plan.permissions(&self.values) {
             permission
@@ -142,13 +170,18 @@ impl Settings {
         Ok((self.values, self.stored_secrets))
     }
 
+    /// A setting that the user has made a secret stays one until it is cleared.
+    fn is_secret(&self, plan: &Plan, setting: &Setting) -> bool {
+        plan.is_secret(setting) || self.secret_names().any(|name| name == setting.name)
+    }
+
     /// A secret goes to the keychain however it was given.
-    fn set(&mut self, setting: &Setting, mut values: Vec<String>) {
+    fn set(&mut self, setting: &Setting, mut values: Vec<String>, is_secret: bool) {
         let name = setting.name.clone();
         self.values.remove(&name);
         self.stored_secrets.remove(&name);
         self.new_secrets.remove(&name);
-        if setting.secret {
+        if is_secret {
             self.new_secrets.extend(values.pop().map(|value| (name, Secret(value))));
         } else if !values.is_empty() {
             self.values.insert(name, values);
@@ -185,6 +218,18 @@ fn find_setting<'a>(plan: &'a Plan, key: &str) -> Result<&'a Setting> {
         };
         invalid(format!("`{}` has no setting {name}.", plan.name), hint)
     })
+}
+
+fn secret_to_be<'a>(plan: &'a Plan, key: &str) -> Result<&'a Setting> {
+    let setting = find_setting(plan, key)?;
+    if plan.can_be_secret(setting) {
+        return Ok(setting);
+    }
+    let message = format!(
+        "{} cannot be a secret: it takes several values, or a permission shows its value.",
+        setting.name
+    );
+    Err(invalid(message, format!("Give it with `--set {}=VALUE`.", setting.name)))
 }
 
 /// Drops empty values, and turns a path into the real, absolute one that will be granted.

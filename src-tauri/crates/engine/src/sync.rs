@@ -22,3 +22,9 @@ pub fn step_aside<T>(work: impl FnOnce() -> T) -> T {
         _ => work(),
     }
 }
+
+/// Runs every step of `work` as [`step_aside`] does, so that nothing slow in it holds up a call.
+pub async fn aside<T>(work: impl Future<Output = T>) -> T {
+    let mut work = std::pin::pin!(work);
+    std::future::poll_fn(|context| step_aside(|| work.as_mut().poll(context))).await
+}

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 
+use crate::foreign::names_a_secret;
 use crate::model::Scalar;
 
 /// Values by setting name. Only a `multiple` setting has more than one.
@@ -69,12 +70,14 @@ fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>
 impl Setting {
     /// The setting that an undeclared `${NAME}` stands for.
     pub fn implied(name: &str, required: bool) -> Self {
-        const SECRET_WORDS: [&str; 7] =
-            ["TOKEN", "SECRET", "PASSWORD", "PASSWD", "CREDENTIAL", "APIKEY", "AUTH"];
-        let upper = name.to_uppercase();
-        let secret = SECRET_WORDS.iter().any(|word| upper.contains(word))
-            || upper.split('_').any(|word| ["KEY", "PAT", "PASS", "DSN"].contains(&word));
-        Self { name: name.to_owned(), required, secret, ..Self::default() }
+        Self { name: name.to_owned(), required, secret: names_a_secret(name), ..Self::default() }
+    }
+
+    /// Returns its default, which a secret may not have.
+    pub fn make_secret(&mut self) -> Option<String> {
+        (self.secret, self.multiple, self.kind) = (true, false, SettingType::String);
+        self.choices.clear();
+        std::mem::take(&mut self.default).pop()
     }
 
     pub fn is_path(&self) -> bool {

@@ -1,10 +1,11 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { type Task, useTask } from "@/backend";
+import { type Task, useTask, useUnseen } from "@/backend";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
 import { TaskError } from "@/secrets/TaskError";
 import styles from "./Notices.module.css";
+import { UnseenChange } from "./UnseenChange";
 
 const SHOWN_MS = 4000;
 
@@ -18,11 +19,15 @@ export interface Job {
 }
 
 export function Toasts({ jobs, onEnd }: { jobs: Job[]; onEnd: (job: Job) => void }) {
+  const unseen = useUnseen();
   return (
     <div className={styles.anchor}>
       <div className={styles.toasts} aria-live="polite">
         {jobs.map((job) => (
           <Toast key={job.id} job={job} onEnd={() => onEnd(job)} />
+        ))}
+        {unseen.map((change) => (
+          <UnseenChange key={change.id} unseen={change} />
         ))}
       </div>
     </div>

@@ -26,6 +26,7 @@ export const clients = {
     entries_one: "{{count}} entry leads to Plugyard",
     entries_other: "{{count}} entries lead to Plugyard",
     adopted: "Brought in",
+    backup: "Its own entry, kept as a backup",
     bringIn: { action: "Bring in…", named: "Bring in the servers of {{name}}" },
     connect: {
       action: "Connect…",
@@ -65,6 +66,22 @@ export const clients = {
       confirm: "Undo",
       done: "{{name}} has its own {{entry}} back",
     },
+    restore: {
+      action: "Restore…",
+      named: "Restore {{entry}} in {{name}}",
+      title: "Give {{name}} its own {{entry}} back?",
+      text: "It then runs this server by itself again, outside the sandbox.",
+      confirm: "Restore",
+      done: "{{name}} has its own {{entry}} back",
+    },
+    forget: {
+      action: "Forget…",
+      named: "Forget the backup of {{entry}} in {{name}}",
+      title: "Forget the backup of {{entry}}?",
+      text: "The backup is deleted, with any secret in it. It cannot be restored afterwards.",
+      confirm: "Forget",
+      done: "The backup of {{entry}} is deleted",
+    },
     repair: {
       action: "Repair…",
       named: "Repair {{name}}",
@@ -93,6 +110,7 @@ export const clients = {
   edits: {
     done: "Done",
     none: "There is nothing to change.",
+    forgets: "Plugyard stops keeping track of {{entries}}. No file changes for that.",
     newFile: "New file",
     before: "Before",
     after: "After",
@@ -102,6 +120,13 @@ export const clients = {
     changedHint: "Check the edits again.",
     secrets: "Keys will be written to these files as plain text",
     secretsHint: "They are masked here. Any program that can read the files can use them.",
+  },
+  savedData: {
+    deleted_one: "{{count}} file that {{name}} has saved will be deleted",
+    deleted_other: "{{count, number}} files that {{name}} has saved will be deleted",
+    left_one: "{{count}} file that {{name}} has saved stays in Plugyard’s folder",
+    left_other: "{{count, number}} files that {{name}} has saved stay in Plugyard’s folder",
+    files: "In {{folder}}: {{files}}",
   },
   scope: { all: "Every plugin", profile: "Profile {{name}}", plugin: "Plugin {{name}}" },
   served: {

@@ -126,6 +126,8 @@ export const plan = {
     default: "Default ({{value}})",
     notSet: "Not set",
     number: "A number",
+    makeSecret: { action: "Make secret", named: "Make secret: {{name}}" },
+    keepPlain: { action: "Keep as plain text", named: "Keep as plain text: {{name}}" },
     fromEnvironment: "Use {{name}} from my environment",
     saved: { set: "Saved. Type to replace it.", cleared: "Will be deleted" },
     carried: { set: "Found in the source. Type to replace it.", cleared: "Will be left out" },

@@ -25,6 +25,10 @@ export const plugin = {
     running_one: "{{count}} running",
     runningAs: "1 running, with id {{pid}}",
   },
+  unseen: {
+    failed: "Your last change was not made",
+    failedFor: "Your change to {{name}} was not made",
+  },
   configure: {
     saved: "Saved",
     note: "Saving starts it once, to check that it works with these settings.",
@@ -152,6 +156,15 @@ export const plugin = {
     text: "It is stopped, your clients lose its tools, and its files, settings and secrets are deleted.",
     keepData: "Keep its data folder",
     keepDataNote: "What it has saved will be there if you install it again.",
+    originals: {
+      label: "Your clients’ own entries, from before it was brought in",
+      keep: { label: "Keep a backup", text: "You can restore it later, under Clients." },
+      restore: {
+        label: "Give them back",
+        text: "The clients run it by themselves again, outside the sandbox.",
+      },
+      forget: { label: "Forget them", text: "The backups are deleted, with any secret in them." },
+    },
     done: "{{name}} is removed",
     pending_one: "One of its secrets is out of reach now. It will be deleted once the keychain answers.",
     pending_other:

@@ -21,6 +21,7 @@ export const clients: Translation<typeof english> = {
     direct_other: "自行运行 {{count}} 个服务器：",
     entries_other: "{{count}} 个条目指向 Plugyard",
     adopted: "已接管",
+    backup: "客户端原有的条目，已留作备份",
     bringIn: { action: "接管…", named: "接管 {{name}} 的服务器" },
     connect: {
       action: "连接…",
@@ -60,6 +61,22 @@ export const clients: Translation<typeof english> = {
       confirm: "撤销",
       done: "已把 {{entry}} 交还给 {{name}}",
     },
+    restore: {
+      action: "恢复…",
+      named: "在 {{name}} 中恢复 {{entry}}",
+      title: "把 {{entry}} 交还给 {{name}}？",
+      text: "它将重新在沙箱之外自行运行此服务器。",
+      confirm: "恢复",
+      done: "已把 {{entry}} 交还给 {{name}}",
+    },
+    forget: {
+      action: "丢弃…",
+      named: "丢弃 {{name}} 中 {{entry}} 的备份",
+      title: "丢弃 {{entry}} 的备份？",
+      text: "备份及其中的凭据都会被删除，之后无法恢复。",
+      confirm: "丢弃",
+      done: "已删除 {{entry}} 的备份",
+    },
     repair: {
       action: "修复…",
       named: "修复 {{name}}",
@@ -85,6 +102,7 @@ export const clients: Translation<typeof english> = {
   edits: {
     done: "已完成",
     none: "没有需要更改的内容。",
+    forgets: "Plugyard 将不再记录 {{entries}}。这不会改动任何文件。",
     newFile: "新文件",
     before: "更改前",
     after: "更改后",
@@ -94,6 +112,11 @@ export const clients: Translation<typeof english> = {
     changedHint: "请重新检查修改内容。",
     secrets: "密钥将以明文写入这些文件",
     secretsHint: "此处已将其隐去。任何能读取这些文件的程序都能使用它们。",
+  },
+  savedData: {
+    deleted_other: "{{name}} 保存的 {{count, number}} 个文件将被删除",
+    left_other: "{{name}} 保存的 {{count, number}} 个文件会留在 Plugyard 的文件夹中",
+    files: "位于 {{folder}}：{{files}}",
   },
   scope: { all: "所有插件", profile: "方案 {{name}}", plugin: "插件 {{name}}" },
   served: {

@@ -115,6 +115,8 @@ export const plan: Translation<typeof english> = {
     default: "默认（{{value}}）",
     notSet: "未设置",
     number: "数字",
+    makeSecret: { action: "设为凭据", named: "设为凭据：{{name}}" },
+    keepPlain: { action: "保持明文", named: "保持明文：{{name}}" },
     fromEnvironment: "使用我的环境变量 {{name}}",
     saved: { set: "已保存，输入新值可替换", cleared: "将被删除" },
     carried: { set: "已在来源中找到，输入新值可替换", cleared: "将不会导入" },

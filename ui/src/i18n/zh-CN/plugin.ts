@@ -27,6 +27,10 @@ export const plugin: Translation<typeof english> = {
     running_other: "{{count}} 个运行中",
     runningAs: "1 个运行中，进程号 {{pid}}",
   },
+  unseen: {
+    failed: "你刚才的更改未能生效",
+    failedFor: "你对 {{name}} 的更改未能生效",
+  },
   configure: {
     saved: "已保存",
     note: "保存时会启动一次，以检查这些设置是否可用。",
@@ -143,6 +147,12 @@ export const plugin: Translation<typeof english> = {
     text: "它会被停止，客户端将失去它的工具，它的文件、设置和凭据都会被删除。",
     keepData: "保留数据文件夹",
     keepDataNote: "再次安装时，它保存过的数据仍然可用。",
+    originals: {
+      label: "接管之前客户端原有的条目",
+      keep: { label: "保留备份", text: "之后可在“客户端”中恢复。" },
+      restore: { label: "交还给客户端", text: "客户端将重新在沙箱之外自行运行它。" },
+      forget: { label: "丢弃", text: "备份及其中的凭据都会被删除。" },
+    },
     done: "已移除 {{name}}",
     pending_other: "它有 {{count}} 项凭据暂时无法访问，钥匙串恢复响应后即会删除。",
   },

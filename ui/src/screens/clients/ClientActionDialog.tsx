@@ -1,15 +1,16 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { type AiClient, type ClientChange, type Scope, useMethod } from "@/backend";
+import { type AiClient, type ClientChange, useMethod } from "@/backend";
 import { ChangeDialog, type ChangeWords } from "@/clients/ChangeDialog";
-import { gatewayOf } from "@/clients/connection";
+import { gatewayOf, scopeOf } from "@/clients/connection";
 import { Field } from "@/components/Field";
 import { Select } from "@/components/Inputs";
 import { Choice } from "@/components/Toggles";
 import { describeScope } from "./scope";
 
 export type ClientAction =
-  { kind: "connect" | "change" | "disconnect" | "repair" } | { kind: "undo" | "remove"; entry: string };
+  | { kind: "connect" | "change" | "disconnect" | "repair" }
+  | { kind: "undo" | "remove" | "restore" | "forget"; entry: string };
 
 interface Props {
   client: AiClient;
@@ -36,6 +37,8 @@ export function ClientActionDialog({ client, action, onClose }: Props) {
     disconnect: { kind: "remove", client: client.id, entry: null },
     remove: { kind: "remove", client: client.id, entry },
     undo: { kind: "undo", clients: [client.id], names: [entry] },
+    restore: { kind: "undo", clients: [client.id], names: [entry] },
+    forget: { kind: "forget", client: client.id, entry },
     repair: { kind: "repair" },
   };
   return (
@@ -49,18 +52,15 @@ function ConnectDialog({ client, ...dialog }: Omit<Props, "action"> & { words: C
   const { t } = useTranslation();
   const profiles = useMethod("profile.list", {}).data ?? [];
   const gateway = gatewayOf(client);
-  const [profile, setProfile] = useState(gateway?.scope.kind === "profile" ? gateway.scope.name : "");
+  const [profile, setProfile] = useState(client.profile ?? "");
   const [layout, setLayout] = useState<(typeof LAYOUTS)[number]>(
     client.entries.length > 0 && !gateway ? "per-plugin" : "single",
   );
-  const scopeOf = (name: string): Scope => (name ? { kind: "profile", name } : { kind: "all" });
-  // A profile's switches for single tools hold only through one entry.
-  const per_plugin = layout === "per-plugin" && !profile;
   const change: ClientChange = {
     kind: "add",
     client: client.id,
     scope: scopeOf(profile),
-    per_plugin,
+    per_plugin: layout === "per-plugin",
     file: null,
   };
   const choices = [...new Set(["", ...profiles.map(({ name }) => name), profile])];
@@ -80,22 +80,20 @@ function ConnectDialog({ client, ...dialog }: Omit<Props, "action"> & { words: C
               )}
             </Field>
           )}
-          {!profile && (
-            <Field label={t("clients.layout.label")}>
-              {(labelling) => (
-                <Choice
-                  {...labelling}
-                  options={LAYOUTS.map((value) => ({
-                    value,
-                    label: t(`clients.layout.${value}.label`),
-                    description: t(`clients.layout.${value}.text`),
-                  }))}
-                  value={layout}
-                  onChange={setLayout}
-                />
-              )}
-            </Field>
-          )}
+          <Field label={t("clients.layout.label")}>
+            {(labelling) => (
+              <Choice
+                {...labelling}
+                options={LAYOUTS.map((value) => ({
+                  value,
+                  label: t(`clients.layout.${value}.label`),
+                  description: t(`clients.layout.${value}.text`),
+                }))}
+                value={layout}
+                onChange={setLayout}
+              />
+            )}
+          </Field>
         </>
       )}
     </ChangeDialog>

@@ -1,7 +1,7 @@
 import { Circle, CircleCheck, OctagonAlert, TriangleAlert } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import type { AiClient } from "@/backend";
-import { gatewayOf, stateOf } from "@/clients/connection";
+import { gatewayOf, scopeOf, stateOf } from "@/clients/connection";
 import { DirectServers } from "@/clients/DirectServers";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
@@ -34,7 +34,7 @@ export function ClientRow({
 }) {
   const { t } = useTranslation();
   const { review } = useNavigation();
-  const { id, title: name, problem, entries, direct } = client;
+  const { id, title: name, problem, entries, direct, profile, backups } = client;
   const state = stateOf(client);
   const gateway = gatewayOf(client);
   const drifts = [...new Set(entries.flatMap(({ drift }) => drift ?? []))];
@@ -56,7 +56,7 @@ export function ClientRow({
           <Badge {...LOOKS[state]}>{t(`clients.state.${state}`)}</Badge>
           {entries.length > 0 && (
             <small>
-              {gateway && `${describeScope(gateway.scope, t)} · `}
+              {(gateway || profile) && `${describeScope(gateway?.scope ?? scopeOf(profile), t)} · `}
               {t("plugins.tools", { count: client.tool_count })}
             </small>
           )}
@@ -98,6 +98,17 @@ export function ClientRow({
             </Button>
           </div>
         )}
+        {[...new Set(backups)].map((entry) => (
+          <div key={entry} className={styles.line}>
+            <small>
+              <code>{visible(entry)}</code> · {t("clients.backup")}
+            </small>
+            <Row>
+              {button({ kind: "restore", entry })}
+              {button({ kind: "forget", entry })}
+            </Row>
+          </div>
+        ))}
         {entries.some((entry) => entry !== gateway) && (
           <Disclosure title={t("clients.entries", { count: entries.length })}>
             <ul>

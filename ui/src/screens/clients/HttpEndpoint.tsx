@@ -45,7 +45,8 @@ function Listener({ endpoint: { enabled, port, url, problem } }: { endpoint: End
     const isPort = /^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= HIGHEST_PORT;
     const isWrong = on && text !== "" && !isPort;
     setRefused(isWrong);
-    if (isWrong) return task.cancel();
+    if (task.error) task.cancel();
+    if (isWrong) return;
     task.run("endpoint.switch", { on, port: isPort ? Number(text) : null }, () => setTyped(null));
   };
   const submit = (event: FormEvent) => {

@@ -4,14 +4,12 @@ import { useTranslation } from "react-i18next";
 import { type Permission, type SettingView, useTask } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
-import { Dialog } from "@/components/Dialog";
 import { EmptyState } from "@/components/EmptyState";
 import { Card, Row, Stack } from "@/components/Layout";
-import { RightList } from "@/plan/RightList";
-import { rightOf } from "@/plan/rights";
 import { TaskError } from "@/secrets/TaskError";
 import { type Draft, toChanges } from "@/settings-form/draft";
 import { SettingsForm } from "@/settings-form/SettingsForm";
+import { WiderDialog } from "@/settings-form/WiderDialog";
 
 const UNCHANGED: Draft = new Map();
 
@@ -44,21 +42,12 @@ export function PluginSettings({ name, settings }: { name: string; settings: Set
     event.preventDefault();
     save([]);
   };
-  const decline = () => setWider([]);
-  const approval = (
-    <>
-      <Button onPress={decline}>{t("common.cancel")}</Button>
-      <Button variant="primary" onPress={() => save(wider)}>
-        {t("configure.allow")}
-      </Button>
-    </>
-  );
 
   return (
     <form onSubmit={submit}>
       <Stack>
         <Card>
-          <SettingsForm settings={settings} draft={draft} onChange={setDraft} />
+          <SettingsForm mayMakeSecret settings={settings} draft={draft} onChange={setDraft} />
         </Card>
         <TaskError task={task} />
         <Row>
@@ -82,12 +71,7 @@ export function PluginSettings({ name, settings }: { name: string; settings: Set
         </Row>
       </Stack>
       {wider.length > 0 && (
-        <Dialog title={t("configure.widerTitle")} onClose={decline} footer={approval}>
-          <Stack>
-            <p>{t("configure.widerText", { name })}</p>
-            <RightList rights={wider.map(rightOf)} />
-          </Stack>
-        </Dialog>
+        <WiderDialog name={name} wider={wider} onAllow={() => save(wider)} onClose={() => setWider([])} />
       )}
     </form>
   );

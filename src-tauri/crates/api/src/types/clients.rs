@@ -1,6 +1,6 @@
 //! The AI clients on this computer, and Plugyard's edits of their configuration.
 
-use super::{Attention, PluginSummary, Scope, Skipped};
+use super::{Attention, PluginSummary, SavedData, Scope, Skipped};
 
 data! {
     pub struct AiClient {
@@ -14,6 +14,10 @@ data! {
         pub problem: Option<String>,
         /// The entries that lead to Plugyard. With none it is not connected.
         pub entries: Vec<Connection>,
+        /// It limits all of those entries.
+        pub profile: Option<String>,
+        /// Its own entries that Plugyard has a backup of, though no entry leads to their plugins any more.
+        pub backups: Vec<String>,
         /// The servers that it starts or contacts by itself, which could be adopted.
         pub direct: Vec<String>,
         /// How many tools it gets from Plugyard.
@@ -26,6 +30,7 @@ data! {
         pub name: String,
         pub file: String,
         pub scope: Scope,
+        pub profile: Option<String>,
         /// It took the place of the client's own entry, which undoing brings back.
         pub adopted: bool,
         /// Why it no longer works. A repair mends it.
@@ -39,7 +44,9 @@ data! {
         Add { client: String, scope: Scope, per_plugin: bool, file: Option<String> },
         /// Takes one of Plugyard's entries out, or all. An adopted one gets its original back.
         Remove { client: String, entry: Option<String> },
-        /// Brings back what was adopted. An empty list means all; a name is an entry's or a plugin's.
+        /// Deletes one of a client's `backups`.
+        Forget { client: String, entry: String },
+        /// Brings back what was adopted, also for a removed plugin. An empty list means all; a name is an entry's or a plugin's.
         Undo { clients: Vec<String>, names: Vec<String> },
         /// Replaces Plugyard's entries by ones that work without it. An empty list means all.
         Eject { clients: Vec<String>, without_secrets: bool },
@@ -59,6 +66,10 @@ data! {
         pub files: Vec<FileEdit>,
         /// Keys go into these files as plain text.
         pub writes_secrets: bool,
+        /// The entries that Plugyard stops keeping track of, which changes no file.
+        pub forgets: Vec<String>,
+        /// What the plugins that a client stops using have saved. The client's own servers do not get it.
+        pub data: Vec<SavedData>,
         /// Such as that a client must be restarted.
         pub notes: Vec<String>,
         pub skipped: Vec<Skipped>,

@@ -75,6 +75,10 @@ data! {
         /// One plugin, under its own tool names.
         Plugin(String),
         Profile(String),
+        /// One plugin under its own tool names, with only the tools that the profile has of it.
+        #[serde(skip)]
+        #[ts(skip)]
+        PluginInProfile { plugin: String, profile: String },
     }
 
     /// The lists that a client of one scope gets.
@@ -156,5 +160,24 @@ data! {
         pub token: String,
         /// Null unless the endpoint is listening.
         pub url: Option<String>,
+    }
+}
+
+impl Scope {
+    /// The plugin that it serves alone.
+    pub fn plugin(&self) -> Option<&str> {
+        match self {
+            Self::Plugin(plugin) | Self::PluginInProfile { plugin, .. } => Some(plugin),
+            Self::All | Self::Profile(_) => None,
+        }
+    }
+
+    /// The same, with `profile` in place of any that limits it now.
+    pub fn within(&self, profile: Option<String>) -> Self {
+        match (self.plugin().map(str::to_owned), profile) {
+            (Some(plugin), Some(profile)) => Self::PluginInProfile { plugin, profile },
+            (Some(plugin), None) => Self::Plugin(plugin),
+            (None, profile) => profile.map_or(Self::All, Self::Profile),
+        }
     }
 }

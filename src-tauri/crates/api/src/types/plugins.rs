@@ -106,12 +106,49 @@ data! {
     pub struct Remove {
         pub name: String,
         pub keep_data: bool,
+        #[serde(default)]
+        pub originals: Originals,
+        /// That of the preview's edits. If they would now be others, nothing is removed.
+        #[serde(default)]
+        pub digest: Option<String>,
+    }
+
+    /// What becomes of the clients' own entries that a removed plugin was adopted from.
+    #[derive(Copy, Default, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Originals {
+        /// Their backups stay, for a later undo.
+        #[default]
+        Keep,
+        Restore,
+        Forget,
+    }
+
+    pub struct Removal {
+        pub edits: super::ClientEdits,
+        /// It was adopted, so `originals` matters.
+        pub has_originals: bool,
+        pub data: Vec<SavedData>,
+    }
+
+    /// The files that a plugin has saved in one of its folders, without caches.
+    pub struct SavedData {
+        pub plugin: String,
+        pub folder: String,
+        /// The first few, from the folder.
+        pub files: Vec<String>,
+        pub file_count: u32,
+        /// Otherwise they stay where they are.
+        pub is_deleted: bool,
     }
 
     pub struct Removed {
         pub name: String,
         /// Secrets that are out of reach now, and will be deleted once the keychain answers.
         pub secrets_pending: u32,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[ts(as = "Option<Vec<SavedData>>", optional)]
+        pub data: Vec<SavedData>,
         /// Its entries, taken out of the clients that had one for it alone.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[ts(optional)]

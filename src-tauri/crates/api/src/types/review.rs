@@ -119,6 +119,10 @@ data! {
         pub secrets: BTreeMap<String, Secret>,
         /// Undeclared settings to fill from the user's environment.
         pub from_environment: Vec<String>,
+        /// Settings that become secrets: with the value that is given here, or else with their present one.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        #[ts(as = "Option<Vec<String>>", optional)]
+        pub make_secret: Vec<String>,
     }
 
     pub struct Approval {

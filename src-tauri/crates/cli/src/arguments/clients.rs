@@ -35,6 +35,12 @@ pub enum ClientCommand {
         #[arg(long)]
         dry_run: bool,
     },
+    /// Delete the backup of a client's own entry, which was kept when its plugin was removed
+    Forget {
+        id: String,
+        #[arg(long, value_name = "NAME")]
+        entry: String,
+    },
     /// Print an entry to paste into any client
     Snippet {
         /// A client's id, reasonix or rnix. Without one, the form that most clients take
@@ -70,7 +76,7 @@ pub struct AdoptArguments {
     /// With --dry-run: contact nothing
     #[arg(long, requires = "dry_run")]
     pub offline: bool,
-    /// Give the clients their original entries back. The plugins stay installed
+    /// Give the clients their original entries back, also for removed plugins. The plugins stay installed
     #[arg(long)]
     pub undo: bool,
     /// Review again the plugins that an earlier Plugyard imported, or the one that --only names

@@ -22,6 +22,16 @@ impl From<ScopeArguments> for Scope {
 }
 
 #[derive(Args)]
+pub struct ConnectArguments {
+    /// Serve this plugin alone, under its own tool names
+    #[arg(long, value_name = "NAME")]
+    pub plugin: Option<String>,
+    /// Serve this profile's plugins and tools. With --plugin, only those of that plugin
+    #[arg(long, value_name = "NAME")]
+    pub profile: Option<String>,
+}
+
+#[derive(Args)]
 pub struct ToolsArguments {
     pub name: String,
     /// Offer this tool to clients again

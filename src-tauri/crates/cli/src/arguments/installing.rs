@@ -42,6 +42,9 @@ pub struct SettingArguments {
     /// Fill a setting from your environment variable of the same name
     #[arg(long, value_name = "K")]
     pub from_env: Vec<String>,
+    /// Keep a setting in the keychain from now on, with its present value or the one that you give
+    #[arg(long, value_name = "K")]
+    pub make_secret: Vec<String>,
 }
 
 #[derive(Args)]
@@ -77,4 +80,21 @@ pub struct AcceptedRisks {
     /// With --yes: also build packages from source
     #[arg(long)]
     pub allow_build: bool,
+}
+
+#[derive(Args)]
+pub struct RemoveArguments {
+    pub name: String,
+    /// Leave its data folder, for a later install under the same name
+    #[arg(long)]
+    pub keep_data: bool,
+    /// Give the clients that it was adopted from their own entries back. Otherwise a backup of each is kept
+    #[arg(long)]
+    pub restore_original: bool,
+    /// Delete those backups, with the secrets in them
+    #[arg(long, conflicts_with = "restore_original")]
+    pub forget_original: bool,
+    /// Only show what would be edited and deleted
+    #[arg(long)]
+    pub dry_run: bool,
 }

@@ -92,12 +92,7 @@ pub enum Command {
     /// Show or change a plugin's settings, and how an imported one starts
     Config(ConfigArguments),
     /// Stop a plugin and delete its files, settings and secrets
-    Remove {
-        name: String,
-        /// Leave its data folder, for a later install under the same name
-        #[arg(long)]
-        keep_data: bool,
-    },
+    Remove(RemoveArguments),
     /// Show what a newer version changes, and install it beside the old one
     Update(UpdateArguments),
     /// Go back to the version before the last update, with its settings and rights
@@ -195,7 +190,7 @@ pub enum Command {
         repair: bool,
     },
     /// Be an MCP server on standard input and output. This is what AI clients launch
-    Connect(ScopeArguments),
+    Connect(ConnectArguments),
     /// Search the catalogs and the copy of the MCP Registry
     Search {
         #[arg(required = true)]

@@ -22,6 +22,13 @@ pub async fn run(context: &Context, command: ClientCommand) -> Result<ExitCode> 
         ClientCommand::Remove { id, entry, dry_run } => {
             change(context, ClientChange::Remove { client: id, entry }, dry_run).await
         }
+        ClientCommand::Forget { id, entry } => {
+            let question = format!("Delete the backup of `{entry}`, with any secret in it?");
+            let forget = ClientChange::Forget { client: id, entry };
+            preview(context, &forget).await?;
+            context.confirm(&question)?;
+            change(context, forget, false).await
+        }
         ClientCommand::Snippet { id, scope } => {
             let snippet =
                 context.call::<GetSnippet>(&SnippetRequest { client: id, scope: scope.into() }).await?;
@@ -57,6 +64,9 @@ pub async fn confirm_and_apply(context: &Context, change: ClientChange) -> Resul
     let planned = preview(context, &change).await?;
     if !planned.files.is_empty() {
         context.say_before_approval(&format!("{}\n", render::file_edits(&planned)));
+        if !context.yes && !planned.data.is_empty() {
+            context.say_before_approval(&format!("{}\n", render::saved_data(&planned.data)));
+        }
         context.confirm("Make this edit?")?;
     }
     context.call::<ChangeClients>(&ApplyChange { change, digest: Some(planned.digest) }).await

@@ -16,6 +16,7 @@ mod plugins;
 mod profiles;
 mod publishing;
 mod reimport;
+mod remove;
 mod rights;
 mod secrets;
 mod service;
@@ -91,7 +92,7 @@ pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
         }
         Command::Show { name } => plugins::show(context, name).await,
         Command::Config(arguments) => plugins::configure(context, arguments).await,
-        Command::Remove { name, keep_data } => plugins::remove(context, name, keep_data).await,
+        Command::Remove(arguments) => remove::run(context, arguments).await,
         Command::Enable { name } => {
             context.change_state::<methods::SetEnabled>(Switch { name, on: true }).await
         }

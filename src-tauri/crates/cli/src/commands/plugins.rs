@@ -1,12 +1,10 @@
-//! `show`, `config`, `limits`, `remove` and `logs`.
+//! `show`, `config`, `limits` and `logs`.
 
 use std::process::ExitCode;
 
-use plugyard_api::methods::{
-    ChangeLimits, ConfigurePlugin, ReadLogs, RemovePlugin, ReviewLaunchEdit, ShowPlugin,
-};
+use plugyard_api::methods::{ChangeLimits, ConfigurePlugin, ReadLogs, ReviewLaunchEdit, ShowPlugin};
 use plugyard_api::{
-    Configure, Error, ErrorCode, Event, LimitKey, LogQuery, Named, PluginDetail, Remove, Result, SetLimits,
+    Configure, Error, ErrorCode, Event, LimitKey, LogQuery, Named, PluginDetail, Result, SetLimits,
     SettingChanges,
 };
 use serde_json::{Map, Value, json};
@@ -94,23 +92,6 @@ pub async fn limits(context: &Context, arguments: LimitsArguments) -> Result<Exi
         false => context.call::<ChangeLimits>(&asked).await?,
     };
     context.terminal.show(&plugin.limits, render::limits)
-}
-
-pub async fn remove(context: &Context, name: String, keep_data: bool) -> Result<ExitCode> {
-    if !context.yes {
-        context.call::<ShowPlugin>(&Named { name: name.clone() }).await?;
-        let what = if keep_data { "settings and secrets" } else { "settings, secrets and data" };
-        context.confirm(&format!("Remove `{name}` with its {what}?"))?;
-    }
-    context.terminal.show(&context.call::<RemovePlugin>(&Remove { name, keep_data }).await?, |removed| {
-        let pending = " Its secrets stay in your keychain until that is open: run `plugyard unlock`.";
-        let entries = removed.clients.as_ref().map(render::made_edits).unwrap_or_default();
-        format!(
-            "Removed {}.{}\n{entries}",
-            removed.name,
-            if removed.secrets_pending > 0 { pending } else { "" }
-        )
-    })
 }
 
 /// When following, `--json` prints one object per line.

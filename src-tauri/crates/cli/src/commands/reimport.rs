@@ -50,6 +50,7 @@ pub fn edit(
         }
     }
     for name in &arguments.secret_env {
+        changes.make_secret.extend(is_setting(name).then(|| name.clone()));
         let secrets = if is_setting(name) { &mut changes.secrets } else { &mut edit.secrets };
         secrets.insert(name.clone(), settings::read_secret(context.terminal, "--secret-env", name)?);
     }

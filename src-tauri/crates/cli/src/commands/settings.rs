@@ -18,6 +18,7 @@ pub fn changes(terminal: Terminal, arguments: &SettingArguments) -> Result<Setti
     let mut changes = SettingChanges {
         values: values(&arguments.set),
         from_environment: arguments.from_env.clone(),
+        make_secret: arguments.make_secret.clone(),
         ..SettingChanges::default()
     };
     for name in &arguments.secret {
@@ -56,7 +57,7 @@ pub fn ask_for_missing(
         }
         if *in_environment && terminal.agrees(&format!("Fill {name} from your environment?"))? {
             changes.from_environment.push(name.clone());
-        } else if setting.secret {
+        } else if setting.secret || changes.make_secret.contains(name) {
             changes.secrets.insert(name.clone(), terminal.secret(name)?);
         } else {
             changes.values.insert(name.clone(), vec![terminal.ask(&format!("{name}:"))?]);

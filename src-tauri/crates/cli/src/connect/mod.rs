@@ -14,7 +14,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use self::conversation::Conversation;
-use crate::arguments::ScopeArguments;
+use crate::arguments::ConnectArguments;
 
 /// How often to look for a service that someone else has started, while there is none.
 const LOOK_AGAIN: Duration = Duration::from_secs(1);
@@ -23,12 +23,12 @@ const LINGER: Duration = Duration::from_secs(30);
 const QUEUED_LINES: usize = 32;
 const READ_BYTES: usize = 64 * 1024;
 
-pub async fn run(connector: &Connector, scope: ScopeArguments) -> Result<ExitCode> {
+pub async fn run(connector: &Connector, scope: ConnectArguments) -> Result<ExitCode> {
     // Waking a task is free, where waking the runtime's main future takes a system call.
     tokio::spawn(relay(connector.clone(), scope)).await.map_err(Error::internal)?
 }
 
-async fn relay(connector: Connector, scope: ScopeArguments) -> Result<ExitCode> {
+async fn relay(connector: Connector, scope: ConnectArguments) -> Result<ExitCode> {
     let mut relay = Relay {
         connector,
         scope,
@@ -55,7 +55,7 @@ async fn relay(connector: Connector, scope: ScopeArguments) -> Result<ExitCode> 
 
 struct Relay {
     connector: Connector,
-    scope: ScopeArguments,
+    scope: ConnectArguments,
     link: Option<Link>,
     conversation: Conversation,
     client: BufWriter<Box<dyn AsyncWrite + Send + Unpin>>,

@@ -1,13 +1,13 @@
 //! AI clients, and the edits of their files.
 
 use console::style;
-use plugyard_api::{AiClient, ClientEdits, Connection, FileEdit, Scope};
+use plugyard_api::{AiClient, ClientEdits, Connection, FileEdit, Removal, Removed, SavedData};
 use plugyard_manifest::visible;
 
 use super::entry_edits::entry_edits;
 use super::plugins::skipped;
 use super::table::table;
-use super::text::joined;
+use super::text::{counted, joined};
 
 pub fn clients(clients: &[AiClient]) -> String {
     let row = |client: &AiClient| {
@@ -43,6 +43,10 @@ pub fn clients(clients: &[AiClient]) -> String {
                 client.direct.join(", ")
             )
         });
+        let backups = client.backups.iter().map(|name| {
+            let (title, id) = (&client.title, &client.id);
+            format!("{title} had its own `{name}`. `plugyard adopt --undo --client {id} --only NAME` brings that back, and `plugyard client forget {id} --entry NAME` deletes the backup.")
+        });
         client
             .problem
             .clone()
@@ -50,6 +54,7 @@ pub fn clients(clients: &[AiClient]) -> String {
             .chain(drift)
             .chain(client.attention.iter().map(|attention| attention.message.clone()))
             .chain(direct)
+            .chain(backups)
     });
     joined([
         table(["ID", "STATE", "ENTRIES", "FILE"], clients.iter().map(row)),
@@ -58,10 +63,11 @@ pub fn clients(clients: &[AiClient]) -> String {
 }
 
 fn connection(entry: &Connection) -> String {
-    match &entry.scope {
-        Scope::Profile(profile) => format!("{} (profile {profile})", entry.name),
-        _ if entry.adopted => format!("{} (adopted)", entry.name),
-        _ => entry.name.clone(),
+    match (&entry.profile, entry.adopted) {
+        (Some(profile), true) => format!("{} (adopted, profile {profile})", entry.name),
+        (Some(profile), false) => format!("{} (profile {profile})", entry.name),
+        (None, true) => format!("{} (adopted)", entry.name),
+        (None, false) => entry.name.clone(),
     }
 }
 
@@ -104,5 +110,37 @@ pub fn made_edits(edits: &ClientEdits) -> String {
 }
 
 fn remarks(edits: &ClientEdits) -> String {
-    joined([skipped(&edits.skipped).join("\n"), lines(edits.notes.iter().cloned())])
+    let forgets = edits.forgets.iter().map(|name| format!("Plugyard no longer keeps track of `{name}`."));
+    joined([
+        skipped(&edits.skipped).join("\n"),
+        lines(forgets.chain(edits.notes.iter().cloned())),
+        saved_data(&edits.data),
+    ])
+}
+
+pub fn planned_removal(Removal { edits, data, .. }: &Removal) -> String {
+    let files = if edits.files.is_empty() {
+        "No client's file needs a change.".to_owned()
+    } else {
+        file_edits(edits)
+    };
+    joined([files, remarks(edits), saved_data(data)])
+}
+
+pub fn removed(removed: &Removed) -> String {
+    let pending = " Its secrets stay in your keychain until that is open: run `plugyard unlock`.";
+    joined([
+        format!("Removed {}.{}", removed.name, if removed.secrets_pending > 0 { pending } else { "" }),
+        removed.clients.as_ref().map(made_edits).unwrap_or_default(),
+        saved_data(&removed.data),
+    ])
+}
+
+pub fn saved_data(all: &[SavedData]) -> String {
+    lines(all.iter().map(|SavedData { plugin, folder, files, file_count, is_deleted }| {
+        let fate = if *is_deleted { "deletes" } else { "leaves behind" };
+        let more = if *file_count as usize > files.len() { ", …" } else { "" };
+        let count = counted(*file_count, "file", "files");
+        format!("This {fate} {count} that `{plugin}` has saved in {folder}: {}{more}", files.join(", "))
+    }))
 }

@@ -105,7 +105,7 @@ pub fn endpoint(endpoint: &Endpoint) -> String {
     let row = |client: &EndpointClient| {
         let scope = match &client.scope {
             Scope::All => "every plugin".to_owned(),
-            Scope::Plugin(name) => format!("the plugin {name}"),
+            Scope::Plugin(name) | Scope::PluginInProfile { plugin: name, .. } => format!("the plugin {name}"),
             Scope::Profile(name) => format!("the profile {name}"),
         };
         [client.name.clone(), scope]

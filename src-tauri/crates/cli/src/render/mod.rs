@@ -21,7 +21,7 @@ mod updates;
 pub use accounts::{account, accounts, sign_in_plan, signed_out};
 pub use activity::{activity, retention, traced_call};
 pub use adoption::{adoption, refused_start, short_review};
-pub use clients::{clients, file_edits, made_edits, planned_edits};
+pub use clients::{clients, file_edits, made_edits, planned_edits, planned_removal, removed, saved_data};
 pub use desktop::desktop;
 pub use gateway::{endpoint, limits, profile, profiles, served, token};
 pub use keys::{keys, secret_store};

@@ -38,7 +38,7 @@ pub fn review(review: &Review) -> String {
         sections.push(changes(&plugin.changes));
     }
     if !review.profiles.is_empty() {
-        sections.push(format!("It adds the profiles {}, unless you have them.", review.profiles.join(", ")));
+        sections.push(format!("It adds the profiles {}.", review.profiles.join(", ")));
     }
     sections.push(skipped(&review.skipped).join("\n"));
     sections.push(if review.plugins.is_empty() {

@@ -50,6 +50,21 @@ pub async fn open(engine: &Engine, backup: &Backup) -> Result<Original> {
     })
 }
 
+/// Encrypts those that were kept plain, since one of them may hold a value that has become a secret.
+pub async fn seal_all(engine: &Engine) -> Result<()> {
+    let _turn = super::take_turn(engine).await;
+    let mut records = engine.store.client_records()?;
+    for index in 0..records.len() {
+        let Some(plain @ Backup::Plain(_)) = &records[index].backup else { continue };
+        let sealed = seal(engine, &open(engine, plain).await?, true).await?;
+        records[index].backup = Some(sealed);
+        let file = &records[index].file;
+        let of_file: Vec<_> = records.iter().filter(|record| record.file == *file).cloned().collect();
+        engine.store.set_client_records(file, &of_file)?;
+    }
+    Ok(())
+}
+
 /// Deletes the key once no backup needs it.
 pub async fn tidy(engine: &Engine) -> Result<()> {
     if !engine.store.client_records()?.iter().any(|record| matches!(record.backup, Some(Backup::Sealed(_)))) {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use plugyard_api::{
-    ApplyChange, ClientChange, ClientEdits, Error, ErrorCode, Profile, Result, Scope, Skipped,
+    ApplyChange, ClientChange, ClientEdits, Error, ErrorCode, Originals, Result, Scope, Skipped,
 };
 
 use super::editor::Editor;
@@ -11,6 +11,7 @@ use super::eject;
 use super::entry::{GATEWAY_ENTRY, entry_name};
 use super::file::name_at;
 use super::known::{self, CLIENTS, Client};
+use super::originals::{self, PluginFate};
 use super::planned::Planned;
 use crate::engine::{Engine, Request};
 use crate::store::BACKUP_KEY_OWNER;
@@ -26,40 +27,57 @@ pub async fn apply(
 ) -> Result<ClientEdits> {
     let _turn = take_turn(engine).await;
     let planned = plan(engine, request, &change).await?;
-    if digest.is_some_and(|digest| digest != planned.describe().digest) {
-        let message = "A client's entries have changed since the edit was shown, so nothing was written.";
-        return Err(Error::new(ErrorCode::ClientChanged, message, "Look at the edit again."));
-    }
+    planned.check_as_shown(digest.as_deref())?;
     planned.write().await
 }
 
-/// For a plugin that has just been removed. A file that cannot be edited is reported, and `doctor` finds it later.
-pub async fn drop_plugin(engine: &Engine, request: &Request, name: &str) -> ClientEdits {
-    let dropped = async {
-        let _turn = take_turn(engine).await;
-        let mut planned = Planned::new(engine, request).await?;
-        let scope = Scope::Plugin(name.to_owned());
-        planned.open_all(CLIENTS.iter());
-        let is_concerned = |skipped: &Skipped| {
-            planned
-                .locations
-                .records
-                .iter()
-                .any(|record| record.scope == scope && record.client == skipped.name)
-        };
-        planned.outcome.skipped.retain(is_concerned);
-        for editor in &mut planned.editors {
-            for (path, _) in editor.own_entries().iter().filter(|(_, entry)| entry.scope == scope) {
-                editor.disconnect(path)?;
-            }
-            editor.records.retain(|record| record.scope != scope);
-        }
-        planned.write().await
+/// For a plugin that is about to be removed. A file that cannot be edited is listed as skipped, and `doctor` finds it later.
+pub async fn plan_removal<'a>(
+    engine: &'a Engine,
+    request: &Request,
+    name: &str,
+    originals: Originals,
+) -> Result<Planned<'a>> {
+    let mut planned = Planned::new(engine, request).await?;
+    let scope = Scope::Plugin(name.to_owned());
+    planned.open_all(CLIENTS.iter());
+    let Planned { locations, editors, outcome, .. } = &mut planned;
+    outcome.skipped.retain(|skipped| {
+        locations.records.iter().any(|record| record.scope == scope && record.client == skipped.name)
+    });
+    let entries_of = |editor: &Editor<'_>| -> Vec<_> {
+        editor
+            .own_entries()
+            .into_iter()
+            .filter(|(_, entry)| entry.scope == scope)
+            .map(|(path, _)| path)
+            .collect()
     };
-    dropped.await.unwrap_or_else(|error| ClientEdits {
-        skipped: vec![Skipped::failed(name, error)],
-        ..ClientEdits::default()
-    })
+    for editor in editors {
+        if originals == Originals::Restore {
+            for path in entries_of(editor) {
+                originals::give_back(editor, &path, PluginFate::IsRemoved, outcome).await?;
+            }
+        }
+        if let Err(error) = entries_of(editor).iter().try_for_each(|path| editor.disconnect(path)) {
+            outcome.skipped.push(Skipped::failed(editor.file.client.id, error));
+            continue;
+        }
+        for record in editor.records.clone().iter().filter(|record| record.scope == scope) {
+            editor.keep_only_backup(&record.path);
+        }
+        if originals == Originals::Forget {
+            editor.backups.retain(|record| record.scope != scope);
+        }
+        let title = editor.file.client.title;
+        outcome.add_notes(editor.backups.iter().filter(|record| record.scope == scope).map(|record| {
+            format!(
+                "Plugyard keeps a backup of {title}'s own entry `{}` until you restore or forget it.",
+                name_at(&record.path)
+            )
+        }));
+    }
+    Ok(planned)
 }
 
 /// Edits take turns, also with the sweep that deletes unused secrets.
@@ -81,6 +99,10 @@ async fn plan<'a>(engine: &'a Engine, request: &Request, change: &ClientChange) 
         ClientChange::Remove { client, entry } => {
             planned.open_all([known::client(client)?].into_iter());
             planned.take_out(entry.as_slice(), false).await?;
+        }
+        ClientChange::Forget { client, entry } => {
+            planned.open_all([known::client(client)?].into_iter());
+            planned.forget_backup(entry)?;
         }
         ClientChange::Undo { clients, names } => {
             planned.open_all(known::clients(clients)?.into_iter());
@@ -122,22 +144,20 @@ impl Planned<'_> {
         if let Scope::Plugin(name) = scope {
             engine.store.plugin(name)?;
         }
-        let offer = engine.offers.get(&engine.store, scope)?;
-        let Profile { name, only_tools, hidden_tools, read_only, .. } = &offer.profile;
-        if per_plugin && (*read_only || !only_tools.is_empty() || !hidden_tools.is_empty()) {
-            let message = format!(
-                "A plugin's own entry has every tool of it, and the profile `{name}` leaves some out."
-            );
-            return Err(Error::new(ErrorCode::Usage, message, "Use one entry for that profile."));
-        }
-        let offered = offer.enabled_plugins();
+        let file = file.unwrap_or_else(|| self.locations.main_file(client));
+        let mut editor = Editor::open(engine, &self.locations, client, &file)?;
+        let earlier = editor.profile();
+        let profile = match scope {
+            Scope::Profile(name) => Some(name.clone()),
+            Scope::All => editor.inherited_profile.clone().filter(|_| editor.is_in_project),
+            Scope::Plugin(_) | Scope::PluginInProfile { .. } => earlier.clone(),
+        };
+        let offered = engine.offers.get(&engine.store, &scope.within(profile.clone()))?.enabled_plugins();
         let scopes: Vec<_> = if per_plugin {
             offered.iter().cloned().map(Scope::Plugin).collect()
         } else {
             vec![scope.clone()]
         };
-        let file = file.unwrap_or_else(|| self.locations.main_file(client));
-        let mut editor = Editor::open(engine, &self.locations, client, &file)?;
 
         // One entry for all and one for each would give the client every tool twice.
         let is_gateway = |scope: &Scope| !matches!(scope, Scope::Plugin(_));
@@ -151,7 +171,7 @@ impl Planned<'_> {
                 editor.disconnect(path)?;
             } else if is_replaced && offered.iter().any(|name| entry.scope == Scope::Plugin(name.clone())) {
                 let name = name_at(path);
-                self.outcome.notes.push(format!("{} also has `{name}` by itself, and so gets its tools twice. A profile can leave it out.", client.title));
+                self.outcome.notes.push(format!("{} also has `{name}` by itself, and so gets its tools twice. One entry for each plugin avoids that.", client.title));
             }
         }
         for scope in &scopes {
@@ -162,7 +182,7 @@ impl Planned<'_> {
                 .clone()
                 .unwrap_or_else(|| [editor.file.section(), vec![entry_name(scope).to_owned()]].concat());
             if existing.is_some() || editor.file.get(&path).is_none() {
-                editor.connect(&path, scope)?;
+                editor.connect(&path, &scope.within(profile.clone()))?;
                 continue;
             }
             let message = format!("{} has an entry `{}` of its own.", client.title, entry_name(scope));
@@ -177,6 +197,9 @@ impl Planned<'_> {
             }
             self.outcome.skipped.push(Skipped::failed(entry_name(scope), error));
         }
+        if is_gateway(scope) {
+            self.give_profile(&mut editor, profile.as_ref(), earlier.as_ref())?;
+        }
         if scopes.is_empty() {
             self.outcome.notes.push("No plugin is switched on, so there is no entry to add.".to_owned());
         }
@@ -186,7 +209,23 @@ impl Planned<'_> {
                 client.title
             ));
         }
-        self.editors.push(editor);
+        self.editors.insert(0, editor);
+        Ok(())
+    }
+
+    fn forget_backup(&mut self, name: &str) -> Result<()> {
+        for editor in &mut self.editors {
+            let forgotten = editor.backups.extract_if(.., |record| name_at(&record.path) == name);
+            editor.forgets.extend(forgotten.map(|_| name.to_owned()));
+        }
+        if self.outcome.skipped.is_empty() && self.editors.iter().all(|editor| editor.forgets.is_empty()) {
+            let message = format!("Plugyard keeps no backup of a removed entry named `{name}`.");
+            return Err(Error::new(
+                ErrorCode::NotFound,
+                message,
+                "See the backups with `plugyard client list`.",
+            ));
+        }
         Ok(())
     }
 
@@ -201,6 +240,17 @@ impl Planned<'_> {
             entries.extend(
                 lost.map(|record| (record.path.clone(), record.scope.clone(), false)).collect::<Vec<_>>(),
             );
+            for record in editor.backups.clone().iter().rev().filter(|_| only_adopted) {
+                let is_named = |wanted: &String| {
+                    wanted == name_at(&record.path) || record.scope.plugin() == Some(wanted)
+                };
+                // The plugin may have been adopted again since, and that entry is the one to undo.
+                let is_replaced = editor.is_adopted(&record.path);
+                if !is_replaced && (names.is_empty() || names.iter().any(is_named)) {
+                    unknown.retain(|wanted| !is_named(wanted));
+                    originals::restore_backup(editor, record, &mut self.outcome).await?;
+                }
+            }
             for (path, scope, is_there) in entries {
                 let (name, is_adopted) = (name_at(&path).to_owned(), editor.is_adopted(&path));
                 let is_named = |wanted: &String| *wanted == name || scope == Scope::Plugin(wanted.clone());
@@ -209,15 +259,18 @@ impl Planned<'_> {
                 }
                 unknown.retain(|wanted| !is_named(wanted));
                 match (is_there, is_adopted) {
-                    (true, true) => editor.restore(&path).await?,
+                    (true, true) => {
+                        originals::give_back(editor, &path, PluginFate::Stays, &mut self.outcome).await?
+                    }
                     (true, false) => editor.disconnect(&path)?,
                     (false, _) => {
                         let reason = format!(
                             "It has been changed or removed in {} since, and stays so.",
                             editor.file.client.title
                         );
-                        self.outcome.skipped.push(Skipped::because(name, reason));
+                        self.outcome.skipped.push(Skipped::because(&name, reason));
                         editor.forget(&path);
+                        editor.forgets.push(name);
                     }
                 }
             }

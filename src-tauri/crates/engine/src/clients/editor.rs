@@ -14,18 +14,28 @@ use super::known::Client;
 use super::locations::{Locations, is_same_file};
 use super::masking::Masking;
 use crate::engine::Engine;
+use crate::environment::Variables;
 use crate::store::{ClientRecord, Made};
 
 pub struct Editor<'a> {
     pub engine: &'a Engine,
     command: ClientEntry,
+    /// The user's.
+    pub variables: Variables,
     pub file: ConfigFile,
+    pub is_in_project: bool,
+    /// The profile that its client has in another of its own files.
+    pub inherited_profile: Option<String>,
     /// As it was before any edit, since the file that one makes is itself a sign of the client.
     pub client_is_found: bool,
     /// As they will be once it is written, oldest first.
     pub records: Vec<ClientRecord>,
+    /// The records of which only a backup is left.
+    pub backups: Vec<ClientRecord>,
     records_before: Vec<ClientRecord>,
     pub edits: Vec<EntryEdit>,
+    /// The entries that Plugyard stops keeping track of, without an edit.
+    pub forgets: Vec<String>,
     /// The file was made for Plugyard's entries alone, and goes with this many folders.
     deletes_with_folders: Option<usize>,
 }
@@ -43,17 +53,23 @@ impl<'a> Editor<'a> {
             .iter()
             .find(|record| is_same_file(&record.file, path))
             .map_or(path, |record| &record.file);
-        let records: Vec<_> =
+        let records_before: Vec<_> =
             locations.records.iter().filter(|record| record.file == path).cloned().collect();
+        let (backups, records) = records_before.iter().cloned().partition(|record| record.is_only_backup);
         let file = ConfigFile::open(client, path)?;
         Ok(Self {
             engine,
             command: entry::connect_command(engine, &locations.variables),
             client_is_found: file.original.is_some() || locations.is_installed(client),
             file,
-            records_before: records.clone(),
+            variables: locations.variables.clone(),
+            is_in_project: locations.project_of(client, path).is_some(),
+            inherited_profile: locations.profile_outside(client, path),
+            records_before,
             records,
+            backups,
             edits: Vec::new(),
+            forgets: Vec::new(),
             deletes_with_folders: None,
         })
     }
@@ -80,6 +96,20 @@ impl<'a> Editor<'a> {
         self.records.retain(|record| record.path != path);
     }
 
+    /// Forgets an entry, and keeps what it was before its adoption.
+    pub fn keep_only_backup(&mut self, path: &[String]) {
+        if let Some(record) = self.record(path).filter(|record| record.backup.is_some()).cloned() {
+            self.backups.retain(|earlier| earlier.path != path);
+            self.backups.push(ClientRecord {
+                is_only_backup: true,
+                adopted_as: None,
+                profile: None,
+                ..record
+            });
+        }
+        self.forget(path);
+    }
+
     /// Adds an entry that leads to Plugyard, or points one that is there at `scope`.
     pub fn connect(&mut self, path: &[String], scope: &Scope) -> Result<()> {
         let (before, entry) = (self.file.get(path).cloned(), self.connecting(path, scope));
@@ -95,7 +125,11 @@ impl<'a> Editor<'a> {
         record.reversal = without_it
             .map(|bytes| Reversal::between(&bytes, &self.file.config.bytes()))
             .filter(|reversal| !reversal.text().contains(char::is_alphanumeric));
-        self.keep(ClientRecord { scope: scope.clone(), ..record });
+        (record.scope, record.profile) = match scope.clone() {
+            Scope::PluginInProfile { plugin, profile } => (Scope::Plugin(plugin), Some(profile)),
+            scope => (scope, None),
+        };
+        self.keep(record);
         self.note(path, before, &Masking::default());
         Ok(())
     }
@@ -108,14 +142,17 @@ impl<'a> Editor<'a> {
         adopted_as: String,
         holds_keys: bool,
     ) -> Result<()> {
-        let scope = Scope::Plugin(plugin.to_owned());
+        let (scope, profile) = (Scope::Plugin(plugin.to_owned()), self.profile());
         let excerpt = self
             .file
             .config
             .excerpt(&keys(path))
             .ok_or_else(|| unusable(&self.file.path, "the entry is gone"))?;
-        let (before, bytes, entry) =
-            (excerpt.value().clone(), self.file.config.bytes(), self.connecting(path, &scope));
+        let (before, bytes, entry) = (
+            excerpt.value().clone(),
+            self.file.config.bytes(),
+            self.connecting(path, &scope.within(profile.clone())),
+        );
         self.edit(|config| config.set(&keys(path), &entry))?;
         let original = Original { excerpt, reversal: Reversal::between(&bytes, &self.file.config.bytes()) };
         let holds_keys =
@@ -123,6 +160,7 @@ impl<'a> Editor<'a> {
         let backup = Some(backups::seal(self.engine, &original, holds_keys).await?);
         self.keep(ClientRecord {
             scope,
+            profile,
             backup,
             adopted_as: Some(adopted_as),
             made: Made::default(),
@@ -134,7 +172,7 @@ impl<'a> Editor<'a> {
 
     /// Adopts a project's entry by one of the user's own, which wins over it.
     pub fn add_override(&mut self, path: &[String], plugin: &str, adopted_as: String) -> Result<()> {
-        self.connect(path, &Scope::Plugin(plugin.to_owned()))?;
+        self.connect(path, &Scope::Plugin(plugin.to_owned()).within(self.profile()))?;
         if let Some(record) = self.records.iter_mut().find(|record| record.path == path) {
             record.adopted_as = Some(adopted_as);
         }
@@ -146,10 +184,20 @@ impl<'a> Editor<'a> {
         let Some(ClientRecord { backup: Some(backup), .. }) = self.record(path) else {
             return self.disconnect(path);
         };
-        let Original { excerpt, reversal } = backups::open(self.engine, backup).await?;
-        let current = self.file.get(path).cloned().unwrap_or_default();
-        let with_additions =
-            entry::with_additions(excerpt.value(), &current, &self.connecting_anew(path, &Scope::All));
+        let original = backups::open(self.engine, backup).await?;
+        self.put_back(path, original)
+    }
+
+    /// Writes `original` whatever it holds. [`super::originals`] decides whether it may be written.
+    pub(super) fn put_back(
+        &mut self,
+        path: &[String],
+        Original { excerpt, reversal }: Original,
+    ) -> Result<()> {
+        let current = self.file.get(path).cloned();
+        let with_additions = current.as_ref().and_then(|current| {
+            entry::with_additions(excerpt.value(), current, &self.connecting_anew(path, &Scope::All))
+        });
         if !self.revert(&reversal)? {
             match with_additions {
                 Some(entry) => self.edit(|config| config.set(&keys(path), &entry))?,
@@ -157,11 +205,11 @@ impl<'a> Editor<'a> {
             }
         }
         self.forget(path);
-        self.note(path, Some(current), &Masking::default());
+        self.note(path, current, &Masking::default());
         Ok(())
     }
 
-    /// Takes an entry out, with whatever was made only to hold it.
+    /// Takes an entry out, with whatever was made only to hold it. The backup of an adopted one stays.
     pub fn disconnect(&mut self, path: &[String]) -> Result<()> {
         let (before, record) = (self.file.get(path).cloned(), self.record(path).cloned());
         let made = record.as_ref().map(|record| record.made).unwrap_or_default();
@@ -178,7 +226,7 @@ impl<'a> Editor<'a> {
         }
         let is_blank = self.file.config.bytes().iter().all(|byte| b"{} \t\r\n".contains(byte));
         self.deletes_with_folders = (made.file && is_blank).then_some(made.folders);
-        self.forget(path);
+        self.keep_only_backup(path);
         self.note(path, before, &Masking::default());
         Ok(())
     }
@@ -206,14 +254,15 @@ impl<'a> Editor<'a> {
     /// Until the file is written both the old records and the new are kept, so that a crash loses no backup.
     pub fn write(&self) -> Result<()> {
         let (store, path) = (&self.engine.store, &self.file.path);
+        let records = [&self.records[..], &self.backups].concat();
         if !self.edits.is_empty() {
-            store.set_client_records(path, &[&self.records_before[..], &self.records].concat())?;
+            store.set_client_records(path, &[&self.records_before[..], &records].concat())?;
             let written = self
                 .deletes_with_folders
                 .map_or_else(|| self.file.save(), |folders| self.file.delete(folders));
             written.or_else(|error| store.set_client_records(path, &self.records_before).and(Err(error)))?;
         }
-        store.set_client_records(path, &self.records)
+        store.set_client_records(path, &records)
     }
 
     fn connecting_anew(&self, path: &[String], scope: &Scope) -> Value {
@@ -245,6 +294,8 @@ impl<'a> Editor<'a> {
             reversal: None,
             backup: None,
             adopted_as: None,
+            profile: None,
+            is_only_backup: false,
         }
     }
 

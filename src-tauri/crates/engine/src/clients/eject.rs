@@ -7,13 +7,16 @@ use plugyard_manifest::{Code, Ecosystem, Launch, Plan, Transport, Values, foreig
 use serde_json::{Value, json};
 
 use super::editor::Editor;
-use super::entry;
 use super::file::{ConfigFile, name_at};
 use super::known::Client;
 use super::masking::Masking;
+use super::{backups, entry, git, originals};
 use crate::engine::Engine;
 use crate::mask::Mask;
+use crate::saved_data;
 use crate::store::Installed;
+
+const PLACEHOLDER: &str = "YOUR_NAME_HERE";
 
 /// Changes whenever anything does that the original entry would not know of.
 pub fn state_of(plugin: &Installed) -> String {
@@ -29,6 +32,12 @@ pub async fn eject(editor: &mut Editor<'_>, without_secrets: bool, outcome: &mut
     let mut done = BTreeSet::new();
     for (path, entry) in own {
         let section = &path[..path.len() - 1];
+        if entry.profile.is_some() {
+            outcome.add_notes([format!(
+                "{} gets every tool of its profile's plugins.",
+                editor.file.client.title
+            )]);
+        }
         let targets = match &entry.scope {
             Scope::Plugin(name) => vec![(name.clone(), path.clone())],
             scope => {
@@ -38,12 +47,6 @@ pub async fn eject(editor: &mut Editor<'_>, without_secrets: bool, outcome: &mut
                     .map(|offer| offer.enabled_plugins())
                     .unwrap_or_default();
                 editor.disconnect(&path)?;
-                if matches!(scope, Scope::Profile(_)) {
-                    outcome.add_notes([format!(
-                        "{} gets every tool of its profile's plugins.",
-                        editor.file.client.title
-                    )]);
-                }
                 offered.into_iter().map(|name| (name.clone(), [section, &[name]].concat())).collect()
             }
         };
@@ -66,7 +69,11 @@ pub async fn eject(editor: &mut Editor<'_>, without_secrets: bool, outcome: &mut
         }
     }
     let own = editor.own_entries();
-    editor.records.retain(|record| own.iter().any(|(path, _)| *path == record.path));
+    for record in
+        editor.records.clone().iter().filter(|record| own.iter().all(|(path, _)| *path != record.path))
+    {
+        editor.keep_only_backup(&record.path);
+    }
     Ok(())
 }
 
@@ -79,13 +86,53 @@ async fn replace(
 ) -> Result<()> {
     let has_secrets = !plugin.secrets.is_empty();
     let is_as_adopted = editor.record(path).is_some_and(|record| record.adopted_as == Some(state_of(plugin)));
-    outcome.writes_secrets |= has_secrets && !without_secrets;
-    // A backup that cannot be opened is no reason to stay.
-    if is_as_adopted && !(has_secrets && without_secrets) && editor.restore(path).await.is_ok() {
-        return Ok(());
+    name_data(editor.engine, plugin, outcome);
+    if is_as_adopted && !(has_secrets && without_secrets) {
+        let Some(backup) = editor.record(path).and_then(|record| record.backup.as_ref()) else {
+            // It only overrides a project's entry, which applies again.
+            return editor.disconnect(path);
+        };
+        // A backup that cannot be opened is no reason to stay.
+        if let Ok(original) = backups::open(editor.engine, backup).await
+            && !originals::would_leak(editor, path, &original, &[]).await
+        {
+            outcome.writes_secrets |= has_secrets;
+            return editor.put_back(path, original);
+        }
     }
+    let has_plain_secrets = write_direct(editor, path, plugin, without_secrets, outcome).await?;
+    outcome.writes_secrets |= has_plain_secrets;
+    Ok(())
+}
 
-    let (values, masking) = values_to_write(editor.engine, plugin, without_secrets).await?;
+/// For a plugin that a client stops using.
+pub(super) fn name_data(engine: &Engine, Installed { plan, .. }: &Installed, outcome: &mut ClientEdits) {
+    if outcome.data.iter().all(|data| data.plugin != plan.name) {
+        outcome.data.extend(saved_data::in_data_folder(plan, false));
+        outcome.data.extend(saved_data::beside_code(engine, plan, false));
+    }
+}
+
+/// Writes an entry that starts `plugin` as it is set up now. Returns whether its secrets are in that as plain text.
+pub(super) async fn write_direct(
+    editor: &mut Editor<'_>,
+    path: &[String],
+    plugin: &Installed,
+    without_secrets: bool,
+    outcome: &mut ClientEdits,
+) -> Result<bool> {
+    let (engine, client, file) = (editor.engine, editor.file.client, &editor.file.path);
+    let secrets = secret_names(plugin);
+    let has_secrets = !secrets.is_empty();
+    let is_shared = has_secrets
+        && !without_secrets
+        && (git::is_tracked(engine, &editor.variables, file).await
+            || (editor.is_in_project && git::would_be_added(engine, &editor.variables, file).await));
+    let stand_in = match client.shape.variable {
+        Some(reference) if is_shared => Some(reference),
+        _ => (is_shared || without_secrets).then_some(PLACEHOLDER),
+    };
+    let (values, masking) = values_to_write(engine, plugin, stand_in).await?;
     let project = project_in(&editor.file, &plugin.plan);
     let launch = plugin.plan.launch_in(&values, project.as_ref());
     let direct = direct_entry(editor.file.client, name_at(path), plugin, launch, project)?;
@@ -102,7 +149,18 @@ async fn replace(
             ),
         ),
         (
-            without_secrets && has_secrets,
+            is_shared,
+            format!(
+                "{} can be committed to git, so the secrets of `{plugin_name}` are not written there.",
+                file.display()
+            ),
+        ),
+        (
+            is_shared && stand_in != Some(PLACEHOLDER),
+            format!("Set {} in the environment that {} starts in.", secrets.join(", "), client.title),
+        ),
+        (
+            has_secrets && stand_in == Some(PLACEHOLDER),
             format!("Fill in the keys of `{plugin_name}` where it says YOUR_…_HERE."),
         ),
         (
@@ -111,7 +169,7 @@ async fn replace(
         ),
     ];
     outcome.add_notes(notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note));
-    editor.put(path, &direct, &masking)
+    editor.put(path, &direct, &masking).map(|()| has_secrets && stand_in.is_none())
 }
 
 /// How an entry in `file` names the project that its client has open.
@@ -123,18 +181,31 @@ fn project_in<'a>(file: &ConfigFile, plan: &'a Plan) -> &'a str {
     }
 }
 
-/// Its settings, with a placeholder for each that is missing or left out.
+/// Also those that have not been moved to the keychain yet.
+fn secret_names(Installed { plan, values, secrets, .. }: &Installed) -> Vec<String> {
+    let unmoved = plan
+        .manifest
+        .config
+        .iter()
+        .filter(|setting| plan.is_secret(setting) && values.contains_key(&setting.name));
+    secrets.keys().chain(unmoved.map(|setting| &setting.name)).cloned().collect()
+}
+
+/// Its settings, with a placeholder for each that is missing. `stand_in` takes each secret's place, with its name for `NAME`.
 async fn values_to_write(
     engine: &Engine,
     plugin: &Installed,
-    without_secrets: bool,
+    stand_in: Option<&str>,
 ) -> Result<(Values, Masking)> {
-    let to_fill_in = |name: &String| (name.clone(), format!("YOUR_{}_HERE", name.to_uppercase()));
+    let written_as = |form: &str, name: &String| {
+        let spelled = if form == PLACEHOLDER { name.to_uppercase() } else { name.clone() };
+        (name.clone(), form.replace("NAME", &spelled))
+    };
     let mut placeholders: Vec<_> =
-        plugin.missing_settings().iter().map(|setting| to_fill_in(&setting.name)).collect();
+        plugin.missing_settings().iter().map(|setting| written_as(PLACEHOLDER, &setting.name)).collect();
     let mut secrets = Vec::new();
-    if without_secrets {
-        placeholders.extend(plugin.secrets.keys().map(to_fill_in));
+    if let Some(form) = stand_in {
+        placeholders.extend(secret_names(plugin).iter().map(|name| written_as(form, name)));
     } else {
         let read = engine.secrets.read(&plugin.secrets).await?;
         secrets.extend(read.into_iter().map(|(name, Secret(value))| (name, value)));

@@ -68,6 +68,9 @@ pub fn connecting(
         Scope::All => Vec::new(),
         Scope::Plugin(plugin) => vec!["--plugin".to_owned(), plugin.clone()],
         Scope::Profile(profile) => vec!["--profile".to_owned(), profile.clone()],
+        Scope::PluginInProfile { plugin, profile } => {
+            ["--plugin", plugin, "--profile", profile].map(str::to_owned).to_vec()
+        }
     };
     local(shape, name, [std::slice::from_ref(command), args, &flags].concat())
 }
@@ -126,7 +129,15 @@ pub fn holds_key(entry: &Value) -> bool {
 
 pub struct OwnEntry {
     pub program: PathBuf,
+    /// For one plugin it is `Plugin`, whether or not a profile limits it.
     pub scope: Scope,
+    pub profile: Option<String>,
+}
+
+impl OwnEntry {
+    pub fn served(&self) -> Scope {
+        self.scope.within(self.profile.clone())
+    }
 }
 
 /// `None` unless it leads to the Plugyard of this home.
@@ -145,17 +156,17 @@ pub fn own(engine: &Engine, entry: &Value) -> Option<OwnEntry> {
         .or(entry["env"]["PLUGYARD_HOME"].as_str())
         .map(PathBuf::from)
         .or_else(Home::default_root)?;
-    let scope = option("--plugin")
-        .map(|name| Scope::Plugin(name.to_owned()))
-        .or(option("--profile").map(|name| Scope::Profile(name.to_owned())));
+    let profile = option("--profile").map(str::to_owned);
+    let scope =
+        option("--plugin").map(|name| Scope::Plugin(name.to_owned())).or(profile.clone().map(Scope::Profile));
     (is_plugyard
         && words.contains(&"connect")
         && real_path(&home).is_ok_and(|home| home == engine.home.root()))
-    .then(|| OwnEntry { program: program.to_owned(), scope: scope.unwrap_or_default() })
+    .then(|| OwnEntry { program: program.to_owned(), scope: scope.unwrap_or_default(), profile })
 }
 
 pub fn entry_name(scope: &Scope) -> &str {
-    if let Scope::Plugin(name) = scope { name } else { GATEWAY_ENTRY }
+    scope.plugin().unwrap_or(GATEWAY_ENTRY)
 }
 
 pub fn snippet(command: &ClientEntry, SnippetRequest { client, scope }: SnippetRequest) -> Result<Snippet> {

@@ -20,11 +20,14 @@ pub async fn is_tracked(engine: &Engine, variables: &Variables, file: &Path) -> 
     is_in_repository(&file) && ask(engine, variables, &file, &question).await != Some(false)
 }
 
-/// For an untracked file that `git add` would pick up.
+/// Whether `git add` would pick it up.
+pub async fn would_be_added(engine: &Engine, variables: &Variables, file: &Path) -> bool {
+    is_in_repository(file) && ask(engine, variables, file, &["check-ignore", "--quiet"]).await == Some(false)
+}
+
+/// For an untracked file.
 pub async fn commit_warning(engine: &Engine, variables: &Variables, file: &Path) -> Option<String> {
-    let would_be_added = is_in_repository(file)
-        && ask(engine, variables, file, &["check-ignore", "--quiet"]).await == Some(false);
-    would_be_added.then(|| {
+    would_be_added(engine, variables, file).await.then(|| {
         format!("Do not commit {}: Plugyard's entries in it work only on this computer.", file.display())
     })
 }

@@ -53,6 +53,8 @@ pub struct Shape {
     pub websocket_type: Option<&'static str>,
     /// Each entry repeats its name, and says that it is enabled.
     pub is_self_describing: bool,
+    /// How an entry refers to the variable `NAME` of the client's environment, if it can.
+    pub variable: Option<&'static str>,
 }
 
 pub const USUAL_SHAPE: Shape = Shape {
@@ -68,6 +70,7 @@ pub const USUAL_SHAPE: Shape = Shape {
     sse_type: None,
     websocket_type: None,
     is_self_describing: false,
+    variable: None,
 };
 
 const TYPED_SHAPE: Shape =
@@ -112,7 +115,13 @@ pub static CLIENTS: [Client; 12] = [
         project_file: Some(".mcp.json"),
         lists_projects: true,
         traces: &["~/.claude"],
-        shape: Shape { local_type: Some("stdio"), websocket_type: Some("ws"), has_cwd: false, ..TYPED_SHAPE },
+        shape: Shape {
+            local_type: Some("stdio"),
+            websocket_type: Some("ws"),
+            has_cwd: false,
+            variable: Some("${NAME}"),
+            ..TYPED_SHAPE
+        },
         introduces_itself_as: "claude-code",
         refreshes_tools: true,
         ..USUAL
@@ -123,6 +132,7 @@ pub static CLIENTS: [Client; 12] = [
         files: &["~/.cursor/mcp.json"],
         project_file: Some(".cursor/mcp.json"),
         workspaces: &["{app}/Cursor/User/workspaceStorage/*/workspace.json"],
+        shape: Shape { variable: Some("${env:NAME}"), ..USUAL_SHAPE },
         introduces_itself_as: "cursor",
         reloads_file: true,
         tool_limit: Some(40),
@@ -136,7 +146,7 @@ pub static CLIENTS: [Client; 12] = [
         project_file: Some(".vscode/mcp.json"),
         workspaces: &["{app}/Code*/User/workspaceStorage/*/workspace.json"],
         section: "servers",
-        shape: Shape { local_type: Some("stdio"), ..TYPED_SHAPE },
+        shape: Shape { local_type: Some("stdio"), variable: Some("${env:NAME}"), ..TYPED_SHAPE },
         introduces_itself_as: "visual studio code",
         reloads_file: true,
         refreshes_tools: true,
@@ -183,7 +193,7 @@ pub static CLIENTS: [Client; 12] = [
         title: "Gemini CLI",
         files: &["~/.gemini/settings.json"],
         moved_file: Some("$GEMINI_CLI_HOME/.gemini/settings.json"),
-        shape: TYPED_SHAPE,
+        shape: Shape { variable: Some("${NAME}"), ..TYPED_SHAPE },
         introduces_itself_as: "gemini",
         refreshes_tools: true,
         ..USUAL
@@ -233,6 +243,7 @@ pub static CLIENTS: [Client; 12] = [
             env: "environment",
             http_type: Some("remote"),
             sse_type: Some("remote"),
+            variable: Some("{env:NAME}"),
             ..USUAL_SHAPE
         },
         introduces_itself_as: "opencode",

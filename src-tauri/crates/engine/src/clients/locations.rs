@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use plugyard_api::Result;
+use plugyard_api::{Result, Scope};
 
 use super::known::Client;
 use crate::engine::{Engine, Request};
@@ -25,6 +25,11 @@ impl Locations {
             variables: engine.environment.of(&request.caller).await,
             records: engine.store.client_records()?,
         })
+    }
+
+    pub fn has_backup_for(&self, plugin: &str) -> bool {
+        let scope = Scope::Plugin(plugin.to_owned());
+        self.records.iter().any(|record| record.scope == scope && record.backup.is_some())
     }
 
     /// The one that gets a new entry.

@@ -11,11 +11,14 @@ mod git;
 pub mod known;
 mod locations;
 mod masking;
+mod originals;
 mod planned;
+mod profile;
 mod projects;
 mod status;
 
-pub use changes::{apply, drop_plugin, preview, take_turn};
+pub use backups::seal_all as seal_backups;
+pub use changes::{apply, plan_removal, preview, take_turn};
 pub use editor::Editor;
 pub use eject::state_of;
 pub use entry::{connect_command, snippet};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use plugyard_api::{ActivityKind, ClientEdits, Event, Result, Skipped};
+use plugyard_api::{ActivityKind, ClientEdits, Error, ErrorCode, Event, Result, Skipped};
 use plugyard_manifest::sha256;
 
 use super::editor::Editor;
@@ -54,15 +54,25 @@ impl<'a> Planned<'a> {
     pub fn describe(&self) -> ClientEdits {
         let mut edits = self.outcome.clone();
         edits.files = self.editors.iter().filter_map(Editor::preview).collect();
-        edits.digest = sha256(serde_json::json!(edits.files).to_string());
+        edits.forgets = self.editors.iter().flat_map(|editor| editor.forgets.clone()).collect();
+        edits.digest = sha256(serde_json::json!([edits.files, edits.forgets]).to_string());
         for editor in self.editors.iter().filter(|editor| !editor.edits.is_empty()) {
             let client = editor.file.client;
             let restart = (editor.client_is_found && !client.reloads_file)
                 .then(|| format!("Restart {} for this to take effect.", client.title));
             let over_limit = status::over_limit(client, status::tool_count(editor));
-            edits.add_notes(restart.into_iter().chain(over_limit));
+            edits.add_notes(editor.left_out_notes().into_iter().chain(restart).chain(over_limit));
         }
         edits
+    }
+
+    /// `digest` is that of the preview, if there was one.
+    pub fn check_as_shown(&self, digest: Option<&str>) -> Result<()> {
+        if digest.is_none_or(|digest| digest == self.describe().digest) {
+            return Ok(());
+        }
+        let message = "A client's entries have changed since the edit was shown, so nothing was written.";
+        Err(Error::new(ErrorCode::ClientChanged, message, "Look at the edit again."))
     }
 
     /// Fails only if nothing could be written. Otherwise a file that could not is listed as skipped.

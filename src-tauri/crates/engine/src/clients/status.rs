@@ -15,7 +15,7 @@ use crate::engine::{Engine, Request};
 use crate::mcp::Kind;
 use crate::session::User;
 use crate::source::import;
-use crate::sync::{lock, step_aside};
+use crate::sync::lock;
 
 /// The tools that each connected client was last given.
 #[derive(Default)]
@@ -64,12 +64,12 @@ impl LastListed {
 
 pub async fn list(engine: &Engine, request: &Request) -> Result<Vec<AiClient>> {
     let locations = Locations::new(engine, request).await?;
-    let projects = step_aside(|| Projects::find(engine, request, &locations));
+    let projects = Projects::find(engine, request, &locations);
     let mut views = Vec::new();
     for client in &CLIENTS {
-        let mut view = step_aside(|| describe(engine, &locations, client));
+        let mut view = describe(engine, &locations, client);
         for file in locations.files(client).into_iter().chain(projects.files(client)) {
-            let mut names = step_aside(|| direct_servers(engine, &file));
+            let mut names = direct_servers(engine, &file);
             if !names.is_empty()
                 && let Some(project_file) = projects.open(client, &file).await
             {
@@ -97,6 +97,8 @@ fn describe(engine: &Engine, locations: &Locations, client: &'static Client) -> 
         file: locations.main_file(client).display().to_string(),
         problem: None,
         entries: Vec::new(),
+        profile: None,
+        backups: Vec::new(),
         direct: Vec::new(),
         tool_count: 0,
         attention: Vec::new(),
@@ -105,6 +107,9 @@ fn describe(engine: &Engine, locations: &Locations, client: &'static Client) -> 
         match Editor::open(engine, locations, client, &file) {
             Ok(editor) => {
                 view.entries.extend(connections(&editor));
+                view.backups.extend(editor.backups.iter().map(|record| name_at(&record.path).to_owned()));
+                view.profile =
+                    view.profile.take().or_else(|| editor.profile().filter(|_| !editor.is_in_project));
                 view.tool_count = view.tool_count.max(tool_count(&editor));
             }
             Err(error) => view.problem = Some(error.message),
@@ -129,13 +134,15 @@ fn connections(editor: &Editor<'_>) -> Vec<Connection> {
         .into_iter()
         .rev()
         .filter(|(path, _)| drift.iter().all(|drift| drift.path != *path));
-    let sound = sound.map(|(path, entry)| (path, entry.scope, None));
-    let drifted =
-        drift.iter().map(|drift| (drift.path.clone(), drift.scope.clone(), Some(drift.reason.clone())));
-    let connection = |(path, scope, drift): (Vec<String>, _, _)| Connection {
+    let sound = sound.map(|(path, entry)| (path, entry.scope, entry.profile, None));
+    let drifted = drift.iter().map(|drift| {
+        (drift.path.clone(), drift.scope.clone(), drift.profile.clone(), Some(drift.reason.clone()))
+    });
+    let connection = |(path, scope, profile, drift): (Vec<String>, _, _, _)| Connection {
         name: name_at(&path).to_owned(),
         file: editor.file.path.display().to_string(),
         scope,
+        profile,
         adopted: editor.is_adopted(&path),
         drift,
     };
@@ -147,7 +154,7 @@ pub fn tool_count(editor: &Editor<'_>) -> u32 {
     let offers = editor
         .own_entries()
         .into_iter()
-        .filter_map(|(_, entry)| engine.offers.get(&engine.store, &entry.scope).ok());
+        .filter_map(|(_, entry)| engine.offers.get(&engine.store, &entry.served()).ok());
     offers.map(|offer| offer.served().tool_count).sum()
 }
 

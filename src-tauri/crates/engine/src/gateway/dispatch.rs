@@ -217,9 +217,7 @@ impl Client {
         }
         let context = self.context()?;
         // A name that was mistyped must not look like a plugin with no tools. One that is removed later has none.
-        if let (plugyard_api::Scope::Plugin(name), method::INITIALIZE | method::DISCOVER) =
-            (&self.scope, method)
-        {
+        if let (Some(name), method::INITIALIZE | method::DISCOVER) = (self.scope.plugin(), method) {
             self.engine.store.plugin(name).map_err(super::client::in_full)?;
         }
         if context.offer.profile.required {

@@ -80,12 +80,19 @@ impl Offer {
             Scope::All => Profile::default(),
             Scope::Plugin(name) => Profile { plugins: Some(vec![name.clone()]), ..Profile::default() },
             Scope::Profile(name) => store.profile(name)?,
+            Scope::PluginInProfile { plugin, profile } => {
+                let profile = store.profile(profile)?;
+                let has_it = profile.plugins.as_ref().is_none_or(|names| names.contains(plugin));
+                let plugins = Some(Vec::from_iter(has_it.then(|| plugin.clone())));
+                // The entry stands in for one server, so it gets none of Plugyard's own tools.
+                Profile { plugins, status_tool: false, compact: false, ..profile }
+            }
         };
         let mut plugins = store.plugins();
         plugins.retain(|plugin| {
             profile.plugins.as_ref().is_none_or(|names| names.iter().any(|name| name == plugin.name()))
         });
-        let mut offer = Self { profile, has_own_names: matches!(scope, Scope::Plugin(_)), ..Self::default() };
+        let mut offer = Self { profile, has_own_names: scope.plugin().is_some(), ..Self::default() };
         plugins.iter().for_each(|plugin| offer.add_plugin(plugin));
         if let Some(built_in) = BuiltIn::for_profile(&offer.profile) {
             offer.add_built_in(Arc::new(built_in));

@@ -84,7 +84,9 @@ pub async fn install_one(
                 &format!("Allowed: {permission}."),
             );
         }
-        note_source(engine, kept).map(|()| plugin)
+        note_source(engine, kept)?;
+        kept.source.save_token_for(engine, name).await;
+        Ok(plugin)
     };
     let installed = installed.await;
     // The tidying forgets them, unless the plugin is installed.

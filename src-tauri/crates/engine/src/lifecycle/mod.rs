@@ -9,6 +9,7 @@ mod data;
 mod decisions;
 mod install;
 mod profiles;
+pub mod removal;
 mod rights;
 mod tidy;
 mod tuning;
@@ -19,7 +20,7 @@ use std::sync::Arc;
 pub use accounts::{finish_sign_in, sign_out};
 pub use decisions::decide;
 pub use install::{Trial, install, install_one};
-use plugyard_api::{ActivityKind, Configure, Event, Remove, Removed, Result, Step};
+use plugyard_api::{ActivityKind, Configure, Event, Result, Step};
 use plugyard_manifest::Permission;
 pub use profiles::{remove_profile, save_profile};
 pub use rights::{allow, revoke};
@@ -27,12 +28,12 @@ pub use tidy::tidy_all;
 pub use tuning::{set_alias, set_limits, set_tool};
 pub use update::{has_data_copy, retire_previous, roll_back, update};
 
-use self::tidy::{DataMark, tidy};
+use self::tidy::tidy;
 use crate::confinement::{pin_real_paths, widenings};
 use crate::engine::{Engine, Request};
 use crate::settings::Settings;
 use crate::store::{History, Installed};
-use crate::{audit, clients, supervisor};
+use crate::{audit, supervisor};
 
 /// Returns the wider rights that still need approval, in which case nothing was changed.
 pub async fn configure(engine: &Engine, request: &Request, asked: Configure) -> Result<Vec<Permission>> {
@@ -64,30 +65,6 @@ pub async fn configure(engine: &Engine, request: &Request, asked: Configure) -> 
         audit::record(engine, ActivityKind::Approval, &asked.name, &format!("Allowed: {permission}."))
     });
     Ok(Vec::new())
-}
-
-pub async fn remove(engine: &Engine, request: &Request, asked: Remove) -> Result<Removed> {
-    let name = asked.name;
-    let _turn = engine.lock_plugin(&name).await;
-    engine.store.plugin(&name)?;
-    engine.sign_ins.abandon(&name);
-    // A locked keychain or an absent provider does not keep a plugin installed.
-    let _ = engine.accounts.sign_out(&name).await;
-    if !asked.keep_data {
-        DataMark::of(engine, &name).set()?;
-    }
-    let deleted = engine.store.delete_plugin(&name);
-    if deleted.is_ok() {
-        engine.activity.note(ActivityKind::Change, Some(&name), "Removed.");
-        engine.supervisor.release(&name);
-        engine.supervisor.stop(&name).await;
-        engine.announce(Event::PluginsChanged);
-    }
-    let secrets_pending = tidy(engine, &name).await;
-    deleted?;
-    let edits = clients::drop_plugin(engine, request, &name).await;
-    let clients = Some(edits).filter(|edits| !edits.files.is_empty() || !edits.skipped.is_empty());
-    Ok(Removed { name, secrets_pending, clients })
 }
 
 /// For the `enabled` and `auto_start` switches.

@@ -67,6 +67,7 @@ async fn try_and_update(
             .await?;
     engine.accounts.require(plugin.name(), needs_sign_in);
     note_source(engine, kept)?;
+    kept.source.save_token_for(engine, plugin.name()).await;
     let grown =
         changes.iter().filter(|change| change.needs_approval).map(|change| format!(" {}", change.message));
     let what = match kept.source {

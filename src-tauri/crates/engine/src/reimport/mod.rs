@@ -78,7 +78,7 @@ impl Reimport {
 }
 
 /// Its manifest was made from an entry, a command or a package's name, and is nobody else's to maintain.
-fn is_imported(plan: &Plan) -> bool {
+pub fn is_imported(plan: &Plan) -> bool {
     plan.files.is_empty() && plan.signer.state == SignatureState::Unsigned
 }
 

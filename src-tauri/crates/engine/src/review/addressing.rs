@@ -20,6 +20,9 @@ impl KeptReview {
         for key in changes.from_environment {
             divided[self.owner(&key)?].from_environment.push(key);
         }
+        for key in changes.make_secret {
+            divided[self.owner(&key)?].make_secret.push(key);
+        }
         Ok(divided)
     }
 

@@ -1,5 +1,6 @@
 //! A review on disk, so that approving it later installs the very versions that it showed.
 
+use std::path::Path;
 use std::time::Duration;
 
 use plugyard_api::{Home, Offer, Profile, Result, Skipped, Way};
@@ -13,6 +14,7 @@ use crate::engine::{Engine, Request};
 use crate::packages::Recipe;
 use crate::settings::Settings;
 use crate::source::{Bundle, Candidate, Preset, Reader, Source};
+use crate::sync::step_aside;
 
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
@@ -140,11 +142,33 @@ impl KeptPlugin {
     }
 }
 
+/// Deletes the reviews that are old, and those in which Plugyard 0.2.0 kept an address with a token.
 pub fn prune(home: &Home) {
-    for file in fs_err::read_dir(home.reviews_folder()).into_iter().flatten().flatten() {
+    delete_reviews(home, |file| {
         let age = file.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.elapsed().ok());
-        if age.is_some_and(|age| age > KEPT_FOR) {
-            let _ = fs_err::remove_file(file.path());
+        age.is_some_and(|age| age > KEPT_FOR)
+            || has_plugin(
+                file,
+                |plugin| matches!(&plugin.source, Source::Url(url) if *url != plugin.plan.source),
+            )
+    });
+}
+
+/// A review holds the settings with which it was shown, and one of those has become a secret.
+pub fn forget_reviews_of(home: &Home, name: &str) {
+    delete_reviews(home, |file| has_plugin(file, |plugin| plugin.plan.name == name));
+}
+
+fn has_plugin(file: &Path, is_it: impl Fn(&KeptPlugin) -> bool) -> bool {
+    let kept = fs_err::read(file).ok().and_then(|text| serde_json::from_slice::<KeptReview>(&text).ok());
+    kept.is_some_and(|kept| kept.plugins.iter().any(is_it))
+}
+
+fn delete_reviews(home: &Home, should_go: impl Fn(&Path) -> bool) {
+    step_aside(|| {
+        let files = fs_err::read_dir(home.reviews_folder()).into_iter().flatten().flatten();
+        for file in files.map(|file| file.path()).filter(|file| should_go(file)) {
+            let _ = fs_err::remove_file(file);
         }
-    }
+    });
 }

@@ -8,7 +8,7 @@ mod program;
 mod view;
 
 use futures_util::{FutureExt, StreamExt};
-pub use kept::{KeptPlugin, KeptReview, prune};
+pub use kept::{KeptPlugin, KeptReview, forget_reviews_of, prune};
 use plugyard_api::{
     Error, ErrorCode, Lock, Result, Review, ReviewRequest, Revise, SettingChanges, Skipped, Step,
 };

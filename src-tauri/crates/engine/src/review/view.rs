@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use plugyard_api::{PluginReview, Review};
+use plugyard_api::{PluginReview, Review, Skipped};
 use plugyard_manifest::{Code, Mode, Plan, ViewContext, Warning, WarningCode};
 
 use super::{KeptPlugin, KeptReview};
@@ -22,8 +22,20 @@ pub async fn show(engine: &Engine, request: &Request, kept: &KeptReview, setting
         }
         plugins.push(shown);
     }
-    let profiles = kept.profiles.iter().map(|profile| profile.name.clone()).collect();
-    Review { digest: kept.digest(), plugins, skipped: kept.skipped.clone(), profiles }
+    let (mut profiles, mut skipped) = (Vec::new(), kept.skipped.clone());
+    for profile in &kept.profiles {
+        let name = profile.name.clone();
+        match engine.store.profile(&name) {
+            Err(_) => profiles.push(name),
+            Ok(own) if own == *profile => {}
+            Ok(_) => {
+                let reason =
+                    format!("You have another profile named `{name}`, which stays. This one is not added.");
+                skipped.push(Skipped::because(name, reason));
+            }
+        }
+    }
+    Review { digest: kept.digest(), plugins, skipped, profiles }
 }
 
 async fn show_plugin(

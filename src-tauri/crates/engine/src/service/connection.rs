@@ -15,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 use super::handler::Call;
 use crate::engine::{Engine, Request};
 use crate::gateway;
+use crate::sync::aside;
 
 const GREETING_LIMIT: Duration = Duration::from_secs(10);
 
@@ -45,7 +46,7 @@ async fn converse(engine: Arc<Engine>, mut stream: Stream, stopping: Cancellatio
             stopping.run_until_cancelled(send_events(stream, events)).await;
         }
         Role::Mcp { plugin, profile, resume } => {
-            let scope = plugin.map(Scope::Plugin).or(profile.map(Scope::Profile)).unwrap_or_default();
+            let scope = plugin.map_or(Scope::All, Scope::Plugin).within(profile);
             stopping.run_until_cancelled(gateway::serve(engine, stream, scope, hello.caller, resume)).await;
         }
         Role::Stop => {
@@ -92,7 +93,7 @@ async fn answer_requests(
         };
         // In a task of its own, so that it can finish or undo its work whatever happens to the connection.
         let mut work =
-            tokio::spawn(async move { methods::dispatch(&call, &asked.method, asked.params).await });
+            tokio::spawn(async move { aside(methods::dispatch(&call, &asked.method, asked.params)).await });
         let answer = loop {
             tokio::select! {
                 biased;

@@ -9,11 +9,12 @@ use serde_json::Value;
 
 use crate::engine::{Engine, Request};
 use crate::gateway::{self, operator};
+use crate::lifecycle::removal;
 use crate::mcp::Kind;
 use crate::source::InstallLink;
 use crate::{
-    adopt, catalog, clients, confinement, desktop, doctor, integrity, lifecycle, overview, pinning, reimport,
-    review, setup, supervisor, updates,
+    adopt, catalog, clients, confinement, desktop, doctor, integrity, lifecycle, overview, pinning,
+    plain_secrets, reimport, review, setup, supervisor, updates,
 };
 
 pub struct Call {
@@ -37,6 +38,7 @@ impl Call {
     }
 
     async fn secrets_opened(&self) -> Result<SecretsStatus> {
+        plain_secrets::move_all(&self.engine).await;
         supervisor::resume(&self.engine).await;
         lifecycle::tidy_all(&self.engine).await;
         self.engine.announce(Event::SecretsChanged);
@@ -72,7 +74,7 @@ impl Handler for Call {
     }
 
     async fn adopt(&self, approval: AdoptApproval) -> Result<Adoption> {
-        adopt::apply(&self.engine, &self.request, approval).await
+        plain_secrets::erase_after(&self.engine, adopt::apply(&self.engine, &self.request, approval)).await
     }
 
     async fn review_again(&self, Named { name }: Named) -> Result<Review> {
@@ -129,7 +131,7 @@ impl Handler for Call {
     }
 
     async fn update(&self, asked: ApplyUpdate) -> Result<Updated> {
-        lifecycle::update(&self.engine, &self.request, asked).await
+        plain_secrets::erase_after(&self.engine, lifecycle::update(&self.engine, &self.request, asked)).await
     }
 
     async fn choose_updates(&self, asked: UpdateChoices) -> Result<UpdateStatus> {
@@ -187,7 +189,11 @@ impl Handler for Call {
     }
 
     async fn install(&self, approval: Approval) -> Result<Vec<PluginSummary>> {
-        let plugins = lifecycle::install(&self.engine, &self.request, approval).await?;
+        let plugins = plain_secrets::erase_after(
+            &self.engine,
+            lifecycle::install(&self.engine, &self.request, approval),
+        )
+        .await?;
         Ok(plugins.iter().map(|plugin| overview::summary(&self.engine, plugin)).collect())
     }
 
@@ -201,12 +207,20 @@ impl Handler for Call {
 
     async fn configure_plugin(&self, asked: Configure) -> Result<Configured> {
         let name = asked.name.clone();
-        let needs_approval = lifecycle::configure(&self.engine, &self.request, asked).await?;
+        let needs_approval = plain_secrets::erase_after(
+            &self.engine,
+            lifecycle::configure(&self.engine, &self.request, asked),
+        )
+        .await?;
         Ok(Configured { needs_approval, plugin: self.detail(&name).await? })
     }
 
+    async fn preview_removal(&self, asked: Remove) -> Result<Removal> {
+        removal::preview(&self.engine, &self.request, &asked).await
+    }
+
     async fn remove_plugin(&self, asked: Remove) -> Result<Removed> {
-        lifecycle::remove(&self.engine, &self.request, asked).await
+        removal::remove(&self.engine, &self.request, asked).await
     }
 
     async fn set_enabled(&self, Switch { name, on }: Switch) -> Result<PluginSummary> {

@@ -37,6 +37,7 @@ pub async fn run_service(home: Home) -> Result<Outcome> {
     let listener = Listener::bind(&engine.home)?;
     tracing::info!("version {VERSION} started");
 
+    crate::plain_secrets::move_all(&engine).await;
     supervisor::resume(&engine).await;
     engine.endpoint.resume(&engine).await?;
     let tidying = engine.clone();

@@ -92,8 +92,12 @@ fn describe(
     };
     let mut values = plugin.values.clone();
     values.retain(|name, given| {
-        let is_secret = given.iter().any(|value| foreign::holds_key(&format!("{name}={value}")));
-        is_secret.then(|| leave_out(name)).is_none()
+        let is_secret = given.iter().any(|value| foreign::holds_key(&format!("{name}={value}")))
+            || plan.manifest.setting(name).is_some_and(|setting| plan.is_secret(setting));
+        if is_secret {
+            leave_out(name);
+        }
+        !is_secret
     });
 
     let is_built_in = plan.signer.state == SignatureState::BuiltIn;

@@ -1,7 +1,7 @@
 //! The manifest that a remote server's bare address stands for. Nothing is contacted to make it.
 
 use plugyard_api::{Error, Result};
-use plugyard_manifest::{Manifest, Server, Setting, Transport, escape, foreign, name_from};
+use plugyard_manifest::{Manifest, Server, Transport, escape, foreign, name_from};
 use url::Url;
 
 use super::NO_VERSION;
@@ -17,7 +17,7 @@ pub fn is_endpoint(url: &Url) -> bool {
 
 /// Such an address cannot be stored as it is.
 pub fn holds_key(url: &Url) -> bool {
-    let has_key = url.query_pairs().any(|(name, _)| Setting::implied(&name.replace('-', "_"), false).secret);
+    let has_key = url.query_pairs().any(|(name, _)| foreign::names_a_secret(&name));
     has_key || url.password().is_some() || foreign::holds_key(url.as_str())
 }
 

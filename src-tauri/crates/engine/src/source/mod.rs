@@ -11,6 +11,7 @@ pub mod import;
 mod latest;
 mod link;
 mod pasted;
+mod private_url;
 mod recognise;
 
 use std::fmt;
@@ -24,6 +25,7 @@ pub use link::InstallLink;
 pub use pasted::PastedTexts;
 use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_manifest::{PackageCommand, foreign, nearest};
+pub use private_url::PrivateUrl;
 pub use recognise::Reader;
 use semver::Version;
 use serde::{Deserialize, Serialize};
@@ -48,6 +50,7 @@ pub enum Source {
     /// A project that runs in place, by its folder or its manifest.
     Linked(PathBuf),
     Url(String),
+    PrivateUrl(PrivateUrl),
     /// The address of a remote MCP server.
     Endpoint(String),
     /// `npm:…` or `pypi:…`, as typed.
@@ -121,10 +124,26 @@ impl Source {
 
     fn online(url: Url, typed: &str, engine: &Engine) -> Result<Self> {
         Ok(match url {
-            url if !endpoint::is_endpoint(&url) => Self::Url(download::check_url(url)?.into()),
+            url if !endpoint::is_endpoint(&url) => Self::download(download::check_url(url)?, engine),
             url if endpoint::holds_key(&url) => Self::pasted(typed, None, engine),
             url => Self::Endpoint(url.into()),
         })
+    }
+
+    fn download(mut url: Url, engine: &Engine) -> Self {
+        url.set_fragment(None);
+        if url.query().is_some() && endpoint::holds_key(&url) {
+            Self::PrivateUrl(PrivateUrl::typed(engine, &url))
+        } else {
+            Self::Url(url.into())
+        }
+    }
+
+    /// Keeps what a later update of `plugin` needs from this source, and its plan may not hold.
+    pub async fn save_token_for(&self, engine: &Engine, plugin: &str) {
+        if let Self::PrivateUrl(url) = self {
+            url.save_for(engine, plugin).await;
+        }
     }
 
     fn pasted(text: &str, folder: Option<PathBuf>, engine: &Engine) -> Self {
@@ -157,12 +176,13 @@ impl Source {
             Self::Catalog(name) => Ok(Bundle::built_in(catalog::files(&name)?)?.into()),
             Self::Path(path) => blocking(move || reader.path(&path)).await,
             Self::Linked(path) => blocking(move || reader.linked(&path)).await,
-            Self::Url(_) if offline => Err(Error::new(
+            Self::Url(_) | Self::PrivateUrl(_) if offline => Err(Error::new(
                 ErrorCode::Usage,
                 "A URL cannot be reviewed offline.",
                 "Leave out `--offline`, or download the file and review that.",
             )),
             Self::Url(url) => download::read(request, &url, reader).await,
+            Self::PrivateUrl(url) => download::read(request, &url.address(engine).await?, reader).await,
             Self::Endpoint(url) => Ok(Bundle::without_files(endpoint::manifest(&url)?).into()),
             Self::Registry(typed) => {
                 let command =
@@ -194,10 +214,8 @@ impl fmt::Display for Source {
             Self::Listed { plugin, catalog } => formatter.write_str(&catalog::source_text(plugin, catalog)),
             Self::Latest { shown, .. } | Self::Reimport(Reimport { shown, .. }) => formatter.write_str(shown),
             Self::Path(path) | Self::Linked(path) => write!(formatter, "{}", path.display()),
-            // The query may hold a download token.
-            Self::Url(url) | Self::Endpoint(url) => {
-                formatter.write_str(url.split(['?', '#']).next().unwrap_or(url))
-            }
+            Self::Url(url) | Self::PrivateUrl(PrivateUrl { shown: url, .. }) => formatter.write_str(url),
+            Self::Endpoint(url) => formatter.write_str(url.split(['?', '#']).next().unwrap_or(url)),
             Self::Registry(typed) => formatter.write_str(typed),
             Self::Pasted { .. } => formatter.write_str(PASTED),
             Self::Entry(place) => write!(formatter, "{}", place.file.display()),

@@ -16,7 +16,7 @@ pub fn token_owner(plugin: &str) -> String {
 pub const RENEWED_TOKENS: &str = "oauth-renewed";
 
 pub fn plugin_of_owner(owner: &str) -> &str {
-    owner.trim_start_matches('@')
+    owner.trim_start_matches(['@', '?'])
 }
 
 impl Store {

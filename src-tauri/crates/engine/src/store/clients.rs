@@ -18,6 +18,9 @@ pub struct ClientRecord {
     pub file: PathBuf,
     pub path: Vec<String>,
     pub scope: Scope,
+    /// The profile that limits an entry for one plugin.
+    #[serde(default)]
+    pub profile: Option<String>,
     pub made: Made,
     /// For an added entry: the way back while nothing else in the file has changed.
     pub reversal: Option<Reversal>,
@@ -25,6 +28,15 @@ pub struct ClientRecord {
     pub backup: Option<Backup>,
     /// Tells whether the plugin is still as it was when it was adopted.
     pub adopted_as: Option<String>,
+    /// Plugyard's entry is gone. Only the backup is left, until the user restores it or gives it up.
+    #[serde(default)]
+    pub is_only_backup: bool,
+}
+
+impl ClientRecord {
+    pub fn profile(&self) -> Option<&String> {
+        if let Scope::Profile(name) = &self.scope { Some(name) } else { self.profile.as_ref() }
+    }
 }
 
 /// What had to be made for an entry, and goes again with the last one.
@@ -56,7 +68,10 @@ impl Store {
             database.execute("DELETE FROM client_entries WHERE file = ?", [&*file])?;
             let insert = "INSERT OR REPLACE INTO client_entries (file, path, record) VALUES (?, ?, ?)";
             records.iter().try_for_each(|record| {
-                database.execute(insert, params![&*file, Json(&record.path), Json(record)]).map(drop)
+                // A later entry in the same place must not replace such a backup.
+                let mut key = record.path.clone();
+                key.extend(record.is_only_backup.then(|| "#backup".to_owned()));
+                database.execute(insert, params![&*file, Json(key), Json(record)]).map(drop)
             })
         })
     }

@@ -25,7 +25,7 @@ pub use plugins::Installed;
 use plugyard_api::{Error, ErrorCode, Home, Result};
 pub use preferences::{DesktopPreference, EndpointPreference, Preference};
 use rusqlite::Connection;
-pub use secrets::SecretEntry;
+pub use secrets::{SecretEntry, source_owner};
 use tokio::sync::watch;
 pub use tuning::{Limits, Tuning};
 pub use versions::{History, Previous, Upkeep};

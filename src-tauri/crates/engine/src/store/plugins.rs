@@ -150,6 +150,7 @@ impl Store {
             database.execute("DELETE FROM served_projects WHERE plugin = ?", [name])?;
             database.execute("DELETE FROM upkeep WHERE plugin = ?", [name])?;
             versions::write_history(database, name, &History::Clear)?;
+            secrets::set_in_use(database, &secrets::source_owner(name), [])?;
             secrets::set_in_use(database, name, [])
         })?;
         lock(&self.plugins).remove(name);

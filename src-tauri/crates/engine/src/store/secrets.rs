@@ -5,13 +5,19 @@ use std::collections::BTreeMap;
 use plugyard_api::{Result, SecretStore};
 use rusqlite::{Connection, params};
 
-use super::{Json, Store};
+use super::{Json, Store, failure};
+use crate::sync::{lock, step_aside};
 
 /// Where one secret's value is. An entry is written once; a new value gets a new entry.
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct SecretEntry {
     pub store: SecretStore,
     pub account: String,
+}
+
+/// The owner of the entry that holds the address of a plugin's source, where that has a token in it.
+pub fn source_owner(plugin: &str) -> String {
+    format!("?{plugin}")
 }
 
 pub(super) fn entries(
@@ -69,8 +75,27 @@ impl Store {
     }
 
     pub fn unused_secrets(&self, plugin: &str) -> Result<Vec<SecretEntry>> {
-        let unused = self.transaction(|database| entries(database, plugin, false))?;
+        let unused = self.transaction(|database| {
+            Ok([entries(database, plugin, false)?, entries(database, &source_owner(plugin), false)?].concat())
+        })?;
         Ok(unused.into_iter().map(|(_, entry)| entry).collect())
+    }
+
+    pub fn source_address(&self, plugin: &str) -> Result<Option<SecretEntry>> {
+        Ok(self
+            .transaction(|database| entries(database, &source_owner(plugin), true))?
+            .pop()
+            .map(|(_, entry)| entry))
+    }
+
+    pub fn set_source_address(&self, plugin: &str, entry: &SecretEntry) -> Result<()> {
+        self.transaction(|database| set_in_use(database, &source_owner(plugin), [entry]))
+    }
+
+    /// Writes the file anew, since SQLite leaves what was deleted or replaced in its free space.
+    pub fn erase_deleted(&self) -> Result<()> {
+        let rewrite = "VACUUM; PRAGMA wal_checkpoint(TRUNCATE);";
+        step_aside(|| lock(&self.connection).execute_batch(rewrite)).map_err(failure)
     }
 
     pub fn plugins_with_unused_secrets(&self) -> Result<Vec<String>> {

@@ -43,7 +43,7 @@ pub struct Previous {
     /// Those whose settings the next version no longer has under that name.
     kept_secrets: Vec<String>,
     environment: Variables,
-    listing: Listing,
+    pub listing: Listing,
     /// Seconds since 1970.
     pub replaced_at: u64,
 }
@@ -59,7 +59,7 @@ impl Previous {
     pub fn of(old: &Installed, next: &Plan, now: u64) -> Self {
         let is_dropped = |name: &&String| {
             next.manifest.migrated(&old.plan.manifest.version, name).as_ref() != Some(name)
-                || !next.manifest.setting(name).is_some_and(|setting| setting.secret)
+                || !next.manifest.setting(name).is_some_and(|setting| next.can_be_secret(setting))
         };
         Self {
             plan: old.plan.clone(),
@@ -74,6 +74,14 @@ impl Previous {
         }
     }
 
+    /// For a value that this version held as plain text.
+    pub fn add_secret(&mut self, setting: String, entry: SecretEntry, current: &Installed) {
+        if !current.secrets.contains_key(&setting) {
+            self.kept_secrets.push(setting.clone());
+        }
+        self.secrets.insert(setting, entry);
+    }
+
     /// A secret that has been changed since stays changed: the old one may be revoked.
     pub fn restored(self, current: &Installed) -> Installed {
         let secret = |name: &String| {
@@ -81,7 +89,12 @@ impl Previous {
             let kept = self.secrets.get(name).filter(|_| self.kept_secrets.contains(name));
             Some((name.clone(), now_called.and_then(|name| current.secrets.get(&name)).or(kept)?.clone()))
         };
-        let declared = self.plan.manifest.config.iter().filter(|setting| setting.secret);
+        let declared = self
+            .plan
+            .manifest
+            .config
+            .iter()
+            .filter(|setting| setting.secret || self.secrets.contains_key(&setting.name));
         let secrets = declared.filter_map(|setting| secret(&setting.name)).collect();
         let Self { plan, digest, values, grants, environment, listing, .. } = self;
         Installed {

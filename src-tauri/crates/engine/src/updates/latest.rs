@@ -5,7 +5,7 @@ use plugyard_manifest::{Code, Plan};
 
 use crate::catalog;
 use crate::engine::{Engine, Request};
-use crate::source::{NO_VERSION, PASTED, Source};
+use crate::source::{NO_VERSION, PASTED, PrivateUrl, Source};
 
 /// `None` for what has no versions: a linked project, a bare address, or a program on this computer.
 pub fn source_of(engine: &Engine, request: &Request, plan: &Plan) -> Option<Result<Source>> {
@@ -20,6 +20,9 @@ pub fn source_of(engine: &Engine, request: &Request, plan: &Plan) -> Option<Resu
         }
         _ if plan.manifest.version == NO_VERSION && plan.files.is_empty() => None,
         _ if plan.source == PASTED => None,
-        _ => Some(Source::locate(&plan.source, false, engine, request)),
+        _ => Some(match PrivateUrl::saved(engine, &plan.name, &plan.source) {
+            Some(url) => Ok(Source::PrivateUrl(url)),
+            None => Source::locate(&plan.source, false, engine, request),
+        }),
     }
 }

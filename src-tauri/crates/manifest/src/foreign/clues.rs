@@ -5,7 +5,6 @@
 use std::collections::BTreeSet;
 
 use super::{keys, pattern};
-use crate::Setting;
 
 /// A dot name this soon after a word for the home folder is taken to be in it.
 const NEAR_HOME_BYTES: usize = 200;
@@ -99,9 +98,7 @@ impl Clues {
 
 /// Whether a variable of the user's may be a secret, by its name or its value.
 pub fn looks_secret(name: &str, value: &str) -> bool {
-    keys::names_a_key(name)
-        || keys::names_a_connection(name)
-        || Setting::implied(name, false).secret
+    keys::names_a_secret(name)
         || keys::words(name).iter().any(|word| ["SESSION", "WEBHOOK", "MNEMONIC"].contains(&word.as_str()))
         || keys::find(value, Some(name)).iter().any(|found| found.is_key)
 }

@@ -93,7 +93,7 @@ impl<'a> Draft<'a> {
             || (setting.kind == SettingType::String && !setting.multiple)
                 && match setting.default.first() {
                     Some(value) => keys::find(value, Some(&name)).iter().any(|found| found.is_key),
-                    None => keys::names_a_key(&name) || keys::names_a_connection(&name),
+                    None => keys::names_a_secret(&name),
                 };
         self.manifest.config.push(setting);
         if is_key {
@@ -116,9 +116,7 @@ impl<'a> Draft<'a> {
         let Some(setting) = self.manifest.config.iter_mut().find(|setting| setting.name == name) else {
             return;
         };
-        (setting.secret, setting.multiple, setting.kind) = (true, false, SettingType::String);
-        setting.choices.clear();
-        let key = std::mem::take(&mut setting.default).pop();
+        let key = setting.make_secret();
         self.keys
             .extend(key.filter(|key| !keys::is_key_placeholder(name, key)).map(|key| (name.to_owned(), key)));
     }

@@ -18,8 +18,10 @@ pub struct Found {
 }
 
 const HIDDEN: &str = "[secret]";
-const KEY_WORDS: [&str; 13] = [
+const KEY_WORDS: [&str; 15] = [
     "KEY",
+    "MNEMONIC",
+    "BASICAUTH",
     "PASS",
     "PWD",
     "PAT",
@@ -33,7 +35,19 @@ const KEY_WORDS: [&str; 13] = [
     "CREDENTIAL",
     "CREDENTIALS",
 ];
-const KEY_ENDINGS: [&str; 7] = ["TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "APIKEY", "ACCESSKEY"];
+const KEY_ENDINGS: [&str; 11] = [
+    "TOKEN",
+    "SECRET",
+    "PASSWORD",
+    "PASSWD",
+    "PASSPHRASE",
+    "APIKEY",
+    "ACCESSKEY",
+    "SECRETKEY",
+    "PRIVATEKEY",
+    "MASTERKEY",
+    "AUTHKEY",
+];
 /// As the last word, these make it a fact about a key.
 const ABOUT_WORDS: [&str; 24] = [
     "PATH", "FILE", "DIR", "URL", "URI", "ENDPOINT", "HOST", "PORT", "MODE", "TYPE", "METHOD", "NAME",
@@ -56,7 +70,8 @@ pub fn words(name: &str) -> Vec<String> {
 pub fn names_a_key(name: &str) -> bool {
     let words = words(name);
     let is_key_word = |word: &String| {
-        KEY_WORDS.contains(&word.as_str()) || KEY_ENDINGS.iter().any(|ending| word.ends_with(ending))
+        let word = word.trim_end_matches(|last: char| last.is_ascii_digit());
+        KEY_WORDS.contains(&word) || KEY_ENDINGS.iter().any(|ending| word.ends_with(ending))
     };
     words.iter().any(is_key_word)
         && words.last().is_some_and(|last| !ABOUT_WORDS.contains(&last.as_str()))
@@ -67,6 +82,12 @@ pub fn names_a_key(name: &str) -> bool {
 pub fn names_a_connection(name: &str) -> bool {
     pattern!(r"(?:CONNECTION_STRING|(?:DATABASE|DB|POSTGRES|MYSQL|MONGO(?:DB)?|REDIS)_UR[LI])$")
         .is_match(&words(name).join("_"))
+}
+
+/// The one rule for whether a setting or a variable is a secret, where only its name is known.
+pub fn names_a_secret(name: &str) -> bool {
+    // By itself it is the shell's working folder.
+    name != "PWD" && (names_a_key(name) || names_a_connection(name))
 }
 
 /// Such as `YOUR_KEY_HERE`, `<token>` or `/path/to/folder`.
@@ -282,6 +303,18 @@ mod tests {
             ("PACKAGE", "server-sequential-thinking-2025.12.18"),
         ] {
             assert_eq!(keys(value, Some(name)), [""; 0], "{name}");
+        }
+    }
+
+    #[test]
+    fn a_name_alone_tells_a_secret() {
+        let secrets =
+            "DB_PWD SSH_PASSPHRASE SESSION_COOKIE API_JWT BEARER apiKey AWS_SECRETKEY TOKEN2 DATABASE_URL";
+        for name in secrets.split(' ') {
+            assert!(crate::Setting::implied(name, true).secret, "{name}");
+        }
+        for name in "AUTHOR MAX_TOKENS TOKENIZER AUTH_MODE KEY_FILE PWD PATH".split(' ') {
+            assert!(!crate::Setting::implied(name, true).secret, "{name}");
         }
     }
 

@@ -31,7 +31,7 @@ use std::path::Path;
 
 pub use clues::{Clues, loaded_files, looks_secret};
 pub use command_line::host_name;
-pub use keys::{holds_key, redact, redact_json};
+pub use keys::{holds_key, names_a_secret, redact, redact_json};
 pub use package::import_package;
 pub use scope::Scope;
 

@@ -253,7 +253,7 @@ fn access(plan: &Plan) -> String {
 }
 
 fn secrets(plan: &Plan) -> impl Iterator<Item = String> {
-    plan.manifest.config.iter().filter(|setting| setting.secret).map(|setting| setting.name.clone())
+    plan.manifest.config.iter().filter(|setting| plan.is_secret(setting)).map(|setting| setting.name.clone())
 }
 
 fn sign_in(plan: &Plan) -> BTreeSet<String> {

@@ -8,6 +8,7 @@ use ts_rs::TS;
 
 use super::{Code, Plan};
 use crate::container::mount_permission;
+use crate::foreign::names_a_secret;
 use crate::template::{self, CLIENT_PROJECT, PLUGIN_DATA, PLUGIN_ROOT};
 use crate::{
     Ecosystem, Grants, PROJECT, PackageCommand, Permission, Setting, Transport, Values, in_project,
@@ -176,6 +177,26 @@ impl Plan {
         let is_sent = |name: &str| headers.values().chain([url]).any(|text| template::uses(text, name));
         let secrets = self.manifest.config.iter().filter(|setting| setting.secret);
         secrets.map(|setting| setting.name.as_str()).filter(|name| is_sent(name)).collect()
+    }
+
+    /// Whether `setting` is a secret without the user's saying so. A plan that Plugyard 0.2.0 made knew fewer names.
+    pub fn is_secret(&self, setting: &Setting) -> bool {
+        setting.secret
+            || (self.undeclared.contains(&setting.name)
+                && *setting == Setting { secret: false, ..Setting::implied(&setting.name, setting.required) }
+                && names_a_secret(&setting.name)
+                && self.can_be_secret(setting))
+    }
+
+    /// A secret is one value. No permission may rest on it, since permissions are shown and stored.
+    pub fn can_be_secret(&self, setting: &Setting) -> bool {
+        let mounts = if let Code::Container { mounts, .. } = &self.code { mounts.as_slice() } else { &[] };
+        let host = self.manifest.server.url.as_deref().and_then(|url| {
+            url.split_once("://").map_or(url, |(_, rest)| rest).split(['/', '?']).next()?.rsplit('@').next()
+        });
+        let permissions = self.manifest.permissions.iter().map(Permission::target);
+        let mut shown = permissions.chain(mounts.iter().map(String::as_str)).chain(host);
+        setting.secret || !(setting.multiple || shown.any(|text| template::uses(text, &setting.name)))
     }
 
     /// The variable in which a local plugin gets its account's access token.

@@ -46,6 +46,8 @@ pub struct SettingView {
     /// What the user gave. Always empty for a secret.
     pub value: Vec<String>,
     pub is_set: bool,
+    /// The user may have it kept as a secret, if it is none yet.
+    pub can_be_secret: bool,
     /// False when the manifest only uses the name.
     pub declared: bool,
     /// It is undeclared, and the user's environment has a variable of this name to fill it from.
@@ -115,15 +117,17 @@ impl Plan {
     }
 
     fn setting_view(&self, setting: &Setting, context: &ViewContext<'_>) -> SettingView {
-        let value =
-            context.values.get(&setting.name).filter(|_| !setting.secret).cloned().unwrap_or_default();
+        let is_in_keychain = context.secrets.contains(&setting.name);
+        let secret = is_in_keychain || self.is_secret(setting);
+        let given = context.values.get(&setting.name).cloned().unwrap_or_default();
         let declared = !self.undeclared.contains(&setting.name);
         SettingView {
-            is_set: !value.is_empty() || context.secrets.contains(&setting.name),
-            value,
+            is_set: !given.is_empty() || is_in_keychain,
+            value: if secret { Vec::new() } else { given },
+            can_be_secret: self.can_be_secret(setting),
             declared,
             in_environment: !declared && (context.in_environment)(&setting.name),
-            setting: setting.clone(),
+            setting: Setting { secret, ..setting.clone() },
         }
     }
 }

@@ -11,7 +11,29 @@ export const clients: Catalogue = {
   "It will read this file once it is installed.": "安装后它会读取此文件。",
   "{client} also has `{name}` by itself, and so gets its tools twice.":
     "{client}自己也配置了 `{name}`，因此会重复获得它的工具。",
-  "A profile can leave it out.": "可以用方案将其排除。",
+  "One entry for each plugin avoids that.": "为每个插件各用一个条目即可避免。",
+  "{client} gets no tools of `{name}`: its profile, `{profile}`, leaves that plugin out.":
+    "{client}不会获得 `{name}` 的任何工具：它的方案 `{profile}` 不含该插件。",
+  "`{name}` in {file} keeps its own profile, `{profile}`.":
+    "{file}中的 `{name}` 保留自己的方案 `{profile}`。",
+  "The client's profile, `{profile}`, does not limit it.": "客户端的方案 `{profile}` 未对它生效。",
+  "You have another profile named `{name}`, which stays.": "你已有另一个名为 `{name}` 的方案，它将保持不变。",
+  "This one is not added.": "此方案不会被添加。",
+  "Plugyard keeps a backup of {client}'s own entry `{name}` until you restore or forget it.":
+    "Plugyard 会保留{client}原有条目 `{name}` 的备份，直到你恢复或丢弃它。",
+  "Plugyard keeps no backup of a removed entry named `{name}`.":
+    "Plugyard 没有名为 `{name}` 的已移除条目的备份。",
+  "`{name}` comes back as it was when you adopted it, with the settings and secrets that it had then.":
+    "`{name}` 将恢复为接管时的样子，设置和凭据也是当时的。",
+  "You have changed a secret of `{name}` since it was adopted, so its entry is written anew, with the present one as plain text.":
+    "接管之后你更改过 `{name}` 的凭据，因此会重新写入它的条目，其中以明文包含当前的凭据。",
+  "Git tracks {file}, and the original of `{name}` holds a secret, so it is not written there.":
+    "{file}受 git 跟踪，而 `{name}` 的原有条目含有凭据，因此不会写入。",
+  "Have git stop tracking that file, and undo again.": "请让 git 停止跟踪该文件，然后再次撤销。",
+  "Plugyard keeps the backup.": "Plugyard 会保留备份。",
+  "{file} can be committed to git, so the secrets of `{name}` are not written there.":
+    "{file}可能被提交到 git，因此不会把 `{name}` 的凭据写入其中。",
+  "Set {names} in the environment that {client} starts in.": "请在启动{client}的环境中设置{names}。",
   "{client} has an entry `{name}` of its own.": "{client}已有自己的条目 `{name}`。",
   "Rename or remove that entry.": "请重命名或移除该条目。",
   "No plugin is switched on, so there is no entry to add.": "没有已开启的插件，因此没有可添加的条目。",

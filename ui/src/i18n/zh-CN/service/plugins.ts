@@ -2,6 +2,17 @@ import type { Catalogue } from "@/text/catalogue";
 
 /** States, what waits for the user, and why a start or a call failed. */
 export const plugins: Catalogue = {
+  "{name} cannot be a secret: it takes several values, or a permission shows its value.":
+    "{name}不能设为凭据：它有多个值，或某项权限会显示它的值。",
+  "{name} has no value to keep as a secret.": "{name}没有可作为凭据保存的值。",
+  "Moved a secret out of the database.": "已将一项凭据移出数据库。",
+  "The token for downloading `{name}` is gone from your keychain.":
+    "用于下载 `{name}` 的令牌已不在钥匙串中。",
+  "Update it from its whole address.": "请使用完整地址更新它。",
+  "The token in its address could not be kept, so updates need the whole address again.":
+    "无法保存其地址中的令牌，更新时需要再次提供完整地址。",
+  "`{name}` is not offered to clients: its name or its schema holds one of the plugin's secrets.":
+    "`{name}` 不会提供给客户端：它的名称或结构定义中含有该插件的凭据。",
   "It is starting.": "正在启动。",
   "It is running.": "正在运行。",
   "It starts at the first call.": "将在首次调用时启动。",

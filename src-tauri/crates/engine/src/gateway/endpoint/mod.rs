@@ -111,7 +111,9 @@ impl HttpEndpoint {
         check_name(&client.name).map_err(Error::invalid_name)?;
         match &client.scope {
             Scope::All => {}
-            Scope::Plugin(name) => drop(engine.store.plugin(name)?),
+            Scope::Plugin(name) | Scope::PluginInProfile { plugin: name, .. } => {
+                drop(engine.store.plugin(name)?)
+            }
             Scope::Profile(name) => drop(engine.store.profile(name)?),
         }
         let (name, token) = (client.name.clone(), format!("pyt_{}", random::token()));

@@ -1,0 +1,109 @@
+//! A client's profile limits every entry of Plugyard's in that client: also an adopted one, and one in a project's file.
+
+use std::path::Path;
+
+use plugyard_api::{Result, Scope, Skipped};
+
+use super::editor::Editor;
+use super::file::name_at;
+use super::known::Client;
+use super::locations::{Locations, is_same_file};
+use super::planned::Planned;
+
+impl Locations {
+    /// The profile that `client` has in its own files other than `file`.
+    pub(super) fn profile_outside(&self, client: &Client, file: &Path) -> Option<String> {
+        let mut with_profile = self.records.iter().rev().filter(|record| record.profile().is_some());
+        let record = with_profile.find(|record| {
+            record.client == client.id
+                && record.file != file
+                && self.project_of(client, &record.file).is_none()
+        });
+        record?.profile().cloned()
+    }
+}
+
+impl Editor<'_> {
+    /// The profile that each of this file's entries should have.
+    pub fn profile(&self) -> Option<String> {
+        let (own, section) = (self.own_entries(), self.file.section());
+        let gateway =
+            own.iter().find(|(path, entry)| path.starts_with(&section) && entry.scope.plugin().is_none());
+        let in_this_file = match gateway {
+            Some((_, gateway)) => gateway.profile.clone(),
+            None => {
+                own.iter().find_map(|(path, entry)| self.record(path)?.profile().and(entry.profile.clone()))
+            }
+        };
+        in_this_file.or_else(|| self.inherited_profile.clone())
+    }
+
+    /// Says which entries have no tools, since their profile leaves their plugin out.
+    pub(super) fn left_out_notes(&self) -> Vec<String> {
+        let left_out = self.own_entries().into_iter().filter_map(|(_, entry)| {
+            let (plugin, profile) =
+                (entry.scope.plugin()?, self.engine.store.profile(entry.profile.as_ref()?).ok()?);
+            profile.plugins?.iter().all(|name| name != plugin).then(|| {
+                format!(
+                    "{} gets no tools of `{plugin}`: its profile, `{}`, leaves that plugin out.",
+                    self.file.client.title, profile.name
+                )
+            })
+        });
+        left_out.collect()
+    }
+}
+
+impl Planned<'_> {
+    /// Gives `profile` to all entries in `editor`'s file. If that is one of its client's own, the client's other files
+    /// follow, but for an entry that was given another profile than the client's `earlier` one.
+    pub(super) fn give_profile(
+        &mut self,
+        editor: &mut Editor<'_>,
+        profile: Option<&String>,
+        earlier: Option<&String>,
+    ) -> Result<()> {
+        for (path, entry) in editor.own_entries().into_iter().rev() {
+            set_profile(editor, &path, &entry.scope, entry.profile.as_ref(), profile)?;
+        }
+        if editor.is_in_project || (profile.is_none() && earlier.is_none()) {
+            return Ok(());
+        }
+        let client = editor.file.client;
+        for file in self.locations.files(client).iter().filter(|file| !is_same_file(file, &editor.file.path))
+        {
+            let mut other = match Editor::open(self.engine, &self.locations, client, file) {
+                Ok(other) => other,
+                Err(error) => {
+                    self.outcome.skipped.push(Skipped::failed(client.id, error));
+                    continue;
+                }
+            };
+            for (path, entry) in other.own_entries().into_iter().rev() {
+                match entry.profile.as_ref() {
+                    Some(own) if other.is_in_project && ![earlier, profile].contains(&Some(own)) => {
+                        let note = format!(
+                            "`{}` in {} keeps its own profile, `{own}`.",
+                            name_at(&path),
+                            file.display()
+                        );
+                        self.outcome.add_notes([note]);
+                    }
+                    present => set_profile(&mut other, &path, &entry.scope, present, profile)?,
+                }
+            }
+            self.editors.push(other);
+        }
+        Ok(())
+    }
+}
+
+fn set_profile(
+    editor: &mut Editor<'_>,
+    path: &[String],
+    scope: &Scope,
+    present: Option<&String>,
+    wanted: Option<&String>,
+) -> Result<()> {
+    if present == wanted { Ok(()) } else { editor.connect(path, &scope.within(wanted.cloned())) }
+}

@@ -1,0 +1,59 @@
+//! Removes a plugin, with the clients' entries that lead to it.
+
+use plugyard_api::{ActivityKind, ClientEdits, Event, Removal, Remove, Removed, Result, SavedData, Skipped};
+
+use super::tidy::{DataMark, tidy};
+use crate::engine::{Engine, Request};
+use crate::store::Installed;
+use crate::{clients, saved_data};
+
+pub async fn preview(engine: &Engine, request: &Request, asked: &Remove) -> Result<Removal> {
+    let plugin = engine.store.plugin(&asked.name)?;
+    let planned = clients::plan_removal(engine, request, &asked.name, asked.originals).await?;
+    Ok(Removal {
+        edits: planned.describe(),
+        has_originals: planned.locations.has_backup_for(&asked.name),
+        data: data_of(engine, &plugin, asked.keep_data),
+    })
+}
+
+/// Nothing is lost until the database has let go of the plugin, so a removal that fails leaves it as it was.
+pub async fn remove(engine: &Engine, request: &Request, asked: Remove) -> Result<Removed> {
+    let name = asked.name;
+    let _turn = engine.lock_plugin(&name).await;
+    let data = data_of(engine, &*engine.store.plugin(&name)?, asked.keep_data);
+    let clients_turn = clients::take_turn(engine).await;
+    let planned = clients::plan_removal(engine, request, &name, asked.originals).await?;
+    planned.check_as_shown(asked.digest.as_deref())?;
+
+    if !asked.keep_data {
+        DataMark::of(engine, &name).set()?;
+    }
+    if let Err(error) = engine.store.delete_plugin(&name) {
+        tidy(engine, &name).await;
+        return Err(error);
+    }
+    engine.activity.note(ActivityKind::Change, Some(&name), "Removed.");
+    engine.sign_ins.abandon(&name);
+    // A file that cannot be written is reported, and `doctor` finds it later.
+    let edits = planned.write().await.unwrap_or_else(|error| ClientEdits {
+        skipped: vec![Skipped::failed(&name, error)],
+        ..ClientEdits::default()
+    });
+    drop(clients_turn);
+    engine.supervisor.release(&name);
+    engine.supervisor.stop(&name).await;
+    engine.announce(Event::PluginsChanged);
+    // A locked keychain or an absent provider does not keep a plugin installed.
+    let _ = engine.accounts.sign_out(&name).await;
+    let secrets_pending = tidy(engine, &name).await;
+    let clients = Some(edits).filter(|edits| !edits.files.is_empty() || !edits.skipped.is_empty());
+    Ok(Removed { name, secrets_pending, data, clients })
+}
+
+fn data_of(engine: &Engine, Installed { plan, .. }: &Installed, keep_data: bool) -> Vec<SavedData> {
+    saved_data::in_data_folder(plan, !keep_data)
+        .into_iter()
+        .chain(saved_data::beside_code(engine, plan, true))
+        .collect()
+}

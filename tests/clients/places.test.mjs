@@ -154,14 +154,18 @@ test("a client that keeps its file elsewhere", async (t) => {
     assert.ok(!existsSync(dirname(file)));
   });
 
-  await t.test("the user's own file can be connected after a project's", async () => {
-    await addClient(world, "claude-code", "--file", ".mcp.json");
-    const project = readConfig(join(world.work, ".mcp.json"));
-    await world.json(["profile", "create", "everyday"]);
-    await addClient(world, "claude-code", "--profile", "everyday");
-    assert.deepEqual(readConfig(join(world.work, ".mcp.json")), project);
-    assert.deepEqual(Object.keys(entriesOf(world, "claude-code")), ["plugyard"]);
-  });
+  await t.test(
+    "the user's own file can be connected after a project's, which then gets its profile",
+    async () => {
+      await addClient(world, "claude-code", "--file", ".mcp.json");
+      const project = readConfig(join(world.work, ".mcp.json"));
+      await world.json(["profile", "create", "everyday"]);
+      await addClient(world, "claude-code", "--profile", "everyday");
+      project.mcpServers.plugyard.args.push("--profile", "everyday");
+      assert.deepEqual(readConfig(join(world.work, ".mcp.json")), project);
+      assert.deepEqual(Object.keys(entriesOf(world, "claude-code")), ["plugyard"]);
+    },
+  );
 });
 
 test("the default home needs no --home, and a link on PATH is the command", async (t) => {

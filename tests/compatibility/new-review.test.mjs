@@ -48,7 +48,12 @@ test("the new review shows its diff, and keeps the version, the secret and the d
   await world.json(["rollback", "theirs", "--yes"]);
   assert.deepEqual([(await shown()).permissions, await offered()], [[], []]);
   await undo(world);
-  assert.deepEqual(entriesOf(world, "cursor"), { theirs: facts.theirs });
+  const undone = {
+    ...facts.theirs,
+    args: ["-y", "packaged@1.0.0", "adopted"],
+    env: { TOKEN: "replaced since" },
+  };
+  assert.deepEqual(entriesOf(world, "cursor"), { theirs: undone });
 });
 
 test("declining ends the offer, and a plugin without a backup is reviewed from its manifest", async (t) => {

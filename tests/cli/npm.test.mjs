@@ -42,6 +42,15 @@ test("npx becomes an exact version that starts directly, with the registry gone"
   assert.deepEqual((await world.report()).argv, launch.command);
 });
 
+test("an optional dependency that the registry lacks stops no install", async (t) => {
+  const { world, registry } = await setUp(t);
+  registry.publish({ name: "here" });
+  registry.publish({ optionalDependencies: { here: "1.0.0", absent: "1.0.0" } });
+  await world.install(packageManifest(world, "npx"));
+  const unpacked = (name) => filesUnder(world.state).some((path) => path.endsWith(`/${name}/package.json`));
+  assert.deepEqual(["fixture-server", "here", "absent"].map(unpacked), [true, true, false]);
+});
+
 test("an npm: source takes a scope and a version", async (t) => {
   const { world, registry } = await setUp(t);
   for (const version of ["1.0.0", "2.0.0"]) registry.publish({ name: "@scope/tool", version });

@@ -1,6 +1,6 @@
 //! Reads npm's lock file, version 2 or 3.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_manifest::{PackageCommand, VersionRange};
@@ -95,6 +95,21 @@ impl Lock {
         kept.retain(|key, _| ["version", "resolved", "integrity"].contains(&key.as_str()));
         let root = json!({"dependencies": {name: kept.get("version")}});
         Ok(json!({"lockfileVersion": 3, "packages": {"": root, folder: kept}}).to_string())
+    }
+
+    /// The lock `text` without its mentions of optional packages that the registry did not have. npx goes on without
+    /// those, but `npm ci` takes the lock for incomplete.
+    pub fn without_missing_optional(&self, text: &str) -> Result<String> {
+        let held: BTreeSet<_> = self.installed().map(|(folder, _)| package_name(folder)).collect();
+        let (mut lock, mut has_changed): (Value, _) = (serde_json::from_str(text)?, false);
+        for package in lock["packages"].as_object_mut().into_iter().flat_map(|all| all.values_mut()) {
+            if let Some(optional) = package.get_mut("optionalDependencies").and_then(Value::as_object_mut) {
+                let count = optional.len();
+                optional.retain(|name, _| held.contains(name.as_str()));
+                has_changed |= optional.len() < count;
+            }
+        }
+        Ok(if has_changed { lock.to_string() } else { text.to_owned() })
     }
 
     /// The folder and the address of each package that has to be built.

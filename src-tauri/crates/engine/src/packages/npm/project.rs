@@ -74,7 +74,7 @@ impl<'a> Project<'a> {
         let text = self.at_copy(lock_text);
         let lock = Lock::parse(&text)?;
         self.write_package_json(json!(lock.root_dependencies()))?;
-        write_anew(&self.folder.join(LOCK_FILE), &text)?;
+        write_anew(&self.folder.join(LOCK_FILE), lock.without_missing_optional(&text)?)?;
         let mut npm = self.npm("ci")?;
         npm.arg("--prefer-offline");
         let mut output = self.run(npm).await?;
@@ -95,9 +95,8 @@ impl<'a> Project<'a> {
             }
             // A program that only the build makes has no link yet.
             self.run(self.npm("rebuild")?).await?.or_fail(task)?;
-            write_anew(&self.folder.join(LOCK_FILE), lock_text)?;
         }
-        Ok(())
+        Ok(write_anew(&self.folder.join(LOCK_FILE), lock_text)?)
     }
 
     pub async fn run_install_scripts(&self, package: &Package) -> Result<()> {

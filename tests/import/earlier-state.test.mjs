@@ -203,6 +203,16 @@ test("the variables that its code names pass, and a secret or a credential store
   assert.equal(await callThrough(world, entry, "read_own_file", { path: kubeconfig }), "cluster");
 });
 
+test("a database's password `password` is kept by an adoption, and is an example in pasted text", async (t) => {
+  const world = createWorld(t);
+  const env = { DB_URL: "postgresql://app:password@localhost/shop", API_KEY: "YOUR_KEY_HERE" };
+  const shop = localServer(world, "shop", { env });
+  const unfilled = ({ config }) => config.filter(({ is_set }) => !is_set).map(({ name }) => name);
+  assert.deepEqual(unfilled((await reviewAdoption(world, { shop }))[0]), ["API_KEY"]);
+  const pasted = await world.review(JSON.stringify({ mcpServers: { shop } }));
+  assert.deepEqual(unfilled(pasted).sort(), ["API_KEY", "DB_URL"]);
+});
+
 test("a port that its code listens on is in the review, and is reached", async (t) => {
   const world = createWorld(t);
   const probe = createServer().listen(0, "127.0.0.1");

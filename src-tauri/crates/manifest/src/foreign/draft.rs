@@ -117,8 +117,17 @@ impl<'a> Draft<'a> {
             return;
         };
         let key = setting.make_secret();
-        self.keys
-            .extend(key.filter(|key| !keys::is_key_placeholder(name, key)).map(|key| (name.to_owned(), key)));
+        let key = key.filter(|key| !self.is_unfilled(name, key));
+        self.keys.extend(key.map(|key| (name.to_owned(), key)));
+    }
+
+    /// Whether `value` only marks the place of the secret `name`. In an entry that a client runs today, `password`
+    /// and `changeme` may well be the real password of a local database.
+    pub fn is_unfilled(&self, name: &str, value: &str) -> bool {
+        let is_weak_password = ["password", "passwd", "pass", "pwd", "secret", "token", "changeme"]
+            .iter()
+            .any(|word| value.eq_ignore_ascii_case(word));
+        keys::is_key_placeholder(name, value) && !(is_weak_password && self.around.is_adopted())
     }
 
     /// A placeholder that takes its whole argument, variable or header away while it may be, and is, unset.

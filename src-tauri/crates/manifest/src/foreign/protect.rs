@@ -82,8 +82,7 @@ impl Draft<'_> {
         let Some(value) = template::literal(&text) else { return self.replace_all(found, text) };
         let mut found_keys = found.iter().filter(|found| found.is_key).peekable();
         if found_keys.peek().is_some() {
-            let is_real =
-                found_keys.any(|found| !keys::is_key_placeholder(&found.name, &text[found.range.clone()]));
+            let is_real = found_keys.any(|found| !self.is_unfilled(&found.name, &text[found.range.clone()]));
             return self.secret(name, is_real.then_some(value));
         }
         if value.is_empty() && keys::names_a_key(name) {
@@ -107,7 +106,7 @@ impl Draft<'_> {
         }
         // Of a web address the host stays in sight. A database's is proposed as a right.
         if let ([only], false) = (found.as_mut_slice(), is_web || value.contains(char::is_whitespace)) {
-            let is_real = !keys::is_key_placeholder(&only.name, &text[only.range.clone()]);
+            let is_real = !self.is_unfilled(&only.name, &text[only.range.clone()]);
             if value.contains("://") {
                 let secret = self.secret(name.unwrap_or("DATABASE_URL"), is_real.then_some(value));
                 return format!("{}{secret}", &text[..start]);
@@ -127,7 +126,7 @@ impl Draft<'_> {
             let replacement = match template::literal(part) {
                 Some(value) if !is_key => self.ask_for(&name, &value),
                 Some(value) => {
-                    self.secret(&name, Some(value).filter(|value| !keys::is_key_placeholder(&name, value)))
+                    self.secret(&name, Some(value).filter(|value| !self.is_unfilled(&name, value)))
                 }
                 None => {
                     for (name, _) in template::variables(part) {

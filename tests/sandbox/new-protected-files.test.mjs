@@ -93,6 +93,13 @@ test("in a granted folder", async (t) => {
     assert.doesNotMatch(readFileSync(path("new/.git/config"), "utf8"), /program/);
   });
 
+  await t.test("hooks that a config puts elsewhere are refused, also in a narrower grant", async () => {
+    await git("-C", "target/unsearched", "config", "core.hooksPath", "tools/hooks");
+    await world.json(["allow", "probe", "write", world.folder("home/project/target/unsearched/tools")]);
+    const hook = "target/unsearched/tools/hooks/pre-commit";
+    await isRefused("write", { path: path(hook) }, hook);
+  });
+
   await t.test("clearing its own data does not take the granted folder away", async () => {
     const { env } = await probe.can("self");
     await probe.cannot("run", { argv: ["rmdir", join(env.PLUGIN_DATA, ".home/project")] }, /busy/);

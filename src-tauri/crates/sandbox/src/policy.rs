@@ -62,7 +62,9 @@ impl OpenPorts {
 
 impl Policy {
     pub(crate) fn real_home(&self) -> PathBuf {
-        self.user_home.canonicalize().unwrap_or_else(|_| self.user_home.clone())
+        // On Windows, the canonical form has a prefix that no other path is spelled with.
+        let real = self.user_home.canonicalize().ok().filter(|_| !cfg!(windows));
+        real.unwrap_or_else(|| self.user_home.clone())
     }
 
     /// `path` with the home folder spelled as `real_home`.

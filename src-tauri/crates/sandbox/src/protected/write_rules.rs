@@ -94,7 +94,9 @@ impl WriteRules {
         let mut folders: Vec<_> =
             path.ancestors().skip(1).take_while(|folder| folder.starts_with(grant)).collect();
         folders.reverse();
-        let moved_hooks = |checkout: &&Path| {
+        // The repository may be in a wider grant than its hooks are.
+        let checkouts = path.ancestors().skip(1).take_while(|folder| self.grant_around(folder).is_some());
+        let moved_hooks = |checkout: &Path| {
             let named = git::hooks_path(&disk.at(&checkout.join(".git")))?;
             let in_home = named.strip_prefix("~").map(|rest| self.protected.home.join(rest));
             Some(resolve(&in_home.unwrap_or_else(|_| checkout.join(&named))))
@@ -108,7 +110,7 @@ impl WriteRules {
             && (names_outside_packages(path, grant).any(|name| is_one_of(name, &NAMES))
                 || points_git_elsewhere
                 || self.protected.places.iter().any(touches)
-                || folders.iter().filter_map(moved_hooks).any(|hooks| touches(&hooks)));
+                || checkouts.filter_map(moved_hooks).any(|hooks| touches(&hooks)));
         if is_protected { Ruling::Protected } else { judge_in_git_folder(disk, &folders, path, act) }
     }
 

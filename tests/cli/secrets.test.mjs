@@ -147,6 +147,17 @@ test("a locked keychain is reported, and works again once unlocked", async (t) =
   assert.deepEqual(await world.installedNames(), ["fixture"]);
 });
 
+test("an auto-start plugin starts by itself once the keychain opens", async (t) => {
+  const { world, source, typed } = setUp(t);
+  const keychain = await startKeychain(world);
+  await world.install(source, [...SECRET, "--auto-start"], typed);
+  await keychain.lock();
+  await world.restartService();
+  await world.untilState("fixture", "locked");
+  await keychain.unlock();
+  await world.untilState("fixture", "running");
+});
+
 test("a secret removed while the keychain is locked is deleted later", async (t) => {
   const { world, source, typed } = setUp(t);
   const keychain = await startKeychain(world);

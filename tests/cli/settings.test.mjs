@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fixturePlugin, variable } from "../support/plugins.mjs";
+import { onTerminal } from "../support/terminal.mjs";
 import { createWorld } from "../support/world.mjs";
 
 test("a plugin that lacks a setting installs as needs-setup, and starts once it has it", async (t) => {
@@ -70,6 +71,50 @@ test("a value that widens a grant needs --yes, and one that narrows it does not"
   assert.deepEqual((await world.json([...both, "--yes"])).permissions, [{ read: one }, { read: two }]);
   const narrowed = await world.json(["config", "fixture", "--set", `FOLDERS=${two}`]);
   assert.deepEqual(narrowed.permissions, [{ read: two }]);
+});
+
+test("a revoked folder is asked for again once it is put back into its setting", async (t) => {
+  const world = createWorld(t);
+  const [one, two, three] = ["one", "two", "three"].map((name) => world.folder(name));
+  const source = fixturePlugin(world, {
+    config: [{ name: "FOLDERS", type: "directory", multiple: true }],
+    permissions: [{ read: variable("FOLDERS") }],
+  });
+  const set = (...folders) => [
+    "config",
+    "fixture",
+    ...folders.flatMap((path) => ["--set", `FOLDERS=${path}`]),
+  ];
+  const granted = async (args) => (await world.json(args)).permissions.map(({ read }) => read);
+  await world.install(source, set(one, two).slice(2));
+  await world.json(["revoke", "fixture", "read", one]);
+  assert.deepEqual(await granted([...set(one, two, three), "--yes"]), [two, three]);
+
+  await world.json(set(two));
+  assert.ok((await world.fails("approval-needed", set(two, one))).message.includes(one));
+  assert.deepEqual(await granted([...set(two, one), "--yes"]), [two, one]);
+
+  // A form sends the same values when one was removed and added before saving.
+  await world.json(["revoke", "fixture", "read", one]);
+  await world.fails("approval-needed", set(one, two));
+});
+
+test("a setting or `allow` that widens a permission gives the warnings of a review", async (t) => {
+  const world = createWorld(t);
+  const source = fixturePlugin(world, {
+    config: [{ name: "HOST" }],
+    permissions: [{ network: variable("HOST") }],
+  });
+  await world.install(source);
+  const warned = async (args) => (await world.run([...args, "--yes"])).stderr;
+  assert.doesNotMatch(await warned(["config", "fixture", "--set", "HOST=a.example.test"]), /Warnings/);
+  assert.match(await warned(["config", "fixture", "--set", "HOST=*"]), /! It may connect to any public host/);
+  await world.json(["config", "fixture", "--unset", "HOST"]);
+
+  const allow = ["allow", "fixture", "network", "*"];
+  await onTerminal(world, allow, [[/any public host[\s\S]*Allow it\?/, "n\n"]]);
+  assert.deepEqual((await world.json(["show", "fixture"])).permissions, []);
+  assert.match(await warned(allow), /! It may connect to any public host/);
 });
 
 test("a value with which the plugin cannot start is not saved", async (t) => {

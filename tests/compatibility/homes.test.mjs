@@ -21,6 +21,14 @@ function within(now, then) {
   return Object.fromEntries(Object.keys(then).map((key) => [key, within(now[key], then[key])]));
 }
 
+/** What a rollback would change is stored. Which of that needs approval, and so comes first, is each version's rule. */
+function withoutApprovals(reply) {
+  const changes = reply.updates?.previous?.changes ?? [];
+  for (const change of changes) change.needs_approval = undefined;
+  changes.sort((a, b) => a.kind.localeCompare(b.kind));
+  return reply;
+}
+
 for (const name of readdirSync(HOMES)) {
   test(`a home in ${name}`, async (t) => {
     const world = createWorld(t);
@@ -40,8 +48,8 @@ for (const name of readdirSync(HOMES)) {
 
     await t.test("says all that the version which wrote it said", async () => {
       assert.deepEqual(await world.installedNames(), facts.names);
-      for (const [question, then] of Object.entries(facts.replies)) {
-        const now = await world.json(question.split(" "));
+      for (const [question, recorded] of Object.entries(facts.replies)) {
+        const [now, then] = [await world.json(question.split(" ")), recorded].map(withoutApprovals);
         assert.deepEqual({ [question]: within(now, then) }, { [question]: then });
       }
       assert.equal((await world.json(["activity", "-n", "1"])).length, 1);

@@ -97,7 +97,7 @@ async function addLaterParts(publishNotes, publisher) {
   await run("catalog", "add", catalog, "--key", publisher.keyFile);
 
   await publishNotes("1.1.0");
-  await run("update", "notes");
+  await run("update", "notes", "--accept-changes");
   await run("update", "notes", "--hold");
   await run("update", "--background", "off");
 

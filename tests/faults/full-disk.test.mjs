@@ -8,18 +8,19 @@ import { createWorld } from "../support/world.mjs";
 import { CHANGES } from "./support/changes.mjs";
 import { mountDisk, PAGE } from "./support/disk.mjs";
 import { sample } from "./support/sample.mjs";
+import { SWITCHES } from "./support/switches.mjs";
 
 /** From no room to just enough. */
 const PAGES = Array.from({ length: 10 }, (_, count) => count);
 
-for (const [name, createChange] of Object.entries(CHANGES)) {
+for (const [name, createChange] of Object.entries({ ...CHANGES, ...SWITCHES })) {
   test(`a full disk during ${name}`, async (t) => {
     const world = createWorld(t);
     const keychain = await startKeychain(world);
     const disk = await mountDisk(world);
     const change = await createChange({ world, keychain, state: disk.folder });
 
-    for (const pages of sample(name, PAGES, 1)) {
+    for (const pages of sample(t, PAGES, 1)) {
       await t.test(`with ${pages} pages free`, async (t) => {
         await change.reset();
         disk.fillAllBut(pages * PAGE);

@@ -9,10 +9,11 @@ import { createWorld } from "../support/world.mjs";
 import { CHANGES } from "./support/changes.mjs";
 import { createKiller } from "./support/killer.mjs";
 import { sample } from "./support/sample.mjs";
+import { SWITCHES } from "./support/switches.mjs";
 
 const NEVER = { number: 0 };
 
-for (const [name, createChange] of Object.entries(CHANGES)) {
+for (const [name, createChange] of Object.entries({ ...CHANGES, ...SWITCHES })) {
   test(`kill -9 during ${name}`, async (t) => {
     const world = createWorld(t);
     const change = await createChange({ world, keychain: await startKeychain(world), state: world.state });
@@ -34,7 +35,7 @@ for (const [name, createChange] of Object.entries(CHANGES)) {
     assert.equal(outcome.code, 0);
     assert.ok(steps.some((step) => step.includes("plugyard.db")));
     const numbers = steps.map((_, index) => index + 1);
-    for (const number of sample(name, numbers, change.delicate ? 2 : 3)) {
+    for (const number of sample(t, numbers, change.delicate || name in SWITCHES ? 2 : 3)) {
       await t.test(`at step ${number} of ${steps.length}`, (t) => attempt({ number }, t));
     }
     if (!change.delicate) return;

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { processesWith, signal } from "../support/processes.mjs";
 import { until } from "../support/wait.mjs";
 import { createWorld } from "../support/world.mjs";
@@ -124,4 +125,21 @@ describe("a plugin's health", { concurrency: true }, () => {
     assert.equal(await call, "done");
     assert.equal((await own.identify("working")).instance, instance);
   });
+});
+
+test("the time during which the service was paused does not count against a call", async (t) => {
+  const world = createWorld(t);
+  // A confined plugin that looks at a file waits for the service. One with full access answers during the pause.
+  const peers = [];
+  for (const mode of ["confined", "host"])
+    peers.push(await installPeer(world, mode, { manifest: { server: { timeout: "3s", mode } } }));
+  const [client, pid] = [await connectRaw(world), await world.servicePid()];
+  for (const { name } of peers) await client.identify(name);
+  const calls = peers.map(({ name }) => client.text(`${name}__identify`, { gate: "open" }));
+  for (const peer of peers) await peer.untilWaitingAt("open");
+  signal(pid, "SIGSTOP");
+  for (const peer of peers) peer.open("open");
+  await sleep(3500);
+  signal(pid, "SIGCONT");
+  for (const answer of await Promise.all(calls)) assert.ok(JSON.parse(answer).instance);
 });

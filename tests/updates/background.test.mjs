@@ -40,6 +40,7 @@ test("in the background", async (t) => {
   const stopped = {
     "a new host": ["1.2.0", { permissions: [{ network: "new.example.test" }] }, /changes that need/],
     "a rewritten description": ["1.3.0", { args: ["--describe=Other"] }, /changes its tools/],
+    "another variable": ["1.3.1", { server: { env: { LEVEL: "all" } } }, /changes that need/],
     "another key": ["1.4.0", { signer: await createPublisher(world) }, /not from its signer/],
   };
   for (const [what, [version, options, reason]] of Object.entries(stopped)) {
@@ -57,6 +58,12 @@ test("in the background", async (t) => {
     await publish("1.5.0", { signer: null });
     await assertStaysAt("1.1.0");
     await assertRuns(world, "1.0.0", "witness");
+  });
+
+  await t.test("nor does what has full access", async () => {
+    await installFirst(world, { name: "unconfined", server: { mode: "host" } });
+    const refusal = await world.fails("unsupported", ["update", "unconfined", "--automatic", "on"]);
+    assert.match(refusal.message, /not confined/);
   });
 
   await t.test("a held plugin waits until it is released", async () => {

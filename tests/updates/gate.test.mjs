@@ -80,10 +80,6 @@ test("an update needs --accept-changes", async (t) => {
     "a host": [adding({ network: "new.example.test" }), ["host", null, "new.example.test"]],
     "a port": [adding({ network: "api.example.test:22" }), ["host", null, "api.example.test:22"]],
     "a wildcard": [adding({ network: "*.example.test" }), ["host", null, "*.example.test"]],
-    "a host by a setting's default": [
-      { config: [{ name: "HOST", default: "second.example.test" }] },
-      ["host", null, "second.example.test"],
-    ],
     "a folder": [adding({ read: photos }), ["folder", null, photos]],
     "writing where it read": [adding({ write: notes }), ["folder", null, notes]],
     "a secret": [{ config: [...config, { name: "KEY", secret: true }] }, ["secret", null, "KEY"]],
@@ -103,6 +99,23 @@ test("an update needs --accept-changes", async (t) => {
       await world.json(["rollback", "fixture", "--yes"]);
     });
   }
+
+  await t.test("to change its program, its arguments or its variables", async () => {
+    const args = [`${variable("PLUGIN_ROOT")}/server.mjs`, world.marker];
+    const launches = [
+      [{ server: { command: "env", args: ["node", ...args] } }, ["command"]],
+      [{ server: { args: [...args, "--writable"] } }, ["command"]],
+      [{ server: { env: { LEVEL: "all" } } }, ["command"]],
+      [{ config: [...config, { name: "LEVEL", default: "all" }] }, ["command"]],
+      [{ config: [{ name: "HOST", default: "second.example.test" }] }, ["host", "command", "command"]],
+    ];
+    for (const [manifest, kinds] of launches) {
+      await publish("2.0.0", manifest);
+      const waiting = (await waitingChanges(world)).map(([kind]) => kind);
+      assert.deepEqual(waiting, kinds, JSON.stringify(manifest));
+      await world.fails("approval-needed", ["update", "fixture", "--yes"]);
+    }
+  });
 
   await t.test("to rewrite a tool's description", async () => {
     const client = await connect(world);

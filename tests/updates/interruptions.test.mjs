@@ -60,7 +60,11 @@ test("kill -9 of the service", async (t) => {
     const review = await call("update.review", { name: "fixture", from }, onStep);
     if (!seen.includes(fatal)) {
       const settings = { secrets: { [TOKEN_SETTING.name]: "token of 2.0.0" } };
-      await call("update.apply", { digest: review.digest, settings }, onStep);
+      await call(
+        "update.apply",
+        { digest: review.digest, settings, accepts: ["changes", "untrusted"] },
+        onStep,
+      );
     }
     assert.ok(seen.includes(fatal), `the steps were ${seen}`);
     await until("the service is gone", () => !isAlive(pid));
@@ -89,7 +93,7 @@ test("kill -9 of the service", async (t) => {
   }
 
   await t.test("right after the update that then succeeds loses nothing", async () => {
-    const flags = ["--from", from, "--yes", "--allow-untrusted", ...secret];
+    const flags = ["--from", from, "--accept-changes", "--allow-untrusted", ...secret];
     await update(world, flags, { input: "token of 2.0.0\n" });
     await world.killService();
     assert.equal(await assertWhole(), "2.0.0");
@@ -143,7 +147,7 @@ test("a call in flight finishes on the old version, and a new one is answered by
   const steps = [];
   const onStep = (step) => steps.push(step);
   const { digest } = await call("update.review", { name: "peer", from }, onStep);
-  const updating = call("update.apply", { digest }, onStep);
+  const updating = call("update.apply", { digest, accepts: ["untrusted"] }, onStep);
   await until("the update waits", () => steps.includes("waiting"));
   assert.equal((await show(world, "peer")).version, "1.0.0");
   const later = identify({});

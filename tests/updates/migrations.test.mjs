@@ -51,7 +51,7 @@ test("migrations", async (t) => {
     await update(world, ACCEPT);
     assert.doesNotMatch(JSON.stringify(await show(world)), /open sesame|spare key/);
     assert.deepEqual(filesHolding(world.state, "open sesame"), []);
-    await world.json(["rollback", "fixture", "--yes"]);
+    await world.json(["rollback", "fixture", ...ACCEPT]);
   });
 
   await t.test("need only --yes, and a dropped secret goes with the version that had it", async () => {

@@ -5,8 +5,8 @@ import { test } from "node:test";
 import { ERAS, installPeer, tool } from "../gateway/support/peer.mjs";
 import { connect, toolNames } from "../support/clients.mjs";
 import { until } from "../support/wait.mjs";
-import { createWorld, textOf } from "../support/world.mjs";
-import { attentionOf } from "./support/releases.mjs";
+import { APPROVE_CONFINED, createWorld, textOf } from "../support/world.mjs";
+import { attentionOf, show } from "./support/releases.mjs";
 
 const taking = (...names) => ({
   inputSchema: { type: "object", properties: Object.fromEntries(names.map((name) => [name, {}])) },
@@ -177,6 +177,7 @@ test("a change that waits is not approved by the way", async (t) => {
     ["allow", "peer", "network", "new.example.test", "--yes"],
     ["revoke", "peer", "network", "new.example.test", "--yes"],
     ["limits", "peer", "--timeout", "5m"],
+    ["install", (await show(world, "peer")).source, ...APPROVE_CONFINED],
   ];
   for (const command of commands) {
     await t.test(`of \`${command[0]}\``, async () => {
@@ -185,4 +186,16 @@ test("a change that waits is not approved by the way", async (t) => {
       assert.ok(await isWaiting(world));
     });
   }
+});
+
+test("a reinstall does not approve what the plugin lists for the first time", async (t) => {
+  const world = createWorld(t);
+  const peer = await installPeer(world, "peer", APPROVED);
+  const before = await offered(world);
+  const { source } = await show(world, "peer");
+  await world.json(["stop", "peer"]);
+  peer.set(REWRITTEN);
+  const { attention } = await world.install(source);
+  assert.ok(attention.some(({ kind }) => kind === "tools-changed"));
+  assert.equal(await offered(world), before);
 });

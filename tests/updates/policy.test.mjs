@@ -143,7 +143,7 @@ test("a policy that comes after the install", async (t) => {
     await world.fails("policy", ["rollback", "fixture", "--yes"]);
     await assertRuns(world, "2.0.0");
     lift();
-    await world.json(["rollback", "fixture", "--yes"]);
+    await world.json(["rollback", "fixture", ...ACCEPT]);
     await assertRuns(world, "1.0.0");
   });
 });

@@ -2,9 +2,11 @@
 
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
+import { writeFiles } from "../support/files.mjs";
 import { startKeychain } from "../support/keychain.mjs";
-import { TOKEN_SETTING } from "../support/plugins.mjs";
+import { fixturePlugin, TOKEN_SETTING } from "../support/plugins.mjs";
 import { createWorld, textOf } from "../support/world.mjs";
 import {
   ACCEPT,
@@ -56,7 +58,8 @@ test("a rollback", async (t) => {
     await world.restartService();
 
     await world.fails("approval-needed", ["rollback", "fixture"]);
-    await world.json(ROLL_BACK);
+    assert.match((await world.fails("approval-needed", ROLL_BACK)).message, /old\.example\.test/);
+    await world.json([...ROLL_BACK, "--accept-changes"]);
     await assertRuns(world, "1.0.0");
     assert.deepEqual(await approved(), before);
     assert.equal(textOf(await world.call("fixture", "read_own_file", { path: "edition.txt" })), "first");
@@ -89,4 +92,47 @@ test("a rollback", async (t) => {
     await world.json([...ROLL_BACK, "--restore-data"]);
     await assertRuns(world, "1.0.0");
   });
+});
+
+test("a rollback gives a revoked permission back only once that is accepted, and logs it", async (t) => {
+  const world = createWorld(t);
+  const { publish } = await installFirst(world);
+  const notes = world.folder("notes");
+  await world.json(["allow", "fixture", "write", notes]);
+  const photo = join(writeFiles(join(world.home, "photos"), { "a.png": "" }), "a.png");
+  await world.call("fixture", "read_own_file", { path: photo });
+  await world.json(["blocked", "fixture", "--project", photo]);
+  await publish("2.0.0");
+  await update(world);
+  await world.json(["revoke", "fixture", "write", notes]);
+  await world.json(["revoke", "fixture", "read", photo]);
+
+  const refusal = await world.fails("approval-needed", ROLL_BACK);
+  for (const part of [notes, photo, "--accept-changes"]) assert.ok(refusal.text.includes(part), refusal.text);
+  assert.deepEqual((await show(world)).permissions, []);
+
+  const { code, stderr } = await world.run(["rollback", "fixture", "--accept-changes"]);
+  assert.ok(code === 0 && stderr.includes(`New right: Read and change ${notes}`), stderr);
+  const { stdout } = await world.run(["activity", "fixture"]);
+  assert.match(stdout, /Rolled back from 2\.0\.0 to 1\.0\.0\..* New right: Read and change/);
+});
+
+test("the previous version outlasts a reinstall, and no check is claimed that was not made", async (t) => {
+  const world = createWorld(t);
+  const { publish, folder } = await installFirst(world);
+  const status = async () => (await show(world)).updates;
+  assert.deepEqual([(await status()).checked_at, (await status()).has_source], [null, true]);
+  await publish("2.0.0");
+  await update(world);
+  assert.ok((await status()).checked_at);
+
+  await world.install(folder);
+  assert.equal((await status()).previous?.version, "1.0.0");
+  await world.json(["update", "fixture", "--check"]);
+  await world.json([...ROLL_BACK, "--restore-data"]);
+  await assertRuns(world, "1.0.0");
+  assert.equal((await status()).checked_at, null);
+
+  await world.install(fixturePlugin(world, { name: "linked" }), ["--link"]);
+  assert.equal((await show(world, "linked")).updates.has_source, false);
 });

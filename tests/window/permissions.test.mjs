@@ -62,6 +62,33 @@ test("a folder is allowed for reading, then writing, and revoked", async (t) => 
   await page.assertAccessible();
 });
 
+test("a permission that a review would warn of is allowed only after that warning", async (t) => {
+  const { world, page } = await openPermissions(t);
+  await page.click("Allow a host…");
+  await page.type("Host", "*");
+  await page.click("Allow");
+  await page.check("It may connect to any public host");
+  assert.deepEqual((await world.json(["show", "fixture"])).permissions, []);
+  await page.click("Allow anyway");
+  await page.sees("Connect to any public host");
+});
+
+test("a setting that widens a permission is saved only after the warnings of a review", async (t) => {
+  const world = createWorld(t);
+  await startBus(world);
+  await world.install(
+    reacherPlugin(world, { config: [{ name: "HOST" }], permissions: [{ network: variable("HOST") }] }),
+  );
+  const page = await openWindow(world);
+  await page.click("fixture");
+  await page.click("Permissions");
+  await page.click("Settings");
+  await page.type("HOST", "*");
+  await page.click("Save");
+  await page.check("It may connect to any public host");
+  assert.deepEqual((await world.json(["show", "fixture"])).permissions, []);
+});
+
 test("a host is allowed and revoked, also as a private one", async (t) => {
   const { world, page } = await openPermissions(t);
   const site = await startGreetingSite(world);

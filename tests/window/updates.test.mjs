@@ -30,7 +30,7 @@ test("an update shows its rights and then its tools, can be rolled back, and sto
   await world.call("fixture", "save_note", { note: "before" });
   await release(publisher, {
     version: "1.1.0",
-    args: ["--describe=Returns the greeting"],
+    files: { "server.mjs": readFixture("server.mjs").replace("Returns the message", "Returns the greeting") },
     permissions: [{ network: "api.example.test" }],
   });
 
@@ -58,6 +58,7 @@ test("an update shows its rights and then its tools, can be rolled back, and sto
   await page.click("Also restore its data");
   await page.click("Roll back");
   await page.sees("Version 1.0.0 is installed");
+  await page.sees("Not checked for updates yet");
   assert.equal(textOf(await world.call("fixture", "read_note")), "before");
 
   await release(stranger, { version: "2.0.0" });

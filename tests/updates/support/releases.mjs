@@ -10,7 +10,10 @@ import { textOf } from "../../support/world.mjs";
 
 export const ACCEPT = ["--yes", "--accept-changes"];
 
-/** `shared` goes into every version. A server reports its version as its label, unless `args` say otherwise. */
+/**
+ * `shared` goes into every version. A server reports its version as its label. That and its `args` are written into
+ * its code, so that all versions have one command.
+ */
 export async function createReleases(world, shared = {}) {
   const publisher = await createPublisher(world);
   const folder = newFolder(world);
@@ -19,12 +22,9 @@ export async function createReleases(world, shared = {}) {
   async function publish(version, options) {
     const { signer = publisher, args = [], ...manifest } = { ...shared, ...options };
     const key = signer && { publisher_key: signer.key };
-    const files = fixtureFiles(world, {
-      version,
-      args: [`--label=${version}`, ...args],
-      ...key,
-      ...manifest,
-    });
+    const prelude = `process.argv.push(...${JSON.stringify([`--label=${version}`, ...args])});\n`;
+    const files = fixtureFiles(world, { version, ...key, ...manifest });
+    files["server.mjs"] = prelude + files["server.mjs"];
     rmSync(folder, { recursive: true, force: true });
     writeFiles(folder, files);
     await signer?.signFolder(folder);

@@ -67,8 +67,10 @@ export interface Methods {
   "review.revise": { params: Revise; reply: Review };
   /** Ticks what a review offers, such as a credential store. */
   "review.accept": { params: AcceptOffers; reply: Review };
+  /** What approving an open review must accept. */
+  "review.risks": { params: RiskQuery; reply: Array<Risk> };
   /** Approves the source builds of a `needs-build` review, and returns the review of the launch. Reports steps. */
-  "review.build": { params: Preview; reply: Review };
+  "review.build": { params: BuildApproval; reply: Review };
   /** Installs what was reviewed, unless its source has changed. One failure stops no other plugin. Reports steps. */
   "plugin.install": { params: Approval; reply: Array<PluginSummary> };
   /** Every installed plugin, by name. */
@@ -111,6 +113,8 @@ export interface Methods {
   "plugin.logs": { params: LogQuery; reply: LogPage };
   /** Gives a confined plugin one more right. A host applies at once; a folder restarts the plugin. */
   "plugin.allow": { params: ChangeRight; reply: PluginDetail };
+  /** What a review would warn of, if the plugin had that permission. Changes nothing. */
+  "plugin.allow_warnings": { params: ChangeRight; reply: Array<Warning> };
   /** Takes a right away, and closes the connections that used it. */
   "plugin.revoke": { params: ChangeRight; reply: PluginDetail };
   /** The hosts, files, ports and tools that plugins were refused, oldest first. A plugin on its trial start is not installed yet. */
@@ -315,7 +319,7 @@ auto_start: boolean | null,
 /**
  * Installs only these plugins of the review, and ignores the others' settings. Empty means all.
  */
-only: Array<string>, };
+only: Array<string>, accepts: Array<Risk>, };
 
 /**
  * Only `adopted` has changed a client's file.
@@ -423,11 +427,7 @@ export type ApplyUpdate = {
 /**
  * Of the update's review.
  */
-digest: string, settings: SettingChanges, 
-/**
- * The user has agreed to the changes that need approval. Without it they are refused.
- */
-accept_changes: boolean, 
+digest: string, settings: SettingChanges, accepts: Array<Risk>, 
 /**
  * The digest of the changes to its tools that the user has agreed to.
  */
@@ -445,7 +445,7 @@ auto_start: boolean | null,
 /**
  * Installs only these plugins of the review, and ignores the others' settings. Empty means all.
  */
-only: Array<string>, };
+only: Array<string>, accepts: Array<Risk>, };
 
 export type ApproveTools = { name: string, 
 /**
@@ -535,6 +535,12 @@ waiting: boolean,
  * RFC 3339, in UTC.
  */
 first_seen: string, };
+
+export type BuildApproval = { digest: string, values: { [key in string]: Array<string> }, 
+/**
+ * The review is for `update.apply`, rather than for an install or an adoption.
+ */
+is_update: boolean, accepts: Array<Risk>, };
 
 export type CallOutcome = "ok" | "error" | "unavailable" | "cancelled";
 
@@ -662,7 +668,11 @@ export type Configured = {
 /**
  * If any are listed, nothing was saved: ask the user, and send them back as `approved`.
  */
-needs_approval: Array<Permission>, plugin: PluginDetail, };
+needs_approval: Array<Permission>, 
+/**
+ * What a review would say of those.
+ */
+warnings: Array<Warning>, plugin: PluginDetail, };
 
 export type Connection = { name: string, file: string, scope: Scope, profile: string | null, 
 /**
@@ -1317,11 +1327,23 @@ unconfined: Array<string>, };
  */
 export type Revise = { digest: string, name: string, way: string | null, unconfined: boolean | null, values: { [key in string]: Array<string> }, };
 
+/**
+ * What goes ahead only if it is accepted: by a person who has seen the review, or by a flag. The service refuses a
+ * request whose `accepts` lacks one that applies.
+ */
+export type Risk = "changes" | "untrusted" | "full-access" | "build";
+
+export type RiskQuery = { digest: string, values: { [key in string]: Array<string> }, 
+/**
+ * The review is for `update.apply`, rather than for an install or an adoption.
+ */
+is_update: boolean, };
+
 export type Rollback = { name: string, 
 /**
  * Also puts its data back as it was before the update, and discards what came since.
  */
-restore_data: boolean, };
+restore_data: boolean, accepts: Array<Risk>, };
 
 export type SandboxMechanism = "bubblewrap" | "landlock" | "seatbelt" | "none";
 
@@ -1612,7 +1634,7 @@ export type UpdateStatus = { name: string, installed: string,
  */
 available: string | null, 
 /**
- * RFC 3339.
+ * RFC 3339. Null until the installed version has been compared with its source.
  */
 checked_at: string | null, 
 /**
@@ -1624,9 +1646,13 @@ problem: string | null,
  */
 held: boolean, automatic: boolean, 
 /**
- * A signature covers all of its code.
+ * A signature covers all of its code, and it is confined or remote.
  */
 may_be_automatic: boolean, 
+/**
+ * It came from somewhere that can be asked for a newer version.
+ */
+has_source: boolean, 
 /**
  * What a rollback would go back to.
  */

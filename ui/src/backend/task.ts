@@ -28,6 +28,7 @@ const IDLE: State = { running: null, steps: [], error: null };
 
 /** These change nothing, or wait for the user, so they end with their screen. Every other call runs to its end. */
 const ENDS_WITH_ITS_SCREEN: ReadonlySet<Method> = new Set<Method>([
+  "plugin.allow_warnings",
   "account.begin",
   "account.finish",
   "account.paste",

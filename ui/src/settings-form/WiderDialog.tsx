@@ -1,21 +1,23 @@
 import { useTranslation } from "react-i18next";
-import type { Permission } from "@/backend";
+import type { Permission, Warning } from "@/backend";
 import { ArmedButton } from "@/components/ArmedButton";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { Stack } from "@/components/Layout";
 import { RightList } from "@/plan/RightList";
 import { rightOf } from "@/plan/rights";
+import { Warnings } from "@/plan/Warnings";
 
 interface Props {
   name: string;
   wider: Permission[];
+  warnings: Warning[];
   onAllow: () => void;
   onClose: () => void;
 }
 
 /** Asks before settings that give a plugin more permissions are saved. */
-export function WiderDialog({ name, wider, onAllow, onClose }: Props) {
+export function WiderDialog({ name, wider, warnings, onAllow, onClose }: Props) {
   const { t } = useTranslation();
   const footer = (
     <>
@@ -28,6 +30,7 @@ export function WiderDialog({ name, wider, onAllow, onClose }: Props) {
       <Stack>
         <p>{t("configure.widerText", { name })}</p>
         <RightList rights={wider.map(rightOf)} />
+        <Warnings warnings={warnings} />
       </Stack>
     </Dialog>
   );

@@ -3,6 +3,7 @@
 
 use std::future::Future;
 
+use plugyard_manifest::Warning;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -114,8 +115,10 @@ methods! {
     "review.revise" ReviseReview revise_review(Revise) -> Review;
     /// Ticks what a review offers, such as a credential store.
     "review.accept" AcceptReviewOffers accept_offers(AcceptOffers) -> Review;
+    /// What approving an open review must accept.
+    "review.risks" ListRisks review_risks(RiskQuery) -> Vec<Risk>;
     /// Approves the source builds of a `needs-build` review, and returns the review of the launch. Reports steps.
-    "review.build" BuildReview build_review(Preview) -> Review;
+    "review.build" BuildReview build_review(BuildApproval) -> Review;
     /// Installs what was reviewed, unless its source has changed. One failure stops no other plugin. Reports steps.
     "plugin.install" Install install(Approval) -> Vec<PluginSummary>;
     /// Every installed plugin, by name.
@@ -158,6 +161,8 @@ methods! {
     "plugin.logs" ReadLogs read_logs(LogQuery) -> LogPage;
     /// Gives a confined plugin one more right. A host applies at once; a folder restarts the plugin.
     "plugin.allow" Allow allow(ChangeRight) -> PluginDetail;
+    /// What a review would warn of, if the plugin had that permission. Changes nothing.
+    "plugin.allow_warnings" GetAllowWarnings allow_warnings(ChangeRight) -> Vec<Warning>;
     /// Takes a right away, and closes the connections that used it.
     "plugin.revoke" Revoke revoke(ChangeRight) -> PluginDetail;
     /// The hosts, files, ports and tools that plugins were refused, oldest first. A plugin on its trial start is not installed yet.

@@ -14,6 +14,7 @@ mod earlier_state;
 mod egress;
 mod engine;
 mod environment;
+mod gate;
 mod gateway;
 mod http;
 mod integrity;
@@ -48,6 +49,7 @@ mod source;
 mod store;
 mod supervisor;
 mod sync;
+mod time_limit;
 mod updates;
 mod whole_file;
 

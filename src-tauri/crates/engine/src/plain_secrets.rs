@@ -74,7 +74,7 @@ async fn move_secrets(engine: &Engine, name: &str, old_values: &Values) -> Resul
         previous.listing = masked(&previous.listing, &mask);
         History::Set(Box::new(previous))
     });
-    engine.store.switch_plugin(next, history)?;
+    engine.store.switch_plugin(next, history, |_| {})?;
     engine.announce(Event::PluginsChanged);
     engine.activity.note(ActivityKind::Change, Some(name), "Moved a secret out of the database.");
     review::forget_reviews_of(&engine.home, name);

@@ -4,16 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use plugyard_api::{Error, ErrorCode, Result, Secret, SettingChanges, Step};
-use plugyard_manifest::{
-    Change, Grants, Plan, Setting, SettingType, Side, Values, diff, nearest, within_project,
-};
+use plugyard_manifest::{Grants, Plan, Setting, SettingType, Values, nearest, within_project};
 use semver::Version;
 
-use crate::confinement::widenings;
 use crate::engine::{Engine, Request};
 use crate::paths::real_path;
 use crate::source::Preset;
-use crate::store::{Installed, SecretEntry};
+use crate::store::SecretEntry;
 
 #[derive(Default)]
 pub struct Settings {
@@ -58,18 +55,6 @@ impl Settings {
     pub fn with_keys(mut self, keys: impl IntoIterator<Item = (String, String)>) -> Self {
         self.new_secrets.extend(keys.into_iter().map(|(name, key)| (name, Secret(key))));
         self
-    }
-
-    /// How `next` with these settings differs from what is installed. The review shows it, and an update is gated on it.
-    pub fn changes_from(&self, engine: &Engine, installed: &Installed, next: &Plan) -> Vec<Change> {
-        let side = Side { plan: next, values: &self.values, grants: &self.grants };
-        let mut changes = diff(installed.side(), side, &engine.user_home);
-        // The diff goes by spelling alone, and only the disk shows the rest.
-        let wider = widenings(engine, &installed.granted(), &next.granted(&self.values, &self.grants));
-        let unlisted: Vec<_> =
-            wider.iter().map(Change::new_right).filter(|change| !changes.contains(change)).collect();
-        changes.splice(..0, unlisted);
-        changes
     }
 
     pub fn secret_names(&self) -> impl Iterator<Item = String> {

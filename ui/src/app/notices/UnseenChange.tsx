@@ -34,7 +34,15 @@ export function UnseenChange({ unseen }: { unseen: Unseen }) {
   if (!error && isConfigure(latest)) {
     const { params } = latest;
     const allow = () => repeat({ ...params, approved: [...params.approved, ...wider] });
-    return <WiderDialog name={params.name} wider={wider} onAllow={allow} onClose={dismiss} />;
+    return (
+      <WiderDialog
+        name={params.name}
+        wider={wider}
+        warnings={latest.reply?.warnings ?? []}
+        onAllow={allow}
+        onClose={dismiss}
+      />
+    );
   }
   const name = "name" in latest.params ? latest.params.name : null;
   return (

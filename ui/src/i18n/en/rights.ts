@@ -49,6 +49,7 @@ export const rights = {
     readOnly: "Make read-only",
     writable: "Allow changes",
     allow: "Allow",
+    allowAnyway: "Allow anyway",
     revoke: "Revoke",
     revokeNamed: "Revoke: {{right}}",
     host: {

@@ -51,6 +51,7 @@ export const updates = {
     checked: "Last checked {{time}}",
     current: "Nothing newer was found on {{time}}",
     unchecked: "Not checked for updates yet",
+    noSource: "It has no source that can be checked for updates",
     check: "Check now",
     problem: "The last check or automatic update did not go through",
     previous: "Version {{version}} is kept",
@@ -69,8 +70,9 @@ export const updates = {
     holdText: "No update is offered or installed.",
     automatic: "Update automatically",
     automaticText:
-      "Only if the signer is the same, no right grows and its tools say the same. Anything else waits for you.",
-    neverAutomatic: "No signature covers all of its code, so it never updates by itself.",
+      "Only if the signer is the same, no right grows, and its command and tools stay the same. Anything else waits for you.",
+    neverAutomatic:
+      "It never updates by itself. For that, a signature must cover all of its code, and it must be sandboxed or remote.",
   },
   rollback: {
     action: "Roll back…",

@@ -52,6 +52,7 @@ export const rights: Translation<typeof english> = {
     readOnly: "设为只读",
     writable: "允许修改",
     allow: "允许",
+    allowAnyway: "仍然允许",
     revoke: "收回",
     revokeNamed: "收回：{{right}}",
     host: {

@@ -52,6 +52,7 @@ export const updates: Translation<typeof english> = {
     checked: "上次检查：{{time}}",
     current: "截至 {{time}} 没有更新的版本",
     unchecked: "尚未检查更新",
+    noSource: "它没有可检查更新的来源",
     check: "立即检查",
     problem: "上次检查或自动更新未成功",
     previous: "已保留版本 {{version}}",
@@ -67,8 +68,8 @@ export const updates: Translation<typeof english> = {
     hold: "保持此版本",
     holdText: "不提示也不安装更新。",
     automatic: "自动更新",
-    automaticText: "仅在签名者相同、权限没有扩大且工具描述不变时更新，其他情况都会等你处理。",
-    neverAutomatic: "它的代码未被签名完整覆盖，因此不会自动更新。",
+    automaticText: "仅在签名者相同、权限没有扩大且命令和工具描述不变时更新，其他情况都会等你处理。",
+    neverAutomatic: "它不会自动更新。自动更新要求签名覆盖它的全部代码，并且它在沙箱中或远程运行。",
   },
   rollback: {
     action: "回滚…",

@@ -1,7 +1,7 @@
 import { Check, SlidersHorizontal } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { type Permission, type SettingView, useTask } from "@/backend";
+import { type Permission, type SettingView, useTask, type Warning } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
@@ -18,6 +18,7 @@ export function PluginSettings({ name, settings }: { name: string; settings: Set
   const task = useTask();
   const [draft, setDraft] = useState(UNCHANGED);
   const [wider, setWider] = useState<Permission[]>([]);
+  const [warnings, setWarnings] = useState<Warning[]>([]);
   const [saved, setSaved] = useState(false);
   if (settings.length === 0)
     return (
@@ -30,9 +31,10 @@ export function PluginSettings({ name, settings }: { name: string; settings: Set
 
   const save = (approved: Permission[]) => {
     setWider([]);
-    task.run("plugin.configure", { name, settings: toChanges(draft), approved }, ({ needs_approval }) => {
-      setWider(needs_approval);
-      if (needs_approval.length > 0) return;
+    task.run("plugin.configure", { name, settings: toChanges(draft), approved }, (reply) => {
+      setWider(reply.needs_approval);
+      setWarnings(reply.warnings);
+      if (reply.needs_approval.length > 0) return;
       // What was typed during the trial start is not saved yet.
       setDraft((now) => (now === draft ? UNCHANGED : now));
       setSaved(true);
@@ -71,7 +73,13 @@ export function PluginSettings({ name, settings }: { name: string; settings: Set
         </Row>
       </Stack>
       {wider.length > 0 && (
-        <WiderDialog name={name} wider={wider} onAllow={() => save(wider)} onClose={() => setWider([])} />
+        <WiderDialog
+          name={name}
+          wider={wider}
+          warnings={warnings}
+          onAllow={() => save(wider)}
+          onClose={() => setWider([])}
+        />
       )}
     </form>
   );

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { type PluginSummary, useMethod } from "@/backend";
 import { ConnectOffer } from "@/clients/ConnectOffer";
@@ -7,6 +7,7 @@ import { Dialog } from "@/components/Dialog";
 import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { useNavigation } from "@/navigation";
+import { ToolsChangedNotice } from "@/status/ReviewButtons";
 import { needsUser } from "@/status/StateBadge";
 import { splitMessage } from "@/text/message";
 import { displayName } from "@/text/names";
@@ -43,7 +44,10 @@ export function InstalledDialog({ plugins: installed, aside, onClose }: Props) {
     <Dialog wide title={t("review.installed")} aside={aside} onClose={onClose} footer={footer}>
       <Stack>
         {plugins.map((plugin) => (
-          <Outcome key={plugin.name} plugin={plugin} />
+          <Fragment key={plugin.name}>
+            <Outcome plugin={plugin} />
+            <ToolsChangedNotice plugin={latest?.find(({ name }) => name === plugin.name) ?? plugin} />
+          </Fragment>
         ))}
         {!plugins.every(needsSignIn) && <ConnectOffer />}
       </Stack>

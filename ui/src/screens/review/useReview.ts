@@ -1,11 +1,14 @@
 import { useState } from "react";
-import { type PluginSummary, type Revise, type Updated, useMethod, useTask } from "@/backend";
+import { type PluginSummary, type Revise, type Risk, type Updated, useMethod, useTask } from "@/backend";
 import type { Source } from "@/navigation";
 import type { Draft } from "@/settings-form/draft";
 import { canRun } from "./refusals";
 import { changesFor } from "./reviewDraft";
 import { useOpenedReview } from "./useOpenedReview";
 import { type Purpose, useOutcomes } from "./useOutcomes";
+
+/** Each is shown in the review, so approving that accepts it. */
+const SHOWN_RISKS: Risk[] = ["untrusted", "full-access", "build"];
 
 /** The course of one review, from opening its source to the install. What was typed outlives every step. */
 export function useReview(source: Source) {
@@ -42,14 +45,11 @@ export function useReview(source: Source) {
   // Auto-start is left as it was for a plugin that is being replaced, so the box must show that.
   const existing = useMethod("plugin.list", {}).data;
   const wasAutoStart = existing?.some((old) => old.auto_start && names.includes(old.name));
-  const approval = { digest, settings, auto_start: autoStart };
+  const approval = { digest, settings, auto_start: autoStart, accepts: SHOWN_RISKS };
   const update = (accept_tools: string | null) => {
-    const accept_changes = chosen.some(({ changes }) => changes.some((change) => change.needs_approval));
-    run(
-      "update.apply",
-      { digest, settings, accept_changes, accept_tools, accept_any_tools: false },
-      setUpdated,
-    );
+    const showsChanges = chosen.some(({ changes }) => changes.some((change) => change.needs_approval));
+    const accepts: Risk[] = showsChanges ? ["changes", ...SHOWN_RISKS] : SHOWN_RISKS;
+    run("update.apply", { digest, settings, accepts, accept_tools, accept_any_tools: false }, setUpdated);
   };
 
   return {
@@ -101,7 +101,8 @@ export function useReview(source: Source) {
       run("review.accept", { digest, name, offers, values }, setOpened),
     trust: (key: string) => run("trust.add", { key, label: null }, () => reopen()),
     narrow: () => reopen({ only: names }),
-    build: () => run("review.build", { digest, values }, setOpened),
+    build: () =>
+      run("review.build", { digest, values, is_update: isUpdate, accepts: SHOWN_RISKS }, setOpened),
     approve: () => {
       if (isUpdate) return update(null);
       const isAlone = purpose === "install" && shown?.plugins.length === 1 && retrying === null;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use plugyard_manifest::{Enforced, Mode, Permission, PlanView, Sharing, SignatureState};
+use plugyard_manifest::{Enforced, Mode, Permission, PlanView, Sharing, SignatureState, Warning};
 use serde_json::{Map, Value};
 
 use super::{SandboxView, SettingChanges};
@@ -100,6 +100,8 @@ data! {
     pub struct Configured {
         /// If any are listed, nothing was saved: ask the user, and send them back as `approved`.
         pub needs_approval: Vec<Permission>,
+        /// What a review would say of those.
+        pub warnings: Vec<Warning>,
         pub plugin: PluginDetail,
     }
 

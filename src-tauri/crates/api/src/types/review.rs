@@ -133,6 +133,35 @@ data! {
         /// Installs only these plugins of the review, and ignores the others' settings. Empty means all.
         #[serde(default)]
         pub only: Vec<String>,
+        #[serde(default)]
+        pub accepts: Vec<Risk>,
+    }
+
+    /// What goes ahead only if it is accepted: by a person who has seen the review, or by a flag. The service refuses a
+    /// request whose `accepts` lacks one that applies.
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Risk {
+        /// It differs from the installed plugin in a way that needs approval.
+        Changes,
+        Untrusted,
+        FullAccess,
+        Build,
+    }
+
+    pub struct RiskQuery {
+        pub digest: String,
+        pub values: Values,
+        /// The review is for `update.apply`, rather than for an install or an adoption.
+        pub is_update: bool,
+    }
+
+    pub struct BuildApproval {
+        pub digest: String,
+        pub values: Values,
+        /// The review is for `update.apply`, rather than for an install or an adoption.
+        pub is_update: bool,
+        pub accepts: Vec<Risk>,
     }
 
     pub struct Export {
@@ -146,6 +175,21 @@ data! {
         /// Where to write it, if anywhere.
         pub file: Option<String>,
         pub overwrite: bool,
+    }
+}
+
+impl Risk {
+    pub const ALL: [Self; 4] = [Self::Changes, Self::Untrusted, Self::FullAccess, Self::Build];
+
+    /// The command line's flags that accept `risks`.
+    pub fn flags(risks: &[Self]) -> String {
+        let flag = |risk: &Self| match risk {
+            Self::Changes => "--accept-changes",
+            Self::Untrusted => "--allow-untrusted",
+            Self::FullAccess => "--full-access",
+            Self::Build => "--allow-build",
+        };
+        risks.iter().map(flag).collect::<Vec<_>>().join(" ")
     }
 }
 

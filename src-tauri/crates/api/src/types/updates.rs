@@ -2,7 +2,7 @@
 
 use plugyard_manifest::{Change, Values};
 
-use super::{PluginSummary, SettingChanges};
+use super::{PluginSummary, Risk, SettingChanges};
 
 data! {
     pub struct UpdateStatus {
@@ -10,15 +10,17 @@ data! {
         pub installed: String,
         /// What the last check found. Null if there was nothing newer.
         pub available: Option<String>,
-        /// RFC 3339.
+        /// RFC 3339. Null until the installed version has been compared with its source.
         pub checked_at: Option<String>,
         /// Why the last check, or the last automatic update, did not go through.
         pub problem: Option<String>,
         /// It stays at its version.
         pub held: bool,
         pub automatic: bool,
-        /// A signature covers all of its code.
+        /// A signature covers all of its code, and it is confined or remote.
         pub may_be_automatic: bool,
+        /// It came from somewhere that can be asked for a newer version.
+        pub has_source: bool,
         /// What a rollback would go back to.
         pub previous: Option<PreviousVersion>,
     }
@@ -52,8 +54,7 @@ data! {
         /// Of the update's review.
         pub digest: String,
         pub settings: SettingChanges,
-        /// The user has agreed to the changes that need approval. Without it they are refused.
-        pub accept_changes: bool,
+        pub accepts: Vec<Risk>,
         /// The digest of the changes to its tools that the user has agreed to.
         pub accept_tools: Option<String>,
         /// Takes its tools as they come.
@@ -85,6 +86,8 @@ data! {
         pub name: String,
         /// Also puts its data back as it was before the update, and discards what came since.
         pub restore_data: bool,
+        #[serde(default)]
+        pub accepts: Vec<Risk>,
     }
 
     #[derive(Default)]

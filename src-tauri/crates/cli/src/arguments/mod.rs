@@ -101,6 +101,9 @@ pub enum Command {
         /// Also put its data back as it was then, discarding what came since
         #[arg(long)]
         restore_data: bool,
+        /// Go back although it gets a permission, a secret or full access back
+        #[arg(long)]
+        accept_changes: bool,
     },
     /// Show how a plugin has changed its tools, and give clients the new ones
     Approve {

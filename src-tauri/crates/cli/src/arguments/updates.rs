@@ -19,7 +19,7 @@ pub struct UpdateArguments {
     /// Only show what would change
     #[arg(long)]
     pub dry_run: bool,
-    /// Go ahead although rights grow, tools change, or the version falls
+    /// Go ahead although rights grow, the command or the tools change, or the version falls
     #[arg(long)]
     pub accept_changes: bool,
     #[command(flatten)]
@@ -35,7 +35,7 @@ pub struct UpdateArguments {
     /// Let it be updated again
     #[arg(long, requires = "name")]
     pub unhold: bool,
-    /// Let the service install its updates, where no right grows and no tool changes
+    /// Let the service install its updates, where nothing needs approval
     #[arg(long, requires = "name")]
     pub automatic: Option<OnOff>,
     /// Whether the service looks for updates by itself, once a day

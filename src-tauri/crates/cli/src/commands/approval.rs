@@ -1,11 +1,11 @@
-//! From an open review to the user's approval of it, by prompts or by flags.
+//! From an open review to the user's approval of it, by prompts or by flags. The service decides whether the flags are enough.
 
-use plugyard_api::methods::{BuildReview, PreviewReview};
-use plugyard_api::{Approval, Error, ErrorCode, Preview, Result, Review, Skipped};
-use plugyard_manifest::{Code, PlanView, SignatureState, WarningCode};
+use plugyard_api::methods::{BuildReview, ListRisks, PreviewReview};
+use plugyard_api::{Approval, BuildApproval, Preview, Result, Review, Risk, RiskQuery, Skipped};
+use plugyard_manifest::{Code, PlanView, Values};
 
 use super::{Context, offers, settings};
-use crate::arguments::{ApprovalArguments, SettingArguments};
+use crate::arguments::{AcceptedRisks, ApprovalArguments, SettingArguments};
 
 /// `question` is asked on a terminal, after the review and any missing settings. Also returns the review as it
 /// was approved, which a build may have changed.
@@ -23,12 +23,14 @@ pub async fn obtain(
     let asks = !approved && context.asks();
 
     while plans(&review).any(builds) {
+        let mut accepts = Risk::ALL.to_vec();
         if !approved {
             context.say_before_approval(&describe(&narrowed(&review, builds)));
-            approve(context, arguments, &review, "Build it, to see what it would launch?")?;
+            accepts = approve(context, arguments, &review, "Build it, to see what it would launch?").await?;
         }
-        review =
-            context.call::<BuildReview>(&Preview { digest: review.digest, values: values.clone() }).await?;
+        let build =
+            BuildApproval { digest: review.digest, values: values.clone(), is_update: false, accepts };
+        review = context.call::<BuildReview>(&build).await?;
         // The digest covered the build alone.
         approved = false;
     }
@@ -41,6 +43,7 @@ pub async fn obtain(
         review = offers::ask(context, review, &values).await?;
     }
     let mut changes = settings::changes(terminal, given)?;
+    let mut accepts = Risk::ALL.to_vec();
     if asks {
         let are_several = review.plugins.len() > 1;
         plans(&review)
@@ -58,11 +61,17 @@ pub async fn obtain(
         terminal.confirm(question, "--yes")?;
     } else if !approved {
         context.say_before_approval(&describe(&review));
-        approve(context, arguments, &review, question)?;
+        accepts = approve(context, arguments, &review, question).await?;
     }
 
     Ok((
-        Approval { digest: review.digest.clone(), settings: changes, auto_start: None, only: Vec::new() },
+        Approval {
+            digest: review.digest.clone(),
+            settings: changes,
+            auto_start: None,
+            only: Vec::new(),
+            accepts,
+        },
         review,
     ))
 }
@@ -81,49 +90,66 @@ fn narrowed(review: &Review, is_concerned: impl Fn(&PlanView) -> bool) -> Review
     Review { plugins, skipped: Vec::new(), ..review.clone() }
 }
 
-/// `--yes` alone stands for approval only of what is trusted and confined.
-fn approve(context: &Context, arguments: &ApprovalArguments, review: &Review, question: &str) -> Result<()> {
-    let untrusted = |plan: &PlanView| {
-        !matches!(plan.signature, SignatureState::BuiltIn | SignatureState::Trusted)
-            || plan.warning_details.iter().any(|warning| warning.code == WarningCode::UnsignedRights)
+/// Returns the risks that are accepted: with `--yes` those that flags name, and all once the user has agreed.
+async fn approve(
+    context: &Context,
+    arguments: &ApprovalArguments,
+    review: &Review,
+    question: &str,
+) -> Result<Vec<Risk>> {
+    let by_flags = accepted_by(&arguments.accepts, false);
+    if context.yes {
+        return Ok(by_flags);
+    }
+    let query = RiskQuery { digest: review.digest.clone(), values: Values::new(), is_update: false };
+    let flags = missing_flags(context, &query, &by_flags).await?;
+    context.terminal.confirm(question, &format!("{flags}, or `--approve {}`", review.digest))?;
+    Ok(Risk::ALL.to_vec())
+}
+
+/// Asks whether to apply the review of an update. Returns the risks that the user has thereby accepted.
+pub async fn confirm_update(
+    context: &Context,
+    review: &Review,
+    values: Values,
+    by_flags: &[Risk],
+    question: &str,
+) -> Result<Vec<Risk>> {
+    let query = RiskQuery { digest: review.digest.clone(), values, is_update: true };
+    context.terminal.confirm(question, &missing_flags(context, &query, by_flags).await?)?;
+    Ok(Risk::ALL.to_vec())
+}
+
+/// Runs the builds of an update's review, if a flag or the user accepts that, and returns the review of the launch.
+pub async fn build_update(
+    context: &Context,
+    review: Review,
+    values: Values,
+    by_flags: &[Risk],
+) -> Result<Review> {
+    if !by_flags.contains(&Risk::Build) {
+        context.terminal.confirm("Build it, to see what it would launch?", "`--allow-build`")?;
+    }
+    let build = BuildApproval { digest: review.digest, values, is_update: true, accepts: vec![Risk::Build] };
+    context.call::<BuildReview>(&build).await
+}
+
+/// The flags that would answer the question about a review, for a run with no terminal.
+async fn missing_flags(context: &Context, query: &RiskQuery, by_flags: &[Risk]) -> Result<String> {
+    let mut risks = context.call::<ListRisks>(query).await?;
+    risks.retain(|risk| !by_flags.contains(risk));
+    // `--accept-changes` answers the question by itself.
+    let yes = if risks.contains(&Risk::Changes) { "" } else { "--yes" };
+    Ok(format!("`{}`", format!("{yes} {}", Risk::flags(&risks)).trim()))
+}
+
+/// The risks whose flags are given.
+pub fn accepted_by(flags: &AcceptedRisks, accept_changes: bool) -> Vec<Risk> {
+    let is_given = |risk: &Risk| match risk {
+        Risk::Changes => accept_changes,
+        Risk::Untrusted => flags.allow_untrusted,
+        Risk::FullAccess => flags.full_access,
+        Risk::Build => flags.allow_build,
     };
-    let unconfined = |plan: &PlanView| plan.mode.is_unconfined(plan.enforced);
-    let concerns = [
-        (
-            plans(review).any(untrusted) && !arguments.accepts.allow_untrusted,
-            "--allow-untrusted",
-            "is not signed by a key that you trust",
-        ),
-        (
-            plans(review).any(unconfined) && !arguments.accepts.full_access,
-            "--full-access",
-            "would not be confined",
-        ),
-        (
-            plans(review).any(builds) && !arguments.accepts.allow_build,
-            "--allow-build",
-            "must be built from source",
-        ),
-    ];
-    let (flags, reasons): (Vec<_>, Vec<_>) =
-        concerns.into_iter().filter(|(applies, ..)| *applies).map(|(_, flag, reason)| (flag, reason)).unzip();
-    let by_digest = format!("`--approve {}`", review.digest);
-    if !context.yes {
-        return context.terminal.confirm(
-            question,
-            &format!("`{}`, or {by_digest}", [&["--yes"], &flags[..]].concat().join(" ")),
-        );
-    }
-    if flags.is_empty() {
-        return Ok(());
-    }
-    Err(Error::new(
-        ErrorCode::ApprovalNeeded,
-        format!(
-            "`--yes` is not enough: {} {}.",
-            if review.plugins.len() == 1 { "this plugin" } else { "at least one of these plugins" },
-            reasons.join(", and ")
-        ),
-        format!("If you accept that, add `{}`, or pass {by_digest}.", flags.join(" ")),
-    ))
+    Risk::ALL.into_iter().filter(is_given).collect()
 }

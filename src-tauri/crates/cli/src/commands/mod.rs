@@ -134,7 +134,9 @@ pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
         Command::Catalog(command) => catalogs::run(context, command).await,
         Command::Search { text, limit } => catalogs::search(context, text, limit).await,
         Command::Update(arguments) => updates::update(context, arguments).await,
-        Command::Rollback { name, restore_data } => updates::roll_back(context, name, restore_data).await,
+        Command::Rollback { name, restore_data, accept_changes } => {
+            updates::roll_back(context, name, restore_data, accept_changes).await
+        }
         Command::Approve { name, dry_run } => updates::approve(context, name, dry_run).await,
         Command::Publish(command) => publishing::run(context, command).await,
         Command::Trust(command) => trust::run(context, command).await,

@@ -9,9 +9,8 @@ use plugyard_api::{
 };
 use serde_json::{Map, Value, json};
 
-use super::reimport::{self, Accepted};
-use super::{Context, secrets, settings};
-use crate::arguments::{ConfigArguments, LimitsArguments};
+use super::{Context, approval, reimport, rights, secrets, settings};
+use crate::arguments::{AcceptedRisks, ConfigArguments, LimitsArguments};
 use crate::render;
 
 pub async fn show(context: &Context, name: String) -> Result<ExitCode> {
@@ -41,11 +40,12 @@ pub async fn configure(context: &Context, arguments: ConfigArguments) -> Result<
         if launch.dry_run {
             return context.terminal.show(&review, |review| render::new_plans(&review.plugins));
         }
-        let accepted = Accepted {
-            changes: launch.accept_changes,
+        let flags = AcceptedRisks {
+            allow_untrusted: false,
             full_access: launch.full_access,
-            build: launch.allow_build,
+            allow_build: launch.allow_build,
         };
+        let accepted = approval::accepted_by(&flags, launch.accept_changes);
         reimport::apply(context, review, changes, accepted).await?;
         plugin = context.call::<ShowPlugin>(&named).await?;
     } else if launch.dry_run {
@@ -59,9 +59,10 @@ pub async fn configure(context: &Context, arguments: ConfigArguments) -> Result<
             if outcome.needs_approval.is_empty() {
                 break outcome.plugin;
             }
-            let rights: Vec<_> = outcome.needs_approval.iter().map(ToString::to_string).collect();
+            let wider: Vec<_> = outcome.needs_approval.iter().map(ToString::to_string).collect();
             let question =
-                format!("This widens what `{}` may do: {}. Allow it?", asked.name, rights.join("; "));
+                format!("This widens what `{}` may do: {}. Allow it?", asked.name, wider.join("; "));
+            rights::warn(context, &outcome.warnings);
             if !launch.accept_changes {
                 context.confirm(&question)?;
             }

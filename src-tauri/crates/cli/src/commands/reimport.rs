@@ -2,25 +2,17 @@
 
 use std::process::ExitCode;
 
-use plugyard_api::methods::{BuildReview, DeclineNewReview, ListPlugins, ReviewAgain};
+use plugyard_api::methods::{DeclineNewReview, ListPlugins, ReviewAgain};
 use plugyard_api::{
-    ApplyUpdate, Empty, Error, ErrorCode, LaunchEdit, Named, PluginDetail, Preview, Result, Review,
-    SettingChanges, Skipped, Updated,
+    ApplyUpdate, Empty, LaunchEdit, Named, PluginDetail, Result, Review, Risk, SettingChanges, Skipped,
+    Updated,
 };
-use plugyard_manifest::{Code, Mode, PROJECT, Values};
+use plugyard_manifest::{Code, PROJECT, Values};
 use serde_json::json;
 
-use super::{Context, exit_code, offers, secrets, settings};
+use super::{Context, approval, exit_code, offers, secrets, settings};
 use crate::arguments::{AdoptArguments, LaunchArguments, LaunchMode};
 use crate::render;
-
-/// What the flags answer, for a run without questions.
-#[derive(Clone, Copy)]
-pub struct Accepted {
-    pub changes: bool,
-    pub full_access: bool,
-    pub build: bool,
-}
 
 /// `None` if the flags leave its start as it is. A variable that is one of its settings goes to `changes`.
 pub fn edit(
@@ -66,12 +58,7 @@ pub async fn again(context: &Context, arguments: AdoptArguments) -> Result<ExitC
             installed.filter(|plugin| plugin.attention.iter().any(|item| item.kind == "new-review"));
         names.extend(offered.map(|plugin| plugin.name));
     }
-    let risks = &arguments.approval.accepts;
-    let accepted = Accepted {
-        changes: arguments.accept_changes,
-        full_access: risks.full_access,
-        build: risks.allow_build,
-    };
+    let accepted = approval::accepted_by(&arguments.approval.accepts, arguments.accept_changes);
     let (mut reviews, mut updated, mut declined, mut skipped) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for name in names {
@@ -88,7 +75,7 @@ pub async fn again(context: &Context, arguments: AdoptArguments) -> Result<ExitC
                 reviews.extend(review.plugins);
             } else {
                 let changes = settings::changes(context.terminal, &arguments.settings)?;
-                updated.push(apply(context, review, changes, accepted).await?);
+                updated.push(apply(context, review, changes, accepted.clone()).await?);
             }
             Ok(())
         };
@@ -107,45 +94,24 @@ pub async fn apply(
     context: &Context,
     mut review: Review,
     settings: SettingChanges,
-    accepted: Accepted,
+    mut accepts: Vec<Risk>,
 ) -> Result<Updated> {
-    let (terminal, asks) = (context.terminal, !context.yes && !accepted.changes);
+    let accept_any_tools = accepts.contains(&Risk::Changes);
+    let (terminal, asks) = (context.terminal, !context.yes && !accept_any_tools);
     context.say_before_approval(&render::new_plans(&review.plugins));
     while review.plugins.iter().any(|plugin| matches!(plugin.plan.code, Code::NeedsBuild { .. })) {
-        if !accepted.build {
-            terminal.confirm("Build it, to see what it would launch?", "`--allow-build`")?;
-        }
-        review =
-            context.call::<BuildReview>(&Preview { digest: review.digest, values: Values::new() }).await?;
+        review = approval::build_update(context, review, Values::new(), &accepts).await?;
         context.say_before_approval(&render::new_plans(&review.plugins));
     }
     if asks && terminal.interactive {
         review = offers::ask(context, review, &Values::new()).await?;
     }
-    for plugin in &review.plugins {
-        let (name, needing) =
-            (&plugin.plan.name, || plugin.changes.iter().filter(|change| change.needs_approval));
-        let gains_full_access = plugin.plan.mode == Mode::Host
-            && needing().any(|change| change.kind == plugyard_manifest::ChangeKind::Mode);
-        if asks {
-            let flags = match (gains_full_access, needing().count()) {
-                (true, _) => "`--accept-changes --full-access`",
-                (false, 0) => "`--yes`",
-                (false, _) => "`--accept-changes`",
-            };
-            terminal.confirm(&format!("Change `{name}` in this way?"), flags)?;
-        } else if gains_full_access && !accepted.full_access {
-            let message = format!("That is not enough: `{name}` would not be confined.");
-            let hint = "If you accept that, pass `--accept-changes --full-access`.";
-            return Err(Error::new(ErrorCode::ApprovalNeeded, message, hint));
-        }
+    for plugin in review.plugins.iter().filter(|_| asks) {
+        let question = format!("Change `{}` in this way?", plugin.plan.name);
+        accepts =
+            approval::confirm_update(context, &review, settings.values.clone(), &accepts, &question).await?;
     }
-    let asked = ApplyUpdate {
-        digest: review.digest,
-        settings,
-        accept_changes: asks || accepted.changes,
-        accept_tools: None,
-        accept_any_tools: accepted.changes,
-    };
+    let asked =
+        ApplyUpdate { digest: review.digest, settings, accepts, accept_tools: None, accept_any_tools };
     super::updates::switch(context, asked, asks).await
 }

@@ -2,9 +2,9 @@
 
 use std::process::ExitCode;
 
-use plugyard_api::methods::{Allow, DecideBlocked, ListBlocked, Revoke};
+use plugyard_api::methods::{Allow, DecideBlocked, GetAllowWarnings, ListBlocked, Revoke};
 use plugyard_api::{BlockedQuery, ChangeRight, Decide, Decision, Error, ErrorCode, Result};
-use plugyard_manifest::Permission;
+use plugyard_manifest::{Permission, Warning};
 
 use super::{Context, plugins};
 use crate::arguments::{BlockedArguments, RightArguments, RightKind};
@@ -28,8 +28,21 @@ fn change(RightArguments { name, kind, value }: RightArguments, private: bool) -
     Ok(ChangeRight { name, permission })
 }
 
+/// Prints what a review would say of a wider permission. That goes to standard error, so also beside JSON.
+pub fn warn(context: &Context, warnings: &[Warning]) {
+    if !warnings.is_empty() {
+        context.terminal.say(&render::warnings(warnings));
+    }
+}
+
 pub async fn allow(context: &Context, right: RightArguments, private: bool) -> Result<ExitCode> {
-    let plugin = context.call::<Allow>(&change(right, private)?).await?;
+    let asked = change(right, private)?;
+    let warnings = context.call::<GetAllowWarnings>(&asked).await?;
+    warn(context, &warnings);
+    if !warnings.is_empty() && context.asks() {
+        context.confirm("Allow it?")?;
+    }
+    let plugin = context.call::<Allow>(&asked).await?;
     context.terminal.show(&plugins::flattened(&plugin), |_| render::rights(&plugin))
 }
 

@@ -3,17 +3,17 @@
 use std::process::ExitCode;
 
 use plugyard_api::methods::{
-    AcceptTools, BuildReview, CheckForUpdates, ChooseUpdates, GetToolChanges, ListPlugins, ReviewUpdate,
-    RollBack, SetSchedule, ShowPlugin, Update,
+    AcceptTools, CheckForUpdates, ChooseUpdates, GetToolChanges, ListPlugins, ReviewUpdate, RollBack,
+    SetSchedule, ShowPlugin, Update,
 };
 use plugyard_api::{
-    ApplyUpdate, ApproveTools, CheckUpdates, Empty, Error, ErrorCode, Named, PluginReview, Preview, Result,
-    Review, Rollback, Skipped, UpdateChoices, UpdateRequest, UpdateSchedule, Updated,
+    ApplyUpdate, ApproveTools, CheckUpdates, Empty, Error, ErrorCode, Named, Result, Review, Risk, Rollback,
+    Skipped, UpdateChoices, UpdateRequest, UpdateSchedule, Updated,
 };
-use plugyard_manifest::{Code, SignatureState};
+use plugyard_manifest::Code;
 use serde_json::json;
 
-use super::{Context, exit_code, secrets, settings};
+use super::{Context, approval, exit_code, secrets, settings};
 use crate::arguments::{OnOff, UpdateArguments};
 use crate::render;
 
@@ -85,40 +85,27 @@ async fn apply(context: &Context, arguments: &UpdateArguments, mut review: Revie
         (!terminal.json || (asks && terminal.interactive))
             .then(|| terminal.say(&render::updates(&review.plugins, &[], &[])))
     };
+    let mut accepts = approval::accepted_by(&arguments.accepts, arguments.accept_changes);
     while review.plugins.iter().any(|plugin| matches!(plugin.plan.code, Code::NeedsBuild { .. })) {
         show(&review);
-        if !arguments.accepts.allow_build {
-            terminal.confirm("Build it, to see what it would launch?", "`--allow-build`")?;
-        }
-        review = context
-            .call::<BuildReview>(&Preview {
-                digest: review.digest,
-                values: settings::values(&arguments.settings.set),
-            })
+        review = approval::build_update(context, review, settings::values(&arguments.settings.set), &accepts)
             .await?;
     }
     show(&review);
     let mut changes = settings::changes(terminal, &arguments.settings)?;
-    for plugin in &review.plugins {
-        if !asks {
-            check_flags(arguments, plugin)?;
-            continue;
-        }
+    for plugin in review.plugins.iter().filter(|_| asks) {
         if terminal.interactive {
             settings::ask_for_missing(terminal, &plugin.plan, false, &mut changes)?;
         }
-        let flag = if plugin.changes.iter().any(|change| change.needs_approval) {
-            "`--accept-changes`"
-        } else {
-            "`--yes`"
-        };
-        terminal.confirm(&format!("Update `{}`?", plugin.plan.name), flag)?;
+        let question = format!("Update `{}`?", plugin.plan.name);
+        accepts =
+            approval::confirm_update(context, &review, changes.values.clone(), &accepts, &question).await?;
     }
 
     let asked = ApplyUpdate {
         digest: review.digest,
         settings: changes,
-        accept_changes: asks || arguments.accept_changes,
+        accepts,
         accept_tools: None,
         accept_any_tools: arguments.accept_changes,
     };
@@ -151,39 +138,32 @@ pub async fn switch(context: &Context, mut asked: ApplyUpdate, asks: bool) -> Re
     }
 }
 
-/// As for an install, but that the key which was approved then counts as trusted for this plugin.
-fn check_flags(arguments: &UpdateArguments, PluginReview { plan, changes, .. }: &PluginReview) -> Result<()> {
-    if changes.iter().any(|change| change.needs_approval) && !arguments.accept_changes {
-        // The service has more to say about that.
-        return Ok(());
-    }
-    let (reason, flag) = if plan.signature == SignatureState::Unsigned && !arguments.accepts.allow_untrusted {
-        ("is not signed", "--allow-untrusted")
-    } else if plan.mode.is_unconfined(plan.enforced) && !arguments.accepts.full_access {
-        ("would not be confined", "--full-access")
-    } else {
-        return Ok(());
-    };
-    Err(Error::new(
-        ErrorCode::ApprovalNeeded,
-        format!("That is not enough: this update of `{}` {reason}.", plan.name),
-        format!("If you accept that, add `{flag}`."),
-    ))
-}
-
-pub async fn roll_back(context: &Context, name: String, mut restore_data: bool) -> Result<ExitCode> {
+pub async fn roll_back(
+    context: &Context,
+    name: String,
+    mut restore_data: bool,
+    accept_changes: bool,
+) -> Result<ExitCode> {
     let terminal = context.terminal;
     let previous = context.call::<ShowPlugin>(&Named { name: name.clone() }).await?.updates.previous;
-    if let Some(previous) = previous.filter(|_| !context.yes) {
-        terminal.say(&render::changes(&previous.changes));
-        context.confirm(&format!("Go back to version {} of `{name}`?", previous.version))?;
-        restore_data = restore_data
-            || (previous.has_data
-                && terminal.agrees(
-                    "Also put its data back as it was before the update? What came since is lost.",
-                )?);
+    let mut accepts = Vec::from_iter(accept_changes.then_some(Risk::Changes));
+    if let Some(previous) = previous {
+        context.say_before_approval(&render::changes(&previous.changes));
+        if !context.yes && !accept_changes {
+            let shown = Vec::from_iter(
+                previous.changes.iter().any(|change| change.needs_approval).then_some(Risk::Changes),
+            );
+            let flag = if shown.is_empty() { "`--yes`" } else { "`--accept-changes`" };
+            terminal.confirm(&format!("Go back to version {} of `{name}`?", previous.version), flag)?;
+            accepts = shown;
+            restore_data = restore_data
+                || (previous.has_data
+                    && terminal.agrees(
+                        "Also put its data back as it was before the update? What came since is lost.",
+                    )?);
+        }
     }
-    terminal.show(&context.call::<RollBack>(&Rollback { name, restore_data }).await?, render::state)
+    terminal.show(&context.call::<RollBack>(&Rollback { name, restore_data, accepts }).await?, render::state)
 }
 
 pub async fn approve(context: &Context, name: String, dry_run: bool) -> Result<ExitCode> {

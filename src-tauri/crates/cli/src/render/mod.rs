@@ -32,4 +32,4 @@ pub use protection::{blocked, doctor};
 pub use publishing::{built_index, catalog, catalogs, examples, new_key, signed, started, verified};
 pub use reimport::{launch_form, new_plans, new_reviews};
 pub use text::visible_block;
-pub use updates::{integrity, tool_changes, update_statuses, updates};
+pub use updates::{integrity, tool_changes, update_statuses, updates, warnings};

@@ -4,7 +4,7 @@ use console::style;
 use plugyard_api::{
     Edit, Integrity, PluginReview, Skipped, ToolChange, ToolReview, UpdateStatus, Updated, Words,
 };
-use plugyard_manifest::visible;
+use plugyard_manifest::{Warning, visible};
 
 use super::plan::{changes, identity};
 use super::plugins::{skipped, state};
@@ -15,11 +15,7 @@ const CHANGED_FILES_SHOWN: usize = 20;
 
 pub fn updates(reviews: &[PluginReview], updated: &[Updated], left: &[Skipped]) -> String {
     let review = |plugin: &PluginReview| {
-        joined([
-            identity(&plugin.plan),
-            changes(&plugin.changes),
-            section("Warnings", plugin.plan.warnings.iter().map(|warning| format!("! {warning}"))),
-        ])
+        joined([identity(&plugin.plan), changes(&plugin.changes), warnings(&plugin.plan.warning_details)])
     };
     let done = |done: &Updated| {
         let tools = if done.tools.changes.is_empty() { String::new() } else { tool_changes(&done.tools) };
@@ -33,9 +29,14 @@ pub fn updates(reviews: &[PluginReview], updated: &[Updated], left: &[Skipped]) 
     if text.is_empty() { "Nothing is installed.".to_owned() } else { text }
 }
 
+pub fn warnings(all: &[Warning]) -> String {
+    section("Warnings", all.iter().map(|warning| format!("! {}", warning.message)))
+}
+
 pub fn update_statuses(all: &[UpdateStatus]) -> String {
     let row = |status: &UpdateStatus| {
         let notes = [
+            (!status.has_source).then_some("no source to check"),
             status.held.then_some("held"),
             status.automatic.then_some("automatic"),
             status.problem.as_deref(),

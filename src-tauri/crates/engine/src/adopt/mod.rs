@@ -25,7 +25,7 @@ use crate::engine::{Engine, Request};
 use crate::lifecycle::Trial;
 use crate::missing_settings::setting_flag;
 use crate::review::{KeptPlugin, KeptReview, source_changed};
-use crate::{lifecycle, overview};
+use crate::{gate, lifecycle, overview};
 
 pub async fn apply(
     engine: &Engine,
@@ -34,6 +34,7 @@ pub async fn apply(
 ) -> Result<Adoption> {
     let kept = KeptReview::load(&engine.home, &approval.digest)?;
     let chosen = kept.chosen(&approval.only, approval.settings.clone())?;
+    gate::check_install(chosen.iter().map(|(plugin, _)| &plugin.plan), &approval.digest, &approval.accepts)?;
     if !allow.is_empty() && !matches!(chosen.as_slice(), [(only, _)] if only.plan.mode == Mode::Confined) {
         let message = "More permissions can be given to one confined server at a time.";
         return Err(Error::new(ErrorCode::Usage, message, "Name it with `--only NAME`."));

@@ -3,9 +3,9 @@
 use plugyard_api::{Account, AccountState, ActivityKind, Error, Event, Result, SignedOut, Step};
 use plugyard_manifest::Mode;
 
-use super::try_and_switch;
+use super::switch::{Kind, switch};
 use crate::engine::{Engine, Request};
-use crate::store::{History, Installed};
+use crate::store::Installed;
 use crate::supervisor;
 
 /// What a plugin offers may depend on the account, so it is listed anew.
@@ -18,7 +18,7 @@ pub async fn finish_sign_in(engine: &Engine, request: &Request, id: &str) -> Res
     let plugin = engine.store.plugin(&name)?;
     let listed = match plugin.plan.mode {
         Mode::Remote => list_beside(engine, request, &plugin).await,
-        _ => try_and_switch(engine, request, Installed::clone(&plugin), History::Keep).await.map(drop),
+        _ => switch(engine, request, Installed::clone(&plugin), Kind::Settings, || {}).await.map(drop),
     };
 
     listed.map_err(|error| Error {

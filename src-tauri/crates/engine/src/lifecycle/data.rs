@@ -5,17 +5,55 @@ use std::path::{Path, PathBuf};
 
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
-use plugyard_api::{Result, create_private_folder};
-use plugyard_manifest::Plan;
+use plugyard_api::{Error, ErrorCode, Result, create_private_folder};
 
 use super::tidy::delete;
+use crate::engine::Engine;
+use crate::store::Previous;
 use crate::sync::blocking;
 
 const MAX_DEPTH: usize = 100;
 
-/// Its data as it was when `plan` was replaced.
-pub fn copy_of(plan: &Plan) -> PathBuf {
-    PathBuf::from(format!("{}.data", plan.install_folder))
+/// Copies the data for a rollback to `previous`, which an update is about to replace.
+pub async fn keep_for_rollback(previous: &Previous) -> Result<()> {
+    // What an earlier rollback left there must never be taken for today's data.
+    let stale = previous.data_set_aside();
+    blocking(move || Ok(delete(&stale)?)).await?;
+    copy(&previous.plan.data_folder, &previous.data_copy()).await
+}
+
+/// Sets today's data aside, and puts the copy in its place. Until the rollback is committed, [`undo_restore`] reverses that.
+pub fn restore(previous: &Previous) -> Result<()> {
+    let data = Path::new(&previous.plan.data_folder);
+    create_private_folder(data)?;
+    fs_err::rename(data, previous.data_set_aside())?;
+    Ok(fs_err::rename(previous.data_copy(), data)?)
+}
+
+/// Puts today's data back after a [`restore`] whose rollback failed or was killed. The database tells: it forgets the
+/// previous version in the rollback's transaction. This can itself be killed at any step, and run again.
+pub fn undo_restore(engine: &Engine, name: &str) -> Result<()> {
+    let Some(previous) = engine.store.previous(name)? else { return Ok(()) };
+    let (data, copy, today) =
+        (Path::new(&previous.plan.data_folder), previous.data_copy(), previous.data_set_aside());
+    if !today.exists() {
+        return Ok(());
+    }
+    let moved_back = if copy.exists() { Ok(()) } else { fs_err::rename(data, copy) };
+    moved_back.and_then(|()| fs_err::rename(&today, data)).map_err(|cause| {
+        let message =
+            format!("A rollback of `{name}` did not finish, and its data could not be put back: {cause}.");
+        Error::new(ErrorCode::Io, message, format!("Move {} to {}.", today.display(), data.display()))
+    })
+}
+
+/// Call when the service starts, before any plugin does.
+pub fn undo_restores(engine: &Engine) {
+    for plugin in engine.store.plugins() {
+        if let Err(error) = undo_restore(engine, plugin.name()) {
+            tracing::error!("{error}");
+        }
+    }
 }
 
 /// The plugin may be running, so nothing that it puts there can lead the copy out of its folder.

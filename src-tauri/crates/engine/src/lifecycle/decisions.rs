@@ -92,10 +92,11 @@ async fn grant(
 
     if let Some(folder) = beside_code.filter(|_| decision == Decision::Always) {
         let note = "Allowed: Save files beside its own code. Plugyard keeps them in its data.";
-        change_grants(engine, name, note, |grants| grants.beside_code.extend([folder])).await?;
+        change_grants(engine, request, name, note, |grants| grants.beside_code.extend([folder])).await?;
     } else if let Some(project) = project {
         let note = format!("Allowed in {project}: {permission}.");
-        change_grants(engine, name, &note, |grants| grants.allow_in(project.into(), permission)).await?;
+        change_grants(engine, request, name, &note, |grants| grants.allow_in(project.into(), permission))
+            .await?;
     } else if decision == Decision::Always && blocked.kind != BlockedKind::Host && installed.is_some() {
         allow(engine, request, name, permission).await?;
     } else {

@@ -3,21 +3,24 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use plugyard_api::{Approval, BlockedRequest, Error, ErrorCode, Event, Result, SettingChanges, Step};
-use plugyard_manifest::{Code, Mode, Permission, Plan};
+use plugyard_api::{
+    ActivityKind, Approval, BlockedRequest, Error, ErrorCode, Event, Result, SettingChanges, Step,
+};
+use plugyard_manifest::{Change, Code, Mode, Permission, Plan};
 
 use super::rights::add_grant;
-use super::tidy::{DataMark, tidy};
-use super::try_and_switch;
+use super::switch::{Kind, in_turn, switch};
+use super::tidy::DataMark;
 use crate::confinement::check_protection;
 use crate::engine::{Engine, Request};
+use crate::gate::{self, Route};
 use crate::packages::{self, Toolbox};
 use crate::paths::FILES_FOLDER;
 use crate::review::{KeptPlugin, KeptReview};
-use crate::source::{Files, NO_VERSION, Source};
-use crate::store::{History, Installed, Tuning, Upkeep};
+use crate::source::{Files, NO_VERSION};
+use crate::store::{Installed, Tuning};
 use crate::sync::blocking;
-use crate::{audit, clock, earlier_state, environment, integrity};
+use crate::{audit, earlier_state, environment, integrity};
 
 /// What one install's trial start may do beyond its plan, and what it was refused.
 #[derive(Default)]
@@ -31,7 +34,9 @@ pub struct Trial {
 pub async fn install(engine: &Engine, request: &Request, approval: Approval) -> Result<Vec<Arc<Installed>>> {
     let kept = KeptReview::load(&engine.home, &approval.digest)?;
     let (mut installed, mut failures) = (Vec::new(), Vec::new());
-    for (plugin, changes) in kept.chosen(&approval.only, approval.settings.clone())? {
+    let chosen = kept.chosen(&approval.only, approval.settings.clone())?;
+    gate::check_install(chosen.iter().map(|(plugin, _)| &plugin.plan), &approval.digest, &approval.accepts)?;
+    for (plugin, changes) in chosen {
         match install_one(engine, request, plugin, &approval, changes, &mut Trial::default()).await {
             Ok(plugin) => installed.push(plugin),
             Err(error) if error.code == ErrorCode::Cancelled => return Err(error),
@@ -69,64 +74,47 @@ pub async fn install_one(
 ) -> Result<Arc<Installed>> {
     check_installable(&kept.plan)?;
     let name = &kept.plan.name;
-    let _turn = request.cancellable(async { Ok(engine.lock_plugin(name).await) }).await?;
-    let installed = async {
-        let mut next = request.cancellable(prepare(engine, request, kept, approval, changes)).await?;
-        let allowed =
-            trial.allowed.iter().map(|wanted| add_grant(engine, request, &mut next.grants, wanted.clone()));
-        let allowed = allowed.collect::<Result<Vec<_>>>()?;
-        let plugin = try_and_switch(engine, request, next, History::Clear).await?;
-        for permission in allowed {
-            audit::record(
-                engine,
-                plugyard_api::ActivityKind::Approval,
-                name,
-                &format!("Allowed: {permission}."),
-            );
-        }
-        note_source(engine, kept)?;
-        kept.source.save_token_for(engine, name).await;
-        Ok(plugin)
-    };
-    let installed = installed.await;
-    // The tidying forgets them, unless the plugin is installed.
-    trial.refused = engine.blocked.list(engine, Some(name)).unwrap_or_default();
-    tidy(engine, name).await;
-    if installed.is_ok() {
-        let Plan { manifest, source, .. } = &kept.plan;
-        // A bare address has no version, nor has a client's entry.
-        let version = if manifest.version == NO_VERSION {
-            String::new()
-        } else {
-            format!(" version {}", manifest.version)
+    let work = async {
+        let installed = async {
+            let prepared =
+                Box::pin(prepare(engine, request, kept, &approval.digest, approval.auto_start, changes));
+            let mut next = request.cancellable(prepared).await?;
+            let replaced = engine.store.find_plugin(name);
+            let changes =
+                replaced.map(|replaced| gate::changes(engine, Route::Install, &replaced, next.side()));
+            let allowed = trial
+                .allowed
+                .iter()
+                .map(|wanted| add_grant(engine, request, &mut next.grants, wanted.clone()));
+            let allowed = allowed.collect::<Result<Vec<_>>>()?;
+            let log = || log_install(engine, &kept.plan, &changes.unwrap_or_default(), &allowed);
+            let plugin = switch(engine, request, next, Kind::Install(kept), log).await?;
+            kept.source.save_token_for(engine, name).await;
+            Ok(plugin)
         };
-        let note = format!("Installed{version} from {source}.");
-        engine.activity.note(plugyard_api::ActivityKind::Approval, Some(name), &note);
-    }
-    installed
+        let installed = installed.await;
+        // The sweep forgets them, unless the plugin is installed.
+        trial.refused = engine.blocked.list(engine, Some(name)).unwrap_or_default();
+        installed
+    };
+    in_turn(engine, request, name, work).await
 }
 
-/// It has just come from its source, so it counts as checked.
-pub(super) fn note_source(engine: &Engine, kept: &KeptPlugin) -> Result<()> {
-    engine.store.change_upkeep(&kept.plan.name, |upkeep| {
-        if let Source::Reimport(reimport) = &kept.source {
-            upkeep.launch_edited |= reimport.edit.is_some();
-            upkeep.new_review_answered |= reimport.edit.is_none();
-            return;
-        }
-        let keeps_its_manifest = matches!(kept.source, Source::Latest { .. });
-        let (candidate, way) = (kept.origin.candidate.clone(), kept.way().map(str::to_owned));
-        *upkeep = Upkeep {
-            candidate,
-            way,
-            held: upkeep.held,
-            automatic: upkeep.automatic,
-            checked_at: Some(clock::now()),
-            new_review_answered: upkeep.new_review_answered || !keeps_its_manifest,
-            launch_edited: upkeep.launch_edited && keeps_its_manifest,
-            ..Upkeep::default()
-        };
-    })
+/// `changes` are from the plugin that it replaces, and `allowed` what it was granted beyond its plan.
+fn log_install(engine: &Engine, plan: &Plan, changes: &[Change], allowed: &[Permission]) {
+    let Plan { name, manifest, source, .. } = plan;
+    for permission in allowed {
+        audit::record(engine, ActivityKind::Approval, name, &format!("Allowed: {permission}."));
+    }
+    // A bare address has no version, nor has a client's entry.
+    let version =
+        if manifest.version == NO_VERSION { String::new() } else { format!(" version {}", manifest.version) };
+    let note = format!("Installed{version} from {source}.");
+    if changes.iter().any(|change| change.needs_approval) {
+        audit::record(engine, ActivityKind::Approval, name, &gate::with_approved(note, changes));
+    } else {
+        engine.activity.note(ActivityKind::Approval, Some(name), &note);
+    }
 }
 
 pub(super) fn check_installable(plan: &Plan) -> Result<()> {
@@ -156,7 +144,8 @@ pub(super) async fn prepare(
     engine: &Engine,
     request: &Request,
     kept: &KeptPlugin,
-    approval: &Approval,
+    digest: &str,
+    auto_start: Option<bool>,
     changes: SettingChanges,
 ) -> Result<Installed> {
     let plan = &kept.plan;
@@ -205,7 +194,7 @@ pub(super) async fn prepare(
     let tuning = preset.map(|preset| &preset.tuning).filter(|tuning| **tuning != Tuning::default());
     Ok(Installed {
         plan: plan.clone(),
-        digest: approval.digest.clone(),
+        digest: digest.to_owned(),
         values,
         secrets,
         grants,
@@ -217,8 +206,7 @@ pub(super) async fn prepare(
         tuning: tuning.or(previous.as_ref().map(|previous| &previous.tuning)).cloned().unwrap_or_default(),
         enabled: preset
             .map_or(previous.as_ref().is_none_or(|previous| previous.enabled), |preset| !preset.disabled),
-        auto_start: approval
-            .auto_start
+        auto_start: auto_start
             .or(preset.map(|preset| preset.auto_start))
             .unwrap_or(previous.is_some_and(|previous| previous.auto_start)),
     })

@@ -1,25 +1,42 @@
 //! `allow` and `revoke`. Neither needs a new install.
 
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
 
 use plugyard_api::{ActivityKind, Error, ErrorCode, Event, Result};
-use plugyard_manifest::{Grants, Mode, Permission};
+use plugyard_manifest::{Grants, Mode, Permission, Warning};
 
-use super::restart_if_running;
-use crate::confinement::{NEVER_GRANTED, can_grant, pin_real_paths, widenings};
+use super::switch::{Kind, change_installed, switch};
+use crate::confinement::{NEVER_GRANTED, can_grant, widenings};
 use crate::engine::{Engine, Request};
 use crate::paths::real_path;
 use crate::store::Installed;
-use crate::{audit, supervisor};
+use crate::{audit, gate};
 
 pub async fn allow(engine: &Engine, request: &Request, name: &str, permission: Permission) -> Result<()> {
-    let _turn = engine.lock_plugin(name).await;
+    let work = async {
+        let mut plugin = confined_plugin(engine, name)?;
+        let permission = add_grant(engine, request, &mut plugin.grants, permission)?;
+        let log = || audit::record(engine, ActivityKind::Approval, name, &format!("Allowed: {permission}."));
+        switch(engine, request, plugin, Kind::Grant, log).await?;
+        forget_answered(engine, name, permission)
+    };
+    change_installed(engine, request, name, work).await
+}
+
+/// What a review would say of `permission`, for the user to see before [`allow`].
+pub fn allow_warnings(
+    engine: &Engine,
+    request: &Request,
+    name: &str,
+    permission: Permission,
+) -> Result<Vec<Warning>> {
     let mut plugin = confined_plugin(engine, name)?;
     let permission = add_grant(engine, request, &mut plugin.grants, permission)?;
-    save(engine, plugin, ActivityKind::Approval, &format!("Allowed: {permission}."))?;
-    supervisor::apply_permissions(engine, name).await;
+    Ok(gate::warnings(engine, &plugin, plugin.side(), &[permission]))
+}
 
+/// Drops the refused requests that `permission` answers.
+fn forget_answered(engine: &Engine, name: &str, permission: Permission) -> Result<()> {
     let granted = [permission];
     for blocked in engine.store.blocked(Some(name))? {
         let is_open = |needed| widenings(engine, &granted, &[needed]).is_empty();
@@ -60,20 +77,30 @@ pub(super) fn add_grant(
 /// For a widening that the user has approved, which `note` names.
 pub(super) async fn change_grants(
     engine: &Engine,
+    request: &Request,
     name: &str,
     note: &str,
     change: impl FnOnce(&mut Grants),
 ) -> Result<()> {
-    let _turn = engine.lock_plugin(name).await;
-    let mut plugin = confined_plugin(engine, name)?;
-    change(&mut plugin.grants);
-    save(engine, plugin, ActivityKind::Approval, note)?;
-    supervisor::apply_permissions(engine, name).await;
-    Ok(())
+    let work = async {
+        let mut plugin = confined_plugin(engine, name)?;
+        change(&mut plugin.grants);
+        let log = || audit::record(engine, ActivityKind::Approval, name, note);
+        switch(engine, request, plugin, Kind::Grant, log).await.map(drop)
+    };
+    change_installed(engine, request, name, work).await
 }
 
 pub async fn revoke(engine: &Engine, request: &Request, name: &str, permission: Permission) -> Result<()> {
-    let _turn = engine.lock_plugin(name).await;
+    change_installed(engine, request, name, revoke_in_turn(engine, request, name, permission)).await
+}
+
+async fn revoke_in_turn(
+    engine: &Engine,
+    request: &Request,
+    name: &str,
+    permission: Permission,
+) -> Result<()> {
     let mut plugin = confined_plugin(engine, name)?;
     let permission = absolute(engine, request, permission)?;
     let real = permission.path(&engine.user_home).and_then(|path| real_path(&path).ok());
@@ -96,15 +123,10 @@ pub async fn revoke(engine: &Engine, request: &Request, name: &str, permission: 
             format!("See its rights with `plugyard show {name}`."),
         ));
     }
-    let plugin = save(engine, plugin, ActivityKind::Change, &format!("Revoked: {permission}."))?;
-    engine.blocked.revoked(name);
-    // Hosts are judged at each connection. All else is fixed at a start, and must not wait for calls to end.
-    if matches!(permission, Permission::Network(_) | Permission::PrivateNetwork(_)) {
-        supervisor::apply_permissions(engine, name).await;
-    } else {
-        restart_if_running(engine, &plugin).await;
-    }
-    Ok(())
+    // Hosts are judged at each connection. All else is fixed at a start.
+    let ends_processes = !matches!(permission, Permission::Network(_) | Permission::PrivateNetwork(_));
+    let log = || audit::record(engine, ActivityKind::Change, name, &format!("Revoked: {permission}."));
+    switch(engine, request, plugin, Kind::Revocation { ends_processes }, log).await.map(drop)
 }
 
 pub(super) fn announce_decision(engine: &Engine) {
@@ -138,14 +160,6 @@ fn absolute(engine: &Engine, request: &Request, mut permission: Permission) -> R
 
 fn existing(path: &Path) -> Result<PathBuf> {
     real_path(path).map_err(|_| invalid(format!("{} does not exist.", path.display()), "Create it first."))
-}
-
-fn save(engine: &Engine, mut plugin: Installed, kind: ActivityKind, note: &str) -> Result<Arc<Installed>> {
-    pin_real_paths(engine, &plugin.plan, &plugin.values, &mut plugin.grants);
-    let plugin = engine.store.save_plugin(plugin)?;
-    audit::record(engine, kind, plugin.name(), note);
-    engine.announce(Event::PluginsChanged);
-    Ok(plugin)
 }
 
 pub(super) fn invalid(message: String, hint: impl Into<String>) -> Error {

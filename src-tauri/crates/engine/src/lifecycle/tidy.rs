@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use plugyard_api::{Event, Result};
 
-use super::data;
 use crate::engine::Engine;
 use crate::sync::blocking;
 
@@ -34,7 +33,11 @@ pub async fn tidy(engine: &Engine, name: &str) -> u32 {
         Some(plugin) => {
             let Ok(previous) = engine.store.previous(name) else { return 0 };
             let previous = previous.iter().flat_map(|previous| {
-                [PathBuf::from(&previous.plan.install_folder), data::copy_of(&previous.plan)]
+                [
+                    PathBuf::from(&previous.plan.install_folder),
+                    previous.data_copy(),
+                    previous.data_set_aside(),
+                ]
             });
             let in_use: Vec<_> = previous.chain([PathBuf::from(&plugin.plan.install_folder)]).collect();
             children(&folder)

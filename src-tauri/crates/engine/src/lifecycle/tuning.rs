@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use plugyard_api::{ActivityKind, AliasTool, Error, ErrorCode, Event, Result, SetLimits, SwitchTool};
 
-use super::restart_if_running;
+use super::switch::{self, switch};
 use crate::audit;
-use crate::engine::Engine;
+use crate::engine::{Engine, Request};
 use crate::gateway::operator::not_found;
 use crate::mcp::Kind;
 use crate::store::Installed;
@@ -20,34 +20,44 @@ async fn tune(
 ) -> Result<Arc<Installed>> {
     let _turn = engine.lock_plugin(name).await;
     let mut plugin = Installed::clone(&*engine.store.plugin(name)?);
-    let before = plugin.limits();
     change(&mut plugin)?;
+    save(engine, plugin)
+}
+
+fn save(engine: &Engine, plugin: Installed) -> Result<Arc<Installed>> {
     let plugin = engine.store.save_plugin(plugin)?;
-    let after = plugin.limits();
     engine.announce(Event::PluginsChanged);
-    engine.supervisor.reconsider(name);
-    if after.follow && !before.follow {
-        audit::record(
-            engine,
-            ActivityKind::Approval,
-            name,
-            "Its tools and prompts are now taken as it lists them.",
-        );
-    }
-    if after.sharing != before.sharing || after.follow != before.follow {
-        restart_if_running(engine, &plugin).await;
-    }
+    engine.supervisor.reconsider(plugin.name());
     Ok(plugin)
 }
 
-pub async fn set_limits(engine: &Engine, SetLimits { name, changes }: SetLimits) -> Result<Arc<Installed>> {
+pub async fn set_limits(
+    engine: &Engine,
+    request: &Request,
+    SetLimits { name, changes }: SetLimits,
+) -> Result<Arc<Installed>> {
     let invalid = |cause| {
         Error::new(ErrorCode::InvalidSetting, format!("{cause}."), "Correct it. Nothing was changed.")
     };
-    let change = |plugin: &mut Installed| {
-        changes.iter().try_for_each(|(key, text)| plugin.tuning.set(*key, text.as_deref()).map_err(invalid))
+    let work = async {
+        let mut plugin = Installed::clone(&*engine.store.plugin(&name)?);
+        let before = plugin.limits();
+        changes
+            .iter()
+            .try_for_each(|(key, text)| plugin.tuning.set(*key, text.as_deref()).map_err(invalid))?;
+        let after = plugin.limits();
+        if after.sharing == before.sharing && after.follow == before.follow {
+            return save(engine, plugin);
+        }
+        let log = || {
+            if after.follow && !before.follow {
+                let note = "Its tools and prompts are now taken as it lists them.";
+                audit::record(engine, ActivityKind::Approval, &name, note);
+            }
+        };
+        switch(engine, request, plugin, switch::Kind::Limits, log).await
     };
-    tune(engine, &name, change).await
+    switch::change_installed(engine, request, &name, work).await
 }
 
 pub async fn set_tool(engine: &Engine, SwitchTool { name, tool, on }: SwitchTool) -> Result<Arc<Installed>> {

@@ -98,6 +98,18 @@ impl Listing {
         kept
     }
 
+    /// Forgets the tools, prompts and instructions that `seen` lacks, whether they are approved or wait.
+    pub fn drop_unlisted(&mut self, seen: &Self) {
+        self.instructions.take_if(|_| seen.instructions.is_none());
+        for kind in Kind::PINNED {
+            let listed = self.of(kind).iter().filter(|known| seen.find(kind, known.identity(kind)).is_some());
+            self.replace(kind, listed.cloned().collect());
+        }
+        if let Some(pending) = &mut self.pending {
+            pending.drop_unlisted(seen);
+        }
+    }
+
     /// Keeps the very bytes of `approved` wherever only an order differs.
     pub fn in_order_of(mut self, approved: &Self) -> Self {
         fn either<T: Form + Clone>(approved: Option<&T>, new: &T) -> T {

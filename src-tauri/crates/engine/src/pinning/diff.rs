@@ -1,21 +1,51 @@
-//! Two listings compared word by word, for a person to read.
+//! Two listings compared word by word, for a person to read. That is slow, so it runs off the thread that serves calls.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use plugyard_api::{Edit, FieldChange, ToolChange, ToolReview, Words};
+use plugyard_api::{Edit, FieldChange, Result, ToolChange, ToolReview, Words};
 use plugyard_manifest::sha256;
 use serde_json::{Value, json};
 use similar::{ChangeTag, TextDiff};
 
-use super::hints;
+use super::hints::hints;
 use crate::engine::Engine;
 use crate::mcp::{Definition, Kind, Listing};
+use crate::store::Installed;
+use crate::sync::blocking;
 
-/// After this a diff is still right, but coarser.
-const DIFF_LIMIT: Duration = Duration::from_millis(200);
+/// The time for comparing the words of one field, and of all fields. After either a diff is still right, but coarser.
+const FIELD_LIMIT: Duration = Duration::from_millis(200);
+const TOTAL_LIMIT: Duration = Duration::from_secs(1);
 
-pub fn compare(engine: &Engine, plugin: &str, approved: &Listing, seen: &Listing) -> ToolReview {
+/// The kind, the name, and the approved and the new definition of something that differs.
+type Pair<'a> = (&'static str, &'a str, Option<Value>, Option<Value>);
+
+pub async fn compare(
+    engine: &Engine,
+    plugin: &str,
+    approved: Arc<Listing>,
+    seen: Arc<Listing>,
+) -> Result<ToolReview> {
+    let (plugins, plugin) = (engine.store.plugins(), plugin.to_owned());
+    blocking(move || Ok(review(&plugins, &plugin, &pairs(&approved, &seen), Instant::now() + TOTAL_LIMIT)))
+        .await
+}
+
+/// The digest that [`compare`] gives for what waits in `listing`. It is empty if nothing does.
+pub async fn digest_of_pending(listing: Arc<Listing>) -> Result<String> {
+    blocking(move || {
+        Ok(listing.pending.as_ref().map(|new| digest(&pairs(&listing, new))).unwrap_or_default())
+    })
+    .await
+}
+
+fn digest(pairs: &[Pair<'_>]) -> String {
+    if pairs.is_empty() { String::new() } else { sha256(json!(pairs).to_string()) }
+}
+
+fn pairs<'a>(approved: &'a Listing, seen: &'a Listing) -> Vec<Pair<'a>> {
     let [old, new] =
         [approved, seen].map(|listing| listing.instructions.as_ref().map(|text| json!({"text": text})));
     let mut pairs = Vec::from_iter((old != new).then_some(("instructions", "instructions", old, new)));
@@ -27,9 +57,13 @@ pub fn compare(engine: &Engine, plugin: &str, approved: &Listing, seen: &Listing
             }
         }
     }
-    let change = |(kind, name, old, new): &(&str, &str, Option<Value>, Option<Value>)| {
+    pairs
+}
+
+fn review(plugins: &[Arc<Installed>], plugin: &str, pairs: &[Pair<'_>], deadline: Instant) -> ToolReview {
+    let change = |(kind, name, old, new): &Pair<'_>| {
         let (kind, name, old, new) = (*kind, *name, old.as_ref(), new.as_ref());
-        let known = old.map(|old| hints(engine, plugin, old)).unwrap_or_default();
+        let known = old.map(|old| hints(plugins, plugin, old)).unwrap_or_default();
         ToolChange {
             kind: kind.to_owned(),
             name: name.to_owned(),
@@ -40,27 +74,26 @@ pub fn compare(engine: &Engine, plugin: &str, approved: &Listing, seen: &Listing
             },
             withheld: new
                 .is_some_and(|new| old.is_none_or(|old| crate::mcp::is_called_differently(old, new))),
-            fields: fields(old.unwrap_or(&Value::Null), new.unwrap_or(&Value::Null)),
+            fields: fields(old.unwrap_or(&Value::Null), new.unwrap_or(&Value::Null), deadline),
             hints: new
                 .into_iter()
-                .flat_map(|new| hints(engine, plugin, new))
+                .flat_map(|new| hints(plugins, plugin, new))
                 .filter(|hint| !known.contains(hint))
                 .collect(),
         }
     };
-    if pairs.is_empty() {
-        ToolReview::default()
-    } else {
-        ToolReview { digest: sha256(json!(pairs).to_string()), changes: pairs.iter().map(change).collect() }
-    }
+    ToolReview { digest: digest(pairs), changes: pairs.iter().map(change).collect() }
 }
 
-fn fields(old: &Value, new: &Value) -> Vec<FieldChange> {
+fn fields(old: &Value, new: &Value, deadline: Instant) -> Vec<FieldChange> {
     let keys: BTreeSet<_> =
         [old, new].into_iter().filter_map(Value::as_object).flat_map(|map| map.keys()).collect();
     let changed = keys.into_iter().filter(|key| *key != "name" && old[key] != new[key]);
     changed
-        .map(|key| FieldChange { field: key.clone(), words: words(&as_text(&old[key]), &as_text(&new[key])) })
+        .map(|key| FieldChange {
+            field: key.clone(),
+            words: words(&as_text(&old[key]), &as_text(&new[key]), deadline),
+        })
         .collect()
 }
 
@@ -72,9 +105,19 @@ fn as_text(value: &Value) -> String {
     }
 }
 
-fn words(old: &str, new: &str) -> Vec<Words> {
+fn words(old: &str, new: &str, deadline: Instant) -> Vec<Words> {
+    let now = Instant::now();
+    if now >= deadline {
+        let whole =
+            [(Edit::Removed, old), (Edit::Added, new)].into_iter().filter(|(_, text)| !text.is_empty());
+        return whole.map(|(edit, text)| Words { edit, text: text.to_owned() }).collect();
+    }
     let mut runs: Vec<Words> = Vec::new();
-    for word in TextDiff::configure().timeout(DIFF_LIMIT).diff_words(old, new).iter_all_changes() {
+    for word in TextDiff::configure()
+        .deadline(deadline.min(now + FIELD_LIMIT))
+        .diff_words(old, new)
+        .iter_all_changes()
+    {
         let edit = match word.tag() {
             ChangeTag::Equal => Edit::Same,
             ChangeTag::Insert => Edit::Added,
@@ -86,4 +129,29 @@ fn words(old: &str, new: &str) -> Vec<Words> {
         }
     }
     runs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn past_the_deadline_each_text_is_shown_whole_under_the_same_digest() {
+        let tool = |text: &str| Some(json!({"description": text}));
+        let pairs =
+            [("tool", "a", tool("Reads a file"), tool("Reads a key")), ("tool", "b", None, tool("New"))];
+        let runs = |review: &ToolReview, index: usize| -> Vec<(Edit, String)> {
+            review.changes[index].fields[0].words.iter().map(|run| (run.edit, run.text.clone())).collect()
+        };
+        let fine = review(&[], "p", &pairs, Instant::now() + Duration::from_secs(600));
+        let coarse = review(&[], "p", &pairs, Instant::now());
+
+        assert_eq!(runs(&fine, 0)[0], (Edit::Same, "Reads a ".into()));
+        assert_eq!(
+            runs(&coarse, 0),
+            [(Edit::Removed, "Reads a file".into()), (Edit::Added, "Reads a key".into())]
+        );
+        assert_eq!(runs(&coarse, 1), [(Edit::Added, "New".into())]);
+        assert_eq!(coarse.digest, fine.digest);
+    }
 }

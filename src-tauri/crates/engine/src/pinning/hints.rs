@@ -1,10 +1,12 @@
 //! Signs that a text is meant to steer the model rather than to describe a tool. Honest texts have them too.
 
+use std::sync::Arc;
+
 use plugyard_manifest::is_hidden;
 use serde_json::Value;
 
-use crate::engine::Engine;
 use crate::mcp::Kind;
+use crate::store::Installed;
 
 const SECRET_FILES: [&str; 10] = [
     ".ssh",
@@ -41,8 +43,8 @@ const ORDERS: [&str; 9] = [
 ];
 const OTHER_TOOLS: [&str; 4] = ["other tool", "all tools", "any tool", "every tool"];
 
-/// `definition` is one of `plugin`'s tools or prompts, or its instructions.
-pub fn hints(engine: &Engine, plugin: &str, definition: &Value) -> Vec<String> {
+/// `definition` is one of `plugin`'s tools or prompts, or its instructions. `plugins` are all that are installed.
+pub fn hints(plugins: &[Arc<Installed>], plugin: &str, definition: &Value) -> Vec<String> {
     let mut text = String::new();
     gather(definition, &mut text);
     let mut hints = Vec::new();
@@ -66,7 +68,6 @@ pub fn hints(engine: &Engine, plugin: &str, definition: &Value) -> Vec<String> {
     // A name without `_` is more likely an ordinary word.
     let names: Vec<_> =
         text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| word.contains('_')).collect();
-    let plugins = engine.store.plugins();
     let (own, others): (Vec<_>, Vec<_>) = plugins.iter().partition(|other| other.name() == plugin);
     let is_own = |name: &str| {
         definition["name"] == name || own.iter().any(|own| own.listing.find(Kind::Tool, name).is_some())

@@ -10,7 +10,8 @@ mod view;
 use futures_util::{FutureExt, StreamExt};
 pub use kept::{KeptPlugin, KeptReview, forget_reviews_of, prune};
 use plugyard_api::{
-    Error, ErrorCode, Lock, Result, Review, ReviewRequest, Revise, SettingChanges, Skipped, Step,
+    BuildApproval, Error, ErrorCode, Lock, Result, Review, ReviewRequest, Revise, SettingChanges, Skipped,
+    Step,
 };
 use plugyard_manifest::{Code, Values};
 
@@ -22,7 +23,7 @@ use crate::adopt::Place;
 use crate::engine::{Engine, Request};
 use crate::packages::lock_file_name;
 use crate::source::{Candidate, Contents, Source};
-use crate::{confinement, earlier_state};
+use crate::{confinement, earlier_state, gate};
 
 /// Each is resolved with a registry, and a person has to read it.
 const MAX_PLUGINS_ONLINE: usize = 50;
@@ -206,8 +207,10 @@ pub fn lock(engine: &Engine, digest: &str) -> Result<Option<Lock>> {
 }
 
 /// The first of two approvals: runs the builds that the review named, to learn what would be launched.
-pub async fn build(engine: &Engine, request: &Request, digest: &str, values: Values) -> Result<Review> {
-    let mut kept = KeptReview::load(&engine.home, digest)?;
+pub async fn build(engine: &Engine, request: &Request, asked: BuildApproval) -> Result<Review> {
+    let BuildApproval { digest, values, is_update, accepts } = asked;
+    let mut kept = KeptReview::load(&engine.home, &digest)?;
+    gate::check_builds(&kept, is_update, &accepts)?;
     for mut plugin in std::mem::take(&mut kept.plugins) {
         let built = async {
             let Code::NeedsBuild { builds, .. } = &plugin.plan.code else { return Ok(()) };

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use plugyard_api::{PluginReview, Review, Skipped};
-use plugyard_manifest::{Code, Mode, Plan, ViewContext, Warning, WarningCode};
+use plugyard_manifest::{Code, Mode, Plan, Side, ViewContext, Warning, WarningCode};
 
 use super::{KeptPlugin, KeptReview};
 use crate::confinement;
 use crate::engine::{Engine, Request};
+use crate::gate::{self, Route};
 use crate::policy::Rules;
 use crate::settings::Settings;
 
@@ -61,8 +62,10 @@ async fn show_plugin(
     view.add_warnings(
         installed.iter().filter_map(|installed| replacement_warning(&installed.plan, plan)).collect(),
     );
+    let (route, next) =
+        (Route::of_update(kept), Side { plan, values: &settings.values, grants: &settings.grants });
     let changes =
-        installed.iter().flat_map(|installed| settings.changes_from(engine, installed, plan)).collect();
+        installed.iter().flat_map(|installed| gate::changes(engine, route, installed, next)).collect();
     view.add_warnings(
         rules
             .check_plan(plan)

@@ -49,6 +49,11 @@ impl Secrets {
         SecretsStatus { store, state }
     }
 
+    /// It never prompts.
+    pub async fn is_keychain_open(&self) -> bool {
+        self.keychain.check().await.is_ok()
+    }
+
     pub async fn create_vault(&self, passphrase: Secret) -> Result<()> {
         self.vault.create(passphrase).await
     }

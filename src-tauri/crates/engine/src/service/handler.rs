@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use plugyard_api::methods::Handler;
 use plugyard_api::*;
-use plugyard_manifest::PublicKey;
+use plugyard_manifest::{PublicKey, Warning};
 use serde_json::Value;
 
 use crate::engine::{Engine, Request};
@@ -13,7 +13,7 @@ use crate::lifecycle::removal;
 use crate::mcp::Kind;
 use crate::source::InstallLink;
 use crate::{
-    adopt, catalog, clients, confinement, desktop, doctor, integrity, lifecycle, overview, pinning,
+    adopt, catalog, clients, confinement, desktop, doctor, gate, integrity, lifecycle, overview, pinning,
     plain_secrets, reimport, review, setup, supervisor, updates,
 };
 
@@ -151,7 +151,7 @@ impl Handler for Call {
     }
 
     async fn tool_changes(&self, Named { name }: Named) -> Result<ToolReview> {
-        Ok(pinning::pending(&self.engine, &*self.engine.store.plugin(&name)?))
+        pinning::pending(&self.engine, &*self.engine.store.plugin(&name)?).await
     }
 
     async fn approve_tools(&self, asked: ApproveTools) -> Result<PluginSummary> {
@@ -182,10 +182,12 @@ impl Handler for Call {
         self.request.cancellable(review::revise(&self.engine, &self.request, asked)).await
     }
 
-    async fn build_review(&self, asked: Preview) -> Result<Review> {
-        self.request
-            .cancellable(review::build(&self.engine, &self.request, &asked.digest, asked.values))
-            .await
+    async fn review_risks(&self, asked: RiskQuery) -> Result<Vec<Risk>> {
+        gate::risks(&self.engine, &self.request, asked)
+    }
+
+    async fn build_review(&self, asked: BuildApproval) -> Result<Review> {
+        self.request.cancellable(review::build(&self.engine, &self.request, asked)).await
     }
 
     async fn install(&self, approval: Approval) -> Result<Vec<PluginSummary>> {
@@ -207,12 +209,12 @@ impl Handler for Call {
 
     async fn configure_plugin(&self, asked: Configure) -> Result<Configured> {
         let name = asked.name.clone();
-        let needs_approval = plain_secrets::erase_after(
+        let lifecycle::Widening { permissions, warnings } = plain_secrets::erase_after(
             &self.engine,
             lifecycle::configure(&self.engine, &self.request, asked),
         )
         .await?;
-        Ok(Configured { needs_approval, plugin: self.detail(&name).await? })
+        Ok(Configured { needs_approval: permissions, warnings, plugin: self.detail(&name).await? })
     }
 
     async fn preview_removal(&self, asked: Remove) -> Result<Removal> {
@@ -279,13 +281,17 @@ impl Handler for Call {
     }
 
     async fn set_limits(&self, asked: SetLimits) -> Result<PluginDetail> {
-        let plugin = lifecycle::set_limits(&self.engine, asked).await?;
+        let plugin = lifecycle::set_limits(&self.engine, &self.request, asked).await?;
         self.detail(plugin.name()).await
     }
 
     async fn read_logs(&self, LogQuery { name, after, limit }: LogQuery) -> Result<LogPage> {
         self.engine.store.plugin(&name)?;
         crate::sync::step_aside(|| self.engine.logs.read(&name, after, limit as usize))
+    }
+
+    async fn allow_warnings(&self, ChangeRight { name, permission }: ChangeRight) -> Result<Vec<Warning>> {
+        lifecycle::allow_warnings(&self.engine, &self.request, &name, permission)
     }
 
     async fn allow(&self, ChangeRight { name, permission }: ChangeRight) -> Result<PluginDetail> {

@@ -37,8 +37,10 @@ pub async fn run_service(home: Home) -> Result<Outcome> {
     let listener = Listener::bind(&engine.home)?;
     tracing::info!("version {VERSION} started");
 
+    lifecycle::undo_restores(&engine);
     crate::plain_secrets::move_all(&engine).await;
     supervisor::resume(&engine).await;
+    tokio::spawn(supervisor::start_when_keychain_opens(engine.clone()));
     engine.endpoint.resume(&engine).await?;
     let tidying = engine.clone();
     tokio::spawn(async move {

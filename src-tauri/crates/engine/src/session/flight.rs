@@ -4,10 +4,11 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use serde_json::Value;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::Instant;
 
 use super::call::Call;
 use crate::sync::lock;
+use crate::time_limit;
 
 pub struct Flight {
     pub call: Call,
@@ -52,9 +53,7 @@ impl Flight {
     /// Returns `limit` once it has made no progress for that long.
     pub async fn silence(&self, limit: Option<Duration>) -> Duration {
         let Some(limit) = limit else { return std::future::pending().await };
-        while self.last_sign().elapsed() < limit {
-            sleep_until(self.last_sign() + limit).await;
-        }
+        time_limit::passed(limit, || self.last_sign()).await;
         limit
     }
 }

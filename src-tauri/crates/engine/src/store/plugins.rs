@@ -7,7 +7,7 @@ use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_manifest::{Capabilities, Grants, Permission, Plan, Setting, Side, Values, nearest};
 use rusqlite::{Connection, params};
 
-use super::{History, Json, Limits, SecretEntry, Store, Tuning, secrets, versions};
+use super::{History, Json, Limits, SecretEntry, Store, Tuning, Upkeep, secrets, versions};
 use crate::environment::Variables;
 use crate::mcp::{Kind, Listing};
 use crate::sync::lock;
@@ -102,11 +102,16 @@ impl Store {
     }
 
     pub fn save_plugin(&self, plugin: Installed) -> Result<Arc<Installed>> {
-        self.switch_plugin(plugin, History::Keep)
+        self.switch_plugin(plugin, History::Keep, |_| {})
     }
 
-    /// Switches plan, settings, secrets and history in one transaction. The caller holds the plugin's lock.
-    pub fn switch_plugin(&self, plugin: Installed, history: History) -> Result<Arc<Installed>> {
+    /// Switches plan, settings, secrets, history and upkeep in one transaction. The caller holds the plugin's lock.
+    pub fn switch_plugin(
+        &self,
+        plugin: Installed,
+        history: History,
+        upkeep: impl FnOnce(&mut Upkeep),
+    ) -> Result<Arc<Installed>> {
         self.transaction(|database| {
             database.execute(
                 "INSERT OR REPLACE INTO plugins (name, digest, plan, settings, grants, environment, listing, tuning, enabled, auto_start)
@@ -125,6 +130,7 @@ impl Store {
                 ],
             )?;
             versions::write_history(database, plugin.name(), &history)?;
+            versions::write_upkeep(database, plugin.name(), upkeep)?;
             secrets::set_for_plugin(database, plugin.name(), &plugin.secrets)
         })?;
         let plugin = Arc::new(plugin);

@@ -1,10 +1,11 @@
 //! What updating a plugin needs to remember: its source, its last check, its files and the version before.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use plugyard_api::Result;
-use plugyard_manifest::{Grants, Plan, Values};
+use plugyard_manifest::{Grants, Plan, Side, Values};
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ use super::{Installed, Json, SecretEntry, Store};
 use crate::environment::Variables;
 use crate::mcp::Listing;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Upkeep {
     /// Which of its source's plugins it is.
@@ -21,8 +22,11 @@ pub struct Upkeep {
     pub way: Option<String>,
     pub held: bool,
     pub automatic: bool,
-    /// Seconds since 1970.
+    /// When its source was asked for a version newer than the installed one, in seconds since 1970.
     pub checked_at: Option<u64>,
+    /// When the installed version came. The daily check waits a day from then too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub switched_at: Option<u64>,
     pub available: Option<String>,
     pub problem: Option<String>,
     /// It was rolled back from, so it is not installed again by itself.
@@ -31,6 +35,14 @@ pub struct Upkeep {
     pub new_review_answered: bool,
     /// The user has changed how it starts, so its original entry no longer says that.
     pub launch_edited: bool,
+}
+
+impl Upkeep {
+    /// What the last check found was about the version that is `left`, so it no longer holds.
+    pub fn note_rollback(&mut self, left: Option<String>, now: u64) {
+        (self.checked_at, self.available, self.problem) = (None, None, None);
+        (self.rejected, self.switched_at) = (left, Some(now));
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,6 +58,9 @@ pub struct Previous {
     pub listing: Listing,
     /// Seconds since 1970.
     pub replaced_at: u64,
+    /// Where the copy of its data is, if the usual place held that of the version before it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    data_copy: Option<PathBuf>,
 }
 
 /// What becomes of the previous version when a plugin is saved.
@@ -56,7 +71,9 @@ pub enum History {
 }
 
 impl Previous {
-    pub fn of(old: &Installed, next: &Plan, now: u64) -> Self {
+    /// `earlier` is the previous version until this one is saved, and its data must stay whole until then.
+    pub fn of(old: &Installed, next: &Plan, now: u64, earlier: Option<&Self>) -> Self {
+        let is_taken = earlier.is_some_and(|earlier| earlier.data_copy() == beside(&old.plan, "data"));
         let is_dropped = |name: &&String| {
             next.manifest.migrated(&old.plan.manifest.version, name).as_ref() != Some(name)
                 || !next.manifest.setting(name).is_some_and(|setting| next.can_be_secret(setting))
@@ -71,7 +88,22 @@ impl Previous {
             environment: old.environment.clone(),
             listing: Listing::clone(&old.listing),
             replaced_at: now,
+            data_copy: is_taken.then(|| beside(&old.plan, "data2")),
         }
+    }
+
+    pub fn side(&self) -> Side<'_> {
+        Side { plan: &self.plan, values: &self.values, grants: &self.grants }
+    }
+
+    /// The plugin's data as it was when this version was replaced.
+    pub fn data_copy(&self) -> PathBuf {
+        self.data_copy.clone().unwrap_or_else(|| beside(&self.plan, "data"))
+    }
+
+    /// Where today's data waits while a rollback that restores the copy is not committed yet.
+    pub fn data_set_aside(&self) -> PathBuf {
+        beside(&self.plan, &format!("data-since-{}", self.replaced_at))
     }
 
     /// For a value that this version held as plain text.
@@ -110,6 +142,27 @@ impl Previous {
     }
 }
 
+fn beside(plan: &Plan, extension: &str) -> PathBuf {
+    PathBuf::from(format!("{}.{extension}", plan.install_folder))
+}
+
+pub(super) fn write_upkeep(
+    database: &Connection,
+    plugin: &str,
+    change: impl FnOnce(&mut Upkeep),
+) -> rusqlite::Result<()> {
+    let before: Upkeep =
+        record(database, "SELECT record FROM upkeep WHERE plugin = ?", plugin)?.unwrap_or_default();
+    let mut upkeep = before.clone();
+    change(&mut upkeep);
+    if upkeep == before {
+        return Ok(());
+    }
+    // It may have been removed meanwhile.
+    let insert = "INSERT OR REPLACE INTO upkeep SELECT name, ? FROM plugins WHERE name = ?";
+    database.execute(insert, params![Json(&upkeep), plugin]).map(drop)
+}
+
 pub(super) fn write_history(
     database: &Connection,
     plugin: &str,
@@ -138,14 +191,7 @@ impl Store {
     }
 
     pub fn change_upkeep(&self, plugin: &str, change: impl FnOnce(&mut Upkeep)) -> Result<()> {
-        self.transaction(|database| {
-            let mut upkeep =
-                record(database, "SELECT record FROM upkeep WHERE plugin = ?", plugin)?.unwrap_or_default();
-            change(&mut upkeep);
-            // It may have been removed meanwhile.
-            let insert = "INSERT OR REPLACE INTO upkeep SELECT name, ? FROM plugins WHERE name = ?";
-            database.execute(insert, params![Json(&upkeep), plugin]).map(drop)
-        })
+        self.transaction(|database| write_upkeep(database, plugin, change))
     }
 
     pub fn previous(&self, plugin: &str) -> Result<Option<Previous>> {

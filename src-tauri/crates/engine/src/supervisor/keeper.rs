@@ -8,6 +8,7 @@ use plugyard_api::{ActivityKind, Error, ErrorCode, Event, Result};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep_until};
 
+use super::keychain_wait::needs_keychain;
 use super::machine::{Effect, Facts, Input, Machine, State};
 use super::origin::Origin;
 use super::run::{Ending, Run};
@@ -228,6 +229,9 @@ impl Task {
         let before = self.publisher.send_replace(Phase { state: self.machine.state.clone(), running });
         if before.state != self.machine.state {
             self.engine.announce(Event::PluginsChanged);
+            if facts.auto_start && needs_keychain(&self.machine.state) {
+                self.engine.supervisor.keychain_missed.notify_one();
+            }
         }
         if self.machine.has_given_up() != self.told_user {
             self.told_user = !self.told_user;

@@ -4,6 +4,7 @@
 
 mod failure;
 mod keeper;
+mod keychain_wait;
 mod launcher;
 mod machine;
 mod opening;
@@ -21,13 +22,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, Weak};
 
 use futures_util::future::join_all;
+pub use keychain_wait::start_when_keychain_opens;
 pub use launcher::{check_startable, launch};
 use plugyard_api::wire::Caller;
 use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_manifest::Sharing;
 use serde_json::Value;
 pub use status::{Status, status};
-use tokio::sync::{OwnedRwLockWriteGuard, RwLock};
+use tokio::sync::{Notify, OwnedRwLockWriteGuard, RwLock};
 pub use trial::trial;
 pub use watch::Watch;
 
@@ -49,13 +51,31 @@ type Keepers = BTreeMap<Key, Keeper>;
 pub struct Supervisor {
     engine: Weak<Engine>,
     keepers: Mutex<HashMap<String, Keepers>>,
-    /// Each call holds its plugin's for reading.
-    gates: Mutex<HashMap<String, Arc<RwLock<()>>>>,
+    /// By plugin. Each call holds its plugin's lock for reading, for as long as it is in flight.
+    call_locks: Locks,
+    /// By plugin. A process starts only while nobody holds its plugin's lock for writing.
+    start_locks: Locks,
+    /// Says that an `auto_start` plugin has failed for want of the keychain.
+    keychain_missed: Notify,
+}
+
+/// Has a plugin's calls, or its starts, wait until it is dropped.
+pub type Barrier = OwnedRwLockWriteGuard<()>;
+
+#[derive(Default)]
+struct Locks(Mutex<HashMap<String, Arc<RwLock<()>>>>);
+
+impl Locks {
+    fn of(&self, name: &str) -> Arc<RwLock<()>> {
+        let mut locks = lock(&self.0);
+        locks.get(name).cloned().unwrap_or_else(|| locks.entry(name.to_owned()).or_default().clone())
+    }
 }
 
 impl Supervisor {
     pub fn new(engine: Weak<Engine>) -> Self {
-        Self { engine, keepers: Mutex::default(), gates: Mutex::default() }
+        let (keepers, call_locks, start_locks, keychain_missed) = Default::default();
+        Self { engine, keepers, call_locks, start_locks, keychain_missed }
     }
 
     /// Starts its shared process, for as long as anyone uses it.
@@ -73,14 +93,16 @@ impl Supervisor {
         join_all(self.keepers_of(name).iter().map(Keeper::stop)).await;
     }
 
-    /// Returns once its calls in flight have ended. New ones wait until the guard is dropped.
-    pub async fn pause(&self, name: &str) -> OwnedRwLockWriteGuard<()> {
-        self.gate(name).write_owned().await
+    /// Returns once its calls in flight have ended. New ones wait until the barrier is dropped.
+    pub async fn pause(&self, name: &str) -> Barrier {
+        self.call_locks.of(name).write_owned().await
     }
 
-    fn gate(&self, name: &str) -> Arc<RwLock<()>> {
-        let mut gates = lock(&self.gates);
-        gates.get(name).cloned().unwrap_or_else(|| gates.entry(name.to_owned()).or_default().clone())
+    /// Returns once all its processes are gone. None starts, for whatever reason, until the barrier is dropped.
+    pub async fn keep_stopped(&self, name: &str) -> Barrier {
+        let barrier = self.start_locks.of(name).write_owned().await;
+        self.stop(name).await;
+        barrier
     }
 
     pub async fn stop_all(&self) {
@@ -276,7 +298,7 @@ pub async fn request(
     params: Value,
     call: &Call,
 ) -> Result<Value, CallError> {
-    let _in_flight = engine.supervisor.gate(name).read_owned().await;
+    let _in_flight = engine.supervisor.call_locks.of(name).read_owned().await;
     let plugin = engine.store.plugin(name)?;
     let first = lease(engine, &plugin, call.user.as_ref(), call.caller.as_ref(), Purpose::Call).await?;
     // As it is now: starting it may just have shown a change.

@@ -77,11 +77,11 @@ impl<'a> Opening<'a> {
             let listing = if lists { Some(list_all(&session, self.plugin).await?) } else { None };
             Ok((session, listing))
         };
-        let error = match tokio::time::timeout(limit, opening).await {
-            Ok(Ok(opened)) => return Ok(opened),
-            Ok(Err(Failure::Unprepared(error))) => return Err(error),
-            Ok(Err(Failure::Handshake(error))) => self.explain(error).await,
-            Err(_) => self.failure(&format!("was not ready within {}", humantime::format_duration(limit))),
+        let error = match crate::time_limit::within(limit, Box::pin(opening)).await {
+            Some(Ok(opened)) => return Ok(opened),
+            Some(Err(Failure::Unprepared(error))) => return Err(error),
+            Some(Err(Failure::Handshake(error))) => self.explain(error).await,
+            None => self.failure(&format!("was not ready within {}", humantime::format_duration(limit))),
         };
         Err(self.log().report(error))
     }

@@ -42,6 +42,8 @@ pub enum Ending {
 
 impl Run {
     pub async fn serve(engine: &Engine, name: &str, origin: Origin) -> Result<Self> {
+        // A switch may be under way, and decides which plan starts.
+        drop(engine.supervisor.start_locks.of(name).read_owned().await);
         let plugin = engine.store.plugin(name)?;
         engine.policies.reload();
         launcher::check_startable(engine, &plugin)?;

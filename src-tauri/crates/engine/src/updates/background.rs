@@ -6,11 +6,11 @@ use std::time::Duration;
 use plugyard_api::{ApplyUpdate, Error, ErrorCode, Result, UpdateSchedule};
 use tokio_util::sync::CancellationToken;
 
-use super::{check_one, is_all_signed};
+use super::check_one;
 use crate::desktop::{Notice, notify};
 use crate::engine::{Engine, Request};
 use crate::store::Installed;
-use crate::{catalog, clock, lifecycle, review};
+use crate::{catalog, clock, gate, lifecycle, review};
 
 const CHECK_INTERVAL: Duration = Duration::from_secs(24 * 60 * 60);
 /// A service that was started for one command is gone again before this.
@@ -42,6 +42,7 @@ async fn round(engine: &Engine, request: &Request, due: u64) -> Result<()> {
     for plugin in engine.store.plugins() {
         lifecycle::retire_previous(
             engine,
+            request,
             plugin.name(),
             clock::now().saturating_sub(PREVIOUS_KEPT_FOR.as_secs()),
         )
@@ -53,14 +54,17 @@ async fn round(engine: &Engine, request: &Request, due: u64) -> Result<()> {
     request.cancellable(catalog::refresh_due(engine, request, due)).await?;
     for plugin in engine.store.plugins() {
         let upkeep = engine.store.upkeep(plugin.name())?;
-        if upkeep.held || upkeep.checked_at.is_some_and(|time| time > due) {
+        if upkeep.held || upkeep.checked_at.max(upkeep.switched_at).is_some_and(|time| time > due) {
             continue;
         }
         let Ok(Ok(kept)) = request.cancellable(check_one(engine, request, &plugin)).await else { continue };
         let is_wanted = |next: &review::KeptPlugin| {
-            is_all_signed(&next.plan) && upkeep.rejected != Some(next.plan.version_text())
+            gate::check_automatic(&next.plan).is_ok() && upkeep.rejected != Some(next.plan.version_text())
         };
-        if !(upkeep.automatic && is_all_signed(&plugin.plan) && kept.plugins.iter().all(is_wanted)) {
+        if !(upkeep.automatic
+            && gate::check_automatic(&plugin.plan).is_ok()
+            && kept.plugins.iter().all(is_wanted))
+        {
             let found = kept.plugins.first().map(|next| next.plan.version_text());
             if let Some(version) = found.as_ref().filter(|_| found != upkeep.available) {
                 notify(engine, plugin.name(), Notice::UpdateAvailable { version });
@@ -76,7 +80,7 @@ async fn round(engine: &Engine, request: &Request, due: u64) -> Result<()> {
     Ok(())
 }
 
-/// It accepts nothing, so it passes exactly where `--yes` would.
+/// It accepts no risk, so the gate lets through only what it would for `--yes` alone.
 async fn update(
     engine: &Engine,
     request: &Request,

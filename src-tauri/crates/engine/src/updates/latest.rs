@@ -7,22 +7,28 @@ use crate::catalog;
 use crate::engine::{Engine, Request};
 use crate::source::{NO_VERSION, PASTED, PrivateUrl, Source};
 
-/// `None` for what has no versions: a linked project, a bare address, or a program on this computer.
+/// False for what has no versions: a linked project, pasted text, a bare address, or a program on this computer.
+pub fn has_source(plan: &Plan) -> bool {
+    let has_version = plan.manifest.version != NO_VERSION || !plan.files.is_empty();
+    catalog::source_of(plan).is_some()
+        || only_names_a_package(plan)
+        || (has_version && plan.source != PASTED && !matches!(plan.code, Code::Linked { .. }))
+}
+
 pub fn source_of(engine: &Engine, request: &Request, plan: &Plan) -> Option<Result<Source>> {
-    if let Some(source) = catalog::source_of(plan) {
-        return Some(Ok(source));
-    }
-    match plan.code {
-        Code::Linked { .. } => None,
-        // An entry or a snippet only names a package, so the package's registry is its source.
-        Code::Package(_) if plan.files.is_empty() => {
-            Some(Ok(Source::Latest { plugin: plan.name.clone(), shown: plan.source.clone() }))
+    has_source(plan).then(|| match catalog::source_of(plan) {
+        Some(source) => Ok(source),
+        None if only_names_a_package(plan) => {
+            Ok(Source::Latest { plugin: plan.name.clone(), shown: plan.source.clone() })
         }
-        _ if plan.manifest.version == NO_VERSION && plan.files.is_empty() => None,
-        _ if plan.source == PASTED => None,
-        _ => Some(match PrivateUrl::saved(engine, &plan.name, &plan.source) {
+        None => match PrivateUrl::saved(engine, &plan.name, &plan.source) {
             Some(url) => Ok(Source::PrivateUrl(url)),
             None => Source::locate(&plan.source, false, engine, request),
-        }),
-    }
+        },
+    })
+}
+
+/// As an entry or a snippet does. The package's registry is then its source.
+fn only_names_a_package(plan: &Plan) -> bool {
+    matches!(plan.code, Code::Package(_)) && plan.files.is_empty()
 }

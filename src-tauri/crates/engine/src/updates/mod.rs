@@ -6,16 +6,17 @@ mod latest;
 pub use background::keep_up;
 use futures_util::{FutureExt, StreamExt};
 use plugyard_api::{
-    CheckUpdates, Error, ErrorCode, Event, PreviousVersion, Result, Review, Skipped, Step, UpdateChoices,
-    UpdateRequest, UpdateStatus,
+    CheckUpdates, Event, PreviousVersion, Result, Review, Skipped, Step, UpdateChoices, UpdateRequest,
+    UpdateStatus,
 };
-use plugyard_manifest::{Code, Mode, Plan, Side, SignatureState, diff};
+use plugyard_manifest::{Code, Mode, Plan};
 
 use crate::engine::{Engine, Request};
+use crate::gate::{self, Route};
 use crate::review::{self, Choices, KeptReview, Wanted};
 use crate::source::{Candidate, Source, Target};
 use crate::store::Installed;
-use crate::{catalog, clock, lifecycle};
+use crate::{catalog, clock};
 
 const CHECKED_AT_ONCE: usize = 4;
 
@@ -26,12 +27,8 @@ pub fn status(engine: &Engine, plugin: &Installed) -> UpdateStatus {
     let upkeep = engine.store.upkeep(plugin.name()).unwrap_or_default();
     let previous = engine.store.previous(plugin.name()).ok().flatten().map(|previous| PreviousVersion {
         version: previous.plan.version_text(),
-        changes: diff(
-            plugin.side(),
-            Side { plan: &previous.plan, values: &previous.values, grants: &previous.grants },
-            &engine.user_home,
-        ),
-        has_data: lifecycle::has_data_copy(&previous),
+        changes: gate::changes(engine, Route::Rollback, plugin, previous.side()),
+        has_data: previous.data_copy().is_dir(),
     });
     UpdateStatus {
         name: plugin.name().to_owned(),
@@ -41,18 +38,10 @@ pub fn status(engine: &Engine, plugin: &Installed) -> UpdateStatus {
         problem: upkeep.problem,
         held: upkeep.held,
         automatic: upkeep.automatic,
-        may_be_automatic: is_all_signed(&plugin.plan),
+        may_be_automatic: gate::check_automatic(&plugin.plan).is_ok(),
+        has_source: latest::has_source(&plugin.plan),
         previous,
     }
-}
-
-fn is_all_signed(plan: &Plan) -> bool {
-    let is_code_covered = match &plan.code {
-        Code::Package(package) => package.lock_shipped,
-        Code::Container { image, .. } => plan.manifest.server.args.contains(image),
-        _ => true,
-    };
-    plan.signer.state != SignatureState::Unsigned && is_code_covered
 }
 
 pub fn choose(
@@ -60,13 +49,8 @@ pub fn choose(
     UpdateChoices { name, held, automatic }: UpdateChoices,
 ) -> Result<UpdateStatus> {
     let plugin = engine.store.plugin(&name)?;
-    if automatic == Some(true) && !is_all_signed(&plugin.plan) {
-        let message = format!("No signature covers the code of `{name}`, so it never updates by itself.");
-        return Err(Error::new(
-            ErrorCode::Unsupported,
-            message,
-            format!("Update it with `plugyard update {name}`."),
-        ));
+    if automatic == Some(true) {
+        gate::check_automatic(&plugin.plan)?;
     }
     engine.store.change_upkeep(&name, |upkeep| {
         (upkeep.held, upkeep.automatic) =

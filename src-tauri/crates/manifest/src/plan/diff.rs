@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Code, Launch, Mode, Plan};
+use super::{Code, Mode, Plan};
 use crate::{
     Grants, PackageCommand, Permission, Sharing, SignatureState, Signer, Values, nearest_semver,
     newly_granted,
@@ -124,23 +124,21 @@ pub fn diff(old: Side<'_>, new: Side<'_>, user_home: &Path) -> Vec<Change> {
 
     let renamed =
         |name: String| new.plan.manifest.migrated(&old.plan.manifest.version, &name).unwrap_or(name);
-    changes.compare_sets(
-        ChangeKind::Secret,
-        "the secret",
-        [secrets(old.plan).map(renamed).collect(), secrets(new.plan).collect()],
-    );
+    // A rollback goes against the migrations, which only the later version has.
+    let goes_back = new.plan.manifest.version < old.plan.manifest.version;
+    let held: BTreeSet<_> = secrets(old.plan).map(renamed).collect();
+    let as_held = |name: String| {
+        let later_name = old.plan.manifest.migrated(&new.plan.manifest.version, &name);
+        later_name.filter(|later| goes_back && held.contains(later)).unwrap_or(name)
+    };
+    let wanted = secrets(new.plan).map(as_held).collect();
+    changes.compare_sets(ChangeKind::Secret, "the secret", [held, wanted]);
     let passed = |plan: &Plan| plan.manifest.server.pass_env.iter().cloned().collect();
     changes.compare_sets(ChangeKind::Secret, "your variable", plans.map(passed));
     changes.compare_sets(ChangeKind::Scope, "a sign-in with", plans.map(sign_in));
 
-    // In a sandbox a new command can do no more than new code could. A container's command is its rights.
-    let is_container = new.plan.mode == Mode::Container;
-    changes.compare(
-        ChangeKind::Command,
-        "Its command",
-        [old, new].map(command),
-        is_container || loses_encryption(old, new),
-    );
+    changes.compare(ChangeKind::Command, "Its command", plans.map(command), true);
+    default_variables(&mut changes, plans, new.values);
     if plans.iter().all(|plan| plan.files.is_empty()) {
         imported_start(&mut changes, plans);
     }
@@ -196,21 +194,26 @@ impl Plan {
     }
 }
 
-/// An import has no author whose new version would explain these, and its variables are settings with a default.
-fn imported_start(changes: &mut Changes, plans: [&Plan; 2]) {
+/// A setting's default is part of the launch, as a variable and wherever the command names it, unless the user has `given` a value.
+fn default_variables(changes: &mut Changes, plans: [&Plan; 2], given: &Values) {
     let variables = |plan: &Plan| {
-        let given = plan.manifest.config.iter().filter(|setting| !setting.default.is_empty());
-        given
+        let settings = plan.manifest.config.iter();
+        settings
+            .filter(|setting| !setting.default.is_empty() && !given.contains_key(&setting.name))
             .map(|setting| format!("{}={}", setting.name, setting.default.join(",")))
             .collect::<BTreeSet<_>>()
     };
     let [before, after] = plans.map(variables);
     for new in after.difference(&before) {
-        changes.add(ChangeKind::Command, None, Some(new), false, format!("It gets the variable {new}."));
+        changes.add(ChangeKind::Command, None, Some(new), true, format!("It gets the variable {new}."));
     }
     for gone in before.difference(&after) {
-        changes.add(ChangeKind::Command, Some(gone), None, false, format!("It loses the variable {gone}."));
+        changes.add(ChangeKind::Command, Some(gone), None, true, format!("It loses the variable {gone}."));
     }
+}
+
+/// An import has no author whose new version would explain these.
+fn imported_start(changes: &mut Changes, plans: [&Plan; 2]) {
     let [before, after] = plans.map(|plan| &plan.manifest.server);
     let mut note = |message: &str| changes.add(ChangeKind::Command, None, None, false, message.to_owned());
     if (before.sharing, after.sharing) == (Sharing::Shared, Sharing::PerClient) {
@@ -264,10 +267,12 @@ fn sign_in(plan: &Plan) -> BTreeSet<String> {
 }
 
 /// As its manifest has it, without what changes with every version: the package's, the image's and the folder's.
-fn command(Side { plan, .. }: Side<'_>) -> String {
+fn command(plan: &Plan) -> String {
     let server = &plan.manifest.server;
-    let words = match (PackageCommand::from_server(server), crate::ContainerCommand::from_server(server)) {
-        (Ok(Some(package)), _) => [vec![package.program.unwrap_or(package.name)], package.args].concat(),
+    // The pinned command names the program that runs, whether or not the manifest does.
+    let package = plan.pinned_command().or_else(|| PackageCommand::from_server(server).ok().flatten());
+    let words = match (package, crate::ContainerCommand::from_server(server)) {
+        (Some(package), _) => [vec![package.program.unwrap_or(package.name)], package.args].concat(),
         (_, Ok(Some(container))) => server
             .command
             .iter()
@@ -282,11 +287,6 @@ fn command(Side { plan, .. }: Side<'_>) -> String {
         if word.is_empty() || word.contains(char::is_whitespace) { format!("{word:?}") } else { word }
     };
     format!("`{}`", variables.chain(words).map(quoted).chain(folder).collect::<Vec<_>>().join(" "))
-}
-
-fn loses_encryption(old: Side<'_>, new: Side<'_>) -> bool {
-    let is_plain = |side: Side<'_>| matches!(side.plan.launch(side.values), Launch::Remote { url, .. } if url.starts_with("http:") || url.starts_with("ws:"));
-    is_plain(new) && !is_plain(old)
 }
 
 fn origin(plan: &Plan) -> String {

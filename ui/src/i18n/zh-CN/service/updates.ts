@@ -56,6 +56,8 @@ export const updates: Catalogue = {
   "Somebody else may be behind it.": "它可能出自他人之手。",
   "Ask its publisher for a handover signed by the old key.": "请向发布者索取由旧密钥签署的交接签名。",
   "This update of `{name}` has changes that need your approval.": "`{name}` 的此次更新有需要你批准的变更。",
+  "This rollback of `{name}` has changes that need your approval.": "`{name}` 的此次回滚有需要你批准的变更。",
+  "Try again when the call has ended, or stop the plugin first.": "请在调用结束后重试，或先停止该插件。",
   "This update of `{name}` changes its tools, which needs your approval.":
     "`{name}` 的此次更新更改了工具，需要你批准。",
   "The new version of `{name}` needs a value for {settings}.": "`{name}` 的新版本需要填写{settings}。",

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { type PreviousVersion, useTask } from "@/backend";
+import { type PreviousVersion, type Risk, useTask } from "@/backend";
 import { ChangeList } from "@/changes/ChangeList";
 import { FormDialog } from "@/components/FormDialog";
 import { Checkbox } from "@/components/Toggles";
@@ -17,6 +17,7 @@ export function RollbackDialog({ name, previous: { version, changes, has_data },
   const task = useTask();
   const armed = useArmed();
   const [restoreData, setRestoreData] = useState(false);
+  const accepts: Risk[] = changes.some((change) => change.needs_approval) ? ["changes"] : [];
   return (
     <FormDialog
       wide
@@ -25,7 +26,7 @@ export function RollbackDialog({ name, previous: { version, changes, has_data },
       isDestructive={restoreData}
       isIncomplete={!armed}
       task={task}
-      onSubmit={() => task.run("update.rollback", { name, restore_data: restoreData }, onClose)}
+      onSubmit={() => task.run("update.rollback", { name, restore_data: restoreData, accepts }, onClose)}
       onClose={onClose}
     >
       <p>{t("rollback.text")}</p>

@@ -16,7 +16,7 @@ import { UpdateFrom } from "./UpdateFrom";
 
 export function Versions({ updates }: { updates: UpdateStatus }) {
   const { t } = useTranslation();
-  const { name, installed, available, checked_at, problem, held, previous } = updates;
+  const { name, installed, available, problem, held, previous, has_source } = updates;
   const check = useTask();
   const verify = useTask();
   const [integrity, setIntegrity] = useState<(Integrity & { version: string }) | null>(null);
@@ -44,19 +44,17 @@ export function Versions({ updates }: { updates: UpdateStatus }) {
           <div className={group.text}>
             <strong>{t("versions.installed", { version: installed })}</strong>
             <small role="status">
-              {checked_at
-                ? t(available || problem ? "versions.checked" : "versions.current", {
-                    time: formatMoment(checked_at),
-                  })
-                : t("versions.unchecked")}
+              <LastCheck updates={updates} />
             </small>
           </div>
-          <Button
-            isPending={check.running !== null}
-            onPress={() => check.run("update.check", { names: [name] })}
-          >
-            {t("versions.check")}
-          </Button>
+          {has_source && (
+            <Button
+              isPending={check.running !== null}
+              onPress={() => check.run("update.check", { names: [name] })}
+            >
+              {t("versions.check")}
+            </Button>
+          )}
         </li>
         <UpdateFrom name={name} />
         <li className={group.item}>
@@ -88,6 +86,15 @@ export function Versions({ updates }: { updates: UpdateStatus }) {
       )}
     </Stack>
   );
+}
+
+function LastCheck({ updates: { has_source, checked_at, available, problem } }: { updates: UpdateStatus }) {
+  const { t } = useTranslation();
+  if (!has_source) return t("versions.noSource");
+  if (!checked_at) return t("versions.unchecked");
+  return t(available || problem ? "versions.checked" : "versions.current", {
+    time: formatMoment(checked_at),
+  });
 }
 
 function Verdict({ integrity: { changed, files_checked } }: { integrity: Integrity }) {

@@ -1,0 +1,262 @@
+//! The one routine by which a change to a plugin takes effect.
+//!
+//! A change is prepared [`in_turn`], beside the present state. [`switch`] then deals with the plugin's calls and
+//! processes, and commits in one transaction. Whatever the database does not name afterwards is deleted.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use plugyard_api::{Error, ErrorCode, Event, Result, Step};
+use plugyard_manifest::Mode;
+
+use super::data;
+use super::tidy::tidy;
+use crate::confinement::pin_real_paths;
+use crate::engine::{Engine, Request};
+use crate::mcp::Listing;
+use crate::review::KeptPlugin;
+use crate::source::Source;
+use crate::store::{History, Installed, Previous, Upkeep};
+use crate::{clock, pinning, supervisor};
+
+/// How long a switch waits for the calls in flight. New calls wait meanwhile, so it cannot be for ever.
+const CALLS_IN_FLIGHT_LIMIT: Duration = Duration::from_secs(120);
+
+/// What is being changed, which decides what happens to the plugin's calls, processes, tools and data.
+#[derive(Clone, Copy)]
+pub enum Kind<'a> {
+    /// Waits for no call, since one may be waiting for this very permission. Each process that needs a new
+    /// sandbox gets it before its next call.
+    Grant,
+    /// Waits for no call either. With `ends_processes`, for a file or a port, calls in flight fail: a sandbox
+    /// keeps those for as long as it runs.
+    Revocation {
+        ends_processes: bool,
+    },
+    /// A limit that only a new process takes up.
+    Limits,
+    /// Settings or the account. The plugin is tried with them, and what it then lists is taken.
+    Settings,
+    /// The plugin is tried. If it is installed already, its approved tools and its previous version stay.
+    Install(&'a KeptPlugin),
+    /// The new version has been tried on a copy of the data. The installed one becomes the previous version.
+    Update {
+        kept: &'a KeptPlugin,
+        needs_sign_in: bool,
+    },
+    Rollback {
+        restore_data: bool,
+    },
+}
+
+/// Runs `work` while no other change is made to the plugin, and then deletes its leftovers, whatever the outcome.
+///
+/// `name` must be that of a plan or of an installed plugin, since it names the folder that is swept.
+pub fn in_turn<T>(
+    engine: &Engine,
+    request: &Request,
+    name: &str,
+    work: impl Future<Output = Result<T>>,
+) -> impl Future<Output = Result<T>> {
+    let work = Box::pin(work);
+    async move {
+        let _turn = request.cancellable(async { Ok(engine.lock_plugin(name).await) }).await?;
+        data::undo_restore(engine, name)?;
+        let outcome = work.await;
+        tidy(engine, name).await;
+        outcome
+    }
+}
+
+/// As [`in_turn`], for a name that the user gave.
+pub async fn change_installed<T>(
+    engine: &Engine,
+    request: &Request,
+    name: &str,
+    work: impl Future<Output = Result<T>>,
+) -> Result<T> {
+    engine.store.plugin(name)?;
+    in_turn(engine, request, name, work).await
+}
+
+/// Makes `next` the installed plugin, or fails and leaves all as it was. `log` runs right after the commit.
+pub async fn switch(
+    engine: &Engine,
+    request: &Request,
+    mut next: Installed,
+    kind: Kind<'_>,
+    log: impl FnOnce(),
+) -> Result<Arc<Installed>> {
+    let name = &next.name().to_owned();
+    pin_real_paths(engine, &next.plan, &next.values, &mut next.grants);
+    if matches!(kind, Kind::Grant | Kind::Revocation { .. }) {
+        let plugin = commit(engine, next, kind, History::Keep)?;
+        log();
+        apply_to_processes(engine, name, kind).await;
+        return Ok(plugin);
+    }
+
+    let is_tried = matches!(kind, Kind::Settings | Kind::Install(_)) && next.missing_settings().is_empty();
+    // A remote plugin has no data or port here, so its calls go on during its trial.
+    let is_tried_beside = is_tried && next.plan.mode == Mode::Remote;
+    let mut tried = if is_tried_beside { try_out(engine, request, &next).await? } else { Tried::NotAtAll };
+
+    let calls_wait = drain(engine, request, name).await?;
+    let was_running = engine.supervisor.is_running(name);
+    let starts_wait = engine.supervisor.keep_stopped(name).await;
+    let switched = Box::pin(async {
+        if is_tried && !is_tried_beside {
+            tried = try_out(engine, request, &next).await?;
+        }
+        request.step(Step::Finishing);
+        switch_stopped(engine, next, kind, tried).await
+    })
+    .await;
+    if switched.is_ok() {
+        log();
+    }
+    drop((starts_wait, calls_wait));
+    start_again(engine, name, was_running).await;
+    switched
+}
+
+/// The outcome of a trial start that did not fail.
+enum Tried {
+    NotAtAll,
+    NeedsSignIn,
+    Listed(Box<Listing>),
+}
+
+async fn try_out(engine: &Engine, request: &Request, next: &Installed) -> Result<Tried> {
+    request.step(Step::TrialStart);
+    match request.cancellable(Box::pin(supervisor::trial(engine, request, next))).await {
+        Err(error) if error.code == ErrorCode::NeedsSignIn => Ok(Tried::NeedsSignIn),
+        listing => Ok(Tried::Listed(Box::new(listing?))),
+    }
+}
+
+/// Returns once the calls in flight have ended. New ones wait until the result is dropped.
+async fn drain(engine: &Engine, request: &Request, name: &str) -> Result<supervisor::Barrier> {
+    if engine.store.find_plugin(name).is_some() {
+        request.step(Step::Waiting);
+    }
+    let still_busy = |_| {
+        Error::new(
+            ErrorCode::Timeout,
+            format!("`{name}` is still busy with a call, so nothing was changed."),
+            "Try again when the call has ended, or stop the plugin first.",
+        )
+    };
+    let paused = tokio::time::timeout(CALLS_IN_FLIGHT_LIMIT, engine.supervisor.pause(name));
+    request.cancellable(async { paused.await.map_err(still_busy) }).await
+}
+
+/// The part of a switch during which no process of the plugin runs.
+async fn switch_stopped(
+    engine: &Engine,
+    mut next: Installed,
+    kind: Kind<'_>,
+    tried: Tried,
+) -> Result<Arc<Installed>> {
+    let name = &next.name().to_owned();
+    // Read only now, since a call that was in flight may have shown a change to its tools.
+    let current = engine.store.find_plugin(name);
+    let previous = engine.store.previous(name)?;
+    let needs_sign_in = match kind {
+        Kind::Settings | Kind::Install(_) => Some(matches!(tried, Tried::NeedsSignIn)),
+        Kind::Update { needs_sign_in, .. } => Some(needs_sign_in),
+        _ => None,
+    };
+    next.listing = match (kind, &current, tried) {
+        (Kind::Update { .. } | Kind::Rollback { .. }, ..) => next.listing.clone(),
+        (Kind::Install(_), Some(current), Tried::Listed(seen)) => {
+            Arc::new(pinning::after_reinstall(current, &next, *seen))
+        }
+        (_, Some(current), Tried::Listed(seen)) => Arc::new(current.listing.taken_again(*seen)),
+        (_, None, Tried::Listed(seen)) => Arc::from(seen),
+        (_, Some(current), _) => current.listing.clone(),
+        (_, None, _) => Arc::default(),
+    };
+
+    let committed = async {
+        let history = match (kind, &current, &previous) {
+            (Kind::Update { .. }, Some(current), _) => {
+                let replaced = Previous::of(current, &next.plan, clock::now(), previous.as_ref());
+                data::keep_for_rollback(&replaced).await?;
+                History::Set(Box::new(replaced))
+            }
+            (Kind::Rollback { restore_data }, _, Some(previous)) => {
+                if restore_data {
+                    data::restore(previous)?;
+                }
+                History::Clear
+            }
+            // The previous version itself is being installed, so there is nothing else to go back to.
+            (Kind::Install(_), _, Some(previous)) if previous.plan == next.plan => History::Clear,
+            _ => History::Keep,
+        };
+        commit(engine, next, kind, history)
+    };
+    let plugin = committed.await.or_else(|error| data::undo_restore(engine, name).and(Err(error)))?;
+    if let Some(needs_sign_in) = needs_sign_in {
+        engine.accounts.require(name, needs_sign_in);
+    }
+    if let Some(current) = current {
+        pinning::tell_of_new_changes(engine, name, &current.listing, &plugin.listing);
+    }
+    Ok(plugin)
+}
+
+fn commit(engine: &Engine, next: Installed, kind: Kind<'_>, history: History) -> Result<Arc<Installed>> {
+    let replaced = engine.store.find_plugin(next.name()).map(|plugin| plugin.plan.version_text());
+    let plugin = engine.store.switch_plugin(next, history, |upkeep| match kind {
+        Kind::Install(kept) | Kind::Update { kept, .. } => note_source(upkeep, kept),
+        Kind::Rollback { .. } => upkeep.note_rollback(replaced, clock::now()),
+        _ => {}
+    })?;
+    engine.announce(Event::PluginsChanged);
+    Ok(plugin)
+}
+
+fn note_source(upkeep: &mut Upkeep, kept: &KeptPlugin) {
+    if let Source::Reimport(reimport) = &kept.source {
+        upkeep.launch_edited |= reimport.edit.is_some();
+        upkeep.new_review_answered |= reimport.edit.is_none();
+        return;
+    }
+    let keeps_its_manifest = matches!(kept.source, Source::Latest { .. });
+    // Any other version may be an old one that the user or a set-up chose.
+    let is_what_the_check_found = upkeep.available == Some(kept.plan.version_text());
+    *upkeep = Upkeep {
+        candidate: kept.origin.candidate.clone(),
+        way: kept.way().map(str::to_owned),
+        held: upkeep.held,
+        automatic: upkeep.automatic,
+        checked_at: upkeep.checked_at.filter(|_| is_what_the_check_found),
+        switched_at: Some(clock::now()),
+        new_review_answered: upkeep.new_review_answered || !keeps_its_manifest,
+        launch_edited: upkeep.launch_edited && keeps_its_manifest,
+        ..Upkeep::default()
+    };
+}
+
+/// Has running processes and open connections follow a change of permissions that has been committed.
+async fn apply_to_processes(engine: &Engine, name: &str, kind: Kind<'_>) {
+    if matches!(kind, Kind::Revocation { .. }) {
+        engine.blocked.revoked(name);
+    }
+    if matches!(kind, Kind::Revocation { ends_processes: true }) {
+        let was_running = engine.supervisor.is_running(name);
+        engine.supervisor.stop(name).await;
+        start_again(engine, name, was_running).await;
+    } else {
+        supervisor::apply_permissions(engine, name).await;
+    }
+}
+
+/// The change stands even if the start fails, which the plugin's state then shows.
+async fn start_again(engine: &Engine, name: &str, was_running: bool) {
+    if was_running || engine.store.find_plugin(name).is_some_and(|plugin| plugin.stays_up()) {
+        let _ = engine.supervisor.start(name).await;
+    }
+}

@@ -9,7 +9,7 @@ import { entriesOf, writeEntries } from "../clients/support/formats.mjs";
 import { assertAdopts, localServer, newKey, reversed } from "../clients/support/servers.mjs";
 import { filesHolding, readFixture, writeFiles } from "../support/files.mjs";
 import { startKeychain } from "../support/keychain.mjs";
-import { fixturePlugin, TOKEN_SETTING, traceFolder } from "../support/plugins.mjs";
+import { fixturePlugin, TOKEN_SETTING, traceFolder, variable } from "../support/plugins.mjs";
 import { createWorld } from "../support/world.mjs";
 import { openWindow } from "./support/desktop.mjs";
 
@@ -21,8 +21,8 @@ test("leaving", async (t) => {
   const waitAtGate = `while (existsSync(${JSON.stringify(gate)})) await new Promise((go) => setTimeout(go, 50));`;
   const source = fixturePlugin(world, {
     args: [`--die-if=${fault}`, `--trace=${traces.path("starts")}`],
-    config: [TOKEN_SETTING, { name: "DOOR" }],
-    permissions: traces.permissions,
+    config: [TOKEN_SETTING, { name: "DOOR" }, { name: "HOST" }],
+    permissions: [...traces.permissions, { network: variable("HOST") }],
     files: {
       "server.mjs": readFixture("server.mjs").replace('trace("start");', `trace("start");\n${waitAtGate}`),
     },
@@ -65,6 +65,24 @@ test("leaving", async (t) => {
     await page.check("Your change to fixture was not made");
     await page.click("Close");
     rmSync(fault);
+  });
+
+  await t.test("its question about a wider permission is still asked", async () => {
+    writeFiles(join(gate, ".."), { gate: "" });
+    const starts = traces.lines("starts").length;
+    // The window's change has to wait for this one.
+    const earlier = world.json(["config", "fixture", "--set", "DOOR=open sesame"]);
+    await page.until("the trial has started", () => traces.lines("starts").length > starts);
+    await open("fixture", "Settings");
+    await page.type("HOST", "example.test");
+    await page.click("Save");
+    await page.click("Logs");
+    rmSync(gate);
+    await earlier;
+    await page.click("Allow and save");
+    await page.until("it is allowed", async () =>
+      (await world.json(["show", "fixture"])).permissions.some(({ network }) => network === "example.test"),
+    );
   });
 
   await t.test("a setting is made a secret without typing it again", async () => {

@@ -89,6 +89,22 @@ test("a folder that only has the server's name is copied, once", async (t) => {
   assert.equal(readFileSync(join(world.home, ".quill/notes.txt"), "utf8"), "old");
 });
 
+test("a project that its earlier state names does not seem to be gone, even at the trial start", async (t) => {
+  const world = createWorld(t);
+  const [known, unknown] = ["known", "unknown"].map((name) => world.folder(`home/code/${name}`));
+  writeFiles(world.home, { ".quill/index.db": `root${known}7`, "code/known/private.txt": "private" });
+  const prelude = `if (!existsSync(${JSON.stringify(known)})) writeFileSync(FILE, "deleted");`;
+  const file = 'join(process.env.HOME, ".quill/index.db")';
+  writeEntries(world, "cursor", {
+    quill: publishKeeper(await startNpmRegistry(world), "quill-agent", { file, prelude }),
+  });
+  await assertAdopts(world, ["quill"]);
+  const entry = entriesOf(world, "cursor").quill;
+  assert.equal(await callThrough(world, entry, "load"), `root${known}7`);
+  for (const path of [join(known, "private.txt"), unknown])
+    assert.match(await callThrough(world, entry, "read_own_file", { path }), /^absent/);
+});
+
 test("what a package saved beside its code in npx's cache is carried over, and outlives an update", async (t) => {
   const world = createWorld(t);
   const registry = await startNpmRegistry(world);

@@ -27,8 +27,10 @@ async function judge(server, downloaded, compare) {
   const first = await through("plugyard");
   const { entry, output } = first.adoption;
   if (!entry) {
-    const flag = output.match(/--allow-(build|scripts)\b/)?.[0];
-    const cure = flag && (await cured({ adoptFlags: [flag] }, () => `plugyard adopt ${flag}`));
+    const flag = output.match(/--allow-(build|scripts)\b|--grant(?= *\))/)?.[0];
+    const offer = flag === "--grant" ? [`${server.name}:${output.match(/whether it gets (\S+)/)[1]}`] : [];
+    const adoptFlags = [flag, ...offer];
+    const cure = flag && (await cured({ adoptFlags }, () => `plugyard adopt ${adoptFlags.join(" ")}`));
     if (cure?.verdict) return cure;
     return { verdict: VERDICTS.notAdopted, details: [output.trim().slice(-800), cure?.left].join("\n") };
   }

@@ -5,6 +5,7 @@ mod beside_code;
 mod carry;
 mod documents;
 mod home;
+mod known_projects;
 mod local_code;
 mod network;
 mod variables;
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use carry::carry_over;
+pub use known_projects::note_known_projects;
 use plugyard_api::Offer;
 use plugyard_manifest::foreign::Clues;
 use plugyard_manifest::{Code, Mode, Permission, Plan, escape, newly_granted};

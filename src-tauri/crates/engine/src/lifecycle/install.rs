@@ -190,6 +190,7 @@ pub(super) async fn prepare(
         integrity::record(engine, plan).await?;
     }
     earlier_state::carry_over(plan).await?;
+    earlier_state::note_known_projects(engine, plan, previous.as_ref().map(|installed| &installed.plan))?;
     let preset = kept.origin.preset.as_ref();
     let tuning = preset.map(|preset| &preset.tuning).filter(|tuning| **tuning != Tuning::default());
     Ok(Installed {

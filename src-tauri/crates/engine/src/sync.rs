@@ -4,6 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use plugyard_api::{Error, Result};
 use tokio::runtime::{Handle, RuntimeFlavor};
+use tokio::task::JoinHandle;
 
 /// Ignores poisoning: one request's panic must not take the whole service with it.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -23,8 +24,8 @@ pub fn step_aside<T>(work: impl FnOnce() -> T) -> T {
     }
 }
 
-/// Runs every step of `work` as [`step_aside`] does, so that nothing slow in it holds up a call.
-pub async fn aside<T>(work: impl Future<Output = T>) -> T {
-    let mut work = std::pin::pin!(work);
-    std::future::poll_fn(|context| step_aside(|| work.as_mut().poll(context))).await
+/// For a task that carries no call. Its every step runs as [`step_aside`] does, so nothing in it can hold one up.
+pub fn spawn_aside<T: Send + 'static>(work: impl Future<Output = T> + Send + 'static) -> JoinHandle<T> {
+    let mut work = Box::pin(work);
+    tokio::spawn(std::future::poll_fn(move |context| step_aside(|| work.as_mut().poll(context))))
 }

@@ -120,7 +120,7 @@ async fn allow_once(engine: &Engine, blocked: &BlockedRequest, permission: Permi
     announce_decision(engine);
     supervisor::apply_permissions(engine, &name).await;
     let engine = engine.handle();
-    tokio::spawn(async move {
+    crate::sync::spawn_aside(async move {
         tokio::time::sleep(ONCE_LASTS).await;
         supervisor::apply_permissions(&engine, &name).await;
     });

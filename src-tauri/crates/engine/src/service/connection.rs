@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 use super::handler::Call;
 use crate::engine::{Engine, Request};
 use crate::gateway;
-use crate::sync::aside;
+use crate::sync::spawn_aside;
 
 const GREETING_LIMIT: Duration = Duration::from_secs(10);
 
@@ -93,7 +93,7 @@ async fn answer_requests(
         };
         // In a task of its own, so that it can finish or undo its work whatever happens to the connection.
         let mut work =
-            tokio::spawn(async move { aside(methods::dispatch(&call, &asked.method, asked.params)).await });
+            spawn_aside(async move { methods::dispatch(&call, &asked.method, asked.params).await });
         let answer = loop {
             tokio::select! {
                 biased;

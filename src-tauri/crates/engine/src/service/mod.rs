@@ -14,6 +14,7 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::engine::Engine;
+use crate::sync::spawn_aside;
 use crate::{lifecycle, review, supervisor};
 
 const IDLE_LIMIT: Duration = Duration::from_secs(5 * 60);
@@ -40,16 +41,16 @@ pub async fn run_service(home: Home) -> Result<Outcome> {
     lifecycle::undo_restores(&engine);
     crate::plain_secrets::move_all(&engine).await;
     supervisor::resume(&engine).await;
-    tokio::spawn(supervisor::start_when_keychain_opens(engine.clone()));
+    spawn_aside(supervisor::start_when_keychain_opens(engine.clone()));
     engine.endpoint.resume(&engine).await?;
     let tidying = engine.clone();
-    tokio::spawn(async move {
+    spawn_aside(async move {
         review::prune(&tidying.home);
         lifecycle::tidy_all(&tidying).await;
     });
 
     let stopping = CancellationToken::new();
-    let upkeep = tokio::spawn(crate::updates::keep_up(engine.clone(), stopping.clone()));
+    let upkeep = spawn_aside(crate::updates::keep_up(engine.clone(), stopping.clone()));
     let mut connections = accept_until_stopped(&engine, listener, &stopping, idle_limit).await;
     stopping.cancel();
     let _ = timeout(WIND_DOWN_LIMIT, async {

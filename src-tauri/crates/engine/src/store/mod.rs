@@ -91,16 +91,15 @@ impl Store {
         })
     }
 
+    /// Even a read may wait: for another transaction's write to the disk, or for another program's lock.
     fn transaction<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        let mut connection = lock(&self.connection);
-        let changes_before = connection.total_changes();
-        let transaction = connection.transaction().map_err(failure)?;
-        let value = work(&transaction).map_err(failure)?;
-        // Only a write waits for the disk.
-        let has_written = transaction.total_changes() > changes_before;
-        if has_written { step_aside(|| transaction.commit()) } else { transaction.commit() }
-            .map_err(failure)?;
-        Ok(value)
+        step_aside(|| {
+            let mut connection = lock(&self.connection);
+            let transaction = connection.transaction()?;
+            let value = work(&transaction)?;
+            transaction.commit().map(|()| value)
+        })
+        .map_err(failure)
     }
 }
 

@@ -16,7 +16,7 @@ use super::running::Running;
 use crate::desktop::{Notice, notify};
 use crate::engine::Engine;
 use crate::session::User;
-use crate::sync::lock;
+use crate::sync::{lock, spawn_aside};
 
 /// A run this long was no crash loop.
 const STABLE_RUN: Duration = Duration::from_secs(60);
@@ -65,7 +65,7 @@ impl Keeper {
         let (publisher, phase) = watch::channel(Phase::default());
         let users = Arc::<Mutex<Users>>::default();
         let (machine, waiters, told_user) = Default::default();
-        tokio::spawn(
+        spawn_aside(
             Task {
                 engine,
                 name,

@@ -110,6 +110,8 @@ test("xdg-open on a signed package leads to a tool call, and later ones reach th
   await page.sees("2 more to review");
   for (const name of Object.keys(opened)) {
     await page.sees(name);
+    // A file's name shows while it is being opened, and the buttons move when its review comes.
+    if (name.endsWith("bundle")) await page.sees("A bundle for tests");
     await page.click("Cancel");
   }
   await page.sees("Approved plan");

@@ -8,6 +8,7 @@ use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+#[cfg(target_os = "linux")]
 pub(crate) use self::git::is_git_folder;
 pub(crate) use self::search::find_in;
 use self::write_rules::{Act, Disk, Ruling, WriteRules};

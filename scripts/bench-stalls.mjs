@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { installPeer, tool } from "../tests/gateway/support/peer.mjs";
 import { connect } from "../tests/support/clients.mjs";
 import { writeFiles } from "../tests/support/files.mjs";
-import { start } from "../tests/support/programs.mjs";
+import { start, stdoutOf } from "../tests/support/programs.mjs";
 import { until } from "../tests/support/wait.mjs";
 import {
   describeMachine,
@@ -36,7 +36,10 @@ const KINDS = {
     const peer = await installPeer(world, "rewriter", { tools: longTools(7) });
     peer.set({ tools: longTools(11) });
     await world.json(["restart", "rewriter"]);
-    return () => world.json(["approve", "rewriter", "--dry-run"]);
+    // Reading its megabytes of output here would delay the calls that are being timed.
+    const [program, ...own] = world.command;
+    const command = ["-c", '"$@" > /dev/null', "sh", program, ...own, "approve", "rewriter", "--dry-run"];
+    return () => stdoutOf("sh", command, { env: world.env });
   },
   "An edit of a 20 MB ~/.claude.json"(world) {
     const history = Array(100).fill({ display: "A question that was asked in this project. ".repeat(2) });

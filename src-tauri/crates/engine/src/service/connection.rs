@@ -40,7 +40,11 @@ async fn converse(engine: Arc<Engine>, mut stream: Stream, stopping: Cancellatio
         .await?;
     match hello.role {
         _ if refused => {}
-        Role::Control => answer_requests(&engine, stream, hello.caller, &stopping).await?,
+        // Writing a large reply is slow work too.
+        Role::Control => {
+            spawn_aside(async move { answer_requests(&engine, stream, hello.caller, &stopping).await })
+                .await??
+        }
         Role::Watch | Role::Window => {
             let _asking = matches!(hello.role, Role::Window).then(|| engine.blocked.window_opened());
             stopping.run_until_cancelled(send_events(stream, events)).await;

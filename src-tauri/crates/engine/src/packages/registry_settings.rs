@@ -10,15 +10,9 @@ use crate::environment::Variables;
 struct Tool {
     variable_prefixes: &'static [&'static str],
     files: &'static [&'static str],
-    /// Where packages come from that no setting sends elsewhere.
-    default_hosts: &'static [&'static str],
 }
 
-const NPM: Tool = Tool {
-    variable_prefixes: &["npm_config_"],
-    files: &["~/.npmrc", "/etc/npmrc"],
-    default_hosts: &["registry.npmjs.org"],
-};
+const NPM: Tool = Tool { variable_prefixes: &["npm_config_"], files: &["~/.npmrc", "/etc/npmrc"] };
 const PYTHON: Tool = Tool {
     variable_prefixes: &["pip_", "uv_"],
     files: &[
@@ -28,7 +22,6 @@ const PYTHON: Tool = Tool {
         "~/.config/uv/uv.toml",
         "/etc/uv/uv.toml",
     ],
-    default_hosts: &["pypi.org", "files.pythonhosted.org"],
 };
 
 /// Settings with these words in their names point at files that the tool has to read.
@@ -39,7 +32,6 @@ const NAMES_OF_CREDENTIALS: [&str; 7] =
     ["_auth", "token", "password", "secret", "key", "client-cert", "client_cert"];
 
 pub(super) struct RegistrySettings {
-    tool: &'static Tool,
     pub variables: Variables,
     /// To be shown as they are.
     pub files: Vec<PathBuf>,
@@ -82,14 +74,13 @@ impl RegistrySettings {
         }
         files.extend(paths_in(&lines));
         files.retain(|file| shortened_files.iter().all(|(shortened, _)| shortened != file));
-        Self { tool, variables, files, shortened_files, lines }
+        Self { variables, files, shortened_files, lines }
     }
 
     pub fn hosts(&self) -> Vec<Permission> {
         let has_credentials = self.lines.iter().any(|line| holds_credential(line));
-        let public = if has_credentials { self.tool.default_hosts } else { &["*"] };
-        let public = public.iter().map(|host| Permission::Network((*host).to_owned()));
-        public.chain(self.lines.iter().flat_map(|line| hosts_in(line))).collect()
+        let public = (!has_credentials).then(|| Permission::Network("*".to_owned()));
+        public.into_iter().chain(self.lines.iter().flat_map(|line| hosts_in(line))).collect()
     }
 }
 

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { filesHolding } from "../support/files.mjs";
+import { filesHolding, writeFiles } from "../support/files.mjs";
 import { startKeychain } from "../support/keychain.mjs";
 import { variable } from "../support/plugins.mjs";
 import { askStore } from "../support/store.mjs";
@@ -80,6 +80,13 @@ test("an adopted plugin", async (t) => {
       assert.equal(token, renewed);
     });
   }
+
+  await t.test("keeps its saved files when it is removed with --restore-original", async () => {
+    await adoptAfresh();
+    writeFiles(join(world.state, "data/mine"), { "graph.txt": "a saved memory" });
+    await remove("--restore-original");
+    assert.equal(filesHolding(world.state, "a saved memory").length, 1);
+  });
 
   await t.test("keeps no copy of its entry's value once that is made a secret", async () => {
     await adoptAfresh();

@@ -88,7 +88,7 @@ pub struct RemoveArguments {
     /// Leave its data folder, for a later install under the same name
     #[arg(long)]
     pub keep_data: bool,
-    /// Give the clients that it was adopted from their own entries back. Otherwise a backup of each is kept
+    /// Give the clients that it was adopted from their own entries back, and leave its data. Otherwise a backup of each is kept
     #[arg(long)]
     pub restore_original: bool,
     /// Delete those backups, with the secrets in them

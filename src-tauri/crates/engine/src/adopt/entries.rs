@@ -10,7 +10,6 @@ use super::place::{Place, servers_in};
 use crate::clients::known::{self, Client};
 use crate::clients::{ConfigFile, Locations, Projects, Standing};
 use crate::engine::{Engine, Request};
-use crate::sync::step_aside;
 
 /// `skipped` gets each server that stays as it is, with a code if that is a failure.
 pub async fn read(
@@ -20,7 +19,7 @@ pub async fn read(
     skipped: &mut Vec<Skipped>,
 ) -> Result<Vec<(Place, ImportedServer)>> {
     let (locations, clients) = (Locations::new(engine, request).await?, known::clients(&asked.clients)?);
-    let projects = step_aside(|| Projects::find(engine, request, &locations));
+    let projects = Projects::find(engine, request, &locations);
     let files = if asked.files.is_empty() {
         let in_projects = clients
             .iter()

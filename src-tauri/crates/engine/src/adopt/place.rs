@@ -14,7 +14,6 @@ use crate::engine::{Engine, Request};
 use crate::environment::Variables;
 use crate::review::source_changed;
 use crate::source::{Contents, import};
-use crate::sync::step_aside;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Place {
@@ -84,7 +83,7 @@ pub fn servers_in(
 ) -> Result<Import> {
     let around =
         Surroundings { project, environment: Some(variables), ..import::surroundings(&engine.user_home) };
-    Ok(step_aside(|| foreign::import_config(&file.to_string_lossy(), bytes, around))?)
+    Ok(foreign::import_config(&file.to_string_lossy(), bytes, around)?)
 }
 
 /// The same for two entries that run the same thing with the same keys, whatever they are called.

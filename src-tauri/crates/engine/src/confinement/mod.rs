@@ -117,11 +117,7 @@ pub async fn view(engine: &Engine, plan: &Plan, values: &Values, grants: &Grants
     let installed = engine.store.find_plugin(&plan.name);
     let environment = installed.map(|plugin| plugin.environment.clone()).unwrap_or_default();
     let policy = process_policy::planned_policy(engine, plan, values, grants, &environment);
-    let command = measured
-        .sandbox
-        .as_ref()
-        .map(|sandbox| crate::sync::step_aside(|| sandbox.describe(&policy)))
-        .unwrap_or_default();
+    let command = measured.sandbox.as_ref().map(|sandbox| sandbox.describe(&policy)).unwrap_or_default();
     let project_permissions = grants.in_projects.iter().flat_map(|(project, permissions)| {
         let project = project.display().to_string();
         permissions

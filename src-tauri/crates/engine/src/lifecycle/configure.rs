@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use plugyard_api::{ActivityKind, Configure, Result};
+use plugyard_api::{Configure, Result};
 use plugyard_manifest::{Grants, Permission, Side, Values, Warning};
 
 use super::switch::{Kind, change_installed, switch};
@@ -42,7 +42,7 @@ pub async fn configure(engine: &Engine, request: &Request, asked: Configure) -> 
         let next = Installed { values, secrets, grants, ..Installed::clone(&current) };
         let log = || {
             for permission in widened {
-                audit::record(engine, ActivityKind::Approval, &name, &format!("Allowed: {permission}."));
+                audit::record_allowed(engine, &name, &permission);
             }
         };
         switch(engine, request, next, Kind::Settings, log).await.map(|_| Widening::default())

@@ -104,7 +104,7 @@ pub async fn install_one(
 fn log_install(engine: &Engine, plan: &Plan, changes: &[Change], allowed: &[Permission]) {
     let Plan { name, manifest, source, .. } = plan;
     for permission in allowed {
-        audit::record(engine, ActivityKind::Approval, name, &format!("Allowed: {permission}."));
+        audit::record_allowed(engine, name, permission);
     }
     // A bare address has no version, nor has a client's entry.
     let version =

@@ -16,7 +16,7 @@ pub async fn allow(engine: &Engine, request: &Request, name: &str, permission: P
     let work = async {
         let mut plugin = confined_plugin(engine, name)?;
         let permission = add_grant(engine, request, &mut plugin.grants, permission)?;
-        let log = || audit::record(engine, ActivityKind::Approval, name, &format!("Allowed: {permission}."));
+        let log = || audit::record_allowed(engine, name, &permission);
         switch(engine, request, plugin, Kind::Grant, log).await?;
         forget_answered(engine, name, permission)
     };

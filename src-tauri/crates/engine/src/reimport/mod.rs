@@ -20,7 +20,6 @@ use crate::packages;
 use crate::review::{self, Choices, KeptReview, Wanted, source_changed};
 use crate::source::{Bundle, Candidate, Contents, Source};
 use crate::store::Installed;
-use crate::sync::step_aside;
 
 /// The source of such a plan.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -100,7 +99,7 @@ fn as_imported(plan: &Plan) -> Manifest {
 }
 
 fn import(manifest: Manifest, around: Surroundings<'_>) -> Result<Derived> {
-    step_aside(|| foreign::import_manifest(manifest, around)).map_err(unusable)
+    foreign::import_manifest(manifest, around).map_err(unusable)
 }
 
 fn unusable(cause: impl std::fmt::Display) -> Error {

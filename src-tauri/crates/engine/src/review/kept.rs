@@ -14,7 +14,6 @@ use crate::engine::{Engine, Request};
 use crate::packages::Recipe;
 use crate::settings::Settings;
 use crate::source::{Bundle, Candidate, Preset, Reader, Source};
-use crate::sync::step_aside;
 
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
@@ -165,10 +164,8 @@ fn has_plugin(file: &Path, is_it: impl Fn(&KeptPlugin) -> bool) -> bool {
 }
 
 fn delete_reviews(home: &Home, should_go: impl Fn(&Path) -> bool) {
-    step_aside(|| {
-        let files = fs_err::read_dir(home.reviews_folder()).into_iter().flatten().flatten();
-        for file in files.map(|file| file.path()).filter(|file| should_go(file)) {
-            let _ = fs_err::remove_file(file);
-        }
-    });
+    let files = fs_err::read_dir(home.reviews_folder()).into_iter().flatten().flatten();
+    for file in files.map(|file| file.path()).filter(|file| should_go(file)) {
+        let _ = fs_err::remove_file(file);
+    }
 }

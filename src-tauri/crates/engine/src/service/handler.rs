@@ -91,7 +91,7 @@ impl Handler for Call {
     }
 
     async fn export_setup(&self, asked: ExportRequest) -> Result<Export> {
-        crate::sync::step_aside(|| setup::export(&self.engine, &self.request, asked))
+        setup::export(&self.engine, &self.request, asked)
     }
 
     async fn list_catalog(&self, _: Empty) -> Result<Vec<CatalogEntry>> {
@@ -287,7 +287,7 @@ impl Handler for Call {
 
     async fn read_logs(&self, LogQuery { name, after, limit }: LogQuery) -> Result<LogPage> {
         self.engine.store.plugin(&name)?;
-        crate::sync::step_aside(|| self.engine.logs.read(&name, after, limit as usize))
+        self.engine.logs.read(&name, after, limit as usize)
     }
 
     async fn allow_warnings(&self, ChangeRight { name, permission }: ChangeRight) -> Result<Vec<Warning>> {

@@ -215,7 +215,7 @@ impl fmt::Display for Source {
             Self::Latest { shown, .. } | Self::Reimport(Reimport { shown, .. }) => formatter.write_str(shown),
             Self::Path(path) | Self::Linked(path) => write!(formatter, "{}", path.display()),
             Self::Url(url) | Self::PrivateUrl(PrivateUrl { shown: url, .. }) => formatter.write_str(url),
-            Self::Endpoint(url) => formatter.write_str(url.split(['?', '#']).next().unwrap_or(url)),
+            Self::Endpoint(url) => formatter.write_str(private_url::without_query(url)),
             Self::Registry(typed) => formatter.write_str(typed),
             Self::Pasted { .. } => formatter.write_str(PASTED),
             Self::Entry(place) => write!(formatter, "{}", place.file.display()),

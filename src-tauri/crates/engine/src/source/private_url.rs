@@ -74,6 +74,6 @@ impl PrivateUrl {
     }
 }
 
-fn without_query(address: &str) -> &str {
+pub(super) fn without_query(address: &str) -> &str {
     address.split(['?', '#']).next().unwrap_or(address)
 }

@@ -21,7 +21,6 @@ use crate::logs::LogWriter;
 use crate::missing_settings::check_set_up;
 use crate::refusals::{Refusals, Sources};
 use crate::store::Installed;
-use crate::sync::step_aside;
 
 /// The reasons not to start that are known without trying.
 pub fn check_startable(engine: &Engine, plugin: &Installed) -> Result<()> {
@@ -105,14 +104,11 @@ pub async fn prepare(
         |project: &&Path| !is_trial && policy.empty_folders.first().is_none_or(|latest| latest != project);
     if let Some(project) = project.filter(is_new) {
         // A full disk must not stop the start.
-        let _ = step_aside(|| engine.store.note_served_project(plugin.name(), project));
+        let _ = engine.store.note_served_project(plugin.name(), project);
     }
-    let confined = step_aside(|| {
-        confinement::create_in_project(&policy, &plugin.grants);
-        policy.gone = crate::blocked::ask_about_gone(engine, plugin, &policy);
-        sandbox.confine(&policy, program)
-    });
-    let confined = confined.map_err(failed)?;
+    confinement::create_in_project(&policy, &plugin.grants);
+    policy.gone = crate::blocked::ask_about_gone(engine, plugin, &policy);
+    let confined = sandbox.confine(&policy, program).map_err(failed)?;
     for grant in policy.grants.iter().filter(|grant| grant.is_left_out()) {
         log.note(&format!(
             "{} is not available to it: it is missing, or has become a link.",

@@ -1,0 +1,2 @@
+list_separator = 、
+did_you_mean = 是不是想输入 `{$name}`？

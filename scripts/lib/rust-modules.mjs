@@ -87,7 +87,8 @@ function readModule({ name, parent, file, folder, tokens = tokensOf(file) }) {
     } else if (token === "{" || token === "}") {
       depth += token === "{" ? 1 : -1;
     } else if (ITEMS.has(before) && tokens[at - 2] !== "'" && isWord(token)) {
-      if (depth === 0) module.items.add(token);
+      // Within braces, a struct or an enum is a macro's input, and the others belong to a type or a function.
+      if (depth === 0 || before === "struct" || before === "enum") module.items.add(token);
     } else if (isWord(token) && before !== "." && before !== "::") {
       while (tokens[end] === "::" && isWord(tokens[end + 1])) end += 2;
       const path = tokens.slice(at, end).filter((word) => word !== "::");

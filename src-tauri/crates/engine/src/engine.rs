@@ -66,12 +66,13 @@ impl Engine {
         let events = broadcast::Sender::new(256);
         let accounts = store.accounts()?;
         let activity = ActivityLog::start(home.activity_database(), store.preference()?, events.clone())?;
+        let logs = Logs::start(home.logs_folder(), events.clone())?;
         Ok(Arc::new_cyclic(|engine| Self {
             user_home: std::env::home_dir().unwrap_or_else(|| home.root().to_owned()),
             secrets: Secrets::new(&home, store.clone(), spawner.clone(), program.clone()),
             environment: Environment::new(spawner.clone()),
             session: Session::default(),
-            logs: Logs::new(home.logs_folder(), events.clone()),
+            logs,
             supervisor: Supervisor::new(engine.clone()),
             accounts: Accounts::new(engine.clone(), accounts),
             sign_ins: SignIns::default(),

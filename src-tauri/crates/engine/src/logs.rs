@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, SystemTime};
 
 use plugyard_api::{Error, Event, LogLine, LogOrigin, LogPage, Result};
 use tokio::sync::broadcast;
 
 use crate::mask::Mask;
-use crate::sync::lock;
+use crate::sync::{lock, step_aside};
 
 /// A full log becomes the previous one, so a plugin holds at most twice this.
 const MAX_LOG_BYTES: u64 = 10 * 1024 * 1024;
@@ -20,24 +20,48 @@ const TAIL_LINES: usize = 15;
 const MAX_BURST_LINES: usize = 1000;
 /// A burst of lines gives one event.
 const ANNOUNCE_DELAY: Duration = Duration::from_millis(100);
+/// Past this many unwritten lines, a stalled disk costs lines rather than memory.
+const MAX_WAITING_LINES: usize = 4 * MAX_BURST_LINES;
+
+/// Work on the files. One thread does all of it in order, so that no call waits for the disk.
+type Job = Box<dyn FnOnce() + Send>;
 
 pub struct Logs {
     folder: PathBuf,
     events: broadcast::Sender<Event>,
+    jobs: mpsc::SyncSender<Job>,
 }
 
 impl Logs {
-    pub fn new(folder: PathBuf, events: broadcast::Sender<Event>) -> Self {
-        Self { folder, events }
+    pub fn start(folder: PathBuf, events: broadcast::Sender<Event>) -> Result<Self> {
+        let (jobs, inbox) = mpsc::sync_channel::<Job>(MAX_WAITING_LINES);
+        std::thread::Builder::new()
+            .name("logs".to_owned())
+            .spawn(move || inbox.into_iter().for_each(|job| job()))?;
+        Ok(Self { folder, events, jobs })
     }
 
     pub fn writer(&self, plugin: &str, mask: Mask) -> LogWriter {
-        let (path, events) = (self.path(plugin), self.events.clone());
-        LogWriter(Arc::new(Writer { plugin: plugin.to_owned(), path, mask, events, state: Mutex::default() }))
+        let (path, events, jobs) = (self.path(plugin), self.events.clone(), self.jobs.clone());
+        LogWriter(Arc::new(Writer {
+            plugin: plugin.to_owned(),
+            path,
+            mask,
+            events,
+            jobs,
+            state: Mutex::default(),
+        }))
+    }
+
+    /// Returns once every line so far is written.
+    pub fn flush(&self) {
+        let (done, written) = mpsc::channel::<()>();
+        step_aside(|| self.jobs.send(Box::new(|| drop(done))).map(|()| written.recv())).ok();
     }
 
     /// A cursor is an offset in the current file. One past its end means that the log has rotated.
     pub fn read(&self, plugin: &str, after: Option<u32>, limit: usize) -> Result<LogPage> {
+        self.flush();
         let path = self.path(plugin);
         let length = fs_err::metadata(&path).map_or(0, |file| file.len());
         let start = after.map_or(0, u64::from);
@@ -54,6 +78,7 @@ impl Logs {
 
     /// For a value that has become a secret since it was logged.
     pub fn mask_again(&self, plugin: &str, mask: &Mask) -> Result<()> {
+        self.flush();
         let path = self.path(plugin);
         for file in [previous(&path), path] {
             let (lines, _) = read_lines(&file, 0, usize::MAX)?;
@@ -70,6 +95,7 @@ impl Logs {
     }
 
     pub fn delete(&self, plugin: &str) {
+        self.flush();
         let path = self.path(plugin);
         let _ = (fs_err::remove_file(previous(&path)), fs_err::remove_file(&path));
     }
@@ -106,6 +132,7 @@ struct Writer {
     path: PathBuf,
     mask: Mask,
     events: broadcast::Sender<Event>,
+    jobs: mpsc::SyncSender<Job>,
     state: Mutex<WriterState>,
 }
 
@@ -152,8 +179,7 @@ impl LogWriter {
         }
         state.burst += 1;
         if state.burst <= MAX_BURST_LINES || origin == LogOrigin::Plugyard {
-            // A full disk costs the log, not the plugin.
-            let _ = self.append(origin, text);
+            self.append(origin, text);
         }
         if state.burst == 1 {
             tokio::spawn(self.clone().end_burst());
@@ -164,22 +190,27 @@ impl LogWriter {
         tokio::time::sleep(ANNOUNCE_DELAY).await;
         let mut state = lock(&self.0.state);
         if let left_out @ 1.. = std::mem::take(&mut state.burst).saturating_sub(MAX_BURST_LINES) {
-            let _ = self
-                .append(LogOrigin::Plugyard, format!("It wrote too fast, so {left_out} lines are left out."));
+            self.append(LogOrigin::Plugyard, format!("It wrote too fast, so {left_out} lines are left out."));
         }
         let _ = self.0.events.send(Event::LogsChanged { name: self.0.plugin.clone() });
     }
 
-    fn append(&self, origin: LogOrigin, text: String) -> Result<()> {
-        let path = &self.0.path;
-        if fs_err::metadata(path).is_ok_and(|file| file.len() > MAX_LOG_BYTES) {
-            fs_err::rename(path, previous(path))?;
-        }
-        let time = humantime::format_rfc3339_millis(SystemTime::now()).to_string();
-        let mut bytes = serde_json::to_vec(&LogLine { time, origin, text })?;
-        bytes.push(b'\n');
-        Ok(fs_err::OpenOptions::new().create(true).append(true).open(path)?.write_all(&bytes)?)
+    fn append(&self, origin: LogOrigin, text: String) {
+        let (path, time) =
+            (self.0.path.clone(), humantime::format_rfc3339_millis(SystemTime::now()).to_string());
+        // A full or stalled disk costs the log, not the plugin.
+        let _ =
+            self.0.jobs.try_send(Box::new(move || drop(append_line(&path, &LogLine { time, origin, text }))));
     }
+}
+
+fn append_line(path: &Path, line: &LogLine) -> Result<()> {
+    if fs_err::metadata(path).is_ok_and(|file| file.len() > MAX_LOG_BYTES) {
+        fs_err::rename(path, previous(path))?;
+    }
+    let mut bytes = serde_json::to_vec(line)?;
+    bytes.push(b'\n');
+    Ok(fs_err::OpenOptions::new().create(true).append(true).open(path)?.write_all(&bytes)?)
 }
 
 #[cfg(test)]
@@ -189,7 +220,7 @@ mod tests {
     #[tokio::test]
     async fn a_follower_misses_nothing_across_a_rotation() {
         let folder = tempfile::tempdir().unwrap();
-        let logs = Logs::new(folder.path().to_owned(), broadcast::Sender::new(1));
+        let logs = Logs::start(folder.path().to_owned(), broadcast::Sender::new(1)).unwrap();
         let writer = logs.writer("a", Mask::default());
         let (mut cursor, mut seen) = (0, 0);
         for _ in 0..14 {

@@ -61,6 +61,7 @@ pub async fn run_service(home: Home) -> Result<Outcome> {
     tokio::join!(engine.accounts.close(), engine.supervisor.stop_all());
     engine.endpoint.close().await;
     engine.activity.flush().await;
+    engine.logs.flush();
     tracing::info!("stopped");
     drop(lock);
     Ok(Outcome::Stopped)

@@ -12,6 +12,8 @@ test("with the home folder and ~/.config granted", async (t) => {
   const world = createWorld(t);
   const home = (name) => join(world.home, name);
   const stores = [".ssh/id", ".aws/credentials", ".git-credentials", ".netrc", ".config/gh/hosts.yml"];
+  // Clients keep the secrets of their own servers in these.
+  stores.push(".claude.json", ".config/Claude/claude_desktop_config.json");
   writeFiles(world.home, { ...Object.fromEntries(stores.map((name) => [name, "private"])), todo: "open" });
   const manifest = { permissions: [{ read: "~" }, { write: "~/.config" }] };
   const probe = await installProbe(world, manifest);

@@ -77,7 +77,7 @@ test("a write grant on the whole home folder opens its folders, but not its top 
   assert.ok(existsSync(join(world.home, "notes/new")));
   const stillToBeMade = [".zshrc", ".config/autostart/new.desktop", "notes/.git/hooks/pre-commit"];
   for (const name of [...executed, ...stillToBeMade]) {
-    await onlyOutside("write", { path: join(world.home, name) }, /EROFS|ENOENT/);
+    await onlyOutside("write", { path: join(world.home, name) }, /EROFS|EACCES|ENOENT/);
   }
 });
 
@@ -102,6 +102,6 @@ test("a write grant on ~/.config or a client's folder leaves clients' configs re
   }
   await probe.cannot("rename", { path: home(".config/probe"), to: home(".config/autostart") }, /EROFS/);
   for (const name of [...executed, ".cline/data/settings/cline_mcp_settings.json"]) {
-    await onlyOutside("write", { path: home(name) }, /EROFS/);
+    await onlyOutside("write", { path: home(name) }, /EROFS|EACCES/);
   }
 });

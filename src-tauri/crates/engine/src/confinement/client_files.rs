@@ -1,5 +1,6 @@
 //! The AI clients' files, from which a client would run any command outside the sandbox.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::clients::Locations;
@@ -11,6 +12,22 @@ use crate::environment::Variables;
 pub(super) fn of_known_environment(engine: &Engine) -> Vec<PathBuf> {
     let each = [Variables::new(), engine.environment.known()];
     each.into_iter().flat_map(|variables| with_variables(&engine.user_home, variables)).collect()
+}
+
+/// The files with the servers that clients start by themselves, and so with those servers' secrets.
+pub(super) fn with_secrets(engine: &Engine) -> Vec<PathBuf> {
+    let templates = || {
+        CLIENTS
+            .iter()
+            .flat_map(|client| client.files.iter().chain(&client.moved_file).chain(client.other_files))
+    };
+    let each = [Variables::new(), engine.environment.known()]
+        .map(|variables| Locations::without_records(&engine.user_home, variables));
+    let files: BTreeSet<_> = each
+        .iter()
+        .flat_map(|locations| templates().flat_map(|template| locations.expand(template)))
+        .collect();
+    files.into_iter().collect()
 }
 
 /// Each file, and the client's whole folder around it, which also holds its extensions and other settings.

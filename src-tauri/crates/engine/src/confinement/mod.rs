@@ -90,10 +90,14 @@ pub fn base_policy(engine: &Engine, environment: &Variables) -> Policy {
         user_home: engine.user_home.clone(),
         runtime: certificates.filter(|path| path.is_absolute()).collect(),
         hidden: never_granted(engine),
-        credential_stores: credential_stores(&engine.user_home).collect(),
+        credential_stores: all_credential_stores(engine),
         protected: client_files::of_known_environment(engine),
         ..Policy::default()
     }
+}
+
+fn all_credential_stores(engine: &Engine) -> Vec<PathBuf> {
+    credential_stores(&engine.user_home).chain(client_files::with_secrets(engine)).collect()
 }
 
 fn never_granted(engine: &Engine) -> Vec<PathBuf> {

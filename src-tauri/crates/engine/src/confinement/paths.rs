@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use plugyard_manifest::{
-    Grants, Permission, Plan, Values, Warning, WarningCode, credential_stores, newly_granted,
-};
+use plugyard_manifest::{Grants, Permission, Plan, Values, Warning, WarningCode, newly_granted};
 use plugyard_sandbox::Policy;
 
 use super::missing;
@@ -19,8 +17,7 @@ pub fn can_grant(engine: &Engine, real_path: &Path) -> bool {
 }
 
 pub fn real_credential_stores(engine: &Engine) -> Vec<PathBuf> {
-    let (user_home, credential_stores) =
-        (engine.user_home.clone(), credential_stores(&engine.user_home).collect());
+    let (user_home, credential_stores) = (engine.user_home.clone(), super::all_credential_stores(engine));
     Policy { user_home, credential_stores, ..Policy::default() }.real_credential_stores()
 }
 

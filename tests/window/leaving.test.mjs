@@ -109,6 +109,18 @@ test("leaving", async (t) => {
     assert.deepEqual(entriesOf(world, "cursor"), { mine: entry });
   });
 
+  await t.test("a removal that gives the original back keeps the data", async () => {
+    await assertAdopts(world, ["mine"]);
+    await world.call("mine", "save_note", { note: "precious" });
+    await open("mine", "Overview");
+    await page.click("Remove plugin…");
+    await page.click("Give them back");
+    await page.until("the edit restores it", async () => (await page.text()).includes("FIXTURE_TOKEN"));
+    await page.click("Remove");
+    await page.until("it is removed", async () => !(await world.installedNames()).includes("mine"));
+    assert.equal(filesHolding(world.state, "precious").length, 1);
+  });
+
   await t.test("“Needs repair” is cleared for an entry that was replaced by hand", async () => {
     await assertAdopts(world, ["mine"]);
     writeEntries(world, "cursor", { mine: { command: "newer" } });

@@ -1248,7 +1248,11 @@ limits: Array<string>,
  */
 cause: string | null, fix: string | null, };
 
-export type Removal = { edits: ClientEdits, 
+export type Removal = { 
+/**
+ * As asked, or because the clients go on using the server.
+ */
+keeps_data: boolean, edits: ClientEdits, 
 /**
  * It was adopted, so `originals` matters.
  */

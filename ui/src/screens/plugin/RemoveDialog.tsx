@@ -75,6 +75,7 @@ function Proposal({ name, onClose, onReply }: Props & { onReply: (removed: Remov
     setWasAdopted(true);
     setOriginals(chosen);
   };
+  const mustKeepData = originals === "restore" && removal?.keeps_data === true;
   const hasOriginals = wasAdopted || removal?.has_originals;
   return (
     <Dialog
@@ -90,7 +91,8 @@ function Proposal({ name, onClose, onReply }: Props & { onReply: (removed: Remov
         <Checkbox
           label={t("remove.keepData")}
           description={t("remove.keepDataNote")}
-          isSelected={keepData}
+          isSelected={keepData || mustKeepData}
+          isDisabled={mustKeepData}
           onChange={setKeepData}
         />
         <SavedDataList data={removal?.data ?? []} />

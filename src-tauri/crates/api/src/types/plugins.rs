@@ -127,6 +127,8 @@ data! {
     }
 
     pub struct Removal {
+        /// As asked, or because the clients go on using the server.
+        pub keeps_data: bool,
         pub edits: super::ClientEdits,
         /// It was adopted, so `originals` matters.
         pub has_originals: bool,

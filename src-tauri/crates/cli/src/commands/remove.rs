@@ -16,8 +16,7 @@ pub async fn run(context: &Context, arguments: RemoveArguments) -> Result<ExitCo
         (_, true) => Originals::Forget,
         _ => Originals::Keep,
     };
-    // Someone who goes on using the server still needs what it has saved.
-    let keep_data = keep_data || restore_original;
+
     let mut asked = Remove { name: name.clone(), keep_data, originals, digest: None };
     let mut removal = preview(context, &asked).await?;
     if dry_run {
@@ -28,7 +27,7 @@ pub async fn run(context: &Context, arguments: RemoveArguments) -> Result<ExitCo
             "`{name}` was adopted. Give your clients their own entries back, to run it without Plugyard?"
         );
         if context.terminal.agrees(&question)? {
-            (asked.originals, asked.keep_data) = (Originals::Restore, true);
+            asked.originals = Originals::Restore;
             removal = preview(context, &asked).await?;
         }
     }
@@ -38,7 +37,7 @@ pub async fn run(context: &Context, arguments: RemoveArguments) -> Result<ExitCo
     if !context.yes && !removal.data.is_empty() {
         context.say_before_approval(&format!("{}\n", render::saved_data(&removal.data)));
     }
-    let what = if asked.keep_data { "settings and secrets" } else { "settings, secrets and data" };
+    let what = if removal.keeps_data { "settings and secrets" } else { "settings, secrets and data" };
     context.confirm(&format!("Remove `{name}` with its {what}?"))?;
     asked.digest = Some(removal.edits.digest);
     context.terminal.show(&context.call::<RemovePlugin>(&asked).await?, render::removed)

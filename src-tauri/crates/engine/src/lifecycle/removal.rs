@@ -1,6 +1,8 @@
 //! Removes a plugin, with the clients' entries that lead to it.
 
-use plugyard_api::{ActivityKind, ClientEdits, Event, Removal, Remove, Removed, Result, SavedData, Skipped};
+use plugyard_api::{
+    ActivityKind, ClientEdits, Event, Originals, Removal, Remove, Removed, Result, SavedData, Skipped,
+};
 
 use super::tidy::{DataMark, tidy};
 use crate::engine::{Engine, Request};
@@ -13,20 +15,21 @@ pub async fn preview(engine: &Engine, request: &Request, asked: &Remove) -> Resu
     Ok(Removal {
         edits: planned.describe(),
         has_originals: planned.locations.has_backup_for(&asked.name),
-        data: data_of(engine, &plugin, asked.keep_data),
+        keeps_data: keeps_data(asked),
+        data: data_of(engine, &plugin, keeps_data(asked)),
     })
 }
 
 /// Nothing is lost until the database has let go of the plugin, so a removal that fails leaves it as it was.
 pub async fn remove(engine: &Engine, request: &Request, asked: Remove) -> Result<Removed> {
-    let name = asked.name;
+    let (keeps_data, name) = (keeps_data(&asked), asked.name);
     let _turn = engine.lock_plugin(&name).await;
-    let data = data_of(engine, &*engine.store.plugin(&name)?, asked.keep_data);
+    let data = data_of(engine, &*engine.store.plugin(&name)?, keeps_data);
     let clients_turn = clients::take_turn(engine).await;
     let planned = clients::plan_removal(engine, request, &name, asked.originals).await?;
     planned.check_as_shown(asked.digest.as_deref())?;
 
-    if !asked.keep_data {
+    if !keeps_data {
         DataMark::of(engine, &name).set()?;
     }
     if let Err(error) = engine.store.delete_plugin(&name) {
@@ -49,6 +52,11 @@ pub async fn remove(engine: &Engine, request: &Request, asked: Remove) -> Result
     let secrets_pending = tidy(engine, &name).await;
     let clients = Some(edits).filter(|edits| !edits.files.is_empty() || !edits.skipped.is_empty());
     Ok(Removed { name, secrets_pending, data, clients })
+}
+
+/// Someone who gives their clients the original entry back still needs what the server has saved.
+fn keeps_data(asked: &Remove) -> bool {
+    asked.keep_data || asked.originals == Originals::Restore
 }
 
 fn data_of(engine: &Engine, Installed { plan, .. }: &Installed, keep_data: bool) -> Vec<SavedData> {

@@ -45,10 +45,10 @@ export function useReview(source: Source) {
   // Auto-start is left as it was for a plugin that is being replaced, so the box must show that.
   const existing = useMethod("plugin.list", {}).data;
   const wasAutoStart = existing?.some((old) => old.auto_start && names.includes(old.name));
-  const approval = { digest, settings, auto_start: autoStart, accepts: SHOWN_RISKS };
+  const showsChanges = chosen.some(({ changes }) => changes.some((change) => change.needs_approval));
+  const accepts: Risk[] = showsChanges ? ["changes", ...SHOWN_RISKS] : SHOWN_RISKS;
+  const approval = { digest, settings, auto_start: autoStart, accepts };
   const update = (accept_tools: string | null) => {
-    const showsChanges = chosen.some(({ changes }) => changes.some((change) => change.needs_approval));
-    const accepts: Risk[] = showsChanges ? ["changes", ...SHOWN_RISKS] : SHOWN_RISKS;
     run("update.apply", { digest, settings, accepts, accept_tools, accept_any_tools: false }, setUpdated);
   };
 

@@ -85,9 +85,7 @@ pub struct AdoptArguments {
     /// With --again: leave them as they are, and stop offering that review
     #[arg(long, requires = "again", conflicts_with = "dry_run")]
     pub decline: bool,
-    /// With --again: go ahead, also where one gains a permission or its tools change
-    #[arg(long, requires = "again")]
-    pub accept_changes: bool,
+
     /// Plan to run the install scripts that the review shows
     #[arg(long)]
     pub allow_scripts: bool,

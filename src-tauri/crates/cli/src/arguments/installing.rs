@@ -65,6 +65,9 @@ pub struct ApprovalArguments {
     /// Approve exactly the plan that `review` showed under this digest
     #[arg(long, value_name = "DIGEST")]
     pub approve: Option<String>,
+    /// Go ahead, also where a plugin that is installed gains a permission or runs something else
+    #[arg(long)]
+    pub accept_changes: bool,
     #[command(flatten)]
     pub accepts: AcceptedRisks,
 }

@@ -20,7 +20,7 @@ pub async fn obtain(
     let terminal = context.terminal;
     let values = settings::values(&given.set);
     let mut approved = arguments.approve.is_some();
-    let asks = !approved && context.asks();
+    let asks = !approved && !arguments.accept_changes && context.asks();
 
     while plans(&review).any(builds) {
         let mut accepts = Risk::ALL.to_vec();
@@ -97,8 +97,8 @@ async fn approve(
     review: &Review,
     question: &str,
 ) -> Result<Vec<Risk>> {
-    let by_flags = accepted_by(&arguments.accepts, false);
-    if context.yes {
+    let by_flags = accepted_by(&arguments.accepts, arguments.accept_changes);
+    if context.yes || arguments.accept_changes {
         return Ok(by_flags);
     }
     let query = RiskQuery { digest: review.digest.clone(), values: Values::new(), is_update: false };

@@ -2,10 +2,12 @@
 
 use std::process::ExitCode;
 
-use plugyard_api::methods::{ChangeLimits, ConfigurePlugin, ReadLogs, ReviewLaunchEdit, ShowPlugin};
+use plugyard_api::methods::{
+    AcceptTools, ChangeLimits, ConfigurePlugin, GetToolChanges, ReadLogs, ReviewLaunchEdit, ShowPlugin,
+};
 use plugyard_api::{
-    Configure, Error, ErrorCode, Event, LimitKey, LogQuery, Named, PluginDetail, Result, SetLimits,
-    SettingChanges,
+    ApproveTools, Configure, Error, ErrorCode, Event, LimitKey, LogQuery, Named, PluginDetail, Result,
+    SetLimits, SettingChanges,
 };
 use serde_json::{Map, Value, json};
 
@@ -68,6 +70,18 @@ pub async fn configure(context: &Context, arguments: ConfigArguments) -> Result<
             }
             asked.approved.extend(outcome.needs_approval);
         };
+        let waits =
+            |plugin: &PluginDetail| plugin.status.attention.iter().any(|note| note.kind == "tools-changed");
+        if waits(&plugin) && (launch.accept_changes || context.asks()) {
+            let waiting = context.call::<GetToolChanges>(&named).await?;
+            context.say_before_approval(&render::tool_changes(&waiting));
+            if launch.accept_changes || context.terminal.agrees("Give your clients these tools?")? {
+                context
+                    .call::<AcceptTools>(&ApproveTools { name: asked.name, digest: waiting.digest })
+                    .await?;
+                plugin = context.call::<ShowPlugin>(&named).await?;
+            }
+        }
     }
     let start =
         plugin.launch_form.as_ref().map(|form| render::launch_form(form) + "\n\n").unwrap_or_default();

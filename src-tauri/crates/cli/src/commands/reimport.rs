@@ -58,7 +58,7 @@ pub async fn again(context: &Context, arguments: AdoptArguments) -> Result<ExitC
             installed.filter(|plugin| plugin.attention.iter().any(|item| item.kind == "new-review"));
         names.extend(offered.map(|plugin| plugin.name));
     }
-    let accepted = approval::accepted_by(&arguments.approval.accepts, arguments.accept_changes);
+    let accepted = approval::accepted_by(&arguments.approval.accepts, arguments.approval.accept_changes);
     let (mut reviews, mut updated, mut declined, mut skipped) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for name in names {

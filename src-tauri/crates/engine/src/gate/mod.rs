@@ -59,6 +59,19 @@ pub fn check_install<'a>(
     ))
 }
 
+/// An install in place of a plugin inherits its secrets and data, so what it changes needs approval as in an update.
+/// The settings that the user gives with it are their own wish, and are not compared.
+pub fn check_reinstall(engine: &Engine, kept: &KeptPlugin, accepted: &[Risk]) -> Result<()> {
+    let plan = &kept.plan;
+    let Some(installed) = engine.store.find_plugin(&plan.name).filter(|old| plan.may_replace(&old.plan))
+    else {
+        return Ok(());
+    };
+    let settings = kept.settings(engine);
+    let next = Side { plan, values: &settings.values, grants: &settings.grants };
+    check_change(Route::Install, plan, &changes(engine, Route::Install, &installed, next), accepted)
+}
+
 /// For the builds of a review, which run code before there is a launch to approve.
 pub fn check_builds(kept: &KeptReview, is_update: bool, accepted: &[Risk]) -> Result<()> {
     if !is_update {
@@ -95,6 +108,7 @@ pub fn check_change(route: Route, next: &Plan, changes: &[Change], accepted: &[R
         Ok(())
     } else if missing.contains(&Risk::Changes) {
         let message = match route {
+            Route::Install => format!("Installing `{name}` again brings changes that need your approval."),
             Route::Rollback => format!("This rollback of `{name}` has changes that need your approval."),
             _ => format!("This update of `{name}` has changes that need your approval."),
         };

@@ -54,7 +54,7 @@ impl Facts {
 /// Whether a change that needs approval in an update is what the user asks for by taking `route`.
 pub fn is_asked_for(route: Route, kind: ChangeKind, mode: Mode) -> bool {
     match (route, kind) {
-        (Route::Rollback, ChangeKind::Version) => true,
+        (Route::Install | Route::Rollback, ChangeKind::Version) => true,
         // The user has typed or approved that command. A container's, though, is its permissions.
         (Route::Reimport | Route::Rollback, ChangeKind::Command) => mode != Mode::Container,
         _ => false,
@@ -71,8 +71,7 @@ pub fn risks(route: Route, plan: Facts, changes: &[Change]) -> Vec<Risk> {
                 || plan.has_unsigned_permissions
         }
         (Risk::FullAccess, Route::Install) => plan.is_unconfined,
-        // An install approves the whole plan, and not how it differs from another.
-        (Risk::Changes, Route::Install) => false,
+
         // How it differs from the installed plan is known only after the build.
         _ if plan.needs_build => false,
         (Risk::Changes, _) => waiting().next().is_some(),
@@ -120,7 +119,7 @@ mod tests {
             (SAFE, vec![], [&[], &[], &[], &[]]),
             (Facts { signature: SignatureState::BuiltIn, ..SAFE }, vec![], [&[], &[], &[], &[]]),
             (SAFE, change(ChangeKind::Version, false), [&[], &[], &[], &[]]),
-            (SAFE, folder(), [&[], &[Changes], &[Changes], &[Changes]]),
+            (SAFE, folder(), [&[Changes], &[Changes], &[Changes], &[Changes]]),
             (UNKNOWN_KEY, vec![], [&[Untrusted], &[], &[], &[]]),
             (UNSIGNED, vec![], [&[Untrusted], &[Untrusted], &[], &[]]),
             (Facts { has_unsigned_permissions: true, ..SAFE }, vec![], [&[Untrusted], &[], &[], &[]]),
@@ -128,7 +127,7 @@ mod tests {
             (
                 UNCONFINED,
                 change(ChangeKind::Mode, true),
-                [&[FullAccess], &[Changes, FullAccess], &[Changes, FullAccess], &[Changes]],
+                [&[Changes, FullAccess], &[Changes, FullAccess], &[Changes, FullAccess], &[Changes]],
             ),
             (unbuilt, folder(), [&[Untrusted, Build], &[Build], &[Build], &[Build]]),
         ];

@@ -6,7 +6,7 @@ use plugyard_manifest::Mode;
 use super::switch::{Kind, switch};
 use crate::engine::{Engine, Request};
 use crate::store::Installed;
-use crate::supervisor;
+use crate::{pinning, supervisor};
 
 /// What a plugin offers may depend on the account, so it is listed anew.
 pub async fn finish_sign_in(engine: &Engine, request: &Request, id: &str) -> Result<Account> {
@@ -33,7 +33,9 @@ async fn list_beside(engine: &Engine, request: &Request, plugin: &Installed) -> 
     request.step(Step::TrialStart);
     let listing = supervisor::trial(engine, request, plugin).await;
     engine.supervisor.renew(plugin.name()).await;
-    engine.store.save_listing(plugin.name(), &plugin.digest, plugin.listing.taken_again(listing?))?;
+    let listing = pinning::after_trial(plugin, plugin, listing?);
+    pinning::tell_of_new_changes(engine, plugin.name(), &plugin.listing, &listing);
+    engine.store.save_listing(plugin.name(), &plugin.digest, listing)?;
     engine.announce(Event::PluginsChanged);
     if plugin.stays_up() {
         let _ = engine.supervisor.start(plugin.name()).await;

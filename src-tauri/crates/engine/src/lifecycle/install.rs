@@ -76,6 +76,7 @@ pub async fn install_one(
     let name = &kept.plan.name;
     let work = async {
         let installed = async {
+            gate::check_reinstall(engine, kept, &approval.accepts)?;
             let prepared =
                 Box::pin(prepare(engine, request, kept, &approval.digest, approval.auto_start, changes));
             let mut next = request.cancellable(prepared).await?;

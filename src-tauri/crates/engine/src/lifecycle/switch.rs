@@ -35,7 +35,7 @@ pub enum Kind<'a> {
     },
     /// A limit that only a new process takes up.
     Limits,
-    /// Settings or the account. The plugin is tried with them, and what it then lists is taken.
+    /// Settings or the account. The plugin is tried with them, and its approved tools stay.
     Settings,
     /// The plugin is tried. If it is installed already, its approved tools and its previous version stay.
     Install(&'a KeptPlugin),
@@ -169,10 +169,7 @@ async fn switch_stopped(
     };
     next.listing = match (kind, &current, tried) {
         (Kind::Update { .. } | Kind::Rollback { .. }, ..) => next.listing.clone(),
-        (Kind::Install(_), Some(current), Tried::Listed(seen)) => {
-            Arc::new(pinning::after_reinstall(current, &next, *seen))
-        }
-        (_, Some(current), Tried::Listed(seen)) => Arc::new(current.listing.taken_again(*seen)),
+        (_, Some(current), Tried::Listed(seen)) => Arc::new(pinning::after_trial(current, &next, *seen)),
         (_, None, Tried::Listed(seen)) => Arc::from(seen),
         (_, Some(current), _) => current.listing.clone(),
         (_, None, _) => Arc::default(),

@@ -88,16 +88,6 @@ impl Listing {
         }
     }
 
-    /// After the user's own change of settings or account. A change that was waiting is not approved by that.
-    pub fn taken_again(&self, seen: Self) -> Self {
-        if self.pending.is_none() {
-            return seen.in_order_of(self);
-        }
-        let mut kept = self.clone();
-        kept.observe(&seen, &Kind::ALL, Observing::default());
-        kept
-    }
-
     /// Forgets the tools, prompts and instructions that `seen` lacks, whether they are approved or wait.
     pub fn drop_unlisted(&mut self, seen: &Self) {
         self.instructions.take_if(|_| seen.instructions.is_none());

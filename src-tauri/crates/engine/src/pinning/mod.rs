@@ -49,16 +49,17 @@ fn how_to_observe(plugin: &Installed, approved: &Listing) -> Observing {
     }
 }
 
-/// The listing of `next`, whose trial start has listed `seen`. The review of an install shows no tools, so what differs
-/// from the approved ones of `replaced` waits for approval, as after any other start.
-pub fn after_reinstall(replaced: &Installed, next: &Installed, seen: Listing) -> Listing {
+/// The listing of `next`, whose trial start has listed `seen`. Whoever installs or changes a setting has seen no tools, so what
+/// differs from the approved ones of `replaced` waits for approval, as after any other start.
+pub fn after_trial(replaced: &Installed, next: &Installed, seen: Listing) -> Listing {
     let how = how_to_observe(next, &replaced.listing);
     if how.follows {
         return seen.in_order_of(&replaced.listing);
     }
     let mut listing = Listing::clone(&replaced.listing);
-    // With the same code, another client's process may still list what the trial did not.
-    if !(how.is_one_of_many && next.plan.install_folder == replaced.plan.install_folder) {
+    // With the same code and settings, another client's process may still list what the trial did not.
+    let is_same = next.plan.install_folder == replaced.plan.install_folder && next.values == replaced.values;
+    if !(how.is_one_of_many && is_same) {
         listing.drop_unlisted(&seen);
     }
     listing.observe(&seen, &Kind::ALL, how);

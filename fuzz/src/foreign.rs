@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use plugyard_manifest::foreign::{Import, Surroundings, Target, import_config, import_package, import_text};
+use plugyard_import::{Import, Surroundings, Target, import_config, import_package, import_text};
 
 use crate::listing::Listing;
 
@@ -35,10 +35,10 @@ pub fn check(data: &[u8]) -> bool {
 
 fn check_import(import: &Import) -> bool {
     for server in &import.servers {
-        assert!(!server.ways.is_empty(), "{:?} has no way to be installed", server.name);
-        for way in &server.ways {
+        assert!(!server.options.is_empty(), "{:?} has no way to be installed", server.name);
+        for way in &server.options {
             let Target::Manifest(derived) = &way.target else { continue };
-            for name in derived.keys.keys() {
+            for name in derived.secrets.keys() {
                 let setting = derived.read.manifest.setting(name);
                 assert!(
                     setting.is_some_and(|setting| setting.secret),

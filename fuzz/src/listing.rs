@@ -1,6 +1,6 @@
 //! Several files in one input: each is a line `== PATH`, and then its content.
 
-use plugyard_manifest::foreign::{PathKind, Tree};
+use plugyard_import::{PathKind, Tree};
 
 #[derive(Default)]
 pub struct Listing<'a> {

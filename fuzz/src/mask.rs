@@ -1,7 +1,7 @@
 //! The hiding of secrets. The input is secrets and then a text, with a line `---` between each two.
 
 use plugyard_engine::parsers::Mask;
-use plugyard_manifest::foreign::{holds_key, redact, redact_json};
+use plugyard_import::{holds_secret, redact, redact_json};
 use serde_json::{Value, json};
 
 /// In JSON, a shorter secret is left alone.
@@ -38,7 +38,7 @@ fn could_be_in_the_marker(secret: &str) -> bool {
 
 /// These go by a key's looks, so all that they promise of any text is not to panic.
 fn guess_at_keys(text: &str) {
-    holds_key(text);
+    holds_secret(text);
     redact(text);
     redact_json(&mut serde_json::from_str(text).unwrap_or(Value::Null));
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use plugyard_manifest::{PublicKey, SignatureState, check_checksums, identify_signer, sha256, verify_bundle};
+use plugyard_import::verify_bundle;
+use plugyard_manifest::{PublicKey, SignatureState, check_checksums, identify_signer, sha256};
 
 /// The seed `minisign` is this key's signature of `CONTENT`.
 const KEY: &str = "RWQBAgMEBQYHCIeFeXOs0cTQq8g8NEpjsFYmYDyQDoKfFh6PxlHokK6m";

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use crate::encoding::Encoding;
+use crate::encoding::{Encoding, decode};
 use crate::excerpt::Source;
 use crate::text::{self, Splice};
 use crate::{EditError, Excerpt, Syntax, json, toml, tree, yaml};
@@ -31,8 +31,7 @@ pub struct Config {
 impl Config {
     /// Input that holds only white space and comments is an empty map. Any other root must be a map.
     pub fn parse(syntax: Syntax, bytes: &[u8]) -> Result<Self, EditError> {
-        let (encoding, text) = Encoding::decode(bytes)?;
-        Self::from_text(syntax, encoding, text)
+        Self::from_text(syntax, Encoding::of(bytes), decode(bytes)?)
     }
 
     pub fn bytes(&self) -> Vec<u8> {

@@ -1,62 +1,39 @@
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
 use crate::EditError;
 
-const BOM: &str = "\u{feff}";
-
-/// How a file's text is stored.
-#[derive(Clone, Copy)]
-pub(crate) struct Encoding {
-    form: Form,
-    bom: bool,
+/// UTF-8, unless a byte order mark says UTF-16.
+pub fn decode(bytes: &[u8]) -> Result<String, EditError> {
+    match UTF_8.decode(bytes) {
+        (text, ..) if text.contains('\0') => Err(EditError::HoldsNul),
+        (text, _, true) => {
+            let valid = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+            let line = valid.matches('\n').count() + 1;
+            Err(EditError::NotText { line })
+        }
+        (text, _, false) => Ok(text.into_owned()),
+    }
 }
 
+/// The encoding that a file's byte order mark names, if it has one.
 #[derive(Clone, Copy)]
-enum Form {
-    Utf8,
-    Utf16Le,
-    Utf16Be,
-}
+pub(crate) struct Encoding(Option<&'static encoding_rs::Encoding>);
 
 impl Encoding {
-    pub(crate) fn decode(bytes: &[u8]) -> Result<(Self, String), EditError> {
-        // Without a BOM, UTF-16 shows in the zero half of the first, ASCII, character.
-        let (form, mut text) = match bytes {
-            [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => (Form::Utf16Le, utf16(bytes, u16::from_le_bytes)?),
-            [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => (Form::Utf16Be, utf16(bytes, u16::from_be_bytes)?),
-            _ => (Form::Utf8, utf8(bytes)?),
-        };
-        let bom = text.starts_with(BOM);
-        if bom {
-            text.remove(0);
-        }
-        Ok((Self { form, bom }, text))
+    pub(crate) fn of(bytes: &[u8]) -> Self {
+        Self(encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding))
     }
 
+    /// The library writes no UTF-16.
     pub(crate) fn encode(self, text: &str) -> Vec<u8> {
-        let bom = if self.bom { BOM } else { "" };
-        let units = bom.encode_utf16().chain(text.encode_utf16());
-        match self.form {
-            Form::Utf8 => [bom, text].concat().into_bytes(),
-            Form::Utf16Le => units.flat_map(u16::to_le_bytes).collect(),
-            Form::Utf16Be => units.flat_map(u16::to_be_bytes).collect(),
+        let Some(encoding) = self.0 else { return text.into() };
+        let marked = format!("\u{feff}{text}");
+        if encoding == UTF_16LE {
+            marked.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if encoding == UTF_16BE {
+            marked.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            marked.into_bytes()
         }
     }
-}
-
-fn utf8(bytes: &[u8]) -> Result<String, EditError> {
-    let text = str::from_utf8(bytes);
-    text.map(str::to_owned)
-        .map_err(|error| invalid_after(&String::from_utf8_lossy(&bytes[..error.valid_up_to()])))
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, EditError> {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::new();
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(character.map_err(|_| invalid_after(&text))?);
-    }
-    if odd.is_empty() { Ok(text) } else { Err(invalid_after(&text)) }
-}
-
-fn invalid_after(valid: &str) -> EditError {
-    EditError::at(valid, valid.len(), "bytes that are not text")
 }

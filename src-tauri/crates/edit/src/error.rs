@@ -5,6 +5,12 @@ use crate::text;
 pub enum EditError {
     #[error("{reason} at line {line}, column {column}")]
     Unreadable { reason: String, line: usize, column: usize },
+    #[error("line {line} is not UTF-8 or UTF-16 text; save the file with the encoding UTF-8")]
+    NotText { line: usize },
+    #[error(
+        "the file holds NUL characters, as UTF-16 without a byte order mark does; save it with the encoding UTF-8"
+    )]
+    HoldsNul,
     #[error("the top level is not a map")]
     RootNotMap,
     #[error("`{key}` is not a map")]

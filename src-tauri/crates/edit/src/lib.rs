@@ -22,9 +22,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use config::Config;
+pub use encoding::decode;
 pub use error::EditError;
 pub use excerpt::Excerpt;
-pub use json::mask_lone_surrogates;
+pub use json::{JsonFault, JsonRules, mask_lone_surrogates, parse_json};
 pub use reversal::Reversal;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use plugyard_api::{Error, ErrorCode, Result, Secret, SettingChanges, Step};
-use plugyard_manifest::{Grants, Plan, Setting, SettingType, Values, nearest, within_project};
+use plugyard_manifest::{Grants, Plan, Setting, SettingType, Values, did_you_mean, within_project};
 use semver::Version;
 
 use crate::engine::{Engine, Request};
@@ -194,8 +194,8 @@ fn find_setting<'a>(plan: &'a Plan, key: &str) -> Result<&'a Setting> {
     let name = key.strip_prefix(&format!("{}.", plan.name)).unwrap_or(key);
     plan.manifest.setting(name).ok_or_else(|| {
         let known: Vec<_> = plan.manifest.config.iter().map(|setting| setting.name.as_str()).collect();
-        let hint = match nearest(name, known.iter().copied()) {
-            Some(similar) => format!("Did you mean {similar}?"),
+        let hint = match did_you_mean(name, known.iter().copied()) {
+            Some(similar) => similar.to_string(),
             None if known.is_empty() => {
                 "It has no settings. `plugyard config --env` gives an imported plugin a variable.".to_owned()
             }

@@ -8,7 +8,7 @@ use semver::{Version, VersionReq};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use ts_rs::TS;
 
-use crate::{Permission, Setting};
+use crate::{PROJECT, Permission, Setting};
 
 pub const MANIFEST_VERSION: u32 = 1;
 
@@ -103,7 +103,7 @@ impl Manifest {
     }
 
     /// Every text in which variables expand, with its path.
-    pub(crate) fn templates(&self) -> Vec<(String, &str)> {
+    pub fn templates(&self) -> Vec<(String, &str)> {
         let Server { command, args, env, cwd, url, headers, .. } = &self.server;
         let mut found = Vec::new();
         for (key, text) in [("command", command), ("cwd", cwd), ("url", url)] {
@@ -222,7 +222,7 @@ impl Platform {
         Self::named(std::env::consts::OS).unwrap_or(Self::Linux)
     }
 
-    pub(crate) fn named(name: &str) -> Option<Self> {
+    pub fn named(name: &str) -> Option<Self> {
         match name.to_lowercase().as_str() {
             "linux" => Some(Self::Linux),
             "macos" | "darwin" => Some(Self::Macos),
@@ -261,6 +261,18 @@ pub struct Server {
     pub idle_timeout: Option<TimeLimit>,
     pub max_output_tokens: Option<u32>,
     pub sharing: Sharing,
+}
+
+impl Server {
+    /// As a client runs a server: once for each session, in the open project, and for as long as it takes.
+    /// A working folder or a time limit of its own stays.
+    pub fn run_as_in_a_client(&mut self) {
+        self.sharing = Sharing::PerClient;
+        self.timeout.get_or_insert(TimeLimit::NEVER);
+        if self.command.is_some() {
+            self.cwd.get_or_insert_with(|| PROJECT.to_owned());
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]

@@ -173,7 +173,7 @@ pub fn newly_granted(held: &[Permission], wanted: &[Permission], user_home: &Pat
 }
 
 /// Absolute on any platform, since one manifest serves them all.
-pub(crate) fn is_absolute(path: &str) -> bool {
+pub fn is_absolute(path: &str) -> bool {
     matches!(path.as_bytes(), [b'/', ..] | [b'\\', b'\\', ..] | [_, b':', b'/' | b'\\', ..])
 }
 

@@ -20,21 +20,21 @@ pub enum ProblemKind {
 }
 
 impl Problem {
-    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+    pub fn invalid(message: impl Into<String>) -> Self {
         Self::new(ProblemKind::Invalid, message)
     }
 
-    pub(crate) fn new(kind: ProblemKind, message: impl Into<String>) -> Self {
+    pub fn new(kind: ProblemKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into(), file: String::new(), position: None }
     }
 
     /// Keeps a position that is already set, since the innermost is the most exact.
-    pub(crate) fn at(mut self, position: Position) -> Self {
+    pub fn at(mut self, position: Position) -> Self {
         self.position.get_or_insert(position);
         self
     }
 
-    pub(crate) fn in_file(mut self, file: &str) -> Self {
+    pub fn in_file(mut self, file: &str) -> Self {
         self.file = file.to_owned();
         self
     }

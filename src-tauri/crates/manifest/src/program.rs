@@ -1,10 +1,9 @@
 //! Tells which program a command names.
 
-pub(crate) const SHELLS: [&str; 9] =
-    ["sh", "bash", "zsh", "dash", "ksh", "fish", "cmd", "powershell", "pwsh"];
+pub const SHELLS: [&str; 9] = ["sh", "bash", "zsh", "dash", "ksh", "fish", "cmd", "powershell", "pwsh"];
 
 /// A program's name without its folder or a Windows extension.
-pub(crate) fn program_name(program: &str) -> String {
+pub fn program_name(program: &str) -> String {
     let name = program.rsplit(['/', '\\']).next().unwrap_or(program).to_lowercase();
     name.strip_suffix(".exe").or(name.strip_suffix(".cmd")).unwrap_or(&name).to_owned()
 }

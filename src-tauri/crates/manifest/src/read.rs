@@ -50,26 +50,14 @@ fn read(file_name: &str, bytes: &[u8]) -> Result<ReadManifest, Problem> {
     Ok(ReadManifest { manifest, text, undeclared, warnings })
 }
 
-/// UTF-8, or the UTF-16 that Notepad and PowerShell write.
+/// The text of a file, with `\n` for each line break.
 pub fn decode(bytes: &[u8]) -> Result<String, Problem> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, rest) = bytes.as_chunks::<2>();
-        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-        String::from_utf16(&units).ok().filter(|_| rest.is_empty())
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8(bytes.to_vec()).ok(),
-    };
-    let text = text
-        .filter(|text| !text.contains('\0'))
-        .ok_or_else(|| Problem::invalid("it is not UTF-8 or UTF-16 text; save it with the encoding UTF-8"))?;
+    let text = plugyard_edit::decode(bytes).map_err(|error| Problem::invalid(error.to_string()))?;
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// A parser points at the damage that copying from a web page does, but does not name it.
-pub(crate) fn with_likely_cause(mut problem: Problem, text: &str) -> Problem {
+pub fn with_likely_cause(mut problem: Problem, text: &str) -> Problem {
     if text.trim_start().starts_with("```") {
         problem.message += "; remove the ``` lines that were copied with it";
     } else if text.contains('\u{a0}') {

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 
-use crate::foreign::names_a_secret;
 use crate::model::Scalar;
+use crate::names_a_secret;
 
 /// Values by setting name. Only a `multiple` setting has more than one.
 pub type Values = BTreeMap<String, Vec<String>>;

@@ -85,7 +85,7 @@ impl PublicKey {
         Ok(Self(line.to_owned()))
     }
 
-    pub(crate) fn of_certificate(fingerprint: &str) -> Self {
+    pub fn of_certificate(fingerprint: &str) -> Self {
         Self(format!("{CERTIFICATE_PREFIX}{fingerprint}"))
     }
 

@@ -1,8 +1,8 @@
 //! `${NAME}`, `${NAME:-default}`, the optional `${NAME?}` and `${NAME?TEXT}`, and the escape `$${`.
 
-pub(crate) const PLUGIN_ROOT: &str = "PLUGIN_ROOT";
-pub(crate) const PLUGIN_DATA: &str = "PLUGIN_DATA";
-pub(crate) const CLIENT_PROJECT: &str = "CLIENT_PROJECT";
+pub const PLUGIN_ROOT: &str = "PLUGIN_ROOT";
+pub const PLUGIN_DATA: &str = "PLUGIN_DATA";
+pub const CLIENT_PROJECT: &str = "CLIENT_PROJECT";
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Part<'a> {
@@ -24,11 +24,11 @@ pub fn escape(text: &str) -> String {
 }
 
 /// Plugyard sets these itself, so no setting or variable may take their names.
-pub(crate) fn is_reserved(name: &str) -> bool {
+pub fn is_reserved(name: &str) -> bool {
     [PLUGIN_ROOT, PLUGIN_DATA, CLIENT_PROJECT].contains(&name)
 }
 
-pub(crate) fn is_variable_name(name: &str) -> bool {
+pub fn is_variable_name(name: &str) -> bool {
     name.starts_with(|first: char| !first.is_ascii_digit())
         && name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
 }
@@ -79,7 +79,7 @@ pub fn variables(template: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
     })
 }
 
-pub(crate) fn uses(template: &str, name: &str) -> bool {
+pub fn uses(template: &str, name: &str) -> bool {
     variables(template).any(|(used, _)| used == name)
 }
 
@@ -99,7 +99,7 @@ pub fn expand(template: &str, lookup: &impl Fn(&str) -> Vec<String>) -> String {
 }
 
 /// Whether an optional variable takes the whole template away. One that stands for a text is a switch.
-pub(crate) fn is_left_out(template: &str, lookup: &impl Fn(&str) -> Vec<String>) -> bool {
+pub fn is_left_out(template: &str, lookup: &impl Fn(&str) -> Vec<String>) -> bool {
     parse(template).unwrap_or_default().iter().any(|part| match part {
         Part::Optional { name, text } => {
             lookup(name).is_empty() || (!text.is_empty() && lookup(name) == ["false"])
@@ -109,7 +109,7 @@ pub(crate) fn is_left_out(template: &str, lookup: &impl Fn(&str) -> Vec<String>)
 }
 
 /// The flag in `${NAME?--flag}`, or else the template itself.
-pub(crate) fn as_flag(template: &str) -> &str {
+pub fn as_flag(template: &str) -> &str {
     match parse(template).as_deref() {
         Ok([Part::Optional { text, .. }]) if !text.is_empty() => text,
         _ => template,
@@ -117,12 +117,12 @@ pub(crate) fn as_flag(template: &str) -> &str {
 }
 
 /// What it expands to, if it has no variables.
-pub(crate) fn literal(template: &str) -> Option<String> {
+pub fn literal(template: &str) -> Option<String> {
     variables(template).next().is_none().then(|| expand(template, &|_| Vec::new()))
 }
 
 /// The variable's name, if the template is one variable and nothing else.
-pub(crate) fn whole_variable(template: &str) -> Option<&str> {
+pub fn whole_variable(template: &str) -> Option<&str> {
     match parse(template).ok()?.as_slice() {
         [Part::Variable { name, .. } | Part::Optional { name, text: "" }] => Some(name),
         _ => None,

@@ -1,31 +1,49 @@
 //! Helpers for showing text that someone else wrote.
 
+use icu_properties::props::{
+    BinaryProperty, DefaultIgnorableCodePoint, EnumeratedProperty, ExtendedPictographic, GeneralCategory,
+};
+use plugyard_messages::{Message, message};
+
 /// Spells out control, bidirectional and invisible characters, so that text cannot redraw a terminal
 /// or pass for other text.
 pub fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
+    for (offset, character) in text.char_indices() {
         match character {
-            '\n' => shown.push_str("\\n"),
-            '\r' => shown.push_str("\\r"),
-            '\t' => shown.push_str("\\t"),
-            hidden if is_hidden(hidden) => shown.extend(hidden.escape_unicode()),
-            plain => shown.push(plain),
+            '\n' | '\r' | '\t' => shown.extend(character.escape_default()),
+            _ if hides_after(&text[..offset], character) => shown.extend(character.escape_unicode()),
+            _ => shown.push(character),
         }
     }
     shown
 }
 
-pub fn is_hidden(character: char) -> bool {
-    character.is_control()
-        || matches!(character,
-            '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{3164}' | '\u{feff}'
-            | '\u{ffa0}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}'
-            | '\u{fff9}'..='\u{fffb}' | '\u{e0000}'..='\u{e01ef}')
+/// Whether prose holds a hidden character other than its line breaks and tabs.
+pub fn has_hidden(text: &str) -> bool {
+    text.char_indices().any(|(offset, character)| {
+        !character.is_ascii_whitespace() && hides_after(&text[..offset], character)
+    })
 }
 
-/// The candidate that `typed` is most likely a typo of.
-pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+/// The same properties as in `ui/src/text/visible.ts`.
+pub fn is_hidden(character: char) -> bool {
+    use GeneralCategory::{Control, Format, LineSeparator, ParagraphSeparator};
+    matches!(GeneralCategory::for_char(character), Control | Format | LineSeparator | ParagraphSeparator)
+        || DefaultIgnorableCodePoint::for_char(character)
+}
+
+/// An emoji's presentation selector is harmless.
+fn hides_after(before: &str, character: char) -> bool {
+    is_hidden(character) && !(character == '\u{fe0f}' && before.ends_with(ExtendedPictographic::for_char))
+}
+
+/// Suggests the candidate that `typed` is most likely a typo of.
+pub fn did_you_mean<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<Message> {
+    nearest(typed, candidates).map(|name| message!(did_you_mean(name)))
+}
+
+pub(crate) fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed: String = typed.chars().take(64).flat_map(char::to_lowercase).collect();
     candidates
         .into_iter()
@@ -45,8 +63,19 @@ mod tests {
     }
 
     #[test]
+    fn a_variation_selector_is_hidden_except_once_after_an_emoji() {
+        assert!(!has_hidden("Careful \u{26a0}\u{fe0f}\r\n\tnow"));
+        for text in
+            ["a\u{fe0f}", "\u{26a0}\u{fe0f}\u{fe0f}", "\u{26a0}\u{fe01}", "\u{17b4}", "\u{e0041}", "\u{2028}"]
+        {
+            assert!(has_hidden(text) && visible(text) != text, "{text:?}");
+        }
+    }
+
+    #[test]
     fn only_a_close_name_is_suggested() {
-        assert_eq!(nearest("permisions", ["name", "permissions"]), Some("permissions"));
-        assert_eq!(nearest("zzz", ["name", "permissions"]), None);
+        let suggest = |typed| did_you_mean(typed, ["name", "permissions"]);
+        assert_eq!(suggest("permisions"), Some(message!(did_you_mean(name = "permissions"))));
+        assert_eq!(suggest("zzz"), None);
     }
 }

@@ -71,9 +71,10 @@ fn encodings_and_line_ends_load_the_same() {
     let windows = format!("\u{feff}{}", yaml().replace('\n', "\r\n"));
     let little: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let big: Vec<u8> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
-    for bytes in [windows.as_bytes(), &little, &big, &little[2..]] {
+    for bytes in [windows.as_bytes(), &little, &big] {
         assert_eq!(read("plugin.yaml", bytes).manifest, expected());
     }
+    assert!(problem("plugin.yaml", &little[2..]).message.contains("UTF-16 without a byte order mark"));
     assert!(problem("plugin.yaml", b"name: caf\xe9").message.contains("UTF-8"));
 }
 

@@ -40,11 +40,11 @@ pub use guard::Guard;
 #[cfg(target_os = "linux")]
 pub use linux::{Ports, heap_trimmer, keep_heap_small, run_entry, run_remount};
 pub use observer::Observer;
-pub use policy::{Access, Grant, OpenPorts, Policy, Program};
+pub use policy::{Access, Grant, OpenPorts, Policy, Program, real_path, resolve};
 #[cfg(not(target_os = "linux"))]
 pub use ports::Ports;
 pub use protected::Protected;
-pub use self_check::{Measured, run_probe};
+pub use self_check::{SandboxCapabilities, run_probe};
 pub use tree::{ProcessTree, Spawner};
 pub use verdict::{Refusal, Relevance};
 pub use watchdog::run_watchdog;

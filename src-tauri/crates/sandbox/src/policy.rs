@@ -153,10 +153,15 @@ pub(crate) fn is_real(path: &Path) -> bool {
     path.canonicalize().is_ok_and(|real_path| real_path == path)
 }
 
+/// Follows links. Not on Windows, where the result would start with `\\?\`, which runtimes mishandle.
+pub fn real_path(path: &Path) -> std::io::Result<PathBuf> {
+    if cfg!(windows) { std::path::absolute(path) } else { fs_err::canonicalize(path) }
+}
+
 /// Follows the links in as much of `path` as exists.
-pub(crate) fn resolve(path: &Path) -> PathBuf {
+pub fn resolve(path: &Path) -> PathBuf {
     let resolved = path.ancestors().find_map(|existing| {
-        let (real, rest) = (existing.canonicalize().ok()?, path.strip_prefix(existing).ok()?);
+        let (real, rest) = (real_path(existing).ok()?, path.strip_prefix(existing).ok()?);
         Some(real.components().chain(rest.components()).collect())
     });
     resolved.unwrap_or_else(|| path.to_owned())

@@ -16,7 +16,7 @@ const PROBE_LIMIT: Duration = Duration::from_secs(20);
 const PROBE_NAME: &str = "self-check.invalid";
 
 #[derive(Debug, Clone, Default)]
-pub struct Measured {
+pub struct SandboxCapabilities {
     /// The strongest mechanism that held, if any did.
     pub sandbox: Option<Sandbox>,
     pub files: bool,
@@ -41,7 +41,7 @@ struct Findings {
     resolved_name: bool,
 }
 
-impl Measured {
+impl SandboxCapabilities {
     pub async fn measure(spawner: &Spawner, helper: &Path, scratch: &Path) -> Self {
         let candidates: &[Mechanism] = match std::env::consts::OS {
             "linux" => &[
@@ -66,7 +66,7 @@ impl Measured {
     }
 }
 
-async fn try_out(spawner: &Spawner, sandbox: Sandbox) -> io::Result<Measured> {
+async fn try_out(spawner: &Spawner, sandbox: Sandbox) -> io::Result<SandboxCapabilities> {
     let scene = tempfile::tempdir_in(&sandbox.scratch)?;
     let folder = scene.path().canonicalize()?;
     let granted = folder.join("granted");
@@ -123,7 +123,7 @@ async fn try_out(spawner: &Spawner, sandbox: Sandbox) -> io::Result<Measured> {
     );
     #[cfg(not(target_os = "linux"))]
     let (later_protected_files, follows_links) = (true, false);
-    Ok(Measured {
+    Ok(SandboxCapabilities {
         sandbox: Some(sandbox),
         files: true,
         network: listener.accept().is_err(),

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use plugyard_api::methods::{GetOffering, GetPrompt, GetServed, ReadResource};
 use plugyard_api::{Error, ErrorCode, Named, Offering, PromptQuery, ResourceQuery, Result, Scope};
-use plugyard_manifest::nearest;
+use plugyard_manifest::did_you_mean;
 use serde_json::{Value, json};
 
 use super::Context;
@@ -55,7 +55,7 @@ fn entries<'a>(offering: &'a Offering, folder: &str) -> Result<Vec<Entry<'a>>> {
 }
 
 fn not_found<'a>(wanted: &str, known: impl IntoIterator<Item = &'a str>, hint: &str) -> Error {
-    let hint = nearest(wanted, known).map_or(hint.to_owned(), |similar| format!("Did you mean `{similar}`?"));
+    let hint = did_you_mean(wanted, known).map_or(hint.to_owned(), |similar| similar.to_string());
     Error::new(ErrorCode::NotFound, format!("There is no `{wanted}` there."), hint)
 }
 

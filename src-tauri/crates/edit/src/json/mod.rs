@@ -1,5 +1,6 @@
 //! JSON, with comments and trailing commas.
 
+mod parse;
 mod read;
 mod surrogates;
 mod write;
@@ -12,6 +13,7 @@ use crate::excerpt::Source;
 use crate::layout::{Entry, Map, Place};
 use crate::text::{self, Comments, Splice};
 use crate::tree;
+pub use parse::{JsonFault, JsonRules, parse_json};
 pub(crate) use read::read;
 pub use surrogates::mask_lone_surrogates;
 use write::Style;

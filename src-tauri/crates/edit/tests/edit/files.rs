@@ -17,10 +17,14 @@ fn the_encoding_and_its_mark_are_kept() {
         |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
-    for (encode, mark) in encodings.into_iter().flat_map(|encode| [(encode, ""), (encode, "\u{feff}")]) {
+    for (encode, mark) in encodings.map(|encode| (encode, "\u{feff}")).into_iter().chain([(encodings[0], "")])
+    {
         let mut config = Config::parse(Json, &encode(&format!("{mark}{{\"a\":\"😀\"}}"))).unwrap();
         config.set(&["b"], &json!("é")).unwrap();
         assert_eq!(config.bytes(), encode(&format!("{mark}{{\"a\":\"😀\",\"b\":\"é\"}}")));
+    }
+    for encode in &encodings[1..] {
+        assert!(error(Json, encode("{}")).contains("UTF-16 without a byte order mark"));
     }
 }
 
@@ -37,11 +41,11 @@ fn a_file_without_values_is_an_empty_map() {
 #[test]
 fn errors_give_the_position_and_quote_nothing() {
     assert_eq!(error(Json, "{\n \"é\": secret}"), "unexpected token at line 2, column 7");
-    assert_eq!(error(Json, r#"{"a": "secret\q"}"#), "malformed string at line 1, column 14");
+    assert_eq!(error(Json, r#"{"a": "secret\q"}"#), "a backslash that is not doubled at line 1, column 7");
     assert_eq!(error(Toml, "a = 'secret'\na = 1"), "duplicate key at line 2, column 1");
     assert_eq!(error(Yaml, "é: @secret"), "unexpected character at line 1, column 4");
     assert_eq!(error(Yaml, "a: 1\n---\nb: 2"), "a second document starts at line 2, column 1");
-    assert_eq!(error(Yaml, b"a: 1\nb: \xff"), "bytes that are not text at line 2, column 4");
+    assert!(error(Yaml, b"a: 1\nb: \xff").starts_with("line 2 is not UTF-8"));
     assert_eq!(error(Json, "[]"), "the top level is not a map");
     assert_eq!(error(Yaml, "- a"), "the top level is not a map");
 }

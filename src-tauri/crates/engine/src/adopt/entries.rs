@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use plugyard_api::{AdoptRequest, Error, ErrorCode, Result, Skipped};
-use plugyard_manifest::foreign::{IS_PLUGYARD, ImportedServer, Skip};
+use plugyard_import::{ImportedServer, Skip};
 use serde_json::Value;
 
 use super::place::{Place, servers_in};
@@ -63,7 +63,7 @@ async fn read_file(
     let import = servers_in(engine, &locations.variables, file, project.as_deref(), bytes)?;
 
     let standing = |name: &str| project_file.as_ref().map_or(Standing::Editable, |file| file.standing(name));
-    for Skip { name, reason } in import.skipped.into_iter().filter(|skip| skip.reason != IS_PLUGYARD) {
+    for Skip { name, reason, .. } in import.skipped.into_iter().filter(|skip| !skip.is_plugyard) {
         let is_in_use = entries.iter().any(|(path, entry)| path.last() == Some(&name) && is_started(entry))
             && !matches!(standing(&name), Standing::Overridden | Standing::Declined);
         let reason = format!("It stays as it is in {}. {reason}", client.title);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use plugyard_api::{AdoptRequest, Result, Review, Secret, Skipped, Step};
-use plugyard_manifest::foreign::ImportedServer;
+use plugyard_import::ImportedServer;
 use plugyard_manifest::{Mode, name_from, read_manifest};
 
 use super::entries;

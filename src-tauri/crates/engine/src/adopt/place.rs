@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use plugyard_api::{FoundEntry, Result};
-use plugyard_manifest::foreign::{self, Import, ImportedServer, Surroundings};
+use plugyard_import::{Import, ImportedServer, Surroundings};
 use plugyard_manifest::{Manifest, PackageCommand, sha256};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -83,12 +83,15 @@ pub fn servers_in(
 ) -> Result<Import> {
     let around =
         Surroundings { project, environment: Some(variables), ..import::surroundings(&engine.user_home) };
-    Ok(foreign::import_config(&file.to_string_lossy(), bytes, around)?)
+    Ok(plugyard_import::import_config(&file.to_string_lossy(), bytes, around)?)
 }
 
 /// The same for two entries that run the same thing with the same keys, whatever they are called.
 pub fn identity(server: &ImportedServer) -> String {
-    server.preferred().map(|derived| identity_of(&derived.read.manifest, &derived.keys)).unwrap_or_default()
+    server
+        .preferred()
+        .map(|derived| identity_of(&derived.read.manifest, &derived.secrets))
+        .unwrap_or_default()
 }
 
 pub fn identity_of(manifest: &Manifest, keys: &Variables) -> String {

@@ -1,7 +1,7 @@
 //! Has a server's entries lead to the plugin that was made of it.
 
 use plugyard_api::{ClientEdits, Error, ErrorCode, Result, Skipped};
-use plugyard_manifest::foreign::ImportedServer;
+use plugyard_import::ImportedServer;
 
 use super::place::{Place, identity};
 use crate::clients::{self, Editor, Planned, PrivateSection, known};
@@ -57,7 +57,7 @@ async fn rewire_one(
         return Err(changed());
     }
     let Some(PrivateSection { path, .. }) = &place.overridden_in else {
-        let holds_keys = tried.preferred().is_some_and(|derived| !derived.keys.is_empty());
+        let holds_keys = tried.preferred().is_some_and(|derived| !derived.secrets.is_empty());
         return editor.adopt(&place.path, plugin.name(), clients::state_of(plugin), holds_keys).await;
     };
     let path = [&path[..], &[place.name().to_owned()]].concat();

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use plugyard_api::{ClientEntry, EntryEdit, FileEdit, Result, Scope};
 use plugyard_edit::{Config, EditError, Reversal, render};
-use plugyard_manifest::foreign;
 use serde_json::Value;
 
 use super::backups::{self, Original};
@@ -155,8 +154,9 @@ impl<'a> Editor<'a> {
         );
         self.edit(|config| config.set(&keys(path), &entry))?;
         let original = Original { excerpt, reversal: Reversal::between(&bytes, &self.file.config.bytes()) };
-        let holds_keys =
-            holds_keys || entry::holds_key(&before) || foreign::holds_key(&original.reversal.text());
+        let holds_keys = holds_keys
+            || entry::holds_key(&before)
+            || plugyard_import::holds_secret(&original.reversal.text());
         let backup = Some(backups::seal(self.engine, &original, holds_keys).await?);
         self.keep(ClientRecord {
             scope,

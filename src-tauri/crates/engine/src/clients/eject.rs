@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use plugyard_api::{ClientEdits, Error, ErrorCode, Result, Scope, Secret, Skipped};
-use plugyard_manifest::{Code, Ecosystem, Launch, Plan, Transport, Values, foreign, sha256};
+use plugyard_manifest::{Code, Ecosystem, Launch, Plan, Transport, Values, sha256};
 use serde_json::{Value, json};
 
 use super::editor::Editor;
@@ -175,7 +175,9 @@ pub(super) async fn write_direct(
 /// How an entry in `file` names the project that its client has open.
 fn project_in<'a>(file: &ConfigFile, plan: &'a Plan) -> &'a str {
     match file.client.id {
-        _ if foreign::Scope::of_file(&file.path) == foreign::Scope::NoProject => &plan.data_folder,
+        _ if plugyard_import::Scope::of_file(&file.path) == plugyard_import::Scope::NoProject => {
+            &plan.data_folder
+        }
         "vscode" | "cursor" => "${workspaceFolder}",
         _ => ".",
     }

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use plugyard_api::{ClientEntry, Home, Result, Scope, Snippet, SnippetRequest};
 use plugyard_edit::{Syntax, render};
-use plugyard_manifest::foreign;
 use serde_json::{Map, Value, json};
 
 use super::known::{self, Shape, USUAL_SHAPE};
@@ -123,7 +122,7 @@ pub fn with_additions(original: &Value, current: &Value, launch: &Value) -> Opti
 
 pub fn holds_key(entry: &Value) -> bool {
     let mut redacted = entry.clone();
-    foreign::redact_json(&mut redacted);
+    plugyard_import::redact_json(&mut redacted);
     redacted != *entry
 }
 

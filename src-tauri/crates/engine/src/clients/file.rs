@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_edit::Config;
-use plugyard_manifest::foreign::MAX_CONFIG_BYTES;
+use plugyard_import::MAX_CONFIG_BYTES;
 use serde_json::Value;
 
 use super::known::Client;

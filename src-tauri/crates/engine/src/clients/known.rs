@@ -2,7 +2,7 @@
 
 use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_edit::Syntax;
-use plugyard_manifest::{name_from, nearest};
+use plugyard_manifest::{did_you_mean, name_from};
 
 pub const CLAUDE_CODE: &str = "claude-code";
 
@@ -263,8 +263,8 @@ pub static CLIENTS: [Client; 12] = [
 pub fn client(name: &str) -> Result<&'static Client> {
     let plain = |name: &str| name_from(name).replace('-', "");
     CLIENTS.iter().find(|client| [client.id, client.title].map(plain).contains(&plain(name))).ok_or_else(|| {
-        let hint = match nearest(name, CLIENTS.iter().map(|client| client.id)) {
-            Some(similar) => format!("Did you mean `{similar}`?"),
+        let hint = match did_you_mean(name, CLIENTS.iter().map(|client| client.id)) {
+            Some(similar) => similar.to_string(),
             None => "See them with `plugyard client list`. For any other, paste what `plugyard client snippet` prints.".to_owned(),
         };
         Error::new(ErrorCode::ClientNotFound, format!("Plugyard knows no client `{name}`."), hint)

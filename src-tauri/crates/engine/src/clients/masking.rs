@@ -1,6 +1,5 @@
 //! An entry as a preview may show it.
 
-use plugyard_manifest::foreign;
 use serde_json::Value;
 
 use crate::mask::Mask;
@@ -18,7 +17,7 @@ impl Masking {
         let mut without_secrets = entry.clone();
         self.secrets.apply_to_json(&mut without_secrets);
         let mut shown = without_secrets.clone();
-        foreign::redact_json(&mut shown);
+        plugyard_import::redact_json(&mut shown);
         self.correct(&mut shown, &without_secrets);
         shown
     }

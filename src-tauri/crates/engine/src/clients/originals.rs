@@ -3,7 +3,6 @@
 
 use plugyard_api::{ClientEdits, Error, ErrorCode, Result, Secret, Skipped};
 use plugyard_edit::render;
-use plugyard_manifest::foreign;
 
 use super::backups::{self, Original};
 use super::editor::Editor;
@@ -96,7 +95,7 @@ pub async fn would_leak(editor: &Editor<'_>, path: &[String], original: &Origina
     let is_reference = |line: &&str| line.contains("${") || line.contains("{env:");
     let holds_secret = !secrets_in(editor, path, original).is_empty()
         || known.iter().any(|secret| text.contains(secret))
-        || text.lines().filter(|line| !is_reference(line)).any(foreign::holds_key);
+        || text.lines().filter(|line| !is_reference(line)).any(plugyard_import::holds_secret);
     holds_secret && git::is_tracked(editor.engine, &editor.variables, &editor.file.path).await
 }
 
@@ -104,10 +103,11 @@ pub async fn would_leak(editor: &Editor<'_>, path: &[String], original: &Origina
 fn secrets_in(editor: &Editor<'_>, path: &[String], original: &Original) -> Vec<String> {
     let alone = render(editor.file.client.syntax, &keys(path), original.excerpt.value());
     let around = import::surroundings(&editor.engine.user_home);
-    let import = foreign::import_config(&editor.file.path.to_string_lossy(), alone.as_bytes(), around)
-        .unwrap_or_default();
+    let import =
+        plugyard_import::import_config(&editor.file.path.to_string_lossy(), alone.as_bytes(), around)
+            .unwrap_or_default();
     let derived = import.servers.iter().filter_map(|server| server.preferred());
-    derived.flat_map(|derived| derived.keys.values().cloned()).collect()
+    derived.flat_map(|derived| derived.secrets.values().cloned()).collect()
 }
 
 /// `None` if they cannot be read, which is no reason to withhold the original.

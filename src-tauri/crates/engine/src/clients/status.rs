@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use plugyard_api::{AiClient, Attention, Connection, Event, Result, Scope};
-use plugyard_manifest::foreign;
 
 use super::editor::Editor;
 use super::file::{self, name_at};
@@ -85,7 +84,8 @@ pub async fn list(engine: &Engine, request: &Request) -> Result<Vec<AiClient>> {
 fn direct_servers(engine: &Engine, file: &Path) -> Vec<String> {
     let bytes = file::read(file).ok().flatten().unwrap_or_default();
     let around = import::surroundings(&engine.user_home);
-    let servers = foreign::import_config(&file.to_string_lossy(), &bytes, around).unwrap_or_default().servers;
+    let servers =
+        plugyard_import::import_config(&file.to_string_lossy(), &bytes, around).unwrap_or_default().servers;
     servers.into_iter().filter(|server| server.enabled).map(|server| server.name).collect()
 }
 

@@ -16,7 +16,7 @@ pub use paths::{
 };
 use plugyard_api::{Error, ErrorCode, Home, ProjectPermission, Result, SandboxView};
 use plugyard_manifest::{Grants, Mode, Plan, Values, credential_stores};
-use plugyard_sandbox::{Measured, Policy, Protected, Sandbox};
+use plugyard_sandbox::{Policy, Protected, Sandbox, SandboxCapabilities};
 pub use process_policy::{depends_on_project, permissions_in, process_policy};
 pub use protection::{enforced, protection};
 use tokio::sync::Mutex;
@@ -36,16 +36,16 @@ const HIDDEN_IN_HOME: [&str; 6] = [
 
 /// The self-check's result, kept until someone asks for a new one.
 #[derive(Default)]
-pub struct SelfCheck(Mutex<Option<Measured>>);
+pub struct SelfCheck(Mutex<Option<SandboxCapabilities>>);
 
 impl Engine {
-    pub async fn measured(&self) -> Measured {
+    pub async fn measured(&self) -> SandboxCapabilities {
         let mut known = self.self_check.0.lock().await;
         if let Some(measured) = &*known {
             return measured.clone();
         }
         let scratch = self.home.scratch_folder();
-        let measured = Measured::measure(&self.spawner, &self.program, &scratch).await;
+        let measured = SandboxCapabilities::measure(&self.spawner, &self.program, &scratch).await;
         // Kept, a failure for want of room would have every later review ask for full access.
         if measured.shortfall.is_none() || tempfile::tempdir_in(&scratch).is_ok() {
             *known = Some(measured.clone());
@@ -53,7 +53,7 @@ impl Engine {
         measured
     }
 
-    pub async fn measure_again(&self) -> Measured {
+    pub async fn measure_again(&self) -> SandboxCapabilities {
         self.self_check.0.lock().await.take();
         self.measured().await
     }

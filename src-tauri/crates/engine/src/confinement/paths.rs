@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use plugyard_manifest::{Grants, Permission, Plan, Values, Warning, WarningCode, newly_granted};
 use plugyard_sandbox::Policy;
+pub use plugyard_sandbox::resolve;
 
 use super::missing;
 use crate::engine::Engine;
-use crate::paths::real_path;
 
 pub const NEVER_GRANTED: &str =
     "belongs to Plugyard, your keychain or the running system, which no grant opens.";
@@ -24,15 +24,6 @@ pub fn real_credential_stores(engine: &Engine) -> Vec<PathBuf> {
 /// Where the store really is that `real_path` is, or lies in.
 pub fn credential_store_around(engine: &Engine, real_path: &Path) -> Option<PathBuf> {
     real_credential_stores(engine).into_iter().rfind(|store| real_path.starts_with(store))
-}
-
-/// Follows the links in as much of `path` as exists.
-pub fn resolve(path: &Path) -> PathBuf {
-    let resolved = path.ancestors().find_map(|existing| {
-        let (real, rest) = (real_path(existing).ok()?, path.strip_prefix(existing).ok()?);
-        Some(real.components().chain(rest.components()).collect())
-    });
-    resolved.unwrap_or_else(|| path.to_owned())
 }
 
 /// Where a granted path leads. One that is recorded stays as it is, whatever it leads to now.

@@ -2,16 +2,16 @@
 
 use plugyard_api::{Protection, SandboxMechanism};
 use plugyard_manifest::Enforced;
-use plugyard_sandbox::{Measured, Mechanism};
+use plugyard_sandbox::{Mechanism, SandboxCapabilities};
 
 const LINUX_FIX: &str = "Install bubblewrap, and allow it user namespaces. On Ubuntu 24.04 that means loading the \
                          AppArmor profile `bwrap-userns-restrict`. Then run `plugyard doctor`.";
 
-pub fn enforced(measured: &Measured) -> Enforced {
+pub fn enforced(measured: &SandboxCapabilities) -> Enforced {
     Enforced { files: measured.files, network: measured.network }
 }
 
-pub fn protection(measured: &Measured) -> Protection {
+pub fn protection(measured: &SandboxCapabilities) -> Protection {
     let mechanism = measured.sandbox.as_ref().map(|sandbox| sandbox.mechanism);
     let landlock = mechanism == Some(Mechanism::Landlock);
     let limits = [

@@ -5,7 +5,7 @@ use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use plugyard_manifest::foreign::Clues;
+use plugyard_import::Clues;
 use plugyard_manifest::{Carried, Code, Ecosystem, Permission, Plan, Warning, WarningCode};
 use plugyard_sandbox::Protected;
 use walkdir::WalkDir;

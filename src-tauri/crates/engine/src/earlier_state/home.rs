@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use plugyard_api::Offer;
-use plugyard_manifest::foreign::Clues;
+use plugyard_import::Clues;
 use plugyard_manifest::{Carried, Code, Permission, Plan, holds_credentials};
 use walkdir::WalkDir;
 

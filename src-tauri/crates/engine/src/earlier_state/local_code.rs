@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use plugyard_manifest::foreign::loaded_files;
+use plugyard_import::loaded_files;
 use plugyard_manifest::{Code, Launch, Plan};
 use walkdir::{DirEntry, WalkDir};
 

@@ -16,7 +16,7 @@ use std::path::Path;
 pub use carry::carry_over;
 pub use known_projects::note_known_projects;
 use plugyard_api::Offer;
-use plugyard_manifest::foreign::Clues;
+use plugyard_import::Clues;
 use plugyard_manifest::{Code, Mode, Permission, Plan, escape, newly_granted};
 
 use crate::engine::Engine;

@@ -1,8 +1,8 @@
 //! The user's variables that a server's code names.
 
 use plugyard_api::Offer;
+use plugyard_import::{Clues, looks_secret};
 use plugyard_manifest::Plan;
-use plugyard_manifest::foreign::{Clues, looks_secret};
 
 use crate::environment::{self, Variables};
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use plugyard_api::wire::Caller;
 use plugyard_api::{Error, ErrorCode, PromptQuery, ResourceQuery, Result, Scope, ToolCall};
-use plugyard_manifest::nearest;
+use plugyard_manifest::did_you_mean;
 use serde_json::{Value, json};
 
 use super::calls;
@@ -97,10 +97,10 @@ pub fn not_found(engine: &Engine, name: &str, kind: Kind, wanted: &str) -> Error
         listing.dropped.iter().find(|dropped| dropped.kind == kind.word() && dropped.name == wanted);
     let hint = match (
         dropped,
-        nearest(wanted.strip_prefix(&format!("{name}__")).unwrap_or(wanted), listing.names(kind)),
+        did_you_mean(wanted.strip_prefix(&format!("{name}__")).unwrap_or(wanted), listing.names(kind)),
     ) {
         (Some(dropped), _) => format!("It is left out: {}.", dropped.reason),
-        (None, Some(similar)) => format!("Did you mean `{similar}`?"),
+        (None, Some(similar)) => similar.to_string(),
         (None, None) if kind == Kind::Tool => format!("See its tools with `plugyard tools {name}`."),
         (None, None) => format!("See what it has with `plugyard ls /{name}/{}`.", kind.capability()),
     };

@@ -66,27 +66,9 @@ fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
 
 /// Also reads invalid UTF-8, and the half of a surrogate pair that JavaScript leaves where it cuts a string.
 pub fn parse(bytes: &[u8]) -> Option<Value> {
-    serde_json::from_slice(bytes).or_else(|_| serde_json::from_str(&repaired(bytes))).ok()
-}
-
-fn repaired(bytes: &[u8]) -> String {
-    let text = String::from_utf8_lossy(bytes);
-    let unit = |escape: &str| u16::from_str_radix(escape.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let (mut whole, mut rest) = (String::with_capacity(text.len()), &*text);
-    while let Some((before, escape)) = rest.find('\\').map(|start| rest.split_at(start)) {
-        whole.push_str(before);
-        let (kept, length) = match unit(escape) {
-            Some(0xd800..=0xdbff) if matches!(unit(&escape[6..]), Some(0xdc00..=0xdfff)) => {
-                (&escape[..12], 12)
-            }
-            Some(0xd800..=0xdfff) => ("\u{fffd}", 6),
-            _ if escape.starts_with("\\\\") => ("\\\\", 2),
-            _ => ("\\", 1),
-        };
-        whole.push_str(kept);
-        rest = &escape[length..];
-    }
-    whole + rest
+    let mended =
+        || serde_json::from_str(&plugyard_edit::mask_lone_surrogates(&String::from_utf8_lossy(bytes)));
+    serde_json::from_slice(bytes).or_else(|_| mended()).ok()
 }
 
 /// Splits what a plugin wrote into the junk in front, such as a banner with no newline, and its messages.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plugyard_manifest::is_hidden;
+use plugyard_manifest::has_hidden;
 use serde_json::Value;
 
 use crate::mcp::Kind;
@@ -48,7 +48,7 @@ pub fn hints(plugins: &[Arc<Installed>], plugin: &str, definition: &Value) -> Ve
     let mut text = String::new();
     gather(definition, &mut text);
     let mut hints = Vec::new();
-    if text.chars().any(|character| is_hidden(character) && !character.is_ascii_whitespace()) {
+    if has_hidden(&text) {
         hints.push("It holds invisible characters.".to_owned());
     }
     let lower = text.to_lowercase();

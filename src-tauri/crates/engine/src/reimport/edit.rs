@@ -1,9 +1,9 @@
 //! The user's own changes to an imported plugin's arguments, variables, working folder and mode.
 
 use plugyard_api::{Error, ErrorCode, LaunchEdit, LaunchForm, Result, Review, Secret, Step};
-use plugyard_manifest::foreign::Derived;
+use plugyard_import::Derived;
 use plugyard_manifest::{
-    Launch, Manifest, Mode, PROJECT, PackageCommand, Permission, Plan, Server, Setting, escape, nearest,
+    Launch, Manifest, Mode, PROJECT, PackageCommand, Permission, Plan, Server, Setting, did_you_mean, escape,
     within_project,
 };
 
@@ -99,7 +99,7 @@ pub(super) fn bundle(engine: &Engine, plugin: &Installed, edit: LaunchEdit) -> R
     manifest.server = Server { command, args, env, ..manifest.server };
     manifest.config = new.config;
 
-    after.keys.extend(edit.secrets.into_iter().map(|(name, Secret(value))| (name, value)));
+    after.secrets.extend(edit.secrets.into_iter().map(|(name, Secret(value))| (name, value)));
     after.notes.retain(|note| !before.notes.contains(note));
     let linked = match edit.args.is_some() && after.linked != before.linked {
         true => after.linked.clone(),
@@ -165,10 +165,8 @@ fn remove_variable(manifest: &mut Manifest, name: &str) -> Result<()> {
     let known: Vec<_> =
         settings.chain(server.env.keys()).chain(&server.pass_env).map(String::as_str).collect();
     if !known.contains(&name) {
-        let hint = nearest(name, known.iter().copied())
-            .map_or("See its variables in its settings.".to_owned(), |similar| {
-                format!("Did you mean {similar}?")
-            });
+        let hint = did_you_mean(name, known.iter().copied())
+            .map_or("See its variables in its settings.".to_owned(), |similar| similar.to_string());
         return Err(invalid(format!("It has no variable {name}."), hint));
     }
     server.env.remove(name);

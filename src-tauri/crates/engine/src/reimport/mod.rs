@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 pub use edit::{form, review as review_edit};
 use plugyard_api::{Error, ErrorCode, Result, Review};
-use plugyard_manifest::foreign::{self, Derived, Surroundings};
+use plugyard_import::{Derived, Surroundings};
 use plugyard_manifest::{
     Code, ContainerCommand, Manifest, PackageCommand, Plan, RequestedMode, SignatureState, read_manifest,
 };
@@ -99,7 +99,7 @@ fn as_imported(plan: &Plan) -> Manifest {
 }
 
 fn import(manifest: Manifest, around: Surroundings<'_>) -> Result<Derived> {
-    foreign::import_manifest(manifest, around).map_err(unusable)
+    plugyard_import::import_manifest(manifest, around).map_err(unusable)
 }
 
 fn unusable(cause: impl std::fmt::Display) -> Error {

@@ -2,7 +2,7 @@
 //! and is offered a new review once.
 
 use plugyard_api::{Event, Result, Review, Scope, Secret, Step};
-use plugyard_manifest::foreign::{Derived, Surroundings, Target};
+use plugyard_import::{Derived, Surroundings, Target};
 use plugyard_manifest::{Code, Manifest, Mode, PackageCommand, Plan, Sharing};
 
 use super::{Reimport, as_imported, import, is_imported, linked_folder, not_imported};
@@ -69,7 +69,7 @@ pub(super) async fn bundle(engine: &Engine, request: &Request, plugin: &Installe
         }
     };
     // The user may have replaced or cleared a secret since.
-    derived.keys.retain(|name, _| !plan.manifest.setting(name).is_some_and(|setting| setting.secret));
+    derived.secrets.retain(|name, _| !plan.manifest.setting(name).is_some_and(|setting| setting.secret));
     let mut manifest = derived.read.manifest.clone();
     manifest.name.clone_from(&plan.manifest.name);
     super::bundle(plan, manifest, derived)
@@ -106,7 +106,7 @@ async fn from_original(
         overridden_in: None,
     };
     let server = place.server_in(engine, &locations.variables, &editor.file.config.bytes())?;
-    let mut ways = server.ways.into_iter().filter_map(|way| match way.target {
+    let mut ways = server.options.into_iter().filter_map(|way| match way.target {
         Target::Manifest(derived) => Some(*derived),
         Target::Bundle { .. } => None,
     });

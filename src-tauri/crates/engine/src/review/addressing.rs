@@ -79,9 +79,9 @@ impl KeptReview {
 
 pub fn no_such_plugin<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {
     let known: Vec<_> = known.collect();
-    let hint = match (known.as_slice(), plugyard_manifest::nearest(name, known.iter().copied())) {
+    let hint = match (known.as_slice(), plugyard_manifest::did_you_mean(name, known.iter().copied())) {
         ([only], _) => format!("It holds one plugin, `{only}`."),
-        (_, Some(similar)) => format!("Did you mean `{similar}`?"),
+        (_, Some(similar)) => similar.to_string(),
         (_, None) => "Review it without that name to see what it holds.".to_owned(),
     };
     Error::new(ErrorCode::PluginNotFound, format!("The source has no plugin `{name}`."), hint)

@@ -6,7 +6,7 @@ use std::path::Path;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use plugyard_api::{Error, ErrorCode, Export, ExportRequest, Result, Skipped};
-use plugyard_manifest::{Code, ContainerCommand, Manifest, SignatureState, escape, foreign};
+use plugyard_manifest::{Code, ContainerCommand, Manifest, SignatureState, escape};
 use serde_json::json;
 
 use super::{FORMAT, HOME, Setup, SetupFile, SetupPlugin, files_digest, rewrite_paths};
@@ -92,7 +92,7 @@ fn describe(
     };
     let mut values = plugin.values.clone();
     values.retain(|name, given| {
-        let is_secret = given.iter().any(|value| foreign::holds_key(&format!("{name}={value}")))
+        let is_secret = given.iter().any(|value| plugyard_import::holds_secret(&format!("{name}={value}")))
             || plan.manifest.setting(name).is_some_and(|setting| plan.is_secret(setting));
         if is_secret {
             leave_out(name);
@@ -133,7 +133,8 @@ fn describe(
         })?;
     }
 
-    let manifest = foreign::without_keys(pinned_manifest(plugin), import::surroundings(&engine.user_home));
+    let manifest =
+        plugyard_import::without_secrets(pinned_manifest(plugin), import::surroundings(&engine.user_home));
     manifest
         .config
         .iter()

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_manifest::foreign::Derived;
+use plugyard_import::Derived;
 use plugyard_manifest::{
     CHECKSUMS_FILE, CHECKSUMS_SIGNATURE_FILE, Ecosystem, MANIFEST_FILE_NAMES, Manifest, PackageCommand,
     PublicKey, ReadManifest, Server, SignatureError, Signer, Warning, check_checksums, identify_signer,
@@ -54,7 +54,9 @@ impl Bundle {
         }
     }
 
-    pub fn derived(Derived { read, keys, is_adopted, linked, unavailable, notes, .. }: Derived) -> Self {
+    pub fn derived(
+        Derived { read, secrets: keys, is_adopted, linked, unavailable, notes, .. }: Derived,
+    ) -> Self {
         Self {
             linked: linked.map(PathBuf::from),
             notes,

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_manifest::foreign::{Import, Scope, Surroundings};
+use plugyard_import::{Import, Scope, Surroundings};
 use plugyard_manifest::{CHECKSUMS_FILE, CHECKSUMS_SIGNATURE_FILE, MAX_MANIFEST_BYTES, Signer};
 use walkdir::WalkDir;
 

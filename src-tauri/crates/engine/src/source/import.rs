@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use plugyard_api::{Error, ErrorCode, Result, Skipped, Way};
-use plugyard_manifest::foreign::{
-    self, Derived, Import, ImportedServer, MAX_CONFIG_BYTES, PathKind, Scope, Surroundings, Tree,
+use plugyard_import::{
+    Derived, Import, ImportedServer, MAX_CONFIG_BYTES, PathKind, Scope, Surroundings, Tree,
 };
 use plugyard_manifest::{decode, name_from};
 
@@ -80,9 +80,9 @@ pub fn needs_files(import: &Import) -> bool {
 }
 
 fn manifests(import: &Import) -> impl Iterator<Item = &Derived> {
-    import.servers.iter().flat_map(|server| &server.ways).filter_map(|way| match &way.target {
-        foreign::Target::Manifest(derived) => Some(&**derived),
-        foreign::Target::Bundle { .. } => None,
+    import.servers.iter().flat_map(|server| &server.options).filter_map(|way| match &way.target {
+        plugyard_import::Target::Manifest(derived) => Some(&**derived),
+        plugyard_import::Target::Bundle { .. } => None,
     })
 }
 
@@ -99,7 +99,7 @@ pub fn prepare(mut files: Files, import: &Import) -> Arc<Files> {
             .and_then(|command| command.strip_prefix("${PLUGIN_ROOT}/"));
         program.inspect(|path| files.make_executable(path));
         // Its keys go to the keychain, not into a copy of the file that held them.
-        derived.keys.values().for_each(|key| blank_out(&mut files, key));
+        derived.secrets.values().for_each(|key| blank_out(&mut files, key));
     }
     Arc::new(files)
 }
@@ -150,11 +150,11 @@ pub fn candidate(
     taken: &mut BTreeSet<String>,
     complete: &impl Fn(&mut Bundle, bool),
 ) -> Candidate {
-    let route = |way: foreign::ImportedWay| Route {
+    let route = |way: plugyard_import::InstallOption| Route {
         way: Way { id: way.id, label: way.label },
         target: match way.target {
-            foreign::Target::Bundle { url, sha256 } => Target::Download { url, sha256 },
-            foreign::Target::Manifest(derived) => {
+            plugyard_import::Target::Bundle { url, sha256 } => Target::Download { url, sha256 },
+            plugyard_import::Target::Manifest(derived) => {
                 let uses_root = derived.uses_root;
                 let mut bundle = Bundle::derived(*derived);
                 complete(&mut bundle, uses_root);
@@ -165,7 +165,7 @@ pub fn candidate(
     Candidate {
         name: unique_name(&name_from(&server.short_name), taken),
         foreign_name: server.name,
-        routes: server.ways.into_iter().map(route).collect(),
+        routes: server.options.into_iter().map(route).collect(),
         preset: (!server.enabled).then(|| Preset { disabled: true, ..Preset::default() }),
     }
 }

@@ -1,7 +1,7 @@
 //! `plugyard://install` links. Any web page can send one, so it never names anything on this computer.
 
 use plugyard_api::{Error, ErrorCode, LinkKind, LinkPreview, Result};
-use plugyard_manifest::foreign::redact;
+use plugyard_import::redact;
 use url::Url;
 
 use super::{download, endpoint, package_command};

@@ -24,7 +24,7 @@ pub use folder::{is_executable, read_folder};
 pub use link::InstallLink;
 pub use pasted::PastedTexts;
 use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_manifest::{PackageCommand, foreign, nearest};
+use plugyard_manifest::{PackageCommand, did_you_mean};
 pub use private_url::PrivateUrl;
 pub use recognise::Reader;
 use semver::Version;
@@ -84,7 +84,7 @@ impl Source {
         let path = request.absolute_path(typed, &engine.user_home);
         let source = match url {
             _ if InstallLink::is_one(typed) => Self::from_link(typed, engine)?,
-            _ if foreign::is_pasted(typed) && !path.exists() => {
+            _ if plugyard_import::is_pasted(typed) && !path.exists() => {
                 Self::pasted(typed, request.caller.cwd.clone(), engine)
             }
             Some(url) if url.scheme() == "file" => Self::at(url.to_file_path().unwrap_or_default(), typed)?,
@@ -152,14 +152,16 @@ impl Source {
 
     fn at(path: PathBuf, typed: &str) -> Result<Self> {
         if typed.is_empty() || !path.exists() {
-            let hint = match nearest(typed, catalog::names()) {
-                Some(similar) => format!("Did you mean `{similar}`?"),
+            let hint = match did_you_mean(typed, catalog::names()) {
+                Some(similar) => similar.to_string(),
                 None => "Give a file, a folder, an HTTPS URL, `npm:PKG`, `pypi:PKG`, a snippet, a command line, or a \
                          name from `plugyard catalog list`."
                     .to_owned(),
             };
-            let message =
-                format!("`{}` is neither a file nor a plugin in the catalog.", foreign::redact(typed));
+            let message = format!(
+                "`{}` is neither a file nor a plugin in the catalog.",
+                plugyard_import::redact(typed)
+            );
             return Err(Error::new(ErrorCode::SourceNotFound, message, hint));
         }
         // A linked file keeps its own name and folder, where its signature is.

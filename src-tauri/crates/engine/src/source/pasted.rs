@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_manifest::foreign::{self, Surroundings};
+use plugyard_import::Surroundings;
 use plugyard_manifest::sha256;
 
 use super::{Bundle, Contents, Reader, import};
@@ -55,11 +55,11 @@ impl Reader {
             return Ok(contents);
         }
         let project = folder.filter(|folder| !self.user_home.starts_with(folder));
-        match foreign::import_text(text, Surroundings { project, ..import::surroundings(&self.user_home) })? {
+        match plugyard_import::import_text(text, Surroundings { project, ..import::surroundings(&self.user_home) })? {
             Some(import) => import::contents(import, |_, _| {}),
             None => Bundle::lone_manifest("pasted", text.as_bytes(), None, &[]).map(Contents::from).map_err(|error| {
                 let hint = "Paste a client's `mcpServers` snippet, a command line, an install link or a manifest.";
-                Error::new(error.code, foreign::redact(&error.message), hint)
+                Error::new(error.code, plugyard_import::redact(&error.message), hint)
             }),
         }
     }

@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use plugyard_api::Result;
-use plugyard_manifest::foreign::{self, Scope, Surroundings, Tree};
-use plugyard_manifest::{
-    MANIFEST_FILE_NAMES, PublicKey, SignedBundle, Warning, WarningCode, read_manifest, verify_bundle,
-};
+use plugyard_import::{Scope, SignedBundle, Surroundings, Tree, verify_bundle};
+use plugyard_manifest::{MANIFEST_FILE_NAMES, PublicKey, Warning, WarningCode, read_manifest};
 
 use super::import::{self, Disk};
 use super::{Bundle, Contents, archive};
@@ -40,7 +38,7 @@ impl Reader {
             package: project.map(|_| &folder as &dyn Tree),
             ..import::surroundings(&self.user_home)
         };
-        let import = foreign::import_file(name, bytes, around)?;
+        let import = plugyard_import::import_file(name, bytes, around)?;
         import.map(|import| import::contents(import, in_place(project))).transpose()
     }
 
@@ -75,12 +73,12 @@ impl Reader {
 }
 
 /// `plugin.json` is also the name of another format's manifest, so that one is told by its content.
-pub fn foreign_package(around: Surroundings<'_>) -> Result<Option<foreign::Import>> {
+pub fn foreign_package(around: Surroundings<'_>) -> Result<Option<plugyard_import::Import>> {
     let has = |name: &&str| around.package.is_some_and(|files| files.kind(name).is_some());
     if MANIFEST_FILE_NAMES.iter().filter(|name| **name != "plugin.json").any(has) {
         return Ok(None);
     }
-    Ok(foreign::import_package(around)?)
+    Ok(plugyard_import::import_package(around)?)
 }
 
 /// Has what needs its package's files run from `folder`.

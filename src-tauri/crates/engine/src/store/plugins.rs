@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_manifest::{Capabilities, Grants, Permission, Plan, Setting, Side, Values, nearest};
+use plugyard_manifest::{Capabilities, Grants, Permission, Plan, Setting, Side, Values, did_you_mean};
 use rusqlite::{Connection, params};
 
 use super::{History, Json, Limits, SecretEntry, Store, Tuning, Upkeep, secrets, versions};
@@ -93,8 +93,8 @@ impl Store {
 
     pub fn plugin(&self, name: &str) -> Result<Arc<Installed>> {
         self.find_plugin(name).ok_or_else(|| {
-            let hint = match nearest(name, lock(&self.plugins).keys().map(String::as_str)) {
-                Some(similar) => format!("Did you mean `{similar}`?"),
+            let hint = match did_you_mean(name, lock(&self.plugins).keys().map(String::as_str)) {
+                Some(similar) => similar.to_string(),
                 None => "See what is installed with `plugyard list`.".to_owned(),
             };
             Error::new(ErrorCode::PluginNotFound, format!("No plugin named `{name}` is installed."), hint)

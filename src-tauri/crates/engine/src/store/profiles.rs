@@ -1,7 +1,7 @@
 //! The user's profiles.
 
 use plugyard_api::{Error, ErrorCode, Profile, Result};
-use plugyard_manifest::nearest;
+use plugyard_manifest::did_you_mean;
 use rusqlite::params;
 
 use super::{Json, Store};
@@ -15,8 +15,8 @@ impl Store {
     pub fn profile(&self, name: &str) -> Result<Profile> {
         let profiles = self.profiles()?;
         profiles.iter().find(|profile| profile.name == name).cloned().ok_or_else(|| {
-            let hint = match nearest(name, profiles.iter().map(|profile| profile.name.as_str())) {
-                Some(similar) => format!("Did you mean `{similar}`?"),
+            let hint = match did_you_mean(name, profiles.iter().map(|profile| profile.name.as_str())) {
+                Some(similar) => similar.to_string(),
                 None => "See the profiles in Plugyard, or with `plugyard profile list`.".to_owned(),
             };
             Error::new(ErrorCode::ProfileNotFound, format!("There is no profile named `{name}`."), hint)

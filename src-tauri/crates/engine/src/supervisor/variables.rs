@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use plugyard_manifest::{Code, foreign};
+use plugyard_manifest::Code;
 
 use super::origin::Origin;
 use crate::engine::Engine;
@@ -32,7 +32,9 @@ fn passed<'a>(plugin: &'a Installed, user: &'a Variables) -> impl Iterator<Item 
 
 /// The values to hide in its log.
 pub fn passed_secrets<'a>(plugin: &'a Installed, user: &'a Variables) -> impl Iterator<Item = &'a str> {
-    passed(plugin, user).filter(|(name, _)| foreign::names_a_secret(name)).map(|(_, value)| value.as_str())
+    passed(plugin, user)
+        .filter(|(name, _)| plugyard_manifest::names_a_secret(name))
+        .map(|(_, value)| value.as_str())
 }
 
 /// The one recorded at install may lead into another project, so it counts only where the client has none.

@@ -6,7 +6,8 @@ use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, IntoDeserializer, Visitor};
 
 use super::{Entry, Node, Value, boolean};
-use crate::{Problem, nearest};
+use crate::Problem;
+use crate::text::nearest;
 
 /// Returns the value and its warnings.
 pub(crate) fn deserialize<T: DeserializeOwned>(node: &Node) -> Result<(T, Vec<Problem>), Problem> {

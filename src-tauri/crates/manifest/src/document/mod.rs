@@ -4,15 +4,17 @@
 
 mod deserialize;
 mod json;
+mod query;
 mod toml;
 mod yaml;
 
 pub(crate) use deserialize::deserialize;
+pub use query::is_remark;
 
 use crate::{Problem, ProblemKind};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Rules {
+pub struct Rules {
     max_depth: usize,
     max_nodes: usize,
     /// As JavaScript reads JSON. Otherwise a repeated key is an error.
@@ -30,22 +32,36 @@ impl Rules {
             last_key_wins: true,
         }
     }
+
+    fn too_deep(self) -> Problem {
+        Problem::new(
+            ProblemKind::OverLimit,
+            format!("it is nested deeper than the limit of {} levels", self.max_depth),
+        )
+    }
+
+    fn too_many_values(self) -> Problem {
+        Problem::new(
+            ProblemKind::OverLimit,
+            format!("it holds more than the limit of {} values, aliases counted in full", self.max_nodes),
+        )
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Position {
+pub struct Position {
     pub line: usize,
     pub column: usize,
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Node {
+pub struct Node {
     pub value: Value,
     pub position: Position,
 }
 
 #[derive(Debug, Clone)]
-pub(crate) enum Value {
+pub enum Value {
     Null,
     Scalar(String),
     List(Vec<Node>),
@@ -53,7 +69,7 @@ pub(crate) enum Value {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Entry {
+pub struct Entry {
     pub key: String,
     pub position: Position,
     pub value: Node,
@@ -104,7 +120,7 @@ impl Node {
 }
 
 /// With the spellings of YAML 1.1, which people use in any format.
-pub(crate) fn boolean(text: &str) -> Option<bool> {
+fn boolean(text: &str) -> Option<bool> {
     match text.to_lowercase().as_str() {
         "true" | "yes" | "on" => Some(true),
         "false" | "no" | "off" => Some(false),
@@ -124,15 +140,13 @@ impl Budget {
     }
     fn spend(&mut self, nodes: usize, depth: usize, position: Position) -> Result<(), Problem> {
         self.nodes += nodes;
-        let Rules { max_depth, max_nodes, .. } = self.rules;
-        let message = if depth > max_depth {
-            format!("it is nested deeper than the limit of {max_depth} levels")
-        } else if self.nodes > max_nodes {
-            format!("it holds more than the limit of {max_nodes} values, aliases counted in full")
+        if depth > self.rules.max_depth {
+            Err(self.rules.too_deep().at(position))
+        } else if self.nodes > self.rules.max_nodes {
+            Err(self.rules.too_many_values().at(position))
         } else {
-            return Ok(());
-        };
-        Err(Problem::new(ProblemKind::OverLimit, message).at(position))
+            Ok(())
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use semver::Version;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-pub(crate) use self::runners::split_requirements;
+pub use self::runners::split_requirements;
 pub use self::source::PackageSource;
 use crate::program::program_name;
 use crate::{Server, VersionRange};

@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use super::{Code, Plan};
 use crate::container::mount_permission;
-use crate::foreign::names_a_secret;
+use crate::names_a_secret;
 use crate::template::{self, CLIENT_PROJECT, PLUGIN_DATA, PLUGIN_ROOT};
 use crate::{
     Ecosystem, Grants, PROJECT, PackageCommand, Permission, Setting, Transport, Values, in_project,

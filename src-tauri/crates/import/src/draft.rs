@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use semver::Version;
 
-use super::{Derived, PathKind, Surroundings, keys};
-use crate::document::Node;
-use crate::permission::is_absolute;
-use crate::template::{self, PLUGIN_ROOT, is_reserved};
-use crate::{
+use crate::{Derived, PathKind, Surroundings, secrets};
+use plugyard_manifest::document::Node;
+use plugyard_manifest::is_absolute;
+use plugyard_manifest::template::{self, PLUGIN_ROOT, is_reserved};
+use plugyard_manifest::{
     Manifest, Server, Setting, SettingType, Warning, WarningCode, name_from, nearest_semver, read_manifest,
 };
 
@@ -28,7 +28,7 @@ pub struct Draft<'a> {
     pub is_literal: bool,
     /// The settings that a package declares, by its own names for them.
     pub declared: BTreeMap<String, String>,
-    pub keys: BTreeMap<String, String>,
+    pub secrets: BTreeMap<String, String>,
     /// Settings that stand for the user's environment variables.
     pub from_environment: Vec<String>,
     pub linked: Option<String>,
@@ -47,7 +47,7 @@ impl<'a> Draft<'a> {
             is_for_claude_code: false,
             is_literal: false,
             declared: BTreeMap::new(),
-            keys: BTreeMap::new(),
+            secrets: BTreeMap::new(),
             from_environment: Vec::new(),
             linked: None,
             unavailable: None,
@@ -60,7 +60,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn warn(&mut self, code: WarningCode, message: impl Into<String>) {
-        self.notes.push(Warning::new(code, keys::redact(&message.into())));
+        self.notes.push(Warning::new(code, secrets::redact(&message.into())));
     }
 
     pub fn set_version(&mut self, version: Option<&str>) {
@@ -84,19 +84,19 @@ impl<'a> Draft<'a> {
         if self.manifest.setting(&name).is_some() {
             return name;
         }
-        setting.default.retain(|value| !value.is_empty() && !keys::is_placeholder(value));
+        setting.default.retain(|value| !value.is_empty() && !secrets::is_placeholder(value));
         if setting.check(&setting.default).is_err() {
             setting.multiple = setting.default.len() > 1;
             setting.kind = SettingType::String;
         }
-        let is_key = setting.secret
+        let is_secret = setting.secret
             || (setting.kind == SettingType::String && !setting.multiple)
                 && match setting.default.first() {
-                    Some(value) => keys::find(value, Some(&name)).iter().any(|found| found.is_key),
-                    None => keys::names_a_secret(&name),
+                    Some(value) => secrets::find(value, Some(&name)).iter().any(|found| found.is_secret),
+                    None => secrets::names_a_secret(&name),
                 };
         self.manifest.config.push(setting);
-        if is_key {
+        if is_secret {
             self.make_secret(&name);
         }
         name
@@ -118,7 +118,7 @@ impl<'a> Draft<'a> {
         };
         let key = setting.make_secret();
         let key = key.filter(|key| !self.is_unfilled(name, key));
-        self.keys.extend(key.map(|key| (name.to_owned(), key)));
+        self.secrets.extend(key.map(|key| (name.to_owned(), key)));
     }
 
     /// Whether `value` only marks the place of the secret `name`. In an entry that a client runs today, `password`
@@ -127,7 +127,7 @@ impl<'a> Draft<'a> {
         let is_weak_password = ["password", "passwd", "pass", "pwd", "secret", "token", "changeme"]
             .iter()
             .any(|word| value.eq_ignore_ascii_case(word));
-        keys::is_key_placeholder(name, value) && !(is_weak_password && self.around.is_adopted())
+        secrets::is_secret_placeholder(name, value) && !(is_weak_password && self.around.is_adopted())
     }
 
     /// A placeholder that takes its whole argument, variable or header away while it may be, and is, unset.
@@ -187,8 +187,8 @@ impl<'a> Draft<'a> {
         if uses_root && self.around.package.is_none() {
             self.unavailable = Some("It needs its package's files, and this source has none.".to_owned());
         }
-        let Self { keys, linked, unavailable, notes, around, .. } = self;
-        Ok(Derived { read, keys, is_adopted: around.is_adopted(), uses_root, linked, unavailable, notes })
+        let Self { secrets, linked, unavailable, notes, around, .. } = self;
+        Ok(Derived { read, secrets, is_adopted: around.is_adopted(), uses_root, linked, unavailable, notes })
     }
 
     /// So that the user can change them later. The process gets each setting under its own name anyway.
@@ -208,8 +208,11 @@ impl<'a> Draft<'a> {
 
 /// Keeps a name that can be a setting's, and maps any other.
 pub fn setting_name(foreign: &str) -> String {
-    let name =
-        if template::is_variable_name(foreign) { foreign.to_owned() } else { keys::words(foreign).join("_") };
+    let name = if template::is_variable_name(foreign) {
+        foreign.to_owned()
+    } else {
+        secrets::words(foreign).join("_")
+    };
     match name.as_str() {
         "" => "VALUE".to_owned(),
         taken if is_reserved(taken) || SYSTEM_VARIABLES.contains(&taken) => format!("{name}_VALUE"),

@@ -4,9 +4,10 @@
 
 use std::ops::Range;
 
+pub use plugyard_manifest::{name_words as words, names_a_credential, names_a_secret};
 use serde_json::Value;
 
-use super::pattern;
+use crate::pattern;
 
 /// Where a text holds a key or a placeholder.
 pub struct Found {
@@ -14,81 +15,12 @@ pub struct Found {
     /// What the text calls it, or else what it is.
     pub name: String,
     /// False for a placeholder of something ordinary.
-    pub is_key: bool,
+    pub is_secret: bool,
 }
 
 const HIDDEN: &str = "[secret]";
-const KEY_WORDS: [&str; 15] = [
-    "KEY",
-    "MNEMONIC",
-    "BASICAUTH",
-    "PASS",
-    "PWD",
-    "PAT",
-    "AUTH",
-    "AUTHORIZATION",
-    "COOKIE",
-    "DSN",
-    "BEARER",
-    "JWT",
-    "SIG",
-    "CREDENTIAL",
-    "CREDENTIALS",
-];
-const KEY_ENDINGS: [&str; 11] = [
-    "TOKEN",
-    "SECRET",
-    "PASSWORD",
-    "PASSWD",
-    "PASSPHRASE",
-    "APIKEY",
-    "ACCESSKEY",
-    "SECRETKEY",
-    "PRIVATEKEY",
-    "MASTERKEY",
-    "AUTHKEY",
-];
-/// As the last word, these make it a fact about a key.
-const ABOUT_WORDS: [&str; 24] = [
-    "PATH", "FILE", "DIR", "URL", "URI", "ENDPOINT", "HOST", "PORT", "MODE", "TYPE", "METHOD", "NAME",
-    "USER", "USERNAME", "LIMIT", "BUDGET", "ENABLED", "DISABLED", "SCOPE", "SCOPES", "TTL", "TIMEOUT",
-    "PREFIX", "PROVIDER",
-];
 const PLAIN_VALUES: [&str; 13] =
     ["", "true", "false", "0", "1", "yes", "no", "on", "off", "none", "oauth", "basic", "bearer"];
-
-/// The words of `apiKey`, `--api-key` or `API_KEY`, in upper case.
-pub fn words(name: &str) -> Vec<String> {
-    let parted = pattern!("([a-z])([A-Z])").replace_all(name, "${1}_${2}").to_uppercase();
-    parted
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_owned)
-        .collect()
-}
-
-pub fn names_a_key(name: &str) -> bool {
-    let words = words(name);
-    let is_key_word = |word: &String| {
-        let word = word.trim_end_matches(|last: char| last.is_ascii_digit());
-        KEY_WORDS.contains(&word) || KEY_ENDINGS.iter().any(|ending| word.ends_with(ending))
-    };
-    words.iter().any(is_key_word)
-        && words.last().is_some_and(|last| !ABOUT_WORDS.contains(&last.as_str()))
-        && words.first().is_some_and(|first| !["NO", "MAX", "SORT"].contains(&first.as_str()))
-}
-
-/// Its value, once it is given, is likely to hold a password.
-pub fn names_a_connection(name: &str) -> bool {
-    pattern!(r"(?:CONNECTION_STRING|(?:DATABASE|DB|POSTGRES|MYSQL|MONGO(?:DB)?|REDIS)_UR[LI])$")
-        .is_match(&words(name).join("_"))
-}
-
-/// The one rule for whether a setting or a variable is a secret, where only its name is known.
-pub fn names_a_secret(name: &str) -> bool {
-    // By itself it is the shell's working folder.
-    name != "PWD" && (names_a_key(name) || names_a_connection(name))
-}
 
 /// Such as `YOUR_KEY_HERE`, `<token>` or `/path/to/folder`.
 pub fn is_placeholder(value: &str) -> bool {
@@ -99,7 +31,7 @@ pub fn is_placeholder(value: &str) -> bool {
 }
 
 /// For a value in a key's place, where less is needed to tell.
-pub fn is_key_placeholder(name: &str, value: &str) -> bool {
+pub fn is_secret_placeholder(name: &str, value: &str) -> bool {
     is_placeholder(value)
         || words(value) == words(name)
         || pattern!(r"^\{\{?[\w -]+\}\}?$|^(?:[A-Z]+_)+(?:KEY|TOKEN|SECRET|PASSWORD)$").is_match(value)
@@ -140,8 +72,8 @@ pub fn find(text: &str, name: Option<&str>) -> Vec<Found> {
     found
 }
 
-pub fn holds_key(text: &str) -> bool {
-    text.lines().any(|line| find(line, None).iter().any(|found| found.is_key))
+pub fn holds_secret(text: &str) -> bool {
+    text.lines().any(|line| find(line, None).iter().any(|found| found.is_secret))
 }
 
 /// Makes any text fit to be shown.
@@ -152,7 +84,7 @@ pub fn redact(text: &str) -> String {
         pattern!(r"(?i)(?:\S*(?:bearer|basic) +|\S+: +(?:bearer +|basic +)?)?\S+\s*|\s+").find_iter(text)
     {
         let (mut part, bare) = (word.as_str().to_owned(), word.as_str().trim_end());
-        for found in find(bare, flag).iter().rev().filter(|found| found.is_key) {
+        for found in find(bare, flag).iter().rev().filter(|found| found.is_secret) {
             part.replace_range(found.range.clone(), HIDDEN);
         }
         shown += &part;
@@ -178,7 +110,7 @@ pub fn redact_json(value: &mut Value) {
                 }
             }
             Value::String(text) => {
-                for found in find(text, name).iter().rev().filter(|found| found.is_key) {
+                for found in find(text, name).iter().rev().filter(|found| found.is_secret) {
                     text.replace_range(found.range.clone(), HIDDEN);
                 }
                 *text = redact(text);
@@ -199,7 +131,7 @@ fn named_key(text: &str, name: &str, range: Range<usize>) -> Option<Found> {
         || (name.starts_with('-') && pattern!(r"^--\w").is_match(value))
         || is_file;
     let name = if scheme.is_some() && name.eq_ignore_ascii_case("authorization") { "TOKEN" } else { name };
-    (names_a_key(name) && !is_plain).then(|| Found { range, name: name.to_owned(), is_key: true })
+    (names_a_credential(name) && !is_plain).then(|| Found { range, name: name.to_owned(), is_secret: true })
 }
 
 /// In `scheme://user:password@host`, or a long token in the user's place.
@@ -210,7 +142,7 @@ fn credentials(text: &str) -> impl Iterator<Item = Found> {
         Some(Found {
             range: found.get(1).or(found.get(2))?.range(),
             name: "PASSWORD".to_owned(),
-            is_key: true,
+            is_secret: true,
         })
     })
 }
@@ -220,7 +152,7 @@ fn assignments(text: &str) -> impl Iterator<Item = Found> {
     pattern!(r#"([A-Za-z][\w.-]*)\\?["']?\s*[=:]\s*\\?["']?"#).captures_iter(text).filter_map(|found| {
         let (name, start) = (found.get(1)?.as_str(), found.get(0)?.end());
         // The host in `auth.example.com:8443` is no name of a key.
-        if !names_a_key(name) || text[..found.get(0)?.start()].ends_with(['/', '@']) {
+        if !names_a_credential(name) || text[..found.get(0)?.start()].ends_with(['/', '@']) {
             return None;
         }
         let value =
@@ -244,12 +176,14 @@ fn lone_words(text: &str, may_be_random: bool) -> impl Iterator<Item = Found> {
         pattern!(r"\$\{[^}]*\}|://(?:[^/\s]*@)?[\w.:-]*|sha256:\w+|(<[^<>/]+>|\{[\w-]+\}|[\w.+~-]+=*)");
     words.captures_iter(text).filter_map(move |found| {
         let word = found.get(1)?;
-        let (name, is_key) = match word.as_str() {
-            word if is_url && (is_placeholder(word) || word.starts_with('{')) => (word, names_a_key(word)),
+        let (name, is_secret) = match word.as_str() {
+            word if is_url && (is_placeholder(word) || word.starts_with('{')) => {
+                (word, names_a_credential(word))
+            }
             word if has_token_prefix(word) || (may_be_random && looks_random(word)) => ("KEY", true),
             _ => return None,
         };
-        Some(Found { range: word.range(), name: name.to_owned(), is_key })
+        Some(Found { range: word.range(), name: name.to_owned(), is_secret })
     })
 }
 
@@ -303,18 +237,6 @@ mod tests {
             ("PACKAGE", "server-sequential-thinking-2025.12.18"),
         ] {
             assert_eq!(keys(value, Some(name)), [""; 0], "{name}");
-        }
-    }
-
-    #[test]
-    fn a_name_alone_tells_a_secret() {
-        let secrets =
-            "DB_PWD SSH_PASSPHRASE SESSION_COOKIE API_JWT BEARER apiKey AWS_SECRETKEY TOKEN2 DATABASE_URL";
-        for name in secrets.split(' ') {
-            assert!(crate::Setting::implied(name, true).secret, "{name}");
-        }
-        for name in "AUTHOR MAX_TOKENS TOKENIZER AUTH_MODE KEY_FILE PWD PATH".split(' ') {
-            assert!(!crate::Setting::implied(name, true).secret, "{name}");
         }
     }
 

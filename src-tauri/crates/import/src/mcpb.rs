@@ -1,9 +1,9 @@
 //! The `manifest.json` of an MCPB or DXT bundle, 0.1 to 0.4. Many real ones fail the strict schema.
 
-use super::draft::Draft;
-use super::{Derived, Import, ImportedWay, Surroundings, entry, user_config};
-use crate::document::Node;
-use crate::{Platform, VersionRange};
+use crate::draft::Draft;
+use crate::{Derived, Import, InstallOption, Surroundings, entry, user_config};
+use plugyard_manifest::document::Node;
+use plugyard_manifest::{Platform, VersionRange};
 
 pub fn is_manifest(root: &Node) -> bool {
     root.child("dxt_version").is_some()
@@ -12,12 +12,12 @@ pub fn is_manifest(root: &Node) -> bool {
 
 pub fn read(root: &Node, around: Surroundings<'_>) -> Import {
     let name = root.text("name|display_name").unwrap_or("bundle");
-    Import::of_one(name, derive(name, root, around).map(ImportedWay::only))
+    Import::of_one(name, derive(name, root, around).map(InstallOption::only))
 }
 
 fn derive(name: &str, root: &Node, around: Surroundings<'_>) -> Result<Derived, String> {
     let server = root.child("server").ok_or("it has no `server`")?;
-    let mut draft = Draft::new(crate::telling_name(name), around);
+    let mut draft = Draft::new(plugyard_manifest::telling_name(name), around);
     draft.is_packaged = true;
     draft.describe(root);
     if let Some(compatibility) = root.child("compatibility") {

@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
-use super::draft::{Draft, setting_name};
-use super::keys::{self, Found};
-use super::pattern;
-use super::placement::is_script;
-use crate::{ContainerCommand, PackageCommand, Setting, SettingType, template};
+use crate::draft::{Draft, setting_name};
+use crate::pattern;
+use crate::placement::is_script;
+use crate::secrets::{self, Found};
+use plugyard_manifest::{ContainerCommand, PackageCommand, Setting, SettingType, template};
 
 /// A README that lists this many keys means "one of these".
 const ALTERNATIVE_KEYS: usize = 3;
 
 impl Draft<'_> {
-    pub(super) fn protect(&mut self) {
+    pub(crate) fn protect(&mut self) {
         self.move_container_keys();
         let declared_before = self.manifest.config.len();
         for (name, text) in self.manifest.server.env.clone() {
@@ -42,12 +42,12 @@ impl Draft<'_> {
             self.manifest.server.headers.insert(name, protected);
         }
         if let Some(url) = self.manifest.server.url.clone() {
-            self.manifest.server.url = Some(self.replace_all(keys::find(&url, None), url));
+            self.manifest.server.url = Some(self.replace_all(secrets::find(&url, None), url));
         }
     }
 
     /// A package's name may look like anything.
-    pub(super) fn first_own_argument(&self) -> usize {
+    pub(crate) fn first_own_argument(&self) -> usize {
         let package = PackageCommand::from_server(&self.manifest.server).ok().flatten();
         package.map_or(0, |package| self.manifest.server.args.len() - package.args.len())
     }
@@ -64,7 +64,7 @@ impl Draft<'_> {
             }
             let argument = server.args[index].clone();
             match argument.split_once('=') {
-                Some((name, value)) if !keys::find(value, Some(name)).is_empty() => {
+                Some((name, value)) if !secrets::find(value, Some(name)).is_empty() => {
                     server.env.insert(name.to_owned(), value.to_owned());
                     (server.args[index - 1], server.args[index]) = ("-e".to_owned(), name.to_owned());
                 }
@@ -78,14 +78,14 @@ impl Draft<'_> {
 
     /// A variable with a key anywhere in it is one secret, as its server's manual would have it.
     fn protect_variable(&mut self, name: &str, text: String) -> String {
-        let found = keys::find(&text, Some(name));
+        let found = secrets::find(&text, Some(name));
         let Some(value) = template::literal(&text) else { return self.replace_all(found, text) };
-        let mut found_keys = found.iter().filter(|found| found.is_key).peekable();
+        let mut found_keys = found.iter().filter(|found| found.is_secret).peekable();
         if found_keys.peek().is_some() {
             let is_real = found_keys.any(|found| !self.is_unfilled(&found.name, &text[found.range.clone()]));
             return self.secret(name, is_real.then_some(value));
         }
-        if value.is_empty() && keys::names_a_key(name) {
+        if value.is_empty() && secrets::names_a_credential(name) {
             let name =
                 self.declare_new(Setting { name: name.to_owned(), secret: true, ..Setting::default() });
             return self.reference(&name);
@@ -94,14 +94,14 @@ impl Draft<'_> {
     }
 
     fn protect_argument(&mut self, flag: Option<&str>, text: String) -> String {
-        let mut found = keys::find(&text, flag);
+        let mut found = secrets::find(&text, flag);
         let is_web = pattern!(r"(?:^|=)(?:https?|wss?)://").is_match(&text);
         let start = pattern!(r"^-{0,2}[A-Za-z][\w.-]*=").find(&text).map_or(0, |name| name.end());
         let name = if start > 0 { Some(&text[..start]) } else { flag.filter(|flag| flag.len() > 2) };
         let Some(value) = template::literal(&text[start..]) else { return self.replace_all(found, text) };
 
         if found.is_empty() && !is_web && self.is_example(&value) {
-            let path_or_words = if keys::is_path(&value) { "LOCATION" } else { &value };
+            let path_or_words = if secrets::is_path(&value) { "LOCATION" } else { &value };
             return format!("{}{}", &text[..start], self.ask_for(name.unwrap_or(path_or_words), &value));
         }
         // Of a web address the host stays in sight. A database's is proposed as a right.
@@ -112,8 +112,11 @@ impl Draft<'_> {
                 return format!("{}{secret}", &text[..start]);
             }
             if only.name == "KEY" && !value.starts_with('{') {
-                *only =
-                    Found { range: start..text.len(), name: name.unwrap_or("KEY").to_owned(), is_key: true };
+                *only = Found {
+                    range: start..text.len(),
+                    name: name.unwrap_or("KEY").to_owned(),
+                    is_secret: true,
+                };
             }
         }
         self.replace_all(found, text)
@@ -121,10 +124,10 @@ impl Draft<'_> {
 
     fn replace_all(&mut self, found: Vec<Found>, text: String) -> String {
         let (mut protected, mut end) = (String::new(), 0);
-        for Found { range, name, is_key } in found {
+        for Found { range, name, is_secret } in found {
             let part = &text[range.clone()];
             let replacement = match template::literal(part) {
-                Some(value) if !is_key => self.ask_for(&name, &value),
+                Some(value) if !is_secret => self.ask_for(&name, &value),
                 Some(value) => {
                     self.secret(&name, Some(value).filter(|value| !self.is_unfilled(&name, value)))
                 }
@@ -150,7 +153,7 @@ impl Draft<'_> {
 
     fn secret(&mut self, name: &str, key: Option<String>) -> String {
         let known = self
-            .keys
+            .secrets
             .iter()
             .find(|(known, value)| Some(*value) == key.as_ref() && **known == plain_name(name));
         if let Some((known, _)) = known {
@@ -162,16 +165,16 @@ impl Draft<'_> {
             secret: true,
             ..Setting::default()
         });
-        self.keys.extend(key.map(|key| (name.clone(), key)));
+        self.secrets.extend(key.map(|key| (name.clone(), key)));
         self.reference(&name)
     }
 
     fn ask_for(&mut self, name: &str, example: &str) -> String {
-        if keys::names_a_key(example) && !keys::is_path(example) {
+        if secrets::names_a_credential(example) && !secrets::is_path(example) {
             return self.secret(name, None);
         }
-        let is_path = keys::is_path(example)
-            || keys::words(example)
+        let is_path = secrets::is_path(example)
+            || secrets::words(example)
                 .iter()
                 .any(|word| ["PATH", "FOLDER", "DIRECTORY"].contains(&word.as_str()));
         let name = self.declare_new(Setting {
@@ -188,7 +191,7 @@ impl Draft<'_> {
         let exists =
             || self.locate(&template::escape(value), None).is_some_and(|path| self.on_disk(&path).is_some());
         // A sentence may well say "your".
-        let is_placeholder = value.split_whitespace().count() <= 6 && keys::is_placeholder(value);
+        let is_placeholder = value.split_whitespace().count() <= 6 && secrets::is_placeholder(value);
         (is_placeholder || self.is_example_home(value)) && !exists()
     }
 
@@ -204,7 +207,7 @@ impl Draft<'_> {
     }
 
     /// Whether `path` is in the home folder of somebody who has none on this computer.
-    pub(super) fn is_in_absent_home(&self, path: &str) -> bool {
+    pub(crate) fn is_in_absent_home(&self, path: &str) -> bool {
         let home = pattern!(r"^(?:[A-Za-z]:)?[/\\]+(?:Users|home)[/\\]+[^/\\]+").find(path);
         home.is_some_and(|home| self.on_disk(Path::new(home.as_str())).is_none())
     }
@@ -213,7 +216,9 @@ impl Draft<'_> {
         let mut unfilled: Vec<_> = self.manifest.config[first..]
             .iter_mut()
             .filter(|setting| {
-                setting.secret && setting.name.ends_with("_API_KEY") && !self.keys.contains_key(&setting.name)
+                setting.secret
+                    && setting.name.ends_with("_API_KEY")
+                    && !self.secrets.contains_key(&setting.name)
             })
             .collect();
         if unfilled.len() >= ALTERNATIVE_KEYS {
@@ -224,10 +229,10 @@ impl Draft<'_> {
 
 /// `<your-api-key-here>` and `--api-key` are both `API_KEY`. A variable keeps its own name.
 fn plain_name(name: &str) -> String {
-    if template::is_variable_name(name) && !keys::is_placeholder(name) {
+    if template::is_variable_name(name) && !secrets::is_placeholder(name) {
         return setting_name(name);
     }
-    let mut words = keys::words(name);
+    let mut words = secrets::words(name);
     words.retain(|word| !["YOUR", "HERE", "X"].contains(&word.as_str()));
     setting_name(&words.join("_"))
 }

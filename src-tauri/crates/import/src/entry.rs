@@ -1,10 +1,12 @@
 //! One server's entry, in the spelling of any client.
 
-use super::draft::{Draft, setting_name};
-use super::{Derived, ImportedWay, Surroundings, Target, pattern};
-use crate::document::Node;
-use crate::program::{SHELLS, program_name};
-use crate::{OAuth, PackageCommand, Setting, SettingType, TimeLimit, Transport, escape, template};
+use crate::draft::{Draft, setting_name};
+use crate::{Derived, InstallOption, Surroundings, Target, pattern};
+use plugyard_manifest::document::Node;
+use plugyard_manifest::{
+    OAuth, PackageCommand, Setting, SettingType, TimeLimit, Transport, escape, template,
+};
+use plugyard_manifest::{SHELLS, program_name};
 
 pub const COMMAND: &str = "command|cmd";
 pub const URL: &str = "url|serverUrl|httpUrl|uri";
@@ -20,7 +22,7 @@ pub fn is_enabled(entry: &Node) -> bool {
 }
 
 /// `inputs` are VS Code's, which its entries refer to.
-pub fn read(mut draft: Draft<'_>, entry: &Node, inputs: &[Node]) -> Result<Vec<ImportedWay>, String> {
+pub fn read(mut draft: Draft<'_>, entry: &Node, inputs: &[Node]) -> Result<Vec<InstallOption>, String> {
     if !entry.is_map() {
         return Err("it is not an entry with a `command` or a `url`".to_owned());
     }
@@ -33,20 +35,20 @@ pub fn read(mut draft: Draft<'_>, entry: &Node, inputs: &[Node]) -> Result<Vec<I
     }
     read_limits(&mut draft, entry);
     let manifest = &mut draft.manifest;
-    manifest.description = entry.text("description").map(super::redact).or(manifest.description.take());
+    manifest.description = entry.text("description").map(crate::redact).or(manifest.description.take());
     manifest.title = entry.owned("display_name|title").or(manifest.title.take());
     ways(draft)
 }
 
 /// A local bridge to a remote server is not needed, and so is the second choice.
-pub fn ways(draft: Draft<'_>) -> Result<Vec<ImportedWay>, String> {
+pub fn ways(draft: Draft<'_>) -> Result<Vec<InstallOption>, String> {
     let around = draft.around;
-    let mut ways = ImportedWay::only(draft.finish()?);
+    let mut ways = InstallOption::only(draft.finish()?);
     if let Target::Manifest(bridge) = &ways[0].target
         && let Some(direct) = without_bridge(bridge, around)
     {
         ways[0].label = "Through mcp-remote, as it is written".to_owned();
-        ways.insert(0, ImportedWay::new("remote", "Straight to the remote server", direct));
+        ways.insert(0, InstallOption::new("remote", "Straight to the remote server", direct));
     }
     Ok(ways)
 }
@@ -76,7 +78,7 @@ fn without_bridge(bridge: &Derived, around: Surroundings<'_>) -> Option<Derived>
     server.url.as_ref().filter(|_| manifest.server.env.is_empty())?;
     draft.manifest.title.clone_from(&manifest.title);
     draft.manifest.config.clone_from(&manifest.config);
-    draft.keys.clone_from(&bridge.keys);
+    draft.secrets.clone_from(&bridge.secrets);
     draft.from_environment.clone_from(&bridge.read.undeclared);
     draft.note("Plugyard connects to it directly, without mcp-remote.");
     draft.finish().ok()
@@ -179,7 +181,7 @@ fn read_environment_file(draft: &mut Draft<'_>, file: &str) -> Result<(), String
     };
     let line =
         pattern!(r#"(?m)^\s*(?:export\s+)?(\w+)\s*=[ \t]*(?:"([^"]*)"|'([^']*)'|(.*?)(?:\s+#.*)?\s*$)"#);
-    for found in line.captures_iter(&crate::decode(&bytes).unwrap_or_default()) {
+    for found in line.captures_iter(&plugyard_manifest::decode(&bytes).unwrap_or_default()) {
         let value = found.iter().skip(2).flatten().next().map_or("", |value| value.as_str());
         draft.manifest.server.env.insert(found[1].to_owned(), escape(value));
     }

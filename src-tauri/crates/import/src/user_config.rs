@@ -1,8 +1,8 @@
 //! The settings that an MCPB bundle or a Claude Code plugin declares.
 
-use super::draft::{Draft, setting_name};
-use crate::document::Node;
-use crate::{Setting, SettingType, template};
+use crate::draft::{Draft, setting_name};
+use plugyard_manifest::document::Node;
+use plugyard_manifest::{Setting, SettingType, template};
 
 /// Only those that `user` refers to are any use: nothing else reaches its server.
 pub fn declare(draft: &mut Draft<'_>, manifest: &Node, user: &Node) {

@@ -1,10 +1,10 @@
 //! A `server.json`'s package that serves HTTP on a port of this computer, rather than using stdio.
 
 use super::inputs;
-use crate::document::Node;
-use crate::foreign::draft::Draft;
-use crate::foreign::{keys, pattern};
-use crate::{Transport, template};
+use crate::draft::Draft;
+use crate::{pattern, secrets};
+use plugyard_manifest::document::Node;
+use plugyard_manifest::{Transport, template};
 
 const INPUT_LISTS: [&str; 3] = [
     "packageArguments|package_arguments",
@@ -28,14 +28,14 @@ pub fn read(draft: &mut Draft<'_>, package: &Node, transport: Transport) -> Resu
 
 /// The template for the port, which follows the setting that tells the package where to listen.
 fn port(draft: &mut Draft<'_>, package: &Node, transport: &Node, written: &str) -> String {
-    let wanted = keys::words(written);
+    let wanted = secrets::words(written);
     let is_it = |input: &&Node| {
         let mut names = ["name", "valueHint|value_hint"].into_iter().filter_map(|key| input.text(key));
         if written.starts_with('{') {
-            names.any(|name| keys::words(name) == wanted)
+            names.any(|name| secrets::words(name) == wanted)
         } else {
             input.text("default") == Some(written)
-                && names.any(|name| keys::words(name).contains(&"PORT".into()))
+                && names.any(|name| secrets::words(name).contains(&"PORT".into()))
         }
     };
     let port = match INPUT_LISTS

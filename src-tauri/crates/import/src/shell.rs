@@ -1,9 +1,9 @@
 //! Takes `sh -c` away from around a package runner, so that its package can be pinned. No shell is run.
 
-use super::draft::Draft;
-use super::pattern;
-use crate::program::program_name;
-use crate::{Setting, escape, template};
+use crate::draft::Draft;
+use crate::pattern;
+use plugyard_manifest::program_name;
+use plugyard_manifest::{Setting, escape, template};
 
 const SHELLS: [&str; 5] = ["sh", "bash", "zsh", "dash", "ksh"];
 const RUNNERS: [&str; 10] = ["npx", "npm", "uvx", "uv", "bunx", "bun", "pnpx", "pnpm", "yarn", "pipx"];
@@ -19,7 +19,7 @@ struct Script {
 
 impl Draft<'_> {
     /// Returns whether it changed anything. A script that does more than that keeps its shell.
-    pub(super) fn unwrap_shell(&mut self, words: &mut Vec<String>) -> bool {
+    pub(crate) fn unwrap_shell(&mut self, words: &mut Vec<String>) -> bool {
         let [shell, options @ .., last_option, text] = words.as_slice() else { return false };
         let shell = program_name(shell);
         let runs_text = SHELLS.contains(&shell.as_str())

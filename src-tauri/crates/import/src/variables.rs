@@ -1,9 +1,9 @@
 //! Every client's notation for a variable, turned into Plugyard's.
 
-use super::draft::{Draft, ROOT, setting_name};
-use super::{Scope, pattern};
-use crate::template::is_variable_name;
-use crate::{PROJECT, Setting, SettingType, escape};
+use crate::draft::{Draft, ROOT, setting_name};
+use crate::{Scope, pattern};
+use plugyard_manifest::template::is_variable_name;
+use plugyard_manifest::{PROJECT, Setting, SettingType, escape};
 
 const USUAL_PATH: &str = if cfg!(windows) { r"C:\Windows\System32" } else { "/usr/local/bin:/usr/bin:/bin" };
 const PROJECT_SETTING: &str = "PROJECT_FOLDER";

@@ -1,8 +1,8 @@
 //! An Rnix `agent.yaml` whose `mcp` is a list of names. The inline shape and `mcp.yaml` are ordinary configurations.
 
-use super::draft::Draft;
-use super::{Import, Surroundings, entry, parse};
-use crate::document::{Node, Value};
+use crate::draft::Draft;
+use crate::{Import, Surroundings, entry, parse};
+use plugyard_manifest::document::{Node, Value};
 
 pub fn read_agent(root: &Node, around: Surroundings<'_>) -> Option<Import> {
     let names = root.text("name").and(root.child("mcp"))?;

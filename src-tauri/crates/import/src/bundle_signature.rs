@@ -14,7 +14,7 @@ use x509_cert::Certificate;
 use x509_cert::der::oid::db::{rfc5911, rfc5912};
 use x509_cert::der::{self, Any, Decode, Encode, Tag, Tagged};
 
-use crate::{PublicKey, SignatureError, SignatureState, Signer, sha256};
+use plugyard_manifest::{PublicKey, SignatureError, SignatureState, Signer, sha256};
 
 const START: &[u8] = b"MCPB_SIG_V1";
 const END: &[u8] = b"MCPB_SIG_END";
@@ -49,7 +49,7 @@ pub fn verify_bundle<'a>(
     });
     let signature = signature.ok_or(SignatureError::MalformedBundleSignature)?;
     let certificate = signing_certificate(zip, signature)?;
-    let key = PublicKey::of_certificate(&sha256(certificate.to_der()?));
+    let key = PublicKey::of_certificate(&sha256(certificate.to_der().map_err(damaged)?));
     let state = if trusted.contains(&key) { SignatureState::Trusted } else { SignatureState::UnknownKey };
     let subject = certificate.tbs_certificate().subject().to_string();
     Ok(Some(SignedBundle {
@@ -60,15 +60,13 @@ pub fn verify_bundle<'a>(
     }))
 }
 
-impl From<der::Error> for SignatureError {
-    fn from(_: der::Error) -> Self {
-        Self::MalformedBundleSignature
-    }
+fn damaged(_: der::Error) -> SignatureError {
+    SignatureError::MalformedBundleSignature
 }
 
 fn signing_certificate(content: &[u8], signature: &[u8]) -> Result<Certificate, SignatureError> {
-    let envelope = ContentInfo::from_der(signature)?;
-    let signed: SignedData = envelope.content.decode_as()?;
+    let envelope = ContentInfo::from_der(signature).map_err(damaged)?;
+    let signed: SignedData = envelope.content.decode_as().map_err(damaged)?;
     let [signer] = signed.signer_infos.0.as_slice() else {
         return Err(SignatureError::MalformedBundleSignature);
     };
@@ -81,12 +79,13 @@ fn signing_certificate(content: &[u8], signature: &[u8]) -> Result<Certificate, 
         if stated.and_then(|attribute| attribute.values.get(0)).map(Any::value) != Some(&digest[..]) {
             return Err(SignatureError::Mismatch);
         }
-        digest = Sha256::digest(attributes_as_written(&envelope.content)?);
+        let written = attributes_as_written(&envelope.content);
+        digest = Sha256::digest(written.ok_or(SignatureError::MalformedBundleSignature)?);
     }
     let mut refusal = SignatureError::UnknownAlgorithm;
     for choice in signed.certificates.iter().flat_map(|set| set.0.iter()) {
         let CertificateChoices::Certificate(certificate) = choice else { continue };
-        match verifies(certificate, signer, &digest)? {
+        match verifies(certificate, signer, &digest).map_err(damaged)? {
             Some(true) => return Ok(certificate.clone()),
             Some(false) => refusal = SignatureError::Mismatch,
             None => {}
@@ -96,17 +95,12 @@ fn signing_certificate(content: &[u8], signature: &[u8]) -> Result<Certificate, 
 }
 
 /// The official tool signs its attributes unsorted, and decoding them would sort them.
-fn attributes_as_written(signed_data: &Any) -> Result<Vec<u8>, SignatureError> {
-    let parts = |whole: &Any| Any::new(Tag::Sequence, whole.value())?.decode_as::<Vec<Any>>();
-    let malformed = || SignatureError::MalformedBundleSignature;
-    let signers = parts(signed_data)?.pop().ok_or_else(malformed)?;
-    let signer = parts(&signers)?.pop().ok_or_else(malformed)?;
-    let attributes = parts(&signer)?
-        .into_iter()
-        .nth(3)
-        .filter(|part| part.tag().is_context_specific())
-        .ok_or_else(malformed)?;
-    Ok(Any::new(Tag::Set, attributes.value())?.to_der()?)
+fn attributes_as_written(signed_data: &Any) -> Option<Vec<u8>> {
+    let parts = |whole: &Any| Any::new(Tag::Sequence, whole.value()).ok()?.decode_as::<Vec<Any>>().ok();
+    let signers = parts(signed_data)?.pop()?;
+    let signer = parts(&signers)?.pop()?;
+    let attributes = parts(&signer)?.into_iter().nth(3).filter(|part| part.tag().is_context_specific())?;
+    Any::new(Tag::Set, attributes.value()).ok()?.to_der().ok()
 }
 
 /// `None` for a kind of key that is not known.

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::draft::{Draft, ROOT, SYSTEM_VARIABLES};
-use super::{PathKind, Scope, pattern};
-use crate::program::program_name;
-use crate::template::{self, CLIENT_PROJECT};
-use crate::{ContainerCommand, PROJECT, PackageCommand, Permission, escape, within_project};
+use crate::draft::{Draft, ROOT, SYSTEM_VARIABLES};
+use crate::{PathKind, Scope, pattern};
+use plugyard_manifest::program_name;
+use plugyard_manifest::template::{self, CLIENT_PROJECT};
+use plugyard_manifest::{ContainerCommand, PROJECT, PackageCommand, Permission, escape, within_project};
 
 const PROJECT_FILES: [&str; 6] =
     ["package.json", "pyproject.toml", "requirements.txt", "deno.json", "composer.json", ".venv"];
@@ -32,7 +32,7 @@ const PERSONAL_FOLDERS: [&str; 12] = [
 
 impl Draft<'_> {
     /// Settles its working folder, and whether it is a local project that runs in place.
-    pub(super) fn place(&mut self) {
+    pub(crate) fn place(&mut self) {
         if !self.is_container() {
             self.place_code();
         }
@@ -122,7 +122,7 @@ impl Draft<'_> {
     }
 
     /// `text` with the entry's own folder, if it has one, in place of a leading `${CLIENT_PROJECT}`.
-    pub(super) fn anchored(&self, text: &str) -> String {
+    pub(crate) fn anchored(&self, text: &str) -> String {
         match (within_project(text), self.around.project) {
             (Some(rest), Some(project)) => below(&as_template(project), rest),
             _ => text.to_owned(),
@@ -186,7 +186,7 @@ impl Draft<'_> {
     }
 
     /// Whether its entry, and not only the default, leads it into the client's project.
-    pub(super) fn points_at_project(&self) -> bool {
+    pub(crate) fn points_at_project(&self) -> bool {
         let server = &self.manifest.server;
         let mut texts = server.args.iter().chain(server.env.values()).chain(&server.cwd);
         texts.any(|text| template::uses(text, CLIENT_PROJECT))
@@ -251,17 +251,17 @@ impl Draft<'_> {
     }
 
     /// Too much to hand over just because code lies there.
-    pub(super) fn is_personal(&self, folder: &Path) -> bool {
+    pub(crate) fn is_personal(&self, folder: &Path) -> bool {
         PERSONAL_FOLDERS.iter().any(|name| self.around.home.join(name).starts_with(folder))
             || folder == Path::new("/tmp")
     }
 
-    pub(super) fn is_container(&self) -> bool {
+    pub(crate) fn is_container(&self) -> bool {
         matches!(ContainerCommand::from_server(&self.manifest.server), Ok(Some(_)))
     }
 
     /// An adopted server has the project today. Another gets it if its entry points there.
-    pub(super) fn propose_project(&mut self) {
+    pub(crate) fn propose_project(&mut self) {
         if !self.is_container() && (self.around.is_adopted() || self.points_at_project()) {
             self.manifest.permissions.insert(0, Permission::Write(PROJECT.to_owned()));
         }

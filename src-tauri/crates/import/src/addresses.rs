@@ -2,9 +2,9 @@
 
 use url::Url;
 
-use super::draft::Draft;
-use super::{keys, pattern};
-use crate::{Permission, escape, template};
+use crate::draft::Draft;
+use crate::{pattern, secrets};
+use plugyard_manifest::{Permission, escape, template};
 
 /// By how a URL's scheme, or a word of a variable's name, begins.
 const DEFAULT_PORTS: [(&str, u16); 14] = [
@@ -40,7 +40,7 @@ struct Named {
 impl Named {
     fn new(name: &str, value: &str) -> Option<Self> {
         // PostgreSQL's variables have no `_` between their words.
-        let mut subject = keys::words(&pattern!("^PG([A-Z]+)$").replace(name, "PG_$1"));
+        let mut subject = secrets::words(&pattern!("^PG([A-Z]+)$").replace(name, "PG_$1"));
         Some(Self { last: subject.pop()?, subject, value: value.to_owned() })
     }
 
@@ -55,7 +55,7 @@ impl Named {
 
 impl Draft<'_> {
     /// `values` are its arguments, variables and secrets, any of which may be a URL.
-    pub(super) fn propose_addresses(&mut self, values: &[String]) {
+    pub(crate) fn propose_addresses(&mut self, values: &[String]) {
         let named = self.named_values();
         let callbacks: Vec<_> =
             named.iter().filter_map(|named| Some((&named.value, callback_port(named)?))).collect();
@@ -108,7 +108,7 @@ fn usual_port(word: &str) -> Option<u16> {
 /// The host and port alone, never the credentials.
 fn url_permission(value: &str) -> Option<Permission> {
     let url = Url::parse(value.trim_start_matches("jdbc:")).ok().filter(|_| value.contains("://"))?;
-    let host = url.host_str().filter(|host| !keys::is_placeholder(host) && !host.contains('$'))?;
+    let host = url.host_str().filter(|host| !secrets::is_placeholder(host) && !host.contains('$'))?;
     Some(Permission::Network(match url.port().or(usual_port(url.scheme())) {
         Some(port) => format!("{host}:{port}"),
         None => host.to_owned(),
@@ -118,7 +118,7 @@ fn url_permission(value: &str) -> Option<Permission> {
 /// Of a variable such as `OAUTH_REDIRECT_URI=http://localhost:3000/callback`.
 fn callback_port(named: &Named) -> Option<u16> {
     let is_callback = |word: &String| ["REDIRECT", "CALLBACK"].contains(&word.as_str());
-    let url = Url::parse(&named.value).ok().filter(crate::is_loopback)?;
+    let url = Url::parse(&named.value).ok().filter(plugyard_manifest::is_loopback)?;
     url.port().filter(|_| named.subject.iter().chain([&named.last]).any(is_callback))
 }
 

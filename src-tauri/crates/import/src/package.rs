@@ -1,10 +1,10 @@
 //! Packages for Claude Code, Codex, Agent Plugins and Reasonix. Only their MCP servers are taken.
 
-use super::draft::Draft;
-use super::node::is_remark;
-use super::{Import, Surroundings, Tree, entry, import_file, mcpb, parse, user_config};
-use crate::document::Node;
-use crate::{Problem, Transport};
+use crate::draft::Draft;
+use crate::{Import, Surroundings, Tree, entry, import_file, mcpb, parse, user_config};
+use plugyard_manifest::document::Node;
+use plugyard_manifest::document::is_remark;
+use plugyard_manifest::{Problem, Transport};
 
 /// The first that is there counts.
 const MANIFESTS: [&str; 4] =
@@ -71,7 +71,7 @@ fn is_bare_manifest(root: &Node, files: &dyn Tree) -> bool {
     root.child("server").is_none() && SERVER_FILES.iter().any(|path| files.kind(path).is_some())
 }
 
-pub(super) fn is_manifest(root: &Node) -> bool {
+pub(crate) fn is_manifest(root: &Node) -> bool {
     let has_parts = root.get("mcpServers|contributes|hooks|skills|commands|runtime|userConfig").is_some();
     root.text("apiVersion").is_some_and(|version| version.starts_with("reasonix.io/"))
         || root
@@ -86,7 +86,7 @@ pub(super) fn is_manifest(root: &Node) -> bool {
             && root.get("permissions|server|mcp").is_none())
 }
 
-pub(super) fn read(root: &Node, around: Surroundings<'_>) -> Import {
+pub(crate) fn read(root: &Node, around: Surroundings<'_>) -> Import {
     let mut import = Import::default();
     let version = root.text("apiVersion");
     if let Some(version) =
@@ -154,8 +154,8 @@ fn draft<'a>(name: &str, root: &Node, entry: &Node, around: Surroundings<'a>) ->
     if is_local && runs_own_files && entry.get("command").is_some() {
         let prefix = if root.child("apiVersion").is_some() { "REASONIX" } else { "CLAUDE" };
         let env = &mut draft.manifest.server.env;
-        env.insert(format!("{prefix}_PLUGIN_ROOT"), super::draft::ROOT.to_owned());
-        env.insert("CLAUDE_PLUGIN_ROOT".to_owned(), super::draft::ROOT.to_owned());
+        env.insert(format!("{prefix}_PLUGIN_ROOT"), crate::draft::ROOT.to_owned());
+        env.insert("CLAUDE_PLUGIN_ROOT".to_owned(), crate::draft::ROOT.to_owned());
         env.insert("CLAUDE_PLUGIN_DATA".to_owned(), "${PLUGIN_DATA}".to_owned());
     }
     draft

@@ -1,9 +1,9 @@
 //! The registry's inputs: arguments, variables and headers, each fixed or to be asked for.
 
-use crate::document::Node;
-use crate::foreign::draft::{Draft, setting_name};
-use crate::foreign::{keys, pattern};
-use crate::{Setting, SettingType, escape};
+use crate::draft::{Draft, setting_name};
+use crate::{pattern, secrets};
+use plugyard_manifest::document::Node;
+use plugyard_manifest::{Setting, SettingType, escape};
 
 const REQUIRED: &str = "isRequired|is_required|required";
 
@@ -39,7 +39,7 @@ pub fn fill(draft: &mut Draft<'_>, text: &str, input: &Node, is_required: bool) 
 pub fn headers(draft: &mut Draft<'_>, transport: &Node) -> Result<(), String> {
     for header in transport.items_of("headers") {
         let name = header.text("name").ok_or("one of its headers has no `name`")?;
-        let value = value(draft, header, &keys::words(name).join("_"));
+        let value = value(draft, header, &secrets::words(name).join("_"));
         draft.manifest.server.headers.insert(name.to_owned(), value);
     }
     Ok(())
@@ -47,7 +47,7 @@ pub fn headers(draft: &mut Draft<'_>, transport: &Node) -> Result<(), String> {
 
 /// The name of the setting that an argument becomes.
 pub fn argument_name(input: &Node) -> String {
-    keys::words(input.text("name|valueHint|value_hint").unwrap_or("argument")).join("_")
+    secrets::words(input.text("name|valueHint|value_hint").unwrap_or("argument")).join("_")
 }
 
 /// The words that one argument stands for.

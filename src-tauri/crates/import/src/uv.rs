@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::draft::{Draft, ROOT};
-use super::placement::as_template;
-use super::{PathKind, parse, pattern};
-use crate::document::Node;
-use crate::package_command::split_requirements;
-use crate::{Permission, Platform, python_range};
+use crate::draft::{Draft, ROOT};
+use crate::placement::as_template;
+use crate::{PathKind, parse, pattern};
+use plugyard_manifest::document::Node;
+use plugyard_manifest::split_requirements;
+use plugyard_manifest::{Permission, Platform, python_range};
 
 const PROJECT_FILE: &str = "pyproject.toml";
 
@@ -26,7 +26,7 @@ struct UvRun {
 }
 
 impl Draft<'_> {
-    pub(super) fn pin_uv_run(&mut self, words: Vec<String>) -> Result<Vec<String>, String> {
+    pub(crate) fn pin_uv_run(&mut self, words: Vec<String>) -> Result<Vec<String>, String> {
         let Some(mut run) = UvRun::parse(&words[1..]) else { return Ok(words) };
         if !self.is_packaged {
             return Ok(if self.gather_local_packages(&mut run)? { run.into_uvx() } else { words });

@@ -1,19 +1,18 @@
-//! Other programs' formats, each read into an ordinary manifest.
+//! Other tools' formats, each read into an ordinary manifest, and the signatures of their bundles. No I/O.
 //!
-//! A reader turns one server into a [`draft::Draft`]. Finishing the draft is the same for all of them: it
+//! A reader turns one server into a `Draft`. Finishing the draft is the same for all of them: it
 //! takes keys out, proposes rights, and checks the result as any manifest is checked.
 
 mod addresses;
+mod bundle_signature;
 mod clues;
 mod command;
 mod command_line;
 mod config;
 mod draft;
 mod entry;
-mod keys;
 mod links;
 mod mcpb;
-mod node;
 mod package;
 mod placement;
 mod proposals;
@@ -21,6 +20,7 @@ mod protect;
 mod registry;
 mod rnix;
 mod scope;
+mod secrets;
 mod shell;
 mod user_config;
 mod uv;
@@ -29,19 +29,20 @@ mod variables;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use bundle_signature::{SignedBundle, verify_bundle};
 pub use clues::{Clues, loaded_files, looks_secret};
 pub use command_line::host_name;
-pub use keys::{holds_key, names_a_secret, redact, redact_json};
 pub use package::import_package;
 pub use scope::Scope;
+pub use secrets::{holds_secret, redact, redact_json};
 
-use crate::document::{Node, Rules, Value};
-use crate::{Manifest, Problem, ProblemKind, ReadManifest, Warning, decode};
+use plugyard_manifest::document::{Node, Rules, Value};
+use plugyard_manifest::{Manifest, Problem, ProblemKind, ReadManifest, Warning, decode};
 
 /// Claude Code keeps its whole state in the file that names its servers.
 pub const MAX_CONFIG_BYTES: usize = 32 * 1024 * 1024;
 /// The reason for skipping an entry that leads to Plugyard.
-pub const IS_PLUGYARD: &str = "It is Plugyard itself.";
+const IS_PLUGYARD: &str = "It is Plugyard itself.";
 /// The labels of a host or a namespace that do not tell whose it is.
 const GENERIC_LABELS: [&str; 3] = ["mcp", "api", "www"];
 
@@ -87,6 +88,8 @@ pub struct Import {
 pub struct Skip {
     pub name: String,
     pub reason: String,
+    /// The entry already leads to Plugyard.
+    pub is_plugyard: bool,
 }
 
 pub struct ImportedServer {
@@ -98,10 +101,10 @@ pub struct ImportedServer {
     pub path: Vec<String>,
     pub enabled: bool,
     /// Safest first, and never empty.
-    pub ways: Vec<ImportedWay>,
+    pub options: Vec<InstallOption>,
 }
 
-pub struct ImportedWay {
+pub struct InstallOption {
     pub id: String,
     pub label: String,
     pub target: Target,
@@ -121,7 +124,7 @@ pub struct Derived {
     /// It holds no key.
     pub read: ReadManifest,
     /// The keys that were taken out, by setting.
-    pub keys: BTreeMap<String, String>,
+    pub secrets: BTreeMap<String, String>,
     /// One of the user's clients runs it today.
     pub is_adopted: bool,
     /// It needs the package's files.
@@ -135,23 +138,36 @@ pub struct Derived {
 
 impl Import {
     fn skip(&mut self, name: &str, reason: &str) {
-        self.skipped.push(Skip { name: redact(name), reason: sentence(&redact(reason)) });
+        let is_plugyard = reason == IS_PLUGYARD;
+        self.skipped.push(Skip { name: redact(name), reason: sentence(&redact(reason)), is_plugyard });
     }
 
-    fn add(&mut self, name: &str, path: Vec<String>, enabled: bool, ways: Result<Vec<ImportedWay>, String>) {
+    fn add(
+        &mut self,
+        name: &str,
+        path: Vec<String>,
+        enabled: bool,
+        ways: Result<Vec<InstallOption>, String>,
+    ) {
         match ways {
             Ok(ways) => {
                 let short_name = match &ways[0].target {
                     Target::Manifest(derived) => derived.read.manifest.name.clone(),
                     Target::Bundle { .. } => registry::short_name(name),
                 };
-                self.servers.push(ImportedServer { name: name.to_owned(), short_name, path, enabled, ways });
+                self.servers.push(ImportedServer {
+                    name: name.to_owned(),
+                    short_name,
+                    path,
+                    enabled,
+                    options: ways,
+                });
             }
             Err(reason) => self.skip(name, &reason),
         }
     }
 
-    fn of_one(name: &str, ways: Result<Vec<ImportedWay>, String>) -> Self {
+    fn of_one(name: &str, ways: Result<Vec<InstallOption>, String>) -> Self {
         let mut import = Self::default();
         import.add(name, Vec::new(), true, ways);
         import
@@ -161,11 +177,11 @@ impl Import {
 impl ImportedServer {
     /// The manifest of its safest way, unless that is still to be downloaded.
     pub fn preferred(&self) -> Option<&Derived> {
-        if let Target::Manifest(derived) = &self.ways.first()?.target { Some(derived) } else { None }
+        if let Target::Manifest(derived) = &self.options.first()?.target { Some(derived) } else { None }
     }
 }
 
-impl ImportedWay {
+impl InstallOption {
     fn new(id: &str, label: impl Into<String>, derived: Derived) -> Self {
         Self { id: id.to_owned(), label: label.into(), target: Target::Manifest(Box::new(derived)) }
     }
@@ -222,7 +238,7 @@ pub fn import_text(text: &str, around: Surroundings<'_>) -> Result<Option<Import
 }
 
 /// The same manifest, with a secret setting in place of each key that is written in it.
-pub fn without_keys(manifest: Manifest, around: Surroundings<'_>) -> Manifest {
+pub fn without_secrets(manifest: Manifest, around: Surroundings<'_>) -> Manifest {
     let mut draft = draft::Draft::new("", around);
     draft.manifest = manifest;
     draft.protect();
@@ -284,7 +300,7 @@ fn parse(name: &str, bytes: &[u8]) -> Result<Node, Problem> {
                 others.into_iter().find(|root| !matches!(root.value, Value::Scalar(_))).ok_or(problem)
             }),
         };
-        parsed.map_err(|problem| crate::read::with_likely_cause(problem, text))
+        parsed.map_err(|problem| plugyard_manifest::with_likely_cause(problem, text))
     };
     attempt().map_err(|mut problem| {
         problem.message = redact(&problem.message);

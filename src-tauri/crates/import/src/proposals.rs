@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::draft::{Draft, SYSTEM_VARIABLES};
-use super::placement::{as_template, is_script};
-use super::{PathKind, keys, pattern};
-use crate::{Permission, SettingType, escape};
+use crate::draft::{Draft, SYSTEM_VARIABLES};
+use crate::placement::{as_template, is_script};
+use crate::{PathKind, pattern, secrets};
+use plugyard_manifest::{Permission, SettingType, escape};
 
 impl Draft<'_> {
-    pub(super) fn propose_rights(&mut self) {
+    pub(crate) fn propose_rights(&mut self) {
         if self.is_container() {
             return;
         }
@@ -36,7 +36,7 @@ impl Draft<'_> {
         for value in &values {
             self.path_right(value, base.as_deref()).into_iter().for_each(|right| self.propose(right));
         }
-        self.propose_addresses(&[values, self.keys.values().cloned().collect()].concat());
+        self.propose_addresses(&[values, self.secrets.values().cloned().collect()].concat());
         for setting in self.manifest.config.clone().iter().filter(|setting| setting.is_path()) {
             let target = format!("${{{}}}", setting.name);
             let right = if setting.kind == SettingType::File {
@@ -51,7 +51,7 @@ impl Draft<'_> {
     }
 
     fn path_right(&mut self, value: &str, base: Option<&Path>) -> Option<Permission> {
-        if !keys::is_path(value) || value.contains(":/") {
+        if !secrets::is_path(value) || value.contains(":/") {
             return None;
         }
         let path = self.locate(value, base)?;
@@ -78,11 +78,15 @@ impl Draft<'_> {
         }
     }
 
-    pub(super) fn propose(&mut self, right: Permission) {
+    pub(crate) fn propose(&mut self, right: Permission) {
         let mut held = self.manifest.permissions.clone();
         held.extend(self.linked.clone().map(Permission::Read));
         if right.check().is_ok() {
-            self.manifest.permissions.extend(crate::newly_granted(&held, &[right], self.around.home));
+            self.manifest.permissions.extend(plugyard_manifest::newly_granted(
+                &held,
+                &[right],
+                self.around.home,
+            ));
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{keys, pattern};
+use crate::{pattern, secrets};
 
 /// A dot name this soon after a word for the home folder is taken to be in it.
 const NEAR_HOME_BYTES: usize = 200;
@@ -98,9 +98,9 @@ impl Clues {
 
 /// Whether a variable of the user's may be a secret, by its name or its value.
 pub fn looks_secret(name: &str, value: &str) -> bool {
-    keys::names_a_secret(name)
-        || keys::words(name).iter().any(|word| ["SESSION", "WEBHOOK", "MNEMONIC"].contains(&word.as_str()))
-        || keys::find(value, Some(name)).iter().any(|found| found.is_key)
+    secrets::names_a_secret(name)
+        || secrets::words(name).iter().any(|word| ["SESSION", "WEBHOOK", "MNEMONIC"].contains(&word.as_str()))
+        || secrets::find(value, Some(name)).iter().any(|found| found.is_secret)
 }
 
 /// The files and modules that a script loads or starts from its own folder, as paths that may lack an ending.

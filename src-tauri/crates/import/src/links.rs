@@ -4,8 +4,8 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use percent_encoding::percent_decode_str;
 
-use super::command_line::{Added, name_for, read_json};
-use super::{Import, Surroundings, entry, pattern};
+use crate::command_line::{Added, name_for, read_json};
+use crate::{Import, Surroundings, entry, pattern};
 
 pub fn is_link(text: &str) -> bool {
     pattern!(

@@ -1,15 +1,15 @@
 //! A `server.json`'s packages, as the commands that run them.
 
 use super::{inputs, local_port};
-use crate::document::Node;
-use crate::foreign::draft::Draft;
-use crate::foreign::{ImportedWay, Target, entry, pattern};
-use crate::{Platform, Transport, WarningCode, escape, template};
+use crate::draft::Draft;
+use crate::{InstallOption, Target, entry, pattern};
+use plugyard_manifest::document::Node;
+use plugyard_manifest::{Platform, Transport, WarningCode, escape, template};
 
 /// The runner's own options that take a value. Publishers often list the server's arguments beside them.
 const RUNNER_OPTIONS: [&str; 5] = ["--from", "--with", "--python", "--package", "-p"];
 
-pub fn read(mut draft: Draft<'_>, package: &Node) -> Result<ImportedWay, String> {
+pub fn read(mut draft: Draft<'_>, package: &Node) -> Result<InstallOption, String> {
     let kind = package.text("registryType|registry_type|registry_name").unwrap_or_default().to_lowercase();
     let id = package.text("identifier|name").ok_or("one of its packages has no `identifier`")?.trim();
     let transport =
@@ -74,10 +74,10 @@ pub fn read(mut draft: Draft<'_>, package: &Node) -> Result<ImportedWay, String>
     let server = &mut draft.manifest.server;
     (server.command, server.args) = (Some(words.remove(0)), words);
     let Some(transport) = transport else {
-        return Ok(ImportedWay::new(way, format!("{id}, {label}"), draft.finish()?));
+        return Ok(InstallOption::new(way, format!("{id}, {label}"), draft.finish()?));
     };
     local_port::read(&mut draft, package, transport)?;
-    Ok(ImportedWay::new(&format!("{way}-http"), format!("{id}, {label}, on a local port"), draft.finish()?))
+    Ok(InstallOption::new(&format!("{way}-http"), format!("{id}, {label}, on a local port"), draft.finish()?))
 }
 
 fn run_package(runner: &str, id: &str, spec: String, given: Vec<String>) -> Vec<String> {
@@ -163,7 +163,7 @@ fn run_tool(draft: &mut Draft<'_>, spec: String, given: Vec<String>) -> Vec<Stri
     ["dnx".to_owned(), spec].into_iter().chain(given).chain(["--yes", "--"].map(str::to_owned)).collect()
 }
 
-fn bundle(url: &str, package: &Node) -> Result<ImportedWay, String> {
+fn bundle(url: &str, package: &Node) -> Result<InstallOption, String> {
     let hash =
         package.text("fileSha256|file_sha256").filter(|hash| pattern!("^[0-9a-fA-F]{64}$").is_match(hash));
     let sha256 = hash.ok_or("its bundle has no valid `fileSha256` to check it by")?.to_lowercase();
@@ -180,7 +180,7 @@ fn bundle(url: &str, package: &Node) -> Result<ImportedWay, String> {
     {
         return Err(format!("its bundle {file} is for another kind of computer"));
     }
-    Ok(ImportedWay {
+    Ok(InstallOption {
         id: "mcpb".to_owned(),
         label: format!("The bundle {file}"),
         target: Target::Bundle { url: url.to_owned(), sha256 },

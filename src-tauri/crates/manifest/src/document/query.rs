@@ -1,44 +1,44 @@
 //! Reads a document whose shape nobody has checked.
 
-use crate::document::{Node, Value, boolean};
+use super::{Node, Value, boolean};
 
 impl Node {
-    pub(super) fn is_map(&self) -> bool {
+    pub fn is_map(&self) -> bool {
         matches!(self.value, Value::Map(_))
     }
 
-    pub(super) fn scalar(&self) -> Option<&str> {
+    pub fn scalar(&self) -> Option<&str> {
         if let Value::Scalar(text) = &self.value { Some(text) } else { None }
     }
 
     /// `keys` holds other spellings, separated by `|`. A null counts as absent.
-    pub(super) fn get(&self, keys: &str) -> Option<&Node> {
+    pub fn get(&self, keys: &str) -> Option<&Node> {
         keys.split('|').filter_map(|key| self.child(key)).find(|node| !matches!(node.value, Value::Null))
     }
 
-    pub(super) fn text(&self, keys: &str) -> Option<&str> {
+    pub fn text(&self, keys: &str) -> Option<&str> {
         keys.split('|').filter_map(|key| self.child(key)?.scalar()).find(|text| !text.trim().is_empty())
     }
 
-    pub(super) fn owned(&self, keys: &str) -> Option<String> {
+    pub fn owned(&self, keys: &str) -> Option<String> {
         self.text(keys).map(str::to_owned)
     }
 
-    pub(super) fn flag(&self, keys: &str) -> Option<bool> {
+    pub fn flag(&self, keys: &str) -> Option<bool> {
         boolean(self.text(keys)?)
     }
 
-    pub(super) fn entries(&self) -> impl Iterator<Item = (&str, &Node)> {
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &Node)> {
         let entries = if let Value::Map(entries) = &self.value { entries.as_slice() } else { &[] };
         entries.iter().map(|entry| (entry.key.as_str(), &entry.value))
     }
 
-    pub(super) fn entries_of(&self, keys: &str) -> impl Iterator<Item = (&str, &Node)> + use<'_> {
+    pub fn entries_of(&self, keys: &str) -> impl Iterator<Item = (&str, &Node)> + use<'_> {
         self.get(keys).into_iter().flat_map(Node::entries)
     }
 
     /// A lone value counts as a list of one.
-    pub(super) fn items_of(&self, keys: &str) -> &[Node] {
+    pub fn items_of(&self, keys: &str) -> &[Node] {
         match self.get(keys) {
             Some(Node { value: Value::List(items), .. }) => items,
             Some(lone) => std::slice::from_ref(lone),
@@ -46,12 +46,12 @@ impl Node {
         }
     }
 
-    pub(super) fn texts_of(&self, keys: &str) -> Vec<&str> {
+    pub fn texts_of(&self, keys: &str) -> Vec<&str> {
         self.items_of(keys).iter().filter_map(Node::scalar).collect()
     }
 
     /// Whatever the order of their keys.
-    pub(super) fn is_same(&self, other: &Node) -> bool {
+    pub fn is_same(&self, other: &Node) -> bool {
         match (&self.value, &other.value) {
             (Value::Null, Value::Null) => true,
             (Value::Scalar(own), Value::Scalar(other)) => own == other,
@@ -68,7 +68,7 @@ impl Node {
         }
     }
 
-    pub(super) fn mentions(&self, text: &str) -> bool {
+    pub fn mentions(&self, text: &str) -> bool {
         match &self.value {
             Value::Null => false,
             Value::Scalar(own) => own.contains(text),
@@ -78,13 +78,13 @@ impl Node {
     }
 
     /// As [`Self::texts_of`], for a list in which leaving something out would change the meaning.
-    pub(super) fn all_texts_of(&self, keys: &str) -> Result<Vec<&str>, String> {
+    pub fn all_texts_of(&self, keys: &str) -> Result<Vec<&str>, String> {
         let texts: Option<_> = self.items_of(keys).iter().map(Node::scalar).collect();
         texts.ok_or_else(|| format!("its `{}` must be a list of texts", first_spelling(keys)))
     }
 
     /// A map of texts, such as `env`. Null values are left out.
-    pub(super) fn pairs_of(&self, keys: &str) -> Result<Vec<(&str, &str)>, String> {
+    pub fn pairs_of(&self, keys: &str) -> Result<Vec<(&str, &str)>, String> {
         let misshapen = || format!("its `{}` must map names to texts", first_spelling(keys));
         match self.get(keys).map(|node| &node.value) {
             None | Some(Value::Map(_)) => {}
@@ -99,7 +99,7 @@ impl Node {
 }
 
 /// JSON has no comments, so people write keys such as `_comment`.
-pub(super) fn is_remark(key: &str) -> bool {
+pub fn is_remark(key: &str) -> bool {
     key.starts_with("//") || key.starts_with(['#', '$']) || key.starts_with("_comment")
 }
 

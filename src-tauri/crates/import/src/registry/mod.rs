@@ -4,10 +4,10 @@ mod inputs;
 mod local_port;
 mod packages;
 
-use super::draft::Draft;
-use super::{GENERIC_LABELS, Import, ImportedWay, Surroundings, Target, entry};
-use crate::document::Node;
-use crate::{Transport, Warning, WarningCode};
+use crate::draft::Draft;
+use crate::{GENERIC_LABELS, Import, InstallOption, Surroundings, Target, entry};
+use plugyard_manifest::document::Node;
+use plugyard_manifest::{Transport, Warning, WarningCode};
 
 const OFFICIAL: &str = "io.modelcontextprotocol.registry/official";
 /// By how little each can do on this computer. Any other comes last.
@@ -16,7 +16,7 @@ const SAFEST_FIRST: [&str; 9] =
 
 pub fn read(root: &Node, around: Surroundings<'_>) -> Option<Import> {
     let rows = match &root.value {
-        crate::document::Value::List(rows) => rows,
+        plugyard_manifest::document::Value::List(rows) => rows,
         _ if server_of(root).is_some() => std::slice::from_ref(root),
         _ => root.items_of("servers"),
     };
@@ -69,7 +69,7 @@ fn is_latest_of(name: &str, row: &Node) -> bool {
         && row.child("_meta").and_then(|meta| meta.child(OFFICIAL)?.flag("isLatest|is_latest")) == Some(true)
 }
 
-fn ways(server: &Node, is_deprecated: bool, around: Surroundings<'_>) -> Result<Vec<ImportedWay>, String> {
+fn ways(server: &Node, is_deprecated: bool, around: Surroundings<'_>) -> Result<Vec<InstallOption>, String> {
     let draft = || {
         let name = server.text("name").unwrap_or_default();
         let mut draft =
@@ -109,7 +109,7 @@ fn ways(server: &Node, is_deprecated: bool, around: Surroundings<'_>) -> Result<
         }
         if let Target::Manifest(derived) = &mut way.target {
             let note = |reason: &String| {
-                Warning::new(WarningCode::Imported, format!("Not offered: {}.", super::redact(reason)))
+                Warning::new(WarningCode::Imported, format!("Not offered: {}.", crate::redact(reason)))
             };
             derived.notes.extend(refusals.iter().map(note));
         }
@@ -121,12 +121,14 @@ fn ways(server: &Node, is_deprecated: bool, around: Surroundings<'_>) -> Result<
 pub fn short_name(name: &str) -> String {
     let (namespace, own) = name.rsplit_once('/').unwrap_or(("", name));
     match namespace.rsplit('.').find(|label| !GENERIC_LABELS.contains(label)) {
-        Some(owner) if crate::telling_name(name) == name && !owner.is_empty() => format!("{owner}-{own}"),
+        Some(owner) if plugyard_manifest::telling_name(name) == name && !owner.is_empty() => {
+            format!("{owner}-{own}")
+        }
         _ => own.to_owned(),
     }
 }
 
-fn remote(mut draft: Draft<'_>, remote: &Node) -> Result<ImportedWay, String> {
+fn remote(mut draft: Draft<'_>, remote: &Node) -> Result<InstallOption, String> {
     let word = remote.text("type|transport_type|transport").unwrap_or("http");
     let transport = entry::named_transport(word).filter(|transport| *transport != Transport::Stdio);
     draft.manifest.server.transport =
@@ -142,5 +144,5 @@ fn remote(mut draft: Draft<'_>, remote: &Node) -> Result<ImportedWay, String> {
     let derived = draft.finish()?;
     let label =
         format!("The remote server at {}", derived.read.manifest.server.url.as_deref().unwrap_or_default());
-    Ok(ImportedWay::new(id, label, derived))
+    Ok(InstallOption::new(id, label, derived))
 }

@@ -2,10 +2,10 @@
 
 use url::{Host, Url};
 
-use super::draft::Draft;
-use super::{GENERIC_LABELS, Import, Surroundings, config, entry, parse, pattern};
-use crate::program::program_name;
-use crate::{PackageCommand, Server, Transport, telling_name};
+use crate::draft::Draft;
+use crate::{GENERIC_LABELS, Import, Surroundings, config, entry, parse, pattern};
+use plugyard_manifest::program_name;
+use plugyard_manifest::{PackageCommand, Server, Transport, telling_name};
 
 pub fn is_command_line(text: &str) -> bool {
     pattern!(
@@ -182,7 +182,7 @@ pub fn name_for(words: &[&str]) -> String {
     if let Ok(Some(package)) = PackageCommand::from_server(&server) {
         return telling_name(&package.name).to_owned();
     }
-    if let Ok(Some(container)) = crate::ContainerCommand::from_server(&server) {
+    if let Ok(Some(container)) = plugyard_manifest::ContainerCommand::from_server(&server) {
         return program_name(&container.image).split([':', '@']).next().unwrap_or_default().to_owned();
     }
     let generic = ["index", "main", "server", "dist", "build", "src", "run", "dlx", "", "."];
@@ -191,7 +191,7 @@ pub fn name_for(words: &[&str]) -> String {
         .into_iter()
         .flat_map(|path| path.rsplit(['/', '\\']))
         .filter_map(|part| part.split(['.', '@']).next());
-    let telling = parts.into_iter().find(|part| !generic.contains(part) && !super::holds_key(part));
+    let telling = parts.into_iter().find(|part| !generic.contains(part) && !crate::holds_secret(part));
     telling.map_or(server.command.unwrap_or_default(), str::to_owned)
 }
 

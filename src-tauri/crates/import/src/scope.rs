@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use crate::{PROJECT, Server, Sharing, TimeLimit};
-
 /// The files of the clients that open no project.
 const WITHOUT_PROJECT: [&str; 2] = ["claude_desktop_config.json", ".lmstudio/mcp.json"];
 /// A project keeps these at its top, and other such files in a client's dot folder.
@@ -31,18 +29,6 @@ impl Scope {
             Self::OwnProject
         } else {
             Self::AnyProject
-        }
-    }
-}
-
-impl Server {
-    /// As a client runs a server: once for each session, in the open project, and for as long as it takes.
-    /// A working folder or a time limit of its own stays.
-    pub fn run_as_in_a_client(&mut self) {
-        self.sharing = Sharing::PerClient;
-        self.timeout.get_or_insert(TimeLimit::NEVER);
-        if self.command.is_some() {
-            self.cwd.get_or_insert_with(|| PROJECT.to_owned());
         }
     }
 }

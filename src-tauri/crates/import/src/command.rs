@@ -1,16 +1,16 @@
 //! Brings the many spellings of one command to the one that can be pinned.
 
-use super::draft::{Draft, ROOT};
-use super::{IS_PLUGYARD, PathKind, pattern};
-use crate::program::program_name;
-use crate::{Ecosystem, PackageCommand, template};
+use crate::draft::{Draft, ROOT};
+use crate::{IS_PLUGYARD, PathKind, pattern};
+use plugyard_manifest::program_name;
+use plugyard_manifest::{Ecosystem, PackageCommand, template};
 
 /// In an entry's `env`, these send its runner to another registry than the user's own.
 const REGISTRY_VARIABLES: [&str; 5] =
     ["NPM_CONFIG_REGISTRY", "UV_INDEX", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_EXTRA_INDEX_URL"];
 
 impl Draft<'_> {
-    pub(super) fn normalize_command(&mut self) -> Result<(), String> {
+    pub(crate) fn normalize_command(&mut self) -> Result<(), String> {
         let server = &mut self.manifest.server;
         let (command, args) = (server.command.take().unwrap_or_default(), std::mem::take(&mut server.args));
         let mut words = [self.split(command)?, args].concat();

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::draft::Draft;
-use super::node::is_remark;
-use super::{Import, Scope, Surroundings, command_line, entry};
-use crate::document::Node;
+use crate::draft::Draft;
+use crate::{Import, Scope, Surroundings, command_line, entry};
+use plugyard_manifest::document::Node;
+use plugyard_manifest::document::is_remark;
 
 /// Where clients keep their servers. OpenCode and VS Code's settings nest `servers` in `mcp`.
 const SECTIONS: [&[&str]; 8] = [

@@ -13,7 +13,7 @@ setUp();
 await checkConfigs();
 step("cargo", ["fmt", "--all", "--check"]);
 step("npx", ["biome", "ci", "."]);
-step("npx", ["tsc", "--noEmit", "-p", "ui"]);
+step("npm", ["run", "check:ui"]);
 if (!existsSync(join(checkout, "ui/dist"))) buildUi();
 cargo("clippy", ["--all-targets", "--features", "plugyard-fuzz/targets", "--", "-D", "warnings"]);
 

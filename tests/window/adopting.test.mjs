@@ -39,8 +39,8 @@ test("the first run brings in the clients' servers, and undo gives back every by
   assert.deepEqual([...filesHolding(world.home, KEY), ...filesHolding(world.state, KEY)], []);
 
   await page.click("Clients");
-  await page.click("2 entries lead to Plugyard");
-  await page.click("1 entry leads to Plugyard");
+  await page.click("2 entries point to Plugyard");
+  await page.click("1 entry points to Plugyard");
   await page.check("Brought in");
   for (const [entry, client] of [
     ["notes", "Gemini CLI"],
@@ -69,11 +69,11 @@ test("a server that fails its trial stays as it was, and is offered what it was 
   await page.click("Bring in the servers of Cursor");
   await page.check("Loses the network · your other files");
   await page.click("Bring in 2 servers");
-  await page.check("It was refused this as it started");
+  await page.check("The sandbox blocked this while the server started");
   await page.click("Allow and try again: modest");
   await page.check("Brought in 1 of 2");
   await page.sees("picky\nLeft as it was");
-  await page.click("Its last output");
+  await page.click("The plugin’s last output");
   await page.sees("ENOENT");
   assert.deepEqual(cursor.servers().picky, picky);
   assert.deepEqual(await world.installedNames(), ["modest"]);

@@ -89,7 +89,7 @@ test("a trial start asks over the review, with Once and Never only", async (t) =
   const site = await startGreetingSite(world);
   const page = await openWindow(world, [reacherPlugin(world, { args: [`--get=${site.url}`] })]);
   await page.click("Install");
-  await page.held.sees("It is not installed yet.");
+  await page.held.sees("The plugin is not installed yet.");
   assert.deepEqual(await page.held.texts("button"), ["Once", "Never"]);
   await page.held.click("Once");
   await page.sees("fixture is installed");

@@ -77,7 +77,7 @@ test("the Clients screen", async (t) => {
 
     await page.click("New token");
     await page.type("Client name", "editor");
-    await page.click("It may use");
+    await page.click("The client may use");
     await page.click("Profile work");
     await page.click("Create token");
     const entry = await shownEntry();
@@ -97,7 +97,7 @@ test("the Clients screen", async (t) => {
     await page.sees("No tokens yet");
     await assert.rejects(toolsOverHttp(entry), { code: 401 });
     await world.json(["http", "off"]);
-    await page.sees("Off. Nothing listens.");
+    await page.sees("Off. No client can connect over HTTP.");
   });
 
   await t.test("repairs a profile that Diagnostics finds fault with, and removes it", async () => {

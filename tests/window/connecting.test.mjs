@@ -33,10 +33,10 @@ test("clients are connected through the window", async (t) => {
     assert.match(zed.read(), /for the evening.*"connect"/s);
 
     await page.click("Change what Zed gets");
-    await page.click("It gets");
+    await page.click("The client gets");
     await page.click("Profile work");
     await page.check("--profile");
-    await confirm("Save", "Zed is changed");
+    await confirm("Save", "Zed now gets what you chose");
     await page.sees("Profile work");
     assert.match(zed.read(), /"--profile",\s*"work"/);
 
@@ -65,7 +65,7 @@ test("clients are connected through the window", async (t) => {
       configText({ ...working, shop: { ...working.shop, command: `${world.root}/moved/plugyard` } }),
     );
     await comeBack();
-    await page.click("2 entries lead to Plugyard");
+    await page.click("2 entries point to Plugyard");
     await page.check("Needs repair");
     await page.click("Repair Cursor");
     await page.check("moved/plugyard");

@@ -21,7 +21,7 @@ test("other formats are pasted or opened", async (t) => {
   const paste = async (text) => {
     await page.click("Add plugin");
     await page.paste("Source", text);
-    await page.check("Keys in it become secret settings");
+    await page.check("API keys and tokens in it become secret settings");
     await page.click("Review");
   };
 
@@ -107,7 +107,7 @@ test("other formats are pasted or opened", async (t) => {
     const { name, mode, way, ways } = await world.review(file);
     await page.click("Add plugin");
     await page.type("Source", file + KEYS.enter);
-    await page.click("Run it as");
+    await page.click("Install option");
     await page.click(ways.find(({ id }) => id !== way).label);
     await page.check(mode === "remote" ? "From npm: fixture-server" : "It runs on this server");
     await page.click("Install");

@@ -39,7 +39,7 @@ test("an adopted plugin's arguments and variables are changed through a review",
   await page.click("Apply");
   await page.check("now starts as you reviewed");
   await page.click("Done");
-  await page.sees("Its value is a setting, above");
+  await page.sees("Set its value in the settings above");
   const { label, reversedToken } = await world.report("notes");
   assert.deepEqual([label, reversedToken, filesHolding(world.state, KEY)], ["edited", REVERSED_KEY, []]);
 });

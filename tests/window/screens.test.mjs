@@ -73,11 +73,11 @@ for (const dark of [false, true]) {
     const { key, id } = await createPublisher(world);
     await page.click("Settings");
     await page.check("checks passed");
-    await page.click("Add key");
+    await page.click("Add signing key");
     await page.type("Public key", key);
     await page.click("Trust key");
     await page.check(id);
     await page.click(`Remove ${id}`);
-    await page.sees("You trust no keys yet");
+    await page.sees("You trust no signing keys yet");
   });
 }

@@ -33,7 +33,7 @@ test("a set-up is exported, ejected and applied again", async (t) => {
 
   await t.test("ejecting says that it writes keys, and can leave them out", async () => {
     await page.click("Eject…");
-    await page.check("Keys will be written to these files as plain text");
+    await page.check("Secrets will be written to these files as plain text");
     assert.ok(cursor.servers().notes.args.includes("connect"));
     await page.click("Leave secrets out");
     await page.until("the warning is gone", async () => !(await page.text()).includes("as plain text"));

@@ -64,7 +64,7 @@ test("an update shows its rights and then its tools, can be rolled back, and sto
   await release(stranger, { version: "2.0.0" });
   await page.click("Hold at this version");
   await page.click("Check now");
-  await page.sees("Switch off the hold");
+  await page.sees("To update, switch off");
   await page.click("Hold at this version");
   await page.click("Review update");
   await page.check("Update stopped");

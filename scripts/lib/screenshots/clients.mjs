@@ -33,7 +33,7 @@ export async function clientsTour({ world, page, shoot }) {
   await page.click("Serve over HTTP");
   await page.click("New token");
   await page.type("Client name", "my-editor");
-  await shoot("token", "It may use");
+  await shoot("token", "The client may use");
   await page.click("Create token");
   await shoot("token-issued", "Copy it now");
   await page.click("Done");

@@ -64,7 +64,7 @@ export async function firstRunTour({ world, page, shoot, releaseTracker }) {
   const permissions = [{ network: "*" }, { read: "~/.ssh" }, { write: variable("REPORTS_FOLDER") }];
   const manifest = { name: "quarterly-revenue-reconciliation", title: LONG_TITLE, publisher_key: key };
   await page.launchAgain([await signFolder(fixturePlugin(world, { ...manifest, config, permissions }))]);
-  await shoot("review-warnings", "You have not trusted this key");
+  await shoot("review-warnings", "You have not trusted this signing key");
   await page.click("Trust this key…");
   await shoot("trust-key", "Compare it");
   await page.click("Cancel");

@@ -26,7 +26,7 @@ export async function desktopTour({ world, page, shoot }) {
 export async function settingsTour({ world, page, shoot, keychain }) {
   await page.click("Settings");
   const dialogs = [
-    ["add-key", "Add key", "Public key"],
+    ["add-key", "Add signing key", "Public key"],
     ["add-catalog", "Add team catalog", "Location"],
     ["vault", "Use a vault instead…", "Vault passphrase"],
     ["export", "Export…", "no secret"],

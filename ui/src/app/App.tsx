@@ -2,6 +2,7 @@ import { useCallback, useEffect, useMemo, useState } from "react";
 import { askAhead, type Opened, useOpened } from "@/backend";
 import { HeldRequest } from "@/blocked/HeldRequest";
 import { loadAhead } from "@/components/onDemand";
+import { useLanguage } from "@/i18n/LanguageProvider";
 import { type Navigation, NavigationContext, type Overlay, type Route, SCREENS } from "@/navigation";
 import styles from "./App.module.css";
 import { Main } from "./Main";
@@ -30,6 +31,7 @@ askAhead("blocked.list", { name: null });
 askAhead("desktop.preferences", {});
 
 export function App() {
+  useLanguage();
   const [route, go] = useState<Route>({ screen: "plugins" });
   const [overlay, show] = useState<Overlay | null>(null);
   const [queue, setQueue] = useState<Queued[]>([]);

@@ -1,5 +1,6 @@
 import { memo, type ReactNode, useEffect, useRef } from "react";
-import { useTranslation } from "react-i18next";
+import { t } from "@/i18n";
+import { useLanguage } from "@/i18n/LanguageProvider";
 import type { Route } from "@/navigation";
 import { PluginsScreen } from "@/screens/plugins/PluginsScreen";
 import styles from "./App.module.css";
@@ -17,7 +18,6 @@ import {
 
 /** The screen, with the notices that belong to none. `children` float above its lower edge. */
 export function Main({ route, children }: { route: Route; children: ReactNode }) {
-  const { t } = useTranslation();
   const main = useRef<HTMLElement>(null);
   const place = route.screen === "plugin" ? `plugin:${route.name}` : route.screen;
   const lastPlace = useRef(place);
@@ -31,7 +31,7 @@ export function Main({ route, children }: { route: Route; children: ReactNode })
     <main
       ref={main}
       tabIndex={-1}
-      aria-label={route.screen === "plugin" ? route.name : t(`${route.screen}.title`)}
+      aria-label={route.screen === "plugin" ? route.name : t(`${route.screen}_title`)}
       className={styles.main}
     >
       <Outage />
@@ -43,6 +43,7 @@ export function Main({ route, children }: { route: Route; children: ReactNode })
 }
 
 const Screen = memo(({ route }: { route: Route }) => {
+  useLanguage();
   switch (route.screen) {
     case "plugins":
       return <PluginsScreen />;

@@ -1,33 +1,32 @@
-import { useTranslation } from "react-i18next";
 import { JUMP_KEY } from "@/blocked/useJumpKey";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { shortcutName } from "@/components/Keys";
+import { t } from "@/i18n";
 import { SCREENS } from "@/navigation";
 import styles from "./ShortcutSheet.module.css";
 
 export function ShortcutSheet({ onClose }: { onClose: () => void }) {
-  const { t } = useTranslation();
   const anywhere = [
-    [t("shortcuts.palette"), shortcutName("K")],
-    [t("add.title"), shortcutName("N")],
-    [t("shortcuts.paste"), shortcutName("V")],
-    [t("shortcuts.filter"), shortcutName("F")],
-    [t("shortcuts.held"), JUMP_KEY],
-    [t("shortcuts.close"), shortcutName("W")],
-    [t("shortcuts.title"), "?"],
+    [t("shortcuts_palette"), shortcutName("K")],
+    [t("add_title"), shortcutName("N")],
+    [t("shortcuts_paste"), shortcutName("V")],
+    [t("shortcuts_filter"), shortcutName("F")],
+    [t("shortcuts_held"), JUMP_KEY],
+    [t("shortcuts_close"), shortcutName("W")],
+    [t("shortcuts_title"), "?"],
   ];
   const screens = SCREENS.map((screen, index) => [
-    t(`${screen}.title`),
+    t(`${screen}_title`),
     shortcutName(String(index + 1)),
     ...(screen === "settings" ? [shortcutName(",")] : []),
   ]);
-  const footer = <Button onPress={onClose}>{t("common.close")}</Button>;
+  const footer = <Button onPress={onClose}>{t("common_close")}</Button>;
   return (
-    <Dialog title={t("shortcuts.title")} onClose={onClose} footer={footer}>
+    <Dialog title={t("shortcuts_title")} onClose={onClose} footer={footer}>
       <div className={styles.sheet}>
-        <List title={t("palette.section.actions")} rows={anywhere} />
-        <List title={t("palette.section.screens")} rows={screens} />
+        <List title={t("palette_section_actions")} rows={anywhere} />
+        <List title={t("palette_section_screens")} rows={screens} />
       </div>
     </Dialog>
   );

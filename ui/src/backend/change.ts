@@ -4,12 +4,12 @@ import type { ApiError } from "./api.generated";
 import { call, type Params, type Reply } from "./call";
 import { reportUnseen } from "./unseen";
 
-type RightsMethod = "plugin.allow" | "plugin.revoke" | "blocked.decide";
+type PermissionMethod = "plugin.allow" | "plugin.revoke" | "blocked.decide";
 
-export type RightsChange<M extends RightsMethod> = UseMutationResult<Reply<M>, ApiError, Params<M>>;
+export type PermissionChange<M extends PermissionMethod> = UseMutationResult<Reply<M>, ApiError, Params<M>>;
 
-/** A change of rights. It always runs to its end, and its own event takes its button off the screen. */
-export function useChange<M extends RightsMethod>(method: M): RightsChange<M> {
+/** A change of permissions. It always runs to its end, and its own event takes its button off the screen. */
+export function useChange<M extends PermissionMethod>(method: M): PermissionChange<M> {
   const isShown = useRef(true);
   useEffect(() => {
     isShown.current = true;

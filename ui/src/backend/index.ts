@@ -1,7 +1,7 @@
 export { type ActivityFilter, forgetOlderActivity, useActivity } from "./activity";
 export type * from "./api.generated";
 export { useAttention } from "./attention";
-export { type RightsChange, useChange } from "./change";
+export { type PermissionChange, useChange } from "./change";
 export { type Log, useLogs } from "./logs";
 export { type PathKind, pickPaths, pickSavePath } from "./pickers";
 export { askAhead, queryClient, useMethod } from "./queries";

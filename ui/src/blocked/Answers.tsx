@@ -1,8 +1,8 @@
 import { X } from "lucide-react";
-import { useTranslation } from "react-i18next";
-import type { Decision, RightsChange } from "@/backend";
+import type { Decision, PermissionChange } from "@/backend";
 import { Button } from "@/components/Button";
 import { useArmed } from "@/components/useArmed";
+import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { pathPhrase, plainText } from "@/plan/phrase";
 import styles from "./Blocked.module.css";
@@ -12,7 +12,7 @@ import { wish } from "./wording";
 
 interface Props {
   request: Request;
-  decide: RightsChange<"blocked.decide">;
+  decide: PermissionChange<"blocked.decide">;
   /** Its place in a list. The answers wait a moment whenever it moves. */
   place?: number;
   dismissible?: boolean;
@@ -25,7 +25,6 @@ function offered({ installed, project, gone }: Request): Exclude<Decision, "forg
 }
 
 export function Answers({ request, decide, place, dismissible }: Props) {
-  const { t } = useTranslation();
   const { reviewTools } = useNavigation();
   const armed = useArmed(place);
   const { plugin: name, kind, target } = request;
@@ -38,18 +37,18 @@ export function Answers({ request, decide, place, dismissible }: Props) {
     markSeen([request.key]);
     reviewTools(name);
   };
-  const dismiss = plainText(pathPhrase(t, (place) => t("blocked.dismiss", { target: place }), target));
+  const dismiss = plainText(pathPhrase((place) => t("blocked_dismiss", { target: place }), target));
   return (
-    <fieldset className={styles.answers} aria-label={`${request.title} ${plainText(wish(t, request))}`}>
+    <fieldset className={styles.answers} aria-label={`${request.title} ${plainText(wish(request))}`}>
       {request.never ? (
-        <Button {...answer("forget")}>{t("blocked.undo")}</Button>
+        <Button {...answer("forget")}>{t("blocked_undo")}</Button>
       ) : kind === "tool" ? (
-        <Button onPress={review}>{t("action.reviewTools")}</Button>
+        <Button onPress={review}>{t("action_review_tools")}</Button>
       ) : (
         <>
           {offered(request).map((decision) => (
             <Button key={decision} {...answer(decision)}>
-              {t(request.gone && decision === "always" ? "blocked.makeEmpty" : `blocked.${decision}`)}
+              {t(request.gone && decision === "always" ? "blocked_make_empty" : `blocked_${decision}`)}
             </Button>
           ))}
           {dismissible && <Button variant="quiet" icon={X} aria-label={dismiss} {...answer("forget")} />}

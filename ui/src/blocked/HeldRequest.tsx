@@ -1,10 +1,10 @@
 import { ShieldQuestionMark, X } from "lucide-react";
 import { VisuallyHidden } from "react-aria-components";
-import { useTranslation } from "react-i18next";
 import { useAttention, useChange } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/ErrorNotice";
+import { t } from "@/i18n";
 import { plainText } from "@/plan/phrase";
 import { joinSentences } from "@/text/message";
 import { Answers } from "./Answers";
@@ -20,7 +20,6 @@ import { cautions, wish } from "./wording";
  * about a refused file, port or tool that no screen has shown yet.
  */
 export function HeldRequest() {
-  const { t } = useTranslation();
   const decide = useChange("blocked.decide");
   const requests = useRequests();
   const seen = useSeen(requests.map(({ key }) => key));
@@ -30,8 +29,8 @@ export function HeldRequest() {
   const card = useJumpKey(request?.key);
   useAttention(request !== undefined);
   const spoken = request && [
-    t("blocked.announcement", { name: request.title, wish: plainText(wish(t, request)), key: JUMP_KEY }),
-    ...cautions(t, request),
+    t("blocked_announcement", { name: request.title, wish: plainText(wish(request)), key: JUMP_KEY }),
+    ...cautions(request),
   ];
 
   return (
@@ -44,7 +43,7 @@ export function HeldRequest() {
         <div className={styles.card}>
           <ErrorNotice
             error={decide.error}
-            action={<Button onPress={decide.reset}>{t("common.close")}</Button>}
+            action={<Button onPress={decide.reset}>{t("common_close")}</Button>}
           />
         </div>
       )}
@@ -53,19 +52,19 @@ export function HeldRequest() {
           key={request.key}
           ref={card}
           tabIndex={-1}
-          aria-label={t("blocked.held")}
+          aria-label={t("blocked_held")}
           className={styles.card}
         >
           <div className={styles.heading}>
             <ShieldQuestionMark aria-hidden />
-            <h2>{t("blocked.held")}</h2>
-            {others.length > 0 && <Badge>{t("blocked.others", { count: others.length })}</Badge>}
+            <h2>{t("blocked_held")}</h2>
+            {others.length > 0 && <Badge>{t("blocked_others", { count: others.length })}</Badge>}
             <kbd aria-hidden>{JUMP_KEY}</kbd>
             {!request.waiting && (
               <Button
                 variant="quiet"
                 icon={X}
-                aria-label={t("blocked.later")}
+                aria-label={t("blocked_later")}
                 preventFocusOnPress
                 onPress={() => markSeen(unseen.map(({ key }) => key))}
               />
@@ -75,8 +74,8 @@ export function HeldRequest() {
           {request.kind !== "tool" && !request.gone && (
             <small>
               {joinSentences([
-                t(request.installed ? "blocked.onceNote" : "blocked.trialNote"),
-                request.installed && request.project ? t("blocked.alwaysNote") : "",
+                t(request.installed ? "blocked_once_note" : "blocked_trial_note"),
+                request.installed && request.project ? t("blocked_always_note") : "",
               ])}
             </small>
           )}

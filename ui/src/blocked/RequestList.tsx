@@ -1,11 +1,11 @@
 import { Ban, ChevronDown, ChevronUp, ShieldQuestionMark } from "lucide-react";
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { useChange } from "@/backend";
 import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/ErrorNotice";
 import styles from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
+import { t } from "@/i18n";
 import { joinSentences } from "@/text/message";
 import { Answers } from "./Answers";
 import own from "./Blocked.module.css";
@@ -18,7 +18,6 @@ const SHOWN_AT_FIRST = 2;
 
 /** What was refused already. A long list is collapsed unless it is wanted `whole`. */
 export function RequestList({ requests, whole }: { requests: Request[]; whole?: boolean }) {
-  const { t } = useTranslation();
   const decide = useChange("blocked.decide");
   const [expanded, setExpanded] = useState(false);
   useMarkSeen(requests.map(({ key }) => key));
@@ -33,18 +32,18 @@ export function RequestList({ requests, whole }: { requests: Request[]; whole?: 
       aria-expanded={expanded}
       onPress={() => setExpanded(!expanded)}
     >
-      {expanded ? t("blocked.fewer") : t("common.showAll", { count: requests.length })}
+      {expanded ? t("blocked_fewer") : t("common_show_all", { count: requests.length })}
     </Button>
   );
   const open = requests.filter(({ never }) => !never);
   const notes = [
-    open.length === 0 && t("blocked.neverNote"),
-    open.some(({ kind, gone }) => kind !== "tool" && !gone) && t("blocked.note"),
-    open.some(({ project }) => project) && t("blocked.alwaysNote"),
+    open.length === 0 && t("blocked_never_note"),
+    open.some(({ kind, gone }) => kind !== "tool" && !gone) && t("blocked_note"),
+    open.some(({ project }) => project) && t("blocked_always_note"),
   ];
   return (
     <Section
-      title={t("blocked.title")}
+      title={t("blocked_title")}
       description={joinSentences(notes.filter((note) => note !== false))}
       action={toggle}
     >

@@ -1,9 +1,9 @@
 import { BadgeCheck, TriangleAlert } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { type CatalogEntry, useMethod } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { Monogram } from "@/components/Monogram";
+import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { Signature } from "@/plan/Signature";
 import { catalogName, displayName } from "@/text/names";
@@ -22,18 +22,17 @@ export function CatalogCards({ entries }: { entries: CatalogEntry[] }) {
 }
 
 function CatalogCard({ entry }: { entry: CatalogEntry }) {
-  const { t } = useTranslation();
   const { go, review } = useNavigation();
   const { name, source, signature, installed } = entry;
   // It may be installed under another name, as the registry's are.
   const hasPage = useMethod("plugin.list", {}).data?.some((plugin) => plugin.name === name);
   const opens = installed && hasPage;
-  const action = t(opens ? "discover.open" : "add.review");
+  const action = t(opens ? "discover_open" : "add_review");
   const isBuiltIn = signature === "built-in";
   const facts = [
     entry.version,
-    !isBuiltIn && catalogName(entry.catalog, t),
-    installed && t("discover.installed"),
+    !isBuiltIn && catalogName(entry.catalog),
+    installed && t("discover_installed"),
   ];
   return (
     <li className={styles.card}>
@@ -53,14 +52,14 @@ function CatalogCard({ entry }: { entry: CatalogEntry }) {
         <div>
           {isBuiltIn || signature === "trusted" ? (
             <Badge tone="good" icon={BadgeCheck}>
-              {t(isBuiltIn ? "discover.builtIn" : "discover.trusted")}
+              {t(isBuiltIn ? "discover_built_in" : "discover_trusted")}
             </Badge>
           ) : (
             <Signature plan={{ signature, signer_key_id: null }} />
           )}
           {entry.deprecated && (
             <Badge tone="danger" icon={TriangleAlert}>
-              {t("discover.deprecated")}
+              {t("discover_deprecated")}
             </Badge>
           )}
         </div>

@@ -1,11 +1,11 @@
 import { ArrowRight, Minus, OctagonAlert, TriangleAlert } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { Change } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Facts } from "@/components/Facts";
 import group from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
+import { t } from "@/i18n";
 import { say } from "@/text/service";
 import styles from "./Changes.module.css";
 
@@ -17,12 +17,11 @@ function looksOf({ kind, needs_approval, before, after }: Change) {
 
 /** How one version differs from another, in the service's order: what needs approval comes first. */
 export function ChangeList({ changes }: { changes: Change[] }) {
-  const { t } = useTranslation();
   if (changes.length === 0) return null;
   const count = changes.filter((change) => change.needs_approval).length;
   return (
-    <Section title={t("changes.title")} description={t("changes.summary", { count })}>
-      <ul className={group.group} aria-label={t("changes.title")}>
+    <Section title={t("changes_title")} description={t("changes_summary", { count })}>
+      <ul className={group.group} aria-label={t("changes_title")}>
         {changes.map((change, position) => {
           const { tone, Icon } = looksOf(change);
           return (
@@ -33,7 +32,7 @@ export function ChangeList({ changes }: { changes: Change[] }) {
               </div>
               {change.needs_approval && (
                 <Badge tone={tone}>
-                  {t(change.kind === "signer" ? "changes.signer" : "changes.needsApproval")}
+                  {t(change.kind === "signer" ? "changes_signer" : "changes_needs_approval")}
                 </Badge>
               )}
             </li>
@@ -46,16 +45,15 @@ export function ChangeList({ changes }: { changes: Change[] }) {
 
 /** Two commands are easier to compare one above the other than in a sentence. */
 function Wording({ change: { kind, before, after, message } }: { change: Change }) {
-  const { t } = useTranslation();
   if (kind !== "command" || before === null || after === null) return <Sentence text={say(message)} />;
   const bare = (command: string) => command.replace(/^`(.*)`$/s, "$1");
   return (
     <>
-      {t("changes.command")}
+      {t("changes_command")}
       <Facts
         facts={[
-          [t("edits.before"), bare(before)],
-          [t("edits.after"), bare(after)],
+          [t("edits_before"), bare(before)],
+          [t("edits_after"), bare(after)],
         ]}
       />
     </>

@@ -1,4 +1,3 @@
-import { useTranslation } from "react-i18next";
 import { useMethod, useTask } from "@/backend";
 import { ArmedButton } from "@/components/ArmedButton";
 import { Button } from "@/components/Button";
@@ -6,12 +5,12 @@ import { Dialog } from "@/components/Dialog";
 import { Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { reveal } from "@/components/reveal";
+import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 import { ToolDiff } from "./ToolDiff";
 
 /** No event refreshes the diff, so it cannot change under the reader. The service refuses a stale digest. */
 export function ToolChangesDialog({ name, onClose }: { name: string; onClose: () => void }) {
-  const { t } = useTranslation();
   const review = useMethod("tools.changes", { name });
   const task = useTask();
   const waiting = review.data?.changes.length ? review.data : null;
@@ -21,30 +20,30 @@ export function ToolChangesDialog({ name, onClose }: { name: string; onClose: ()
   };
   const footer = (
     <>
-      <Button onPress={onClose}>{t(waiting ? "pinning.later" : "common.close")}</Button>
+      <Button onPress={onClose}>{t(waiting ? "pinning_later" : "common_close")}</Button>
       {waiting && (
         <ArmedButton
           key={waiting.digest}
           isPending={task.running !== null}
           onPress={() => task.run("tools.approve", { name, digest: waiting.digest }, onClose)}
         >
-          {t("pinning.approve")}
+          {t("pinning_approve")}
         </ArmedButton>
       )}
     </>
   );
   return (
-    <Dialog wide title={t("pinning.title", { name })} onClose={onClose} footer={footer}>
+    <Dialog wide title={t("pinning_title", { name })} onClose={onClose} footer={footer}>
       <Stack>
         {task.error && (
           <div ref={reveal}>
-            <TaskError task={task} action={<Button onPress={readAgain}>{t("review.again")}</Button>} />
+            <TaskError task={task} action={<Button onPress={readAgain}>{t("review_again")}</Button>} />
           </div>
         )}
         <Loaded query={review}>
           {({ changes }) => (
             <>
-              <p>{t(waiting ? "pinning.text" : "pinning.nothing")}</p>
+              <p>{t(waiting ? "pinning_text" : "pinning_nothing")}</p>
               {waiting && <ToolDiff isLive changes={changes} />}
             </>
           )}

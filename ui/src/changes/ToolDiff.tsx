@@ -1,9 +1,9 @@
 import { EyeOff } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { ToolChange, Words } from "@/backend";
 import { Badge } from "@/components/Badge";
 import group from "@/components/Group.module.css";
 import { Row } from "@/components/Layout";
+import { t } from "@/i18n";
 import { visible, visibleLines } from "@/text/visible";
 import styles from "./Changes.module.css";
 import { Hints } from "./Hints";
@@ -15,18 +15,17 @@ interface Props {
 }
 
 export function ToolDiff({ changes, isLive }: Props) {
-  const { t } = useTranslation();
   return (
     <ul className={group.group}>
       {changes.map(({ kind, name, change, withheld, fields, hints }) => (
         <li key={`${kind} ${name}`} className={styles.tool}>
           <Row>
-            <h3>{kind === "instructions" ? t("pinning.instructions") : <code>{visible(name)}</code>}</h3>
-            {kind === "prompt" && <Badge>{t("pinning.prompt")}</Badge>}
-            <Badge tone={change === "removed" ? "neutral" : "accent"}>{t(`pinning.edit.${change}`)}</Badge>
+            <h3>{kind === "instructions" ? t("pinning_instructions") : <code>{visible(name)}</code>}</h3>
+            {kind === "prompt" && <Badge>{t("pinning_prompt")}</Badge>}
+            <Badge tone={change === "removed" ? "neutral" : "accent"}>{t(`pinning_edit_${change}`)}</Badge>
             {isLive && withheld && <WithheldBadge />}
             {isLive && change !== "removed" && (
-              <small>{t(withheld ? "pinning.withheldText" : "pinning.keptText")}</small>
+              <small>{t(withheld ? "pinning_withheld_text" : "pinning_kept_text")}</small>
             )}
           </Row>
           <Hints hints={hints} />
@@ -47,10 +46,9 @@ export function ToolDiff({ changes, isLive }: Props) {
 }
 
 export function WithheldBadge() {
-  const { t } = useTranslation();
   return (
     <Badge tone="caution" icon={EyeOff}>
-      {t("pinning.withheld")}
+      {t("pinning_withheld")}
     </Badge>
   );
 }

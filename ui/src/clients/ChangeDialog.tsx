@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from "react";
-import { useTranslation } from "react-i18next";
 import type { ClientChange, ClientEdits } from "@/backend";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
+import { t } from "@/i18n";
 import { EditsPreview, Remarks } from "./Edits";
 import { useClientChange } from "./useClientChange";
 
@@ -24,16 +24,15 @@ interface Props {
 
 /** Every edit of a client's file is seen here first. */
 export function ChangeDialog(props: Props) {
-  const { t } = useTranslation();
   const [made, setMade] = useState<ClientEdits | null>(null);
   if (!made) return <Proposal {...props} onMade={setMade} />;
   const done = (
     <Button variant="primary" onPress={props.onClose}>
-      {t("common.done")}
+      {t("common_done")}
     </Button>
   );
   return (
-    <Dialog title={t("edits.done")} onClose={props.onClose} footer={done}>
+    <Dialog title={t("edits_done")} onClose={props.onClose} footer={done}>
       <Stack gap="tight">
         <Notice tone="good" message={props.words.done} />
         <Remarks {...made} />
@@ -49,12 +48,11 @@ function Proposal({
   onClose,
   children,
 }: Props & { onMade: (edits: ClientEdits) => void }) {
-  const { t } = useTranslation();
   const flow = useClientChange(change, onMade);
   const footer = (
     <>
       <Button isDisabled={flow.isBusy} onPress={onClose}>
-        {t("common.cancel")}
+        {t("common_cancel")}
       </Button>
       <Button variant="primary" isDisabled={!flow.canApply} isPending={flow.isBusy} onPress={flow.apply}>
         {words.confirm}

@@ -1,18 +1,17 @@
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type Scope, useMethod } from "@/backend";
 import { CodeBlock } from "@/components/CodeBlock";
 import { CopyButton } from "@/components/CopyButton";
 import { Select } from "@/components/Inputs";
 import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { t } from "@/i18n";
 import styles from "./Clients.module.css";
 
 const FORMATS = ["generic", "reasonix", "rnix"] as const;
 
 /** The entry that gives an AI client every plugin, or one profile, to paste by hand. */
 export function ClientEntry({ profile }: { profile?: string }) {
-  const { t } = useTranslation();
   const [format, setFormat] = useState("generic");
   const scope: Scope = profile ? { kind: "profile", name: profile } : { kind: "all" };
   const snippet = useMethod(
@@ -24,8 +23,8 @@ export function ClientEntry({ profile }: { profile?: string }) {
     <div className={styles.actions}>
       {snippet.data && <CopyButton text={snippet.data.text} />}
       <Select
-        aria-label={t("entry.format")}
-        options={FORMATS.map((value) => ({ value, label: t(`entry.formats.${value}`) }))}
+        aria-label={t("entry_format")}
+        options={FORMATS.map((value) => ({ value, label: t(`entry_formats_${value}`) }))}
         value={format}
         onChange={setFormat}
       />
@@ -33,8 +32,8 @@ export function ClientEntry({ profile }: { profile?: string }) {
   );
   return (
     <Section
-      title={t("entry.title")}
-      description={t(profile ? "entry.profileText" : "entry.text")}
+      title={t("entry_title")}
+      description={t(profile ? "entry_profile_text" : "entry_text")}
       action={actions}
     >
       <Loaded query={snippet}>{({ text }) => <CodeBlock text={text.trimEnd()} />}</Loaded>

@@ -1,5 +1,4 @@
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type AiClient, type ClientEdits, useMethod } from "@/backend";
 import { Button } from "@/components/Button";
 import { Select } from "@/components/Inputs";
@@ -7,6 +6,7 @@ import { Section, Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Notice } from "@/components/Notice";
 import { useArmed } from "@/components/useArmed";
+import { t } from "@/i18n";
 import { formatList } from "@/text/format";
 import { ClientEntry } from "./ClientEntry";
 import styles from "./Clients.module.css";
@@ -16,7 +16,6 @@ import { useClientChange } from "./useClientChange";
 
 /** The step after an install: where the plugin can be used now, or the edit that makes it so. */
 export function ConnectOffer() {
-  const { t } = useTranslation();
   const [made, setMade] = useState<ClientEdits | null>(null);
   return (
     <Loaded query={useMethod("client.list", {})} rows={1}>
@@ -32,7 +31,7 @@ export function ConnectOffer() {
               <Notice
                 role="status"
                 tone="good"
-                message={t("clients.offer.reached", { clients: formatList(titles) })}
+                message={t("clients_offer_reached", { clients: formatList(titles) })}
               />
               <Remarks {...(made ?? { notes: restarts, skipped: [] })} />
             </Stack>
@@ -54,7 +53,6 @@ function Offer({
   clients: [AiClient, ...AiClient[]];
   onMade: (edits: ClientEdits) => void;
 }) {
-  const { t } = useTranslation();
   const armed = useArmed();
   const [id, setId] = useState("");
   const client = clients.find((candidate) => candidate.id === id) ?? clients[0];
@@ -68,7 +66,7 @@ function Offer({
     <div className={styles.actions}>
       {clients.length > 1 && (
         <Select
-          aria-label={t("clients.offer.client")}
+          aria-label={t("clients_offer_client")}
           options={clients.map(({ id, title }) => ({ value: id, label: title }))}
           value={client.id}
           onChange={setId}
@@ -80,12 +78,12 @@ function Offer({
         isPending={flow.isBusy}
         onPress={flow.apply}
       >
-        {t("clients.offer.action", { name: client.title })}
+        {t("clients_offer_action", { name: client.title })}
       </Button>
     </div>
   );
   return (
-    <Section title={t("clients.offer.title")} description={t("clients.offer.text")} action={actions}>
+    <Section title={t("clients_offer_title")} description={t("clients_offer_text")} action={actions}>
       <EditsPreview flow={flow} />
     </Section>
   );

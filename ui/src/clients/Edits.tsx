@@ -1,5 +1,4 @@
 import { FileText } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { ClientEdits, EntryEdit, FileEdit } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { CodeBlock } from "@/components/CodeBlock";
@@ -8,6 +7,7 @@ import { Loaded } from "@/components/Loaded";
 import { Notice } from "@/components/Notice";
 import { reveal } from "@/components/reveal";
 import { SkippedList } from "@/components/SkippedList";
+import { t } from "@/i18n";
 import { obstacleInError } from "@/secrets/obstacle";
 import { TaskError } from "@/secrets/TaskError";
 import { formatList } from "@/text/format";
@@ -19,7 +19,6 @@ import type { ClientChangeFlow } from "./useClientChange";
 
 /** What a change would write, file by file, and why its last try failed. */
 export function EditsPreview({ flow: { preview, error, apply } }: { flow: ClientChangeFlow }) {
-  const { t } = useTranslation();
   if (preview.error && obstacleInError(preview.error))
     return <TaskError task={{ error: preview.error, retry: preview.refetch }} />;
   return (
@@ -27,7 +26,7 @@ export function EditsPreview({ flow: { preview, error, apply } }: { flow: Client
       {error && (
         <div ref={reveal}>
           {error.code === "client-changed" ? (
-            <Notice role="alert" tone="caution" message={t("edits.changed")} hint={t("edits.changedHint")} />
+            <Notice role="alert" tone="caution" message={t("edits_changed")} hint={t("edits_changed_hint")} />
           ) : (
             <TaskError task={{ error, retry: apply }} />
           )}
@@ -37,15 +36,15 @@ export function EditsPreview({ flow: { preview, error, apply } }: { flow: Client
         {(edits) => (
           <>
             {edits.writes_secrets && (
-              <Notice tone="caution" message={t("edits.secrets")} hint={t("edits.secretsHint")} />
+              <Notice tone="caution" message={t("edits_secrets")} hint={t("edits_secrets_hint")} />
             )}
             {edits.files.length === 0 && edits.forgets.length === 0 && (
-              <Notice tone="neutral" message={t("edits.none")} />
+              <Notice tone="neutral" message={t("edits_none")} />
             )}
             {edits.forgets.length > 0 && (
               <Notice
                 tone="neutral"
-                message={t("edits.forgets", { entries: visible(formatList(edits.forgets)) })}
+                message={t("edits_forgets", { entries: visible(formatList(edits.forgets)) })}
               />
             )}
             {edits.files.map((edit) => (
@@ -76,14 +75,13 @@ export function Remarks({
 }
 
 export function EditedFile({ edit }: { edit: FileEdit }) {
-  const { t } = useTranslation();
   return (
     <div className={group.group}>
       <div className={group.item}>
         <FileText aria-hidden />
         <div className={group.words}>
           <strong>{edit.client_title}</strong>
-          {edit.is_new && <Badge>{t("edits.newFile")}</Badge>}
+          {edit.is_new && <Badge>{t("edits_new_file")}</Badge>}
           <code>{visible(edit.file)}</code>
         </div>
       </div>
@@ -95,7 +93,6 @@ export function EditedFile({ edit }: { edit: FileEdit }) {
 }
 
 function EditedEntry({ entry: { name, before, after } }: { entry: EntryEdit }) {
-  const { t } = useTranslation();
   const sides = [
     { text: before, tone: "danger", label: after === null ? "removed" : "before" },
     { text: after, tone: "good", label: before === null ? "added" : "after" },
@@ -107,7 +104,7 @@ function EditedEntry({ entry: { name, before, after } }: { entry: EntryEdit }) {
           text !== null && (
             <figure key={label} data-tone={tone}>
               <figcaption>
-                <Badge tone={tone}>{t(`edits.${label}`)}</Badge> <code>{visible(name)}</code>
+                <Badge tone={tone}>{t(`edits_${label}`)}</Badge> <code>{visible(name)}</code>
               </figcaption>
               <CodeBlock text={text.trimEnd()} />
             </figure>

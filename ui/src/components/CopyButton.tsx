@@ -1,6 +1,6 @@
 import { Check, Copy, X } from "lucide-react";
 import { useEffect, useState } from "react";
-import { useTranslation } from "react-i18next";
+import { t } from "@/i18n";
 import { Button } from "./Button";
 
 const ICONS = { idle: Copy, done: Check, failed: X };
@@ -8,7 +8,6 @@ const FEEDBACK_MS = 2000;
 
 /** A long `text` is given as a function, so that it is put together only when it is copied. */
 export function CopyButton({ text }: { text: string | (() => string) }) {
-  const { t } = useTranslation();
   const [state, setState] = useState<keyof typeof ICONS>("idle");
   useEffect(() => {
     if (state === "idle") return;
@@ -23,7 +22,7 @@ export function CopyButton({ text }: { text: string | (() => string) }) {
     );
   return (
     <Button variant="quiet" icon={ICONS[state]} onPress={copy}>
-      <span aria-live="polite">{t(`copy.${state}`)}</span>
+      <span aria-live="polite">{t(`copy_${state}`)}</span>
     </Button>
   );
 }

@@ -1,6 +1,6 @@
 import { type FormEvent, type ReactNode, useId } from "react";
-import { useTranslation } from "react-i18next";
 import type { Task } from "@/backend";
+import { t } from "@/i18n";
 import { Button } from "./Button";
 import { Dialog } from "./Dialog";
 import { ErrorNotice } from "./ErrorNotice";
@@ -22,7 +22,6 @@ interface Props {
 
 /** A dialog that ends in one call. It stays open while that runs, so that the reply is never lost. */
 export function FormDialog({ title, action, isDestructive, isIncomplete, wide, task, ...props }: Props) {
-  const { t } = useTranslation();
   const form = useId();
   const busy = task.running !== null;
   const submit = (event: FormEvent) => {
@@ -32,7 +31,7 @@ export function FormDialog({ title, action, isDestructive, isIncomplete, wide, t
   const footer = (
     <>
       <Button isDisabled={busy} onPress={props.onClose}>
-        {t("common.cancel")}
+        {t("common_cancel")}
       </Button>
       <Button
         variant={isDestructive ? "danger" : "primary"}

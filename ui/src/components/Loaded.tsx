@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { useTranslation } from "react-i18next";
 import type { ApiError } from "@/backend";
+import { t } from "@/i18n";
 import { Button } from "./Button";
 import { ErrorNotice } from "./ErrorNotice";
 import styles from "./Loaded.module.css";
@@ -14,15 +14,14 @@ interface Props<T> {
 
 /** A query's data, or its loading or error state. */
 export function Loaded<T>({ query: { data, error, refetch }, rows = 3, children }: Props<T>) {
-  const { t } = useTranslation();
   // The app's banner reports an outage; what was loaded stays, with anything typed into it.
   if (data !== undefined && (!error || error.code === "service-unavailable")) return children(data);
   if (error)
     return (
-      <ErrorNotice error={error} action={<Button onPress={() => refetch()}>{t("common.retry")}</Button>} />
+      <ErrorNotice error={error} action={<Button onPress={() => refetch()}>{t("common_retry")}</Button>} />
     );
   return (
-    <div role="status" aria-label={t("common.loading")} className={styles.skeleton}>
+    <div role="status" aria-label={t("common_loading")} className={styles.skeleton}>
       {Array.from({ length: rows }, (_, row) => (
         <span key={row} />
       ))}

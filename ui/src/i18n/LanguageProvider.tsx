@@ -1,17 +1,22 @@
-import { type ReactNode, useEffect } from "react";
-import { I18nProvider } from "react-aria-components";
-import { useTranslation } from "react-i18next";
+import { type ReactNode, useEffect, useState } from "react";
+import { I18nProvider, useLocale } from "react-aria-components";
 import { useMethod } from "@/backend";
+import { language } from ".";
 import { rememberChoice, showLanguage } from "./language";
 
 /** Follows the user's choice of language, wherever it was made. */
 export function LanguageProvider({ children }: { children: ReactNode }) {
-  const { i18n } = useTranslation();
+  const [shown, setShown] = useState(language);
   const choice = useMethod("desktop.preferences", {}).data?.language;
   useEffect(() => {
     if (!choice) return;
     rememberChoice(choice);
-    void showLanguage(choice);
+    void showLanguage(choice).then(() => setShown(language()));
   }, [choice]);
-  return <I18nProvider locale={i18n.language}>{children}</I18nProvider>;
+  return <I18nProvider locale={shown}>{children}</I18nProvider>;
+}
+
+/** Renders its component again when the language changes. `App` calls it, so only what is memoized needs it too. */
+export function useLanguage(): string {
+  return useLocale().locale;
 }

@@ -1,9 +1,7 @@
-import i18next from "i18next";
 import type { LanguageChoice } from "@/backend";
 import { addServiceWords } from "@/text/service";
-import "./index";
-
-export type Language = Exclude<LanguageChoice, "system">;
+import { type Catalogs, type Language, setLanguage } from ".";
+import * as english from "./en";
 
 declare global {
   interface Window {
@@ -12,8 +10,14 @@ declare global {
 }
 
 const STORAGE_KEY = "language";
-/** Fetched on first use, so that a start in English does not parse them. */
-const TRANSLATIONS = { "zh-CN": () => import("./zh-CN") } satisfies Record<Exclude<Language, "en">, unknown>;
+/** A translation is fetched on first use, so that a start in English does not parse it. */
+const CATALOGS: Record<Language, () => Promise<Catalogs>> = {
+  en: async () => english,
+  "zh-CN": async () => {
+    addServiceWords("zh-CN", (await import("./sentences")).serviceWords);
+    return import("./zh-CN");
+  },
+};
 
 const systemLanguage: Language = window.__PLUGYARD__?.systemLanguage ?? "en";
 
@@ -22,7 +26,7 @@ let wanted: Language = "en";
 /** The service's preference comes too late for the first paint, so the last one is kept here as well. */
 export function rememberedChoice(): LanguageChoice {
   const kept = localStorage.getItem(STORAGE_KEY) ?? "";
-  return kept === "en" || Object.hasOwn(TRANSLATIONS, kept) ? (kept as Language) : "system";
+  return Object.hasOwn(CATALOGS, kept) ? (kept as Language) : "system";
 }
 
 export function rememberChoice(choice: LanguageChoice) {
@@ -32,12 +36,8 @@ export function rememberChoice(choice: LanguageChoice) {
 export async function showLanguage(choice: LanguageChoice) {
   const language = choice === "system" ? systemLanguage : choice;
   wanted = language;
-  if (language !== "en" && !i18next.hasResourceBundle(language, "translation")) {
-    const { words, serviceWords } = await TRANSLATIONS[language]();
-    addServiceWords(language, serviceWords);
-    i18next.addResourceBundle(language, "translation", words);
-  }
-  if (language !== wanted || language === i18next.language) return;
+  const catalogs = await CATALOGS[language]();
+  if (language !== wanted) return;
   document.documentElement.lang = language;
-  await i18next.changeLanguage(language);
+  setLanguage(language, catalogs);
 }

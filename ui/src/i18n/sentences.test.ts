@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { SLOT } from "@/text/catalogue";
-import { serviceWords } from "./zh-CN";
+import { serviceWords } from "./sentences";
 
 const CRATES = new URL("../../../src-tauri/crates/", import.meta.url);
 

@@ -1,6 +1,6 @@
 import { Eye, TriangleAlert } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { Badge } from "@/components/Badge";
+import { t } from "@/i18n";
 import type { Tool } from "./tool";
 
 const LOOKS = {
@@ -9,6 +9,5 @@ const LOOKS = {
 } as const;
 
 export function EffectBadge({ effect }: Pick<Tool, "effect">) {
-  const { t } = useTranslation();
-  return effect && <Badge {...LOOKS[effect]}>{t(`tools.effect.${effect}`)}</Badge>;
+  return effect && <Badge {...LOOKS[effect]}>{t(`tools_effect_${effect}`)}</Badge>;
 }

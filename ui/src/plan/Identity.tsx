@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { useTranslation } from "react-i18next";
 import type { PlanView } from "@/backend";
 import { Monogram } from "@/components/Monogram";
+import { t } from "@/i18n";
 import { displayName } from "@/text/names";
 import { visible } from "@/text/visible";
 import styles from "./Identity.module.css";
@@ -13,15 +13,14 @@ interface Props {
 }
 
 export function Identity({ plan, heading: Heading, children }: Props) {
-  const { t } = useTranslation();
   const title = displayName(plan);
   const facts = [
     title !== plan.name && plan.name,
     // A bare address or command has no version, and is given this one.
     plan.version === "0.0.0"
-      ? t(plan.mode === "remote" ? "plan.remote" : "plan.local")
+      ? t(plan.mode === "remote" ? "plan_remote" : "plan_local")
       : visible(plan.version),
-    plan.author && t("plan.author", { author: plan.author }),
+    plan.author && t("plan_author", { author: plan.author }),
   ];
   return (
     <div className={styles.identity}>

@@ -1,16 +1,15 @@
 import { Info, Wrench } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { Protection } from "@/backend";
 import { Sentence } from "@/components/Sentence";
+import { t } from "@/i18n";
 import { advise, say } from "@/text/service";
 import styles from "./Permissions.module.css";
 
 /** What the sandbox cannot hold on this computer, and how to get a stronger one. */
 export function Shortfalls({ protection: { limits, fix } }: { protection: Protection }) {
-  const { t } = useTranslation();
   if (limits.length === 0 && !fix) return null;
   return (
-    <ul className={styles.list} aria-label={t("sandbox.limits")}>
+    <ul className={styles.list} aria-label={t("sandbox_limits")}>
       {limits.map((limit) => (
         <li key={limit}>
           <Info aria-hidden />
@@ -23,7 +22,7 @@ export function Shortfalls({ protection: { limits, fix } }: { protection: Protec
         <li>
           <Wrench aria-hidden />
           <span>
-            <strong>{t("sandbox.fix")}</strong> <Sentence text={advise(fix, t("sandbox.afterFix"))} />
+            <strong>{t("sandbox_fix")}</strong> <Sentence text={advise(fix, t("sandbox_after_fix"))} />
           </span>
         </li>
       )}

@@ -1,7 +1,7 @@
 import { BadgeCheck, CircleHelp, CircleOff } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { PlanView } from "@/backend";
 import { Badge } from "@/components/Badge";
+import { t } from "@/i18n";
 
 const LOOKS = {
   "built-in": { tone: "good", icon: BadgeCheck },
@@ -11,10 +11,9 @@ const LOOKS = {
 } as const;
 
 export function Signature({ plan }: { plan: Pick<PlanView, "signature" | "signer_key_id"> }) {
-  const { t } = useTranslation();
   return (
     <Badge {...LOOKS[plan.signature]}>
-      {t(`signature.${plan.signature}`)}
+      {t(`signature_${plan.signature}`)}
       {plan.signer_key_id && ` · ${plan.signer_key_id}`}
     </Badge>
   );

@@ -1,7 +1,7 @@
 import { Info, TriangleAlert } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { Warning, WarningCode } from "@/backend";
 import { Sentence } from "@/components/Sentence";
+import { t } from "@/i18n";
 import { explainWarning } from "@/text/service";
 import styles from "./Warnings.module.css";
 
@@ -20,13 +20,12 @@ export function warningsOf(warnings: Warning[], kind: keyof typeof LOOKS): Warni
 }
 
 export function Warnings({ warnings }: { warnings: Warning[] }) {
-  const { t } = useTranslation();
   return (["warnings", "notes"] as const).map((kind) => {
     const messages = warningsOf(warnings, kind).map(explainWarning);
     const { tone, Icon } = LOOKS[kind];
     if (messages.length === 0) return null;
     return (
-      <ul key={kind} className={styles.warnings} data-tone={tone} aria-label={t(`plan.${kind}`)}>
+      <ul key={kind} className={styles.warnings} data-tone={tone} aria-label={t(`plan_${kind}`)}>
         {messages.map(({ message, detail }, position) => (
           <li key={position}>
             <Icon aria-hidden />

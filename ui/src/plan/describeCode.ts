@@ -1,32 +1,32 @@
-import type { TFunction } from "i18next";
 import type { Code } from "@/backend";
+import { t } from "@/i18n";
 
 const REGISTRIES = { npm: "npm", pypi: "PyPI" };
 
 /** One line on where a plan's code comes from. */
-export function describeCode(code: Code, t: TFunction): string {
+export function describeCode(code: Code): string {
   switch (code.kind) {
     case "package": {
       const scripts = code.install_scripts.length === 0 ? "none" : code.runs_install_scripts ? "on" : "off";
       const registry = code.source ?? REGISTRIES[code.ecosystem];
       return [
-        t("code.package", { registry, name: code.name, version: code.version }),
-        t("code.dependencies", { count: code.dependencies }),
-        t(`code.scripts.${scripts}`),
+        t("code_package", { registry, name: code.name, version: code.version }),
+        t("code_dependencies", { count: code.dependencies }),
+        t(`code_scripts_${scripts}`),
       ].join(" · ");
     }
     case "unresolved":
     case "needs-build":
-      return t(`code.${code.kind}`, { registry: REGISTRIES[code.ecosystem], spec: code.spec });
+      return t(`code_${code.kind}`, { registry: REGISTRIES[code.ecosystem], spec: code.spec });
     case "files":
-      return t("code.files", { count: code.count });
+      return t("code_files", { count: code.count });
     case "linked":
-      return t("code.linked", { folder: code.folder });
+      return t("code_linked", { folder: code.folder });
     case "container":
-      return t(code.pinned ? "code.container" : "code.containerUnpinned", { image: code.image });
+      return t(code.pinned ? "code_container" : "code_container_unpinned", { image: code.image });
     case "program":
     case "unavailable":
     case "remote":
-      return t(`code.${code.kind}`);
+      return t(`code_${code.kind}`);
   }
 }

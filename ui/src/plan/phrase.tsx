@@ -1,4 +1,4 @@
-import type { TFunction } from "i18next";
+import { t } from "@/i18n";
 import { visible } from "@/text/visible";
 import { withinProject } from "./project";
 
@@ -19,14 +19,13 @@ export function phrase(words: (slot: string) => string, literal: string): Phrase
 
 /** The same for a path, with the project in words. Those can be `short` where the project is named nearby. */
 export function pathPhrase(
-  t: TFunction,
   words: (place: string) => string,
   path: string,
   length: "long" | "short" = "long",
 ): Phrase {
   const part = withinProject(path);
   if (part === null) return phrase(words, path);
-  const place = (slot: string) => t(`project.${length}.${part === "" ? "whole" : "part"}`, { part: slot });
+  const place = (slot: string) => t(`project_${length}_${part === "" ? "whole" : "part"}`, { part: slot });
   // Chinese has a space before a literal, and none between its own words.
   return phrase((slot) => words(place(slot)).replace(/(?<=\p{sc=Han}) (?=\p{sc=Han})/gu, ""), part);
 }

@@ -1,5 +1,4 @@
 import { type FormEvent, useId, useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type SecretsStatus, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
@@ -8,6 +7,7 @@ import { Field } from "@/components/Field";
 import { TextInput } from "@/components/Inputs";
 import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
+import { t } from "@/i18n";
 import type { Obstacle } from "./obstacle";
 
 interface Props {
@@ -19,15 +19,14 @@ interface Props {
 
 /** Gets secrets usable: unlocks the vault, tries the keychain again, or makes a vault. */
 export function SecretsDialog({ reason, onReady, onClose }: Props) {
-  const { t } = useTranslation();
   const task = useTask();
   const form = useId();
   const [passphrase, setPassphrase] = useState("");
   const [repeated, setRepeated] = useState("");
-  const [problem, setProblem] = useState<"mismatch" | "stillUnusable" | null>(null);
+  const [problem, setProblem] = useState<"mismatch" | "still_unusable" | null>(null);
   const unlocking = reason === "vault-locked";
 
-  const settle = ({ state }: SecretsStatus) => (state === "ready" ? onReady() : setProblem("stillUnusable"));
+  const settle = ({ state }: SecretsStatus) => (state === "ready" ? onReady() : setProblem("still_unusable"));
   const submit = (event: FormEvent) => {
     event.preventDefault();
     // React carries events out of a portal, to any form that this dialog was opened from.
@@ -46,11 +45,11 @@ export function SecretsDialog({ reason, onReady, onClose }: Props) {
       {(reason === "no-keychain" || reason === "keychain-locked") && (
         <div>
           <Button isPending={task.running === "secrets.unlock"} onPress={tryKeychain}>
-            {t("secrets.tryKeychain")}
+            {t("secrets_try_keychain")}
           </Button>
         </div>
       )}
-      <Button onPress={onClose}>{t("common.cancel")}</Button>
+      <Button onPress={onClose}>{t("common_cancel")}</Button>
       <Button
         variant="primary"
         type="submit"
@@ -58,20 +57,20 @@ export function SecretsDialog({ reason, onReady, onClose }: Props) {
         isDisabled={!passphrase}
         isPending={task.running === (unlocking ? "secrets.unlock" : "secrets.create_vault")}
       >
-        {t(unlocking ? "secrets.unlock" : "secrets.create")}
+        {t(unlocking ? "secrets_unlock" : "secrets_create")}
       </Button>
     </>
   );
   return (
-    <Dialog title={t(`secrets.dialog.${reason}.title`)} onClose={onClose} footer={footer}>
+    <Dialog title={t(`secrets_dialog_${reason}_title`)} onClose={onClose} footer={footer}>
       <form id={form} onSubmit={submit}>
         <Stack>
-          <p>{t(`secrets.dialog.${reason}.text`)}</p>
+          <p>{t(`secrets_dialog_${reason}_text`)}</p>
           {task.error && <ErrorNotice error={task.error} />}
-          {problem === "stillUnusable" && (
-            <Notice role="alert" tone="caution" message={t("secrets.stillUnusable")} />
+          {problem === "still_unusable" && (
+            <Notice role="alert" tone="caution" message={t("secrets_still_unusable")} />
           )}
-          <Field label={t("secrets.passphrase")} note={unlocking ? null : t("secrets.noRecovery")}>
+          <Field label={t("secrets_passphrase")} note={unlocking ? null : t("secrets_no_recovery")}>
             {(labelling) => (
               <TextInput
                 {...labelling}
@@ -85,8 +84,8 @@ export function SecretsDialog({ reason, onReady, onClose }: Props) {
           </Field>
           {!unlocking && (
             <Field
-              label={t("secrets.repeat")}
-              problem={problem === "mismatch" ? t("secrets.mismatch") : undefined}
+              label={t("secrets_repeat")}
+              problem={problem === "mismatch" ? t("secrets_mismatch") : undefined}
             >
               {(labelling) => (
                 <TextInput

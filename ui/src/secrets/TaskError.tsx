@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useState } from "react";
-import { useTranslation } from "react-i18next";
 import type { Task } from "@/backend";
 import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/ErrorNotice";
+import { t } from "@/i18n";
 import { obstacleInError } from "./obstacle";
 import { SecretsDialog } from "./parts";
 
@@ -13,7 +13,6 @@ interface Props {
 
 /** A task's error. Where locked or missing secrets caused it, it asks for what they need and runs the task again. */
 export function TaskError({ task: { error, retry }, action }: Props) {
-  const { t } = useTranslation();
   const [asking, setAsking] = useState(false);
   // Not in the first render: a dialog that mounts together with its parent dialog ends up behind it.
   useEffect(() => setAsking(error !== null), [error]);
@@ -22,7 +21,7 @@ export function TaskError({ task: { error, retry }, action }: Props) {
   const obstacle = obstacleInError(error);
   if (!obstacle) return <ErrorNotice error={error} action={action} />;
 
-  const reopen = <Button onPress={() => setAsking(true)}>{t(`secrets.fix.${obstacle}`)}</Button>;
+  const reopen = <Button onPress={() => setAsking(true)}>{t(`secrets_fix_${obstacle}`)}</Button>;
   return (
     <>
       {/* The button is the next step. */}

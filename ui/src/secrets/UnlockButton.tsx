@@ -1,12 +1,11 @@
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { useMethod } from "@/backend";
 import { Button } from "@/components/Button";
+import { t } from "@/i18n";
 import { obstacleInStatus } from "./obstacle";
 import { SecretsDialog } from "./parts";
 
 export function UnlockButton() {
-  const { t } = useTranslation();
   const status = useMethod("secrets.status", {}).data;
   const [open, setOpen] = useState(false);
   // With the vault open, a plugin can still be waiting for a secret that is in the keychain.
@@ -14,7 +13,7 @@ export function UnlockButton() {
   const close = () => setOpen(false);
   return (
     <>
-      <Button onPress={() => setOpen(true)}>{t(`secrets.fix.${obstacle}`)}</Button>
+      <Button onPress={() => setOpen(true)}>{t(`secrets_fix_${obstacle}`)}</Button>
       {open && <SecretsDialog reason={obstacle} onReady={close} onClose={close} />}
     </>
   );

@@ -1,8 +1,8 @@
 import { FolderGit2, X } from "lucide-react";
 import { type ComponentProps, useEffect, useRef } from "react";
-import { useTranslation } from "react-i18next";
 import { Button } from "@/components/Button";
 import { TextInput } from "@/components/Inputs";
+import { t } from "@/i18n";
 import { inProject, withinProject } from "@/plan/project";
 import styles from "./PathInput.module.css";
 
@@ -10,7 +10,6 @@ type Props = Omit<ComponentProps<typeof TextInput>, "value"> & { value: string }
 
 /** A text field that shows the open project as a token, and takes the path below it. */
 export function PathInput({ value, onChange, placeholder, ...props }: Props) {
-  const { t } = useTranslation();
   const part = withinProject(value);
   const field = useRef<HTMLInputElement>(null);
   const hadToken = useRef(part !== null);
@@ -24,15 +23,15 @@ export function PathInput({ value, onChange, placeholder, ...props }: Props) {
       {part !== null && (
         <span className={styles.token}>
           <FolderGit2 aria-hidden />
-          {t("project.token")}
-          <Button variant="quiet" icon={X} aria-label={t("project.clear")} onPress={() => onChange("")} />
+          {t("project_token")}
+          <Button variant="quiet" icon={X} aria-label={t("project_clear")} onPress={() => onChange("")} />
         </span>
       )}
       <TextInput
         {...props}
         ref={field}
         value={part ?? value}
-        placeholder={part === null ? placeholder : t("project.below")}
+        placeholder={part === null ? placeholder : t("project_below")}
         onChange={(typed) => onChange(part === null ? typed : inProject(typed))}
       />
     </div>
@@ -40,10 +39,9 @@ export function PathInput({ value, onChange, placeholder, ...props }: Props) {
 }
 
 export function UseProject({ onChoose }: { onChoose: (value: string) => void }) {
-  const { t } = useTranslation();
   return (
     <Button icon={FolderGit2} onPress={() => onChoose(inProject(""))}>
-      {t("project.use")}
+      {t("project_use")}
     </Button>
   );
 }

@@ -1,11 +1,11 @@
 import { LockKeyhole } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { type SettingView, useMethod } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import type { Labelling } from "@/components/Field";
 import { TextInput } from "@/components/Inputs";
 import { Row } from "@/components/Layout";
+import { t } from "@/i18n";
 import type { Edit } from "./draft";
 
 /** Where a secret that is set came from: the user's store, or the source under review. */
@@ -21,7 +21,6 @@ interface Props {
 
 /** A saved secret never comes back to the window: it can only be replaced or cleared. */
 export function SecretInput({ setting, origin, edit, onEdit, labelling }: Props) {
-  const { t } = useTranslation();
   const status = useMethod("secrets.status", {}).data;
   const clearing = edit?.kind === "clear";
   const isSaved = setting.secret && setting.is_set;
@@ -32,7 +31,7 @@ export function SecretInput({ setting, origin, edit, onEdit, labelling }: Props)
         {...labelling}
         type="password"
         name={setting.name}
-        placeholder={isSaved ? t(`form.${origin}.${clearing ? "cleared" : "set"}`) : undefined}
+        placeholder={isSaved ? t(`form_${origin}_${clearing ? "cleared" : "set"}`) : undefined}
         value={edit?.kind === "secret" ? edit.secret : ""}
         onChange={(secret) =>
           onEdit(secret || !setting.secret ? { kind: "secret", secret, wasPlain: !setting.secret } : null)
@@ -40,12 +39,12 @@ export function SecretInput({ setting, origin, edit, onEdit, labelling }: Props)
       />
       <Badge icon={LockKeyhole}>
         {t(
-          `form.${isMoving ? "movesTo" : "keptIn"}.${status && status.state !== "missing" ? status.store : "unknown"}`,
+          `form_${isMoving ? "moves_to" : "kept_in"}_${status && status.state !== "missing" ? status.store : "unknown"}`,
         )}
       </Badge>
       {isSaved && (
         <Button onPress={() => onEdit(clearing ? null : { kind: "clear" })}>
-          {t(clearing ? "form.keep" : "form.clear")}
+          {t(clearing ? "form_keep" : "form_clear")}
         </Button>
       )}
     </Row>

@@ -1,10 +1,10 @@
 import { LockKeyhole } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { SettingView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
 import { Stack } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
+import { t } from "@/i18n";
 import { visible, visibleLines } from "@/text/visible";
 import { type Draft, type Edit, isMissing, withEdit } from "./draft";
 import { SecretInput, type SecretOrigin } from "./SecretInput";
@@ -58,7 +58,6 @@ interface FieldProps {
 }
 
 function SettingField({ setting, origin, mayMakeSecret, edit, onEdit }: FieldProps) {
-  const { t } = useTranslation();
   const fromEnvironment = edit?.kind === "environment";
   const needed = setting.required && setting.default.length === 0;
   const values = edit?.kind === "values" ? edit.values : setting.value;
@@ -69,19 +68,19 @@ function SettingField({ setting, origin, mayMakeSecret, edit, onEdit }: FieldPro
         ? null
         : { kind: "secret", secret: values.find(Boolean) ?? setting.default[0] ?? "", wasPlain: true },
     );
-  const action = isSecret ? "keepPlain" : "makeSecret";
+  const action = isSecret ? "keep_plain" : "make_secret";
   return (
     <div className={styles.setting} data-missing={isMissing(setting, edit) || undefined}>
       <Field
         label={visible(setting.name)}
-        aside={t(needed ? "common.required" : "common.optional")}
+        aside={t(needed ? "common_required" : "common_optional")}
         note={setting.description && visibleLines(setting.description)}
       >
         {(labelling) => (
           <>
             {setting.in_environment && (
               <Checkbox
-                label={t("form.fromEnvironment", { name: setting.name })}
+                label={t("form_from_environment", { name: setting.name })}
                 isSelected={fromEnvironment}
                 onChange={(on) => onEdit(on ? { kind: "environment" } : null)}
               />
@@ -111,10 +110,10 @@ function SettingField({ setting, origin, mayMakeSecret, edit, onEdit }: FieldPro
           <Button
             variant="quiet"
             icon={isSecret ? undefined : LockKeyhole}
-            aria-label={t(`form.${action}.named`, { name: setting.name })}
+            aria-label={t(`form_${action}_named`, { name: setting.name })}
             onPress={toggleSecret}
           >
-            {t(`form.${action}.action`)}
+            {t(`form_${action}_action`)}
           </Button>
         </div>
       )}

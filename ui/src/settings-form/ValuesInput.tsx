@@ -1,10 +1,10 @@
 import { FileText, FolderOpen, Plus, X } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { type PathKind, pickPaths, type SettingView } from "@/backend";
 import { Button } from "@/components/Button";
 import type { Labelling } from "@/components/Field";
 import { Select } from "@/components/Inputs";
 import { Row } from "@/components/Layout";
+import { t } from "@/i18n";
 import { pathPhrase, plainText } from "@/plan/phrase";
 import { withinProject } from "@/plan/project";
 import { visible } from "@/text/visible";
@@ -19,7 +19,6 @@ interface Props {
 
 /** One row, or for a `multiple` setting one row per value. */
 export function ValuesInput({ setting, values, onChange, labelling }: Props) {
-  const { t } = useTranslation();
   const rows = values.length > 0 ? values : [""];
   const replace = (row: number, ...added: string[]) =>
     onChange([...rows.slice(0, row), ...added, ...rows.slice(row + 1)]);
@@ -44,16 +43,16 @@ export function ValuesInput({ setting, values, onChange, labelling }: Props) {
           />
           {pathKind && (
             <Button icon={FolderOpen} onPress={() => browse(row, pathKind)}>
-              {t("form.browse")}
+              {t("form_browse")}
             </Button>
           )}
           {setting.type === "path" && (
             <>
               <Button icon={FileText} onPress={() => browse(row, "file")}>
-                {t("form.file")}
+                {t("form_file")}
               </Button>
               <Button icon={FolderOpen} onPress={() => browse(row, "directory")}>
-                {t("form.folder")}
+                {t("form_folder")}
               </Button>
             </>
           )}
@@ -64,7 +63,7 @@ export function ValuesInput({ setting, values, onChange, labelling }: Props) {
             <Button
               variant="quiet"
               icon={X}
-              aria-label={t("form.removeValue", { position: row + 1 })}
+              aria-label={t("form_remove_value", { position: row + 1 })}
               onPress={() => replace(row)}
             />
           )}
@@ -73,7 +72,7 @@ export function ValuesInput({ setting, values, onChange, labelling }: Props) {
       {setting.multiple && (
         <Row>
           <Button variant="quiet" icon={Plus} onPress={() => onChange([...rows, ""])}>
-            {t("form.addValue")}
+            {t("form_add_value")}
           </Button>
         </Row>
       )}
@@ -87,16 +86,15 @@ interface ValueProps extends Pick<Props, "setting" | "labelling"> {
 }
 
 function ValueInput({ setting, labelling, ...control }: ValueProps) {
-  const { t } = useTranslation();
   const isBoolean = setting.type === "boolean";
   const label = (value: string) =>
     isBoolean
-      ? t(value === "true" ? "common.yes" : "common.no")
-      : plainText(pathPhrase(t, (place) => place, value));
+      ? t(value === "true" ? "common_yes" : "common_no")
+      : plainText(pathPhrase((place) => place, value));
   const fallback = setting.default.map(label).join(", ");
   if (isBoolean || setting.type === "choice") {
     // "Not set" differs from "No": the plugin then gets no variable at all.
-    const unset = { value: "", label: fallback ? t("form.default", { value: fallback }) : t("form.notSet") };
+    const unset = { value: "", label: fallback ? t("form_default", { value: fallback }) : t("form_not_set") };
     const choices = (isBoolean ? ["true", "false"] : setting.choices).map((value) => ({
       value,
       label: label(value),
@@ -109,7 +107,7 @@ function ValueInput({ setting, labelling, ...control }: ValueProps) {
       {...control}
       name={setting.name}
       inputMode={setting.type === "number" ? "decimal" : "text"}
-      placeholder={fallback || (setting.type === "number" ? t("form.number") : undefined)}
+      placeholder={fallback || (setting.type === "number" ? t("form_number") : undefined)}
     />
   );
 }

@@ -1,11 +1,11 @@
-import { useTranslation } from "react-i18next";
 import type { Permission, Warning } from "@/backend";
 import { ArmedButton } from "@/components/ArmedButton";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { Stack } from "@/components/Layout";
-import { RightList } from "@/plan/RightList";
-import { rightOf } from "@/plan/rights";
+import { t } from "@/i18n";
+import { viewOf } from "@/plan/access";
+import { PermissionList } from "@/plan/PermissionList";
 import { Warnings } from "@/plan/Warnings";
 
 interface Props {
@@ -18,18 +18,17 @@ interface Props {
 
 /** Asks before settings that give a plugin more permissions are saved. */
 export function WiderDialog({ name, wider, warnings, onAllow, onClose }: Props) {
-  const { t } = useTranslation();
   const footer = (
     <>
-      <Button onPress={onClose}>{t("common.cancel")}</Button>
-      <ArmedButton onPress={onAllow}>{t("configure.allow")}</ArmedButton>
+      <Button onPress={onClose}>{t("common_cancel")}</Button>
+      <ArmedButton onPress={onAllow}>{t("configure_allow")}</ArmedButton>
     </>
   );
   return (
-    <Dialog title={t("configure.widerTitle")} onClose={onClose} footer={footer}>
+    <Dialog title={t("configure_wider_title")} onClose={onClose} footer={footer}>
       <Stack>
-        <p>{t("configure.widerText", { name })}</p>
-        <RightList rights={wider.map(rightOf)} />
+        <p>{t("configure_wider_text", { name })}</p>
+        <PermissionList permissions={wider.map(viewOf)} />
         <Warnings warnings={warnings} />
       </Stack>
     </Dialog>

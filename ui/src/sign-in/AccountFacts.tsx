@@ -1,5 +1,5 @@
-import { useTranslation } from "react-i18next";
 import type { Account } from "@/backend";
+import { t } from "@/i18n";
 import { formatMoment } from "@/text/format";
 import { visible } from "@/text/visible";
 import { Fact } from "./Fact";
@@ -7,29 +7,28 @@ import { Scopes } from "./Scopes";
 import styles from "./SignIn.module.css";
 
 export function AccountFacts({ account }: { account: Account }) {
-  const { t } = useTranslation();
   const { who, provider, scopes, expires } = account;
   const wanted = account.wanted_scopes.filter((scope) => !scopes.includes(scope));
   const end = expires && formatMoment(expires);
   if (!provider) return null;
   return (
     <dl className={styles.facts}>
-      {who && <Fact name={t("accounts.who")}>{visible(who)}</Fact>}
-      <Fact name={t("accounts.provider")}>
+      {who && <Fact name={t("accounts_who")}>{visible(who)}</Fact>}
+      <Fact name={t("accounts_provider")}>
         <code>{visible(provider)}</code>
       </Fact>
       {account.since && (
         <>
-          <Fact name={t("signIn.scopes")}>
+          <Fact name={t("sign_in_scopes")}>
             <Scopes scopes={scopes} />
           </Fact>
           {wanted.length > 0 && (
-            <Fact name={t("accounts.wanted")}>
+            <Fact name={t("accounts_wanted")}>
               <Scopes scopes={wanted} added={wanted} />
             </Fact>
           )}
-          <Fact name={t("accounts.expiry")}>
-            {account.renews ? t("accounts.renews") : (end ?? t("accounts.noExpiry"))}
+          <Fact name={t("accounts_expiry")}>
+            {account.renews ? t("accounts_renews") : (end ?? t("accounts_no_expiry"))}
           </Fact>
         </>
       )}

@@ -1,6 +1,5 @@
 import { ExternalLink } from "lucide-react";
 import { type FormEvent, useId } from "react";
-import { useTranslation } from "react-i18next";
 import type { SignInPlan } from "@/backend";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
@@ -10,6 +9,7 @@ import { Card, Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { reveal } from "@/components/reveal";
 import { useArmed } from "@/components/useArmed";
+import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 import { explain } from "@/text/service";
 import { Busy } from "./Busy";
@@ -19,7 +19,6 @@ import type { SignInFlow } from "./useSignIn";
 
 /** What signing in would give to whom, and the other ways to do it. Nothing has been opened yet. */
 export function Agreement({ name, flow, onClose }: { name: string; flow: SignInFlow; onClose: () => void }) {
-  const { t } = useTranslation();
   const form = useId();
   const { task, plan, method } = flow;
   const needsClient = task.error?.code === "needs-client";
@@ -31,18 +30,18 @@ export function Agreement({ name, flow, onClose }: { name: string; flow: SignInF
 
   const footer = (
     <>
-      <Button onPress={onClose}>{t("common.cancel")}</Button>
+      <Button onPress={onClose}>{t("common_cancel")}</Button>
       {plan && !flow.isEdited ? (
         <BeginButton flow={flow} plan={plan} />
       ) : (
         <Button variant="primary" type="submit" form={form} isPending={task.running !== null}>
-          {t(task.error && !needsClient ? "common.retry" : "signIn.continue")}
+          {t(task.error && !needsClient ? "common_retry" : "sign_in_continue")}
         </Button>
       )}
     </>
   );
   return (
-    <Dialog title={t("signIn.title", { name })} onClose={onClose} footer={footer}>
+    <Dialog title={t("sign_in_title", { name })} onClose={onClose} footer={footer}>
       <Stack>
         {/* The fields below may have scrolled this out of sight. */}
         <div key={plan?.id ?? task.error?.code} ref={reveal}>
@@ -51,11 +50,11 @@ export function Agreement({ name, flow, onClose }: { name: string; flow: SignInF
         <form id={form} onSubmit={submit}>
           <Stack>
             {methods.length > 1 && (
-              <Field label={t("signIn.how")} note={t(`signIn.method.${method}.note`)}>
+              <Field label={t("sign_in_how")} note={t(`sign_in_method_${method}_note`)}>
                 {(labelling) => (
                   <Select
                     {...labelling}
-                    options={methods.map((value) => ({ value, label: t(`signIn.method.${value}.label`) }))}
+                    options={methods.map((value) => ({ value, label: t(`sign_in_method_${value}_label`) }))}
                     value={method}
                     onChange={(chosen) => flow.choose(methods.find((value) => value === chosen) ?? method)}
                   />
@@ -71,15 +70,13 @@ export function Agreement({ name, flow, onClose }: { name: string; flow: SignInF
 }
 
 function Outlook({ flow: { task, plan } }: { flow: SignInFlow }) {
-  const { t } = useTranslation();
   if (task.error?.code === "needs-client")
     return <Notice role="alert" tone="caution" {...explain(task.error)} />;
   if (task.error) return <TaskError task={task} />;
-  return <Card>{plan ? <PlanFacts plan={plan} /> : <Busy words={t("signIn.finding")} />}</Card>;
+  return <Card>{plan ? <PlanFacts plan={plan} /> : <Busy words={t("sign_in_finding")} />}</Card>;
 }
 
 function BeginButton({ flow, plan }: { flow: SignInFlow; plan: SignInPlan }) {
-  const { t } = useTranslation();
   const isArmed = useArmed();
   return (
     <Button
@@ -89,7 +86,7 @@ function BeginButton({ flow, plan }: { flow: SignInFlow; plan: SignInPlan }) {
       isPending={flow.task.running !== null}
       onPress={() => flow.begin(plan)}
     >
-      {t(`signIn.method.${plan.method}.begin`)}
+      {t(`sign_in_method_${plan.method}_begin`)}
     </Button>
   );
 }

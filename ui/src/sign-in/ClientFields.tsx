@@ -1,23 +1,22 @@
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { Disclosure } from "@/components/Disclosure";
 import { Field } from "@/components/Field";
 import { TextInput } from "@/components/Inputs";
 import { Stack } from "@/components/Layout";
+import { t } from "@/i18n";
 import { CLIENT_FIELDS } from "./request";
 import type { SignInFlow } from "./useSignIn";
 
 export function ClientFields({ flow, isNeeded }: { flow: SignInFlow; isNeeded: boolean }) {
-  const { t } = useTranslation();
   const [isOpen, setOpen] = useState(Object.values(flow.client).some(Boolean));
   return (
-    <Disclosure title={t("signIn.ownClient")} isOpen={isOpen || isNeeded} onToggle={setOpen}>
+    <Disclosure title={t("sign_in_own_client")} isOpen={isOpen || isNeeded} onToggle={setOpen}>
       <Stack>
         {CLIENT_FIELDS[flow.method].map((field) => (
           <Field
             key={field}
-            label={t(`signIn.client.${field}.label`)}
-            note={t(`signIn.client.${field}.note`)}
+            label={t(`sign_in_client_${field}_label`)}
+            note={t(`sign_in_client_${field}_note`)}
           >
             {(labelling) => (
               <TextInput

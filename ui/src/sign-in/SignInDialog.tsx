@@ -1,9 +1,9 @@
-import { useTranslation } from "react-i18next";
 import { type SignInMethod, useMethod } from "@/backend";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
+import { t } from "@/i18n";
 import { AccountFacts } from "./AccountFacts";
 import { Agreement } from "./Agreement";
 import { useSignIn } from "./useSignIn";
@@ -23,7 +23,6 @@ export function SignInDialog(props: Props) {
 
 /** Each stage is a dialog of its own, so that focus never carries over to another stage's button. */
 function Stages({ name, lastMethod, onSignedIn, onClose }: Props & { lastMethod: SignInMethod }) {
-  const { t } = useTranslation();
   const flow = useSignIn(name, lastMethod);
   const { plan, started, account } = flow;
 
@@ -34,13 +33,13 @@ function Stages({ name, lastMethod, onSignedIn, onClose }: Props & { lastMethod:
     };
     const done = (
       <Button variant="primary" onPress={finish}>
-        {t("common.done")}
+        {t("common_done")}
       </Button>
     );
     return (
-      <Dialog key="done" title={t("signIn.done.title")} onClose={finish} footer={done}>
+      <Dialog key="done" title={t("sign_in_done_title")} onClose={finish} footer={done}>
         <Stack>
-          <Notice tone="good" message={t("signIn.done.message", { name })} hint={t("signIn.done.hint")} />
+          <Notice tone="good" message={t("sign_in_done_message", { name })} hint={t("sign_in_done_hint")} />
           <AccountFacts account={account} />
         </Stack>
       </Dialog>
@@ -48,9 +47,9 @@ function Stages({ name, lastMethod, onSignedIn, onClose }: Props & { lastMethod:
   }
 
   if (plan && started) {
-    const cancel = <Button onPress={onClose}>{t("common.cancel")}</Button>;
+    const cancel = <Button onPress={onClose}>{t("common_cancel")}</Button>;
     return (
-      <Dialog key="waiting" title={t("signIn.title", { name })} onClose={onClose} footer={cancel}>
+      <Dialog key="waiting" title={t("sign_in_title", { name })} onClose={onClose} footer={cancel}>
         <Waiting plan={plan} started={started} isListing={flow.task.steps.length > 0} />
       </Dialog>
     );

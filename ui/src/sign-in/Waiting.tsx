@@ -1,5 +1,4 @@
 import { type FormEvent, useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type SignInPlan, type SignInStarted, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { Copyable } from "@/components/Copyable";
@@ -7,6 +6,7 @@ import { CopyButton } from "@/components/CopyButton";
 import { Field } from "@/components/Field";
 import { TextInput } from "@/components/Inputs";
 import { Row, Stack } from "@/components/Layout";
+import { t } from "@/i18n";
 import { joinSentences } from "@/text/message";
 import { say } from "@/text/service";
 import { visible } from "@/text/visible";
@@ -25,21 +25,20 @@ export function Waiting({
   started: { url, user_code, browser_opened },
   isListing,
 }: Props) {
-  const { t } = useTranslation();
-  if (isListing) return <Busy words={t("signIn.listing")} />;
-  if (!url) return <Busy words={t("signIn.asking", { provider })} />;
+  if (isListing) return <Busy words={t("sign_in_listing")} />;
+  if (!url) return <Busy words={t("sign_in_asking", { provider })} />;
   const note = user_code ? "device" : browser_opened ? "opened" : "unopened";
   return (
     <Stack>
-      <Busy words={t("signIn.waiting", { provider })} />
+      <Busy words={t("sign_in_waiting", { provider })} />
       <Stack gap="tight">
-        <p>{t(`signIn.open.${note}`)}</p>
+        <p>{t(`sign_in_open_${note}`)}</p>
         <div className={user_code ? undefined : styles.address}>
-          <Copyable label={t("signIn.address")} text={url} />
+          <Copyable label={t("sign_in_address")} text={url} />
         </div>
       </Stack>
       {user_code ? (
-        <fieldset className={styles.userCode} aria-label={t("signIn.code")}>
+        <fieldset className={styles.userCode} aria-label={t("sign_in_code")}>
           <code>{visible(user_code)}</code>
           <CopyButton text={user_code} />
         </fieldset>
@@ -51,7 +50,6 @@ export function Waiting({
 }
 
 function PasteForm({ id }: { id: string }) {
-  const { t } = useTranslation();
   const { run, running, error } = useTask();
   const [url, setUrl] = useState("");
   const submit = (event: FormEvent) => {
@@ -61,15 +59,15 @@ function PasteForm({ id }: { id: string }) {
   return (
     <form onSubmit={submit}>
       <Field
-        label={t("signIn.paste.label")}
-        note={t("signIn.paste.note")}
+        label={t("sign_in_paste_label")}
+        note={t("sign_in_paste_note")}
         problem={error ? visible(joinSentences([say(error.message), say(error.hint)])) : undefined}
       >
         {(labelling) => (
           <Row>
             <TextInput {...labelling} name="redirected" value={url} onChange={setUrl} />
             <Button type="submit" isDisabled={!url.trim()} isPending={running !== null}>
-              {t("signIn.paste.action")}
+              {t("sign_in_paste_action")}
             </Button>
           </Row>
         )}

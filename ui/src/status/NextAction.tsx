@@ -1,6 +1,6 @@
-import { useTranslation } from "react-i18next";
 import type { PluginSummary, Task } from "@/backend";
 import { Button } from "@/components/Button";
+import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { UnlockButton } from "@/secrets/UnlockButton";
 import { attentionOf, signInDemand } from "./attention";
@@ -10,16 +10,15 @@ import { SignInAgain } from "./SignInAgain";
 
 /** The one thing that a plugin needs from the user, if anything. */
 export function NextAction({ plugin, task }: { plugin: PluginSummary; task: Task }) {
-  const { t } = useTranslation();
   const { go, signIn } = useNavigation();
   const { name, state, mode } = plugin;
   switch (state) {
     case "needs-setup":
       return (
-        <Button onPress={() => go({ screen: "plugin", name, tab: "settings" })}>{t("action.setUp")}</Button>
+        <Button onPress={() => go({ screen: "plugin", name, tab: "settings" })}>{t("action_set_up")}</Button>
       );
     case "needs-sign-in":
-      return <Button onPress={() => signIn(name)}>{t("accounts.connect")}</Button>;
+      return <Button onPress={() => signIn(name)}>{t("accounts_connect")}</Button>;
     case "locked":
       return <UnlockButton />;
     case "failed":
@@ -28,11 +27,11 @@ export function NextAction({ plugin, task }: { plugin: PluginSummary; task: Task
           isPending={task.running === "plugin.restart"}
           onPress={() => task.run("plugin.restart", { name })}
         >
-          {t(mode === "remote" ? "remoteAction.restart" : "action.restart")}
+          {t(mode === "remote" ? "remote_action_restart" : "action_restart")}
         </Button>
       );
     case "restarting":
-      return <Button onPress={() => go({ screen: "plugin", name, tab: "logs" })}>{t("action.logs")}</Button>;
+      return <Button onPress={() => go({ screen: "plugin", name, tab: "logs" })}>{t("action_logs")}</Button>;
     default:
       if (attentionOf(plugin, "tools-changed")) return <ReviewTools name={name} />;
       if (signInDemand(plugin)) return <SignInAgain name={name} />;

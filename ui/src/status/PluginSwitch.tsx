@@ -1,6 +1,6 @@
-import { useTranslation } from "react-i18next";
 import type { PluginSummary, Task } from "@/backend";
 import { Switch } from "@/components/Toggles";
+import { t } from "@/i18n";
 import { displayName } from "@/text/names";
 
 interface Props {
@@ -12,14 +12,13 @@ interface Props {
 }
 
 export function PluginSwitch({ plugin, option, task, bare }: Props) {
-  const { t } = useTranslation();
-  const label = t(`switch.${option}.label`);
+  const label = t(`switch_${option}_label`);
   return (
     <Switch
       name={option}
       bare={bare}
       label={bare ? `${label}: ${displayName(plugin)}` : label}
-      description={bare ? undefined : t(`switch.${option}.${plugin.mode === "remote" ? "remote" : "text"}`)}
+      description={bare ? undefined : t(`switch_${option}_${plugin.mode === "remote" ? "remote" : "text"}`)}
       isSelected={plugin[option]}
       onChange={(on) => task.run(`plugin.set_${option}`, { name: plugin.name, on })}
     />

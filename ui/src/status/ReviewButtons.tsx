@@ -1,23 +1,21 @@
-import { useTranslation } from "react-i18next";
 import type { PluginSummary } from "@/backend";
 import { toolsKey, useRequests } from "@/blocked/requests";
 import { useMarkSeen } from "@/blocked/seen";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
+import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { say } from "@/text/service";
 import { attentionOf } from "./attention";
 
 export function ReviewUpdate({ name }: { name: string }) {
-  const { t } = useTranslation();
   const { review } = useNavigation();
-  return <Button onPress={() => review({ update: name })}>{t("action.update")}</Button>;
+  return <Button onPress={() => review({ update: name })}>{t("action_update")}</Button>;
 }
 
 export function ReviewTools({ name }: { name: string }) {
-  const { t } = useTranslation();
   const { reviewTools } = useNavigation();
-  return <Button onPress={() => reviewTools(name)}>{t("action.reviewTools")}</Button>;
+  return <Button onPress={() => reviewTools(name)}>{t("action_review_tools")}</Button>;
 }
 
 export function ToolsChangedNotice({ plugin }: { plugin: PluginSummary }) {

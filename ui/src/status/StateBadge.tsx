@@ -8,10 +8,10 @@ import {
   OctagonAlert,
   TriangleAlert,
 } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { PluginState, PluginSummary } from "@/backend";
 import { Badge } from "@/components/Badge";
 import type { Tone } from "@/components/tone";
+import { t } from "@/i18n";
 
 export const STATE_LOOKS: Record<PluginState, { tone: Tone; icon: LucideIcon }> = {
   disabled: { tone: "neutral", icon: CirclePause },
@@ -30,8 +30,9 @@ export function needsUser(state: PluginState): boolean {
 }
 
 export function StateBadge({ plugin: { state, mode } }: { plugin: PluginSummary }) {
-  const { t } = useTranslation();
   const isConnection =
     mode === "remote" && (state === "starting" || state === "running" || state === "restarting");
-  return <Badge {...STATE_LOOKS[state]}>{t(isConnection ? `remoteState.${state}` : `state.${state}`)}</Badge>;
+  return (
+    <Badge {...STATE_LOOKS[state]}>{t(isConnection ? `remote_state_${state}` : `state_${state}`)}</Badge>
+  );
 }

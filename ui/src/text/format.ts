@@ -1,11 +1,11 @@
-import i18next from "i18next";
+import { language } from "@/i18n";
 
 const dateFormats = new Map<string, Intl.DateTimeFormat>();
 
 function inUnit(value: number, unit: string): string {
   const maximumFractionDigits = value < 10 ? 1 : 0;
   return value
-    .toLocaleString(i18next.language, { style: "unit", unit, maximumFractionDigits })
+    .toLocaleString(language(), { style: "unit", unit, maximumFractionDigits })
     .replace(/(\d)(\p{sc=Han})/u, "$1 $2");
 }
 
@@ -21,14 +21,14 @@ export function formatSize(bytes: number): string {
 
 export function formatList(items: string[]): string {
   // The Chinese "and" would touch the Latin names on both sides of it.
-  const style = i18next.language === "zh-CN" ? "narrow" : "long";
-  return new Intl.ListFormat(i18next.language, { style }).format(new Set(items));
+  const style = language() === "zh-CN" ? "narrow" : "long";
+  return new Intl.ListFormat(language(), { style }).format(new Set(items));
 }
 
 /** A format is slow to make, and a log asks for one on every line. */
 export function formatDate(date: Date | number, options: Intl.DateTimeFormatOptions): string {
-  const key = JSON.stringify([i18next.language, options]);
-  const format = dateFormats.get(key) ?? new Intl.DateTimeFormat(i18next.language, options);
+  const key = JSON.stringify([language(), options]);
+  const format = dateFormats.get(key) ?? new Intl.DateTimeFormat(language(), options);
   dateFormats.set(key, format);
   return format.format(date);
 }

@@ -1,20 +1,20 @@
-import i18next, { t } from "i18next";
 import { beforeEach, describe, expect, test } from "vitest";
-import "@/i18n";
-import { serviceWords, words } from "@/i18n/zh-CN";
+import { setLanguage, t } from "@/i18n";
+import * as english from "@/i18n/en";
+import { serviceWords } from "@/i18n/sentences";
+import * as chinese from "@/i18n/zh-CN";
 import { formatDuration, formatList } from "./format";
 import { addServiceWords, advise, explain, explainWarning, say } from "./service";
 
 addServiceWords("zh-CN", serviceWords);
-i18next.addResourceBundle("zh-CN", "translation", words);
 
 describe("in English", () => {
-  beforeEach(() => i18next.changeLanguage("en"));
+  beforeEach(() => setLanguage("en", english));
 
   test("an error keeps its words, but for a command that the window has a button for", () => {
     const error = { code: "disabled", message: "`a` is switched off.", hint: "Ask again." } as const;
     expect(explain(error)).toEqual({ message: error.message, hint: error.hint });
-    expect(explain({ ...error, hint: "Run `plugyard enable a`." }).hint).toBe(t("nextStep.disabled"));
+    expect(explain({ ...error, hint: "Run `plugyard enable a`." }).hint).toBe(t("next_step_disabled"));
     expect(advise("Install it. Then run `plugyard doctor`.", "Check again.")).toBe(
       "Install it. Check again.",
     );
@@ -28,7 +28,7 @@ describe("in English", () => {
 });
 
 describe("in Chinese", () => {
-  beforeEach(() => i18next.changeLanguage("zh-CN"));
+  beforeEach(() => setLanguage("zh-CN", chinese));
 
   test.each([
     ["Version 1.2.0 is available.", "有新版本 1.2.0 可用。"],
@@ -43,7 +43,7 @@ describe("in Chinese", () => {
     ],
     ["plugin.yaml:2:1: the key `name` is missing", "plugin.yaml:2:1：缺少字段 `name`"],
     ["Skills are instructions for a client, not MCP servers.", "Skill 是给客户端的指令，不是 MCP 服务器。"],
-  ])("%s", (english, chinese) => expect(say(english)).toBe(chinese));
+  ])("%s", (sentence, translation) => expect(say(sentence)).toBe(translation));
 
   test("what a plugin chose is never translated, and what is not known stays whole", () => {
     expect(say("Its own name changes from remote to nobody.")).toBe("它自身的名称从 remote 变为 nobody。");
@@ -56,13 +56,13 @@ describe("in Chinese", () => {
     expect(explain({ code: "download-failed", message: "Odd.\noutput", hint: "Do this." })).toEqual({
       message: "下载失败\noutput",
       detail: "Odd. Do this.",
-      hint: t("nextStep.download-failed"),
+      hint: t("next_step_download-failed"),
     });
     const locked = { message: "The vault is locked.", hint: "Unlock it with `plugyard unlock`." };
     expect(explain({ code: "vault-locked", ...locked })).toEqual({
       message: "保险库已锁定",
       detail: "",
-      hint: t("nextStep.vault-locked"),
+      hint: t("next_step_vault-locked"),
     });
   });
 
@@ -78,8 +78,8 @@ describe("in Chinese", () => {
   });
 });
 
-test("the open project and a refusal are in Chinese too", async () => {
-  await i18next.changeLanguage("zh-CN");
+test("the open project and a refusal are in Chinese too", () => {
+  setLanguage("zh-CN", chinese);
   expect(
     say("Allowed in /code/app: Read and change .git/config in the project that your AI client has open."),
   ).toBe("已在项目 /code/app 中允许：读写你的 AI 客户端当前打开的项目中的 .git/config。");

@@ -1,7 +1,7 @@
 // The service speaks English, and to a terminal as well as to the window. This puts its words into the window's.
 
-import i18next from "i18next";
 import type { ApiError, ErrorCode, SignatureState, Warning, WarningCode } from "@/backend";
+import { language, t } from "@/i18n";
 import { type Catalogue, createTranslator } from "./catalogue";
 import { joinSentences, splitMessage, splitSentences } from "./message";
 
@@ -18,13 +18,13 @@ const FOR_A_TERMINAL = /`plugyard (?!service )|`--(?!home|only)/;
 
 const languages = new Map<string, ServiceWords & { translate: (text: string) => string | null }>();
 
-export function addServiceWords(language: string, words: ServiceWords) {
-  languages.set(language, { ...words, translate: createTranslator(words.sentences) });
+export function addServiceWords(tag: string, words: ServiceWords) {
+  languages.set(tag, { ...words, translate: createTranslator(words.sentences) });
 }
 
 /** Null if the window's language has no words for it. */
 function translated(line: string): string | null {
-  const words = languages.get(i18next.language);
+  const words = languages.get(language());
   return words ? words.translate(line) : line;
 }
 
@@ -39,7 +39,7 @@ export function descriptionOf(plugin: {
   signature: SignatureState | null;
 }): string {
   const own = plugin.description ?? "";
-  return (plugin.signature === "built-in" && languages.get(i18next.language)?.builtIns[own]) || own;
+  return (plugin.signature === "built-in" && languages.get(language())?.builtIns[own]) || own;
 }
 
 /** The service's advice, with `inWindow` in place of what it says to type into a terminal. */
@@ -58,10 +58,10 @@ export interface Explanation {
 }
 
 export function explain({ code, message, hint }: ApiError): Explanation {
-  const nextStep = i18next.t(`nextStep.${code}`);
+  const nextStep = t(`next_step_${code}`);
   // A policy's hint is its administrator's own text.
   const advice = code === "policy" && translated(hint) === null ? hint : advise(hint, nextStep);
-  const kind = languages.get(i18next.language)?.errors[code];
+  const kind = languages.get(language())?.errors[code];
   if (!kind) return { message, hint: code === "policy" ? hint : advice };
 
   const { headline, output } = splitMessage(message);
@@ -77,5 +77,5 @@ export function explain({ code, message, hint }: ApiError): Explanation {
 export function explainWarning({ code, message }: Warning): Omit<Explanation, "hint"> {
   const known = translated(message);
   if (known !== null) return { message: known };
-  return { message: languages.get(i18next.language)?.warnings[code] ?? message, detail: message };
+  return { message: languages.get(language())?.warnings[code] ?? message, detail: message };
 }

@@ -1,10 +1,10 @@
-import type { TFunction } from "i18next";
 import type { Step } from "@/backend";
+import { t } from "@/i18n";
 
 /** Without a step, the service has not answered yet. */
-export function describeStep(step: Step | undefined, t: TFunction): string {
-  if (typeof step !== "object") return t(`step.${step ?? "asking"}`);
+export function describeStep(step: Step | undefined): string {
+  if (typeof step !== "object") return t(`step_${step ?? "asking"}`);
   return "received" in step
-    ? t("step.received", { percent: step.received })
-    : t("step.copied", { count: step.copied });
+    ? t("step_received", { percent: step.received })
+    : t("step_copied", { count: step.copied });
 }

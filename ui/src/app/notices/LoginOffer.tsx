@@ -1,13 +1,12 @@
 import { Power } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { useMethod, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/ErrorNotice";
+import { t } from "@/i18n";
 import styles from "./Notices.module.css";
 
 /** From the first auto-start until it is answered. It is no dialog, so it never comes between the user and a review. */
 export function LoginOffer() {
-  const { t } = useTranslation();
   const hasAutoStart = useMethod("plugin.list", {}).data?.some(({ auto_start }) => auto_start);
   const preferences = useMethod("desktop.preferences", {}).data;
   const task = useTask();
@@ -16,15 +15,15 @@ export function LoginOffer() {
 
   if (!hasAutoStart || !preferences || preferences.login_answered || preferences.start_at_login) return null;
   return (
-    <section className={styles.offer} aria-label={t("desktop.login.label")}>
+    <section className={styles.offer} aria-label={t("desktop_login_label")}>
       <Power aria-hidden />
       <div role="status">
-        <strong>{t("loginOffer.title")}</strong>
-        {task.error ? <ErrorNotice error={task.error} /> : <small>{t("loginOffer.text")}</small>}
+        <strong>{t("login_offer_title")}</strong>
+        {task.error ? <ErrorNotice error={task.error} /> : <small>{t("login_offer_text")}</small>}
       </div>
-      <Button onPress={() => answer(false)}>{t("loginOffer.decline")}</Button>
+      <Button onPress={() => answer(false)}>{t("login_offer_decline")}</Button>
       <Button variant="primary" onPress={() => answer(true)}>
-        {t("desktop.login.label")}
+        {t("desktop_login_label")}
       </Button>
     </section>
   );

@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
-import { useTranslation } from "react-i18next";
 import { restartApp, useServiceWatch } from "@/backend";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
+import { t } from "@/i18n";
 import { say } from "@/text/service";
 import styles from "./Notices.module.css";
 
@@ -10,7 +10,6 @@ const RECOVERY_SHOWN_MS = 3000;
 
 /** Says that the service has gone away, and then for a moment that it is back. */
 export function Outage() {
-  const { t } = useTranslation();
   const outage = useServiceWatch();
   const [isShown, setShown] = useState(false);
   useEffect(() => {
@@ -23,16 +22,16 @@ export function Outage() {
   return (
     <div className={styles.outage} role="status">
       {!outage ? (
-        <Notice tone="good" message={t("outage.over")} />
+        <Notice tone="good" message={t("outage_over")} />
       ) : outage.code === "version-mismatch" ? (
         <Notice
           tone="accent"
-          message={t("outage.upgraded")}
+          message={t("outage_upgraded")}
           hint={say(outage.message)}
-          action={<Button onPress={restartApp}>{t("outage.restart")}</Button>}
+          action={<Button onPress={restartApp}>{t("outage_restart")}</Button>}
         />
       ) : (
-        <Notice tone="caution" message={t("outage.gone")} hint={say(outage.message)} />
+        <Notice tone="caution" message={t("outage_gone")} hint={say(outage.message)} />
       )}
     </div>
   );

@@ -1,8 +1,8 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type Task, useTask, useUnseen } from "@/backend";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
+import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 import styles from "./Notices.module.css";
 import { UnseenChange } from "./UnseenChange";
@@ -36,7 +36,6 @@ export function Toasts({ jobs, onEnd }: { jobs: Job[]; onEnd: (job: Job) => void
 
 /** Good news goes by itself. An error stays until it is closed. */
 function Toast({ job, onEnd }: { job: Job; onEnd: () => void }) {
-  const { t } = useTranslation();
   const task = useTask();
   const { run } = task;
   const [outcome, setOutcome] = useState<string | null>(null);
@@ -51,7 +50,7 @@ function Toast({ job, onEnd }: { job: Job; onEnd: () => void }) {
   return (
     <div className={styles.toast}>
       {task.error ? (
-        <TaskError task={task} action={<Button onPress={onEnd}>{t("common.close")}</Button>} />
+        <TaskError task={task} action={<Button onPress={onEnd}>{t("common_close")}</Button>} />
       ) : (
         <Notice tone={outcome ? "good" : "neutral"} message={outcome ?? job.doing} />
       )}

@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
-import { useTranslation } from "react-i18next";
 import { dismissUnseen, type Unseen, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
+import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 import { WiderDialog } from "../parts";
 import styles from "./Notices.module.css";
@@ -12,7 +12,6 @@ const isConfigure = (unseen: Unseen): unseen is Unseen<"plugin.configure"> =>
 
 /** Takes over a change whose screen has closed: it shows a failure, or asks the question that the screen would have. */
 export function UnseenChange({ unseen }: { unseen: Unseen }) {
-  const { t } = useTranslation();
   const task = useTask();
   const [latest, setLatest] = useState(unseen);
   const { id, method, error } = latest;
@@ -49,8 +48,8 @@ export function UnseenChange({ unseen }: { unseen: Unseen }) {
     <div className={`${styles.toast} ${styles.failure}`}>
       <Notice
         tone="danger"
-        message={name ? t("unseen.failedFor", { name }) : t("unseen.failed")}
-        action={<Button onPress={dismiss}>{t("common.close")}</Button>}
+        message={name ? t("unseen_failed_for", { name }) : t("unseen_failed")}
+        action={<Button onPress={dismiss}>{t("common_close")}</Button>}
       />
       <TaskError task={{ error: error ?? null, retry: () => repeat(latest.params) }} />
     </div>

@@ -1,16 +1,15 @@
 import { PackageOpen } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { useDragging } from "@/backend";
 import { EmptyState } from "@/components/EmptyState";
+import { t } from "@/i18n";
 import styles from "./Opening.module.css";
 
 export function DropOverlay() {
-  const { t } = useTranslation();
   if (!useDragging()) return null;
   return (
     <div className={styles.drop}>
       <div>
-        <EmptyState icon={PackageOpen} title={t("drop.title")} text={t("drop.text")} />
+        <EmptyState icon={PackageOpen} title={t("drop_title")} text={t("drop_text")} />
       </div>
     </div>
   );

@@ -1,5 +1,4 @@
 import { Braces, Globe, Library, Link, Package, ShieldCheck } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { type LinkPreview, useMethod } from "@/backend";
 import { ArmedButton } from "@/components/ArmedButton";
 import { Badge } from "@/components/Badge";
@@ -9,6 +8,7 @@ import { ErrorNotice } from "@/components/ErrorNotice";
 import group from "@/components/Group.module.css";
 import { Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { t } from "@/i18n";
 import { visible } from "@/text/visible";
 
 const ICONS = { catalog: Library, package: Package, url: Link, inline: Braces };
@@ -23,32 +23,31 @@ interface Props {
 
 /** Any web page can open a link, so nothing is fetched for one until the user says so. */
 export function LinkConsent({ link, waiting, onAgree, onClose }: Props) {
-  const { t } = useTranslation();
   // Not remembered, since a link may hold a key.
   const preview = useMethod("link.preview", { link }, { live: true });
-  const aside = waiting > 0 && <Badge>{t("review.waiting", { count: waiting })}</Badge>;
+  const aside = waiting > 0 && <Badge>{t("review_waiting", { count: waiting })}</Badge>;
 
   if (preview.error && !preview.data) {
-    const footer = <Button onPress={onClose}>{t("common.close")}</Button>;
+    const footer = <Button onPress={onClose}>{t("common_close")}</Button>;
     return (
-      <Dialog key="refused" title={t("installLink.refused")} aside={aside} onClose={onClose} footer={footer}>
+      <Dialog key="refused" title={t("install_link_refused")} aside={aside} onClose={onClose} footer={footer}>
         <Stack>
           <ErrorNotice error={preview.error} />
-          <small>{t("installLink.nothingFetched")}</small>
+          <small>{t("install_link_nothing_fetched")}</small>
         </Stack>
       </Dialog>
     );
   }
   const footer = (
     <>
-      <Button onPress={onClose}>{t("common.cancel")}</Button>
-      {preview.data && <ArmedButton onPress={onAgree}>{t("installLink.agree")}</ArmedButton>}
+      <Button onPress={onClose}>{t("common_cancel")}</Button>
+      {preview.data && <ArmedButton onPress={onAgree}>{t("install_link_agree")}</ArmedButton>}
     </>
   );
   return (
-    <Dialog key="asking" title={t("installLink.title")} aside={aside} onClose={onClose} footer={footer}>
+    <Dialog key="asking" title={t("install_link_title")} aside={aside} onClose={onClose} footer={footer}>
       <Stack>
-        <p>{t("installLink.text")}</p>
+        <p>{t("install_link_text")}</p>
         <Loaded query={preview}>{(shown) => <Consequences {...shown} />}</Loaded>
       </Stack>
     </Dialog>
@@ -56,29 +55,28 @@ export function LinkConsent({ link, waiting, onAgree, onClose }: Props) {
 }
 
 function Consequences({ kind, subject, host }: LinkPreview) {
-  const { t } = useTranslation();
   const Icon = ICONS[kind];
   return (
     <ul className={group.group}>
       <li className={group.item}>
         <Icon aria-hidden />
         <div className={group.text}>
-          <small>{t(`installLink.kind.${kind}`)}</small>
+          <small>{t(`install_link_kind_${kind}`)}</small>
           <code>{visible(subject)}</code>
         </div>
       </li>
       <li className={group.item}>
         <Globe aria-hidden />
         <div className={group.text}>
-          <small>{t(host ? "installLink.contacts" : "installLink.mayContact")}</small>
-          {host ? <code>{visible(host)}</code> : <strong>{t(`installLink.hostOf.${kind}`)}</strong>}
+          <small>{t(host ? "install_link_contacts" : "install_link_may_contact")}</small>
+          {host ? <code>{visible(host)}</code> : <strong>{t(`install_link_host_of_${kind}`)}</strong>}
         </div>
       </li>
       <li className={group.item} data-tone="good">
         <ShieldCheck aria-hidden />
         <div className={group.text}>
-          <strong>{t("installLink.notYet")}</strong>
-          <small>{t("installLink.next")}</small>
+          <strong>{t("install_link_not_yet")}</strong>
+          <small>{t("install_link_next")}</small>
         </div>
       </li>
     </ul>

@@ -12,9 +12,10 @@ import {
   ModalOverlay,
   TextField,
 } from "react-aria-components";
-import { useTranslation } from "react-i18next";
 import { useMethod } from "@/backend";
 import { hasCommandKey, Keys } from "@/components/Keys";
+import { t } from "@/i18n";
+import { useLanguage } from "@/i18n/LanguageProvider";
 import { useNavigation } from "@/navigation";
 import { useUpdateCheck } from "@/screens/plugins/useUpdateCheck";
 import { StateBadge } from "@/status/StateBadge";
@@ -29,19 +30,19 @@ const MOST_SHOWN = 30;
 let lastJobId = 0;
 
 export function Palette({ onJob, onClose }: { onJob: (job: Job) => void; onClose: () => void }) {
-  const { t } = useTranslation();
+  const language = useLanguage();
   const navigation = useNavigation();
   const plugins = useMethod("plugin.list", {}).data;
   const { checkUpdates } = useUpdateCheck();
   const [query, setQuery] = useState("");
 
   const means = useMemo<Means>(
-    () => ({ ...navigation, t, checkUpdates, startJob: (job) => onJob({ ...job, id: ++lastJobId }) }),
-    [navigation, t, checkUpdates, onJob],
+    () => ({ ...navigation, checkUpdates, startJob: (job) => onJob({ ...job, id: ++lastJobId }) }),
+    [navigation, checkUpdates, onJob],
   );
   const all = useMemo(
     () => [...generalCommands(means), ...(plugins ?? []).flatMap((plugin) => pluginCommands(plugin, means))],
-    [means, plugins],
+    [means, plugins, language],
   );
   const found = rank(all, query);
   const shown = found.slice(0, MOST_SHOWN);
@@ -59,27 +60,27 @@ export function Palette({ onJob, onClose }: { onJob: (job: Job) => void; onClose
   return (
     <ModalOverlay isOpen isDismissable onOpenChange={onClose} className={styles.overlay}>
       <Modal className={styles.modal}>
-        <Dialog aria-label={t("shortcuts.palette")} className={styles.dialog}>
+        <Dialog aria-label={t("shortcuts_palette")} className={styles.dialog}>
           <Autocomplete inputValue={query} onInputChange={setQuery}>
-            <TextField aria-label={t("palette.placeholder")} autoFocus className={styles.field}>
+            <TextField aria-label={t("palette_placeholder")} autoFocus className={styles.field}>
               <Search aria-hidden />
               <Input
                 role="combobox"
                 aria-expanded
                 aria-haspopup="menu"
-                placeholder={t("palette.placeholder")}
+                placeholder={t("palette_placeholder")}
                 onKeyDownCapture={closeOnShortcut}
               />
             </TextField>
             <Menu
-              aria-label={t("palette.results")}
+              aria-label={t("palette_results")}
               className={styles.menu}
               onAction={perform}
               autoFocus="first"
             >
               {sections.map((section) => (
                 <MenuSection key={section} id={section}>
-                  <Header className={styles.heading}>{t(`palette.section.${section}`)}</Header>
+                  <Header className={styles.heading}>{t(`palette_section_${section}`)}</Header>
                   {shown.map(
                     (command) => command.section === section && <Row key={command.id} {...command} />,
                   )}
@@ -89,9 +90,9 @@ export function Palette({ onJob, onClose }: { onJob: (job: Job) => void; onClose
           </Autocomplete>
           <small className={styles.footer}>
             <span>
-              {found.length > MOST_SHOWN && t("palette.more", { count: found.length - MOST_SHOWN })}
+              {found.length > MOST_SHOWN && t("palette_more", { count: found.length - MOST_SHOWN })}
             </span>
-            <span aria-hidden>{t("palette.keys")}</span>
+            <span aria-hidden>{t("palette_keys")}</span>
           </small>
         </Dialog>
       </Modal>

@@ -1,4 +1,3 @@
-import type { TFunction } from "i18next";
 import {
   ArrowRight,
   Keyboard,
@@ -14,6 +13,7 @@ import {
   ToggleRight,
 } from "lucide-react";
 import type { PluginSummary } from "@/backend";
+import { t } from "@/i18n";
 import { type Navigation, PLUGIN_TABS, SCREENS } from "@/navigation";
 import { LANGUAGE_CHOICES, languageName } from "@/screens/settings/languages";
 import { displayName } from "@/text/names";
@@ -39,17 +39,16 @@ export interface Command {
 }
 
 export interface Means extends Navigation {
-  t: TFunction;
   startJob: (job: Omit<Job, "id">) => void;
   checkUpdates: () => void;
 }
 
-export function generalCommands({ t, go, show, startJob, checkUpdates }: Means): Command[] {
+export function generalCommands({ go, show, startJob, checkUpdates }: Means): Command[] {
   const screens = SCREENS.map(
     (screen, index): Command => ({
       id: `screen/${screen}`,
       section: "screens",
-      label: t(`${screen}.title`),
+      label: t(`${screen}_title`),
       keywords: screen,
       icon: SCREEN_ICONS[screen],
       letter: String(index + 1),
@@ -60,13 +59,13 @@ export function generalCommands({ t, go, show, startJob, checkUpdates }: Means):
     (language): Command => ({
       id: `language/${language}`,
       section: "actions",
-      label: t("palette.language", { language: languageName(language, t) }),
+      label: t("palette_language", { language: languageName(language) }),
       keywords: `language 语言 ${language === "zh-CN" ? "chinese zh" : language}`,
       icon: Languages,
       isMinor: true,
       run: () =>
         startJob({
-          doing: t("palette.switching"),
+          doing: t("palette_switching"),
           start: (run, onDone) =>
             run("desktop.choose", { language, notifications: null, start_at_login: null }, () => onDone()),
         }),
@@ -76,7 +75,7 @@ export function generalCommands({ t, go, show, startJob, checkUpdates }: Means):
     {
       id: "add",
       section: "actions",
-      label: t("add.title"),
+      label: t("add_title"),
       keywords: "add install new plugin",
       icon: Plus,
       letter: "N",
@@ -85,7 +84,7 @@ export function generalCommands({ t, go, show, startJob, checkUpdates }: Means):
     {
       id: "check",
       section: "actions",
-      label: t("plugins.check.action"),
+      label: t("plugins_check_action"),
       keywords: "check updates",
       icon: RefreshCw,
       run: () => {
@@ -96,7 +95,7 @@ export function generalCommands({ t, go, show, startJob, checkUpdates }: Means):
     {
       id: "shortcuts",
       section: "actions",
-      label: t("shortcuts.title"),
+      label: t("shortcuts_title"),
       keywords: "keyboard shortcuts help",
       icon: Keyboard,
       run: () => show({ kind: "shortcuts" }),
@@ -123,22 +122,22 @@ function actionsOf({ enabled, state }: PluginSummary): Action[] {
   return state === "ready" ? ["start", "disable"] : ["disable"];
 }
 
-export function pluginCommands(plugin: PluginSummary, { t, go, startJob }: Means): Command[] {
+export function pluginCommands(plugin: PluginSummary, { go, startJob }: Means): Command[] {
   const { name } = plugin;
   const title = displayName(plugin);
   const actions = actionsOf(plugin).map(
     (action): Command => ({
       id: `plugin/${name}/${action}`,
       section: "plugins",
-      label: t(`palette.${action}.label`, { name: title }),
+      label: t(`palette_${action}_label`, { name: title }),
       keywords: `${name} ${action}`,
       icon: ACTION_ICONS[action],
       isMinor: true,
       run: () =>
         startJob({
-          doing: t(`palette.${action}.doing`, { name: title }),
+          doing: t(`palette_${action}_doing`, { name: title }),
           start: (run, onDone) => {
-            const done = () => onDone(t(`palette.${action}.done`, { name: title }));
+            const done = () => onDone(t(`palette_${action}_done`, { name: title }));
             if (action === "enable" || action === "disable")
               run("plugin.set_enabled", { name, on: action === "enable" }, done);
             else run(`plugin.${action}`, { name }, done);
@@ -150,7 +149,7 @@ export function pluginCommands(plugin: PluginSummary, { t, go, startJob }: Means
     (tab): Command => ({
       id: `plugin/${name}/${tab}`,
       section: "plugins",
-      label: `${title} › ${t(`plugin.tab.${tab}`)}`,
+      label: `${title} › ${t(`plugin_tab_${tab}`)}`,
       keywords: `${name} ${tab}`,
       icon: ArrowRight,
       isMinor: true,
@@ -168,11 +167,11 @@ export function pluginCommands(plugin: PluginSummary, { t, go, startJob }: Means
   return [page, ...actions, ...tabs];
 }
 
-export function catalogCommand(query: string, { t, go }: Means): Command {
+export function catalogCommand(query: string, { go }: Means): Command {
   return {
     id: "catalog/search",
     section: "catalog",
-    label: t("palette.catalog", { query }),
+    label: t("palette_catalog", { query }),
     keywords: "",
     icon: Search,
     run: () => go({ screen: "discover", query }),

@@ -1,5 +1,4 @@
 import { Circle, CircleCheck, type LucideIcon, TriangleAlert } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { Account, AccountState } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
@@ -7,6 +6,7 @@ import { Row } from "@/components/Layout";
 import { Monogram } from "@/components/Monogram";
 import { Sentence } from "@/components/Sentence";
 import type { Tone } from "@/components/tone";
+import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { AccountFacts } from "@/sign-in/AccountFacts";
 import { splitMessage } from "@/text/message";
@@ -21,7 +21,6 @@ const LOOKS: Record<AccountState, { tone: Tone; icon: LucideIcon }> = {
 };
 
 export function AccountRow({ account, onDisconnect }: { account: Account; onDisconnect: () => void }) {
-  const { t } = useTranslation();
   const { signIn } = useNavigation();
   const { plugin: name, state, reason } = account;
   const isOut = state === "signed-out";
@@ -31,19 +30,19 @@ export function AccountRow({ account, onDisconnect }: { account: Account; onDisc
       <Monogram name={name} />
       <Row>
         <h2>{name}</h2>
-        <Badge {...LOOKS[state]}>{t(`accounts.state.${state}`)}</Badge>
+        <Badge {...LOOKS[state]}>{t(`accounts_state_${state}`)}</Badge>
       </Row>
       <Row>
         <Button
           variant={state === "signed-in" ? "plain" : "primary"}
-          aria-label={t(`accounts.named.${action}`, { name })}
+          aria-label={t(`accounts_named_${action}`, { name })}
           onPress={() => signIn(name)}
         >
-          {t(`accounts.${action}`)}
+          {t(`accounts_${action}`)}
         </Button>
         {!isOut && (
-          <Button aria-label={t("accounts.named.disconnect", { name })} onPress={onDisconnect}>
-            {t("accounts.disconnect")}
+          <Button aria-label={t("accounts_named_disconnect", { name })} onPress={onDisconnect}>
+            {t("accounts_disconnect")}
           </Button>
         )}
       </Row>

@@ -1,31 +1,30 @@
 import { CircleUserRound } from "lucide-react";
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type Account, useMethod } from "@/backend";
 import { EmptyState } from "@/components/EmptyState";
 import group from "@/components/Group.module.css";
 import { Page, Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { t } from "@/i18n";
 import { AccountRow } from "./AccountRow";
 import { DisconnectDialog } from "./DisconnectDialog";
 
 export function AccountsScreen() {
-  const { t } = useTranslation();
   const accounts = useMethod("account.list", {});
   const [leaving, setLeaving] = useState<Account | null>(null);
   return (
-    <Page title={t("accounts.title")}>
+    <Page title={t("accounts_title")}>
       <Loaded query={accounts}>
         {(all) =>
           all.length === 0 ? (
             <EmptyState
               icon={CircleUserRound}
-              title={t("accounts.empty.title")}
-              text={t("accounts.empty.text")}
+              title={t("accounts_empty_title")}
+              text={t("accounts_empty_text")}
             />
           ) : (
             <Stack gap="tight">
-              <ul className={group.group} aria-label={t("accounts.title")}>
+              <ul className={group.group} aria-label={t("accounts_title")}>
                 {all.map((account) => (
                   <AccountRow
                     key={account.plugin}
@@ -34,7 +33,7 @@ export function AccountsScreen() {
                   />
                 ))}
               </ul>
-              <small>{t("accounts.note")}</small>
+              <small>{t("accounts_note")}</small>
             </Stack>
           )
         }

@@ -1,27 +1,26 @@
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type Account, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
+import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 
 export function DisconnectDialog({ account, onClose }: { account: Account; onClose: () => void }) {
-  const { t } = useTranslation();
   const task = useTask();
   const [isUnconfirmed, setUnconfirmed] = useState(false);
-  const words = { name: account.plugin, provider: account.provider ?? t("disconnect.someProvider") };
+  const words = { name: account.plugin, provider: account.provider ?? t("disconnect_some_provider") };
 
   if (isUnconfirmed) {
-    const done = <Button onPress={onClose}>{t("common.done")}</Button>;
+    const done = <Button onPress={onClose}>{t("common_done")}</Button>;
     return (
-      <Dialog key="unconfirmed" title={t("disconnect.done", words)} onClose={onClose} footer={done}>
+      <Dialog key="unconfirmed" title={t("disconnect_done", words)} onClose={onClose} footer={done}>
         <Notice
           role="alert"
           tone="caution"
-          message={t("disconnect.unconfirmed", words)}
-          hint={t("disconnect.unconfirmedHint", words)}
+          message={t("disconnect_unconfirmed")}
+          hint={t("disconnect_unconfirmed_hint", words)}
         />
       </Dialog>
     );
@@ -35,18 +34,18 @@ export function DisconnectDialog({ account, onClose }: { account: Account; onClo
   const footer = (
     <>
       <Button isDisabled={busy} onPress={onClose}>
-        {t("common.cancel")}
+        {t("common_cancel")}
       </Button>
       <Button variant="danger" isPending={busy} onPress={disconnect}>
-        {t("disconnect.confirm")}
+        {t("disconnect_confirm")}
       </Button>
     </>
   );
   return (
-    <Dialog title={t("disconnect.title", words)} onClose={busy ? undefined : onClose} footer={footer}>
+    <Dialog title={t("disconnect_title", words)} onClose={busy ? undefined : onClose} footer={footer}>
       <Stack>
         <TaskError task={task} />
-        <p>{t("disconnect.text", words)}</p>
+        <p>{t("disconnect_text", words)}</p>
       </Stack>
     </Dialog>
   );

@@ -1,11 +1,11 @@
 import { History, Pause, Play, SearchX, Settings2, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type ActivityFilter, forgetOlderActivity, useActivity } from "@/backend";
 import { Button } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
 import { Page, Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { t } from "@/i18n";
 import styles from "./Activity.module.css";
 import { Chart } from "./Chart";
 import { Entries } from "./Entries";
@@ -13,7 +13,6 @@ import { Filters } from "./Filters";
 import { ClearDialog, RetentionDialog } from "./LogDialogs";
 
 export function ActivityScreen() {
-  const { t } = useTranslation();
   const [filter, setFilter] = useState<ActivityFilter>({ plugin: null, kind: null, failed: false });
   const [live, setLive] = useState(true);
   const [dialog, setDialog] = useState<"retention" | "clear" | null>(null);
@@ -38,32 +37,32 @@ export function ActivityScreen() {
   const actions = (
     <>
       <Button icon={Settings2} onPress={() => setDialog("retention")}>
-        {t("activity.retention.action")}
+        {t("activity_retention_action")}
       </Button>
       <Button icon={Trash2} onPress={() => setDialog("clear")}>
-        {t("activity.clear.action")}
+        {t("activity_clear_action")}
       </Button>
     </>
   );
   return (
-    <Page title={t("activity.title")} actions={actions}>
+    <Page title={t("activity_title")} actions={actions}>
       <Chart plugin={filter.plugin} />
       <Stack gap="tight">
         <Filters filter={filter} onChange={changeFilter}>
-          <small role="status">{t(live ? "activity.live" : "activity.paused")}</small>
+          <small role="status">{t(live ? "activity_live" : "activity_paused")}</small>
           <Button icon={live ? Pause : Play} onPress={live ? () => setLive(false) : resume}>
-            {t(live ? "activity.pause" : "activity.resume")}
+            {t(live ? "activity_pause" : "activity_resume")}
           </Button>
         </Filters>
         <Loaded query={log}>
           {(entries) => {
             if (entries.length === 0) {
-              const why = isFiltered ? "noMatch" : "empty";
+              const why = isFiltered ? "no_match" : "empty";
               return (
                 <EmptyState
                   icon={isFiltered ? SearchX : History}
-                  title={t(`activity.${why}.title`)}
-                  text={t(`activity.${why}.text`)}
+                  title={t(`activity_${why}_title`)}
+                  text={t(`activity_${why}_text`)}
                 />
               );
             }
@@ -73,10 +72,10 @@ export function ActivityScreen() {
                 <div className={styles.more}>
                   {log.hasNextPage ? (
                     <Button isPending={log.isFetchingNextPage} onPress={showOlder}>
-                      {t("activity.older")}
+                      {t("activity_older")}
                     </Button>
                   ) : (
-                    <small>{t("activity.end")}</small>
+                    <small>{t("activity_end")}</small>
                   )}
                 </div>
               </>

@@ -1,9 +1,9 @@
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type ChartBucket, useMethod } from "@/backend";
 import { Select } from "@/components/Inputs";
 import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { t } from "@/i18n";
 import { formatDate, formatDuration } from "@/text/format";
 import styles from "./Chart.module.css";
 import { totalOf } from "./totals";
@@ -23,14 +23,13 @@ const START: Intl.DateTimeFormatOptions = {
 };
 
 export function Chart({ plugin }: { plugin: string | null }) {
-  const { t } = useTranslation();
   const [span, setSpan] = useState<keyof typeof SPANS>("hour");
   const chart = useMethod("activity.chart", { plugin, ...SPANS[span] }, { live: true });
   const picker = (
     <div className={styles.span}>
       <Select
-        aria-label={t("activity.chart.span")}
-        options={SPAN_NAMES.map((value) => ({ value, label: t(`activity.chart.${value}`) }))}
+        aria-label={t("activity_chart_span")}
+        options={SPAN_NAMES.map((value) => ({ value, label: t(`activity_chart_${value}`) }))}
         value={span}
         onChange={(value) => setSpan(SPAN_NAMES.find((name) => name === value) ?? span)}
       />
@@ -38,7 +37,7 @@ export function Chart({ plugin }: { plugin: string | null }) {
   );
   return (
     <Section
-      title={plugin ? t("activity.chart.titleOf", { plugin }) : t("activity.chart.title")}
+      title={plugin ? t("activity_chart_title_of", { plugin }) : t("activity_chart_title")}
       action={picker}
     >
       <div className={styles.frame}>
@@ -57,17 +56,16 @@ export function Chart({ plugin }: { plugin: string | null }) {
 }
 
 function Bars({ measure, buckets }: { measure: keyof typeof TONES; buckets: ChartBucket[] }) {
-  const { t } = useTranslation();
   const spell = (value: number | null) => {
     if (value === null) return "–";
-    return measure === "mean_ms" ? formatDuration(value) : t("common.number", { count: value });
+    return measure === "mean_ms" ? formatDuration(value) : t("common_number", { count: value });
   };
   const peak = Math.max(0, ...buckets.map((bucket) => bucket[measure] ?? 0));
   return (
     <figure className={styles.chart} data-tone={TONES[measure]}>
       <figcaption>
-        <small>{t(`activity.chart.${measure}`)}</small> <strong>{spell(totalOf(buckets)[measure])}</strong>
-        {peak > 0 && <small> {t("activity.chart.peak", { value: spell(peak) })}</small>}
+        <small>{t(`activity_chart_${measure}`)}</small> <strong>{spell(totalOf(buckets)[measure])}</strong>
+        {peak > 0 && <small> {t("activity_chart_peak", { value: spell(peak) })}</small>}
       </figcaption>
       <div aria-hidden className={styles.bars}>
         {buckets.map(({ start, [measure]: value }) => (

@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { Cell, Column, Row, Table, TableBody, TableHeader } from "react-aria-components";
-import { useTranslation } from "react-i18next";
 import type { Activity } from "@/backend";
 import { Sentence } from "@/components/Sentence";
+import { language, t } from "@/i18n";
 import { formatClock, formatDate, formatDuration } from "@/text/format";
 import { say } from "@/text/service";
 import { visible } from "@/text/visible";
@@ -14,22 +14,21 @@ const COLUMNS = ["time", "outcome", "subject", "plugin", "client", "duration"] a
 
 /** One tab stop: the arrow keys move through it, and Enter opens an entry. */
 export function Entries({ entries }: { entries: Activity[] }) {
-  const { t } = useTranslation();
   const [opened, setOpened] = useState<Activity>();
   return (
     <div className={styles.entries}>
       <Table
-        aria-label={t("activity.title")}
+        aria-label={t("activity_title")}
         onRowAction={(key) => setOpened(entries.find(({ id }) => id === key))}
       >
         <TableHeader>
           {COLUMNS.map((column) => (
             <Column key={column} id={column} isRowHeader={column === "subject"} className={styles[column]}>
-              {t(`activity.column.${column}`)}
+              {t(`activity_column_${column}`)}
             </Column>
           ))}
         </TableHeader>
-        <TableBody items={entries} dependencies={[t]}>
+        <TableBody items={entries} dependencies={[language()]}>
           {(entry) => <Entry entry={entry} />}
         </TableBody>
       </Table>

@@ -1,4 +1,3 @@
-import { useTranslation } from "react-i18next";
 import type { Activity } from "@/backend";
 import { Button } from "@/components/Button";
 import { CodeBlock } from "@/components/CodeBlock";
@@ -7,6 +6,7 @@ import { Dialog } from "@/components/Dialog";
 import { type Fact, Facts } from "@/components/Facts";
 import { Section, Stack } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
+import { t } from "@/i18n";
 import { formatDate, formatDuration, formatSize } from "@/text/format";
 import { say } from "@/text/service";
 import { OutcomeBadge } from "./OutcomeBadge";
@@ -18,24 +18,23 @@ const MOMENT: Intl.DateTimeFormatOptions = {
 };
 
 export function EntryDialog({ entry, onClose }: { entry: Activity; onClose: () => void }) {
-  const { t } = useTranslation();
   const { kind, subject, duration_ms, bytes } = entry;
   const facts: [string, Fact[1] | null][] = [
-    [t("common.name"), kind === "call" ? subject : null],
-    [t("activity.entry.method"), entry.method],
-    [t("activity.column.plugin"), entry.plugin],
-    [t("activity.column.client"), entry.client],
-    [t("activity.column.time"), { words: formatDate(new Date(entry.time), MOMENT) }],
-    [t("activity.column.duration"), duration_ms === null ? null : { words: formatDuration(duration_ms) }],
-    [t("activity.entry.size"), bytes === null ? null : { words: formatSize(bytes) }],
+    [t("common_name"), kind === "call" ? subject : null],
+    [t("activity_entry_method"), entry.method],
+    [t("activity_column_plugin"), entry.plugin],
+    [t("activity_column_client"), entry.client],
+    [t("activity_column_time"), { words: formatDate(new Date(entry.time), MOMENT) }],
+    [t("activity_column_duration"), duration_ms === null ? null : { words: formatDuration(duration_ms) }],
+    [t("activity_entry_size"), bytes === null ? null : { words: formatSize(bytes) }],
   ];
   const recorded = entry.arguments !== null && JSON.stringify(entry.arguments, null, 2);
   return (
     <Dialog
-      title={t(`activity.entry.${kind}`)}
+      title={t(`activity_entry_${kind}`)}
       aside={kind === "call" && entry.outcome !== "ok" && <OutcomeBadge entry={entry} />}
       onClose={onClose}
-      footer={<Button onPress={onClose}>{t("common.close")}</Button>}
+      footer={<Button onPress={onClose}>{t("common_close")}</Button>}
     >
       <Stack>
         {kind !== "call" && (
@@ -45,11 +44,11 @@ export function EntryDialog({ entry, onClose }: { entry: Activity; onClose: () =
         )}
         <Facts facts={facts.filter((fact): fact is Fact => fact[1] !== null)} />
         {recorded ? (
-          <Section title={t("activity.entry.arguments")} action={<CopyButton text={recorded} />}>
+          <Section title={t("activity_entry_arguments")} action={<CopyButton text={recorded} />}>
             <CodeBlock text={recorded} />
           </Section>
         ) : (
-          kind === "call" && <small>{t("activity.entry.noArguments")}</small>
+          kind === "call" && <small>{t("activity_entry_no_arguments")}</small>
         )}
       </Stack>
     </Dialog>

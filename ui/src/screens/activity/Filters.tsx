@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { useTranslation } from "react-i18next";
 import { type ActivityFilter, type ActivityKind, useMethod } from "@/backend";
 import { Select } from "@/components/Inputs";
 import { Checkbox } from "@/components/Toggles";
+import { t } from "@/i18n";
 import styles from "./Activity.module.css";
 
 const KINDS: ActivityKind[] = ["call", "refusal", "approval", "change"];
@@ -16,7 +16,6 @@ interface Props {
 
 /** Only a call can fail, so "Failed" and another kind never hold together. */
 export function Filters({ filter, onChange, children }: Props) {
-  const { t } = useTranslation();
   const installed = useMethod("plugin.list", {}).data?.map(({ name }) => name) ?? [];
   const names = [...new Set([...installed, ...(filter.plugin ? [filter.plugin] : [])])];
   const setKind = (value: string) => {
@@ -26,25 +25,25 @@ export function Filters({ filter, onChange, children }: Props) {
   return (
     <div className={styles.filters}>
       <Select
-        aria-label={t("activity.column.plugin")}
+        aria-label={t("activity_column_plugin")}
         options={[
-          { value: "", label: t("activity.allPlugins") },
+          { value: "", label: t("activity_all_plugins") },
           ...names.map((name) => ({ value: name, label: name })),
         ]}
         value={filter.plugin ?? ""}
         onChange={(plugin) => onChange({ ...filter, plugin: plugin || null })}
       />
       <Select
-        aria-label={t("activity.kindFilter")}
+        aria-label={t("activity_kind_filter")}
         options={[
-          { value: "", label: t("activity.allKinds") },
-          ...KINDS.map((kind) => ({ value: kind, label: t(`activity.kinds.${kind}`) })),
+          { value: "", label: t("activity_all_kinds") },
+          ...KINDS.map((kind) => ({ value: kind, label: t(`activity_kinds_${kind}`) })),
         ]}
         value={filter.kind ?? ""}
         onChange={setKind}
       />
       <Checkbox
-        label={t("activity.failedOnly")}
+        label={t("activity_failed_only")}
         isSelected={filter.failed}
         onChange={(failed) =>
           onChange({ ...filter, failed, kind: failed && filter.kind ? "call" : filter.kind })

@@ -1,11 +1,11 @@
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type Retention, useMethod, useTask } from "@/backend";
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
 import { Select } from "@/components/Inputs";
 import { Loaded } from "@/components/Loaded";
 import { Switch } from "@/components/Toggles";
+import { t } from "@/i18n";
 
 const USUAL_DAYS = [1, 7, 30, 90, 365];
 
@@ -16,7 +16,6 @@ interface Props {
 }
 
 export function RetentionDialog({ onChanged, onClose }: Props) {
-  const { t } = useTranslation();
   const task = useTask();
   const saved = useMethod("activity.retention", {});
   const [draft, setDraft] = useState<Retention>();
@@ -26,8 +25,8 @@ export function RetentionDialog({ onChanged, onClose }: Props) {
   };
   return (
     <FormDialog
-      title={t("activity.retention.title")}
-      action={t("common.save")}
+      title={t("activity_retention_title")}
+      action={t("common_save")}
       isIncomplete={!draft}
       task={task}
       onSubmit={() => draft && task.run("activity.set_retention", draft, finish)}
@@ -39,13 +38,13 @@ export function RetentionDialog({ onChanged, onClose }: Props) {
           const days = [...new Set([...USUAL_DAYS, before.keep_days])].sort((a, b) => a - b);
           return (
             <>
-              <Field label={t("activity.retention.keep")} note={t("activity.retention.keepNote")}>
+              <Field label={t("activity_retention_keep")} note={t("activity_retention_keep_note")}>
                 {(labelling) => (
                   <Select
                     {...labelling}
                     options={days.map((count) => ({
                       value: String(count),
-                      label: t("activity.retention.days", { count }),
+                      label: t("activity_retention_days", { count }),
                     }))}
                     value={String(now.keep_days)}
                     onChange={(count) => setDraft({ ...now, keep_days: Number(count) })}
@@ -53,8 +52,8 @@ export function RetentionDialog({ onChanged, onClose }: Props) {
                 )}
               </Field>
               <Switch
-                label={t("activity.retention.arguments")}
-                description={t("activity.retention.argumentsNote")}
+                label={t("activity_retention_arguments")}
+                description={t("activity_retention_arguments_note")}
                 isSelected={now.record_arguments}
                 onChange={(on) => setDraft({ ...now, record_arguments: on })}
               />
@@ -67,7 +66,6 @@ export function RetentionDialog({ onChanged, onClose }: Props) {
 }
 
 export function ClearDialog({ onChanged, onClose }: Props) {
-  const { t } = useTranslation();
   const task = useTask();
   const finish = () => {
     onChanged();
@@ -76,13 +74,13 @@ export function ClearDialog({ onChanged, onClose }: Props) {
   return (
     <FormDialog
       isDestructive
-      title={t("activity.clear.title")}
-      action={t("activity.clear.confirm")}
+      title={t("activity_clear_title")}
+      action={t("activity_clear_confirm")}
       task={task}
       onSubmit={() => task.run("activity.clear", {}, finish)}
       onClose={onClose}
     >
-      <p>{t("activity.clear.text")}</p>
+      <p>{t("activity_clear_text")}</p>
     </FormDialog>
   );
 }

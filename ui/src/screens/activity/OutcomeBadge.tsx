@@ -1,7 +1,7 @@
 import { Ban, Check, CircleSlash, OctagonAlert, Pencil, ShieldCheck, Unplug } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { Activity } from "@/backend";
 import { Badge } from "@/components/Badge";
+import { t } from "@/i18n";
 
 const LOOKS = {
   ok: { tone: "neutral", icon: Check },
@@ -14,7 +14,6 @@ const LOOKS = {
 } as const;
 
 export function OutcomeBadge({ entry: { kind, outcome } }: { entry: Activity }) {
-  const { t } = useTranslation();
   const word = kind === "call" ? (outcome ?? "ok") : kind;
-  return <Badge {...LOOKS[word]}>{t(`activity.outcome.${word}`)}</Badge>;
+  return <Badge {...LOOKS[word]}>{t(`activity_outcome_${word}`)}</Badge>;
 }

@@ -1,11 +1,11 @@
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type AiClient, type ClientChange, useMethod } from "@/backend";
 import { ChangeDialog, type ChangeWords } from "@/clients/ChangeDialog";
 import { gatewayOf, scopeOf } from "@/clients/connection";
 import { Field } from "@/components/Field";
 import { Select } from "@/components/Inputs";
 import { Choice } from "@/components/Toggles";
+import { t } from "@/i18n";
 import { describeScope } from "./scope";
 
 export type ClientAction =
@@ -21,14 +21,13 @@ interface Props {
 const LAYOUTS = ["single", "per-plugin"] as const;
 
 export function ClientActionDialog({ client, action, onClose }: Props) {
-  const { t } = useTranslation();
   const { kind } = action;
   const entry = "entry" in action ? action.entry : "";
   const names = { name: client.title, entry };
   const words = {
-    title: t(`clients.${kind}.title`, names),
-    confirm: t(`clients.${kind}.confirm`),
-    done: t(`clients.${kind}.done`, names),
+    title: t(`clients_${kind}_title`, names),
+    confirm: t(`clients_${kind}_confirm`),
+    done: t(`clients_${kind}_done`, names),
   };
   if (kind === "connect" || kind === "change")
     return <ConnectDialog client={client} words={words} onClose={onClose} />;
@@ -43,13 +42,12 @@ export function ClientActionDialog({ client, action, onClose }: Props) {
   };
   return (
     <ChangeDialog change={changes[kind]} words={words} onClose={onClose}>
-      {() => <p>{t(`clients.${kind}.text`)}</p>}
+      {() => <p>{t(`clients_${kind}_text`)}</p>}
     </ChangeDialog>
   );
 }
 
 function ConnectDialog({ client, ...dialog }: Omit<Props, "action"> & { words: ChangeWords }) {
-  const { t } = useTranslation();
   const profiles = useMethod("profile.list", {}).data ?? [];
   const gateway = gatewayOf(client);
   const [profile, setProfile] = useState(client.profile ?? "");
@@ -69,25 +67,25 @@ function ConnectDialog({ client, ...dialog }: Omit<Props, "action"> & { words: C
       {() => (
         <>
           {choices.length > 1 && (
-            <Field label={t("clients.scope")}>
+            <Field label={t("clients_scope")}>
               {(labelling) => (
                 <Select
                   {...labelling}
-                  options={choices.map((value) => ({ value, label: describeScope(scopeOf(value), t) }))}
+                  options={choices.map((value) => ({ value, label: describeScope(scopeOf(value)) }))}
                   value={profile}
                   onChange={setProfile}
                 />
               )}
             </Field>
           )}
-          <Field label={t("clients.layout.label")}>
+          <Field label={t("clients_layout_label")}>
             {(labelling) => (
               <Choice
                 {...labelling}
                 options={LAYOUTS.map((value) => ({
                   value,
-                  label: t(`clients.layout.${value}.label`),
-                  description: t(`clients.layout.${value}.text`),
+                  label: t(`clients_layout_${value}_label`),
+                  description: t(`clients_layout_${value}_text`),
                 }))}
                 value={layout}
                 onChange={setLayout}

@@ -1,12 +1,12 @@
 import { Import } from "lucide-react";
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type AiClient, pickPaths, useMethod } from "@/backend";
 import { Button } from "@/components/Button";
 import { Disclosure } from "@/components/Disclosure";
 import group from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { type ClientAction, ClientActionDialog } from "./ClientActionDialog";
 import { ClientRow } from "./ClientRow";
@@ -15,23 +15,22 @@ import styles from "./Clients.module.css";
 const isHere = ({ found, entries }: AiClient) => found || entries.length > 0;
 
 export function ClientList() {
-  const { t } = useTranslation();
   const { review } = useNavigation();
   const [open, setOpen] = useState<{ client: AiClient; action: ClientAction } | null>(null);
   const row = (client: AiClient) => (
     <ClientRow key={client.id} client={client} onAction={(action) => setOpen({ client, action })} />
   );
   const pickFile = async () => {
-    const files = await pickPaths("file", t("adoptFile.picker"));
+    const files = await pickPaths("file", t("adopt_file_picker"));
     if (files.length > 0) review({ adoptFrom: [], files });
   };
   const fromFile = (
     <Button variant="quiet" icon={Import} onPress={pickFile}>
-      {t("adoptFile.action")}
+      {t("adopt_file_action")}
     </Button>
   );
   return (
-    <Section title={t("clients.found")} description={t("clients.foundText")} action={fromFile}>
+    <Section title={t("clients_found")} description={t("clients_found_text")} action={fromFile}>
       <Loaded query={useMethod("client.list", {})} rows={2}>
         {(clients) => {
           const others = clients.filter((client) => !isHere(client));
@@ -40,12 +39,12 @@ export function ClientList() {
               {clients.filter(isHere).map(row)}
               {others.length === clients.length && (
                 <li className={group.item}>
-                  <small>{t("clients.none")}</small>
+                  <small>{t("clients_none")}</small>
                 </li>
               )}
               {others.length > 0 && (
                 <li className={styles.others}>
-                  <Disclosure title={t("clients.others", { count: others.length })}>
+                  <Disclosure title={t("clients_others", { count: others.length })}>
                     <ul className={group.group}>{others.map(row)}</ul>
                   </Disclosure>
                 </li>

@@ -1,5 +1,4 @@
 import { Circle, CircleCheck, OctagonAlert, TriangleAlert } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { AiClient } from "@/backend";
 import { gatewayOf, scopeOf, stateOf } from "@/clients/connection";
 import { DirectServers } from "@/clients/DirectServers";
@@ -10,6 +9,7 @@ import group from "@/components/Group.module.css";
 import { Row } from "@/components/Layout";
 import { Monogram } from "@/components/Monogram";
 import { Notice } from "@/components/Notice";
+import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { formatList } from "@/text/format";
 import { say } from "@/text/service";
@@ -32,7 +32,6 @@ export function ClientRow({
   client: AiClient;
   onAction: (action: ClientAction) => void;
 }) {
-  const { t } = useTranslation();
   const { review } = useNavigation();
   const { id, title: name, problem, entries, direct, profile, backups } = client;
   const state = stateOf(client);
@@ -40,11 +39,11 @@ export function ClientRow({
   const drifts = [...new Set(entries.flatMap(({ drift }) => drift ?? []))];
   const button = (action: ClientAction) => (
     <Button
-      aria-label={t(`clients.${action.kind}.named`, { name, entry: "entry" in action ? action.entry : "" })}
+      aria-label={t(`clients_${action.kind}_named`, { name, entry: "entry" in action ? action.entry : "" })}
       variant={"entry" in action ? "quiet" : "plain"}
       onPress={() => onAction(action)}
     >
-      {t(`clients.${action.kind}.action`)}
+      {t(`clients_${action.kind}_action`)}
     </Button>
   );
   return (
@@ -53,11 +52,11 @@ export function ClientRow({
         <Monogram name={name} />
         <div className={group.words}>
           <strong>{name}</strong>
-          <Badge {...LOOKS[state]}>{t(`clients.state.${state}`)}</Badge>
+          <Badge {...LOOKS[state]}>{t(`clients_state_${state}`)}</Badge>
           {entries.length > 0 && (
             <small>
-              {(gateway || profile) && `${describeScope(gateway?.scope ?? scopeOf(profile), t)} · `}
-              {t("plugins.tools", { count: client.tool_count })}
+              {(gateway || profile) && `${describeScope(gateway?.scope ?? scopeOf(profile))} · `}
+              {t("plugins_tools", { count: client.tool_count })}
             </small>
           )}
           <code>{visible(client.file)}</code>
@@ -72,13 +71,13 @@ export function ClientRow({
         )}
       </div>
       <div className={styles.clientDetails}>
-        {problem && <Notice tone="danger" message={say(problem)} hint={t("clients.unreadableHint")} />}
+        {problem && <Notice tone="danger" message={say(problem)} hint={t("clients_unreadable_hint")} />}
         {drifts.map((drift, position) => (
           <Notice
             key={drift}
             tone="caution"
             message={say(drift)}
-            hint={t("clients.driftHint", {
+            hint={t("clients_drift_hint", {
               entries: formatList(entries.filter((entry) => entry.drift === drift).map(({ name }) => name)),
             })}
             action={position === 0 && button({ kind: "repair" })}
@@ -91,17 +90,17 @@ export function ClientRow({
           <div className={styles.line}>
             <DirectServers names={direct} />
             <Button
-              aria-label={t("clients.bringIn.named", { name })}
+              aria-label={t("clients_bring_in_named", { name })}
               onPress={() => review({ adoptFrom: [id] })}
             >
-              {t("clients.bringIn.action")}
+              {t("clients_bring_in_action")}
             </Button>
           </div>
         )}
         {[...new Set(backups)].map((entry) => (
           <div key={entry} className={styles.line}>
             <small>
-              <code>{visible(entry)}</code> · {t("clients.backup")}
+              <code>{visible(entry)}</code> · {t("clients_backup")}
             </small>
             <Row>
               {button({ kind: "restore", entry })}
@@ -110,13 +109,13 @@ export function ClientRow({
           </div>
         ))}
         {entries.some((entry) => entry !== gateway) && (
-          <Disclosure title={t("clients.entries", { count: entries.length })}>
+          <Disclosure title={t("clients_entries", { count: entries.length })}>
             <ul>
               {entries.map(({ name: entry, scope, adopted }, position) => (
                 <li key={position} className={styles.line}>
                   <small>
-                    <code>{visible(entry)}</code> · {describeScope(scope, t)}
-                    {adopted && ` · ${t("clients.adopted")}`}
+                    <code>{visible(entry)}</code> · {describeScope(scope)}
+                    {adopted && ` · ${t("clients_adopted")}`}
                   </small>
                   {button({ kind: adopted ? "undo" : "remove", entry })}
                 </li>

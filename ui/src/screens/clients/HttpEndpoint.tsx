@@ -1,5 +1,4 @@
 import { type FormEvent, useId, useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type Endpoint, useMethod, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { Copyable } from "@/components/Copyable";
@@ -10,6 +9,7 @@ import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Notice } from "@/components/Notice";
 import { Switch } from "@/components/Toggles";
+import { t } from "@/i18n";
 import { say } from "@/text/service";
 import styles from "./Clients.module.css";
 import { Tokens } from "./Tokens";
@@ -17,9 +17,8 @@ import { Tokens } from "./Tokens";
 const HIGHEST_PORT = 65535;
 
 export function HttpEndpoint() {
-  const { t } = useTranslation();
   return (
-    <Section title={t("http.title")} description={t("http.text")}>
+    <Section title={t("http_title")} description={t("http_text")}>
       <Loaded query={useMethod("endpoint.status", {})} rows={1}>
         {(endpoint) => (
           <>
@@ -33,7 +32,6 @@ export function HttpEndpoint() {
 }
 
 function Listener({ endpoint: { enabled, port, url, problem } }: { endpoint: Endpoint }) {
-  const { t } = useTranslation();
   const id = useId();
   const task = useTask();
   const [typed, setTyped] = useState<string | null>(null);
@@ -59,43 +57,43 @@ function Listener({ endpoint: { enabled, port, url, problem } }: { endpoint: End
         <div className={group.item}>
           <div className={group.text}>
             <Switch
-              label={t("http.serve")}
-              description={t(url ? "http.listening" : enabled ? "http.notListening" : "http.off")}
+              label={t("http_serve")}
+              description={t(url ? "http_listening" : enabled ? "http_not_listening" : "http_off")}
               isSelected={enabled}
               onChange={switchTo}
             />
           </div>
           <form className={styles.port} onSubmit={submit}>
-            <small id={id}>{t("http.port")}</small>
+            <small id={id}>{t("http_port")}</small>
             <TextInput
               aria-labelledby={id}
               aria-invalid={isRefused}
               inputMode="numeric"
-              placeholder={saved || t("http.anyPort")}
+              placeholder={saved || t("http_any_port")}
               value={typed ?? saved}
               onChange={setTyped}
             />
             {enabled && text !== "" && text !== saved && (
               <Button variant="primary" type="submit" isPending={task.running !== null}>
-                {t("http.apply")}
+                {t("http_apply")}
               </Button>
             )}
           </form>
         </div>
         {url && (
           <div className={group.details}>
-            <Copyable label={t("http.address")} text={url} />
+            <Copyable label={t("http_address")} text={url} />
           </div>
         )}
       </div>
-      {isRefused && <Notice role="alert" tone="danger" message={t("http.badPort")} />}
+      {isRefused && <Notice role="alert" tone="danger" message={t("http_bad_port")} />}
       {task.error && <ErrorNotice error={task.error} />}
       {problem && !task.error && (
         <Notice
           tone="danger"
           message={say(problem)}
-          hint={t("http.problemHint")}
-          action={<Button onPress={() => switchTo(true)}>{t("common.retry")}</Button>}
+          hint={t("http_problem_hint")}
+          action={<Button onPress={() => switchTo(true)}>{t("common_retry")}</Button>}
         />
       )}
     </>

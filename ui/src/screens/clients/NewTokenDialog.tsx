@@ -1,5 +1,4 @@
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type IssuedToken, type Scope, useMethod, useTask } from "@/backend";
 import { entryText } from "@/clients/entry";
 import { Button } from "@/components/Button";
@@ -12,10 +11,10 @@ import { FormDialog } from "@/components/FormDialog";
 import { Select, TextInput } from "@/components/Inputs";
 import { Section, Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
+import { t } from "@/i18n";
 import { describeScope } from "./scope";
 
 export function NewTokenDialog({ onClose }: { onClose: () => void }) {
-  const { t } = useTranslation();
   const task = useTask();
   const profiles = useMethod("profile.list", {}).data ?? [];
   const plugins = useMethod("plugin.list", {}).data ?? [];
@@ -29,29 +28,29 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }) {
     ...profiles.map(({ name }): Scope => ({ kind: "profile", name })),
     ...plugins.map(({ name }): Scope => ({ kind: "plugin", name })),
   ];
-  const options = scopes.map((scope) => ({ label: describeScope(scope, t), value: JSON.stringify(scope) }));
+  const options = scopes.map((scope) => ({ label: describeScope(scope), value: JSON.stringify(scope) }));
   const scope = scopes.find((scope) => JSON.stringify(scope) === chosen);
   return (
     <FormDialog
-      title={t("tokens.add")}
-      action={t("tokens.create")}
+      title={t("tokens_add")}
+      action={t("tokens_create")}
       isIncomplete={!name.trim() || !scope}
       task={task}
       onSubmit={() => scope && task.run("endpoint.add_client", { name: name.trim(), scope }, setIssued)}
       onClose={onClose}
     >
-      <Field label={t("tokens.client")} note={t("common.nameNote")}>
+      <Field label={t("tokens_client")} note={t("common_name_note")}>
         {(labelling) => (
           <TextInput
             {...labelling}
             autoFocus
-            placeholder={t("tokens.example")}
+            placeholder={t("tokens_example")}
             value={name}
             onChange={setName}
           />
         )}
       </Field>
-      <Field label={t("tokens.scope")}>
+      <Field label={t("tokens_scope")}>
         {(labelling) => <Select {...labelling} options={options} value={chosen} onChange={setChosen} />}
       </Field>
     </FormDialog>
@@ -60,28 +59,27 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }) {
 
 /** Escape does not close it, since the token cannot be shown again. */
 function Issued({ issued: { name, token, url }, onClose }: { issued: IssuedToken; onClose: () => void }) {
-  const { t } = useTranslation();
   const entry = url && entryText({ type: "http", url, headers: { Authorization: `Bearer ${token}` } });
   const done = (
     <Button variant="primary" onPress={onClose}>
-      {t("common.done")}
+      {t("common_done")}
     </Button>
   );
   return (
-    <Dialog wide title={t("tokens.issued.title", { name })} footer={done}>
+    <Dialog wide title={t("tokens_issued_title", { name })} footer={done}>
       <Stack>
-        <Notice tone="caution" message={t("tokens.issued.once")} hint={t("tokens.issued.onceHint")} />
-        <Copyable label={t("tokens.token")} text={token} />
+        <Notice tone="caution" message={t("tokens_issued_once")} hint={t("tokens_issued_once_hint")} />
+        <Copyable label={t("tokens_token")} text={token} />
         {entry ? (
           <Section
-            title={t("tokens.issued.entry")}
-            description={t("tokens.issued.entryText")}
+            title={t("tokens_issued_entry")}
+            description={t("tokens_issued_entry_text")}
             action={<CopyButton text={entry} />}
           >
             <CodeBlock text={entry} />
           </Section>
         ) : (
-          <small>{t("tokens.issued.notListening")}</small>
+          <small>{t("tokens_issued_not_listening")}</small>
         )}
       </Stack>
     </Dialog>

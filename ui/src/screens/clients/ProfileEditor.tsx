@@ -1,11 +1,11 @@
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type Profile, type ProfileView, useTask } from "@/backend";
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
 import { TextInput } from "@/components/Inputs";
 import { Stack } from "@/components/Layout";
 import { Switch } from "@/components/Toggles";
+import { t } from "@/i18n";
 import styles from "./Clients.module.css";
 import { ProfilePlugins } from "./ProfilePlugins";
 import { NEW_PROFILE, OPTIONS } from "./profile";
@@ -19,15 +19,14 @@ interface Props {
 const withoutServed = ({ served: _, ...profile }: ProfileView): Profile => profile;
 
 export function ProfileEditor({ existing, onSaved, onClose }: Props) {
-  const { t } = useTranslation();
   const task = useTask();
   const [profile, setProfile] = useState(existing ? withoutServed(existing) : NEW_PROFILE);
   const name = profile.name.trim();
   return (
     <FormDialog
       wide
-      title={existing ? t("profiles.edit.named", { name }) : t("profiles.add")}
-      action={t(existing ? "common.save" : "profiles.create")}
+      title={existing ? t("profiles_edit_named", { name }) : t("profiles_add")}
+      action={t(existing ? "common_save" : "profiles_create")}
       isIncomplete={!name}
       task={task}
       onSubmit={() => task.run("profile.save", { profile: { ...profile, name }, is_new: !existing }, onSaved)}
@@ -36,12 +35,12 @@ export function ProfileEditor({ existing, onSaved, onClose }: Props) {
       <div className={styles.editor}>
         <Stack>
           {!existing && (
-            <Field label={t("common.name")} note={t("common.nameNote")}>
+            <Field label={t("common_name")} note={t("common_name_note")}>
               {(labelling) => (
                 <TextInput
                   {...labelling}
                   autoFocus
-                  placeholder={t("profiles.example")}
+                  placeholder={t("profiles_example")}
                   value={profile.name}
                   onChange={(name) => setProfile({ ...profile, name })}
                 />
@@ -51,8 +50,8 @@ export function ProfileEditor({ existing, onSaved, onClose }: Props) {
           {OPTIONS.map((option) => (
             <Switch
               key={option}
-              label={t(`profiles.option.${option}.label`)}
-              description={t(`profiles.option.${option}.text`)}
+              label={t(`profiles_option_${option}_label`)}
+              description={t(`profiles_option_${option}_text`)}
               isSelected={profile[option]}
               onChange={(on) => setProfile({ ...profile, [option]: on })}
             />

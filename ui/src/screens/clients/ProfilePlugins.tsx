@@ -1,6 +1,5 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type PluginSummary, type Profile, useMethod } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
@@ -9,6 +8,7 @@ import { Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Checkbox, Switch } from "@/components/Toggles";
 import { VirtualList } from "@/components/VirtualList";
+import { t } from "@/i18n";
 import { EffectBadge } from "@/mcp/EffectBadge";
 import { readTool } from "@/mcp/tool";
 import { displayName } from "@/text/names";
@@ -29,7 +29,6 @@ interface Editing {
 
 /** `savedPlugins` may name some that have been removed since. They are listed, so that they can be taken out. */
 export function ProfilePlugins({ savedPlugins, ...editing }: Editing & { savedPlugins: string[] }) {
-  const { t } = useTranslation();
   const { profile, onChange } = editing;
   return (
     <Loaded query={useMethod("plugin.list", {})}>
@@ -39,8 +38,8 @@ export function ProfilePlugins({ savedPlugins, ...editing }: Editing & { savedPl
         return (
           <Stack gap="tight">
             <Switch
-              label={t("scope.all")}
-              description={t("profiles.everyNote")}
+              label={t("scope_all")}
+              description={t("profiles_every_note")}
               isSelected={profile.plugins === null}
               onChange={(on) => onChange({ ...profile, plugins: on ? null : installed })}
             />
@@ -51,7 +50,7 @@ export function ProfilePlugins({ savedPlugins, ...editing }: Editing & { savedPl
                 rowHeight={PLUGIN_HEIGHT_PX}
                 className={group.group}
                 rowClassName={styles.member}
-                label={t("plugins.title")}
+                label={t("plugins_title")}
               >
                 {(name) => (
                   <Member
@@ -63,7 +62,7 @@ export function ProfilePlugins({ savedPlugins, ...editing }: Editing & { savedPl
                 )}
               </VirtualList>
             ) : (
-              <small className={`${group.group} ${group.item}`}>{t("profiles.noPlugins")}</small>
+              <small className={`${group.group} ${group.item}`}>{t("profiles_no_plugins")}</small>
             )}
           </Stack>
         );
@@ -79,7 +78,6 @@ interface MemberProps extends Editing {
 }
 
 function Member({ name, plugin, onToggle, profile, onChange }: MemberProps) {
-  const { t } = useTranslation();
   const [open, setOpen] = useState(false);
   const isIn = hasPlugin(profile, name);
   const offered = useMethod("plugin.offering", { name }, { enabled: isIn && !!plugin });
@@ -89,13 +87,16 @@ function Member({ name, plugin, onToggle, profile, onChange }: MemberProps) {
     const barred = !tool.enabled ? ("off" as const) : isWriter ? ("writer" as const) : null;
     return { ...tool, barred, isOn: !barred && hasTool(profile, name, tool.name) };
   });
-  const count = t("profiles.someTools", { on: tools.filter(({ isOn }) => isOn).length, count: tools.length });
+  const count = t("profiles_some_tools", {
+    on: tools.filter(({ isOn }) => isOn).length,
+    count: tools.length,
+  });
   return (
     <>
       <div className={styles.memberHeading}>
         <Checkbox label={title} isSelected={isIn} onChange={onToggle} />
-        {!plugin && <Badge tone="caution">{t("profiles.notInstalled")}</Badge>}
-        {plugin?.enabled === false && <Badge>{t("state.disabled")}</Badge>}
+        {!plugin && <Badge tone="caution">{t("profiles_not_installed")}</Badge>}
+        {plugin?.enabled === false && <Badge>{t("state_disabled")}</Badge>}
         {isIn && (tools.length > 0 || offered.isError) && (
           <Button
             variant="quiet"
@@ -118,7 +119,7 @@ function Member({ name, plugin, onToggle, profile, onChange }: MemberProps) {
                     <>
                       <code>{visible(tool)}</code>
                       {barred ? (
-                        <small>{t(`profiles.barred.${barred}`)}</small>
+                        <small>{t(`profiles_barred_${barred}`)}</small>
                       ) : (
                         <EffectBadge effect={readTool(definition).effect} />
                       )}

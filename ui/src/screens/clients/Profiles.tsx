@@ -1,6 +1,5 @@
 import { ListFilter, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type ProfileView, useMethod, useTask } from "@/backend";
 import { ClientEntry } from "@/clients/ClientEntry";
 import { Badge } from "@/components/Badge";
@@ -10,6 +9,7 @@ import { FormDialog } from "@/components/FormDialog";
 import styles from "@/components/Group.module.css";
 import { Row, Section, Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { t } from "@/i18n";
 import { ProfileEditor } from "./ProfileEditor";
 import { OPTIONS } from "./profile";
 import { ServedSummary } from "./ServedSummary";
@@ -18,12 +18,11 @@ type Action = "entry" | "edit" | "remove";
 type Open = { action: "new" } | { action: Action; profile: ProfileView };
 
 export function Profiles() {
-  const { t } = useTranslation();
   const profiles = useMethod("profile.list", {});
   const [open, setOpen] = useState<Open | null>(null);
   const close = () => setOpen(null);
   return (
-    <Section title={t("profiles.title")} description={t("profiles.text")}>
+    <Section title={t("profiles_title")} description={t("profiles_text")}>
       <Loaded query={profiles} rows={1}>
         {(all) => (
           <ul className={styles.group}>
@@ -36,10 +35,10 @@ export function Profiles() {
             ))}
             <li className={styles.item}>
               <small className={styles.words}>
-                {t(all.length === 0 ? "profiles.empty" : "profiles.note")}
+                {t(all.length === 0 ? "profiles_empty" : "profiles_note")}
               </small>
               <Button icon={Plus} onPress={() => setOpen({ action: "new" })}>
-                {t("profiles.add")}
+                {t("profiles_add")}
               </Button>
             </li>
           </ul>
@@ -56,15 +55,14 @@ export function Profiles() {
 }
 
 function ProfileRow({ profile, onAction }: { profile: ProfileView; onAction: (action: Action) => void }) {
-  const { t } = useTranslation();
   const { name, plugins, served } = profile;
   const facts = [
-    plugins ? t("plugins.count", { count: plugins.length }) : t("scope.all"),
-    t("plugins.tools", { count: served.tool_count }),
-    t("common.tokens", { count: served.token_cost }),
+    plugins ? t("plugins_count", { count: plugins.length }) : t("scope_all"),
+    t("plugins_tools", { count: served.tool_count }),
+    t("common_tokens", { count: served.token_cost }),
   ];
   const button = (action: Action) => ({
-    "aria-label": t(`profiles.${action}.named`, { name }),
+    "aria-label": t(`profiles_${action}_named`, { name }),
     onPress: () => onAction(action),
   });
   return (
@@ -74,14 +72,14 @@ function ProfileRow({ profile, onAction }: { profile: ProfileView; onAction: (ac
         <div className={styles.words}>
           <strong>{name}</strong>
           {OPTIONS.filter((option) => profile[option]).map((option) => (
-            <Badge key={option}>{t(`profiles.option.${option}.label`)}</Badge>
+            <Badge key={option}>{t(`profiles_option_${option}_label`)}</Badge>
           ))}
         </div>
         <small>{facts.join(" · ")}</small>
       </div>
       <Row>
-        <Button {...button("entry")}>{t("profiles.entry.action")}</Button>
-        <Button {...button("edit")}>{t("profiles.edit.action")}</Button>
+        <Button {...button("entry")}>{t("profiles_entry_action")}</Button>
+        <Button {...button("edit")}>{t("profiles_edit_action")}</Button>
         <Button {...button("remove")} variant="quiet" icon={Trash2} />
       </Row>
     </li>
@@ -89,15 +87,14 @@ function ProfileRow({ profile, onAction }: { profile: ProfileView; onAction: (ac
 }
 
 function EntryDialog({ profile, onClose }: { profile: ProfileView; onClose: () => void }) {
-  const { t } = useTranslation();
   return (
     <Dialog
       wide
-      title={t("scope.profile", { name: profile.name })}
+      title={t("scope_profile", { name: profile.name })}
       onClose={onClose}
       footer={
         <Button variant="primary" onPress={onClose}>
-          {t("common.done")}
+          {t("common_done")}
         </Button>
       }
     >
@@ -110,18 +107,17 @@ function EntryDialog({ profile, onClose }: { profile: ProfileView; onClose: () =
 }
 
 function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }) {
-  const { t } = useTranslation();
   const task = useTask();
   return (
     <FormDialog
       isDestructive
-      title={t("profiles.remove.title", { name })}
-      action={t("common.remove")}
+      title={t("profiles_remove_title", { name })}
+      action={t("common_remove")}
       task={task}
       onSubmit={() => task.run("profile.remove", { name }, onClose)}
       onClose={onClose}
     >
-      <p>{t("profiles.remove.text")}</p>
+      <p>{t("profiles_remove_text")}</p>
     </FormDialog>
   );
 }

@@ -1,34 +1,33 @@
 import { Layers } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { Served } from "@/backend";
 import { Disclosure } from "@/components/Disclosure";
 import group from "@/components/Group.module.css";
+import { t } from "@/i18n";
 import styles from "./Clients.module.css";
 
 /** What a client's model is given, and what that costs it. */
 export function ServedSummary({ served }: { served: Served }) {
-  const { t } = useTranslation();
   const dearestFirst = [...served.plugins].sort((a, b) => b.token_cost - a.token_cost);
   return (
     <div className={group.group}>
       <div className={group.item}>
         <Layers aria-hidden />
         <div className={group.text}>
-          <strong>{t("served.cost", { count: served.tool_count, tokens: served.token_cost })}</strong>
+          <strong>{t("served_cost", { count: served.tool_count, tokens: served.token_cost })}</strong>
           <small>
-            {t("served.fingerprint")} <code>{served.fingerprint}</code> · {t("served.fingerprintNote")}
+            {t("served_fingerprint")} <code>{served.fingerprint}</code> · {t("served_fingerprint_note")}
           </small>
         </div>
       </div>
       {dearestFirst.length > 0 && (
         <div className={styles.breakdown}>
-          <Disclosure title={t("served.byPlugin")}>
+          <Disclosure title={t("served_by_plugin")}>
             <table>
               <thead>
                 <tr>
                   {(["plugin", "tools", "prompts", "resources", "tokens"] as const).map((column) => (
                     <th key={column} scope="col">
-                      {t(`served.column.${column}`)}
+                      {t(`served_column_${column}`)}
                     </th>
                   ))}
                 </tr>
@@ -38,7 +37,7 @@ export function ServedSummary({ served }: { served: Served }) {
                   <tr key={name}>
                     <th scope="row">{name}</th>
                     {[tool_count, prompt_count, resource_count, token_cost].map((count, column) => (
-                      <td key={column}>{t("common.number", { count })}</td>
+                      <td key={column}>{t("common_number", { count })}</td>
                     ))}
                   </tr>
                 ))}

@@ -1,6 +1,6 @@
-import type { TFunction } from "i18next";
 import type { Scope } from "@/backend";
+import { t } from "@/i18n";
 
-export function describeScope(scope: Scope, t: TFunction): string {
-  return scope.kind === "all" ? t("scope.all") : t(`scope.${scope.kind}`, { name: scope.name });
+export function describeScope(scope: Scope): string {
+  return scope.kind === "all" ? t("scope_all") : t(`scope_${scope.kind}`, { name: scope.name });
 }

@@ -10,7 +10,6 @@ import {
   useRef,
   useState,
 } from "react";
-import { useTranslation } from "react-i18next";
 import { type Log, type LogLine, useLogs } from "@/backend";
 import { Button } from "@/components/Button";
 import { CopyButton } from "@/components/CopyButton";
@@ -18,6 +17,8 @@ import { EmptyState } from "@/components/EmptyState";
 import { Loaded } from "@/components/Loaded";
 import { SearchInput } from "@/components/SearchInput";
 import { Spinner } from "@/components/Spinner";
+import { t } from "@/i18n";
+import { useLanguage } from "@/i18n/LanguageProvider";
 import { formatClock } from "@/text/format";
 import { say } from "@/text/service";
 import { visibleLines } from "@/text/visible";
@@ -32,7 +33,6 @@ const NEAR_START_LINES = 200;
 const PAGE_FACTOR = 4;
 
 export function Logs({ name }: { name: string }) {
-  const { t } = useTranslation();
   const { query, reachBack } = useLogs(name);
   return (
     <Loaded query={query}>
@@ -40,7 +40,7 @@ export function Logs({ name }: { name: string }) {
         log.lines.length > 0 ? (
           <FilteredLog log={log} reachBack={reachBack} />
         ) : (
-          <EmptyState icon={ScrollText} title={t("logs.empty.title")} text={t("logs.empty.text")} />
+          <EmptyState icon={ScrollText} title={t("logs_empty_title")} text={t("logs_empty_text")} />
         )
       }
     </Loaded>
@@ -53,7 +53,6 @@ interface Props {
 }
 
 function FilteredLog({ log, reachBack }: Props) {
-  const { t } = useTranslation();
   const { lines, hasEarlier } = log;
   const [typed, setTyped] = useState("");
   const query = useDeferredValue(typed.trim());
@@ -64,23 +63,23 @@ function FilteredLog({ log, reachBack }: Props) {
   }, [isSearchingBack, reachBack]);
 
   const count = query
-    ? t("logView.matching", { found: shown.length, count: lines.length })
-    : t(hasEarlier ? "logView.last" : "logView.lines", { count: lines.length });
+    ? t("log_view_matching", { found: shown.length, count: lines.length })
+    : t(hasEarlier ? "log_view_last" : "log_view_lines", { count: lines.length });
   return (
     <div className={styles.logs}>
       <div className={styles.bar}>
         {isSearchingBack && <Spinner />}
         <small>
-          {count} · {t("logs.note")}
+          {count} · {t("logs_note")}
         </small>
-        <SearchInput label={t("logView.filter")} value={typed} onChange={setTyped} />
+        <SearchInput label={t("log_view_filter")} value={typed} onChange={setTyped} />
         <CopyButton text={() => shown.map((at) => `${lines[at]?.time} ${lines[at]?.text}`).join("\n")} />
       </div>
       {shown.length > 0 ? (
         <Lines log={log} shown={shown} query={query} reachBack={reachBack} />
       ) : (
         !hasEarlier && (
-          <EmptyState icon={SearchX} title={t("common.noMatch", { query })} text={t("logView.noMatch")} />
+          <EmptyState icon={SearchX} title={t("common_no_match", { query })} text={t("log_view_no_match")} />
         )
       )}
     </div>
@@ -89,7 +88,6 @@ function FilteredLog({ log, reachBack }: Props) {
 
 /** Follows new lines, unless the reader has scrolled up. `shown` holds positions in the log. */
 function Lines({ log, shown, query, reachBack }: Props & { shown: number[]; query: string }) {
-  const { t } = useTranslation();
   const { lines, first, limit, hasEarlier } = log;
   const box = useRef<HTMLPreElement>(null);
   const virtualizer = useVirtualizer({
@@ -121,7 +119,7 @@ function Lines({ log, shown, query, reachBack }: Props & { shown: number[]; quer
         role="log"
         // Lines also appear by scrolling, and those are no news.
         aria-live="off"
-        aria-label={t("plugin.tab.logs")}
+        aria-label={t("plugin_tab_logs")}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
         tabIndex={0}
       >
@@ -148,7 +146,7 @@ function Lines({ log, shown, query, reachBack }: Props & { shown: number[]; quer
               virtualizer.scrollToEnd();
             }}
           >
-            {t("logView.newest")}
+            {t("log_view_newest")}
           </Button>
         </div>
       )}
@@ -157,7 +155,7 @@ function Lines({ log, shown, query, reachBack }: Props & { shown: number[]; quer
 }
 
 const Line = memo(({ time, origin, text }: LogLine) => {
-  const { t } = useTranslation();
+  useLanguage();
   const moment = Date.parse(time);
   return (
     <>
@@ -165,7 +163,7 @@ const Line = memo(({ time, origin, text }: LogLine) => {
         {Number.isNaN(moment) ? "" : formatClock(new Date(moment))}
       </time>
       <span>
-        {origin === "plugyard" && <b>{t("app.name")} </b>}
+        {origin === "plugyard" && <b>{t("app_name")} </b>}
         {visibleLines(origin === "plugyard" ? say(text) : text)}
       </span>
     </>

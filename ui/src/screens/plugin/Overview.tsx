@@ -1,5 +1,4 @@
 import { Trash2 } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { type PluginDetail, type Task, useMethod } from "@/backend";
 import { RequestList } from "@/blocked/RequestList";
 import { useRequests } from "@/blocked/requests";
@@ -7,6 +6,7 @@ import { Button } from "@/components/Button";
 import { type Fact, Facts } from "@/components/Facts";
 import { Card, Row, Section, Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
+import { t } from "@/i18n";
 import { LaunchSection } from "@/plan/LaunchSection";
 import { Signature } from "@/plan/Signature";
 import { attentionOf, signInDemand } from "@/status/attention";
@@ -32,7 +32,6 @@ export function Overview({
   task: Task;
   onRemove: () => void;
 }) {
-  const { t } = useTranslation();
   const { status, plan } = plugin;
   // Waiting tools have a notice of their own here.
   const requests = useRequests().filter(
@@ -44,24 +43,24 @@ export function Overview({
   const withdrawal = attentionOf(status, "withdrawn");
   const update = attentionOf(status, "update");
   const facts: Fact[] = [
-    [t("plugin.protocol"), { words: offering ? (offering.revision ?? t("plugin.protocolUnknown")) : "" }],
-    [t("plugin.cost"), { words: t("common.tokens", { count: status.token_cost }) }],
+    [t("plugin_protocol"), { words: offering ? (offering.revision ?? t("plugin_protocol_unknown")) : "" }],
+    [t("plugin_cost"), { words: t("common_tokens", { count: status.token_cost }) }],
   ];
   if (plan.mode !== "remote") {
     facts.push(
       [
-        t("plugin.processes"),
+        t("plugin_processes"),
         {
           words:
-            status.processes === 1
-              ? t("plugin.runningAs", { pid: status.pid })
-              : t("plugin.running", { count: status.processes }),
+            status.processes === 1 && status.pid !== null
+              ? t("plugin_running_as", { pid: status.pid })
+              : t("plugin_running", { count: status.processes }),
         },
       ],
-      [t("plugin.dataFolder"), plugin.data_folder],
+      [t("plugin_data_folder"), plugin.data_folder],
     );
   }
-  facts.push([t("plan.source"), plan.source], [t("plugin.digest"), plugin.digest]);
+  facts.push([t("plan_source"), plan.source], [t("plugin_digest"), plugin.digest]);
   return (
     <Stack gap="loose">
       <Stack>
@@ -77,7 +76,7 @@ export function Overview({
           <Notice
             tone="danger"
             message={say(withdrawal)}
-            action={<Button onPress={onRemove}>{t("common.remove")}</Button>}
+            action={<Button onPress={onRemove}>{t("common_remove")}</Button>}
           />
         )}
         <ToolsChangedNotice plugin={status} />
@@ -86,7 +85,7 @@ export function Overview({
         {dropped.length > 0 && (
           <Notice
             tone="caution"
-            message={t("plugins.dropped", { count: dropped.length })}
+            message={t("plugins_dropped", { count: dropped.length })}
             hint={dropped.slice(0, REASONS_SHOWN).map(({ message }) => say(message))}
           />
         )}
@@ -100,12 +99,12 @@ export function Overview({
       </Stack>
       <RequestList requests={requests} />
       <LaunchSection plan={plan} sandbox={plugin.sandbox} />
-      <Section title={t("plugin.details")} action={<Signature plan={plan} />}>
+      <Section title={t("plugin_details")} action={<Signature plan={plan} />}>
         <Facts facts={facts} />
       </Section>
       <Row>
         <Button icon={Trash2} onPress={onRemove}>
-          {t("remove.action")}
+          {t("remove_action")}
         </Button>
       </Row>
     </Stack>

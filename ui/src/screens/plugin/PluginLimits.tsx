@@ -1,6 +1,5 @@
 import { Undo2 } from "lucide-react";
 import { type FormEvent, useId, useRef, useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type LimitKey, type Limits, type PluginDetail, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/ErrorNotice";
@@ -8,6 +7,7 @@ import group from "@/components/Group.module.css";
 import { Select, TextInput } from "@/components/Inputs";
 import { Stack } from "@/components/Layout";
 import { Switch } from "@/components/Toggles";
+import { t } from "@/i18n";
 import styles from "./PluginLimits.module.css";
 
 const KEYS: LimitKey[] = [
@@ -26,10 +26,9 @@ function spell(limits: Limits, key: LimitKey): string {
 }
 
 export function PluginLimits({ plugin }: { plugin: PluginDetail }) {
-  const { t } = useTranslation();
   return (
     <Stack gap="tight">
-      <small>{t("limits.note")}</small>
+      <small>{t("limits_note")}</small>
       <ul className={group.group}>
         {KEYS.map((key) => (
           <Limit key={key} plugin={plugin} limit={key} />
@@ -40,13 +39,12 @@ export function PluginLimits({ plugin }: { plugin: PluginDetail }) {
 }
 
 function Limit({ plugin: { plan, limits }, limit }: { plugin: PluginDetail; limit: LimitKey }) {
-  const { t } = useTranslation();
   const id = useId();
   const task = useTask();
   const control = useRef<HTMLDivElement>(null);
   const [typed, setTyped] = useState<string | null>(null);
   const value = spell(limits, limit);
-  const label = t(`limits.${limit}.label`);
+  const label = t(`limits_${limit}_label`);
   const labelling = { "aria-labelledby": `${id}label`, "aria-describedby": `${id}text` };
   const isEdited = typed !== null && typed !== value;
 
@@ -68,14 +66,14 @@ function Limit({ plugin: { plan, limits }, limit }: { plugin: PluginDetail; limi
 
   const sharings = (["shared", "per-client"] as const).map((value) => ({
     value,
-    label: t(`limits.sharing.${value}`),
+    label: t(`limits_sharing_${value}`),
   }));
   return (
     <li className={group.item}>
       <form className={styles.limit} onSubmit={submit}>
         <div className={group.text}>
           <strong id={`${id}label`}>{label}</strong>
-          <small id={`${id}text`}>{t(`limits.${limit}.${plan.mode === "remote" ? "remote" : "text"}`)}</small>
+          <small id={`${id}text`}>{t(`limits_${limit}_${plan.mode === "remote" ? "remote" : "text"}`)}</small>
         </div>
         <div ref={control} className={styles.control}>
           {limit === "follow" ? (
@@ -94,17 +92,17 @@ function Limit({ plugin: { plan, limits }, limit }: { plugin: PluginDetail; limi
         <div className={styles.action}>
           {isEdited ? (
             <Button variant="primary" type="submit" isPending={task.running !== null}>
-              {t("common.save")}
+              {t("common_save")}
             </Button>
           ) : (
             limits.overridden.includes(limit) && (
               <Button
                 variant="quiet"
                 icon={Undo2}
-                aria-label={t("limits.resetNamed", { label })}
+                aria-label={t("limits_reset_named", { label })}
                 onPress={() => saveByButton(null)}
               >
-                {t("limits.reset")}
+                {t("limits_reset")}
               </Button>
             )
           )}

@@ -1,10 +1,10 @@
 import { ArrowLeft } from "lucide-react";
 import { useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
-import { useTranslation } from "react-i18next";
 import { useMethod, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { Loaded } from "@/components/Loaded";
+import { t } from "@/i18n";
 import { PLUGIN_TABS, type PluginTab, useNavigation } from "@/navigation";
 import { Identity } from "@/plan/Identity";
 import { TaskError } from "@/secrets/TaskError";
@@ -26,7 +26,6 @@ import { Tools } from "./tools/Tools";
 import { Versions } from "./versions/Versions";
 
 export function PluginScreen({ name, tab }: { name: string; tab: PluginTab }) {
-  const { t } = useTranslation();
   const { go } = useNavigation();
   const detail = useMethod("plugin.show", { name });
   const task = useTask();
@@ -38,7 +37,7 @@ export function PluginScreen({ name, tab }: { name: string; tab: PluginTab }) {
     <div className={styles.screen}>
       <div className={styles.back}>
         <Button variant="quiet" icon={ArrowLeft} onPress={() => go({ screen: "plugins" })}>
-          {t("plugin.back")}
+          {t("plugin_back")}
         </Button>
       </div>
       <Loaded query={detail}>
@@ -51,10 +50,10 @@ export function PluginScreen({ name, tab }: { name: string; tab: PluginTab }) {
               <RunControls plugin={plugin.status} task={task} />
             </Identity>
             <Tabs className={styles.tabs} selectedKey={tab} onSelectionChange={showTab}>
-              <TabList className={styles.tabList} aria-label={t("plugin.tabs")}>
+              <TabList className={styles.tabList} aria-label={t("plugin_tabs")}>
                 {PLUGIN_TABS.map((id) => (
                   <Tab key={id} id={id} className={styles.tab}>
-                    {t(`plugin.tab.${id}`)}
+                    {t(`plugin_tab_${id}`)}
                   </Tab>
                 ))}
               </TabList>

@@ -1,11 +1,11 @@
 import { Check, SlidersHorizontal } from "lucide-react";
 import { type FormEvent, useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type Permission, type SettingView, useTask, type Warning } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
 import { Card, Row, Stack } from "@/components/Layout";
+import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 import { type Draft, toChanges } from "@/settings-form/draft";
 import { SettingsForm } from "@/settings-form/SettingsForm";
@@ -14,7 +14,6 @@ import { WiderDialog } from "@/settings-form/WiderDialog";
 const UNCHANGED: Draft = new Map();
 
 export function PluginSettings({ name, settings }: { name: string; settings: SettingView[] }) {
-  const { t } = useTranslation();
   const task = useTask();
   const [draft, setDraft] = useState(UNCHANGED);
   const [wider, setWider] = useState<Permission[]>([]);
@@ -24,8 +23,8 @@ export function PluginSettings({ name, settings }: { name: string; settings: Set
     return (
       <EmptyState
         icon={SlidersHorizontal}
-        title={t("configure.empty.title")}
-        text={t("configure.empty.text")}
+        title={t("configure_empty_title")}
+        text={t("configure_empty_text")}
       />
     );
 
@@ -59,15 +58,15 @@ export function PluginSettings({ name, settings }: { name: string; settings: Set
             isDisabled={draft.size === 0}
             isPending={task.running !== null}
           >
-            {t("common.save")}
+            {t("common_save")}
           </Button>
           <small role="status">
             {saved && draft.size === 0 ? (
               <Badge tone="good" icon={Check}>
-                {t("configure.saved")}
+                {t("configure_saved")}
               </Badge>
             ) : (
-              t("configure.note")
+              t("configure_note")
             )}
           </small>
         </Row>

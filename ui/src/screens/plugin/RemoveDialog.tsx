@@ -1,5 +1,4 @@
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type Originals, type Removed, useMethod, useTask } from "@/backend";
 import { EditedFile, Remarks } from "@/clients/Edits";
 import { SavedDataList } from "@/clients/SavedDataList";
@@ -8,6 +7,7 @@ import { Dialog } from "@/components/Dialog";
 import { Field } from "@/components/Field";
 import { Stack } from "@/components/Layout";
 import { Checkbox, Choice } from "@/components/Toggles";
+import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 
 const ORIGINALS: Originals[] = ["keep", "restore", "forget"];
@@ -19,7 +19,6 @@ interface Props {
 }
 
 export function RemoveDialog(props: Props) {
-  const { t } = useTranslation();
   const { name, onRemoved } = props;
   const [removed, setRemoved] = useState<Removed | null>(null);
   const settle = (reply: Removed) =>
@@ -27,12 +26,12 @@ export function RemoveDialog(props: Props) {
   if (!removed) return <Proposal {...props} onReply={settle} />;
   return (
     <Dialog
-      title={t("remove.done", { name })}
+      title={t("remove_done", { name })}
       onClose={onRemoved}
-      footer={<Button onPress={onRemoved}>{t("common.close")}</Button>}
+      footer={<Button onPress={onRemoved}>{t("common_close")}</Button>}
     >
       <Stack>
-        {removed.secrets_pending > 0 && <p>{t("remove.pending", { count: removed.secrets_pending })}</p>}
+        {removed.secrets_pending > 0 && <p>{t("remove_pending", { count: removed.secrets_pending })}</p>}
         {removed.clients && <Remarks {...removed.clients} />}
       </Stack>
     </Dialog>
@@ -40,7 +39,6 @@ export function RemoveDialog(props: Props) {
 }
 
 function Proposal({ name, onClose, onReply }: Props & { onReply: (removed: Removed) => void }) {
-  const { t } = useTranslation();
   const task = useTask();
   const [keepData, setKeepData] = useState(false);
   const [originals, setOriginals] = useState<Originals>("keep");
@@ -58,7 +56,7 @@ function Proposal({ name, onClose, onReply }: Props & { onReply: (removed: Remov
   const footer = (
     <>
       <Button isDisabled={busy} onPress={onClose}>
-        {t("common.cancel")}
+        {t("common_cancel")}
       </Button>
       <Button
         variant="danger"
@@ -66,7 +64,7 @@ function Proposal({ name, onClose, onReply }: Props & { onReply: (removed: Remov
         isPending={busy}
         onPress={remove}
       >
-        {t("common.remove")}
+        {t("common_remove")}
       </Button>
     </>
   );
@@ -80,31 +78,31 @@ function Proposal({ name, onClose, onReply }: Props & { onReply: (removed: Remov
   return (
     <Dialog
       wide={hasOriginals || Boolean(removal?.edits.files.length)}
-      title={t("remove.title", { name })}
+      title={t("remove_title", { name })}
       onClose={busy ? undefined : onClose}
       footer={footer}
     >
       <Stack>
-        <TaskError task={task} action={<Button onPress={lookAgain}>{t("common.retry")}</Button>} />
+        <TaskError task={task} action={<Button onPress={lookAgain}>{t("common_retry")}</Button>} />
         <TaskError task={{ error: preview.error, retry: preview.refetch }} />
-        <p>{t("remove.text")}</p>
+        <p>{t("remove_text")}</p>
         <Checkbox
-          label={t("remove.keepData")}
-          description={t("remove.keepDataNote")}
+          label={t("remove_keep_data")}
+          description={t("remove_keep_data_note")}
           isSelected={keepData || mustKeepData}
           isDisabled={mustKeepData}
           onChange={setKeepData}
         />
         <SavedDataList data={removal?.data ?? []} />
         {hasOriginals && (
-          <Field label={t("remove.originals.label")}>
+          <Field label={t("remove_originals_label")}>
             {(labelling) => (
               <Choice
                 {...labelling}
                 options={ORIGINALS.map((value) => ({
                   value,
-                  label: t(`remove.originals.${value}.label`),
-                  description: t(`remove.originals.${value}.text`),
+                  label: t(`remove_originals_${value}_label`),
+                  description: t(`remove_originals_${value}_text`),
                 }))}
                 value={originals}
                 onChange={choose}

@@ -1,14 +1,13 @@
 import { Play, RotateCw, Square } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { PluginSummary, Task } from "@/backend";
 import { Button } from "@/components/Button";
 import { Row } from "@/components/Layout";
+import { t } from "@/i18n";
 
 export function RunControls({ plugin: { name, state, mode }, task }: { plugin: PluginSummary; task: Task }) {
-  const { t } = useTranslation();
   const up = state === "running" || state === "starting" || state === "restarting";
   if (!up && state !== "ready") return null;
-  const words = mode === "remote" ? "remoteAction" : "action";
+  const words = mode === "remote" ? "remote_action" : "action";
   // Start and Stop are one button, so that keyboard focus stays on it.
   return (
     <Row>
@@ -18,7 +17,7 @@ export function RunControls({ plugin: { name, state, mode }, task }: { plugin: P
           isPending={task.running === "plugin.restart"}
           onPress={() => task.run("plugin.restart", { name })}
         >
-          {t(`${words}.restart`)}
+          {t(`${words}_restart`)}
         </Button>
       )}
       <Button
@@ -26,7 +25,7 @@ export function RunControls({ plugin: { name, state, mode }, task }: { plugin: P
         isPending={task.running === (up ? "plugin.stop" : "plugin.start")}
         onPress={() => task.run(up ? "plugin.stop" : "plugin.start", { name })}
       >
-        {t(`${words}.${up ? "stop" : "start"}`)}
+        {t(`${words}_${up ? "stop" : "start"}`)}
       </Button>
     </Row>
   );

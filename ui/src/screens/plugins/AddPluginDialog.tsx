@@ -1,6 +1,5 @@
 import { FileText, FolderOpen } from "lucide-react";
 import { type FormEvent, type KeyboardEvent, useId, useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type PathKind, pickPaths } from "@/backend";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
@@ -9,13 +8,13 @@ import { Field } from "@/components/Field";
 import { TextArea, TextInput } from "@/components/Inputs";
 import { Row, Stack } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
+import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 
 /** Text that has several lines, or is going to: JSON, TOML, YAML or a continued command. */
 const SNIPPET = /\n|^[[{"]|[:\\]$/;
 
 export function AddPluginDialog({ pasted = "", onClose }: { pasted?: string; onClose: () => void }) {
-  const { t } = useTranslation();
   const { review } = useNavigation();
   const form = useId();
   const [source, setSource] = useState(pasted);
@@ -35,7 +34,7 @@ export function AddPluginDialog({ pasted = "", onClose }: { pasted?: string; onC
     if (isEnter && !SNIPPET.test(source.trim())) submit(event);
   };
   const pick = async (kind: PathKind) => {
-    const [path] = await pickPaths(kind, t("add.title"));
+    const [path] = await pickPaths(kind, t("add_title"));
     if (!path) return;
     // A folder waits in the form, where it can still be linked.
     if (kind === "directory") setSource(path);
@@ -44,17 +43,17 @@ export function AddPluginDialog({ pasted = "", onClose }: { pasted?: string; onC
 
   const footer = (
     <>
-      <Button onPress={onClose}>{t("common.cancel")}</Button>
+      <Button onPress={onClose}>{t("common_cancel")}</Button>
       <Button variant="primary" type="submit" form={form} isDisabled={!source.trim()}>
-        {t("add.review")}
+        {t("add_review")}
       </Button>
     </>
   );
   return (
-    <Dialog title={t("add.title")} onClose={onClose} footer={footer}>
+    <Dialog title={t("add_title")} onClose={onClose} footer={footer}>
       <form id={form} onSubmit={submit}>
         <Stack>
-          <Field label={t("add.source")} note={t("add.sourceNote")}>
+          <Field label={t("add_source")} note={t("add_source_note")}>
             {(labelling) => (
               <TextArea
                 rows={7}
@@ -62,7 +61,7 @@ export function AddPluginDialog({ pasted = "", onClose }: { pasted?: string; onC
                 {...labelling}
                 autoFocus
                 name="source"
-                placeholder={t("add.example")}
+                placeholder={t("add_example")}
                 value={source}
                 onChange={setSource}
               />
@@ -71,22 +70,22 @@ export function AddPluginDialog({ pasted = "", onClose }: { pasted?: string; onC
           <Stack gap="tight">
             <Row>
               <Button icon={FileText} onPress={() => pick("file")}>
-                {t("add.file")}
+                {t("add_file")}
               </Button>
               <Button icon={FolderOpen} onPress={() => pick("directory")}>
-                {t("add.folder")}
+                {t("add_folder")}
               </Button>
             </Row>
-            <small>{t("add.fileNote")}</small>
+            <small>{t("add_file_note")}</small>
           </Stack>
           <Checkbox
-            label={t("add.link")}
-            description={t("add.linkNote")}
+            label={t("add_link")}
+            description={t("add_link_note")}
             isSelected={link}
             onChange={setLink}
           />
-          <Disclosure title={t("installAs.title")}>
-            <Field label={t("common.name")} note={t("common.nameNote")}>
+          <Disclosure title={t("install_as_title")}>
+            <Field label={t("common_name")} note={t("common_name_note")}>
               {(labelling) => <TextInput {...labelling} value={name} onChange={setName} />}
             </Field>
           </Disclosure>

@@ -1,19 +1,18 @@
-import { useTranslation } from "react-i18next";
 import type { PluginSummary, UpdateStatus } from "@/backend";
 import { Notice } from "@/components/Notice";
+import { t } from "@/i18n";
 import { attentionOf } from "@/status/attention";
 import { say } from "@/text/service";
 
 export function CheckOutcome({ statuses, plugins }: { statuses: UpdateStatus[]; plugins: PluginSummary[] }) {
-  const { t } = useTranslation();
   const problems = statuses.flatMap(({ name, problem }) => (problem ? [`${name}: ${say(problem)}`] : []));
   if (problems.length > 0) {
-    const message = [t("plugins.check.failed", { count: problems.length }), ...problems].join("\n");
+    const message = [t("plugins_check_failed", { count: problems.length }), ...problems].join("\n");
     return <Notice role="status" tone="caution" message={message} />;
   }
   // From the live list, so that the count falls with each update.
   const count = plugins.filter((plugin) => attentionOf(plugin, "update")).length;
   return (
-    <Notice role="status" tone={count ? "accent" : "good"} message={t("plugins.check.found", { count })} />
+    <Notice role="status" tone={count ? "accent" : "good"} message={t("plugins_check_found", { count })} />
   );
 }

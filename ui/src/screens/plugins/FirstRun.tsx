@@ -1,5 +1,4 @@
 import { Import, Plug } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { type AiClient, useMethod } from "@/backend";
 import { DirectServers } from "@/clients/DirectServers";
 import { Button } from "@/components/Button";
@@ -7,6 +6,7 @@ import { EmptyState } from "@/components/EmptyState";
 import group from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Monogram } from "@/components/Monogram";
+import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { formatList } from "@/text/format";
 import { joinSentences } from "@/text/message";
@@ -14,7 +14,6 @@ import { Starters } from "./Starters";
 
 /** What to start with while no plugin is installed: the servers that clients already run, or the catalog. */
 export function FirstRun() {
-  const { t } = useTranslation();
   const clients = useMethod("client.list", {});
   if (clients.isPending) return null;
   const found = clients.data?.filter((client) => client.found) ?? [];
@@ -23,28 +22,27 @@ export function FirstRun() {
     return (
       <>
         <FoundServers clients={found} />
-        <Section title={t("plugins.found.starters")}>
+        <Section title={t("plugins_found_starters")}>
           <Starters />
         </Section>
       </>
     );
   }
-  const text: string[] = [t("plugins.empty.text")];
+  const text: string[] = [t("plugins_empty_text")];
   if (found.length > 0)
-    text.push(t("plugins.found.clients", { clients: formatList(found.map(({ title }) => title)) }));
+    text.push(t("plugins_found_clients", { clients: formatList(found.map(({ title }) => title)) }));
   return (
     <>
-      <EmptyState icon={Plug} title={t("plugins.empty.title")} text={joinSentences(text)} />
+      <EmptyState icon={Plug} title={t("plugins_empty_title")} text={joinSentences(text)} />
       <Starters />
     </>
   );
 }
 
 function FoundServers({ clients }: { clients: AiClient[] }) {
-  const { t } = useTranslation();
   const { review } = useNavigation();
   return (
-    <Section title={t("plugins.found.title")} description={t("plugins.found.text")}>
+    <Section title={t("plugins_found_title")} description={t("plugins_found_text")}>
       <ul className={group.group}>
         {clients.map(({ id, title, direct, problem }) => (
           <li key={id} className={group.item}>
@@ -54,15 +52,15 @@ function FoundServers({ clients }: { clients: AiClient[] }) {
               {direct.length > 0 ? (
                 <DirectServers names={direct} />
               ) : (
-                <small>{t(problem ? "clients.state.unreadable" : "plugins.found.none")}</small>
+                <small>{t(problem ? "clients_state_unreadable" : "plugins_found_none")}</small>
               )}
             </div>
           </li>
         ))}
         <li className={group.item}>
-          <small className={group.words}>{t("plugins.found.note")}</small>
+          <small className={group.words}>{t("plugins_found_note")}</small>
           <Button variant="primary" icon={Import} onPress={() => review({ adoptFrom: [] })}>
-            {t("plugins.found.action")}
+            {t("plugins_found_action")}
           </Button>
         </li>
       </ul>

@@ -1,13 +1,14 @@
 import { Info } from "lucide-react";
 import { memo } from "react";
 import { Button, Tooltip, TooltipTrigger } from "react-aria-components";
-import { useTranslation } from "react-i18next";
 import { type PluginSummary, useTask } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Monogram } from "@/components/Monogram";
 import { VirtualList } from "@/components/VirtualList";
+import { t } from "@/i18n";
+import { useLanguage } from "@/i18n/LanguageProvider";
 import { useNavigation } from "@/navigation";
-import { confinement, gap } from "@/plan/rights";
+import { confinement, gap } from "@/plan/access";
 import { TaskError } from "@/secrets/TaskError";
 import { attentionOf, signInDemand } from "@/status/attention";
 import { NextAction } from "@/status/NextAction";
@@ -20,10 +21,10 @@ import { visible } from "@/text/visible";
 import styles from "./PluginTable.module.css";
 
 const ATTENTION = [
-  ["blocked-host", "plugins.blocked"],
-  ["blocked-file", "plugins.blockedFiles"],
-  ["blocked-port", "plugins.blockedPorts"],
-  ["dropped-tool", "plugins.dropped"],
+  ["blocked-host", "plugins_blocked"],
+  ["blocked-file", "plugins_blocked_files"],
+  ["blocked-port", "plugins_blocked_ports"],
+  ["dropped-tool", "plugins_dropped"],
 ] as const;
 
 const ROW_HEIGHT_PX = 59;
@@ -31,19 +32,18 @@ const ROW_HEIGHT_PX = 59;
 const nameOf = ({ name }: PluginSummary) => name;
 
 export function PluginTable({ plugins }: { plugins: PluginSummary[] }) {
-  const { t } = useTranslation();
   return (
     <div className={styles.table}>
       <div className={styles.headings}>
-        <span>{t("plugins.count", { count: plugins.length })}</span>
+        <span>{t("plugins_count", { count: plugins.length })}</span>
         {(["enabled", "auto_start"] as const).map((option) => (
           <TooltipTrigger key={option} delay={200}>
             <Button className={styles.explained}>
-              {t(`switch.${option}.label`)}
+              {t(`switch_${option}_label`)}
               <Info aria-hidden />
             </Button>
             <Tooltip className={styles.tooltip} placement="bottom end" offset={6}>
-              {t(`switch.${option}.text`)}
+              {t(`switch_${option}_text`)}
             </Tooltip>
           </TooltipTrigger>
         ))}
@@ -56,25 +56,25 @@ export function PluginTable({ plugins }: { plugins: PluginSummary[] }) {
 }
 
 const PluginRow = memo(({ plugin }: { plugin: PluginSummary }) => {
-  const { t } = useTranslation();
+  useLanguage();
   const { go } = useNavigation();
   const task = useTask();
-  const held = t(`confinement.${confinement(plugin)}`);
+  const held = t(`confinement_${confinement(plugin)}`);
   const facts = needsUser(plugin.state)
     ? [...(gap(plugin) ? [held] : []), say(splitMessage(plugin.reason).headline)]
     : [
-        t("plugins.tools", { count: plugin.tool_count }),
-        t("common.tokens", { count: plugin.token_cost }),
+        t("plugins_tools", { count: plugin.tool_count }),
+        t("common_tokens", { count: plugin.token_cost }),
         held,
       ];
   for (const [wanted, words] of ATTENTION) {
     const count = plugin.attention.filter(({ kind }) => kind === wanted).length;
     if (count > 0) facts.push(t(words, { count }));
   }
-  if (signInDemand(plugin)) facts.push(t("plugins.signIn"));
+  if (signInDemand(plugin)) facts.push(t("plugins_sign_in"));
   const update = attentionOf(plugin, "update");
   if (update) facts.unshift(say(update).replace(/[.。]$/, ""));
-  if (attentionOf(plugin, "tools-changed")) facts.unshift(t("plugins.toolsChanged"));
+  if (attentionOf(plugin, "tools-changed")) facts.unshift(t("plugins_tools_changed"));
   const summary = visible(facts.join(" · ").replaceAll("`", ""));
   return (
     <>
@@ -88,7 +88,7 @@ const PluginRow = memo(({ plugin }: { plugin: PluginSummary }) => {
             <span className={styles.name}>
               <strong>{displayName(plugin)}</strong>
               <StateBadge plugin={plugin} />
-              {attentionOf(plugin, "withdrawn") && <Badge tone="danger">{t("plugins.withdrawn")}</Badge>}
+              {attentionOf(plugin, "withdrawn") && <Badge tone="danger">{t("plugins_withdrawn")}</Badge>}
             </span>
             <small title={summary}>{summary}</small>
           </span>

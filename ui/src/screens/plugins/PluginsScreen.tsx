@@ -1,6 +1,5 @@
 import { Plus, RefreshCw, SearchX } from "lucide-react";
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { useMethod } from "@/backend";
 import { RequestList } from "@/blocked/RequestList";
 import { useRequests } from "@/blocked/requests";
@@ -9,6 +8,7 @@ import { EmptyState } from "@/components/EmptyState";
 import { Page } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { SearchInput } from "@/components/SearchInput";
+import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { TaskError } from "@/secrets/TaskError";
 import { matches } from "@/text/search";
@@ -18,7 +18,6 @@ import { PluginTable } from "./PluginTable";
 import { useUpdateCheck } from "./useUpdateCheck";
 
 export function PluginsScreen() {
-  const { t } = useTranslation();
   const plugins = useMethod("plugin.list", {});
   const requests = useRequests().filter(({ waiting, never }) => !waiting && !never);
   const [query, setQuery] = useState("");
@@ -29,19 +28,19 @@ export function PluginsScreen() {
     <>
       {!!plugins.data?.length && (
         <>
-          <SearchInput label={t("plugins.search")} value={query} onChange={setQuery} />
+          <SearchInput label={t("plugins_search")} value={query} onChange={setQuery} />
           <Button icon={RefreshCw} isPending={check.running !== null} onPress={checkUpdates}>
-            {t("plugins.check.action")}
+            {t("plugins_check_action")}
           </Button>
         </>
       )}
       <Button variant="primary" icon={Plus} onPress={() => show({ kind: "add" })}>
-        {t("add.title")}
+        {t("add_title")}
       </Button>
     </>
   );
   return (
-    <Page title={t("plugins.title")} actions={actions}>
+    <Page title={t("plugins_title")} actions={actions}>
       <RequestList requests={requests} />
       <TaskError task={check} />
       {statuses && <CheckOutcome statuses={statuses} plugins={plugins.data ?? []} />}
@@ -53,7 +52,7 @@ export function PluginsScreen() {
           );
           if (found.length > 0) return <PluginTable plugins={found} />;
           return (
-            <EmptyState icon={SearchX} title={t("common.noMatch", { query })} text={t("plugins.noMatch")} />
+            <EmptyState icon={SearchX} title={t("common_no_match", { query })} text={t("plugins_no_match")} />
           );
         }}
       </Loaded>

@@ -1,17 +1,16 @@
 import { Compass } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { useMethod } from "@/backend";
 import { CatalogCards } from "@/catalog/CatalogCards";
 import { Button } from "@/components/Button";
 import { Row, Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 
 /** Useful to anybody, and none needs an account. */
 const STARTERS = ["fetch", "filesystem", "memory"];
 
 export function Starters() {
-  const { t } = useTranslation();
   const { go } = useNavigation();
   return (
     <Loaded query={useMethod("catalog.list", {})}>
@@ -22,7 +21,7 @@ export function Starters() {
           />
           <Row>
             <Button icon={Compass} onPress={() => go({ screen: "discover" })}>
-              {t("discover.more")}
+              {t("discover_more")}
             </Button>
           </Row>
         </Stack>

@@ -1,11 +1,11 @@
 import { ArrowDown } from "lucide-react";
 import { flushSync } from "react-dom";
-import { useTranslation } from "react-i18next";
 import type { PluginReview, Review } from "@/backend";
 import { Button } from "@/components/Button";
 import { Checkbox } from "@/components/Toggles";
 import { useArmed } from "@/components/useArmed";
-import { gap } from "@/plan/rights";
+import { t } from "@/i18n";
+import { gap } from "@/plan/access";
 import { focusMissingSetting } from "@/settings-form/SettingsForm";
 import { formatList } from "@/text/format";
 import styles from "./ApprovalBar.module.css";
@@ -16,9 +16,9 @@ import type { ReviewFlow } from "./useReview";
 const isUnbuilt = ({ code }: PluginReview) => code.kind === "needs-build";
 
 function autoStartNote([first, second]: PluginReview[]) {
-  if (second) return "autoStartMany";
-  if (first?.mode === "remote") return "autoStartRemote";
-  return first?.auto_start ? "autoStartSuggested" : "autoStart";
+  if (second) return "auto_start_many";
+  if (first?.mode === "remote") return "auto_start_remote";
+  return first?.auto_start ? "auto_start_suggested" : "auto_start";
 }
 
 export function ApprovalBar({
@@ -30,16 +30,15 @@ export function ApprovalBar({
   review: Review;
   onCancel: () => void;
 }) {
-  const { t } = useTranslation();
   const armed = useArmed();
 
   const { purpose, wording, chosen, listed } = flow;
-  const cancel = <Button onPress={onCancel}>{t("common.cancel")}</Button>;
+  const cancel = <Button onPress={onCancel}>{t("common_cancel")}</Button>;
   if (listed.every(policyRefusal))
     return (
       <>
         <div>
-          <small>{t("policy.cannotApprove")}</small>
+          <small>{t("policy_cannot_approve")}</small>
         </div>
         {cancel}
       </>
@@ -56,23 +55,23 @@ export function ApprovalBar({
     .filter((unenforced) => unenforced !== null)
     .map((unenforced) => {
       const names = chosen.filter((plugin) => gap(plugin) === unenforced).map(({ name }) => name);
-      return t(`review.acknowledge.${unenforced}`, { name: formatList(names), count: names.length });
+      return t(`review_acknowledge_${unenforced}`, { name: formatList(names), count: names.length });
     })
     .join(" ");
 
   const nextStep = () => {
     // A build covers the whole review, so what was not chosen has to leave it first.
     if (needsBuild && review.plugins.some((plugin) => isUnbuilt(plugin) && !chosen.includes(plugin)))
-      return { label: t("review.narrow"), act: flow.narrow };
-    if (needsBuild) return { label: t("review.build"), act: flow.build };
+      return { label: t("review_narrow"), act: flow.narrow };
+    if (needsBuild) return { label: t("review_build"), act: flow.build };
     const label =
       listed.length > 1
-        ? t(`${purpose}.approveMany`, { count: chosen.length })
-        : t(`${wording}.${chosen[0]?.mode === "host" ? "approveFullAccess" : "approve"}`);
+        ? t(`${purpose}_approve_many`, { count: chosen.length })
+        : t(chosen[0]?.mode === "host" ? `${wording}_approve_full_access` : `${wording}_approve`);
     return { label, act: flow.approve };
   };
   const { label, act } = nextStep();
-  const note = needsBuild ? "review.buildFirst" : flow.isUpdate && "update.note";
+  const note = needsBuild ? "review_build_first" : flow.isUpdate && "update_note";
   const accepted = risks === "" || flow.acknowledged === risks;
   return (
     <>
@@ -93,15 +92,15 @@ export function ApprovalBar({
       ) : (
         <Checkbox
           name="auto_start"
-          label={t("switch.auto_start.label")}
-          description={t(`review.${autoStartNote(chosen)}`)}
+          label={t("switch_auto_start_label")}
+          description={t(`review_${autoStartNote(chosen)}`)}
           isSelected={flow.autoStart}
           onChange={flow.setAutoStart}
         />
       )}
       {missing > 0 && !needsBuild && (
         <Button variant="quiet" icon={ArrowDown} onPress={showMissing}>
-          {t("review.missing", { count: missing })}
+          {t("review_missing", { count: missing })}
         </Button>
       )}
       {cancel}

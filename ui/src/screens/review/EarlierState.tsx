@@ -1,8 +1,8 @@
-import { useTranslation } from "react-i18next";
 import type { Offer, PluginReview } from "@/backend";
 import { Facts } from "@/components/Facts";
 import { Section } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
+import { t } from "@/i18n";
 import { visible } from "@/text/visible";
 
 interface Props {
@@ -13,17 +13,16 @@ interface Props {
 
 /** What the server has without Plugyard: the data that is copied, and what it gets only by a tick. */
 export function EarlierState({ plugin: { carried, offers }, onAccept }: Props) {
-  const { t } = useTranslation();
   const ticked = offers.filter(({ accepted }) => accepted).map(({ id }) => id);
   return (
     <>
       {offers.length > 0 && (
-        <Section title={t("review.offers.title")} description={t("review.offers.text")}>
+        <Section title={t("review_offers_title")} description={t("review_offers_text")}>
           {offers.map((offer) => (
             <Checkbox
               key={offer.id}
-              label={t(`review.offers.${kindOf(offer)}`, { target: visible(offer.id) })}
-              description={t(`review.offers.${noteOf(offer)}`)}
+              label={t(`review_offers_${kindOf(offer)}`, { target: visible(offer.id) })}
+              description={t(`review_offers_${noteOf(offer)}`)}
               isSelected={offer.accepted}
               onChange={(on) => onAccept(on ? [...ticked, offer.id] : ticked.filter((id) => id !== offer.id))}
             />
@@ -31,8 +30,8 @@ export function EarlierState({ plugin: { carried, offers }, onAccept }: Props) {
         </Section>
       )}
       {carried.length > 0 && (
-        <Section title={t("review.carried.title")} description={t("review.carried.text")}>
-          <Facts facts={[[t("review.carried.from"), carried.map(({ from }) => from)]]} />
+        <Section title={t("review_carried_title")} description={t("review_carried_text")}>
+          <Facts facts={[[t("review_carried_from"), carried.map(({ from }) => from)]]} />
         </Section>
       )}
     </>

@@ -1,8 +1,8 @@
-import { useTranslation } from "react-i18next";
 import type { InstallScript } from "@/backend";
 import { Facts } from "@/components/Facts";
 import { Section } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
+import { t } from "@/i18n";
 
 interface Props {
   scripts: InstallScript[];
@@ -13,9 +13,8 @@ interface Props {
 }
 
 export function InstallScripts({ scripts, isShared, allowed, onChange }: Props) {
-  const { t } = useTranslation();
   return (
-    <Section title={t("review.scripts.title")}>
+    <Section title={t("review_scripts_title")}>
       <Facts
         facts={scripts.map((script) => [
           `${script.package} ${script.version} · ${script.event}`,
@@ -23,8 +22,8 @@ export function InstallScripts({ scripts, isShared, allowed, onChange }: Props) 
         ])}
       />
       <Checkbox
-        label={t(isShared ? "review.scripts.allowAll" : "review.scripts.allow")}
-        description={t("review.scripts.text")}
+        label={t(isShared ? "review_scripts_allow_all" : "review_scripts_allow")}
+        description={t("review_scripts_text")}
         isSelected={allowed}
         onChange={onChange}
       />

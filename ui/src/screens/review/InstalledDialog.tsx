@@ -1,11 +1,11 @@
 import { Fragment, type ReactNode } from "react";
-import { useTranslation } from "react-i18next";
 import { type PluginSummary, useMethod } from "@/backend";
 import { ConnectOffer } from "@/clients/ConnectOffer";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
+import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { ToolsChangedNotice } from "@/status/ReviewButtons";
 import { needsUser } from "@/status/StateBadge";
@@ -22,7 +22,6 @@ interface Props {
 const needsSignIn = ({ state }: PluginSummary) => state === "needs-sign-in";
 
 export function InstalledDialog({ plugins: installed, aside, onClose }: Props) {
-  const { t } = useTranslation();
   const { go } = useNavigation();
   // The sign-in happens above this dialog, which then goes on to the client's entry.
   const latest = useMethod("plugin.list", {}).data;
@@ -36,12 +35,12 @@ export function InstalledDialog({ plugins: installed, aside, onClose }: Props) {
   };
   const footer = (
     <>
-      {first && <Button onPress={() => open(first)}>{t("review.openPlugin")}</Button>}
-      <Button onPress={onClose}>{t("common.done")}</Button>
+      {first && <Button onPress={() => open(first)}>{t("review_open_plugin")}</Button>}
+      <Button onPress={onClose}>{t("common_done")}</Button>
     </>
   );
   return (
-    <Dialog wide title={t("review.installed")} aside={aside} onClose={onClose} footer={footer}>
+    <Dialog wide title={t("review_installed")} aside={aside} onClose={onClose} footer={footer}>
       <Stack>
         {plugins.map((plugin) => (
           <Fragment key={plugin.name}>
@@ -56,20 +55,19 @@ export function InstalledDialog({ plugins: installed, aside, onClose }: Props) {
 }
 
 function Outcome({ plugin }: { plugin: PluginSummary }) {
-  const { t } = useTranslation();
   const { signIn } = useNavigation();
   const name = displayName(plugin);
   if (needsSignIn(plugin)) {
     const connect = (
       <Button variant="primary" onPress={() => signIn(plugin.name)}>
-        {t("accounts.connect")}
+        {t("accounts_connect")}
       </Button>
     );
     return (
       <Notice
         tone="accent"
-        message={t("signIn.installed", { name })}
-        hint={t("signIn.installedHint")}
+        message={t("sign_in_installed", { name })}
+        hint={t("sign_in_installed_hint")}
         action={connect}
       />
     );
@@ -77,10 +75,10 @@ function Outcome({ plugin }: { plugin: PluginSummary }) {
   return needsUser(plugin.state) ? (
     <Notice
       tone="caution"
-      message={t("review.installedWaiting", { name })}
+      message={t("review_installed_waiting", { name })}
       hint={say(splitMessage(plugin.reason).headline)}
     />
   ) : (
-    <Notice tone="good" message={t("review.installedReady", { name, count: plugin.tool_count })} />
+    <Notice tone="good" message={t("review_installed_ready", { name, count: plugin.tool_count })} />
   );
 }

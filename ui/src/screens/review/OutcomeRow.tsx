@@ -1,5 +1,4 @@
 import { Circle, CircleCheck, CirclePause, OctagonAlert, TriangleAlert } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { type ApiError, useMethod } from "@/backend";
 import { ArmedButton } from "@/components/ArmedButton";
 import { Button } from "@/components/Button";
@@ -10,9 +9,10 @@ import group from "@/components/Group.module.css";
 import { Section, Stack } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
 import { Spinner } from "@/components/Spinner";
+import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
-import { RightList } from "@/plan/RightList";
-import { rightOf } from "@/plan/rights";
+import { viewOf } from "@/plan/access";
+import { PermissionList } from "@/plan/PermissionList";
 import { obstacleInError } from "@/secrets/obstacle";
 import { needsUser } from "@/status/StateBadge";
 import { splitMessage } from "@/text/message";
@@ -32,7 +32,6 @@ const LOOKS = {
 };
 
 export function OutcomeRow({ flow, name, outcome }: { flow: ReviewFlow; name: string; outcome: Outcome }) {
-  const { t } = useTranslation();
   const { signIn } = useNavigation();
   const { purpose, outcomes } = flow;
   const { kind } = outcome;
@@ -42,25 +41,25 @@ export function OutcomeRow({ flow, name, outcome }: { flow: ReviewFlow; name: st
   const isStuck = plugin !== null && needsUser(plugin.state);
   const error = outcome.kind === "failed" ? outcome.error : null;
   const obstacle = error && obstacleInError(error);
-  const mayNeedRights = outcome.kind === "failed" && outcome.mayNeedRights;
+  const mayNeedPermissions = outcome.kind === "failed" && outcome.mayNeedPermissions;
   const refused = outcome.kind === "failed" ? outcome.refused : [];
 
   const describe = () => {
-    if (kind === "running") return [describeStep(outcomes.step, t)];
-    if (kind === "waiting" || kind === "stopped") return [t(`outcome.${kind}`)];
-    if (kind === "needs-sign-in") return [t("adopt.signInFirst")];
+    if (kind === "running") return [describeStep(outcomes.step)];
+    if (kind === "waiting" || kind === "stopped") return [t(`outcome_${kind}`)];
+    if (kind === "needs-sign-in") return [t("adopt_sign_in_first")];
     if (kind === "failed")
       return [
-        t(`${purpose}.failed`),
-        obstacle && t(`secrets.dialog.${obstacle}.title`),
-        mayNeedRights && t("adopt.mayNeedRights"),
+        t(`${purpose}_failed`),
+        obstacle && t(`secrets_dialog_${obstacle}_title`),
+        mayNeedPermissions && t("adopt_may_need_permissions"),
       ];
     const state =
       plugin &&
       (isStuck
         ? say(splitMessage(plugin.reason).headline)
-        : t("plugins.tools", { count: plugin.tool_count }));
-    return [t(`${purpose}.succeeded`), state];
+        : t("plugins_tools", { count: plugin.tool_count }));
+    return [t(`${purpose}_succeeded`), state];
   };
   const widen = () => {
     flow.setRetrying(name);
@@ -79,20 +78,20 @@ export function OutcomeRow({ flow, name, outcome }: { flow: ReviewFlow; name: st
       {isIdle && (kind === "needs-sign-in" || plugin?.state === "needs-sign-in") && (
         <Button
           variant="primary"
-          aria-label={t("outcome.signInNamed", { name })}
+          aria-label={t("outcome_sign_in_named", { name })}
           onPress={() => signIn(name, () => kind === "needs-sign-in" && outcomes.resume([name]))}
         >
-          {t("outcome.signIn")}
+          {t("outcome_sign_in")}
         </Button>
       )}
-      {isIdle && mayNeedRights && (
-        <Button aria-label={t("adopt.widenNamed", { name })} onPress={widen}>
-          {t("adopt.widen")}
+      {isIdle && mayNeedPermissions && (
+        <Button aria-label={t("adopt_widen_named", { name })} onPress={widen}>
+          {t("adopt_widen")}
         </Button>
       )}
       {isIdle && (kind === "failed" || kind === "stopped") && (
-        <Button aria-label={t("outcome.againNamed", { name })} onPress={() => flow.setRetrying(name)}>
-          {t("outcome.again")}
+        <Button aria-label={t("outcome_again_named", { name })} onPress={() => flow.setRetrying(name)}>
+          {t("outcome_again")}
         </Button>
       )}
       {error && !obstacle && (
@@ -101,17 +100,17 @@ export function OutcomeRow({ flow, name, outcome }: { flow: ReviewFlow; name: st
             <Failure error={error} />
             {isIdle && refused.length > 0 && (
               <Section
-                title={t("refusedStart.title")}
+                title={t("refused_start_title")}
                 action={
                   <ArmedButton
-                    aria-label={t("refusedStart.allowNamed", { name })}
+                    aria-label={t("refused_start_allow_named", { name })}
                     onPress={() => outcomes.allow(name, refused)}
                   >
-                    {t("refusedStart.allow")}
+                    {t("refused_start_allow")}
                   </ArmedButton>
                 }
               >
-                <RightList rights={refused.map(rightOf)} />
+                <PermissionList permissions={refused.map(viewOf)} />
               </Section>
             )}
           </Stack>
@@ -123,13 +122,12 @@ export function OutcomeRow({ flow, name, outcome }: { flow: ReviewFlow; name: st
 
 /** The program's output is folded, so that one failure does not push the other outcomes out of sight. */
 function Failure({ error }: { error: ApiError }) {
-  const { t } = useTranslation();
   const { headline, output } = splitMessage(error.message);
   return (
     <Stack gap="tight">
       <ErrorNotice error={{ ...error, message: headline }} />
       {output && (
-        <Disclosure title={t("outcome.output")}>
+        <Disclosure title={t("outcome_output")}>
           <CodeBlock text={output} />
         </Disclosure>
       )}

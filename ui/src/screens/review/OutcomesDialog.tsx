@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
-import { useTranslation } from "react-i18next";
 import { ConnectOffer } from "@/clients/ConnectOffer";
 import { Remarks } from "@/clients/Edits";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import group from "@/components/Group.module.css";
 import { Stack } from "@/components/Layout";
+import { t } from "@/i18n";
 import { obstacleInError } from "@/secrets/obstacle";
 import { TaskError } from "@/secrets/TaskError";
 import { OutcomeRow } from "./OutcomeRow";
@@ -19,7 +19,6 @@ interface Props {
 
 /** How each approved plugin fares, while they are installed and afterwards. */
 export function OutcomesDialog({ flow, aside, onClose }: Props) {
-  const { t } = useTranslation();
   const { purpose, outcomes } = flow;
   const all = [...outcomes.byName];
   const done = all.filter(([, { kind }]) => kind === "succeeded").length;
@@ -42,9 +41,9 @@ export function OutcomesDialog({ flow, aside, onClose }: Props) {
   );
 
   if (outcomes.isBusy) {
-    const stop = <Button onPress={outcomes.stop}>{t("outcome.stop")}</Button>;
+    const stop = <Button onPress={outcomes.stop}>{t("outcome_stop")}</Button>;
     return (
-      <Dialog key="running" wide title={t(`${purpose}.running`)} aside={aside} footer={stop}>
+      <Dialog key="running" wide title={t(`${purpose}_running`)} aside={aside} footer={stop}>
         {rows}
       </Dialog>
     );
@@ -54,17 +53,17 @@ export function OutcomesDialog({ flow, aside, onClose }: Props) {
     <>
       {purpose === "adopt" && done > 0 && (
         <div>
-          <small>{t("adopt.undoNote")}</small>
+          <small>{t("adopt_undo_note")}</small>
         </div>
       )}
-      <Button onPress={onClose}>{t("common.done")}</Button>
+      <Button onPress={onClose}>{t("common_done")}</Button>
     </>
   );
   return (
     <Dialog
       key="finished"
       wide
-      title={t(`${purpose}.finished`, { done, count: all.length })}
+      title={t(`${purpose}_finished`, { done, count: all.length })}
       aside={aside}
       onClose={onClose}
       footer={footer}

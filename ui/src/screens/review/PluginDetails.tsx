@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { useTranslation } from "react-i18next";
 import type { PluginReview, WarningCode } from "@/backend";
 import { ChangeList } from "@/changes/ChangeList";
 import { Outlook } from "@/clients/Outlook";
@@ -9,6 +8,7 @@ import { Select } from "@/components/Inputs";
 import { Section, Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { Choice } from "@/components/Toggles";
+import { t } from "@/i18n";
 import { LaunchSection } from "@/plan/LaunchSection";
 import { Permissions } from "@/plan/Permissions";
 import { Warnings } from "@/plan/Warnings";
@@ -33,7 +33,6 @@ interface Props {
 
 /** All that approving one plugin covers. `children` is its heading. */
 export function PluginDetails({ flow, plugin, children }: Props & { children?: ReactNode }) {
-  const { t } = useTranslation();
   const otherSigner = signerRefusal(plugin);
   // Trusting a key that has taken another's place is never the next step.
   const isOtherSigner =
@@ -46,16 +45,16 @@ export function PluginDetails({ flow, plugin, children }: Props & { children?: R
         {plugin.outlook && <Outlook outlook={plugin.outlook} />}
         {refusal && <PolicyNotice refusal={refusal} />}
         {otherSigner && (
-          <Notice tone="danger" message={say(otherSigner)} hint={t("nextStep.signer-changed")} />
+          <Notice tone="danger" message={say(otherSigner)} hint={t("next_step_signer-changed")} />
         )}
         {plugin.description && (
           <p className={styles.description}>{visible(descriptionOf(plugin).trim().replace(/\r?\n/g, " "))}</p>
         )}
-        {plugin.signature !== "built-in" && <Facts facts={[[t("plan.source"), plugin.source]]} />}
+        {plugin.signature !== "built-in" && <Facts facts={[[t("plan_source"), plugin.source]]} />}
         {plugin.replaces && !flow.isUpdate && (
           <Notice
             tone="accent"
-            message={t("review.replaces", { name: plugin.name, version: plugin.replaces })}
+            message={t("review_replaces", { name: plugin.name, version: plugin.replaces })}
           />
         )}
         {plugin.signature === "unknown-key" && plugin.signer_key && !isOtherSigner && (
@@ -79,14 +78,14 @@ export function PluginDetails({ flow, plugin, children }: Props & { children?: R
           />
         )}
       {plugin.found_in.length > 0 && (
-        <Section title={t("review.foundIn")}>
+        <Section title={t("review_found_in")}>
           {plugin.found_in.map(({ client_title, name, file }, position) => (
             <Facts key={position} facts={[[`${client_title} · ${name}`, file]]} />
           ))}
         </Section>
       )}
       {plugin.config.length > 0 && (
-        <Section title={t("plugin.tab.settings")}>
+        <Section title={t("plugin_tab_settings")}>
           <SettingsForm
             settings={plugin.config}
             prefix={draftPrefix(plugin)}
@@ -102,20 +101,18 @@ export function PluginDetails({ flow, plugin, children }: Props & { children?: R
 
 /** The service's sentence comes first, and then the administrator's own text. */
 function PolicyNotice({ refusal }: { refusal: string }) {
-  const { t } = useTranslation();
   const [cause = ""] = splitSentences(refusal);
   const advice = refusal.slice(cause.length).trim();
-  return <Notice tone="danger" message={t("policy.refusal")} detail={say(cause)} hint={say(advice)} />;
+  return <Notice tone="danger" message={t("policy_refusal")} detail={say(cause)} hint={say(advice)} />;
 }
 
 /** The choices that give another plan. Each shows the plan's value, so it moves only once the service agrees. */
 function Choices({ flow, plugin: { name, ways, way, mode, access_is_choice } }: Props) {
-  const { t } = useTranslation();
-  const aside = <span role="status">{flow.task.running === "review.revise" && t("review.revising")}</span>;
+  const aside = <span role="status">{flow.task.running === "review.revise" && t("review_revising")}</span>;
   return (
     <>
       {ways.length > 1 && (
-        <Field label={t("review.way")} aside={aside}>
+        <Field label={t("review_install_option")} aside={aside}>
           {(labelling) => (
             <Select
               {...labelling}
@@ -127,17 +124,21 @@ function Choices({ flow, plugin: { name, ways, way, mode, access_is_choice } }: 
         </Field>
       )}
       {access_is_choice && (
-        <Field label={t("review.access.label")} aside={ways.length <= 1 && aside}>
+        <Field label={t("review_access_label")} aside={ways.length <= 1 && aside}>
           {(labelling) => (
             <Choice
               {...labelling}
               options={[
                 {
                   value: "confined",
-                  label: t("review.access.confined"),
-                  description: t("review.access.confinedNote"),
+                  label: t("review_access_confined"),
+                  description: t("review_access_confined_note"),
                 },
-                { value: "host", label: t(`${flow.purpose}.host`), description: t("review.access.hostNote") },
+                {
+                  value: "host",
+                  label: t(`${flow.purpose}_host`),
+                  description: t("review_access_host_note"),
+                },
               ]}
               value={mode}
               onChange={(chosen) => flow.revise(name, { unconfined: chosen === "host" })}

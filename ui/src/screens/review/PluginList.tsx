@@ -2,7 +2,6 @@ import { ChevronRight, TriangleAlert } from "lucide-react";
 import { useRef } from "react";
 import { Button as AriaButton } from "react-aria-components";
 import { flushSync } from "react-dom";
-import { useTranslation } from "react-i18next";
 import type { PluginReview } from "@/backend";
 import { Outlook } from "@/clients/Outlook";
 import { Badge } from "@/components/Badge";
@@ -12,9 +11,10 @@ import { Section, Stack } from "@/components/Layout";
 import { reveal } from "@/components/reveal";
 import { Sentence } from "@/components/Sentence";
 import { Checkbox } from "@/components/Toggles";
+import { t } from "@/i18n";
+import { confinement, gap, permissionsOf } from "@/plan/access";
 import { describeCode } from "@/plan/describeCode";
-import { RightWords } from "@/plan/RightList";
-import { confinement, gap, rights } from "@/plan/rights";
+import { PermissionWords } from "@/plan/PermissionList";
 import { Signature } from "@/plan/Signature";
 import { warningsOf } from "@/plan/Warnings";
 import { formatList } from "@/text/format";
@@ -30,19 +30,18 @@ import type { ReviewFlow } from "./useReview";
 
 /** Several plugins, one of them open at a time. */
 export function PluginList({ flow }: { flow: ReviewFlow }) {
-  const { t } = useTranslation();
   const { listed, chosen } = flow;
   const anySigned = listed.some(({ signature }) => signature !== "unsigned");
   const isAll = chosen.length === listed.filter(canRun).length;
   const toggleAll = (
     <Button variant="quiet" onPress={() => flow.setLeftOut(isAll ? listed.map(({ name }) => name) : [])}>
-      {t(isAll ? "review.list.none" : "review.list.all")}
+      {t(isAll ? "review_list_none" : "review_list_all")}
     </Button>
   );
   return (
     <Section
-      title={t("review.list.chosen", { chosen: chosen.length, count: listed.length })}
-      description={t(anySigned ? "review.list.signed" : "review.list.unsigned")}
+      title={t("review_list_chosen", { chosen: chosen.length, count: listed.length })}
+      description={t(anySigned ? "review_list_signed" : "review_list_unsigned")}
       action={toggleAll}
     >
       <ul className={group.group}>
@@ -55,8 +54,8 @@ export function PluginList({ flow }: { flow: ReviewFlow }) {
 }
 
 function obstacleOf(plugin: PluginReview) {
-  if (policyRefusal(plugin)) return "policy.forbidden";
-  return signerRefusal(plugin) ? "changes.signer" : "review.list.unavailable";
+  if (policyRefusal(plugin)) return "policy_forbidden";
+  return signerRefusal(plugin) ? "changes_signer" : "review_list_unavailable";
 }
 
 interface RowProps {
@@ -66,7 +65,6 @@ interface RowProps {
 }
 
 function PluginRow({ flow, plugin, showsSignature }: RowProps) {
-  const { t } = useTranslation();
   const heading = useRef<HTMLDivElement>(null);
   const { name, replaces } = plugin;
   const isOpen = flow.expanded === name;
@@ -86,7 +84,7 @@ function PluginRow({ flow, plugin, showsSignature }: RowProps) {
       <div ref={heading} className={styles.heading}>
         <Checkbox
           bare
-          label={t("review.list.include", { name })}
+          label={t("review_list_include", { name })}
           isSelected={flow.chosen.includes(plugin)}
           isDisabled={!canRun(plugin)}
           onChange={(on) =>
@@ -100,7 +98,7 @@ function PluginRow({ flow, plugin, showsSignature }: RowProps) {
               {displayName(plugin) !== name && <small>{name}</small>}
               {canRun(plugin) ? (
                 <Badge tone={gap(plugin) ? "danger" : "neutral"}>
-                  {t(`confinement.${confinement(plugin)}`)}
+                  {t(`confinement_${confinement(plugin)}`)}
                 </Badge>
               ) : (
                 <Badge tone="danger">{t(obstacleOf(plugin))}</Badge>
@@ -108,15 +106,15 @@ function PluginRow({ flow, plugin, showsSignature }: RowProps) {
               {showsSignature && <Signature plan={plugin} />}
               {warnings > 0 && (
                 <Badge tone="caution" icon={TriangleAlert}>
-                  {t("review.list.warnings", { count: warnings })}
+                  {t("review_list_warnings", { count: warnings })}
                 </Badge>
               )}
-              {replaces && <Badge tone="accent">{t("review.list.replaces", { version: replaces })}</Badge>}
-              {missing > 0 && <Badge tone="accent">{t("review.missing", { count: missing })}</Badge>}
-              {undecided > 0 && <Badge tone="accent">{t("review.offers.open", { count: undecided })}</Badge>}
+              {replaces && <Badge tone="accent">{t("review_list_replaces", { version: replaces })}</Badge>}
+              {missing > 0 && <Badge tone="accent">{t("review_missing", { count: missing })}</Badge>}
+              {undecided > 0 && <Badge tone="accent">{t("review_offers_open", { count: undecided })}</Badge>}
               {plugin.found_in.length > 0 && (
                 <small className={styles.clients}>
-                  {t("review.list.from", {
+                  {t("review_list_from", {
                     clients: formatList(plugin.found_in.map((found) => found.client_title)),
                   })}
                 </small>
@@ -140,7 +138,6 @@ function PluginRow({ flow, plugin, showsSignature }: RowProps) {
 
 /** What runs and what it may touch, since a row can be approved without being opened. */
 function Gist({ plugin }: { plugin: PluginReview }) {
-  const { t } = useTranslation();
   const { launch, code, outlook } = plugin;
   return (
     <>
@@ -157,15 +154,15 @@ function Gist({ plugin }: { plugin: PluginReview }) {
       {"command" in launch && (
         <small>
           {code.kind === "package" && !outlook ? (
-            describeCode(code, t)
+            describeCode(code)
           ) : (
             <code>{visible(shellLine(launch.command))}</code>
           )}
         </small>
       )}
-      <small className={styles.rights}>
-        {(outlook ? [] : rights(plugin)).map((right) => (
-          <RightWords key={`${right.kind} ${right.target}`} right={right} />
+      <small className={styles.permissions}>
+        {(outlook ? [] : permissionsOf(plugin)).map((view) => (
+          <PermissionWords key={`${view.kind} ${view.target}`} view={view} />
         ))}
       </small>
     </>

@@ -1,5 +1,4 @@
 import { Check } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { Step } from "@/backend";
 import { Spinner } from "@/components/Spinner";
 import { describeStep } from "@/text/steps";
@@ -7,7 +6,6 @@ import styles from "./Progress.module.css";
 
 /** The steps so far. The last is the one under way. */
 export function Progress({ steps }: { steps: Step[] }) {
-  const { t } = useTranslation();
   const shown = steps.length > 0 ? steps : [undefined];
   return (
     <ol className={styles.steps} aria-live="polite">
@@ -16,7 +14,7 @@ export function Progress({ steps }: { steps: Step[] }) {
         return (
           <li key={position} aria-current={current ? "step" : undefined}>
             {current ? <Spinner /> : <Check aria-hidden />}
-            {describeStep(step, t)}
+            {describeStep(step)}
           </li>
         );
       })}

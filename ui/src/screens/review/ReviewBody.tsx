@@ -1,4 +1,3 @@
-import { useTranslation } from "react-i18next";
 import type { Review } from "@/backend";
 import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/ErrorNotice";
@@ -6,6 +5,7 @@ import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { reveal } from "@/components/reveal";
 import { SkippedList } from "@/components/SkippedList";
+import { t } from "@/i18n";
 import { Identity } from "@/plan/Identity";
 import { Signature } from "@/plan/Signature";
 import { TaskError } from "@/secrets/TaskError";
@@ -15,10 +15,9 @@ import { PluginList } from "./PluginList";
 import type { ReviewFlow } from "./useReview";
 
 export function ReviewBody({ flow, review }: { flow: ReviewFlow; review: Review }) {
-  const { t } = useTranslation();
   const { task, listed } = flow;
   const { profiles } = review;
-  const reviewAgain = <Button onPress={flow.reopen}>{t("review.again")}</Button>;
+  const reviewAgain = <Button onPress={flow.reopen}>{t("review_again")}</Button>;
   const outdated = task.error?.code === "source-changed" || task.error?.code === "approval-needed";
   const alone = listed.length === 1 && listed[0];
   return (
@@ -29,7 +28,7 @@ export function ReviewBody({ flow, review }: { flow: ReviewFlow; review: Review 
         </div>
       )}
       {flow.previewError && !task.error && <ErrorNotice error={flow.previewError} action={reviewAgain} />}
-      {flow.purpose === "adopt" && flow.retrying === null && <p>{t("adopt.text")}</p>}
+      {flow.purpose === "adopt" && flow.retrying === null && <p>{t("adopt_text")}</p>}
       {alone ? (
         <PluginDetails flow={flow} plugin={alone}>
           <Identity plan={alone} heading="h2">
@@ -42,7 +41,7 @@ export function ReviewBody({ flow, review }: { flow: ReviewFlow; review: Review 
       {profiles.length > 0 && (
         <Notice
           tone="accent"
-          message={t("review.profiles", { count: profiles.length, names: formatList(profiles) })}
+          message={t("review_profiles", { count: profiles.length, names: formatList(profiles) })}
         />
       )}
       {flow.retrying === null && <SkippedList skipped={review.skipped} />}

@@ -1,4 +1,3 @@
-import { useTranslation } from "react-i18next";
 import { useMethod } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
@@ -7,6 +6,7 @@ import { Facts } from "@/components/Facts";
 import { Stack } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
 import { SkippedList } from "@/components/SkippedList";
+import { t } from "@/i18n";
 import type { Source } from "@/navigation";
 import { TaskError } from "@/secrets/TaskError";
 import { say } from "@/text/service";
@@ -36,12 +36,11 @@ interface Props {
 
 /** Each stage is a dialog of its own, so that focus never carries over to another stage's button. */
 export function ReviewScreen({ source, waiting, onClose }: Props) {
-  const { t } = useTranslation();
   const flow = useReview(source);
   const { wording, task, shown, installed, updated } = flow;
   // Loaded ahead for the last stage, whose buttons would otherwise move as it arrives.
   useMethod("client.list", {});
-  const aside = waiting > 0 && <Badge>{t("review.waiting", { count: waiting })}</Badge>;
+  const aside = waiting > 0 && <Badge>{t("review_waiting", { count: waiting })}</Badge>;
 
   if (installed) return <InstalledDialog plugins={installed} aside={aside} onClose={onClose} />;
   if (flow.isOver) return <OutcomesDialog flow={flow} aside={aside} onClose={onClose} />;
@@ -58,18 +57,18 @@ export function ReviewScreen({ source, waiting, onClose }: Props) {
   if (impostor) return <SignerChangedDialog plugin={impostor} aside={aside} onClose={onClose} />;
 
   const origin = "source" in source && !source.isTyped && (
-    <Facts facts={[[t("plan.source"), source.source]]} />
+    <Facts facts={[[t("plan_source"), source.source]]} />
   );
 
   if (!shown && task.error) {
     const footer = (
       <>
-        <Button onPress={flow.reopen}>{t("common.retry")}</Button>
-        <Button onPress={onClose}>{t("common.close")}</Button>
+        <Button onPress={flow.reopen}>{t("common_retry")}</Button>
+        <Button onPress={onClose}>{t("common_close")}</Button>
       </>
     );
     return (
-      <Dialog key="refused" title={t(`${wording}.refused`)} aside={aside} onClose={onClose} footer={footer}>
+      <Dialog key="refused" title={t(`${wording}_refused`)} aside={aside} onClose={onClose} footer={footer}>
         <Stack>
           <TaskError task={task} />
           {origin}
@@ -81,11 +80,11 @@ export function ReviewScreen({ source, waiting, onClose }: Props) {
   // A revision is waited for in place, beside the choice that asked for it.
   if (!shown || (task.running && !REVISIONS.includes(task.running))) {
     const stage = (task.running && STAGES[task.running]) ?? "opening";
-    const footer = <Button onPress={shown ? task.cancel : onClose}>{t("common.cancel")}</Button>;
+    const footer = <Button onPress={shown ? task.cancel : onClose}>{t("common_cancel")}</Button>;
     return (
       <Dialog
         key="progress"
-        title={t(`review.${stage}`)}
+        title={t(`review_${stage}`)}
         aside={aside}
         onClose={shown ? undefined : onClose}
         footer={footer}
@@ -103,9 +102,9 @@ export function ReviewScreen({ source, waiting, onClose }: Props) {
   const leave = flow.retrying === null ? onClose : () => flow.setRetrying(null);
 
   if (flow.listed.length === 0) {
-    const footer = <Button onPress={leave}>{t("common.close")}</Button>;
+    const footer = <Button onPress={leave}>{t("common_close")}</Button>;
     return (
-      <Dialog key="nothing" title={t(`${wording}.nothing`)} aside={aside} onClose={leave} footer={footer}>
+      <Dialog key="nothing" title={t(`${wording}_nothing`)} aside={aside} onClose={leave} footer={footer}>
         {wording === "update" || wording === "reimport" ? (
           shown.skipped.map(({ name, reason }) => (
             <p key={name}>
@@ -114,7 +113,7 @@ export function ReviewScreen({ source, waiting, onClose }: Props) {
           ))
         ) : (
           <Stack>
-            <p>{t(`${wording}.nothingText`)}</p>
+            <p>{t(`${wording}_nothing_text`)}</p>
             {origin}
             <SkippedList skipped={shown.skipped} />
           </Stack>
@@ -127,7 +126,7 @@ export function ReviewScreen({ source, waiting, onClose }: Props) {
     <Dialog
       key="review"
       wide
-      title={t(`${wording}.title`)}
+      title={t(`${wording}_title`)}
       aside={aside}
       onClose={leave}
       footer={<ApprovalBar flow={flow} review={shown} onCancel={leave} />}

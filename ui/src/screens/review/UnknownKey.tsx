@@ -1,21 +1,20 @@
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { Button } from "@/components/Button";
 import { CodeBlock } from "@/components/CodeBlock";
 import { Dialog } from "@/components/Dialog";
 import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
+import { t } from "@/i18n";
 
 /** Trust reaches beyond this plugin, so the whole key is shown for comparing first. */
 export function UnknownKey({ publicKey, onTrust }: { publicKey: string; onTrust: (key: string) => void }) {
-  const { t } = useTranslation();
   const [asking, setAsking] = useState(false);
   const close = () => setAsking(false);
   const footer = (
     <>
-      <Button onPress={close}>{t("common.cancel")}</Button>
+      <Button onPress={close}>{t("common_cancel")}</Button>
       <Button variant="primary" onPress={() => onTrust(publicKey)}>
-        {t("keys.trust")}
+        {t("keys_trust")}
       </Button>
     </>
   );
@@ -23,14 +22,14 @@ export function UnknownKey({ publicKey, onTrust }: { publicKey: string; onTrust:
     <>
       <Notice
         tone="caution"
-        message={t("review.unknownKey.title")}
-        hint={t("review.unknownKey.text")}
-        action={<Button onPress={() => setAsking(true)}>{t("review.unknownKey.action")}</Button>}
+        message={t("review_unknown_key_title")}
+        hint={t("review_unknown_key_text")}
+        action={<Button onPress={() => setAsking(true)}>{t("review_unknown_key_action")}</Button>}
       />
       {asking && (
-        <Dialog title={t("review.unknownKey.question")} onClose={close} footer={footer}>
+        <Dialog title={t("review_unknown_key_question")} onClose={close} footer={footer}>
           <Stack>
-            <p>{t("review.unknownKey.compare")}</p>
+            <p>{t("review_unknown_key_compare")}</p>
             <CodeBlock text={publicKey} />
           </Stack>
         </Dialog>

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { useTranslation } from "react-i18next";
 import type { PluginReview, PluginSummary, ToolReview } from "@/backend";
 import { ToolDiff } from "@/changes/ToolDiff";
 import { ArmedButton } from "@/components/ArmedButton";
@@ -9,6 +8,7 @@ import { Facts } from "@/components/Facts";
 import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { reveal } from "@/components/reveal";
+import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 import { needsUser } from "@/status/StateBadge";
 import { displayName } from "@/text/names";
@@ -22,22 +22,21 @@ interface Props {
 
 /** The second half of an update's review, since only a trial start can tell its tools. */
 export function NewToolsDialog({ flow, tools, ...dialog }: Props & { flow: ReviewFlow; tools: ToolReview }) {
-  const { t } = useTranslation();
   const footer = (
     <>
-      <Button onPress={dialog.onClose}>{t("update.keep")}</Button>
-      <ArmedButton onPress={() => flow.update(tools.digest)}>{t("update.approveTools")}</ArmedButton>
+      <Button onPress={dialog.onClose}>{t("update_keep")}</Button>
+      <ArmedButton onPress={() => flow.update(tools.digest)}>{t("update_approve_tools")}</ArmedButton>
     </>
   );
   return (
-    <Dialog wide title={t("update.toolsTitle")} footer={footer} {...dialog}>
+    <Dialog wide title={t("update_tools_title")} footer={footer} {...dialog}>
       <Stack>
         {flow.task.error && (
           <div ref={reveal}>
-            <TaskError task={flow.task} action={<Button onPress={flow.reopen}>{t("review.again")}</Button>} />
+            <TaskError task={flow.task} action={<Button onPress={flow.reopen}>{t("review_again")}</Button>} />
           </div>
         )}
-        <p>{t("update.toolsText")}</p>
+        <p>{t("update_tools_text")}</p>
         <ToolDiff changes={tools.changes} />
       </Stack>
     </Dialog>
@@ -48,22 +47,21 @@ export function NewToolsDialog({ flow, tools, ...dialog }: Props & { flow: Revie
 export function SignerChangedDialog({ plugin, ...dialog }: Props & { plugin: PluginReview }) {
   const signer = plugin.changes.find(({ kind }) => kind === "signer");
   const bare = (signedBy: string | null) => signedBy?.replace(/^the key /, "") ?? "";
-  const { t } = useTranslation();
-  const footer = <Button onPress={dialog.onClose}>{t("update.keep")}</Button>;
+  const footer = <Button onPress={dialog.onClose}>{t("update_keep")}</Button>;
   return (
-    <Dialog title={t("update.stopped")} footer={footer} {...dialog}>
+    <Dialog title={t("update_stopped")} footer={footer} {...dialog}>
       <Stack>
         <Notice
           role="alert"
           tone="danger"
-          message={t("update.stoppedText", { name: plugin.name, version: plugin.version })}
-          hint={t("update.stoppedHint")}
+          message={t("update_stopped_text", { name: plugin.name, version: plugin.version })}
+          hint={t("update_stopped_hint")}
         />
         {signer && (
           <Facts
             facts={[
-              [t("update.signerBefore"), say(bare(signer.before))],
-              [t("update.signerAfter"), say(bare(signer.after))],
+              [t("update_signer_before"), say(bare(signer.before))],
+              [t("update_signer_after"), say(bare(signer.after))],
             ]}
           />
         )}
@@ -75,15 +73,14 @@ export function SignerChangedDialog({ plugin, ...dialog }: Props & { plugin: Plu
 type UpdatedProps = Props & { plugin: PluginSummary; wording: "update" | "reimport" };
 
 export function UpdatedDialog({ plugin, wording, ...dialog }: UpdatedProps) {
-  const { t } = useTranslation();
-  const footer = <Button onPress={dialog.onClose}>{t("common.done")}</Button>;
+  const footer = <Button onPress={dialog.onClose}>{t("common_done")}</Button>;
   return (
-    <Dialog title={t(`${wording}.done`)} footer={footer} {...dialog}>
+    <Dialog title={t(`${wording}_done`)} footer={footer} {...dialog}>
       <Stack>
         <Notice
           tone="good"
-          message={t(`${wording}.doneText`, { name: displayName(plugin), version: plugin.version })}
-          hint={t("update.doneHint")}
+          message={t(`${wording}_done_text`, { name: displayName(plugin), version: plugin.version })}
+          hint={t("update_done_hint")}
         />
         {needsUser(plugin.state) && <Notice tone="caution" message={say(plugin.reason)} />}
       </Stack>

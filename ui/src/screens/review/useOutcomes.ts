@@ -18,12 +18,12 @@ export type Outcome =
   | { kind: "succeeded"; plugin: PluginSummary | null }
   /** Installed, but its entries are not rewired yet. */
   | { kind: "needs-sign-in" }
-  | { kind: "failed"; error: ApiError | null; mayNeedRights: boolean; refused: Permission[] };
+  | { kind: "failed"; error: ApiError | null; mayNeedPermissions: boolean; refused: Permission[] };
 
 function outcomeOf({ outcome, plugin, error, may_need_rights, refused }: AdoptedServer): Outcome {
   if (outcome === "adopted") return { kind: "succeeded", plugin };
   return outcome === "failed"
-    ? { kind: outcome, error, mayNeedRights: may_need_rights, refused }
+    ? { kind: outcome, error, mayNeedPermissions: may_need_rights, refused }
     : { kind: outcome };
 }
 
@@ -49,7 +49,7 @@ export function useOutcomes(purpose: Purpose) {
       resume(rest);
     };
     const fail = (error: ApiError | null) =>
-      settle({ kind: "failed", error, mayNeedRights: false, refused: [] });
+      settle({ kind: "failed", error, mayNeedPermissions: false, refused: [] });
     if (purpose === "install")
       return task.run(
         "plugin.install",

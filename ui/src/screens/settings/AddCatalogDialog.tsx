@@ -1,12 +1,11 @@
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { useTask } from "@/backend";
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
 import { TextArea, TextInput } from "@/components/Inputs";
+import { t } from "@/i18n";
 
 export function AddCatalogDialog({ onClose }: { onClose: () => void }) {
-  const { t } = useTranslation();
   const task = useTask();
   const [location, setLocation] = useState("");
   const [key, setKey] = useState("");
@@ -14,20 +13,20 @@ export function AddCatalogDialog({ onClose }: { onClose: () => void }) {
   const catalog = { location: location.trim(), key: key.trim(), name: name.trim() || null };
   return (
     <FormDialog
-      title={t("catalogs.add")}
-      action={t("catalogs.confirm")}
+      title={t("catalogs_add")}
+      action={t("catalogs_confirm")}
       isIncomplete={!catalog.location || !catalog.key}
       task={task}
       onSubmit={() => task.run("catalog.add", catalog, onClose)}
       onClose={onClose}
     >
-      <Field label={t("catalogs.location")} note={t("catalogs.locationNote")}>
+      <Field label={t("catalogs_location")} note={t("catalogs_location_note")}>
         {(labelling) => <TextInput {...labelling} autoFocus value={location} onChange={setLocation} />}
       </Field>
-      <Field label={t("keys.key")} note={t("catalogs.keyNote")}>
+      <Field label={t("keys_key")} note={t("catalogs_key_note")}>
         {(labelling) => <TextArea {...labelling} rows={2} value={key} onChange={setKey} />}
       </Field>
-      <Field label={t("common.name")} aside={t("common.optional")} note={t("common.nameNote")}>
+      <Field label={t("common_name")} aside={t("common_optional")} note={t("common_name_note")}>
         {(labelling) => <TextInput {...labelling} value={name} onChange={setName} />}
       </Field>
     </FormDialog>

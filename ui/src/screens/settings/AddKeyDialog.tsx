@@ -1,5 +1,4 @@
 import { type FormEvent, useId, useState } from "react";
-import { useTranslation } from "react-i18next";
 import { useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
@@ -7,10 +6,10 @@ import { ErrorNotice } from "@/components/ErrorNotice";
 import { Field } from "@/components/Field";
 import { TextArea, TextInput } from "@/components/Inputs";
 import { Stack } from "@/components/Layout";
+import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 
 export function AddKeyDialog({ onClose }: { onClose: () => void }) {
-  const { t } = useTranslation();
   const task = useTask();
   const form = useId();
   const [key, setKey] = useState("");
@@ -21,7 +20,7 @@ export function AddKeyDialog({ onClose }: { onClose: () => void }) {
   };
   const footer = (
     <>
-      <Button onPress={onClose}>{t("common.cancel")}</Button>
+      <Button onPress={onClose}>{t("common_cancel")}</Button>
       <Button
         variant="primary"
         type="submit"
@@ -29,24 +28,24 @@ export function AddKeyDialog({ onClose }: { onClose: () => void }) {
         isDisabled={!key.trim()}
         isPending={task.running !== null}
       >
-        {t("keys.trust")}
+        {t("keys_trust")}
       </Button>
     </>
   );
   return (
-    <Dialog title={t("keys.add")} onClose={onClose} footer={footer}>
+    <Dialog title={t("keys_add")} onClose={onClose} footer={footer}>
       <form id={form} onSubmit={submit}>
         <Stack>
           {/* The service's hint for a bad key offers a path, which only the command line takes. */}
           {task.error?.code === "invalid-key" ? (
-            <ErrorNotice error={task.error} hint={t("nextStep.invalid-key")} />
+            <ErrorNotice error={task.error} hint={t("next_step_invalid-key")} />
           ) : (
             <TaskError task={task} />
           )}
-          <Field label={t("keys.key")} note={t("keys.keyNote")}>
+          <Field label={t("keys_key")} note={t("keys_key_note")}>
             {(labelling) => <TextArea {...labelling} autoFocus name="key" value={key} onChange={setKey} />}
           </Field>
-          <Field label={t("keys.label")} aside={t("common.optional")}>
+          <Field label={t("keys_label")} aside={t("common_optional")}>
             {(labelling) => <TextInput {...labelling} name="label" value={label} onChange={setLabel} />}
           </Field>
         </Stack>

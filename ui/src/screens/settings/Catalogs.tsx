@@ -1,6 +1,5 @@
 import { Ban, Globe, Library, Plus, Users } from "lucide-react";
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type CatalogStatus, type Task, useLastingTask, useMethod, useTask } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
@@ -8,6 +7,7 @@ import group from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Notice } from "@/components/Notice";
+import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 import { formatMoment } from "@/text/format";
 import { catalogName } from "@/text/names";
@@ -18,13 +18,12 @@ import { AddCatalogDialog } from "./AddCatalogDialog";
 import styles from "./Catalogs.module.css";
 
 export function Catalogs() {
-  const { t } = useTranslation();
   const catalogs = useMethod("catalog.status", {});
   // Not a row's own, since the row is gone before the reply.
   const removal = useTask();
   const [adding, setAdding] = useState(false);
   return (
-    <Section title={t("catalogs.title")} description={t("catalogs.text")}>
+    <Section title={t("catalogs_title")} description={t("catalogs_text")}>
       <TaskError task={removal} />
       <Loaded query={catalogs}>
         {(all) => (
@@ -33,9 +32,9 @@ export function Catalogs() {
               <CatalogRow key={catalog.name} catalog={catalog} removal={removal} />
             ))}
             <li className={group.item}>
-              <small className={group.words}>{t("catalogs.removeNote")}</small>
+              <small className={group.words}>{t("catalogs_remove_note")}</small>
               <Button icon={Plus} onPress={() => setAdding(true)}>
-                {t("catalogs.add")}
+                {t("catalogs_add")}
               </Button>
             </li>
           </ul>
@@ -47,17 +46,16 @@ export function Catalogs() {
 }
 
 function CatalogRow({ catalog, removal }: { catalog: CatalogStatus; removal: Task }) {
-  const { t } = useTranslation();
   const sync = useLastingTask(`sync ${catalog.name}`);
   const { name, location, key, plugin_count, synced_at, expires, forbidden } = catalog;
-  const title = catalogName(name, t);
+  const title = catalogName(name);
   const isBuiltIn = location === null;
   const Icon = isBuiltIn ? Library : key ? Users : Globe;
   const isCopied = key !== null || plugin_count > 0 || synced_at !== null;
   const facts = [
-    isCopied ? t("catalogs.count", { count: plugin_count }) : t("catalogs.notCopied"),
-    synced_at && t("catalogs.synced", { time: formatMoment(synced_at) }),
-    expires && t("catalogs.expires", { time: formatMoment(expires) }),
+    isCopied ? t("catalogs_count", { count: plugin_count }) : t("catalogs_not_copied"),
+    synced_at && t("catalogs_synced", { time: formatMoment(synced_at) }),
+    expires && t("catalogs_expires", { time: formatMoment(expires) }),
   ];
   const problem = sync.error?.message ?? catalog.problem;
   return (
@@ -66,33 +64,33 @@ function CatalogRow({ catalog, removal }: { catalog: CatalogStatus; removal: Tas
       <div className={group.words}>
         <strong>{title}</strong>
         <small role="status">
-          {sync.running ? describeStep(sync.steps.at(-1), t) : facts.filter(Boolean).join(" · ")}
+          {sync.running ? describeStep(sync.steps.at(-1)) : facts.filter(Boolean).join(" · ")}
         </small>
         {location && <code>{visible(location)}</code>}
         {key && <code>{visible(key)}</code>}
       </div>
       {forbidden && (
         <Badge tone="danger" icon={Ban}>
-          {t("policy.forbidden")}
+          {t("policy_forbidden")}
         </Badge>
       )}
       {!isBuiltIn && !forbidden && (
         <Button
-          aria-label={t(sync.running ? "catalogs.stopNamed" : "catalogs.syncNamed", { name: title })}
+          aria-label={t(sync.running ? "catalogs_stop_named" : "catalogs_sync_named", { name: title })}
           onPress={() =>
             sync.running ? sync.cancel() : sync.run("catalog.sync", { names: [name], registry_url: null })
           }
         >
-          {t(sync.running ? "outcome.stop" : "catalogs.sync")}
+          {t(sync.running ? "outcome_stop" : "catalogs_sync")}
         </Button>
       )}
       {!isBuiltIn && isCopied && (
         <Button
-          aria-label={t("keys.remove", { name: title })}
+          aria-label={t("keys_remove", { name: title })}
           isDisabled={sync.running !== null}
           onPress={() => removal.run("catalog.remove", { name })}
         >
-          {t("common.remove")}
+          {t("common_remove")}
         </Button>
       )}
       {problem && !sync.running && (
@@ -100,7 +98,7 @@ function CatalogRow({ catalog, removal }: { catalog: CatalogStatus; removal: Tas
           <Notice
             tone="caution"
             message={say(problem)}
-            hint={isCopied ? t("catalogs.problemHint") : undefined}
+            hint={isCopied ? t("catalogs_problem_hint") : undefined}
           />
         </div>
       )}

@@ -1,11 +1,11 @@
 import { Bell, Languages, Power } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { type DesktopChoices, useMethod, useTask } from "@/backend";
 import group from "@/components/Group.module.css";
 import { Select } from "@/components/Inputs";
 import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Switch } from "@/components/Toggles";
+import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 import styles from "./Desktop.module.css";
 import { LANGUAGE_CHOICES, languageName } from "./languages";
@@ -16,13 +16,12 @@ const SWITCHES = [
 ] as const;
 
 export function Desktop() {
-  const { t } = useTranslation();
   const preferences = useMethod("desktop.preferences", {});
   const task = useTask();
   const choose = (choice: Partial<DesktopChoices>) =>
     task.run("desktop.choose", { language: null, notifications: null, start_at_login: null, ...choice });
   return (
-    <Section title={t("desktop.title")}>
+    <Section title={t("desktop_title")}>
       <TaskError task={task} />
       <Loaded query={preferences}>
         {(chosen) => (
@@ -30,13 +29,13 @@ export function Desktop() {
             <li className={group.item}>
               <Languages aria-hidden />
               <div className={group.text}>
-                <strong>{t("desktop.language.label")}</strong>
-                <small>{t("desktop.language.text")}</small>
+                <strong>{t("desktop_language_label")}</strong>
+                <small>{t("desktop_language_text")}</small>
               </div>
               <div className={styles.language}>
                 <Select
-                  aria-label={t("desktop.language.label")}
-                  options={LANGUAGE_CHOICES.map((value) => ({ value, label: languageName(value, t) }))}
+                  aria-label={t("desktop_language_label")}
+                  options={LANGUAGE_CHOICES.map((value) => ({ value, label: languageName(value) }))}
                   value={chosen.language}
                   onChange={(value) => choose({ language: LANGUAGE_CHOICES.find((each) => each === value) })}
                 />
@@ -46,12 +45,12 @@ export function Desktop() {
               <li key={option} className={group.item}>
                 <Icon aria-hidden />
                 <div className={group.text}>
-                  <strong>{t(`desktop.${words}.label`)}</strong>
-                  <small>{t(`desktop.${words}.text`)}</small>
+                  <strong>{t(`desktop_${words}_label`)}</strong>
+                  <small>{t(`desktop_${words}_text`)}</small>
                 </div>
                 <Switch
                   bare
-                  label={t(`desktop.${words}.label`)}
+                  label={t(`desktop_${words}_label`)}
                   isSelected={chosen[option]}
                   onChange={(on) => choose({ [option]: on })}
                 />

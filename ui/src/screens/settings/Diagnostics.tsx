@@ -1,5 +1,4 @@
 import { CircleCheck, OctagonAlert, RefreshCw, TriangleAlert } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { type Finding, useMethod } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
@@ -9,6 +8,7 @@ import group from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Sentence } from "@/components/Sentence";
+import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { UnlockButton } from "@/secrets/UnlockButton";
 import { formatClock } from "@/text/format";
@@ -24,11 +24,10 @@ const LOOKS = {
 } as const;
 
 export function Diagnostics() {
-  const { t } = useTranslation();
   const diagnosis = useMethod("doctor.run", {});
   const time = formatClock(diagnosis.dataUpdatedAt);
   return (
-    <Section title={t("doctor.title")} description={t("doctor.text")}>
+    <Section title={t("doctor_title")} description={t("doctor_text")}>
       <Loaded query={diagnosis} rows={2}>
         {({ findings }) => {
           const having = (wanted: Finding["severity"]) =>
@@ -41,22 +40,22 @@ export function Diagnostics() {
               <li className={group.item} data-tone={tone}>
                 <Icon aria-hidden />
                 <div className={group.text}>
-                  <strong role="status">{t("doctor.faults", { count: faults.length })}</strong>
-                  <small>{t("doctor.ran", { time })}</small>
+                  <strong role="status">{t("doctor_faults", { count: faults.length })}</strong>
+                  <small>{t("doctor_ran", { time })}</small>
                 </div>
                 <Button icon={RefreshCw} isPending={diagnosis.isFetching} onPress={() => diagnosis.refetch()}>
-                  {t("doctor.again")}
+                  {t("doctor_again")}
                 </Button>
               </li>
               {faults.map((finding, position) => (
                 <Fault key={position} finding={finding} />
               ))}
               <li className={styles.passed}>
-                <Disclosure title={t("doctor.passed", { count: passed.length })}>
+                <Disclosure title={t("doctor_passed", { count: passed.length })}>
                   <ul>
                     {passed.map(({ area, subject, message }, position) => (
                       <li key={position}>
-                        <strong>{subject ? visible(subject) : t(`doctor.area.${area}`)}</strong>
+                        <strong>{subject ? visible(subject) : t(`doctor_area_${area}`)}</strong>
                         <span>
                           <Sentence text={say(message)} />
                         </span>
@@ -74,7 +73,6 @@ export function Diagnostics() {
 }
 
 function Fault({ finding: { area, subject, severity, message, fix } }: { finding: Finding }) {
-  const { t } = useTranslation();
   const { go } = useNavigation();
   const { headline, output } = splitMessage(say(message));
   const { tone, Icon } = LOOKS[severity];
@@ -83,10 +81,10 @@ function Fault({ finding: { area, subject, severity, message, fix } }: { finding
       <div className={styles.fault}>
         <div className={group.words}>
           <strong>
-            {t(`doctor.area.${area}`)} {subject && visible(subject)}
+            {t(`doctor_area_${area}`)} {subject && visible(subject)}
           </strong>
           <Badge tone={tone} icon={Icon}>
-            {t(`doctor.severity.${severity}`)}
+            {t(`doctor_severity_${severity}`)}
           </Badge>
         </div>
         <p>
@@ -95,21 +93,21 @@ function Fault({ finding: { area, subject, severity, message, fix } }: { finding
         {output && <CodeBlock text={output} />}
         {fix && (
           <small>
-            <Sentence text={joinSentences([t("sandbox.fix"), advise(fix, t(`doctor.fix.${area}`))])} />
+            <Sentence text={joinSentences([t("sandbox_fix"), advise(fix, t(`doctor_fix_${area}`))])} />
           </small>
         )}
       </div>
       {area === "plugins" && subject && (
         <Button
-          aria-label={t("doctor.openPlugin", { name: subject })}
+          aria-label={t("doctor_open_plugin", { name: subject })}
           onPress={() => go({ screen: "plugin", name: subject, tab: "overview" })}
         >
-          {t("review.openPlugin")}
+          {t("review_open_plugin")}
         </Button>
       )}
       {area === "secrets" && <UnlockButton />}
       {(area === "profiles" || area === "clients") && (
-        <Button onPress={() => go({ screen: "clients" })}>{t("doctor.openClients")}</Button>
+        <Button onPress={() => go({ screen: "clients" })}>{t("doctor_open_clients")}</Button>
       )}
     </li>
   );

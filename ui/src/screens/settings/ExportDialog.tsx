@@ -1,5 +1,4 @@
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { pickSavePath, useMethod, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { CodeBlock } from "@/components/CodeBlock";
@@ -10,18 +9,18 @@ import { Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Notice } from "@/components/Notice";
 import { SkippedList } from "@/components/SkippedList";
+import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 import { formatList } from "@/text/format";
 
 const FILE_NAME = "plugyard-setup.json";
 
 export function ExportDialog({ onClose }: { onClose: () => void }) {
-  const { t } = useTranslation();
   const task = useTask();
   const content = useMethod("setup.export", { file: null, overwrite: false }, { live: true });
   const [saved, setSaved] = useState<string | null>(null);
   const save = async () => {
-    const file = await pickSavePath(t("setup.export.title"), FILE_NAME);
+    const file = await pickSavePath(t("setup_export_title"), FILE_NAME);
     if (!file) return;
     setSaved(null);
     task.run("setup.export", { file, overwrite: true }, () => setSaved(file));
@@ -29,27 +28,27 @@ export function ExportDialog({ onClose }: { onClose: () => void }) {
   const footer = (
     <>
       <div>{content.data && <CopyButton text={content.data.text} />}</div>
-      <Button onPress={onClose}>{t("common.close")}</Button>
+      <Button onPress={onClose}>{t("common_close")}</Button>
       <Button
         variant="primary"
         isDisabled={!content.data?.plugins.length}
         isPending={task.running !== null}
         onPress={save}
       >
-        {t("setup.export.save")}
+        {t("setup_export_save")}
       </Button>
     </>
   );
   return (
-    <Dialog title={t("setup.export.title")} onClose={onClose} footer={footer}>
+    <Dialog title={t("setup_export_title")} onClose={onClose} footer={footer}>
       <Stack>
         <TaskError task={task} />
-        {saved && <Notice role="status" tone="good" message={t("setup.export.saved", { file: saved })} />}
+        {saved && <Notice role="status" tone="good" message={t("setup_export_saved", { file: saved })} />}
         <Loaded query={content} rows={1}>
           {({ text, plugins, skipped }) => (
             <>
-              <p>{t("setup.export.holds", { count: plugins.length, names: formatList(plugins) })}</p>
-              <Disclosure title={t("setup.export.content")}>
+              <p>{t("setup_export_holds", { count: plugins.length, names: formatList(plugins) })}</p>
+              <Disclosure title={t("setup_export_content")}>
                 <CodeBlock text={text} />
               </Disclosure>
               <SkippedList skipped={skipped} />

@@ -1,18 +1,17 @@
-import { useTranslation } from "react-i18next";
 import { type Policy, useMethod } from "@/backend";
 import { Facts } from "@/components/Facts";
 import { Card, Section, Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
+import { t } from "@/i18n";
 import { say } from "@/text/service";
 import { visibleLines } from "@/text/visible";
 
 /** Absent where no administrator has set any rule. */
 export function Policies() {
-  const { t } = useTranslation();
   const files = useMethod("policy.list", {}).data;
   if (!files?.length) return null;
   return (
-    <Section title={t("policy.title")} description={t("policy.text")}>
+    <Section title={t("policy_title")} description={t("policy_text")}>
       {files.map(({ path, policy, problem }) =>
         policy ? (
           <Rules key={path} path={path} policy={policy} />
@@ -20,7 +19,7 @@ export function Policies() {
           <Notice
             key={path}
             tone="danger"
-            message={t("policy.unreadable", { path })}
+            message={t("policy_unreadable", { path })}
             hint={say(problem ?? "")}
           />
         ),
@@ -30,9 +29,8 @@ export function Policies() {
 }
 
 function Rules({ path, policy }: { path: string; policy: Policy }) {
-  const { t } = useTranslation();
   const allowed = (list: string[] | null) =>
-    list?.length ? list : { words: t(list ? "policy.none" : "policy.any") };
+    list?.length ? list : { words: t(list ? "policy_none" : "policy_any") };
   return (
     <Card>
       <Stack gap="tight">
@@ -40,16 +38,16 @@ function Rules({ path, policy }: { path: string; policy: Policy }) {
         <Facts
           facts={[
             [
-              t("policy.signatures"),
-              { words: t(policy.require_signatures ? "policy.required" : "common.optional") },
+              t("policy_signatures"),
+              { words: t(policy.require_signatures ? "policy_required" : "common_optional") },
             ],
             [
-              t("policy.unconfined"),
-              { words: t(policy.forbid_host_mode ? "policy.refused" : "policy.allowed") },
+              t("policy_unconfined"),
+              { words: t(policy.forbid_host_mode ? "policy_refused" : "policy_allowed") },
             ],
-            [t("policy.keys"), allowed(policy.allowed_keys)],
-            [t("policy.catalogs"), allowed(policy.allowed_catalogs)],
-            [t("policy.file"), path],
+            [t("policy_keys"), allowed(policy.allowed_keys)],
+            [t("policy_catalogs"), allowed(policy.allowed_catalogs)],
+            [t("policy_file"), path],
           ]}
         />
       </Stack>

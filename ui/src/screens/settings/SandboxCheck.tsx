@@ -1,5 +1,4 @@
 import { Check, RefreshCw, ShieldAlert, ShieldCheck, X } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { useMethod } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
@@ -7,15 +6,15 @@ import { CodeBlock } from "@/components/CodeBlock";
 import styles from "@/components/Group.module.css";
 import { Section, Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { t } from "@/i18n";
 import { Shortfalls } from "@/plan/Shortfalls";
 import { formatClock } from "@/text/format";
 
 export function SandboxCheck() {
-  const { t } = useTranslation();
   const check = useMethod("sandbox.check", {});
   const time = formatClock(check.dataUpdatedAt);
   return (
-    <Section title={t("sandbox.title")} description={t("sandbox.text")}>
+    <Section title={t("sandbox_title")} description={t("sandbox_text")}>
       <Loaded query={check} rows={1}>
         {(protection) => {
           const { mechanism, enforced, limits, cause, fix } = protection;
@@ -29,21 +28,21 @@ export function SandboxCheck() {
                 )}
                 <div className={styles.text} role="status">
                   <div className={styles.words}>
-                    <strong>{t(`sandbox.mechanism.${mechanism}`)}</strong>
+                    <strong>{t(`sandbox_mechanism_${mechanism}`)}</strong>
                     {(["files", "network"] as const).map((kind) => (
                       <Badge
                         key={kind}
                         tone={enforced[kind] ? "good" : "caution"}
                         icon={enforced[kind] ? Check : X}
                       >
-                        {t(`sandbox.${kind}.${enforced[kind] ? "on" : "off"}`)}
+                        {t(`sandbox_${kind}_${enforced[kind] ? "on" : "off"}`)}
                       </Badge>
                     ))}
                   </div>
-                  <small>{t("sandbox.checked", { time })}</small>
+                  <small>{t("sandbox_checked", { time })}</small>
                 </div>
                 <Button icon={RefreshCw} isPending={check.isFetching} onPress={() => check.refetch()}>
-                  {t("sandbox.again")}
+                  {t("sandbox_again")}
                 </Button>
               </div>
               {(limits.length > 0 || cause || fix) && (
@@ -52,7 +51,7 @@ export function SandboxCheck() {
                     <Shortfalls protection={protection} />
                     {cause && (
                       <>
-                        <small>{t("sandbox.cause")}</small>
+                        <small>{t("sandbox_cause")}</small>
                         <CodeBlock text={cause} />
                       </>
                     )}

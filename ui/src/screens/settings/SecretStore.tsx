@@ -1,36 +1,35 @@
 import { LockKeyhole } from "lucide-react";
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { useMethod } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import styles from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { t } from "@/i18n";
 import { SecretsDialog } from "@/secrets/SecretsDialog";
 import { UnlockButton } from "@/secrets/UnlockButton";
 
 export function SecretStore() {
-  const { t } = useTranslation();
   const status = useMethod("secrets.status", {});
   const [creating, setCreating] = useState(false);
   const close = () => setCreating(false);
   return (
-    <Section title={t("secrets.title")} description={t("secrets.text")}>
+    <Section title={t("secrets_title")} description={t("secrets_text")}>
       <Loaded query={status} rows={1}>
         {({ store, state }) => (
           <div className={styles.group}>
             <div className={styles.item}>
               <LockKeyhole aria-hidden />
               <div className={styles.words}>
-                <strong>{t(`secrets.store.${store}`)}</strong>
-                <Badge tone={state === "ready" ? "good" : "caution"}>{t(`secrets.state.${state}`)}</Badge>
+                <strong>{t(`secrets_store_${store}`)}</strong>
+                <Badge tone={state === "ready" ? "good" : "caution"}>{t(`secrets_state_${state}`)}</Badge>
               </div>
               {state !== "ready" ? (
                 <UnlockButton />
               ) : (
                 store === "keychain" && (
-                  <Button onPress={() => setCreating(true)}>{t("secrets.useVault")}</Button>
+                  <Button onPress={() => setCreating(true)}>{t("secrets_use_vault")}</Button>
                 )
               )}
             </div>

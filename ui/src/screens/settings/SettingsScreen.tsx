@@ -1,5 +1,5 @@
-import { useTranslation } from "react-i18next";
 import { Page } from "@/components/Layout";
+import { t } from "@/i18n";
 import { Catalogs } from "./Catalogs";
 import { Desktop } from "./Desktop";
 import { Diagnostics } from "./Diagnostics";
@@ -11,9 +11,8 @@ import { TrustedKeys } from "./TrustedKeys";
 import { UpdateSchedule } from "./UpdateSchedule";
 
 export function SettingsScreen() {
-  const { t } = useTranslation();
   return (
-    <Page title={t("settings.title")}>
+    <Page title={t("settings_title")}>
       <Desktop />
       <SandboxCheck />
       <SecretStore />

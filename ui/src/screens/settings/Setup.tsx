@@ -1,22 +1,21 @@
 import { FileDown, FileUp, LogOut } from "lucide-react";
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { pickPaths } from "@/backend";
 import { ChangeDialog } from "@/clients/ChangeDialog";
 import { Button } from "@/components/Button";
 import group from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
+import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { ExportDialog } from "./ExportDialog";
 
 export function Setup() {
-  const { t } = useTranslation();
   const { review } = useNavigation();
   const [open, setOpen] = useState<"export" | "eject" | null>(null);
   const close = () => setOpen(null);
   const apply = async () => {
-    const [source] = await pickPaths("file", t("setup.apply.text"));
+    const [source] = await pickPaths("file", t("setup_apply_text"));
     if (source) review({ source });
   };
   const rows = [
@@ -25,16 +24,16 @@ export function Setup() {
     { kind: "eject", Icon: LogOut, onPress: () => setOpen("eject") },
   ] as const;
   return (
-    <Section title={t("setup.title")} description={t("setup.text")}>
+    <Section title={t("setup_title")} description={t("setup_text")}>
       <ul className={group.group}>
         {rows.map(({ kind, Icon, onPress }) => (
           <li key={kind} className={group.item}>
             <Icon aria-hidden />
             <div className={group.text}>
-              <strong>{t(`setup.${kind}.label`)}</strong>
-              <small>{t(`setup.${kind}.text`)}</small>
+              <strong>{t(`setup_${kind}_label`)}</strong>
+              <small>{t(`setup_${kind}_text`)}</small>
             </div>
-            <Button onPress={onPress}>{t(`setup.${kind}.action`)}</Button>
+            <Button onPress={onPress}>{t(`setup_${kind}_action`)}</Button>
           </li>
         ))}
       </ul>
@@ -45,13 +44,12 @@ export function Setup() {
 }
 
 function EjectDialog({ onClose }: { onClose: () => void }) {
-  const { t } = useTranslation();
   // Null until it is touched. From then on the box stays, also while no secret would be written.
   const [withoutSecrets, setWithoutSecrets] = useState<boolean | null>(null);
   const words = {
-    title: t("setup.eject.title"),
-    confirm: t("setup.eject.confirm"),
-    done: t("setup.eject.done"),
+    title: t("setup_eject_title"),
+    confirm: t("setup_eject_confirm"),
+    done: t("setup_eject_done"),
   };
   return (
     <ChangeDialog
@@ -61,11 +59,11 @@ function EjectDialog({ onClose }: { onClose: () => void }) {
     >
       {(edits) => (
         <>
-          <p>{t("setup.eject.effect")}</p>
+          <p>{t("setup_eject_effect")}</p>
           {(edits?.writes_secrets || withoutSecrets !== null) && (
             <Checkbox
-              label={t("setup.eject.withoutSecrets")}
-              description={t("setup.eject.withoutSecretsNote")}
+              label={t("setup_eject_without_secrets")}
+              description={t("setup_eject_without_secrets_note")}
               isSelected={withoutSecrets ?? false}
               onChange={setWithoutSecrets}
             />

@@ -1,11 +1,11 @@
 import { FolderOpen, Plus, X } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { pickPaths } from "@/backend";
 import { Button } from "@/components/Button";
 import type { Labelling } from "@/components/Field";
 import { Select, TextInput } from "@/components/Inputs";
 import { Row } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
+import { t } from "@/i18n";
 import type { Variable } from "./draft";
 import styles from "./LaunchFields.module.css";
 
@@ -17,27 +17,26 @@ const replaced = <T,>(rows: T[], index: number, ...added: T[]) => [
 ];
 
 export function ArgumentRows({ args, onChange }: { args: string[]; onChange: (args: string[]) => void }) {
-  const { t } = useTranslation();
   return (
     <>
       {args.map((argument, index) => (
         <Row key={index}>
           <TextInput
-            aria-label={t("launchForm.argument", { position: index + 1 })}
+            aria-label={t("launch_form_argument", { position: index + 1 })}
             value={argument}
             onChange={(typed) => onChange(replaced(args, index, typed))}
           />
           <Button
             variant="quiet"
             icon={X}
-            aria-label={t("launchForm.removeArgument", { position: index + 1 })}
+            aria-label={t("launch_form_remove_argument", { position: index + 1 })}
             onPress={() => onChange(replaced(args, index))}
           />
         </Row>
       ))}
       <Row>
         <Button variant="quiet" icon={Plus} onPress={() => onChange([...args, ""])}>
-          {t("launchForm.addArgument")}
+          {t("launch_form_add_argument")}
         </Button>
       </Row>
     </>
@@ -45,7 +44,6 @@ export function ArgumentRows({ args, onChange }: { args: string[]; onChange: (ar
 }
 
 export function VariableRows({ rows, onChange }: { rows: Variable[]; onChange: (rows: Variable[]) => void }) {
-  const { t } = useTranslation();
   return (
     <>
       {rows.map((row, index) => {
@@ -54,25 +52,25 @@ export function VariableRows({ rows, onChange }: { rows: Variable[]; onChange: (
         return (
           <div key={index} className={styles.variable}>
             <TextInput
-              aria-label={t("launchForm.variableName", { position })}
-              placeholder={t("launchForm.name")}
+              aria-label={t("launch_form_variable_name", { position })}
+              placeholder={t("launch_form_name")}
               readOnly={row.value === null}
               value={row.name}
               onChange={(name) => change({ name })}
             />
             {row.value === null ? (
-              <small>{t("launchForm.isSetting")}</small>
+              <small>{t("launch_form_is_setting")}</small>
             ) : (
               <Row>
                 <TextInput
-                  aria-label={t("launchForm.variableValue", { position })}
-                  placeholder={t("launchForm.value")}
+                  aria-label={t("launch_form_variable_value", { position })}
+                  placeholder={t("launch_form_value")}
                   type={row.isSecret ? "password" : "text"}
                   value={row.value}
                   onChange={(value) => change({ value })}
                 />
                 <Checkbox
-                  label={t("launchForm.secret")}
+                  label={t("launch_form_secret")}
                   isSelected={row.isSecret}
                   onChange={(isSecret) => change({ isSecret })}
                 />
@@ -81,7 +79,7 @@ export function VariableRows({ rows, onChange }: { rows: Variable[]; onChange: (
             <Button
               variant="quiet"
               icon={X}
-              aria-label={t("launchForm.removeVariable", { position })}
+              aria-label={t("launch_form_remove_variable", { position })}
               onPress={() => onChange(replaced(rows, index))}
             />
           </div>
@@ -93,7 +91,7 @@ export function VariableRows({ rows, onChange }: { rows: Variable[]; onChange: (
           icon={Plus}
           onPress={() => onChange([...rows, { name: "", value: "", isSecret: false }])}
         >
-          {t("launchForm.addVariable")}
+          {t("launch_form_add_variable")}
         </Button>
       </Row>
     </>
@@ -115,25 +113,24 @@ interface FolderProps {
 }
 
 export function WorkingFolder({ labelling, saved, cwd, onChange }: FolderProps) {
-  const { t } = useTranslation();
   // Only a plugin with a folder of its own starts in that.
   const named = FOLDERS.filter(([kind, value]) => kind !== "root" || value === saved);
-  const options = named.map(([kind, value]) => ({ value, label: t(`launchForm.folders.${kind}`) }));
+  const options = named.map(([kind, value]) => ({ value, label: t(`launch_form_folders_${kind}`) }));
   const isOther = options.every(({ value }) => value !== cwd);
-  const browse = async () => onChange((await pickPaths("directory", t("launchForm.cwd")))[0] ?? cwd);
+  const browse = async () => onChange((await pickPaths("directory", t("launch_form_cwd")))[0] ?? cwd);
   return (
     <>
       <Select
         {...labelling}
-        options={[...options, { value: "", label: t("launchForm.folders.other") }]}
+        options={[...options, { value: "", label: t("launch_form_folders_other") }]}
         value={isOther ? "" : cwd}
         onChange={onChange}
       />
       {isOther && (
         <Row>
-          <TextInput aria-label={t("launchForm.folderPath")} value={cwd} onChange={onChange} />
+          <TextInput aria-label={t("launch_form_folder_path")} value={cwd} onChange={onChange} />
           <Button icon={FolderOpen} onPress={browse}>
-            {t("form.browse")}
+            {t("form_browse")}
           </Button>
         </Row>
       )}

@@ -1,17 +1,16 @@
 import { type FormEvent, useState } from "react";
-import { useTranslation } from "react-i18next";
 import type { LaunchForm, PlanView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
 import { Card, Row, Section, Stack } from "@/components/Layout";
 import { Choice } from "@/components/Toggles";
+import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { draftOf, editOf, filledIn, type LaunchDraft } from "./draft";
 import { ArgumentRows, VariableRows, WorkingFolder } from "./LaunchFields";
 
 /** An imported plugin's arguments, variables, working folder and mode. A change goes through a review. */
 export function LaunchSettings({ plan, form }: { plan: PlanView; form: LaunchForm }) {
-  const { t } = useTranslation();
   const { review } = useNavigation();
   const saved = draftOf(form, plan.mode);
   const [draft, setDraft] = useState(saved);
@@ -21,32 +20,36 @@ export function LaunchSettings({ plan, form }: { plan: PlanView; form: LaunchFor
   const names = filledIn(draft).map(({ name }) => name);
   const repeated = names.find((name, position) => names.indexOf(name) !== position);
   const problem = names.includes("")
-    ? t("launchForm.unnamed")
-    : repeated && t("launchForm.repeated", { name: repeated });
+    ? t("launch_form_unnamed")
+    : repeated && t("launch_form_repeated", { name: repeated });
   const submit = (event: FormEvent) => {
     event.preventDefault();
     if (edit && !problem) review({ reimport: plan.name, edit });
   };
   const modes = [
-    { value: "confined", label: t("review.access.confined"), description: t("launchForm.confinedNote") },
-    { value: "host", label: t("launchForm.host"), description: t("review.access.hostNote") },
+    { value: "confined", label: t("review_access_confined"), description: t("launch_form_confined_note") },
+    { value: "host", label: t("launch_form_host"), description: t("review_access_host_note") },
   ] as const;
 
   return (
-    <Section title={t("launchForm.title")} description={t("launchForm.text")}>
+    <Section title={t("launch_form_title")} description={t("launch_form_text")}>
       <form onSubmit={submit}>
         <Stack>
           <Card>
             <Stack>
-              <Field label={t("launchForm.args")}>
+              <Field label={t("launch_form_args")}>
                 {() => <ArgumentRows args={draft.args} onChange={(args) => change({ args })} />}
               </Field>
-              <Field label={t("launchForm.variables")} note={t("launchForm.variablesNote")} problem={problem}>
+              <Field
+                label={t("launch_form_variables")}
+                note={t("launch_form_variables_note")}
+                problem={problem}
+              >
                 {() => (
                   <VariableRows rows={draft.variables} onChange={(variables) => change({ variables })} />
                 )}
               </Field>
-              <Field label={t("launchForm.cwd")}>
+              <Field label={t("launch_form_cwd")}>
                 {(labelling) => (
                   <WorkingFolder
                     labelling={labelling}
@@ -57,7 +60,7 @@ export function LaunchSettings({ plan, form }: { plan: PlanView; form: LaunchFor
                 )}
               </Field>
               {plan.mode !== "container" && (
-                <Field label={t("review.access.label")}>
+                <Field label={t("review_access_label")}>
                   {(labelling) => (
                     <Choice
                       {...labelling}
@@ -72,9 +75,9 @@ export function LaunchSettings({ plan, form }: { plan: PlanView; form: LaunchFor
           </Card>
           <Row>
             <Button variant="primary" type="submit" isDisabled={!edit || !!problem}>
-              {t("launchForm.review")}
+              {t("launch_form_review")}
             </Button>
-            {edit && <Button onPress={() => setDraft(saved)}>{t("launchForm.reset")}</Button>}
+            {edit && <Button onPress={() => setDraft(saved)}>{t("launch_form_reset")}</Button>}
           </Row>
         </Stack>
       </form>

@@ -1,9 +1,9 @@
 import { Info, TriangleAlert } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { Dropped } from "@/backend";
 import styles from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
+import { t } from "@/i18n";
 import { say } from "@/text/service";
 import { visible } from "@/text/visible";
 
@@ -15,19 +15,18 @@ export function DroppedItems({
   dropped: Dropped[];
   kind: "tool" | "prompt" | "resource";
 }) {
-  const { t } = useTranslation();
   const shown = dropped.filter((item) => item.kind.startsWith(kind));
   if (shown.length === 0) return null;
   return (
-    <Section title={t("offering.dropped.title")} description={t("offering.dropped.text")}>
+    <Section title={t("offering_dropped_title")} description={t("offering_dropped_text")}>
       <ul className={styles.group}>
         {shown.map(({ name, reason, malformed }, position) => (
           <li key={position} className={styles.item} data-tone={malformed ? "caution" : "neutral"}>
             {malformed ? <TriangleAlert aria-hidden /> : <Info aria-hidden />}
             <div className={styles.text}>
-              <code>{visible(name) || t("offering.dropped.unnamed")}</code>
+              <code>{visible(name) || t("offering_dropped_unnamed")}</code>
               <small>
-                <Sentence text={t("offering.dropped.reason", { reason: say(reason) })} />
+                <Sentence text={t("offering_dropped_reason", { reason: say(reason) })} />
               </small>
             </div>
           </li>

@@ -1,11 +1,11 @@
 import { ChevronRight, SearchX } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { Button as AriaButton } from "react-aria-components";
-import { useTranslation } from "react-i18next";
 import { EmptyState } from "@/components/EmptyState";
 import { Stack } from "@/components/Layout";
 import { SearchInput } from "@/components/SearchInput";
 import { VirtualList } from "@/components/VirtualList";
+import { t } from "@/i18n";
 import { splitMessage } from "@/text/message";
 import { matches } from "@/text/search";
 import { visible } from "@/text/visible";
@@ -27,7 +27,6 @@ interface ListProps<T> {
 
 /** A plugin's tools, prompts or resources. There may be thousands. */
 export function ItemList<T>({ items, note, searchLabel, wordsOf, children }: ListProps<T>) {
-  const { t } = useTranslation();
   const [query, setQuery] = useState("");
   const isSearchable = items.length >= SEARCHABLE_FROM;
   const all = useMemo(() => items.map((item) => ({ item, words: wordsOf(item) })), [items, wordsOf]);
@@ -39,7 +38,7 @@ export function ItemList<T>({ items, note, searchLabel, wordsOf, children }: Lis
         {isSearchable && <SearchInput label={searchLabel} value={query} onChange={setQuery} />}
       </div>
       {found.length === 0 ? (
-        <EmptyState icon={SearchX} title={t("common.noMatch", { query })} text={t("offering.noMatch")} />
+        <EmptyState icon={SearchX} title={t("common_no_match", { query })} text={t("offering_no_match")} />
       ) : (
         <VirtualList items={found} keyOf={keyOf} rowHeight={ROW_HEIGHT_PX} className={styles.items}>
           {({ item }) => children(item)}

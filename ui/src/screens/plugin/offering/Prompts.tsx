@@ -1,9 +1,9 @@
 import { MessageSquareText } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { type JsonValue, useMethod } from "@/backend";
 import { EmptyState } from "@/components/EmptyState";
 import { Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { t } from "@/i18n";
 import { asArray, asObject, asText } from "@/mcp/json";
 import { DroppedItems } from "./DroppedItems";
 import { Item, ItemList } from "./ItemList";
@@ -22,7 +22,6 @@ function readPrompt(json: JsonValue): { prompt: string; description: string; bla
 }
 
 export function Prompts({ name }: { name: string }) {
-  const { t } = useTranslation();
   return (
     <Loaded query={useMethod("plugin.offering", { name })}>
       {({ prompts, dropped }) => (
@@ -30,14 +29,14 @@ export function Prompts({ name }: { name: string }) {
           {prompts.length === 0 ? (
             <EmptyState
               icon={MessageSquareText}
-              title={t("prompts.empty.title")}
-              text={t("prompts.empty.text")}
+              title={t("prompts_empty_title")}
+              text={t("prompts_empty_text")}
             />
           ) : (
             <ItemList
               items={prompts.map(readPrompt)}
-              note={t("prompts.note", { count: prompts.length })}
-              searchLabel={t("prompts.search")}
+              note={t("prompts_note", { count: prompts.length })}
+              searchLabel={t("prompts_search")}
               wordsOf={({ prompt, description }) => [prompt, description]}
             >
               {({ prompt, description, blanks }) => (
@@ -45,7 +44,7 @@ export function Prompts({ name }: { name: string }) {
                   <RequestForm
                     description={description}
                     blanks={blanks}
-                    action={t("prompts.get")}
+                    action={t("prompts_get")}
                     send={(task, values, onResult) =>
                       task.run("plugin.prompt", { name, prompt, arguments: values }, onResult)
                     }

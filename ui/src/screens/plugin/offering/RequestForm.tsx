@@ -1,9 +1,9 @@
 import { type FormEvent, useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type JsonValue, type Task, useTask } from "@/backend";
 import { Field } from "@/components/Field";
 import { TextInput } from "@/components/Inputs";
 import { Stack } from "@/components/Layout";
+import { t } from "@/i18n";
 import { visible, visibleLines } from "@/text/visible";
 import { SubmitAndResult } from "./SubmitAndResult";
 
@@ -23,7 +23,6 @@ interface Props {
 
 /** Tries a prompt or a resource, whose arguments are all text. An empty one is left out. */
 export function RequestForm({ description, address, blanks, action, send }: Props) {
-  const { t } = useTranslation();
   const task = useTask();
   const [typed, setTyped] = useState(new Map<string, string>());
   const [missing, setMissing] = useState<string[]>([]);
@@ -47,9 +46,9 @@ export function RequestForm({ description, address, blanks, action, send }: Prop
           <Field
             key={position}
             label={visible(name)}
-            aside={t(required ? "common.required" : "common.optional")}
+            aside={t(required ? "common_required" : "common_optional")}
             note={description && visibleLines(description)}
-            problem={missing.includes(name) ? t("tools.problem.required") : undefined}
+            problem={missing.includes(name) ? t("tools_problem_required") : undefined}
           >
             {(labelling) => (
               <TextInput

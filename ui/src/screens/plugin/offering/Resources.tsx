@@ -1,10 +1,10 @@
 import { Braces, Files } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import { type JsonValue, useMethod } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { EmptyState } from "@/components/EmptyState";
 import { Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
+import { t } from "@/i18n";
 import { asObject, asText } from "@/mcp/json";
 import { expand, variablesOf } from "@/mcp/template";
 import { visible } from "@/text/visible";
@@ -34,7 +34,6 @@ function readResource(json: JsonValue, isTemplate: boolean): Resource {
 }
 
 export function Resources({ name }: { name: string }) {
-  const { t } = useTranslation();
   return (
     <Loaded query={useMethod("plugin.offering", { name })}>
       {({ resources, resource_templates, dropped }) => {
@@ -45,12 +44,12 @@ export function Resources({ name }: { name: string }) {
         return (
           <Stack gap="loose">
             {all.length === 0 ? (
-              <EmptyState icon={Files} title={t("resources.empty.title")} text={t("resources.empty.text")} />
+              <EmptyState icon={Files} title={t("resources_empty_title")} text={t("resources_empty_text")} />
             ) : (
               <ItemList
                 items={all}
-                note={t("resources.note", { count: all.length })}
-                searchLabel={t("resources.search")}
+                note={t("resources_note", { count: all.length })}
+                searchLabel={t("resources_search")}
                 wordsOf={({ address, title, description }) => [address, title, description]}
               >
                 {(resource) => <ResourceItem plugin={name} resource={resource} />}
@@ -65,10 +64,9 @@ export function Resources({ name }: { name: string }) {
 }
 
 function ResourceItem({ plugin, resource }: { plugin: string; resource: Resource }) {
-  const { t } = useTranslation();
   const { address, isTemplate, title, description, type } = resource;
   const marks = isTemplate ? (
-    <Badge icon={Braces}>{t("resources.template")}</Badge>
+    <Badge icon={Braces}>{t("resources_template")}</Badge>
   ) : (
     <small className={styles.figure}>{visible(type)}</small>
   );
@@ -78,7 +76,7 @@ function ResourceItem({ plugin, resource }: { plugin: string; resource: Resource
         description={description}
         address={address}
         blanks={isTemplate ? variablesOf(address) : []}
-        action={t("resources.read")}
+        action={t("resources_read")}
         send={(task, values, onResult) => {
           const uri = isTemplate ? expand(address, values) : address;
           task.run("plugin.resource", { name: plugin, uri }, onResult);

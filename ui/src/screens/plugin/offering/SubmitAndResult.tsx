@@ -1,8 +1,8 @@
 import type { LucideIcon } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { JsonValue, Task } from "@/backend";
 import { Button } from "@/components/Button";
 import { Row } from "@/components/Layout";
+import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 import { ResultView } from "./ResultView";
 
@@ -17,7 +17,6 @@ interface Props {
 
 /** The end of a form that tries a tool, a prompt or a resource. */
 export function SubmitAndResult({ action, icon, isDestructive, task, result }: Props) {
-  const { t } = useTranslation();
   return (
     <>
       <Row>
@@ -29,7 +28,7 @@ export function SubmitAndResult({ action, icon, isDestructive, task, result }: P
         >
           {action}
         </Button>
-        {task.running && <Button onPress={task.cancel}>{t("common.cancel")}</Button>}
+        {task.running && <Button onPress={task.cancel}>{t("common_cancel")}</Button>}
       </Row>
       <TaskError task={task} />
       {result !== undefined && <ResultView result={result} />}

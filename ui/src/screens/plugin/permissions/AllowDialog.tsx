@@ -1,6 +1,5 @@
 import { FileText, FolderOpen } from "lucide-react";
 import { type FormEvent, useId, useState } from "react";
-import { useTranslation } from "react-i18next";
 import {
   type PathKind,
   type Permission,
@@ -17,6 +16,7 @@ import { ErrorNotice } from "@/components/ErrorNotice";
 import { Field } from "@/components/Field";
 import { Row, Stack } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
+import { t } from "@/i18n";
 import { Warnings } from "@/plan/Warnings";
 import { PathInput, UseProject } from "@/settings-form/PathInput";
 import { displayName } from "@/text/names";
@@ -38,14 +38,13 @@ interface Props {
 }
 
 export function AllowDialog({ plan, subject, onClose }: Props) {
-  const { t } = useTranslation();
   const allow = useChange("plugin.allow");
   const check = useTask();
   const [warned, setWarned] = useState<{ about: string; warnings: Warning[] } | null>(null);
   const form = useId();
   const [target, setTarget] = useState("");
   const [wider, setWider] = useState(false);
-  const title = t(`grants.${subject}.title`, { name: displayName(plan) });
+  const title = t(`grants_${subject}_title`, { name: displayName(plan) });
   const asked = { name: plan.name, permission: toPermission(subject, target.trim(), wider) };
   const about = JSON.stringify(asked);
   const warnings = warned?.about === about ? warned.warnings : [];
@@ -66,14 +65,14 @@ export function AllowDialog({ plan, subject, onClose }: Props) {
   const footer = (
     <>
       <div>
-        <small>{t(`grants.${subject}.effect`)}</small>
+        <small>{t(`grants_${subject}_effect`)}</small>
       </div>
       <Button isDisabled={allow.isPending} onPress={onClose}>
-        {t("common.cancel")}
+        {t("common_cancel")}
       </Button>
       {warnings.length > 0 ? (
         <ArmedButton isPending={allow.isPending} onPress={grant}>
-          {t("grants.allowAnyway")}
+          {t("grants_allow_anyway")}
         </ArmedButton>
       ) : (
         <Button
@@ -83,7 +82,7 @@ export function AllowDialog({ plan, subject, onClose }: Props) {
           isDisabled={!target.trim()}
           isPending={allow.isPending || check.running !== null}
         >
-          {t("grants.allow")}
+          {t("grants_allow")}
         </Button>
       )}
     </>
@@ -93,13 +92,13 @@ export function AllowDialog({ plan, subject, onClose }: Props) {
       <form id={form} onSubmit={submit}>
         <Stack>
           {error && <ErrorNotice error={error} />}
-          <Field label={t(`grants.${subject}.label`)} note={t(`grants.${subject}.note`)}>
+          <Field label={t(`grants_${subject}_label`)} note={t(`grants_${subject}_note`)}>
             {(labelling) => (
               <PathInput
                 {...labelling}
                 autoFocus
                 name={subject}
-                placeholder={t(`grants.${subject}.example`)}
+                placeholder={t(`grants_${subject}_example`)}
                 value={target}
                 onChange={setTarget}
               />
@@ -108,18 +107,18 @@ export function AllowDialog({ plan, subject, onClose }: Props) {
           {subject === "path" && (
             <Row>
               <Button icon={FolderOpen} onPress={() => pick("directory")}>
-                {t("form.folder")}
+                {t("form_folder")}
               </Button>
               <Button icon={FileText} onPress={() => pick("file")}>
-                {t("form.file")}
+                {t("form_file")}
               </Button>
               <UseProject onChoose={setTarget} />
             </Row>
           )}
           {subject !== "port" && (
             <Checkbox
-              label={t(`grants.${subject}.wider`)}
-              description={t(`grants.${subject}.widerNote`)}
+              label={t(`grants_${subject}_wider`)}
+              description={t(`grants_${subject}_wider_note`)}
               isSelected={wider}
               onChange={setWider}
             />

@@ -7,7 +7,7 @@ import { Permissions } from "@/plan/Permissions";
 import { Shortfalls } from "@/plan/Shortfalls";
 import { Warnings } from "@/plan/Warnings";
 import { ProtectionNotice } from "../ProtectionNotice";
-import { Rights } from "./Rights";
+import { GrantedPermissions } from "./GrantedPermissions";
 
 export function PluginPermissions({ plugin }: { plugin: PluginDetail }) {
   const { plan, sandbox } = plugin;
@@ -27,7 +27,7 @@ export function PluginPermissions({ plugin }: { plugin: PluginDetail }) {
   return (
     <Stack gap="loose">
       <ProtectionNotice plugin={plugin} />
-      <Rights plan={plan} inProjects={sandbox?.project_permissions ?? []} />
+      <GrantedPermissions plan={plan} inProjects={sandbox?.project_permissions ?? []} />
       <RequestList whole requests={blocked} />
       <Limits plan={plan} sandbox={sandbox} />
       {sandbox && <Shortfalls protection={sandbox} />}

@@ -1,9 +1,9 @@
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type OfferedTool, useTask } from "@/backend";
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
 import { TextInput } from "@/components/Inputs";
+import { t } from "@/i18n";
 import { visible } from "@/text/visible";
 
 export function AliasDialog({
@@ -15,20 +15,19 @@ export function AliasDialog({
   tool: OfferedTool;
   onClose: () => void;
 }) {
-  const { t } = useTranslation();
   const task = useTask();
   const [alias, setAlias] = useState(tool.alias ?? "");
   const save = () =>
     task.run("plugin.set_alias", { name: plugin, tool: tool.name, alias: alias.trim() || null }, onClose);
   return (
     <FormDialog
-      title={t("tools.alias.title", { name: tool.name })}
-      action={t("common.save")}
+      title={t("tools_alias_title", { name: tool.name })}
+      action={t("common_save")}
       task={task}
       onSubmit={save}
       onClose={onClose}
     >
-      <Field label={t("tools.alias.label")} note={t("tools.alias.note")}>
+      <Field label={t("tools_alias_label")} note={t("tools_alias_note")}>
         {(labelling) => (
           <TextInput
             {...labelling}

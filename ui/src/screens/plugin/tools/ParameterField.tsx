@@ -1,7 +1,7 @@
-import { useTranslation } from "react-i18next";
 import type { JsonValue } from "@/backend";
 import { Field, type Labelling } from "@/components/Field";
 import { Select, TextArea, TextInput } from "@/components/Inputs";
+import { t } from "@/i18n";
 import type { Problem } from "@/mcp/arguments";
 import type { Parameter } from "@/mcp/tool";
 import { visible, visibleLines } from "@/text/visible";
@@ -16,7 +16,6 @@ interface Props {
 const show = (value: JsonValue) => visible(typeof value === "string" ? value : JSON.stringify(value));
 
 export function ParameterField({ parameter, problem, ...control }: Props) {
-  const { t } = useTranslation();
   const { name, kind, required, fallback } = parameter;
   const placeholder = fallback === undefined ? undefined : show(fallback);
 
@@ -24,7 +23,7 @@ export function ParameterField({ parameter, problem, ...control }: Props) {
     if (kind === "boolean" || kind === "choice") {
       const unset = {
         value: "",
-        label: placeholder ? t("form.default", { value: placeholder }) : t("form.notSet"),
+        label: placeholder ? t("form_default", { value: placeholder }) : t("form_not_set"),
       };
       const choices = (kind === "boolean" ? [true, false] : parameter.choices).map((choice) => ({
         value: JSON.stringify(choice),
@@ -40,9 +39,9 @@ export function ParameterField({ parameter, problem, ...control }: Props) {
   return (
     <Field
       label={visible(name)}
-      aside={`${t(`tools.kind.${kind}`)} · ${t(required ? "common.required" : "common.optional")}`}
+      aside={`${t(`tools_kind_${kind}`)} · ${t(required ? "common_required" : "common_optional")}`}
       note={visibleLines(parameter.description)}
-      problem={problem && t(`tools.problem.${problem}`)}
+      problem={problem && t(`tools_problem_${problem}`)}
     >
       {input}
     </Field>

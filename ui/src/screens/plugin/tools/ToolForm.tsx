@@ -1,10 +1,10 @@
 import { Play } from "lucide-react";
 import { type FormEvent, useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type JsonValue, useTask } from "@/backend";
 import { CodeBlock } from "@/components/CodeBlock";
 import { Disclosure } from "@/components/Disclosure";
 import { Stack } from "@/components/Layout";
+import { t } from "@/i18n";
 import { type Problem, toArguments } from "@/mcp/arguments";
 import type { Tool } from "@/mcp/tool";
 import { visibleLines } from "@/text/visible";
@@ -12,7 +12,6 @@ import { SubmitAndResult } from "../offering/SubmitAndResult";
 import { ParameterField } from "./ParameterField";
 
 export function ToolForm({ plugin, tool }: { plugin: string; tool: Tool }) {
-  const { t } = useTranslation();
   const task = useTask();
   const [typed, setTyped] = useState(new Map<string, string>());
   const [problems, setProblems] = useState(new Map<string, Problem>());
@@ -40,11 +39,11 @@ export function ToolForm({ plugin, tool }: { plugin: string; tool: Tool }) {
             onChange={(text) => setTyped(new Map(typed).set(parameter.name, text))}
           />
         ))}
-        <Disclosure title={t("tools.schema")}>
+        <Disclosure title={t("tools_schema")}>
           <CodeBlock text={JSON.stringify(tool.schema, null, 2)} />
         </Disclosure>
         <SubmitAndResult
-          action={t("tools.run")}
+          action={t("tools_run")}
           icon={Play}
           isDestructive={tool.effect === "destructive"}
           task={task}

@@ -1,6 +1,5 @@
 import { Pencil, TriangleAlert, Wrench } from "lucide-react";
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type OfferedTool, useMethod, useTask } from "@/backend";
 import { Hints } from "@/changes/Hints";
 import { WithheldBadge } from "@/changes/ToolDiff";
@@ -11,6 +10,7 @@ import { ErrorNotice } from "@/components/ErrorNotice";
 import { Row, Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Switch } from "@/components/Toggles";
+import { t } from "@/i18n";
 import { EffectBadge } from "@/mcp/EffectBadge";
 import { readTool, type Tool } from "@/mcp/tool";
 import { visible } from "@/text/visible";
@@ -21,7 +21,6 @@ import { AliasDialog } from "./AliasDialog";
 import { ToolForm } from "./ToolForm";
 
 export function Tools({ name }: { name: string }) {
-  const { t } = useTranslation();
   return (
     <Loaded query={useMethod("plugin.offering", { name })}>
       {({ tools, dropped }) => {
@@ -30,12 +29,12 @@ export function Tools({ name }: { name: string }) {
         return (
           <Stack gap="loose">
             {tools.length === 0 ? (
-              <EmptyState icon={Wrench} title={t("tools.empty.title")} text={t("tools.empty.text")} />
+              <EmptyState icon={Wrench} title={t("tools_empty_title")} text={t("tools_empty_text")} />
             ) : (
               <ItemList
                 items={tools.map((offered) => ({ offered, tool: readTool(offered.definition) }))}
-                note={t("tools.note", { on: on.length, count: tools.length, tokens })}
-                searchLabel={t("tools.search")}
+                note={t("tools_note", { on: on.length, count: tools.length, tokens })}
+                searchLabel={t("tools_search")}
                 wordsOf={({ offered, tool }) => [offered.name, offered.alias, tool.description]}
               >
                 {(item) => <ToolItem plugin={name} {...item} />}
@@ -50,7 +49,6 @@ export function Tools({ name }: { name: string }) {
 }
 
 function ToolItem({ plugin, offered, tool }: { plugin: string; offered: OfferedTool; tool: Tool }) {
-  const { t } = useTranslation();
   const task = useTask();
   const [renaming, setRenaming] = useState(false);
   const { name, alias, enabled, withheld, hints } = offered;
@@ -59,18 +57,18 @@ function ToolItem({ plugin, offered, tool }: { plugin: string; offered: OfferedT
       {withheld && <WithheldBadge />}
       {hints.length > 0 && (
         <Badge tone="caution" icon={TriangleAlert}>
-          {t("pinning.hints")}
+          {t("pinning_hints")}
         </Badge>
       )}
-      {alias && <Badge icon={Pencil}>{t("tools.alias.badge")}</Badge>}
+      {alias && <Badge icon={Pencil}>{t("tools_alias_badge")}</Badge>}
       <EffectBadge effect={tool.effect} />
-      <small className={styles.figure}>{t("tools.cost", { count: offered.token_cost })}</small>
+      <small className={styles.figure}>{t("tools_cost", { count: offered.token_cost })}</small>
     </>
   );
   const control = (
     <Switch
       bare
-      label={t("tools.offer", { name })}
+      label={t("tools_offer", { name })}
       isSelected={enabled}
       onChange={(on) => task.run("plugin.set_tool", { name: plugin, tool: name, on })}
     />
@@ -86,12 +84,12 @@ function ToolItem({ plugin, offered, tool }: { plugin: string; offered: OfferedT
     >
       <Stack gap="tight">
         <Hints hints={hints} />
-        {withheld && <small>{t("pinning.withheldText")}</small>}
+        {withheld && <small>{t("pinning_withheld_text")}</small>}
         <Row>
-          <small>{t(enabled ? "tools.offeredAs" : "tools.notOffered")}</small>
+          <small>{t(enabled ? "tools_offered_as" : "tools_not_offered")}</small>
           {enabled && <code>{visible(offered.offered_as)}</code>}
           <Button variant="quiet" icon={Pencil} onPress={() => setRenaming(true)}>
-            {t("tools.alias.action")}
+            {t("tools_alias_action")}
           </Button>
         </Row>
         <ToolForm plugin={plugin} tool={tool} />

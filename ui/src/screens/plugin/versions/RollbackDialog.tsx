@@ -1,10 +1,10 @@
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type PreviousVersion, type Risk, useTask } from "@/backend";
 import { ChangeList } from "@/changes/ChangeList";
 import { FormDialog } from "@/components/FormDialog";
 import { Checkbox } from "@/components/Toggles";
 import { useArmed } from "@/components/useArmed";
+import { t } from "@/i18n";
 
 interface Props {
   name: string;
@@ -13,7 +13,6 @@ interface Props {
 }
 
 export function RollbackDialog({ name, previous: { version, changes, has_data }, onClose }: Props) {
-  const { t } = useTranslation();
   const task = useTask();
   const armed = useArmed();
   const [restoreData, setRestoreData] = useState(false);
@@ -21,20 +20,20 @@ export function RollbackDialog({ name, previous: { version, changes, has_data },
   return (
     <FormDialog
       wide
-      title={t("rollback.title", { name, version })}
-      action={t("rollback.confirm")}
+      title={t("rollback_title", { name, version })}
+      action={t("rollback_confirm")}
       isDestructive={restoreData}
       isIncomplete={!armed}
       task={task}
       onSubmit={() => task.run("update.rollback", { name, restore_data: restoreData, accepts }, onClose)}
       onClose={onClose}
     >
-      <p>{t("rollback.text")}</p>
+      <p>{t("rollback_text")}</p>
       <ChangeList changes={changes} />
       {has_data && (
         <Checkbox
-          label={t("rollback.restoreData")}
-          description={t("rollback.restoreDataNote")}
+          label={t("rollback_restore_data")}
+          description={t("rollback_restore_data_note")}
           isSelected={restoreData}
           onChange={setRestoreData}
         />

@@ -1,12 +1,12 @@
 import { FileCheck, History, Package } from "lucide-react";
 import { useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type Integrity, type PreviousVersion, type UpdateStatus, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import group from "@/components/Group.module.css";
 import { Card, Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { Switch } from "@/components/Toggles";
+import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 import { ReviewUpdate } from "@/status/ReviewButtons";
 import { formatMoment } from "@/text/format";
@@ -15,7 +15,6 @@ import { RollbackDialog } from "./RollbackDialog";
 import { UpdateFrom } from "./UpdateFrom";
 
 export function Versions({ updates }: { updates: UpdateStatus }) {
-  const { t } = useTranslation();
   const { name, installed, available, problem, held, previous, has_source } = updates;
   const check = useTask();
   const verify = useTask();
@@ -29,12 +28,12 @@ export function Versions({ updates }: { updates: UpdateStatus }) {
   return (
     <Stack>
       <TaskError task={check} />
-      {problem && <Notice tone="caution" message={t("versions.problem")} hint={say(problem)} />}
+      {problem && <Notice tone="caution" message={t("versions_problem")} hint={say(problem)} />}
       {available && (
         <Notice
           tone={held ? "neutral" : "accent"}
-          message={t("versions.available", { version: available })}
-          hint={held ? t("versions.heldHint") : undefined}
+          message={t("versions_available", { version: available })}
+          hint={held ? t("versions_held_hint") : undefined}
           action={!held && <ReviewUpdate name={name} />}
         />
       )}
@@ -42,7 +41,7 @@ export function Versions({ updates }: { updates: UpdateStatus }) {
         <li className={group.item}>
           <Package aria-hidden />
           <div className={group.text}>
-            <strong>{t("versions.installed", { version: installed })}</strong>
+            <strong>{t("versions_installed", { version: installed })}</strong>
             <small role="status">
               <LastCheck updates={updates} />
             </small>
@@ -52,7 +51,7 @@ export function Versions({ updates }: { updates: UpdateStatus }) {
               isPending={check.running !== null}
               onPress={() => check.run("update.check", { names: [name] })}
             >
-              {t("versions.check")}
+              {t("versions_check")}
             </Button>
           )}
         </li>
@@ -61,20 +60,20 @@ export function Versions({ updates }: { updates: UpdateStatus }) {
           <History aria-hidden />
           <div className={group.text}>
             <strong>
-              {previous ? t("versions.previous", { version: previous.version }) : t("versions.noPrevious")}
+              {previous ? t("versions_previous", { version: previous.version }) : t("versions_no_previous")}
             </strong>
-            <small>{t("versions.previousText")}</small>
+            <small>{t("versions_previous_text")}</small>
           </div>
-          {previous && <Button onPress={() => setGoingBackTo(previous)}>{t("rollback.action")}</Button>}
+          {previous && <Button onPress={() => setGoingBackTo(previous)}>{t("rollback_action")}</Button>}
         </li>
         <li className={group.item}>
           <FileCheck aria-hidden />
           <div className={group.text}>
-            <strong>{t("versions.files")}</strong>
-            <small>{t("versions.filesText")}</small>
+            <strong>{t("versions_files")}</strong>
+            <small>{t("versions_files_text")}</small>
           </div>
           <Button isPending={verify.running !== null} onPress={verifyFiles}>
-            {t("versions.verify")}
+            {t("versions_verify")}
           </Button>
         </li>
       </ul>
@@ -89,44 +88,41 @@ export function Versions({ updates }: { updates: UpdateStatus }) {
 }
 
 function LastCheck({ updates: { has_source, checked_at, available, problem } }: { updates: UpdateStatus }) {
-  const { t } = useTranslation();
-  if (!has_source) return t("versions.noSource");
-  if (!checked_at) return t("versions.unchecked");
-  return t(available || problem ? "versions.checked" : "versions.current", {
+  if (!has_source) return t("versions_no_source");
+  if (!checked_at) return t("versions_unchecked");
+  return t(available || problem ? "versions_checked" : "versions_current", {
     time: formatMoment(checked_at),
   });
 }
 
 function Verdict({ integrity: { changed, files_checked } }: { integrity: Integrity }) {
-  const { t } = useTranslation();
   if (changed.length === 0)
-    return <Notice role="status" tone="good" message={t("versions.intact", { count: files_checked })} />;
-  const message = [t("versions.altered", { count: changed.length }), ...changed.map(say)].join("\n");
-  return <Notice role="alert" tone="danger" message={message} hint={t("versions.alteredHint")} />;
+    return <Notice role="status" tone="good" message={t("versions_intact", { count: files_checked })} />;
+  const message = [t("versions_altered", { count: changed.length }), ...changed.map(say)].join("\n");
+  return <Notice role="alert" tone="danger" message={message} hint={t("versions_altered_hint")} />;
 }
 
 function UpdateChoices({ updates: { name, held, automatic, may_be_automatic } }: { updates: UpdateStatus }) {
-  const { t } = useTranslation();
   const task = useTask();
   return (
     <Card>
       <Stack>
         <TaskError task={task} />
         <Switch
-          label={t("versions.hold")}
-          description={t("versions.holdText")}
+          label={t("versions_hold")}
+          description={t("versions_hold_text")}
           isSelected={held}
           onChange={(on) => task.run("update.choose", { name, held: on, automatic: null })}
         />
         {may_be_automatic ? (
           <Switch
-            label={t("versions.automatic")}
-            description={t("versions.automaticText")}
+            label={t("versions_automatic")}
+            description={t("versions_automatic_text")}
             isSelected={automatic}
             onChange={(on) => task.run("update.choose", { name, held: null, automatic: on })}
           />
         ) : (
-          <small>{t("versions.neverAutomatic")}</small>
+          <small>{t("versions_never_automatic")}</small>
         )}
       </Stack>
     </Card>

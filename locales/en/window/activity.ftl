@@ -1,0 +1,66 @@
+### The Activity screen.
+
+activity_title = Activity
+activity_live = Live
+activity_paused = Paused
+activity_pause = Pause
+activity_resume = Resume
+activity_older = Show older
+activity_end = There is nothing older.
+activity_all_plugins = All plugins
+activity_all_kinds = All kinds
+activity_kind_filter = Kind
+activity_failed_only = Failed only
+activity_kinds_call = Calls
+activity_kinds_refusal = Refusals
+activity_kinds_approval = Approvals
+activity_kinds_change = Changes
+activity_column_time = Time
+activity_column_outcome = Kind
+activity_column_subject = What
+activity_column_plugin = Plugin
+activity_column_client = Client
+activity_column_duration = Duration
+activity_outcome_ok = Call
+activity_outcome_error = Failed
+activity_outcome_unavailable = Unavailable
+activity_outcome_cancelled = Cancelled
+activity_outcome_refusal = Refusal
+activity_outcome_approval = Approval
+activity_outcome_change = Change
+activity_entry_call = Call
+activity_entry_refusal = Refusal
+activity_entry_approval = Approval
+activity_entry_change = Change
+activity_entry_method = Method
+activity_entry_size = Result size
+activity_entry_arguments = Arguments
+activity_entry_no_arguments = No arguments were recorded. Log settings has the switch for that.
+activity_empty_title = Nothing has happened yet
+activity_empty_text = Calls from your AI clients appear here as they end, beside what was refused, approved or changed.
+activity_no_match_title = No entries match
+activity_no_match_text = Widen the filters to see more.
+activity_chart_title = Calls to all plugins
+activity_chart_title_of = Calls to {$plugin}
+activity_chart_span = Time span
+activity_chart_hour = Last hour
+activity_chart_day = Last 24 hours
+activity_chart_week = Last 7 days
+activity_chart_calls = Calls
+activity_chart_errors = Errors
+activity_chart_mean_ms = Mean latency
+activity_chart_peak = peak {$value}
+activity_retention_action = Log settings…
+activity_retention_title = Log settings
+activity_retention_keep = Keep entries for
+activity_retention_keep_note = Older ones are deleted when you save.
+activity_retention_days = {$count ->
+    [one] {$count} day
+   *[other] {$count} days
+}
+activity_retention_arguments = Record arguments
+activity_retention_arguments_note = Keeps what each call was given, in plain text, and that may be private. Switching this off deletes the recorded ones.
+activity_clear_action = Clear…
+activity_clear_title = Clear the activity log?
+activity_clear_text = Every entry is deleted, also those that the filters hide. This cannot be undone.
+activity_clear_confirm = Clear log

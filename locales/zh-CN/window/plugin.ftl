@@ -1,0 +1,130 @@
+plugin_back = 所有插件
+plugin_tabs = 关于此插件
+plugin_tab_overview = 概览
+plugin_tab_tools = 工具
+plugin_tab_prompts = 提示词
+plugin_tab_resources = 资源
+plugin_tab_settings = 设置
+plugin_tab_limits = 限制
+plugin_tab_permissions = 权限
+plugin_tab_versions = 版本
+plugin_tab_logs = 日志
+plugin_details = 详细信息
+plugin_data_folder = 数据文件夹
+plugin_digest = 批准内容的摘要
+plugin_protocol = MCP 协议版本
+plugin_protocol_unknown = 首次启动后可知
+plugin_cost = 上下文占用
+plugin_processes = 进程
+plugin_running = {$count ->
+    [0] 未运行
+   *[other] {$count} 个运行中
+}
+plugin_running_as = 1 个运行中，进程号 {$pid}
+
+unseen_failed = 你刚才的更改未能生效
+unseen_failed_for = 你对 {$name} 的更改未能生效
+
+configure_saved = 已保存
+configure_note = 保存时会启动一次，以检查这些设置是否可用。
+configure_wider_title = 允许更多访问权限？
+configure_wider_text = 使用这些设置后，{$name} 还可以：
+configure_allow = 允许并保存
+configure_empty_title = 没有设置项
+configure_empty_text = 此插件无需设置即可使用。
+
+limits_note = 时间可写作 45s、10m、2h 或 never（永不）。“重置”会恢复插件自带的值。
+limits_reset = 重置
+limits_reset_named = 重置{$label}
+limits_timeout_label = 调用超时
+limits_timeout_text = 超过此时间仍无响应或进展，调用即失败。
+limits_timeout_remote = 超过此时间仍无响应或进展，调用即失败。
+limits_startup_timeout_label = 启动超时
+limits_startup_timeout_text = 启动最多可用的时间。
+limits_startup_timeout_remote = 连接最多可用的时间。
+limits_idle_timeout_label = 空闲超时
+limits_idle_timeout_text = 超过此时间没有调用即停止，除非已开启自动启动。
+limits_idle_timeout_remote = 超过此时间没有调用即断开，除非已开启自动启动。
+limits_max_output_tokens_label = 输出上限
+limits_max_output_tokens_text = 填写 token 数，或 none（不限）。超出的结果会被截断并注明。
+limits_max_output_tokens_remote = 填写 token 数，或 none（不限）。超出的结果会被截断并注明。
+limits_sharing_label = 共享方式
+limits_sharing_text = 所有客户端共用一个进程，或各用一个（如浏览器类插件）。更改后会重启。
+limits_sharing_remote = 所有客户端共用一个服务器会话，或各用一个。更改后会重新连接。
+limits_sharing_shared = 共用
+limits_sharing_per-client = 每个客户端一个
+limits_follow_label = 跟随其变更
+limits_follow_text = 它列出的工具和提示词不经你审核就提供给客户端。适用于你正在开发的插件。
+limits_follow_remote = 服务器列出的工具和提示词不经你审核就提供给客户端。
+
+offering_no_match = 搜索范围为名称和描述。
+offering_dropped_title = 已排除
+offering_dropped_text = 客户端不会获得这些内容，插件的其余部分不受影响。
+offering_dropped_reason = 排除原因：{$reason}。
+offering_dropped_unnamed = 未命名
+
+prompts_note = {$count} 个提示词。展开可查看客户端获得的内容。
+prompts_search = 搜索提示词
+prompts_get = 获取提示词
+prompts_empty_title = 没有提示词
+prompts_empty_text = 提示词是预先写好的消息，客户端通常显示为斜杠命令。此插件没有提供。
+
+resources_note = {GROUPED($count)} 个资源。展开即可读取。
+resources_search = 搜索资源
+resources_template = 模板
+resources_read = 读取
+resources_empty_title = 没有资源
+resources_empty_text = 资源是客户端可以附加到对话中的文档和数据。此插件没有提供。
+
+tools_note = 已开启 {$on}/{$count} 个工具，约 {GROUPED($tokens)} token。“只读”和“破坏性”均为插件自己的声明。
+tools_cost = {GROUPED($count)} token
+tools_search = 搜索工具
+tools_offer = 向客户端提供 {$name}
+tools_offered_as = 在客户端中显示为
+tools_not_offered = 已关闭，客户端无法看到或调用它。
+tools_alias_badge = 已重命名
+tools_alias_action = 重命名…
+tools_alias_title = 重命名 {$name}
+tools_alias_label = 别名
+tools_alias_note = 客户端会以此名称列出它，原名仍然可用。留空则恢复原名。
+tools_binary = {$size} 二进制数据
+tools_effect_read-only = 只读
+tools_effect_destructive = 破坏性
+tools_kind_text = 文本
+tools_kind_number = 数字
+tools_kind_integer = 整数
+tools_kind_boolean = 布尔值
+tools_kind_choice = 选项
+tools_kind_lines = 每行一项
+tools_kind_json = JSON
+tools_problem_required = 此项为必填项。
+tools_problem_number = 请输入数字。
+tools_problem_integer = 请输入整数。
+tools_problem_json = 请输入有效的 JSON。
+tools_schema = 输入 Schema
+tools_run = 运行工具
+tools_result = 结果
+tools_succeeded = 成功
+tools_failed = 工具报告了错误
+tools_image = 插件返回的图片
+tools_empty_title = 没有工具
+tools_empty_text = 它未提供工具，或尚未成功启动并列出工具。
+
+logs_note = 实时更新，凭据已隐去。
+logs_empty_title = 还没有日志
+logs_empty_text = 插件的输出会实时显示在这里。
+
+remove_action = 移除插件…
+remove_title = 移除 {$name}？
+remove_text = 它会被停止，客户端将失去它的工具，它的文件、设置和凭据都会被删除。
+remove_keep_data = 保留数据文件夹
+remove_keep_data_note = 再次安装时，它保存过的数据仍然可用。
+remove_originals_label = 接管之前客户端原有的条目
+remove_originals_keep_label = 保留备份
+remove_originals_keep_text = 之后可在“客户端”中恢复。
+remove_originals_restore_label = 交还给客户端
+remove_originals_restore_text = 客户端将重新在沙箱之外自行运行它。
+remove_originals_forget_label = 丢弃
+remove_originals_forget_text = 备份及其中的凭据都会被删除。
+remove_done = 已移除 {$name}
+remove_pending = 它有 {$count} 项凭据暂时无法访问，钥匙串恢复响应后即会删除。

@@ -1,0 +1,112 @@
+review_opening = 正在准备审核
+review_installing = 正在安装
+review_building = 正在构建
+review_updating = 正在更新
+review_installed = 已安装
+review_waiting = 还有 {$count} 项待审核
+review_again = 重新审核
+review_replaces = 将替换已安装的 {$name} {$version}，其设置会保留。
+review_profiles = 同时会添加方案 {$names}。
+review_list_chosen = 已选 {$chosen}/{$count} 项
+review_list_unsigned = 这些插件都没有签名。展开可查看它运行的内容和全部权限。
+review_list_signed = 展开可查看它运行的内容和全部权限。
+review_list_all = 全选
+review_list_none = 全不选
+review_list_include = 选择 {$name}
+review_list_warnings = {$count} 条警告
+review_list_replaces = 替换 {$version}
+review_list_unavailable = 无法在本机运行
+review_list_from = 来自 {$clients}
+review_found_in = 将改为指向 Plugyard 的条目
+review_install_option = 安装方式
+review_revising = 正在重新生成…
+review_access_label = 访问权限
+review_access_confined = 沙箱隔离
+review_access_confined_note = 仅限下列权限。连接其他主机时会询问你。
+review_access_host_note = 不受限制，可访问你的所有文件和任何主机。
+review_narrow = 只审核所选项
+review_missing = {$count} 项设置待填写
+review_auto_start = 让它在后台保持运行。
+review_auto_start_many = 让它们都在后台保持运行。
+review_auto_start_remote = 在后台保持连接。
+review_auto_start_suggested = 按其清单的建议保持运行。
+review_build_first = 第 1 步，共 2 步。构建会运行它的代码，之后你再审核它启动的内容。
+review_build = 批准构建
+review_acknowledge_full-access = 我了解 {$name} 将能完全访问我的文件和网络。
+review_acknowledge_container = 我了解 {$name} 将在不受 Plugyard 限制的容器中运行。
+review_acknowledge_all = 我了解 {$name} 能访问我的所有文件和任何主机。
+review_acknowledge_files = 我了解 {$name} 能访问我的所有文件。
+review_acknowledge_network = 我了解 {$name} 能连接任何主机。
+review_installed_ready = {$name} 已安装，提供 {$count} 个工具。
+review_installed_waiting = {$name} 已安装，但还不能启动。
+review_open_plugin = 打开插件
+review_unknown_key_title = 你尚未信任此公钥
+review_unknown_key_text = 签名有效，但不能证明插件的作者是谁。
+review_unknown_key_action = 信任此公钥…
+review_unknown_key_question = 信任此公钥？
+review_unknown_key_compare = 请与发布者在可信渠道（如其官网）公布的公钥核对。此后，由它签名的所有插件都会显示为受信任。
+review_offers_title = 它可能还需要
+review_offers_text = 它的代码或名称指向这些内容。只有你勾选的才会授予。
+review_offers_open = {$count} 项权限待决定
+review_offers_read = 读取 {$target}
+review_offers_write = 读取和修改 {$target}
+review_offers_variable = 使用你的变量 {$target}
+review_offers_secret = 它看起来是一项凭据。
+review_offers_credentials = 其中存有凭据，插件可借此以你的身份行事。
+review_offers_unknown = 它可能属于另一个程序。
+review_carried_title = 它此前保存的数据
+review_carried_text = 安装时会复制到插件的数据中。原文件保持不变。
+review_carried_from = 复制自
+review_scripts_title = 安装脚本
+review_scripts_allow = 安装时运行这些脚本
+review_scripts_allow_all = 运行本次审核中所有插件的安装脚本
+review_scripts_text = 它们会在你的电脑上运行。除非插件离开它们就无法工作，否则请勿开启。
+
+install_title = 安装前审核
+install_refused = 无法打开此插件
+install_nothing = 没有可安装的内容
+install_nothing_text = 此来源中没有 Plugyard 能安装的 MCP 服务器。
+install_host = 完全访问
+install_approve = 安装
+install_approve_full_access = 以完全访问权限安装
+install_approve_many = {$count ->
+    [0] 安装
+   *[other] 安装 {$count} 个插件
+}
+install_running = 正在安装
+install_finished = 已安装 {$done}/{$count} 个
+install_succeeded = 已安装
+install_failed = 未安装
+
+adopt_title = 接管前审核
+adopt_refused = 无法读取客户端的服务器
+adopt_nothing = 没有可接管的内容
+adopt_nothing_text = 你的客户端中没有 Plugyard 能接管的服务器，它们保持原样。
+adopt_text = 每个服务器都会先试启动一次。成功后，它在客户端中的条目才会改为指向 Plugyard，名称不变。
+adopt_host = 保留现有的完全访问权限
+adopt_approve = 接管
+adopt_approve_full_access = 以完全访问权限接管
+adopt_approve_many = {$count ->
+    [0] 接管
+   *[other] 接管 {$count} 个服务器
+}
+adopt_running = 正在接管
+adopt_finished = 已接管 {$done}/{$count} 个
+adopt_succeeded = 已接管
+adopt_failed = 保持原样
+adopt_sign_in_first = 在你登录之前，客户端仍使用原有的条目。
+adopt_widen = 以完全访问权限重试…
+adopt_widen_named = 以完全访问权限重试：{$name}
+adopt_may_need_permissions = 它需要的权限可能超出了沙箱所给的范围。
+adopt_undo_note = 可在“客户端”中逐条撤销。
+
+outcome_waiting = 等待中
+outcome_stopped = 已停止
+outcome_stop = 停止
+outcome_output = 最后的输出
+outcome_again = 审核…
+outcome_again_named = 重新审核 {$name}
+outcome_sign_in = 登录…
+outcome_sign_in_named = 登录 {$name}
+
+skipped_title = 已跳过

@@ -1,0 +1,5 @@
+export const windowFiles = import.meta.glob<string>("../../../locales/en/window/*.ftl", {
+  query: "?raw",
+  import: "default",
+  eager: true,
+});

@@ -1,0 +1,83 @@
+import {
+  CircleUserRound,
+  EthernetPort,
+  FolderGit2,
+  FolderOpen,
+  FolderPen,
+  Globe,
+  KeyRound,
+  Minus,
+  Network,
+  Variable,
+} from "lucide-react";
+import type { AccountView } from "@/backend";
+import { t } from "@/i18n";
+import { AccountPermission } from "./AccountPermission";
+import type { PermissionView } from "./access";
+import styles from "./Permissions.module.css";
+import { type Phrase, pathPhrase, phrase, Words } from "./phrase";
+import { PROJECT } from "./project";
+
+const ICONS = {
+  network: Globe,
+  "private-network": Network,
+  "any-host": Globe,
+  remote: Globe,
+  read: FolderOpen,
+  write: FolderPen,
+  listen: EthernetPort,
+  "any-port": EthernetPort,
+  secret: KeyRound,
+  variable: Variable,
+};
+
+export function PermissionIcon({ view: { kind, target } }: { view: PermissionView }) {
+  const Icon = target === PROJECT ? FolderGit2 : ICONS[kind];
+  return <Icon aria-hidden />;
+}
+
+export function permissionPhrase({ kind, target }: PermissionView): Phrase {
+  const verb = t(`permissions_kind_${kind}`);
+  const words = (slot: string) => (target === "*" ? verb : `${verb} ${slot}`);
+  return kind === "read" || kind === "write" ? pathPhrase(words, target) : phrase(words, target);
+}
+
+export function PermissionWords({ view }: { view: PermissionView }) {
+  return (
+    <span>
+      <Words phrase={permissionPhrase(view)} />
+      {view.kind === "private-network" && ` ${t("permissions_private")}`}
+    </span>
+  );
+}
+
+export function PermissionList({
+  permissions,
+  account,
+}: {
+  permissions: PermissionView[];
+  account?: AccountView | null;
+}) {
+  return (
+    <ul className={styles.list}>
+      {permissions.map((view) => (
+        <li key={`${view.kind} ${view.target}`}>
+          <PermissionIcon view={view} />
+          <PermissionWords view={view} />
+        </li>
+      ))}
+      {account && (
+        <li>
+          <CircleUserRound aria-hidden />
+          <AccountPermission account={account} />
+        </li>
+      )}
+      {permissions.length === 0 && !account && (
+        <li>
+          <Minus aria-hidden />
+          {t("permissions_none")}
+        </li>
+      )}
+    </ul>
+  );
+}

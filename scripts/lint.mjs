@@ -1,4 +1,4 @@
-// `npm run lint`: formatting, lints and types, for Rust, TypeScript and the release settings.
+// `npm run lint`: formatting, lints and types, for Rust, TypeScript and the release settings. The quickest come first.
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -10,18 +10,16 @@ import { checkout, targetFolder } from "./lib/paths.mjs";
 import { buildUi, setUp } from "./lib/setup.mjs";
 
 setUp();
+// A workspace of its own, which the other commands do not reach.
+const example = ["--manifest-path", "examples/reference-plugin/Cargo.toml"];
+const target = ["--target-dir", join(targetFolder, "examples")];
+
 await checkConfigs();
-step("cargo", ["fmt", "--all", "--check"]);
+lintWorkflows();
 step("npx", ["biome", "ci", "."]);
+step("cargo", ["fmt", ...example, "--check"]);
+step("cargo", ["fmt", "--all", "--check"]);
+step("cargo", ["clippy", ...example, ...target, "--locked", "--all-targets", "--", "-D", "warnings"]);
 step("npm", ["run", "check:ui"]);
 if (!existsSync(join(checkout, "ui/dist"))) buildUi();
 cargo("clippy", ["--all-targets", "--features", "plugyard-fuzz/targets", "--", "-D", "warnings"]);
-
-// A workspace of its own, which the commands above do not reach.
-const example = ["--manifest-path", "examples/reference-plugin/Cargo.toml"];
-const target = ["--target-dir", join(targetFolder, "examples")];
-step("cargo", ["fmt", ...example, "--check"]);
-step("cargo", ["clippy", ...example, ...target, "--locked", "--all-targets", "--", "-D", "warnings"]);
-
-// Last, so that a skip is seen.
-lintWorkflows();

@@ -5,13 +5,14 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { installAiClients } from "./lib/ai-clients.mjs";
-import { cargo } from "./lib/cargo.mjs";
-import { fail, say, step } from "./lib/commands.mjs";
+import { cargo, cargoCommand, hasDocTests } from "./lib/cargo.mjs";
+import { fail, say } from "./lib/commands.mjs";
 import { installConformanceSuite } from "./lib/conformance.mjs";
-import { checkout } from "./lib/paths.mjs";
+import { checkout, targetFolder } from "./lib/paths.mjs";
 import { installPythonSdks } from "./lib/python-sdk.mjs";
 import { buildUi, setUp } from "./lib/setup.mjs";
 import { TEST_PACKAGES } from "./lib/system-packages.mjs";
+import { runTests } from "./lib/test-runner.mjs";
 import { installUv } from "./lib/uv.mjs";
 
 const args = process.argv.slice(2);
@@ -28,10 +29,16 @@ const isChosen = (folder) => files.some((path) => path.startsWith(folder));
 
 setUp(TEST_PACKAGES);
 buildUi();
-cargo("build");
+const jobs = [];
+const add = (name, command) => jobs.push({ name, command, options: { cwd: checkout } });
 if (args.length === 0) {
-  cargo("test");
-  step("npx", ["vitest", "run", "--root", "ui"]);
+  // In one build, the test programs compile while the other crates do.
+  cargo("build", ["--bins", "--tests"]);
+  add("Rust", cargoCommand("test", ["--tests", "--no-fail-fast"]));
+  add("ui", [process.execPath, "node_modules/vitest/vitest.mjs", "run", "--root", "ui"]);
+  if (hasDocTests()) add("Rust's doc comments", cargoCommand("test", ["--doc"]));
+} else {
+  cargo("build");
 }
 if (process.platform === "linux") {
   installUv();
@@ -39,7 +46,13 @@ if (process.platform === "linux") {
   if (isChosen("tests/conformance/")) installConformanceSuite();
   const useAiClients = ["clients", "compatibility", "faults", "import", "window"];
   if (useAiClients.some((name) => isChosen(`tests/${name}/`))) installAiClients();
-  step("node", ["--test", "--test-concurrency=2", "--test-reporter=spec", ...options, ...files]);
+  for (const file of files) add(file, [process.execPath, "--test-reporter=spec", ...options, file]);
 } else {
-  say("\nThe whole-product tests were not run: they need Linux.");
+  say("\nThe whole-product tests are not run: they need Linux.");
+}
+const failed = await runTests(jobs, join(targetFolder, "test-times.json"));
+// Not `fail`, which would end the process before a pipe has taken all of the output.
+if (failed.length > 0) {
+  say(`\nTests failed in:\n  ${failed.join("\n  ")}`);
+  process.exitCode = 1;
 }

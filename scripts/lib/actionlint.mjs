@@ -21,6 +21,9 @@ function findActionlint() {
 
 export function lintWorkflows() {
   const actionlint = findActionlint();
-  if (actionlint) step(actionlint, [".github/workflows/release.yml"]);
-  else say("\nSkipped: the release workflow was not linted. That needs actionlint or micromamba on PATH.");
+  if (actionlint) return step(actionlint, [".github/workflows/release.yml"]);
+  // At the end, where it is seen.
+  const skipped =
+    "Skipped: the release workflow was not linted. That needs actionlint or micromamba on PATH.";
+  process.once("exit", () => say(`\n${skipped}`));
 }

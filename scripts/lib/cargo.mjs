@@ -3,10 +3,30 @@ import { join } from "node:path";
 import { step } from "./commands.mjs";
 import { checkout, targetFolder } from "./paths.mjs";
 
+/** Build scripts read the last two. */
+const SOURCE_FOLDERS = ["src-tauri", "fuzz/src", "fuzz/tests", "fuzz/fuzz_targets", "locales", "manifests"];
+
 /** Always the whole workspace: another selection unifies other features, and builds dependencies again. */
-export function cargo(command, args = [], options = {}) {
+export function cargoCommand(command, args = []) {
+  return ["cargo", command, "--workspace", "--locked", ...args];
+}
+
+export function cargo(command, args, options = {}) {
   claimTargetFolder();
-  step("cargo", [command, "--workspace", "--locked", ...args], options);
+  const [program, ...rest] = cargoCommand(command, args);
+  step(program, rest, options);
+}
+
+function sources() {
+  return SOURCE_FOLDERS.map((name) => join(checkout, name)).flatMap((folder) =>
+    readdirSync(folder, { recursive: true }).map((path) => join(folder, path)),
+  );
+}
+
+/** rustdoc takes seconds for each crate to find that it has none. */
+export function hasDocTests() {
+  const hasCode = (path) => /^\s*\/\/[/!] +```/m.test(readFileSync(path, "utf8"));
+  return sources().some((path) => path.endsWith(".rs") && hasCode(path));
 }
 
 /**
@@ -17,10 +37,7 @@ function claimTargetFolder() {
   const record = join(targetFolder, "last-checkout");
   if (existsSync(record) && readFileSync(record, "utf8") === checkout) return;
   const now = new Date();
-  for (const folder of ["src-tauri", "tests"].map((name) => join(checkout, name))) {
-    const sources = readdirSync(folder, { recursive: true }).filter((path) => path.endsWith(".rs"));
-    for (const path of sources) utimesSync(join(folder, path), now, now);
-  }
+  for (const path of sources()) utimesSync(path, now, now);
   mkdirSync(targetFolder, { recursive: true });
   writeFileSync(record, checkout);
 }

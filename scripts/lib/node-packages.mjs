@@ -15,5 +15,5 @@ export function installNodePackages() {
     ([path, { version, optional }]) =>
       path === "" || (installed[path] ? installed[path].version === version : optional),
   );
-  if (!isCurrent) step("npm", ["ci", "--include=dev"]);
+  if (!isCurrent) step("npm", ["ci", "--include=dev", "--prefer-offline", "--no-audit", "--no-fund"]);
 }

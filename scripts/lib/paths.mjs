@@ -10,6 +10,6 @@ const built = (name) => join(targetFolder, "debug", process.platform === "win32"
 export const cliBinary = built("plugyard");
 export const appBinary = built("plugyard-app");
 
-export const toolsFolder = join(checkout, ".tools");
+export const toolsFolder = resolve(checkout, process.env.PLUGYARD_TOOLS || ".tools");
 /** Holds uv and uvx alone, so that putting it on PATH changes nothing else. */
 export const uvFolder = join(toolsFolder, "bin");

@@ -38,7 +38,7 @@ for (const name of readdirSync(HOMES)) {
       world.run(["call", "notes", "read", `{"path": "${world.home}/${folder}/file.txt"}`]);
     assert.equal(Number(await askStore(world, "PRAGMA user_version")), facts.format);
     // Or the service would delete the previous version, once the recording is a month old.
-    if (facts.format >= 3) await setUpdateAge(world, "notes", 0);
+    await setUpdateAge(world, "notes", 0);
 
     await t.test("opens its vault", async () => {
       assert.equal((await world.json(["show", "notes"])).state, "locked");
@@ -90,8 +90,6 @@ for (const name of readdirSync(HOMES)) {
       assert.equal(await statusWith("another"), 401);
       assert.notEqual(await statusWith(facts.token), 401);
     });
-
-    if (facts.format < 3) return;
 
     await t.test("rolls an update back, and undoes an adoption", async () => {
       await world.json(["rollback", "notes", "--yes"]);

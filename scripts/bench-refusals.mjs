@@ -3,6 +3,7 @@
 // Each runs confined and in `host` mode. The rest of the sandbox costs a start a fixed time, which a server that
 // opens almost no file shows, and which is taken off.
 
+import { FULL_ACCESS } from "";
 import { connect } from "../tests/support/clients.mjs";
 import { writeFiles } from "../tests/support/files.mjs";
 import { writeManifest } from "../tests/support/plugins.mjs";
@@ -52,6 +53,7 @@ await withWorld(releaseProgram(readArguments().values.binaries), async (world) =
       const permissions = [{ read: tree }, { read: script }];
       await world.install(
         writeManifest(world, { name: `${name}-${mode}`, server: { ...server, mode }, permissions }),
+        mode === "host" ? FULL_ACCESS : [],
       );
     }
   }

@@ -26,7 +26,7 @@ if (!options.binaries) {
 }
 const folder = options.binaries ? resolve(options.binaries) : join(targetFolder, "release");
 const app = join(folder, "plugyard-app");
-const world = createWorld();
+const world = createWorld(null, { asUser: true });
 world.command = [join(folder, "plugyard")];
 
 try {

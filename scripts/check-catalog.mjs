@@ -17,7 +17,7 @@ import { cliBinary } from "./lib/paths.mjs";
 const PLACEHOLDER = "placeholder-for-the-catalog-check";
 
 async function withWorld(use) {
-  const world = createWorld(null, { uv: true });
+  const world = createWorld(null, { uv: true, asUser: true });
   try {
     return await use(world);
   } finally {

@@ -5,7 +5,7 @@ import { cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { writeFiles } from "../../tests/support/files.mjs";
-import { createWorld } from "../../tests/support/world.mjs";
+import { createWorld, FULL_ACCESS } from "../../tests/support/world.mjs";
 import { cargo } from "./cargo.mjs";
 import { fail } from "./commands.mjs";
 import { checkout, targetFolder } from "./paths.mjs";
@@ -36,7 +36,7 @@ export const describeMachine = () => `${cpus().length} × ${cpus()[0].model}`;
 
 /** Runs `benchmark` in a scratch home, where `program` can confine plugins. */
 export async function withWorld(program, benchmark) {
-  const world = createWorld();
+  const world = createWorld(null, { asUser: true });
   world.command = [program];
   try {
     const { sandbox } = await world.json(["doctor"]);
@@ -54,7 +54,7 @@ export function installServer(world, name, { mode = "confined", permissions = []
     "server.py": readFileSync(SERVER),
     "plugin.json": JSON.stringify({ name, version: "1.0.0", server, permissions }),
   });
-  return world.install(folder);
+  return world.install(folder, mode === "host" ? FULL_ACCESS : []);
 }
 
 /** The whole of a benchmark that needs one home, and no option of its own. */

@@ -65,7 +65,7 @@ test("a deprecated entry is marked and a deleted one hidden, and whoever has it 
   npm.publish();
   const registry = await startRegistry(world, [registryRow(NAME)]);
   await registry.sync();
-  await world.fails("approval-needed", ["install", `registry:${NAME}`, "--yes", "--full-access"]);
+  await world.fails("approval-needed", ["install", `registry:${NAME}`, "--yes"]);
   const { name } = await world.install(`registry:${NAME}`);
 
   async function afterSync(version, status) {
@@ -98,7 +98,7 @@ test("a deprecated entry is marked and a deleted one hidden, and whoever has it 
   const superseded = await afterSync("1.0.0", "deleted");
   assert.match(superseded.warning, /deleted/);
   assert.deepEqual(superseded.entries, [["1.1.0", false, true]]);
-  await world.json(["update", name, "--yes", "--allow-untrusted", "--full-access"]);
+  await world.json(["update", name, "--yes", "--allow-untrusted"]);
   const [{ version, attention }] = await world.json(["list"]);
   assert.deepEqual([version, attention], ["1.1.0", []]);
 });
@@ -118,26 +118,25 @@ test("when the latest version is deleted, the one before it is offered again", a
   );
 });
 
-if (CORPUS) {
-  test("real rows are copied, found by name, and reviewed offline", async (t) => {
-    const world = createWorld(t);
-    world.hidePrograms(/^(docker|podman|dnx)$/);
-    const { servers } = JSON.parse(readFileSync(join(CORPUS, "registry/rows.json"), "utf8"));
-    const listed = servers.filter((row) => metaOf(row).isLatest && metaOf(row).status !== "deleted");
-    const registry = await startRegistry(world, servers);
-    assert.equal((await registry.sync()).plugin_count, new Set(listed.map(({ server }) => server.name)).size);
-    registry.stop();
+const skip = !CORPUS && "PLUGYARD_CORPUS names no folder of real files";
+test("real rows are copied, found by name, and reviewed offline", { skip }, async (t) => {
+  const world = createWorld(t);
+  world.hidePrograms(/^(docker|podman|dnx)$/);
+  const { servers } = JSON.parse(readFileSync(join(CORPUS, "registry/rows.json"), "utf8"));
+  const listed = servers.filter((row) => metaOf(row).isLatest && metaOf(row).status !== "deleted");
+  const registry = await startRegistry(world, servers);
+  assert.equal((await registry.sync()).plugin_count, new Set(listed.map(({ server }) => server.name)).size);
+  registry.stop();
 
-    for (const row of listed.filter((_, index) => index % 20 === 0)) {
-      const { name, version } = row.server;
-      const entry = (await found(world, "registry", name, 20)).find((entry) => entry.name === name);
-      assert.deepEqual(
-        [entry?.version, entry?.deprecated],
-        [version, metaOf(row).status === "deprecated"],
-        name,
-      );
-      const { plugins, skipped } = await world.json(["review", entry.source, "--offline"]);
-      assert.equal(plugins.length + skipped.length, 1, name);
-    }
-  });
-}
+  for (const row of listed.filter((_, index) => index % 20 === 0)) {
+    const { name, version } = row.server;
+    const entry = (await found(world, "registry", name, 20)).find((entry) => entry.name === name);
+    assert.deepEqual(
+      [entry?.version, entry?.deprecated],
+      [version, metaOf(row).status === "deprecated"],
+      name,
+    );
+    const { plugins, skipped } = await world.json(["review", entry.source, "--offline"]);
+    assert.equal(plugins.length + skipped.length, 1, name);
+  }
+});

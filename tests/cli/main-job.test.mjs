@@ -17,7 +17,7 @@ const TIME = "pypi:mcp-server-time==2026.10.19";
 const IN_TOKYO = { timezone: "Asia/Tokyo" };
 
 test("a signed manifest is reviewed, installed and used from an AI client", async (t) => {
-  const world = createWorld(t, { uv: true });
+  const world = createWorld(t, { uv: true, asUser: true });
   const keychain = await startKeychain(world);
   const publisher = await createPublisher(world);
   const notes = writeFiles(world.folder("my notés"), { "todo.txt": "water the plants" });

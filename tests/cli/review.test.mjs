@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { filesUnder, readFixture, writeFiles } from "../support/files.mjs";
 import { assertNothingInstalled } from "../support/leftovers.mjs";
 import { fixtureFiles, fixturePlugin, traceFolder, variable } from "../support/plugins.mjs";
-import { APPROVE_UNTRUSTED, createWorld, textOf, warningCodes } from "../support/world.mjs";
+import { APPROVE_UNTRUSTED, createWorld, FULL_ACCESS, textOf, warningCodes } from "../support/world.mjs";
 
 test("the plugin gets the argv, environment and folder that the review showed", async (t) => {
   const world = createWorld(t, { env: { PRIVATE_TO_THE_USER: "not for plugins" } });
@@ -66,8 +66,9 @@ test("the review warns exactly when permissions are not enforced", async (t) => 
 test("each missing approval flag is named", async (t) => {
   const world = createWorld(t);
   const source = fixturePlugin(world, { server: { mode: "host" } });
-  for (const flag of APPROVE_UNTRUSTED) {
-    const others = APPROVE_UNTRUSTED.filter((other) => other !== flag);
+  const flags = [...APPROVE_UNTRUSTED, ...FULL_ACCESS];
+  for (const flag of flags) {
+    const others = flags.filter((other) => other !== flag);
     const error = await world.fails("approval-needed", ["install", source, ...others]);
     assert.ok(error.text.includes(flag), error.text);
   }

@@ -96,7 +96,7 @@ for (const uv of [true, false]) {
       const { code, version } = await world.review("pypi:fixture-server");
       assert.deepEqual([code.builds, version, existsSync(buildTrace)], [["helper"], "2.0.0", false]);
 
-      // With pip, which is slow, python.test.mjs covers the build itself.
+      // With pip, which is slow, tests/sandbox/builds.test.mjs covers the build itself.
       if (!uv) return;
       await world.install("pypi:fixture-server", ["--allow-build"]);
       assert.equal((await world.report("fixture-server")).label, "2.0.0");
@@ -110,17 +110,16 @@ for (const uv of [true, false]) {
     });
 
     const pyenv = join(registrySettings().PYENV_ROOT ?? "", "versions");
-    // This needs a second Python, which a contributor's computer may lack.
-    if (existsSync(pyenv) && readdirSync(pyenv).some((version) => version.startsWith("3.13."))) {
-      test("another installed Python is taken where the first does not fit", async (t) => {
-        const { world, index } = await setUp(t);
-        world.setPath(`/usr/bin${delimiter}${world.env.PATH}`);
-        index.publish({ headers: ["Requires-Python: >=3.13"], listsPython: true });
-        await world.install(packageManifest(world, "uvx"));
-        const [python] = (await world.report()).argv;
-        assert.equal((await run(python, ["-c", "import sys; sys.exit(sys.version_info < (3, 13))"])).code, 0);
-      });
-    }
+    const hasSecond = existsSync(pyenv) && readdirSync(pyenv).some((version) => version.startsWith("3.13."));
+    const skip = !hasSecond && "pyenv has no Python 3.13";
+    test("another installed Python is taken where the first does not fit", { skip }, async (t) => {
+      const { world, index } = await setUp(t);
+      world.setPath(`/usr/bin${delimiter}${world.env.PATH}`);
+      index.publish({ headers: ["Requires-Python: >=3.13"], listsPython: true });
+      await world.install(packageManifest(world, "uvx"));
+      const [python] = (await world.report()).argv;
+      assert.equal((await run(python, ["-c", "import sys; sys.exit(sys.version_info < (3, 13))"])).code, 0);
+    });
   });
 }
 

@@ -16,7 +16,7 @@ import { fixturePlugin, TOKEN_SETTING } from "../support/plugins.mjs";
 import { isAlive, processesWith, signal } from "../support/processes.mjs";
 import { stdoutOf } from "../support/programs.mjs";
 import { until } from "../support/wait.mjs";
-import { createWorld, textOf } from "../support/world.mjs";
+import { createWorld, FULL_ACCESS, textOf } from "../support/world.mjs";
 
 const socketOf = (world) => join(world.state, "run/service.sock");
 const servicesOf = (world) =>
@@ -251,7 +251,7 @@ for (const [name, end] of Object.entries(endings)) {
   for (const mode of ["confined", "host"])
     test(`after ${name} not even a ${mode} child that left its process group is left`, async (t) => {
       const world = createWorld(t);
-      await world.install(fixturePlugin(world, { server: { mode } }));
+      await world.install(fixturePlugin(world, { server: { mode } }), mode === "host" ? FULL_ACCESS : []);
       await world.call("fixture", "spawn_child", { detached: true });
       await untilChildRuns(world);
       await end(world);

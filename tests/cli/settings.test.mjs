@@ -53,7 +53,8 @@ test("a value that does not fit is refused, and the rest is not saved", async (t
     ]);
     assert.match(error.text, cause);
   }
-  assert.ok((await world.json(["config", "fixture"])).config.every((setting) => !setting.is_set));
+  const saved = (await world.json(["config", "fixture"])).config.map(({ is_set }) => is_set);
+  assert.deepEqual(saved, [false, false, false, false]);
 });
 
 test("a value that widens a grant needs --yes, and one that narrows it does not", async (t) => {

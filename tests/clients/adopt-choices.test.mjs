@@ -12,7 +12,7 @@ import { assertNothingInstalled } from "../support/leftovers.mjs";
 import { fixturePlugin, variable } from "../support/plugins.mjs";
 import { onTerminal } from "../support/terminal.mjs";
 import { until } from "../support/wait.mjs";
-import { APPROVE_CONFINED, createWorld } from "../support/world.mjs";
+import { APPROVE_UNTRUSTED, createWorld } from "../support/world.mjs";
 import { KINDS, startEcho } from "../transports/support/remote.mjs";
 import { assertLeadsTo, assertServes } from "./support/entries.mjs";
 import { entriesOf, textIn, writeConfig, writeEntries } from "./support/formats.mjs";
@@ -35,10 +35,10 @@ test("an adoption", async (t) => {
   await t.test("needs the same flags as an install, and known names", async () => {
     await world.fails("approval-needed", ["adopt"]);
     assert.match((await world.fails("approval-needed", ["adopt", "--yes"])).hint, /--allow-untrusted/);
-    const unconfined = ["adopt", ...APPROVE_CONFINED, "--unconfined", "two"];
+    const unconfined = ["adopt", ...APPROVE_UNTRUSTED, "--unconfined", "two"];
     assert.match((await world.fails("approval-needed", unconfined)).hint, /--full-access/);
-    await world.fails("client-not-found", ["adopt", ...APPROVE_CONFINED, "--client", "absent"]);
-    await world.fails("plugin-not-found", ["adopt", ...APPROVE_CONFINED, "--only", "absent"]);
+    await world.fails("client-not-found", ["adopt", ...APPROVE_UNTRUSTED, "--client", "absent"]);
+    await world.fails("plugin-not-found", ["adopt", ...APPROVE_UNTRUSTED, "--only", "absent"]);
     assert.equal(textIn(world, "cursor"), original);
     await assertNothingInstalled(world);
   });
@@ -102,11 +102,11 @@ test("a server that fails its trial stays as it was", async (t) => {
   assert.ok(!(printed + (await keychain.search())).includes(key));
   assert.deepEqual(filesHolding(world.state, key), []);
 
-  const { stdout } = await world.run(["adopt", ...APPROVE_CONFINED, "--only", "greedy"]);
+  const { stdout } = await world.run(["adopt", ...APPROVE_UNTRUSTED, "--only", "greedy"]);
   assert.match(stdout, /licence\.txt/);
   assert.match(stdout, /--unconfined greedy/);
   assert.doesNotMatch(
-    (await world.run(["adopt", ...APPROVE_CONFINED, "--only", "dying"])).stdout,
+    (await world.run(["adopt", ...APPROVE_UNTRUSTED, "--only", "dying"])).stdout,
     /--unconfined/,
   );
   const [, offered] = stdout.match(/`plugyard adopt (.*--allow read=.*?)`/);
@@ -141,7 +141,7 @@ test("with no keychain, no key is moved until there is a vault", async (t) => {
   const original = writeEntries(world, "cursor", {
     keyed: localServer(world, "keyed", { env: { FIXTURE_TOKEN: key } }),
   });
-  assert.match((await world.fails("no-keychain", ["adopt", ...APPROVE_CONFINED])).hint, /vault/);
+  assert.match((await world.fails("no-keychain", ["adopt", ...APPROVE_UNTRUSTED])).hint, /vault/);
   assert.equal(textIn(world, "cursor"), original);
   await assertNothingInstalled(world);
 
@@ -178,7 +178,7 @@ test("remote servers", async (t) => {
   await t.test("are rewired only after their sign-in", async () => {
     const server = await startGuarded(world, provider);
     const original = writeEntries(world, "cursor", { notes: { url: server.url } });
-    const { stdout } = await world.run(["adopt", ...APPROVE_CONFINED]);
+    const { stdout } = await world.run(["adopt", ...APPROVE_UNTRUSTED]);
     assert.match(stdout, /plugyard login notes/);
     assert.deepEqual((await adopt(world)).outcomes, { notes: "needs-sign-in" });
     assert.equal(textIn(world, "cursor"), original);

@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { APPROVE_CONFINED, createWorld } from "../support/world.mjs";
+import { APPROVE_UNTRUSTED, createWorld } from "../support/world.mjs";
 import { addClient, assertLeadsTo, assertServes, statusOf } from "./support/entries.mjs";
 import { fileOf, readConfig, textIn, writeConfig, writeEntries } from "./support/formats.mjs";
 import { git, textOfFile, track, writeProject } from "./support/projects.mjs";
@@ -120,7 +120,7 @@ test("half a surrogate pair hides no server, and stays as it was written", async
   const cut = { ...localServer(world, "cut"), note: "cut \ud83d" };
   const original = writeConfig(world, "claude-code", { history: ["\udc00"], mcpServers: { cut } });
   assert.deepEqual((await statusOf(world, "claude-code")).direct, ["cut"]);
-  assert.equal((await world.run(["adopt", ...APPROVE_CONFINED])).code, 0);
+  assert.equal((await world.run(["adopt", ...APPROVE_UNTRUSTED])).code, 0);
   const { history, mcpServers } = JSON.parse(textIn(world, "claude-code"));
   assertLeadsTo(world, mcpServers.cut, "cut");
   assert.deepEqual([history, mcpServers.cut.note], [["\udc00"], cut.note]);

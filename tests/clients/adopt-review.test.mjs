@@ -7,7 +7,7 @@ import { writeFiles } from "../support/files.mjs";
 import { variable } from "../support/plugins.mjs";
 import { startPythonIndex } from "../support/python-index.mjs";
 import { startSite } from "../support/site.mjs";
-import { APPROVE_CONFINED, createWorld } from "../support/world.mjs";
+import { APPROVE_UNTRUSTED, createWorld } from "../support/world.mjs";
 import { callThrough } from "./support/entries.mjs";
 import { entriesOf, writeEntries } from "./support/formats.mjs";
 import { assertAdopts, localServer } from "./support/servers.mjs";
@@ -38,7 +38,7 @@ test("the review", async (t) => {
   });
 
   await t.test("is printed once, and a server that is left out makes the status 1", async () => {
-    const args = ["adopt", ...APPROVE_CONFINED, "--only", "filer", "--only", "broken"];
+    const args = ["adopt", ...APPROVE_UNTRUSTED, "--only", "filer", "--only", "broken"];
     const { code, stdout, stderr } = await world.run(args);
     const counts = ["'--label=a b'", "no-such-program"].map((part) => occurrences(stdout + stderr, part));
     assert.deepEqual([code, counts], [1, [1, 1]], stdout + stderr);
@@ -54,7 +54,7 @@ test("a server that must be built is adopted with --allow-build, also if another
   index.publish({ name: "unbuildable", backend: "raise SystemExit(1)" });
   const entry = (name) => ({ command: "uvx", args: [name] });
   writeEntries(world, "cursor", { built: entry("fixture-server"), unbuildable: entry("unbuildable") });
-  assert.match((await world.fails("approval-needed", ["adopt", ...APPROVE_CONFINED])).hint, /--allow-build/);
+  assert.match((await world.fails("approval-needed", ["adopt", ...APPROVE_UNTRUSTED])).hint, /--allow-build/);
   const { skipped, code } = await assertAdopts(world, ["built"], ["--allow-build"]);
   assert.deepEqual([skipped.map(({ name }) => name), code], [["unbuildable"], 1]);
   assert.equal(
@@ -69,7 +69,7 @@ test("doctor reports a plugin whose calls are refused, until the user has decide
   const prelude = `await fetch("${url}").catch(() => {});`;
   writeEntries(world, "cursor", { caller: localServer(world, "caller", { prelude }) });
   assert.match(
-    (await world.run(["adopt", ...APPROVE_CONFINED])).stdout,
+    (await world.run(["adopt", ...APPROVE_UNTRUSTED])).stdout,
     /Adopted caller.*plugyard blocked caller/s,
   );
   const { code, stdout } = await world.run(["doctor"]);

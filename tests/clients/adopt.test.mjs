@@ -133,7 +133,8 @@ test("adopting a home of six clients", async (t) => {
   await t.test("every server is installed, and its entries lead to it under their old names", async () => {
     const { printed } = await assertAdopts(world, PLUGINS, [], withVariable);
     assertNoKeyIn(printed);
-    assert.ok((await world.json(["list"])).every(({ auto_start }) => !auto_start));
+    const autoStarts = (await world.json(["list"])).map(({ auto_start }) => auto_start);
+    assert.deepEqual(autoStarts, Array(PLUGINS.length).fill(false));
     const { mcpServers } = readConfig(fileOf(world, "claude-code")).projects[world.work];
     for (const entry of [mcpServers.tracker, entriesOf(world, "codex").Issue_Tracker]) {
       assertLeadsTo(world, entry, "tracker");

@@ -8,7 +8,7 @@ import { filesHolding, writeFiles } from "../support/files.mjs";
 import { startKeychain } from "../support/keychain.mjs";
 import { processesWith } from "../support/processes.mjs";
 import { until } from "../support/wait.mjs";
-import { APPROVE_CONFINED, createWorld } from "../support/world.mjs";
+import { APPROVE_UNTRUSTED, createWorld } from "../support/world.mjs";
 import { KINDS, startEcho } from "../transports/support/remote.mjs";
 import { addClient, assertLeadsTo, removeClient } from "./support/entries.mjs";
 import {
@@ -171,7 +171,7 @@ test("in the middle of an adoption", async (t) => {
   });
 
   await t.test("`kill -9` of the service loses nothing", async () => {
-    const { done } = world.start(["adopt", ...APPROVE_CONFINED]);
+    const { done } = world.start(["adopt", ...APPROVE_UNTRUSTED]);
     const slowProcesses = () => processesWith(join(world.home, "code/slow/build"));
     await until("the second is on trial", () => slowProcesses().length > 0);
     assertLeadsTo(world, entriesOf(world, "cursor").quick, "quick");

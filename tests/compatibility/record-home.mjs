@@ -13,7 +13,7 @@ import { startNpmRegistry } from "../support/npm-registry.mjs";
 import { toYaml, variable } from "../support/plugins.mjs";
 import { createPublisher } from "../support/signing.mjs";
 import { askStore } from "../support/store.mjs";
-import { createWorld } from "../support/world.mjs";
+import { createWorld, FULL_ACCESS } from "../support/world.mjs";
 import { HOMES, placesOf, SECRET, startListener, unlock } from "./support/home.mjs";
 import { writeRecording } from "./support/recording.mjs";
 import { PASSPHRASE } from "./support/vault.mjs";
@@ -86,11 +86,12 @@ async function installOthers() {
   await run("limits", "linked", "--sharing", "per-client");
   await run("disable", "linked");
   const unset = { server: { command: "node", args: ["server.mjs"], mode: "host" } };
-  await world.install(writeSource("unset", "2.0.0", { ...unset, config: [{ name: "KEY", required: true }] }));
+  const config = [{ name: "KEY", required: true }];
+  await world.install(writeSource("unset", "2.0.0", { ...unset, config }), FULL_ACCESS);
 }
 
-/** Format 2 added clients' entries, and format 3 updates and catalogs. */
-async function addLaterParts(publishNotes, publisher) {
+/** A catalog, an update and clients' entries. */
+async function addHistory(publishNotes, publisher) {
   const catalog = world.folder("home/catalog");
   const key = ["--key", publisher.keyFile.replace(/pub$/, "key")];
   await run("catalog", "index", catalog, ...key, "--name", "team", "--valid-for", "100years");
@@ -125,7 +126,7 @@ async function record() {
   await run("activity", "--keep-days", "3650");
 
   const format = Number(await askStore(world, "PRAGMA user_version"));
-  const later = format >= 3 ? await addLaterParts(publishNotes, publisher) : {};
+  const history = await addHistory(publishNotes, publisher);
 
   await world.restartService();
   await unlock(world);
@@ -133,8 +134,7 @@ async function record() {
   const names = await world.installedNames();
   const questions = [
     ...names.flatMap((name) => [`show ${name}`, `tools ${name}`]),
-    ...["trust list", "profile list", "accounts", "blocked", "http status"],
-    ...(format >= 3 ? ["catalog status"] : []),
+    ...["trust list", "profile list", "accounts", "blocked", "http status", "catalog status"],
   ];
   const replies = {};
   for (const question of questions) {
@@ -143,7 +143,7 @@ async function record() {
   }
   await world.json(["service", "stop"]);
 
-  const facts = { format, names, token, refreshToken: provider.latest().refresh_token, ...later, replies };
+  const facts = { format, names, token, refreshToken: provider.latest().refresh_token, ...history, replies };
   await writeRecording(join(HOMES, `format-${format}`), world.root, placesOf(world, servers), facts);
   console.log(`Recorded format ${format}. Read it, run \`npx biome check --write\` on it, and commit it.`);
 }

@@ -65,7 +65,7 @@ test("the activity log", async (t) => {
     const value = randomUUID();
     await client.text("peer__echo", { message: value });
     await client.result("resources/read", { uri: `notes://${value}` });
-    assert.ok((await activity()).every((entry) => entry.arguments === null));
+    assert.deepEqual(new Set((await activity()).map((entry) => entry.arguments)), new Set([null]));
     assert.deepEqual(filesHolding(world.state, value), []);
   });
 

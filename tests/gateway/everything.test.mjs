@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { CreateMessageRequestSchema, ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { installBuiltIn } from "../sandbox/support/confined.mjs";
 import { connect, connectModern, toolNames } from "../support/clients.mjs";
 import { writeManifest } from "../support/plugins.mjs";
-import { APPROVE, createWorld, textOf } from "../support/world.mjs";
+import { createWorld, textOf } from "../support/world.mjs";
 
 const capabilities = { elicitation: { form: {} }, sampling: {} };
 const DOCUMENT = "demo://resource/static/document/features.md";
@@ -13,7 +14,7 @@ const TEMPLATE = "demo://resource/dynamic/text/{resourceId}";
 
 test("everything", async (t) => {
   const world = createWorld(t);
-  await world.json(["install", "everything", ...APPROVE]);
+  await installBuiltIn(world, "everything");
 
   for (const [era, connectClient] of Object.entries({ legacy: connect, modern: connectModern })) {
     const client = await connectClient(world, { capabilities });

@@ -5,7 +5,7 @@ import { after, before, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { processesWith, signal } from "../support/processes.mjs";
 import { until } from "../support/wait.mjs";
-import { createWorld } from "../support/world.mjs";
+import { createWorld, FULL_ACCESS } from "../support/world.mjs";
 import { ERAS, installPeer } from "./support/peer.mjs";
 import { connectRaw } from "./support/raw.mjs";
 
@@ -24,7 +24,10 @@ describe("a plugin's health", { concurrency: true }, () => {
     for (const name of ["legacy", "stuck", "late", "working", "asking"])
       peers[name] = await installPeer(world, name, { manifest });
     peers.modern = await installPeer(world, "modern", { manifest, revision: ERAS.modern });
-    peers.parent = await installPeer(world, "parent", { manifest: { server: { mode: "host" } } });
+    peers.parent = await installPeer(world, "parent", {
+      manifest: { server: { mode: "host" } },
+      flags: FULL_ACCESS,
+    });
     client = await connectRaw(world);
   });
   after(() => world.close());
@@ -131,8 +134,8 @@ test("the time during which the service was paused does not count against a call
   const world = createWorld(t);
   // A confined plugin that looks at a file waits for the service. One with full access answers during the pause.
   const peers = [];
-  for (const mode of ["confined", "host"])
-    peers.push(await installPeer(world, mode, { manifest: { server: { timeout: "3s", mode } } }));
+  for (const [mode, flags] of Object.entries({ confined: [], host: FULL_ACCESS }))
+    peers.push(await installPeer(world, mode, { manifest: { server: { timeout: "3s", mode } }, flags }));
   const [client, pid] = [await connectRaw(world), await world.servicePid()];
   for (const { name } of peers) await client.identify(name);
   const calls = peers.map(({ name }) => client.text(`${name}__identify`, { gate: "open" }));

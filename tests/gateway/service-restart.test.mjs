@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { variable } from "../support/plugins.mjs";
 import { until } from "../support/wait.mjs";
 import { createWorld } from "../support/world.mjs";
 import { ERAS, installPeer } from "./support/peer.mjs";
@@ -13,8 +14,9 @@ test("with a new service", async (t) => {
   const automatic = await installPeer(world, "automatic", { flags: ["--auto-start"] });
   const [used, unused] = [await installPeer(world, "used"), await installPeer(world, "unused")];
   const watched = await installPeer(world, "watched", { resources: [{ name: "today", uri }] });
+  const project = variable("CLIENT_PROJECT");
   const own = await installPeer(world, "own", {
-    manifest: { server: { sharing: "per-client", mode: "host" } },
+    manifest: { server: { sharing: "per-client", cwd: project }, permissions: [{ read: project }] },
   });
   const cwd = world.folder("project");
   const [legacy, modern] = [

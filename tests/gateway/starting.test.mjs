@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { createWorld } from "../support/world.mjs";
+import { createWorld, FULL_ACCESS } from "../support/world.mjs";
 import { ERAS, installPeer } from "./support/peer.mjs";
 import { connectRaw } from "./support/raw.mjs";
 
@@ -93,10 +93,10 @@ test("starting", async (t) => {
   });
 });
 
-for (const mode of ["confined", "host"]) {
+for (const [mode, flags] of Object.entries({ confined: [], host: FULL_ACCESS })) {
   test(`stopping a ${mode} plugin`, async (t) => {
     const world = createWorld(t);
-    const peer = await installPeer(world, "peer", { manifest: { server: { mode } } });
+    const peer = await installPeer(world, "peer", { manifest: { server: { mode } }, flags });
     const eventsOfStop = async (outlives) => {
       peer.set({ outlives });
       await world.json(["start", "peer"]);

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { writeFiles } from "../support/files.mjs";
 import { variable } from "../support/plugins.mjs";
-import { createWorld, textOf } from "../support/world.mjs";
+import { createWorld, FULL_ACCESS, textOf } from "../support/world.mjs";
 import {
   canRead,
   localEntry,
@@ -113,6 +113,6 @@ test("--unconfined gives one plugin full access, and needs --full-access", async
   assert.match(error.text, /--full-access/);
   assert.deepEqual(await world.installedNames(), []);
 
-  await world.install(source, choice);
+  await world.install(source, [...choice, ...FULL_ACCESS]);
   assert.deepEqual([await canRead(world, "free", other), await canRead(world, "kept", other)], [true, false]);
 });

@@ -13,7 +13,7 @@ import { startNpmRegistry } from "../support/npm-registry.mjs";
 import { fixturePlugin, TOKEN_SETTING, variable } from "../support/plugins.mjs";
 import { startPythonIndex } from "../support/python-index.mjs";
 import { createPublisher } from "../support/signing.mjs";
-import { APPROVE_UNTRUSTED, createWorld } from "../support/world.mjs";
+import { APPROVE_UNTRUSTED, createWorld, FULL_ACCESS } from "../support/world.mjs";
 import { KINDS, startEcho } from "../transports/support/remote.mjs";
 import { createCertificate, packBundle, signBundle } from "./support/bundles.mjs";
 import {
@@ -216,12 +216,13 @@ test("a bundle travels with its files, and full access must be approved again", 
   await first.install(await signBundle(first, bundle, await createCertificate(first)), [
     "--unconfined",
     "bundled",
+    ...FULL_ACCESS,
   ]);
   const file = await exportFrom(first);
   const { mode, signature } = await second.review(file);
   assert.deepEqual([mode, signature], ["host", "unsigned"]);
   await second.fails("approval-needed", ["apply", file, "--yes", "--allow-untrusted"]);
-  await apply(second, file);
+  await apply(second, file, FULL_ACCESS);
   assert.equal((await second.report("bundled")).label, "carried");
 });
 

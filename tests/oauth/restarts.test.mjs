@@ -3,9 +3,9 @@ import { test } from "node:test";
 import { textOf } from "../support/world.mjs";
 import { createOAuthWorld } from "./support/accounts.mjs";
 
-const EXPIRIES = 100;
+const EXPIRIES = process.env.PLUGYARD_ALL_FAULTS ? 100 : 16;
 
-test("a sign-in outlasts 100 expiries, with the service stopped or killed after each", async (t) => {
+test(`a sign-in outlasts ${EXPIRIES} expiries, with the service stopped or killed after each`, async (t) => {
   const { world, keychain, provider, addSignedIn } = await createOAuthWorld(t);
   await addSignedIn("notes");
   for (let round = 1; round <= EXPIRIES; round += 1) {

@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { connect } from "../support/clients.mjs";
 import { readFixture, writeFiles, writeProgram } from "../support/files.mjs";
 import { writeManifest } from "../support/plugins.mjs";
-import { createWorld, textOf } from "../support/world.mjs";
+import { createWorld, FULL_ACCESS, textOf } from "../support/world.mjs";
 
 const ENGINES = {
   docker: ["DOCKER_HOST", "DOCKER_CONTEXT", "DOCKER_CONFIG", "DOCKER_CERT_PATH", "DOCKER_TLS_VERIFY"],
@@ -27,7 +27,7 @@ esac`;
     world.setPath([folder, world.env.PATH].join(delimiter));
     const chosen = Object.fromEntries(names.map((name) => [name, join(folder, name)]));
     const server = { command: program, args: ["run", "-i", "example/server"] };
-    await world.install(writeManifest(world, { name: "boxed", server }), [], { env: chosen });
+    await world.install(writeManifest(world, { name: "boxed", server }), FULL_ACCESS, { env: chosen });
     await world.json(["service", "stop"]);
     writeFiles(folder, { runs: "" });
 

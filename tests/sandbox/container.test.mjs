@@ -6,7 +6,7 @@ import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { readFixture, writeFiles, writeProgram } from "../support/files.mjs";
 import { variable, writeManifest } from "../support/plugins.mjs";
-import { APPROVE_CONFINED, createWorld, textOf } from "../support/world.mjs";
+import { APPROVE_UNTRUSTED, createWorld, textOf } from "../support/world.mjs";
 
 const pinned = (digit) => `example/server@sha256:${digit.repeat(64)}`;
 
@@ -50,7 +50,7 @@ test("the review pins the image and shows the mounts, and that is what runs", as
   assert.deepEqual([mode, sandbox, permissions], ["container", null, [{ read: docs }, { write: out }]]);
   const added = ["--pull=never", "--label=plugyard.plugin=boxed", pinned("1")];
   assert.deepEqual(launch.command.slice(1), ["run", "-i", "--rm", ...mounts, ...added, "serve"]);
-  const { text } = await world.fails("approval-needed", ["install", source, ...APPROVE_CONFINED]);
+  const { text } = await world.fails("approval-needed", ["install", source, ...APPROVE_UNTRUSTED]);
   assert.match(text, /--full-access/);
   assert.deepEqual(runs(), []);
 

@@ -8,7 +8,7 @@ import { pathToFileURL } from "node:url";
 import { writeFiles } from "../support/files.mjs";
 import { variable } from "../support/plugins.mjs";
 import { stdoutOf } from "../support/programs.mjs";
-import { createWorld } from "../support/world.mjs";
+import { createWorld, FULL_ACCESS } from "../support/world.mjs";
 import { answerOf, installProbe, probePlugin } from "./support/probe.mjs";
 import { IN_PROJECT, PROJECT, session } from "./support/sessions.mjs";
 
@@ -96,7 +96,7 @@ test("the client's roots name the project where its folder does not, and reach t
 test("with full access, and from the command line, the project is the working folder too", async (t) => {
   const world = createWorld(t);
   const [shop, blog] = twoProjects(world);
-  await world.install(probePlugin(world, { server: { ...IN_PROJECT.server, mode: "host" } }));
+  await world.install(probePlugin(world, { server: { ...IN_PROJECT.server, mode: "host" } }), FULL_ACCESS);
   assert.equal((await (await session(world, shop)).can("self")).cwd, shop);
   assert.equal(answerOf(await world.json(["call", "probe", "self"], { cwd: blog })).cwd, blog);
 });

@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { writeFiles } from "../support/files.mjs";
 import { assertNothingInstalled } from "../support/leftovers.mjs";
 import { processesWith } from "../support/processes.mjs";
-import { APPROVE_CONFINED, createWorld } from "../support/world.mjs";
+import { APPROVE_UNTRUSTED, createWorld, FULL_ACCESS } from "../support/world.mjs";
 import { installHostProbe, installProbe, probeNamed, probePlugin } from "./support/probe.mjs";
 import { startEcho } from "./support/servers.mjs";
 import { serviceSocket } from "./support/service.mjs";
@@ -23,7 +23,7 @@ async function weaken(world, prefix) {
 }
 
 async function assertNeedsFullAccess(world, source) {
-  const { text } = await world.fails("approval-needed", ["install", source, ...APPROVE_CONFINED]);
+  const { text } = await world.fails("approval-needed", ["install", source, ...APPROVE_UNTRUSTED]);
   assert.match(text, /--full-access/);
   await assertNothingInstalled(world);
 }
@@ -53,7 +53,7 @@ test("host mode needs --full-access, and reads Full access everywhere", async (t
   const { mode, enforced, sandbox } = await world.review(source);
   assert.deepEqual([mode, enforced, sandbox], ["host", { files: false, network: false }, null]);
   await assertNeedsFullAccess(world, source);
-  await world.install(source);
+  await world.install(source, FULL_ACCESS);
   for (const args of [["review", source], ["show", "probe"], ["list"]]) {
     assert.match(await printed(world, ...args), /Full access/, args[0]);
   }
@@ -81,7 +81,7 @@ test("without user namespaces", async (t) => {
   await t.test("an install needs --full-access", () => assertNeedsFullAccess(world, source));
 
   await t.test("files, sockets and processes are held", async () => {
-    await world.install(source);
+    await world.install(source, FULL_ACCESS);
     const host = await installHostProbe(world);
     const { env } = await probe.can("self");
     assert.equal(await probe.can("read", { path: home("docs/a") }), "open");
@@ -133,7 +133,7 @@ test("with no sandbox at all it says so, and runs a plugin only with --full-acce
   const source = probePlugin(world);
   assert.match(await printed(world, "review", source), /no sandbox on this computer/);
   await assertNeedsFullAccess(world, source);
-  await world.install(source);
+  await world.install(source, FULL_ACCESS);
   const path = join(writeFiles(world.home, { diary: "private" }), "diary");
   assert.equal(await probeNamed(world).can("read", { path }), "private");
   assert.match(await printed(world, "show", "probe"), /no sandbox on this computer/);

@@ -1,9 +1,10 @@
 // Real servers do their job inside the sandbox.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
+import { findProgram } from "../support/environment.mjs";
 import { writeFiles } from "../support/files.mjs";
 import { untilNoProcess } from "../support/leftovers.mjs";
 import { variable, writeManifest } from "../support/plugins.mjs";
@@ -11,17 +12,23 @@ import { processesWith } from "../support/processes.mjs";
 import { stdoutOf } from "../support/programs.mjs";
 import { startSite } from "../support/site.mjs";
 import { createWorld, textOf } from "../support/world.mjs";
-import { installConfined, toolError } from "./support/confined.mjs";
+import { installBuiltIn, installConfined, toolError } from "./support/confined.mjs";
 import { startPostgres } from "./support/postgres.mjs";
 
 const PAGE = "<!doctype html><title>Ferns</title><h1>Ferns</h1><p>They like shade.</p>";
 
-test("filesystem reads, writes and moves in its folder, but leaves a start-up file alone", async (t) => {
+test("filesystem reads, writes and moves in its folders, but leaves other files alone", async (t) => {
   const world = createWorld(t);
   const folder = writeFiles(join(world.home, "notes"), { "a.txt": "first", ".envrc": "mine" });
   const path = (name) => join(folder, name);
-  await installConfined(world, "filesystem", ["--set", `FOLDERS=${folder}`]);
+  const [second, other] = ["second", "other"].map((name) =>
+    writeFiles(world.folder(name), { "a.txt": name }),
+  );
+  await installBuiltIn(world, "filesystem", ["--set", `FOLDERS=${folder}`, "--set", `FOLDERS=${second}`]);
 
+  const fileIn = (folder) => ({ path: join(folder, "a.txt") });
+  assert.equal(textOf(await world.call("filesystem", "read_text_file", fileIn(second))), "second");
+  await toolError(world, "filesystem", "read_text_file", fileIn(other));
   assert.equal(textOf(await world.call("filesystem", "read_text_file", { path: path("a.txt") })), "first");
   await world.call("filesystem", "write_file", { path: path("a.txt"), content: "second" });
   await world.call("filesystem", "create_directory", { path: path("old") });
@@ -38,7 +45,7 @@ test("git shows the status, adds, commits under the user's name, and branches", 
   const repository = writeFiles(join(world.home, "project"), { "new.txt": "text" });
   const git = (...args) => stdoutOf("git", args, { cwd: repository, env: world.env });
   await git("init");
-  await installConfined(world, "git", ["--set", `REPOSITORY=${repository}`]);
+  await installBuiltIn(world, "git", ["--set", `REPOSITORY=${repository}`]);
   const call = async (tool, args) =>
     textOf(await world.call("git", tool, { repo_path: repository, ...args }));
 
@@ -57,8 +64,9 @@ test("fetch reads a local site once the user has allowed it as a private one", a
   site.pages.set("/ferns", { type: "text/html", body: PAGE });
   const host = site.host.replace("127.0.0.1", "site.localhost");
   const page = { url: `http://${host}/ferns` };
-  await installConfined(world, "fetch");
+  await installBuiltIn(world, "fetch");
 
+  assert.match(await toolError(world, "fetch", "fetch", { url: site.url }), /not a public address/);
   assert.match(await toolError(world, "fetch", "fetch", page), new RegExp(`blocked.*${host}`));
   assert.deepEqual(site.requests, []);
   await world.json(["allow", "fetch", "network", host, "--private"]);
@@ -94,9 +102,7 @@ test("Playwright opens a local page in Chromium, and no other", async (t) => {
   const world = createWorld(t);
   const [site, other] = [await startSite(world), await startSite(world)];
   site.pages.set("/", { type: "text/html", body: PAGE });
-  const chromium = process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, "chromium"))
-    .find(existsSync);
+  const chromium = findProgram("chromium");
   assert.ok(chromium, "Chromium is missing; `npm test` sets it up.");
   const quiet = [
     "--disable-background-networking",

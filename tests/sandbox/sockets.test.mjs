@@ -9,7 +9,9 @@ import { createWorld } from "../support/world.mjs";
 import { installProbes } from "./support/probe.mjs";
 import { startEcho } from "./support/servers.mjs";
 import { serviceSocket } from "./support/service.mjs";
+import { landlockVersion } from "./support/weaker-systems.mjs";
 
+const KERNEL_GUARDS_SOCKETS = landlockVersion() >= 9;
 const STAND_INS = ["runtime/agent", "tmp/ssh/agent", "home/.docker/run/docker.sock", "work/docker.sock"];
 const GRANTS = {
   "with no permissions": () => [],
@@ -58,13 +60,17 @@ for (const [where, permissions] of Object.entries(GRANTS)) {
       await onlyOutside("unix", { path });
     });
 
-    await t.test("a socket made after the start is out of reach, or doctor says that it is not", async () => {
-      const { limits } = (await world.json(["doctor"])).sandbox;
-      const isAdmitted = permissions(world).length > 0 && limits.some((limit) => /Unix socket/.test(limit));
-      const path = join(world.work, "later.sock");
-      await startEcho(world, { path });
-      await (isAdmitted ? probe.can : onlyOutside)("unix", { path });
-    });
+    await t.test(
+      "a socket made after the start is out of reach where the kernel allows, as doctor says",
+      async () => {
+        const { limits } = (await world.json(["doctor"])).sandbox;
+        assert.equal(/Unix socket/.test(limits.join()), !KERNEL_GUARDS_SOCKETS);
+        const isReachable = permissions(world).length > 0 && !KERNEL_GUARDS_SOCKETS;
+        const path = join(world.work, "later.sock");
+        await startEcho(world, { path });
+        await (isReachable ? probe.can : onlyOutside)("unix", { path });
+      },
+    );
 
     await t.test("its own sockets work", async () => {
       const path = join((await probe.can("self")).env.PLUGIN_DATA, "own.sock");

@@ -1,7 +1,5 @@
 // The official SDK's clients, launching `plugyard connect` as an AI client does.
 
-import { Client as ModernClient } from "@modelcontextprotocol/client";
-import { StdioClientTransport as ModernTransport } from "@modelcontextprotocol/client/stdio";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
@@ -37,6 +35,9 @@ export async function connect(world, options = {}) {
 
 /** A client that speaks revision 2026-07-28 and no other. */
 export async function connectModern(world, options = {}) {
+  // Loaded late, since few tests need it.
+  const { Client: ModernClient } = await import("@modelcontextprotocol/client");
+  const { StdioClientTransport: ModernTransport } = await import("@modelcontextprotocol/client/stdio");
   const client = new ModernClient(IDENTITY, {
     capabilities: options.capabilities,
     versionNegotiation: { mode: { pin: "2026-07-28" } },

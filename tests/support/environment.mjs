@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { basename, delimiter, dirname, join } from "node:path";
 import { targetFolder } from "../../scripts/lib/paths.mjs";
 
 const INHERITED = [
@@ -31,6 +31,33 @@ export function registrySettings() {
     no_proxy: bypass.join(),
     NO_PROXY: bypass.join(),
   };
+}
+
+/**
+ * The same trust at less cost. Given a bundle of certificates, each Node process and each of the service's HTTP
+ * clients parses all of it, which takes longer than the rest of its start. From a folder they read only what they need.
+ */
+export function withLazyCertificates(env) {
+  const { NODE_EXTRA_CA_CERTS, ...rest } = env;
+  const folder = env.SSL_CERT_DIR;
+  const bundles = [NODE_EXTRA_CA_CERTS, env.SSL_CERT_FILE].filter(Boolean);
+  if (!existsSync(folder ?? "") || bundles.some((bundle) => dirname(bundle) !== folder)) return env;
+  const anyOne = readdirSync(folder).find((name) => /^[\da-f]{8}\.0$/.test(name));
+  return anyOne ? { ...rest, SSL_CERT_FILE: join(folder, anyOne), NODE_OPTIONS: "--use-openssl-ca" } : env;
+}
+
+export function findProgram(name, path = process.env.PATH) {
+  return path
+    .split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+}
+
+/** `path` without pyenv's shims, each of which takes several times as long to start as Python does. */
+export function withoutShims(path) {
+  const isShims = (folder) => basename(folder) === "shims" && folder.includes("pyenv");
+  const rest = path.split(delimiter).filter((folder) => !isShims(folder));
+  return findProgram("python3", rest.join(delimiter)) ? rest.join(delimiter) : path;
 }
 
 export function cacheSettings(folder) {

@@ -5,11 +5,13 @@ export const PATIENCE_MS = 60_000;
 
 /** Polls until `check` gives something truthy, and returns that. */
 export async function until(what, check) {
-  const deadline = Date.now() + PATIENCE_MS;
+  const start = Date.now();
   for (;;) {
     const found = await check();
     if (found) return found;
-    if (Date.now() > deadline) throw new Error(`Gave up waiting until ${what}.`);
-    await sleep(50);
+    const waited = Date.now() - start;
+    if (waited > PATIENCE_MS) throw new Error(`Gave up waiting until ${what}.`);
+    // A check often runs a command, so a long wait checks less often.
+    await sleep(Math.min(Math.max(waited / 10, 50), 250));
   }
 }

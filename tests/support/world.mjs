@@ -6,7 +6,7 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:f
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { cliBinary, uvFolder } from "../../scripts/lib/paths.mjs";
-import { pathWithout, registrySettings } from "./environment.mjs";
+import { pathWithout, registrySettings, withLazyCertificates, withoutShims } from "./environment.mjs";
 import { writeFiles } from "./files.mjs";
 import { isAlive, processesWith, signal } from "./processes.mjs";
 import { describeRun, run, start } from "./programs.mjs";
@@ -14,15 +14,17 @@ import { until } from "./wait.mjs";
 
 const ROOT_PREFIX = "plugyard-test-";
 
-/** Approves a built-in or trusted plugin. `--full-access` is needed wherever it would not be confined. */
-export const APPROVE = ["--yes", "--full-access"];
-export const APPROVE_UNTRUSTED = [...APPROVE, "--allow-untrusted"];
+/** Approves a built-in or trusted plugin, if it is confined. */
+export const APPROVE = ["--yes"];
 /** Approves whoever signed it, but never full access. */
-export const APPROVE_CONFINED = ["--yes", "--allow-untrusted"];
+export const APPROVE_UNTRUSTED = [...APPROVE, "--allow-untrusted"];
+/** Only for a test that is about a plugin which is not confined. */
+export const FULL_ACCESS = ["--full-access"];
 
 /**
  * Makes a world that is removed when the test `t` ends; without `t`, call `close()`.
  * It has no keychain until `startKeychain(world)`, and no uv unless `uv` is set.
+ * With `asUser` nothing is made cheaper for the tests' sake: PATH, the certificates and the window's settings.
  */
 export function createWorld(t, options) {
   const world = new World(options);
@@ -33,17 +35,18 @@ export function createWorld(t, options) {
 class World {
   #cleanups = [];
 
-  constructor({ uv = false, state = "state", env = {} } = {}) {
+  constructor({ uv = false, asUser = false, state = "state", env = {} } = {}) {
     this.root = realpathSync(mkdtempSync(join(tmpdir(), ROOT_PREFIX)));
     /** In the arguments of this world's fixture servers, and of no other process. */
     this.marker = `marker-${randomUUID()}`;
+    this.asUser = asUser;
     this.home = this.folder("home");
     this.work = this.folder("work");
     this.state = join(this.root, state);
     /** How `plugyard` is launched. */
     this.command = [cliBinary];
     this.env = {
-      ...registrySettings(),
+      ...(asUser ? registrySettings() : withLazyCertificates(registrySettings())),
       HOME: this.home,
       PLUGYARD_HOME: this.state,
       SHELL: "/bin/sh",
@@ -52,7 +55,7 @@ class World {
       XDG_RUNTIME_DIR: this.folder("runtime"),
       // Named even while nothing listens there, so that nothing falls back to the user's real keychain.
       DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.root, "runtime/bus")}`,
-      PATH: process.env.PATH,
+      PATH: asUser ? process.env.PATH : withoutShims(process.env.PATH),
       ...env,
     };
     if (uv) {
@@ -124,7 +127,7 @@ class World {
     return { digest, ...plugins[0] };
   }
 
-  /** Installs whoever signed it, and returns the plugin's summary. */
+  /** Installs it confined, whoever signed it, and returns the plugin's summary. */
   async install(source, args = [], options) {
     const [summary] = await this.json(["install", source, ...APPROVE_UNTRUSTED, ...args], options);
     return summary;

@@ -1,7 +1,8 @@
 // Servers of the official SDKs on every transport, used by the official clients through both ways in.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { createServer as createEverything } from "@modelcontextprotocol/server-everything/dist/server/index.js";
 import { CURRENT_SDK, WEBSOCKET_SDK } from "../../scripts/lib/python-sdk.mjs";
@@ -35,6 +36,7 @@ async function startServers(world) {
   const local = (server, permissions) => (name) => writeManifest(world, { name, server, permissions });
   const script = join(NODE_MODULES, "@modelcontextprotocol/server-everything/dist/index.js");
   const [command, args] = python(CURRENT_SDK, "server.py", "stdio", world.marker);
+  const pythonFolders = [CURRENT_SDK.venv, join(realpathSync(command), "../.."), dirname(args[1])];
   return {
     "everything-stdio": local({ command: "node", args: [script, "stdio", world.marker] }, [
       { read: NODE_MODULES },
@@ -44,7 +46,10 @@ async function startServers(world) {
     "everything-sse-as-http": remote("http", sse.url),
     "modern-stdio": (name) => stdioManifest(world, name, MODERN),
     "modern-http": remote("http", modern.url),
-    "python-stdio": local({ command, args, mode: "host" }, []),
+    "python-stdio": local(
+      { command, args },
+      pythonFolders.map((read) => ({ read })),
+    ),
     "python-http": remote("http", `http://127.0.0.1:${pythonPort}/mcp`),
     "python-sse": remote("sse", `http://127.0.0.1:${pythonPort}/sse`),
     "python-sse-as-http": remote("http", `http://127.0.0.1:${pythonPort}/sse`),

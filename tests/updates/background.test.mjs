@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { createPublisher } from "../support/signing.mjs";
 import { setUpdateAge } from "../support/store.mjs";
 import { until } from "../support/wait.mjs";
-import { createWorld } from "../support/world.mjs";
+import { createWorld, FULL_ACCESS } from "../support/world.mjs";
 import { assertRuns, attentionOf, installFirst, show, update, versionsOnDisk } from "./support/releases.mjs";
 
 test("in the background", async (t) => {
@@ -61,7 +61,7 @@ test("in the background", async (t) => {
   });
 
   await t.test("nor does what has full access", async () => {
-    await installFirst(world, { name: "unconfined", server: { mode: "host" } });
+    await installFirst(world, { name: "unconfined", server: { mode: "host" } }, FULL_ACCESS);
     const refusal = await world.fails("unsupported", ["update", "unconfined", "--automatic", "on"]);
     assert.match(refusal.message, /not confined/);
   });

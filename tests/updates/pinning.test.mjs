@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { ERAS, installPeer, tool } from "../gateway/support/peer.mjs";
 import { connect, toolNames } from "../support/clients.mjs";
 import { until } from "../support/wait.mjs";
-import { APPROVE_CONFINED, createWorld, textOf } from "../support/world.mjs";
+import { APPROVE_UNTRUSTED, createWorld, textOf } from "../support/world.mjs";
 import { attentionOf, show } from "./support/releases.mjs";
 
 const taking = (...names) => ({
@@ -177,7 +177,7 @@ test("a change that waits is not approved by the way", async (t) => {
     ["allow", "peer", "network", "new.example.test", "--yes"],
     ["revoke", "peer", "network", "new.example.test", "--yes"],
     ["limits", "peer", "--timeout", "5m"],
-    ["install", (await show(world, "peer")).source, ...APPROVE_CONFINED],
+    ["install", (await show(world, "peer")).source, ...APPROVE_UNTRUSTED],
   ];
   for (const command of commands) {
     await t.test(`of \`${command[0]}\``, async () => {

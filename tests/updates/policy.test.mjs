@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { connect } from "../support/clients.mjs";
 import { readFiles } from "../support/files.mjs";
 import { fixturePlugin, zip } from "../support/plugins.mjs";
-import { createWorld, textOf, warningCodes } from "../support/world.mjs";
+import { createWorld, FULL_ACCESS, textOf, warningCodes } from "../support/world.mjs";
 import {
   ACCEPT,
   assertRuns,
@@ -31,7 +31,7 @@ function createManagedWorld(t) {
 
 async function assertRefused(world, source, reason) {
   assert.ok(warningCodes(await world.review(source)).includes("policy"));
-  const error = await world.installFails("policy", source);
+  const error = await world.installFails("policy", source, FULL_ACCESS);
   assert.match(error.message, reason);
   assert.ok(error.message.includes(world.env.PLUGYARD_POLICY));
   return error;
@@ -111,7 +111,7 @@ test("a policy", async (t) => {
 
 test("a policy that comes after the install", async (t) => {
   const { world, impose, lift } = createManagedWorld(t);
-  const { publish } = await installFirst(world, HOST_MODE);
+  const { publish } = await installFirst(world, HOST_MODE, FULL_ACCESS);
   await world.json(["stop", "fixture"]);
   impose({ forbid_host_mode: true });
 

@@ -7,7 +7,7 @@ import { readFiles } from "../support/files.mjs";
 import { startNpmRegistry } from "../support/npm-registry.mjs";
 import { fixturePlugin, packageManifest, packFolder, writeManifest, zip } from "../support/plugins.mjs";
 import { startSecureSite } from "../support/site.mjs";
-import { APPROVE_CONFINED, createWorld, textOf } from "../support/world.mjs";
+import { APPROVE_UNTRUSTED, createWorld, textOf } from "../support/world.mjs";
 import {
   assertRuns,
   attentionOf,
@@ -118,7 +118,7 @@ test("an npm package", async (t) => {
   for (const name of Object.keys(sources)) {
     await t.test(`is updated from its registry: ${name}`, async () => {
       assert.match((await check(world, name)).available, /1\.1\.0/);
-      await update(world, APPROVE_CONFINED, { name });
+      await update(world, APPROVE_UNTRUSTED, { name });
       assert.equal(await edition(name), "1.1.0");
     });
   }
@@ -126,8 +126,8 @@ test("an npm package", async (t) => {
   await t.test("keeps its arguments, and goes to the version that --from names", async () => {
     assert.equal((await world.report("snippet")).label, "own");
     const from = ["--from", "npm:fixture-server@1.0.0"];
-    await world.fails("approval-needed", ["update", "named", ...APPROVE_CONFINED, ...from]);
-    await update(world, [...APPROVE_CONFINED, "--accept-changes", ...from], { name: "named" });
+    await world.fails("approval-needed", ["update", "named", ...APPROVE_UNTRUSTED, ...from]);
+    await update(world, [...APPROVE_UNTRUSTED, "--accept-changes", ...from], { name: "named" });
     assert.equal(await edition("named"), "1.0.0");
   });
 

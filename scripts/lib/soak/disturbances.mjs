@@ -6,7 +6,7 @@ import { describeRun } from "../../../tests/support/programs.mjs";
 import { APPROVE_UNTRUSTED } from "../../../tests/support/world.mjs";
 import { SoakClient } from "./client.mjs";
 import { expectEnded } from "./orphans.mjs";
-import { release, serversOf } from "./plugins.mjs";
+import { approvalOf, release, serversOf } from "./plugins.mjs";
 
 export const KILL_SERVICE = "kill the service";
 
@@ -38,7 +38,8 @@ export const DISTURBANCES = {
 
   update(soak, plugin) {
     const source = release(soak.world, plugin, ++soak.releases);
-    return command(soak, "update", plugin.name, "--from", source, ...APPROVE_UNTRUSTED, "--accept-changes");
+    const flags = [...APPROVE_UNTRUSTED, ...approvalOf(plugin), "--accept-changes"];
+    return command(soak, "update", plugin.name, "--from", source, ...flags);
   },
 
   async toggle(soak, plugin, random) {

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { writeFiles } from "../../../tests/support/files.mjs";
 import { newFolder } from "../../../tests/support/plugins.mjs";
 import { processesWith, serversWith } from "../../../tests/support/processes.mjs";
+import { FULL_ACCESS } from "../../../tests/support/world.mjs";
 
 /** Nothing is ever done to it, so only the service's death may fail one of its calls. */
 export const BYSTANDER = { name: "bystander", timeoutMs: 20_000 };
@@ -15,6 +16,8 @@ export const VICTIMS = [
 ];
 
 export const PLUGINS = [BYSTANDER, ...VICTIMS];
+
+export const approvalOf = ({ mode }) => (mode === "host" ? FULL_ACCESS : []);
 
 /** Writes a version of `plugin` to a new folder, and returns that. */
 export function release(world, { name, timeoutMs, mode, sharing, hasChild }, number) {

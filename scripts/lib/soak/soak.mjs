@@ -7,7 +7,7 @@ import { DISTURBANCES, KILL_SERVICE } from "./disturbances.mjs";
 import { Findings } from "./findings.mjs";
 import { judgeGrowth, measure } from "./growth.mjs";
 import { expectNoSpares, expectNothingLeft } from "./orphans.mjs";
-import { PLUGINS, release, VICTIMS } from "./plugins.mjs";
+import { approvalOf, PLUGINS, release, VICTIMS } from "./plugins.mjs";
 import { runRound } from "./round.mjs";
 
 const CALLS_PER_ROUND = 1000;
@@ -37,7 +37,7 @@ export async function runSoak(options) {
   let samples = [];
 
   try {
-    await Promise.all(PLUGINS.map((plugin) => world.install(release(world, plugin, 0))));
+    await Promise.all(PLUGINS.map((plugin) => world.install(release(world, plugin, 0), approvalOf(plugin))));
     soak.clients = Array.from({ length: clients }, (_, number) => new SoakClient(soak, number));
     for (const [number, plan] of plans.entries()) {
       if (Date.now() > deadline) {

@@ -6,7 +6,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { writeFiles } from "../../../tests/support/files.mjs";
 import { startKeychain } from "../../../tests/support/keychain.mjs";
-import { APPROVE_CONFINED } from "../../../tests/support/world.mjs";
+import { APPROVE_UNTRUSTED } from "../../../tests/support/world.mjs";
 import { proxyVariables } from "./registries.mjs";
 import { npmVersion, pythonVersion } from "./versions.mjs";
 
@@ -34,7 +34,7 @@ export async function adopt(world, name, entry, flags) {
   await startKeychain(world);
   writeFiles(world.home, { [CLIENT_FILE]: JSON.stringify({ mcpServers: { [name]: entry } }) });
   const { code, stdout, stderr } = await withRegistries((env) =>
-    world.run(["adopt", ...APPROVE_CONFINED, ...flags], { env, cwd: world.home, timeout: ADOPT_LIMIT_MS }),
+    world.run(["adopt", ...APPROVE_UNTRUSTED, ...flags], { env, cwd: world.home, timeout: ADOPT_LIMIT_MS }),
   );
   const output = stdout + stderr;
   const written = JSON.parse(readFileSync(join(world.home, CLIENT_FILE), "utf8")).mcpServers[name];

@@ -31,7 +31,7 @@ async function makeProject(world, name, more) {
 }
 
 export async function makeComputer(server, downloaded) {
-  const world = createWorld(null, { state: "home/.local/share/plugyard", uv: true });
+  const world = createWorld(null, { state: "home/.local/share/plugyard", uv: true, asUser: true });
   Object.assign(world.env, downloaded.env);
   world.setPath(downloaded.env.PATH);
   // Each is then where a user has it.

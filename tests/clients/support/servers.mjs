@@ -5,7 +5,7 @@ import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { readFixture, writeFiles } from "../../support/files.mjs";
 import { describeRun } from "../../support/programs.mjs";
-import { APPROVE_CONFINED } from "../../support/world.mjs";
+import { APPROVE_UNTRUSTED } from "../../support/world.mjs";
 import { callThrough } from "./entries.mjs";
 
 export const newKey = () => `sk-${randomBytes(18).toString("hex")}`;
@@ -34,7 +34,7 @@ export function packagedServer({ args = [], ...rest } = {}) {
 
 /** Adds `outcomes`, by plugin name. A server that fails, or is skipped for a fault, must give exit code 1. */
 export async function adopt(world, flags = [], options = {}) {
-  const args = ["--json", "adopt", ...APPROVE_CONFINED, ...flags];
+  const args = ["--json", "adopt", ...APPROVE_UNTRUSTED, ...flags];
   const result = await world.run(args, options);
   const reply = JSON.parse(result.stdout);
   assert.ok(reply.servers, describeRun(args, result));

@@ -20,7 +20,8 @@ export async function newVault() {
   const [identity, backupKey] = [await generateHybridIdentity(), await generateHybridIdentity()];
   const ofKey = new Encrypter();
   ofKey.setPassphrase(PASSPHRASE);
-  ofKey.setScryptWorkFactor(18);
+  // The file names its own work factor, and a real one takes seconds in JavaScript.
+  ofKey.setScryptWorkFactor(10);
   return { key: await ofKey.encrypt(identity), seal: (text) => sealFor(identity, text), backupKey };
 }
 

@@ -1,15 +1,19 @@
 // The client that the suite tests: Plugyard, with the scenario's server installed and the official SDK in front.
-// The suite gives the server's URL as the argument, and the rest in the environment.
+// Arguments: a socket's path, then the suite's command. Each scenario comes to that socket through ask-driver.mjs.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { createInterface } from "node:readline";
 import { Client as ModernClient } from "@modelcontextprotocol/client";
 import { StdioClientTransport as ModernTransport } from "@modelcontextprotocol/client/stdio";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { startKeychain } from "../../support/keychain.mjs";
+import { run } from "../../support/programs.mjs";
 import { createWorld, textOf } from "../../support/world.mjs";
-import { DRIVER_FINISHED } from "./suite.mjs";
+import { DRIVER_FINISHED, RUN_LIMIT_MS } from "./suite.mjs";
 
 const PLUGIN = "x";
 /** The suite's own constant. Nobody fetches it. */
@@ -17,10 +21,6 @@ const CLIENT_METADATA_URL = "https://conformance-test.local/client-metadata.json
 /** The scenarios in which the sign-in must fail. */
 const REFUSED =
   /resource-mismatch|issuer-mismatch|iss-(supported-missing|wrong-issuer|unexpected|normalized)/;
-const url = process.argv.at(-1);
-const scenario = process.env.MCP_CONFORMANCE_SCENARIO;
-const revision = process.env.MCP_CONFORMANCE_PROTOCOL_VERSION;
-const context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? "{}");
 
 async function call(client, name, args = {}) {
   const result = await client.callTool({ name, arguments: args });
@@ -40,7 +40,7 @@ const STEPS = {
     for (const { uri } of (await client.listResources()).resources) await client.readResource({ uri });
     for (const { name } of (await client.listPrompts()).prompts) await client.getPrompt({ name });
   },
-  async "http-custom-headers"(client) {
+  async "http-custom-headers"(client, context) {
     for (const { name, arguments: args } of context.toolCalls) await call(client, name, args);
   },
   async "json-schema-2020-12-preservation"(client) {
@@ -50,12 +50,8 @@ const STEPS = {
   },
 };
 
-async function install(world) {
-  await world.json(["install", url, "--name", PLUGIN, "--yes", "--allow-untrusted"]);
-}
-
 /** The suite's providers approve at once, so following their redirect is all that a browser would do. */
-async function signIn(world) {
+async function signIn(world, { scenario, context }) {
   const flags = [
     ...(context.client_id ? ["--client-id", context.client_id, "--client-secret"] : []),
     ...(scenario === "auth/basic-cimd" ? ["--client-metadata-url", CLIENT_METADATA_URL] : []),
@@ -68,11 +64,12 @@ async function signIn(world) {
 }
 
 /** Signs in whenever Plugyard asks its user to, and more often than the suite lets it ask. */
-async function useSignedIn(world) {
-  const client = await connect(world);
+async function useSignedIn(world, task) {
+  const { scenario, revision } = task;
+  const client = await connect(world, revision);
   for (let round = 0; round < 6; round += 1) {
     const [account] = await world.json(["accounts"]);
-    const login = account.state === "signed-in" ? undefined : await signIn(world);
+    const login = account.state === "signed-in" ? undefined : await signIn(world, task);
     if (REFUSED.test(scenario)) return assert.equal(login.code, 1);
     const { tools } = await client.listTools();
     const result = tools.length > 0 && (await client.callTool({ name: "test-tool", arguments: {} }));
@@ -86,7 +83,7 @@ async function useSignedIn(world) {
 }
 
 /** A client of the scenario's era, whose user accepts every form as it is shown. */
-async function connect(world) {
+async function connect(world, revision) {
   const identity = { name: "conformance-driver", version: "1.0.0" };
   const capabilities = { elicitation: { form: { applyDefaults: true } } };
   const isModern = revision >= "2026-07-28";
@@ -101,13 +98,33 @@ async function connect(world) {
   return client;
 }
 
-const world = createWorld();
-try {
-  const needsAccount = scenario.startsWith("auth/");
-  if (needsAccount) await startKeychain(world);
-  await install(world);
-  await (needsAccount ? useSignedIn(world) : (STEPS[scenario] ?? callEveryTool)(await connect(world)));
-  console.log(DRIVER_FINISHED);
-} finally {
-  await world.close();
+async function drive(task) {
+  const { url, scenario, revision, context } = task;
+  const world = createWorld();
+  try {
+    const needsAccount = scenario.startsWith("auth/");
+    if (needsAccount) await startKeychain(world);
+    await world.install(url, ["--name", PLUGIN]);
+    if (needsAccount) await useSignedIn(world, task);
+    else await (STEPS[scenario] ?? callEveryTool)(await connect(world, revision), context);
+    return DRIVER_FINISHED;
+  } finally {
+    await world.close();
+  }
 }
+
+const [socket, program, ...args] = process.argv.slice(2);
+// The suite starts all scenarios at once, so they queue here.
+let queue = Promise.resolve();
+const server = createServer((connection) => {
+  const asked = once(createInterface({ input: connection }), "line");
+  queue = queue.then(async () => {
+    const [line] = await asked;
+    connection.end(await drive(JSON.parse(line)).catch((error) => error.stack));
+  });
+});
+await once(server.listen(socket), "listening");
+// Its exit code says nothing: the suite fails whenever a scenario does, expected or not.
+const { stdout, stderr } = await run(program, args, { timeout: RUN_LIMIT_MS });
+console.log(stdout, stderr);
+server.close();

@@ -8,12 +8,13 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { suiteFolder } from "../../../scripts/lib/conformance.mjs";
 import { WITH_ONLY_LOOPBACK } from "../../sandbox/support/weaker-systems.mjs";
+import { withLazyCertificates } from "../../support/environment.mjs";
 import { filesUnder } from "../../support/files.mjs";
 import { stdoutOf } from "../../support/programs.mjs";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
 const SUITE = [process.execPath, "--import", join(here, "node-20.mjs"), join(suiteFolder, "dist/index.js")];
-const RUN_LIMIT_MS = 600_000;
+export const RUN_LIMIT_MS = 600_000;
 /** These allow a fraction of a second for something, which a busy computer may miss. They get more tries. */
 const TIMED = ["sse-retry", "server-stateless"];
 const TRIES = 3;
@@ -21,12 +22,11 @@ const TRIES = 3;
 /** The suite saves the driver's output, but not its exit code. */
 export const DRIVER_FINISHED = "The driver has finished.";
 
-/** The suite starts all scenarios at once, so the drivers queue for a lock. */
 export const asClient = (folder) => {
-  const driver = `flock '${folder}' '${process.execPath}' driver.mjs`;
-  // The suite fails whenever a scenario does, expected or not.
-  const anyExit = ["sh", "-c", '"$@" || true', "sh"];
-  return [...anyExit, ...SUITE, "client", "--command", driver, "--timeout", String(RUN_LIMIT_MS)];
+  const socket = join(folder, "driver");
+  const ask = `'${process.execPath}' ask-driver.mjs '${socket}'`;
+  const suite = [...SUITE, "client", "--command", ask, "--timeout", String(RUN_LIMIT_MS)];
+  return [process.execPath, "driver.mjs", socket, ...suite];
 };
 
 export const asServer = (era, sharing) => () => [
@@ -56,7 +56,7 @@ function problemsIn(folder) {
     .filter(({ status }) => status === "FAILURE" || status === "WARNING")
     .map(({ id, errorMessage, description }) => ({ id, message: errorMessage ?? description }));
   if (existsSync(join(folder, "stdout.txt")) && !read("stdout.txt").includes(DRIVER_FINISHED)) {
-    problems.push({ id: "driver", message: read("stderr.txt") });
+    problems.push({ id: "driver", message: read("stdout.txt") + read("stderr.txt") });
   }
   const hasPassed = checks.some(({ status }) => status === "SUCCESS");
   return problems.length > 0 || hasPassed ? problems : [{ id: "empty", message: "Nothing was checked." }];
@@ -67,7 +67,11 @@ async function runSuite(command, selection) {
   const folder = mkdtempSync(join(tmpdir(), "plugyard-conformance-"));
   try {
     const [program, ...args] = [...WITH_ONLY_LOOPBACK, ...command(folder), ...selection, "-o", folder];
-    const output = await stdoutOf(program, args, { cwd: here, timeout: RUN_LIMIT_MS });
+    const output = await stdoutOf(program, args, {
+      cwd: here,
+      env: withLazyCertificates(process.env),
+      timeout: RUN_LIMIT_MS,
+    });
     const found = filesUnder(folder)
       .map((path) => path.match(/^((.*)-\d{4}-[\dT-]+Z)\/checks\.json$/))
       .filter(Boolean)

@@ -16,7 +16,7 @@ import { startProvider } from "../../oauth/support/provider.mjs";
 import { filesHolding, filesUnder, writeFiles } from "../../support/files.mjs";
 import { fixturePlugin, TOKEN_SETTING } from "../../support/plugins.mjs";
 import { until } from "../../support/wait.mjs";
-import { APPROVE_CONFINED, APPROVE_UNTRUSTED, textOf } from "../../support/world.mjs";
+import { APPROVE_UNTRUSTED, textOf } from "../../support/world.mjs";
 
 const NOTE = { "note.txt": "the user's own" };
 
@@ -136,7 +136,7 @@ function adopt({ world, keychain, state }) {
   const changed = () => clients.filter((id) => textIn(world, id) !== originals[id]);
   return {
     reset: async () => (await isInstalled(world, "notes")) && world.json(["remove", "notes", "--yes"]),
-    act: () => world.run(["--json", "adopt", ...APPROVE_CONFINED]),
+    act: () => world.run(["--json", "adopt", ...APPROVE_UNTRUSTED]),
     // One client's file is replaced, and the other's next content is written beside it.
     delicate: { number: 2, pattern: "rename*/home/*" },
     async judge() {

@@ -32,8 +32,11 @@ const CONSENT_FORM = `<form method="post">
   <button name="answer" value="allow">Allow</button> <button name="answer" value="deny">Deny</button>
 </form>`;
 
+/** Signs the ID tokens of every provider, since making one is slow. */
+let key;
+
 function configuration(clients) {
-  const key = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ format: "jwk" });
+  key ??= generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ format: "jwk" });
   const kinds = "AccessToken ClientCredentials DeviceCode Grant IdToken Interaction RefreshToken Session";
   return {
     clients,

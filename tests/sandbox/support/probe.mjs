@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { writeFiles } from "../../support/files.mjs";
 import { newFolder, toYaml, variable } from "../../support/plugins.mjs";
+import { FULL_ACCESS } from "../../support/world.mjs";
 import { installConfined, toolError } from "./confined.mjs";
 
 export function readSandboxFixture(name) {
@@ -47,7 +48,7 @@ export async function installProbe(world, manifest = {}, args = [], options = {}
 }
 
 export async function installHostProbe(world) {
-  await world.install(probePlugin(world, { name: "unconfined", server: { mode: "host" } }));
+  await world.install(probePlugin(world, { name: "unconfined", server: { mode: "host" } }), FULL_ACCESS);
   return probeNamed(world, "unconfined");
 }
 

@@ -2,12 +2,17 @@
 
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { findProgram, withoutShims } from "../../support/environment.mjs";
 
 const inNamespace = (flags, setUp) => ["unshare", flags, "sh", "-c", `${setUp} && exec "$@"`, "sh"];
-// The interpreter itself, since a shim may need the real home folder.
-const python = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], {
-  encoding: "utf8",
-}).trim();
+// Not a version manager's shim, which may need the real home folder.
+const python = findProgram("python3", withoutShims(process.env.PATH));
+
+/** As the kernel itself tells it. Below 1 where there is no Landlock. */
+export function landlockVersion() {
+  const script = "import ctypes; print(ctypes.CDLL(None).syscall(444, None, ctypes.c_size_t(0), 1))";
+  return Number(execFileSync(python, ["-c", script], { encoding: "utf8" }));
+}
 
 export const WITHOUT_USER_NAMESPACES = inNamespace("-r", "echo 0 > /proc/sys/user/max_user_namespaces");
 export const WITH_ONLY_LOOPBACK = inNamespace("-rn", "ip link set lo up");

@@ -1,15 +1,12 @@
 // The user's real browser, which can reach nothing but loopback.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
+import { findProgram } from "../../support/environment.mjs";
 import { PATIENCE_MS } from "../../support/wait.mjs";
 
 export async function startChromium(world) {
-  const executablePath = process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, "chromium"))
-    .find(existsSync);
+  const executablePath = findProgram("chromium");
   assert.ok(executablePath, "Chromium is missing; `npm test` sets it up.");
   const browser = await chromium.launch({
     executablePath,

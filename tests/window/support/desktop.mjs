@@ -1,6 +1,7 @@
 // The real app on a display of its own.
 
 import { appBinary } from "../../../scripts/lib/paths.mjs";
+import { writeFiles } from "../../support/files.mjs";
 import { startBus } from "../../support/keychain.mjs";
 import { start, stdoutOf } from "../../support/programs.mjs";
 import { until } from "../../support/wait.mjs";
@@ -18,6 +19,12 @@ async function startDisplay(world, args) {
   return `:${number}`;
 }
 
+/** With no GPU, each frame of a spinner is costly. And a test ends before the optimising compiler has paid off. */
+function lessWork(world) {
+  const settings = { "gtk-3.0/settings.ini": "[Settings]\ngtk-enable-animations=false\n" };
+  return { XDG_CONFIG_DIRS: writeFiles(world.folder("desktop-settings"), settings), JSC_useDFGJIT: "0" };
+}
+
 /** Starts a display, and returns the environment of a program that uses it. */
 export async function displayEnv(world, { dark = false, xvfbArgs = [] } = {}) {
   return {
@@ -27,6 +34,7 @@ export async function displayEnv(world, { dark = false, xvfbArgs = [] } = {}) {
     NO_AT_BRIDGE: "1",
     // There is no GPU here, and looking for one is slow.
     WEBKIT_DISABLE_DMABUF_RENDERER: "1",
+    ...(world.asUser ? {} : lessWork(world)),
   };
 }
 

@@ -3,7 +3,7 @@
 // biome-ignore-all lint/performance/useDomNodeTextContent: only text that is on screen counts
 
 import assert from "node:assert/strict";
-import axe from "axe-core";
+import { readFileSync } from "node:fs";
 import { until } from "../../support/wait.mjs";
 
 export const KEYS = {
@@ -14,6 +14,7 @@ export const KEYS = {
   backspace: "\uE003",
   f6: "\uE036",
 };
+const AXE = new URL("../../../node_modules/axe-core/axe.min.js", import.meta.url);
 const NOT_YET = ["stale element reference", "element click intercepted", "element not interactable"];
 /** Only the topmost dialog can be used while one is open. */
 const FRONT = `const front = [...document.querySelectorAll("[role=dialog]")].at(-1) ?? document.body;`;
@@ -171,10 +172,12 @@ export class Page {
   }
 
   async assertAccessible() {
-    await this.send("POST", "/execute/sync", { script: `if (!window.axe) { ${axe.source} }`, args: [] });
+    if (await this.evaluate(() => !window.axe)) {
+      await this.send("POST", "/execute/sync", { script: readFileSync(AXE, "utf8"), args: [] });
+    }
     await this.settle();
     const findings = await this.evaluate(async () => {
-      const { violations } = await window.axe.run();
+      const { violations } = await window.axe.run({ resultTypes: ["violations"] });
       return violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));

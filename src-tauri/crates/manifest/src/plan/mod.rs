@@ -2,6 +2,7 @@
 
 mod diff;
 mod launch;
+mod stored;
 mod view;
 mod warnings;
 
@@ -15,10 +16,10 @@ pub use launch::{Launch, LaunchTemplate};
 pub use view::{AccountView, PlanView, SettingView, ViewContext};
 pub use warnings::{Warning, WarningCode};
 
-use crate::{Ecosystem, Manifest, Signer, sha256};
+use crate::{Ecosystem, Manifest, Signer};
 
 /// Everything that approval covers. Settings appear only as placeholders.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Plan {
     /// The installed name, which the user may choose.
     pub name: String,
@@ -44,20 +45,11 @@ pub struct Plan {
     /// `${PLUGIN_DATA}`
     pub data_folder: String,
     /// Folders below `install_folder` in which it may make new files. Those are kept in its data.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub saves_beside_code: Vec<String>,
     /// The server's earlier state, which is copied into its data at install.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub carried: Vec<Carried>,
     /// What reading and resolving the source found, beyond what the plan itself shows.
     pub notes: Vec<Warning>,
-}
-
-impl Plan {
-    /// What the user approves: any change to any of the plans changes it.
-    pub fn digest(plans: &[Self]) -> String {
-        sha256(serde_json::to_vec(plans).expect("a plan holds only text, numbers and maps keyed by text"))
-    }
 }
 
 /// A file or folder that a server made before Plugyard ran it. The original stays where it is.

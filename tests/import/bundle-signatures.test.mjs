@@ -91,7 +91,6 @@ test("a changed bundle is refused, even from a trusted signer", async (t) => {
     await t.test(change, async () => {
       assert.equal(await opensslAccepts(world, bytes), false);
       const source = writeSource(world, bytes, "changed.mcpb");
-      await world.fails("bad-signature", ["review", source]);
       await world.installFails("bad-signature", source, ["--allow-scripts", "--allow-build"]);
     });
   }

@@ -1,4 +1,4 @@
-// MCPB and DXT bundles of each version and type, with their settings.
+// MCPB and DXT bundles of each type, with their settings.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
@@ -24,37 +24,15 @@ const PYTHON_SERVER = readFixture("server.py");
 /** Made without the official tool, which is slower and refuses what many real bundles hold. */
 const zipBundle = (world, options) => writeSource(world, zip(bundleFiles(world, options)));
 
-test("every version of the manifest", async (t) => {
+test("a .dxt from the official tool runs, and so does an unpacked bundle", async (t) => {
   const world = createWorld(t);
-  const versions = [
-    ["old.dxt", { manifest_version: undefined, dxt_version: "0.1" }],
-    ["two.mcpb", { manifest_version: "0.2", privacy_policies: ["https://example.test/privacy"] }],
-    ["three.mcpb", { manifest_version: "0.3", _meta: { "test.example": { key: 1 } } }],
-    ["four.mcpb", { manifest_version: "0.4" }],
-  ];
-  for (const [fileName, manifest] of versions) {
-    await t.test(fileName, async () => {
-      const [name] = fileName.split(".");
-      await world.install(
-        await packBundle(world, { name, args: [`--label=${name}`], ...manifest }, fileName),
-      );
-      assert.equal((await world.report(name)).label, name);
-    });
-  }
+  const old = { name: "old", args: ["--label=old"], manifest_version: undefined, dxt_version: "0.1" };
+  await world.install(await packBundle(world, old, "old.dxt"));
+  assert.equal((await world.report("old")).label, "old");
 
-  await t.test("one that fails the strict schema", async () => {
-    const lax = { name: "Lax Bundle", version: "v2.1", author: "Example", description: undefined, extra: 1 };
-    const { name, version, state } = await world.install(zipBundle(world, lax));
-    assert.deepEqual([name, version, state], ["lax-bundle", "2.1.0", "ready"]);
-  });
-
-  await t.test("an unpacked one, as a folder or by its manifest", async () => {
-    const folder = writeProject(world, bundleFiles(world));
-    for (const source of [folder, join(folder, "manifest.json")]) {
-      assert.equal((await world.install(source)).state, "ready");
-      await world.json(["remove", "bundled", "--yes"]);
-    }
-  });
+  const folder = writeProject(world, bundleFiles(world));
+  assert.equal((await world.review(folder)).code.kind, "files");
+  assert.equal((await world.install(join(folder, "manifest.json"))).state, "ready");
 });
 
 test("a python bundle runs with the libraries that it ships", async (t) => {
@@ -64,7 +42,7 @@ test("a python bundle runs with the libraries that it ships", async (t) => {
     args: [inBundle("server/main.py"), markerOf(world)],
     env: { PYTHONPATH: inBundle("server/lib") },
   };
-  const bundle = await packBundle(world, {
+  const bundle = zipBundle(world, {
     server: { type: "python", entry_point: "server/main.py", mcp_config },
     compatibility: { runtimes: { python: ">=3.8.0 <4" } },
     files: { "server/main.py": "import shipped\nshipped.main()\n", "server/lib/shipped.py": PYTHON_SERVER },
@@ -82,7 +60,7 @@ test("a binary bundle runs, also from a zip that has no modes", async (t) => {
       entry_point: "bin/tool",
       mcp_config: { command, args: [markerOf(world)] },
     };
-    await world.install(await packBundle(world, { server, files: { "bin/tool": program } }));
+    await world.install(zipBundle(world, { server, files: { "bin/tool": program } }));
     assert.match((await world.report("bundled")).argv.at(-2), /\/bin\/tool$/);
     await world.json(["remove", "bundled", "--yes"]);
   }
@@ -113,7 +91,7 @@ serve = "tool:main"
   for (const [name, mcp_config] of Object.entries(launches)) {
     const server = { type: "uv", entry_point: "src/main.py", mcp_config };
     const options = { name, manifest_version: "0.4", server, files };
-    await world.install(mcp_config ? await packBundle(world, options) : zipBundle(world, options));
+    await world.install(zipBundle(world, options));
   }
   await world.json(["service", "stop"]);
   world.hidePrograms(/^uvx?$/);
@@ -124,7 +102,7 @@ test("user_config becomes settings, and its folders become grants", async (t) =>
   const world = createWorld(t);
   const keychain = await startKeychain(world);
   const field = (type, rest) => ({ type, title: "Title", description: "Description", ...rest });
-  const bundle = await packBundle(world, {
+  const bundle = zipBundle(world, {
     user_config: {
       folders: field("directory", { multiple: true, required: true, default: [`${variable("HOME")}/Notes`] }),
       phrase: field("string", { sensitive: true, required: true }),
@@ -167,39 +145,6 @@ test("user_config becomes settings, and its folders become grants", async (t) =>
     assert.equal(await canRead(world, "bundled", join(folder, "a.txt")), folder !== notes, folder);
   }
   await world.fails("invalid-setting", ["config", "bundled", "--set", "limit=many"]);
-});
-
-test("an unset option takes its flag with it, and alike names stay apart", async (t) => {
-  const world = createWorld(t);
-  const bundle = zipBundle(world, {
-    user_config: { "log-file": { type: "string" }, LOG_FILE: { type: "string", default: "other" } },
-    args: ["--log", userConfig("log-file"), "-l", userConfig("log-file"), userConfig("LOG_FILE")],
-  });
-  assert.deepEqual((await world.review(bundle)).launch.command.slice(3), ["other"]);
-});
-
-test("this platform's override replaces each field that it names", async (t) => {
-  const world = createWorld(t);
-  const folders = ["HOME", "DESKTOP", "DOCUMENTS", "DOWNLOADS"].map((name) => [`AT_${name}`, variable(name)]);
-  const platform_overrides = {
-    win32: { command: "node.exe", args: ["windows.js"] },
-    linux: {
-      env: { ...Object.fromEntries(folders), JOINED: `a${variable("/")}b${variable("pathSeparator")}c` },
-    },
-  };
-  await world.install(
-    zipBundle(world, { args: ["kept"], launch: { env: { BASE: "1" }, platform_overrides } }),
-  );
-  const { args, env } = await received(world, "bundled");
-  assert.deepEqual(args, [markerOf(world), "kept"]);
-  assertVariables(env, {
-    BASE: undefined,
-    JOINED: "a/b/c",
-    AT_HOME: world.home,
-    AT_DESKTOP: join(world.home, "Desktop"),
-    AT_DOCUMENTS: join(world.home, "Documents"),
-    AT_DOWNLOADS: join(world.home, "Downloads"),
-  });
 });
 
 test("a bundle that cannot run here says why", async (t) => {

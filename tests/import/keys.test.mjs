@@ -14,12 +14,9 @@ import { bundleFiles } from "./support/bundles.mjs";
 import {
   assertEchoes,
   assertVariables,
-  launchOf,
   localEntry,
   markerOf,
-  onlyPlugin,
   received,
-  reviewOffline,
   SERVER,
   settingsOf,
   writeConfig,
@@ -29,8 +26,6 @@ import {
 
 /** Only its place tells that it is a key, and not its shape. */
 const KEY = `sesame${randomInt(100_000, 1_000_000)}`;
-const URL = "https://mcp.example.test/mcp";
-const packaged = (args, env) => ({ command: "npx", args: ["notes", ...args], env });
 
 async function assertNotEchoed(world, commands, { code = 0, input } = {}) {
   for (const args of commands.flatMap((args) => [args, ["--json", ...args]])) {
@@ -121,8 +116,6 @@ test("a key in a package's own files is not copied with them", async (t) => {
   const sources = {
     ".mcp.json": (world) =>
       plugin(world, { ".claude-plugin/plugin.json": { name: "kit" }, ".mcp.json": { notes: entry(world) } }),
-    "a plugin's manifest": (world) =>
-      plugin(world, { ".claude-plugin/plugin.json": { name: "kit", mcpServers: { notes: entry(world) } } }),
     "a bundle's manifest": (world) =>
       writeSource(world, zip(bundleFiles(world, { name: "notes", launch: { env } }))),
   };
@@ -135,50 +128,6 @@ test("a key in a package's own files is not copied with them", async (t) => {
       assert.deepEqual([filesHolding(world.state, KEY), processesWith(KEY)], [[], []]);
     });
   }
-});
-
-test("a review hides each key, and no more than the key", async (t) => {
-  const world = createWorld(t);
-  world.hidePrograms(/^docker$/);
-  const cases = [
-    ["npx notes <DATABASE_URL>", packaged([`postgres://me:${KEY}/x@db.example.test/shop`])],
-    ["npx notes Server=db;Password=<Password>;", packaged([`Server=db;Password=open ${KEY};`])],
-    ["npx notes", packaged([], { PASSWORD: `--${KEY}` })],
-    ["npx notes <KEY>", packaged([`ghp_${KEY}${KEY}`])],
-    [
-      "npx notes --header Authorization: Bearer <TOKEN>",
-      packaged(["--header", `Authorization: Bearer ${KEY}`]),
-    ],
-    ["npx notes", packaged([], { API_KEY: variable(`API_KEY:-${KEY}`) })],
-    ["npx notes", { command: "env", args: [`API_KEY=${KEY}`, "npx", "notes"] }],
-    ["sh -c API_KEY=<API_KEY> exec notes", { command: "sh", args: ["-c", `API_KEY=${KEY} exec notes`] }],
-    [
-      "docker run -i -e API_KEY notes",
-      { command: "docker", args: ["run", "-i", "-e", `API_KEY=${KEY}`, "notes"] },
-    ],
-    ["http https://me:<PASSWORD>@mcp.example.test/mcp", { url: `https://me:${KEY}@mcp.example.test/mcp` }],
-    [`http ${URL} | Cookie: <Cookie>`, { url: URL, headers: { Cookie: `id=${KEY}; a=b` } }],
-    [
-      `http ${URL} | Authorization: <AUTH>`,
-      {
-        command: "npx",
-        args: ["mcp-remote", URL, "--header", `Authorization:${variable("AUTH")}`],
-        env: { AUTH: `Bearer ${KEY}` },
-      },
-    ],
-  ];
-  for (const [launch, notes] of cases) {
-    await t.test(launch, async () => {
-      const plan = onlyPlugin(await reviewOffline(world, writeConfig(world, { notes })));
-      assert.doesNotMatch(JSON.stringify(plan), new RegExp(KEY));
-      assert.equal(launchOf(plan), launch);
-      assert.deepEqual(
-        plan.config.map(({ secret, is_set }) => [secret, is_set]),
-        [[true, true]],
-      );
-    });
-  }
-  assert.deepEqual(filesHolding(world.state, KEY), []);
 });
 
 test("no error repeats a key", async (t) => {

@@ -10,42 +10,13 @@ import {
   canRead,
   localEntry,
   markerOf,
-  onlyPlugin,
   received,
-  reviewOffline,
   SERVER,
   writeConfig,
   writeProject,
 } from "./support/sources.mjs";
 
 const fileIn = (world, folder) => join(writeFiles(world.folder(folder), { "a.txt": "text" }), "a.txt");
-
-test("the folders and hosts that an entry names are proposed", async (t) => {
-  const world = createWorld(t);
-  const [notes, file] = [world.folder("home/Notes"), fileIn(world, "settings")];
-  const cases = [
-    ["nothing", [], { args: ["--verbose", "/mcp", "text/plain"] }],
-    ["a folder", [{ write: notes }], { args: [notes] }],
-    ["a folder after a flag", [{ write: notes }], { args: [`--root=${notes}`] }],
-    ["a folder in the home", [{ write: notes }], { args: ["~/Notes"] }],
-    ["a file in a variable", [{ read: file }], { env: { SETTINGS: file } }],
-    ["the system's variables", [], { env: { PATH: "/usr/bin:/bin", HOME: world.home } }],
-    ["a web address", [{ network: "api.example.test" }], { env: { BASE: "https://api.example.test/v1" } }],
-    [
-      "a database",
-      [{ network: "db.example.test:5432" }],
-      { args: ["postgres://me:sesame@db.example.test/shop"] },
-    ],
-    ["a local port", [{ network: "localhost:8080" }], { args: ["--url", "http://localhost:8080"] }],
-  ];
-  for (const [label, permissions, { args = [], env }] of cases) {
-    await t.test(label, async () => {
-      const source = writeConfig(world, { notes: { command: "npx", args: ["notes", ...args], env } });
-      const plan = onlyPlugin(await reviewOffline(world, source));
-      assert.deepEqual([plan.mode, plan.permissions], ["confined", permissions]);
-    });
-  }
-});
 
 test("a local project runs in place, confined, and follows its edits", async (t) => {
   const world = createWorld(t);

@@ -7,54 +7,12 @@ import { test } from "node:test";
 import { readFixture } from "../support/files.mjs";
 import { stdoutOf } from "../support/programs.mjs";
 import { startPythonIndex } from "../support/python-index.mjs";
-import { createWorld, warningCodes } from "../support/world.mjs";
-import {
-  assertVariables,
-  launchOf,
-  markerOf,
-  onlyPlugin,
-  reviewOffline,
-  settingsOf,
-  writeConfig,
-  writeProject,
-} from "./support/sources.mjs";
-
-const SECRET = "q7Zp3kLm9Xv2Tn8Rw4Yb";
+import { createWorld } from "../support/world.mjs";
+import { markerOf, writeConfig, writeProject } from "./support/sources.mjs";
 
 /** A server whose label is what the Python `expression` gives. */
 const pythonServer = (expression) =>
   `${readFixture("server.py").replace('"unpackaged"', expression)}\nmain()\n`;
-
-test("a shell or env that only starts a runner is taken away", async (t) => {
-  const world = createWorld(t);
-  const review = async (words, env) => {
-    const notes = { command: words[0], args: words.slice(1), env };
-    return onlyPlugin(await reviewOffline(world, writeConfig(world, { notes })));
-  };
-  const folder = world.folder("home/my notes");
-  const script = `cd '${folder}' && export MODE=fast; LEVEL=2 exec npx -y notes ~/x "a b" 2>/dev/null`;
-  const plan = await review(["bash", "-lc", script]);
-  assert.deepEqual(plan.launch.command, ["npx", "-y", "notes", join(world.home, "x"), "a b"]);
-  assert.equal(plan.launch.cwd, folder);
-  assertVariables(plan.launch.env, { MODE: "fast", LEVEL: "2" });
-
-  const withSecret = await review(["sh", "-c", 'uvx notes --token "$API_KEY"'], { API_KEY: SECRET });
-  assert.equal(launchOf(withSecret), "uvx notes --token <API_KEY>");
-  assert.deepEqual(settingsOf(withSecret), { API_KEY: "required secret" });
-  assert.doesNotMatch(JSON.stringify(withSecret), new RegExp(SECRET));
-
-  const wrapped = await review(["/usr/bin/env", "-u", "OLD", "A=1", "uvx", "--directory", folder, "notes"]);
-  assert.deepEqual([launchOf(wrapped), wrapped.launch.cwd], ["uvx notes", folder]);
-  assert.ok(warningCodes(await review(["sh", "-c", "npx notes | tee log"])).includes("not-pinned"));
-});
-
-test("an entry that names its own registry is not installed from another", async (t) => {
-  const world = createWorld(t);
-  const notes = { command: "uvx", args: ["notes"], env: { UV_INDEX_URL: "https://index.example.test" } };
-  const { plugins, skipped } = await reviewOffline(world, writeConfig(world, { notes }));
-  assert.deepEqual(plugins, []);
-  assert.match(skipped[0].reason, /UV_INDEX_URL/);
-});
 
 test("the packages of `uv run --with`, of a script's header and of its project are locked", async (t) => {
   const world = createWorld(t, { uv: true });

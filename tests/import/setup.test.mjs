@@ -175,8 +175,8 @@ test("a built-in plugin stays built-in, unless the file changes it", async (t) =
   const changed = onlyPlugin(await second.json(["review", writeSource(second, setup)]));
   assert.equal(changed.signature === "built-in", !changed.launch.command.includes("changed"));
 
-  const [{ signature, state }] = await second.json(["apply", file, "--yes"]);
-  assert.deepEqual([signature, state], ["built-in", "ready"]);
+  const { signature, code } = await second.review(file);
+  assert.deepEqual([signature, code], ["built-in", (await first.json(["show", "memory"])).code]);
 });
 
 test("a signed package is checked again, against the other computer's trust", async (t) => {

@@ -19,16 +19,7 @@ import {
 test("one bad entry never sinks its file", async (t) => {
   const world = createWorld(t);
   const bad = {
-    nothing: [null, /not an entry/],
-    text: ["npx notes", /not an entry/],
-    empty: [{}, /neither/],
-    blank: [{ command: " " }, /command/],
-    nested: [{ command: "npx", args: ["notes", { a: 1 }] }, /args/],
-    listed: [{ command: "npx", args: ["notes"], env: ["A=1"] }, /env/],
     pigeon: [{ type: "pigeon", url: "https://mcp.example.test" }, /pigeon/],
-    nowhere: [{ type: "http" }, /url/],
-    unparsed: [{ url: "not a url" }, /URL/],
-    nul: [{ command: "node", args: ["a\0b"] }, /NUL/],
     itself: [{ command: "/opt/bin/plugyard", args: ["connect"] }, /Plugyard itself/],
   };
   const entries = Object.fromEntries(Object.entries(bad).map(([name, [entry]]) => [name, entry]));

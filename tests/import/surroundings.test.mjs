@@ -14,8 +14,6 @@ import { onlyPlugin, reviewOffline, settingsOf, writeConfig, writeProject } from
 
 const PROJECT = variable("CLIENT_PROJECT");
 const notes = ({ args = [], ...rest } = {}) => ({ command: "npx", args: ["notes", ...args], ...rest });
-const planOf = async (world, entry) =>
-  onlyPlugin(await reviewOffline(world, writeConfig(world, { notes: entry })));
 
 test("an adopted server works in each session's own project and process", async (t) => {
   const world = createWorld(t);
@@ -41,23 +39,6 @@ test("an adopted server works in each session's own project and process", async 
   assert.equal(await callThrough(world, { ...mine, cwd: projects[1] }, "read_own_file", { path }), "other");
 });
 
-test("an import has no time limit but its own", async (t) => {
-  const world = createWorld(t);
-  const remote = { url: "https://notes.example.test/mcp" };
-  for (const [entry, timeout] of [
-    [notes(), "never"],
-    [remote, "never"],
-    [notes({ timeout: 90 }), "1m 30s"],
-    [{ command: "npx", args: ["mcp-remote", remote.url], timeout: 90 }, "1m 30s"],
-  ]) {
-    const { server } = JSON.parse((await planOf(world, entry)).manifest_text);
-    assert.deepEqual(
-      [server.timeout, server.idle_timeout, server.sharing],
-      [timeout, undefined, "per-client"],
-    );
-  }
-});
-
 test("a relative path in a file for all projects means the client's project", async (t) => {
   const world = createWorld(t);
   const goose = "extensions:\n  files: {type: stdio, cmd: npx, args: [-y, notes, .]}\n";
@@ -65,10 +46,6 @@ test("a relative path in a file for all projects means the client's project", as
   const plans = [
     onlyPlugin(await reviewOffline(world, join(dotfiles, ".config/goose/config.yaml"))),
     onlyPlugin(await reviewOffline(world, "npx -y notes .")),
-    await planOf(world, notes({ args: ["--db-path", "app.db"] })),
-    await planOf(world, notes({ env: { STORE: "./data/app.db" } })),
-    await planOf(world, notes({ args: [`${variable("workspaceFolder")}/docs`] })),
-    await planOf(world, notes({ cwd: "." })),
   ];
   for (const { launch, permissions } of plans) {
     assert.deepEqual([launch.cwd, permissions], [PROJECT, [{ write: PROJECT }]], launch.command.join(" "));
@@ -115,43 +92,8 @@ test("a wrapper script reads the files beside it, and the server that it starts"
   assert.deepEqual([token, cwd], ["sesame", world.work]);
 });
 
-test("a host and a port that are named apart are proposed together", async (t) => {
-  const world = createWorld(t);
-  const cases = [
-    [{ network: "db.example.test:3307" }, { env: { MYSQL_HOST: "db.example.test", MYSQL_PORT: "3307" } }],
-    [{ network: "localhost:5432" }, { env: { PGHOST: "localhost" } }],
-    [{ network: "localhost:6380" }, { env: { REDIS_PORT: "6380" } }],
-    [{ network: "127.0.0.1:7000" }, { args: ["--host", "127.0.0.1", "--port=7000", "--user", "me"] }],
-    [{ listen: "7000" }, { args: ["--port", "7000"] }],
-    [{ listen: "7001" }, { env: { HOST: "0.0.0.0", PORT: "7001" } }],
-    [{ listen: "7002" }, { env: { OAUTH_REDIRECT_URI: "http://localhost:7002/callback" } }],
-    [undefined, { env: { SERVER: "production", EXPORT: "8080" } }],
-  ];
-  for (const [permission, entry] of cases) {
-    assert.deepEqual((await planOf(world, notes(entry))).permissions, permission ? [permission] : []);
-  }
-
-  const source = writeConfig(world, { notes: notes({ env: { DB_HOST: "<your-host>", DB_PORT: "5433" } }) });
-  const { permissions } = onlyPlugin(
-    await reviewOffline(world, source, ["--set", "DB_HOST=db.example.test"]),
-  );
-  assert.deepEqual(permissions, [{ network: "db.example.test:5433" }]);
-});
-
 test("a README's made-up folder is asked for, and is neither granted nor made", async (t) => {
   const world = createWorld(t);
-  for (const example of [
-    "/Users/username/Desktop",
-    "/home/no-such-user/notes",
-    "C:\\Users\\me\\Notes",
-    "/path/to/x",
-  ]) {
-    const plan = await planOf(world, notes({ args: [example] }));
-    assert.deepEqual(
-      [settingsOf(plan), plan.permissions],
-      [{ LOCATION: "required" }, [{ write: variable("LOCATION") }]],
-    );
-  }
   const entry = localServer(world, "files", { args: ["/Users/username/Desktop"] });
   assert.equal((await world.install(writeConfig(world, { files: entry }))).state, "needs-setup");
   assert.equal(existsSync("/Users/username"), false);

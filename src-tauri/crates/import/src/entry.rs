@@ -61,6 +61,7 @@ fn without_bridge(bridge: &Derived, around: Surroundings<'_>) -> Option<Derived>
     let server = &mut draft.manifest.server;
     server.transport = Transport::Http;
     (server.timeout, server.startup_timeout) = (manifest.server.timeout, manifest.server.startup_timeout);
+    server.max_output_tokens = manifest.server.max_output_tokens;
     let mut args = package.args.into_iter();
     while let Some(argument) = args.next() {
         match argument.as_str() {

@@ -22,6 +22,8 @@ mod rnix;
 mod scope;
 mod secrets;
 mod shell;
+#[cfg(test)]
+mod tests;
 mod user_config;
 mod uv;
 mod variables;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{Cursor, Write};
 use std::path::{Component, Path};
 
-use plugyard_engine::parsers::read_archive;
+use plugyard_install::reader::archive::read as read_archive;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 

@@ -1,7 +1,7 @@
 //! The hiding of secrets. The input is secrets and then a text, with a line `---` between each two.
 
-use plugyard_engine::parsers::Mask;
 use plugyard_import::{holds_secret, redact, redact_json};
+use plugyard_state::mask::Mask;
 use serde_json::{Value, json};
 
 /// In JSON, a shorter secret is left alone.

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use plugyard_engine::parsers::{
-    Line, Lines, Message, check_tool, decode_header, encode_header, parameters, parse_message, salvage,
-    to_line,
-};
+use plugyard_state::mcp::headers::{decode as decode_header, encode as encode_header, parameters};
+use plugyard_state::mcp::message::{Message, parse as parse_message, salvage, to_line};
+use plugyard_state::mcp::{Line, Lines, check_tool};
 use serde_json::Value;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;

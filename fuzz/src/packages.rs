@@ -1,6 +1,6 @@
 //! What pins code. The input is an npm lock, a Python lock, or a runner's command with one word on each line.
 
-use plugyard_engine::parsers::{NpmLock, PythonLock};
+use plugyard_install::packages::{NpmLock, PythonLock};
 use plugyard_manifest::{ContainerCommand, PackageCommand, Server};
 
 pub fn check(data: &[u8]) -> bool {

@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path};
 
-use plugyard_engine::parsers::InstallLink;
+use plugyard_install::source::InstallLink;
 use plugyard_manifest::template::{expand, variables};
 use plugyard_manifest::{
     Permission, TimeLimit, VersionRange, check_name, escape, is_hidden, name_from, nearest_semver,

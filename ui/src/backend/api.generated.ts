@@ -93,8 +93,6 @@ export interface Methods {
   "plugin.stop": { params: Named; reply: PluginSummary };
   /** Stops it and starts it again. */
   "plugin.restart": { params: Named; reply: PluginSummary };
-  /** The recorded MCP tool objects, as the plugin gave them. */
-  "plugin.tools": { params: Named; reply: Array<JsonValue> };
   /** Calls a tool, and returns the MCP result as the plugin gave it. */
   "plugin.call": { params: ToolCall; reply: JsonValue };
   /** Its tools with their switches, its prompts and resources, and what was dropped. Starts nothing. */

@@ -141,8 +141,7 @@ methods! {
     "plugin.stop" StopPlugin stop_plugin(Named) -> PluginSummary;
     /// Stops it and starts it again.
     "plugin.restart" RestartPlugin restart_plugin(Named) -> PluginSummary;
-    /// The recorded MCP tool objects, as the plugin gave them.
-    "plugin.tools" ListTools list_tools(Named) -> Vec<Value>;
+
     /// Calls a tool, and returns the MCP result as the plugin gave it.
     "plugin.call" CallTool call_tool(ToolCall) -> Value;
     /// Its tools with their switches, its prompts and resources, and what was dropped. Starts nothing.

@@ -11,7 +11,7 @@ mod terminal;
 use std::process::ExitCode;
 
 use plugyard_api::{Connector, Error, ErrorCode, Home, Result};
-use plugyard_engine::helper_commands;
+use plugyard_state::helpers;
 use tokio::runtime::{Builder, Runtime};
 
 use crate::arguments::{Arguments, Command, ServiceCommand};
@@ -41,13 +41,13 @@ fn main() -> ExitCode {
 /// Helpers are no commands for people, and need neither a home nor a runtime.
 fn run_helper() -> Option<std::io::Result<()>> {
     match std::env::args_os().nth(1)?.to_str()? {
-        helper_commands::KEYCHAIN => Some(plugyard_engine::run_keychain_helper()),
-        helper_commands::BROWSER => Some(plugyard_engine::run_browser_helper(&std::env::args().nth(2)?)),
-        helper_commands::NOTIFICATION => Some(plugyard_engine::run_notification_helper(
+        helpers::KEYCHAIN => Some(plugyard_state::secrets::run_keychain_helper()),
+        helpers::BROWSER => Some(plugyard_state::desktop::run_browser_helper(&std::env::args().nth(2)?)),
+        helpers::NOTIFICATION => Some(plugyard_state::desktop::run_notification_helper(
             &std::env::args().nth(2)?,
             std::env::args().nth(3).as_deref(),
         )),
-        helper_commands::WATCHDOG => {
+        helpers::WATCHDOG => {
             plugyard_sandbox::run_watchdog();
             Some(Ok(()))
         }

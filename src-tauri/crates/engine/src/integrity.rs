@@ -5,23 +5,20 @@ use std::path::{Path, PathBuf};
 
 use plugyard_api::{Integrity, Result};
 use plugyard_manifest::{Code, Mode, Plan, sha256};
+use plugyard_state::paths::FILES_FOLDER;
+use plugyard_state::store::Store;
+use plugyard_state::sync::blocking;
 use walkdir::WalkDir;
 
-use crate::engine::Engine;
-use crate::paths::FILES_FOLDER;
-use crate::sync::blocking;
-
 /// Before any of the plugin's own code has run.
-pub async fn record(engine: &Engine, plan: &Plan) -> Result<()> {
-    engine
-        .store
-        .set_file_hashes(&plan.install_folder, Some(&hashes(PathBuf::from(&plan.install_folder)).await?))
+pub async fn record(store: &Store, plan: &Plan) -> Result<()> {
+    store.set_file_hashes(&plan.install_folder, Some(&hashes(PathBuf::from(&plan.install_folder)).await?))
 }
 
-pub async fn verify(engine: &Engine, plan: &Plan) -> Result<Integrity> {
+pub async fn verify(store: &Store, plan: &Plan) -> Result<Integrity> {
     let folder = Path::new(&plan.install_folder);
     // For an install from before these were recorded, the plan still has its source's own files.
-    let (expected, actual) = match engine.store.file_hashes(&plan.install_folder)? {
+    let (expected, actual) = match store.file_hashes(&plan.install_folder)? {
         Some(recorded) => (recorded, hashes(folder.to_owned()).await?),
         None => (plan.files.clone(), hashes(folder.join(FILES_FOLDER)).await?),
     };

@@ -2,15 +2,15 @@
 
 use plugyard_api::{Attention, PluginDetail, PluginSummary};
 use plugyard_manifest::ViewContext;
+use plugyard_runtime::supervisor::Status;
+use plugyard_state::mcp::Kind;
+use plugyard_state::store::Installed;
 
 use crate::engine::Engine;
-use crate::mcp::Kind;
-use crate::store::Installed;
-use crate::supervisor::{self, Status};
-use crate::{catalog, confinement, gateway, reimport, updates};
+use crate::{gateway, reimport, updates};
 
 pub fn summary(engine: &Engine, plugin: &Installed) -> PluginSummary {
-    let Status { state, reason, next_step, pids } = supervisor::status(engine, plugin);
+    let Status { state, reason, next_step, pids } = engine.supervisor.status(plugin);
     let plan = &plugin.plan;
     PluginSummary {
         name: plan.name.clone(),
@@ -38,7 +38,7 @@ fn attention(engine: &Engine, plugin: &Installed) -> Vec<Attention> {
     let undecided = blocked.iter().filter(|blocked| !blocked.never);
     let note = |kind: &str, message| Attention { kind: kind.to_owned(), message };
     let hosts = undecided
-        .map(|request| crate::blocked::attention(engine, plugin, request))
+        .map(|request| engine.blocked.attention(plugin, request))
         .map(|(kind, message)| note(kind, message));
     let tools = plugin
         .listing
@@ -59,7 +59,7 @@ fn attention(engine: &Engine, plugin: &Installed) -> Vec<Attention> {
                 .map(|_| "Its tools have changed, and wait for your review.".to_owned()),
         ),
         ("new-review", reimport::offer(&plugin.plan, &upkeep)),
-        ("withdrawn", catalog::withdrawal(engine, &plugin.plan)),
+        ("withdrawn", engine.catalogs.withdrawal(&plugin.plan)),
         (
             "update",
             upkeep
@@ -82,12 +82,12 @@ pub async fn detail(engine: &Engine, plugin: &Installed) -> PluginDetail {
         values,
         grants,
         secrets: &plugin.secrets.keys().cloned().collect(),
-        user_home: &engine.user_home,
+        user_home: &engine.paths.user_home,
         in_environment: &|_| false,
     });
-    view.add_warnings(confinement::grant_warnings(engine, plan, &view.permissions, grants));
+    view.add_warnings(engine.confinement.grant_warnings(plan, &view.permissions, grants));
     PluginDetail {
-        sandbox: confinement::view(engine, plan, values, grants).await,
+        sandbox: engine.confinement.sandbox_view(plan, values, grants).await,
         status: summary(engine, plugin),
         plan: view,
         digest: plugin.digest.clone(),

@@ -6,13 +6,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use plugyard_api::{ActivityKind, Event, Result, Secret};
+use plugyard_install::review;
 use plugyard_manifest::{Manifest, Plan, Values, read_manifest};
+use plugyard_state::mask::Mask;
+use plugyard_state::mcp::{Kind, Listing};
+use plugyard_state::store::{History, Installed, SecretEntry};
 
 use crate::engine::Engine;
-use crate::mask::Mask;
-use crate::mcp::{Kind, Listing};
-use crate::store::{History, Installed, SecretEntry};
-use crate::{clients, reimport, review};
+use crate::{clients, reimport};
 
 /// For the start of the service, and for when the keychain has opened. It never prompts: what has to wait still works.
 pub async fn move_all(engine: &Engine) {
@@ -34,7 +35,7 @@ pub async fn erase_after<T>(engine: &Engine, change: impl Future<Output = T>) ->
         let old_values = old.map(|old| old.values.clone()).unwrap_or_default();
         if new_secrets.any(|setting| !setting.secret || old_values.contains_key(&setting.name)) {
             move_or_warn(engine, now.name(), &old_values).await;
-            review::forget_reviews_of(&engine.home, now.name());
+            review::forget_reviews_of(&engine.paths.home, now.name());
         }
     }
     outcome
@@ -48,7 +49,7 @@ async fn move_or_warn(engine: &Engine, name: &str, old_values: &Values) {
 
 /// `old_values` are the plain settings that the plugin had before a change.
 async fn move_secrets(engine: &Engine, name: &str, old_values: &Values) -> Result<()> {
-    let _turn = engine.lock_plugin(name).await;
+    let _turn = engine.locks.plugin(name).await;
     let Some(current) = engine.store.find_plugin(name) else { return Ok(()) };
     let mut next = Installed::clone(&current);
     let mut mover = Mover { engine, erased: Vec::new() };
@@ -75,9 +76,9 @@ async fn move_secrets(engine: &Engine, name: &str, old_values: &Values) -> Resul
         History::Set(Box::new(previous))
     });
     engine.store.switch_plugin(next, history, |_| {})?;
-    engine.announce(Event::PluginsChanged);
+    engine.events.announce(Event::PluginsChanged);
     engine.activity.note(ActivityKind::Change, Some(name), "Moved a secret out of the database.");
-    review::forget_reviews_of(&engine.home, name);
+    review::forget_reviews_of(&engine.paths.home, name);
     let (backups, log) = (clients::seal_backups(engine).await, engine.logs.mask_again(name, &mask));
     engine.store.erase_deleted().and(backups).and(log)
 }

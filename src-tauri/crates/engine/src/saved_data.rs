@@ -4,9 +4,8 @@ use std::path::Path;
 
 use plugyard_api::SavedData;
 use plugyard_manifest::Plan;
+use plugyard_state::store::Store;
 use walkdir::WalkDir;
-
-use crate::engine::Engine;
 
 const FILES_NAMED: usize = 8;
 const CACHES: [&str; 3] = [".cache", ".npm", "__pycache__"];
@@ -16,11 +15,11 @@ pub fn in_data_folder(plan: &Plan, is_deleted: bool) -> Option<SavedData> {
 }
 
 /// A plugin that is not confined can save files among its own code.
-pub fn beside_code(engine: &Engine, plan: &Plan, is_deleted: bool) -> Option<SavedData> {
+pub fn beside_code(store: &Store, plan: &Plan, is_deleted: bool) -> Option<SavedData> {
     if plan.enforced.files {
         return None;
     }
-    let installed = engine.store.file_hashes(&plan.install_folder).ok()??;
+    let installed = store.file_hashes(&plan.install_folder).ok()??;
     list(plan, &plan.install_folder, is_deleted, |file| !installed.contains_key(file))
 }
 

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use plugyard_api::methods::{ListCatalog, ListCatalogs, RemoveCatalog, Search, StoreCatalog, Synchronize};
 use plugyard_api::{AddCatalog, Empty, Named, Result, SearchRequest, SyncCatalogs};
-use plugyard_engine::publish;
+use plugyard_install::publish;
 
 use super::{Context, exit_code, publishing, trust};
 use crate::arguments::CatalogCommand;

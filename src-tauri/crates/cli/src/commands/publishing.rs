@@ -7,7 +7,7 @@ use plugyard_api::methods::{GetLock, ListKeys, ListPlugins, OpenReview, VerifyPl
 use plugyard_api::{
     Empty, Error, ErrorCode, Named, Result, Review, ReviewDigest, ReviewRequest, Secret, Skipped,
 };
-use plugyard_engine::publish::{self, SigningKey};
+use plugyard_install::publish::{self, SigningKey};
 use plugyard_manifest::PublicKey;
 use serde_json::json;
 

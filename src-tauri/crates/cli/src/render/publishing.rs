@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use plugyard_api::{CatalogEntry, CatalogStatus, Skipped};
-use plugyard_engine::publish::{BuiltIndex, Signed, Verified};
+use plugyard_install::publish::{BuiltIndex, Signed, Verified};
 use plugyard_manifest::{PublicKey, SignatureState, visible};
 
 use super::plugins::skipped;

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use plugyard_api::{AdoptRequest, Error, ErrorCode, Result, Skipped};
 use plugyard_import::{ImportedServer, Skip};
+use plugyard_install::source::{Place, servers_in};
+use plugyard_state::known_clients::{self, Client, Locations};
+use plugyard_state::request::Request;
 use serde_json::Value;
 
-use super::place::{Place, servers_in};
-use crate::clients::known::{self, Client};
-use crate::clients::{ConfigFile, Locations, Projects, Standing};
-use crate::engine::{Engine, Request};
+use crate::clients::{ConfigFile, Projects, Standing};
+use crate::engine::Engine;
 
 /// `skipped` gets each server that stays as it is, with a code if that is a failure.
 pub async fn read(
@@ -18,7 +19,10 @@ pub async fn read(
     asked: &AdoptRequest,
     skipped: &mut Vec<Skipped>,
 ) -> Result<Vec<(Place, ImportedServer)>> {
-    let (locations, clients) = (Locations::new(engine, request).await?, known::clients(&asked.clients)?);
+    let (locations, clients) = (
+        Locations::new(&engine.store, &engine.environment, request).await?,
+        known_clients::clients(&asked.clients)?,
+    );
     let projects = Projects::find(engine, request, &locations);
     let files = if asked.files.is_empty() {
         let in_projects = clients
@@ -26,14 +30,14 @@ pub async fn read(
             .flat_map(|client| projects.files(client).into_iter().map(move |file| (*client, file)));
         locations.all_files(clients.clone()).into_iter().chain(in_projects).collect()
     } else {
-        let named = asked.files.iter().map(|typed| request.absolute_path(typed, &engine.user_home));
+        let named = asked.files.iter().map(|typed| request.absolute_path(typed));
         named.map(|file| owner_of(file, &clients, &locations)).collect::<Result<Vec<_>>>()?
     };
 
     let (mut found, mut seen) = (Vec::new(), Vec::new());
     for (client, file) in files {
         // Two clients may share one file through a link.
-        let real = crate::paths::real_path(&file).unwrap_or(file.clone());
+        let real = plugyard_state::paths::real_path(&file).unwrap_or(file.clone());
         if seen.contains(&real) {
             continue;
         }
@@ -60,7 +64,7 @@ async fn read_file(
     let project_file = projects.open(client, file).await;
     let project = project_file.as_ref().map(|opened| opened.project.clone());
     let bytes = opened.original.as_deref().unwrap_or_default();
-    let import = servers_in(engine, &locations.variables, file, project.as_deref(), bytes)?;
+    let import = servers_in(&engine.paths.user_home, &locations.variables, file, project.as_deref(), bytes)?;
 
     let standing = |name: &str| project_file.as_ref().map_or(Standing::Editable, |file| file.standing(name));
     for Skip { name, reason, .. } in import.skipped.into_iter().filter(|skip| !skip.is_plugyard) {

@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use plugyard_api::{AdoptRequest, Result, Review, Secret, Skipped, Step};
 use plugyard_import::ImportedServer;
+use plugyard_install::reader::{Candidate, import, unique_name};
+use plugyard_install::review::{Choices, KeptPlugin, KeptReview, Wanted, no_such_plugin};
+use plugyard_install::source::{Place, Source};
 use plugyard_manifest::{Mode, name_from, read_manifest};
+use plugyard_state::request::Request;
+use plugyard_state::store::Installed;
 
 use super::entries;
-use super::place::{Place, identity, identity_of};
-use crate::engine::{Engine, Request};
-use crate::review::{self, Choices, KeptPlugin, KeptReview, Wanted, no_such_plugin};
-use crate::source::{Candidate, Source, import, unique_name};
-use crate::store::Installed;
+use super::identity::{identity, identity_of};
+use crate::engine::Engine;
 
 /// One server, wherever it was found.
 struct Found {
@@ -24,7 +26,7 @@ struct Found {
 pub async fn review(engine: &Engine, request: &Request, asked: AdoptRequest) -> Result<Review> {
     request.step(Step::Reading);
     let earlier =
-        asked.expect_digest.as_deref().and_then(|digest| KeptReview::load(&engine.home, digest).ok());
+        asked.expect_digest.as_deref().and_then(|digest| KeptReview::load(&engine.paths.home, digest).ok());
     let is_as_asked = |plugin: &KeptPlugin| {
         !plugin.origin.places.is_empty()
             && (plugin.plan.mode != Mode::Confined
@@ -34,7 +36,7 @@ pub async fn review(engine: &Engine, request: &Request, asked: AdoptRequest) -> 
         Some(kept) => kept,
         None => plan(engine, request, &asked).await?,
     };
-    review::present(engine, request, kept, asked.values, asked.expect_digest).await
+    engine.reviews.present(request, kept, asked.values, asked.expect_digest).await
 }
 
 async fn plan(engine: &Engine, request: &Request, asked: &AdoptRequest) -> Result<KeptReview> {
@@ -83,7 +85,7 @@ async fn plan(engine: &Engine, request: &Request, asked: &AdoptRequest) -> Resul
     for wanted in &mut wanted {
         wanted.choices.unconfined |= asked.unconfined.iter().any(|name| answers_to(wanted, name));
     }
-    let failures = review::plan_all(engine, request, wanted, asked.offline, &mut kept).await;
+    let failures = engine.reviews.plan_all(request, wanted, asked.offline, &mut kept).await;
     kept.skipped.extend(failures.into_iter().map(|(name, error)| Skipped::failed(name, error)));
     Ok(kept)
 }

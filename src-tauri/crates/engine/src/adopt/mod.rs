@@ -4,35 +4,36 @@
 
 mod entries;
 mod find;
-mod outlook;
-mod place;
+mod identity;
 mod rewire;
 
 use std::sync::Arc;
 
-pub use find::review;
-pub use outlook::outlook;
-pub use place::Place;
 use plugyard_api::wire::Caller;
 use plugyard_api::{
     AdoptApproval, AdoptOutcome, AdoptedServer, Adoption, Approval, BlockedRequest, ClientEdits, Error,
     ErrorCode, PluginState, Result, SettingChanges,
 };
+use plugyard_install::gate;
+use plugyard_install::reader::source_changed;
+use plugyard_install::review::{KeptPlugin, KeptReview};
+use plugyard_install::source::Place;
 use plugyard_manifest::{Mode, Permission};
+use plugyard_state::missing_settings::setting_flag;
+use plugyard_state::request::Request;
 
 use self::rewire::rewire;
-use crate::engine::{Engine, Request};
-use crate::lifecycle::Trial;
-use crate::missing_settings::setting_flag;
-use crate::review::{KeptPlugin, KeptReview, source_changed};
-use crate::{gate, lifecycle, overview};
+use crate::engine::Engine;
+use crate::lifecycle::{self, Trial};
+use crate::overview;
+pub use find::review;
 
 pub async fn apply(
     engine: &Engine,
     request: &Request,
     AdoptApproval { approval, allow }: AdoptApproval,
 ) -> Result<Adoption> {
-    let kept = KeptReview::load(&engine.home, &approval.digest)?;
+    let kept = KeptReview::load(&engine.paths.home, &approval.digest)?;
     let chosen = kept.chosen(&approval.only, approval.settings.clone())?;
     gate::check_install(chosen.iter().map(|(plugin, _)| &plugin.plan), &approval.digest, &approval.accepts)?;
     if !allow.is_empty() && !matches!(chosen.as_slice(), [(only, _)] if only.plan.mode == Mode::Confined) {
@@ -82,10 +83,10 @@ pub async fn apply(
 
 /// The trial start may be in another folder than the one where the user typed a path.
 fn from_callers_folder(engine: &Engine, request: &Request, permission: Permission) -> Permission {
-    if permission.path(&engine.user_home).is_none() || permission.target().is_empty() {
+    if permission.path(&engine.paths.user_home).is_none() || permission.target().is_empty() {
         return permission;
     }
-    let path = request.absolute_path(permission.target(), &engine.user_home);
+    let path = request.absolute_path(permission.target());
     permission.with_target(path.to_string_lossy().into_owned())
 }
 
@@ -98,8 +99,11 @@ async fn adopt_one(
     trial: &mut Trial,
 ) -> Result<ClientEdits> {
     let first = kept.origin.places.first().ok_or_else(source_changed)?;
-    let server = first.server_now(engine, &engine.environment.of(&request.caller).await)?;
-    let settings = kept.settings(engine).change(engine, request, &kept.plan, changes.clone()).await?;
+    let server = first.server_now(&engine.paths.user_home, &engine.environment.of(&request.caller).await)?;
+    let settings = kept
+        .settings(&engine.store)
+        .change(&engine.environment, request, &kept.plan, changes.clone())
+        .await?;
     let is_set = |name: &str| {
         settings.values.contains_key(name) || settings.secret_names().any(|secret| secret == name)
     };
@@ -132,9 +136,5 @@ async fn adopt_one(
 pub fn in_its_project(request: &Request, places: &[Place]) -> Request {
     let project = places.iter().filter_map(Place::only_project).find(|project| project.is_dir());
     let cwd = project.map(ToOwned::to_owned).or(request.caller.cwd.clone());
-    Request {
-        caller: Arc::new(Caller { cwd, ..Caller::clone(&request.caller) }),
-        steps: request.steps.clone(),
-        cancel: request.cancel.clone(),
-    }
+    Request { caller: Arc::new(Caller { cwd, ..Caller::clone(&request.caller) }), ..request.clone() }
 }

@@ -2,11 +2,14 @@
 
 use plugyard_api::{ClientEdits, Error, ErrorCode, Result, Skipped};
 use plugyard_import::ImportedServer;
+use plugyard_install::source::{Place, PrivateSection};
+use plugyard_state::known_clients;
+use plugyard_state::request::Request;
+use plugyard_state::store::Installed;
 
-use super::place::{Place, identity};
-use crate::clients::{self, Editor, Planned, PrivateSection, known};
-use crate::engine::{Engine, Request};
-use crate::store::Installed;
+use super::identity::identity;
+use crate::clients::{self, Editor, Planned};
+use crate::engine::Engine;
 
 /// Only the entries that still say what `tried` did.
 pub async fn rewire(
@@ -33,7 +36,7 @@ async fn rewire_one(
     tried: &ImportedServer,
     plugin: &Installed,
 ) -> Result<()> {
-    let (engine, client) = (planned.engine, known::client(&place.client)?);
+    let (engine, client) = (planned.engine, known_clients::client(&place.client)?);
     let file = place.overridden_in.as_ref().map_or(&place.file, |section| &section.file);
     planned.check_writable(client, file).await?;
     let opened = Editor::open(engine, &planned.locations, client, file)?;
@@ -52,7 +55,7 @@ async fn rewire_one(
         );
         Error::new(ErrorCode::ClientChanged, message, "Adopt it again.")
     };
-    let now = place.server_now(engine, &planned.locations.variables);
+    let now = place.server_now(&engine.paths.user_home, &planned.locations.variables);
     if !now.is_ok_and(|now| identity(&now) == identity(tried)) {
         return Err(changed());
     }

@@ -6,10 +6,10 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use plugyard_api::{Error, ErrorCode, Result, Secret};
 use plugyard_edit::{Excerpt, Reversal};
+use plugyard_state::store::{BACKUP_KEY_OWNER, Backup};
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Engine;
-use crate::store::{BACKUP_KEY_OWNER, Backup};
 
 #[derive(Serialize, Deserialize)]
 pub struct Original {

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use plugyard_api::{
     ApplyChange, ClientChange, ClientEdits, Error, ErrorCode, Originals, Result, Scope, Skipped,
 };
+use plugyard_state::known_clients::{self, CLIENTS, Client};
+use plugyard_state::request::Request;
 
 use super::editor::Editor;
 use super::eject;
 use super::entry::{GATEWAY_ENTRY, entry_name};
 use super::file::name_at;
-use super::known::{self, CLIENTS, Client};
 use super::originals::{self, PluginFate};
 use super::planned::Planned;
-use crate::engine::{Engine, Request};
-use crate::store::BACKUP_KEY_OWNER;
+use crate::engine::Engine;
 
 pub async fn preview(engine: &Engine, request: &Request, change: &ClientChange) -> Result<ClientEdits> {
     Ok(plan(engine, request, change).await?.describe())
@@ -82,34 +82,34 @@ pub async fn plan_removal<'a>(
 
 /// Edits take turns, also with the sweep that deletes unused secrets.
 pub async fn take_turn(engine: &Engine) -> impl Send + use<> {
-    engine.lock_plugin(BACKUP_KEY_OWNER).await
+    engine.clients_turn.clone().lock_owned().await
 }
 
 async fn plan<'a>(engine: &'a Engine, request: &Request, change: &ClientChange) -> Result<Planned<'a>> {
     let mut planned = Planned::new(engine, request).await?;
     match change {
         ClientChange::Add { client, scope, per_plugin, file } => {
-            let file = file.as_ref().map(|typed| request.absolute_path(typed, &engine.user_home));
-            let client = known::client(client)?;
+            let file = file.as_ref().map(|typed| request.absolute_path(typed));
+            let client = known_clients::client(client)?;
             if let Some(file) = &file {
                 planned.check_writable(client, file).await?;
             }
             planned.add(client, scope, *per_plugin, file)?;
         }
         ClientChange::Remove { client, entry } => {
-            planned.open_all([known::client(client)?].into_iter());
+            planned.open_all([known_clients::client(client)?].into_iter());
             planned.take_out(entry.as_slice(), false).await?;
         }
         ClientChange::Forget { client, entry } => {
-            planned.open_all([known::client(client)?].into_iter());
+            planned.open_all([known_clients::client(client)?].into_iter());
             planned.forget_backup(entry)?;
         }
         ClientChange::Undo { clients, names } => {
-            planned.open_all(known::clients(clients)?.into_iter());
+            planned.open_all(known_clients::clients(clients)?.into_iter());
             planned.take_out(names, true).await?;
         }
         ClientChange::Eject { clients, without_secrets } => {
-            planned.open_all(known::clients(clients)?.into_iter());
+            planned.open_all(known_clients::clients(clients)?.into_iter());
             for editor in &mut planned.editors {
                 eject::eject(editor, *without_secrets, &mut planned.outcome).await?;
             }
@@ -152,7 +152,8 @@ impl Planned<'_> {
             Scope::All => editor.inherited_profile.clone().filter(|_| editor.is_in_project),
             Scope::Plugin(_) | Scope::PluginInProfile { .. } => earlier.clone(),
         };
-        let offered = engine.offers.get(&engine.store, &scope.within(profile.clone()))?.enabled_plugins();
+        let offered =
+            engine.gateway.offers.get(&engine.store, &scope.within(profile.clone()))?.enabled_plugins();
         let scopes: Vec<_> = if per_plugin {
             offered.iter().cloned().map(Scope::Plugin).collect()
         } else {

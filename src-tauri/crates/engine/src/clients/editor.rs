@@ -4,17 +4,16 @@ use std::path::Path;
 
 use plugyard_api::{ClientEntry, EntryEdit, FileEdit, Result, Scope};
 use plugyard_edit::{Config, EditError, Reversal, render};
+use plugyard_state::environment::Variables;
+use plugyard_state::known_clients::{Client, Locations, is_same_file, unusable};
+use plugyard_state::store::{ClientRecord, Made};
 use serde_json::Value;
 
 use super::backups::{self, Original};
 use super::entry::{self, OwnEntry};
-use super::file::{ConfigFile, keys, name_at, unusable};
-use super::known::Client;
-use super::locations::{Locations, is_same_file};
+use super::file::{ConfigFile, keys, name_at};
 use super::masking::Masking;
 use crate::engine::Engine;
-use crate::environment::Variables;
-use crate::store::{ClientRecord, Made};
 
 pub struct Editor<'a> {
     pub engine: &'a Engine,
@@ -63,7 +62,7 @@ impl<'a> Editor<'a> {
             file,
             variables: locations.variables.clone(),
             is_in_project: locations.project_of(client, path).is_some(),
-            inherited_profile: locations.profile_outside(client, path),
+            inherited_profile: profile_outside(locations, client, path),
             records_before,
             records,
             backups,
@@ -322,4 +321,15 @@ impl<'a> Editor<'a> {
         let (before, after) = (before.as_ref().map(shown), self.file.get(path).map(shown));
         self.edits.push(EntryEdit { name: name_at(path).to_owned(), before, after });
     }
+}
+
+/// The profile that `client` has in its own files other than `file`.
+fn profile_outside(locations: &Locations, client: &Client, file: &Path) -> Option<String> {
+    let mut with_profile = locations.records.iter().rev().filter(|record| record.profile().is_some());
+    let record = with_profile.find(|record| {
+        record.client == client.id
+            && record.file != file
+            && locations.project_of(client, &record.file).is_none()
+    });
+    record?.profile().cloned()
 }

@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 
 use plugyard_api::{ClientEdits, Error, ErrorCode, Result, Scope, Secret, Skipped};
 use plugyard_manifest::{Code, Ecosystem, Launch, Plan, Transport, Values, sha256};
+use plugyard_state::known_clients::Client;
+use plugyard_state::mask::Mask;
+use plugyard_state::store::Installed;
 use serde_json::{Value, json};
 
 use super::editor::Editor;
 use super::file::{ConfigFile, name_at};
-use super::known::Client;
 use super::masking::Masking;
 use super::{backups, entry, git, originals};
 use crate::engine::Engine;
-use crate::mask::Mask;
 use crate::saved_data;
-use crate::store::Installed;
 
 const PLACEHOLDER: &str = "YOUR_NAME_HERE";
 
@@ -42,6 +42,7 @@ pub async fn eject(editor: &mut Editor<'_>, without_secrets: bool, outcome: &mut
             Scope::Plugin(name) => vec![(name.clone(), path.clone())],
             scope => {
                 let offered = engine
+                    .gateway
                     .offers
                     .get(&engine.store, scope)
                     .map(|offer| offer.enabled_plugins())
@@ -109,7 +110,7 @@ async fn replace(
 pub(super) fn name_data(engine: &Engine, Installed { plan, .. }: &Installed, outcome: &mut ClientEdits) {
     if outcome.data.iter().all(|data| data.plugin != plan.name) {
         outcome.data.extend(saved_data::in_data_folder(plan, false));
-        outcome.data.extend(saved_data::beside_code(engine, plan, false));
+        outcome.data.extend(saved_data::beside_code(&engine.store, plan, false));
     }
 }
 
@@ -139,13 +140,13 @@ pub(super) async fn write_direct(
 
     let plugin_name = plugin.name();
     let needs_home =
-        direct.to_string().contains(json!(editor.engine.home.root()).to_string().trim_matches('"'));
+        direct.to_string().contains(json!(editor.engine.paths.home.root()).to_string().trim_matches('"'));
     let notes = [
         (
             needs_home,
             format!(
                 "`{plugin_name}` still uses files in {}, so keep that folder.",
-                editor.engine.home.root().display()
+                editor.engine.paths.home.root().display()
             ),
         ),
         (

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use plugyard_api::{ClientEntry, Home, Result, Scope, Snippet, SnippetRequest};
 use plugyard_edit::{Syntax, render};
+use plugyard_state::environment::Variables;
+use plugyard_state::known_clients::{self, Shape, USUAL_SHAPE};
+use plugyard_state::paths::real_path;
 use serde_json::{Map, Value, json};
 
-use super::known::{self, Shape, USUAL_SHAPE};
 use crate::engine::Engine;
-use crate::environment::Variables;
-use crate::paths::real_path;
 
 pub const GATEWAY_ENTRY: &str = "plugyard";
 
@@ -47,13 +47,13 @@ const LAUNCH_KEYS: [&str; 27] = [
 /// The command that reaches every plugin. `variables` are the user's.
 pub fn connect_command(engine: &Engine, variables: &Variables) -> ClientEntry {
     // A package manager's link on `PATH` outlasts the versioned folder that it leads to.
-    let program = real_path(&engine.program).ok();
+    let program = real_path(&engine.paths.program).ok();
     let links =
-        which::which_in_all("plugyard", variables.get("PATH"), &engine.user_home).into_iter().flatten();
+        which::which_in_all("plugyard", variables.get("PATH"), &engine.paths.user_home).into_iter().flatten();
     let link = links.into_iter().find(|link| program.is_some() && real_path(link).ok() == program);
     ClientEntry {
-        command: link.unwrap_or_else(|| engine.program.clone()).display().to_string(),
-        args: engine.home.arguments().into_iter().chain(["connect".to_owned()]).collect(),
+        command: link.unwrap_or_else(|| engine.paths.program.clone()).display().to_string(),
+        args: engine.paths.home.arguments().into_iter().chain(["connect".to_owned()]).collect(),
     }
 }
 
@@ -146,7 +146,8 @@ pub fn own(engine: &Engine, entry: &Value) -> Option<OwnEntry> {
         parts.into_iter().flat_map(|part| part.as_array().map_or(std::slice::from_ref(part), Vec::as_slice));
     let words: Vec<_> = words.filter_map(Value::as_str).collect();
     let program = Path::new(words.first()?);
-    let is_plugyard = program == engine.program || program.file_stem().is_some_and(|name| name == "plugyard");
+    let is_plugyard =
+        program == engine.paths.program || program.file_stem().is_some_and(|name| name == "plugyard");
     let option = |flag: &str| {
         let attached = words.iter().find_map(|word| word.strip_prefix(flag)?.strip_prefix('='));
         attached.or_else(|| words.windows(2).find(|pair| pair[0] == flag).map(|pair| pair[1]))
@@ -160,7 +161,7 @@ pub fn own(engine: &Engine, entry: &Value) -> Option<OwnEntry> {
         option("--plugin").map(|name| Scope::Plugin(name.to_owned())).or(profile.clone().map(Scope::Profile));
     (is_plugyard
         && words.contains(&"connect")
-        && real_path(&home).is_ok_and(|home| home == engine.home.root()))
+        && real_path(&home).is_ok_and(|home| home == engine.paths.home.root()))
     .then(|| OwnEntry { program: program.to_owned(), scope: scope.unwrap_or_default(), profile })
 }
 
@@ -179,7 +180,7 @@ pub fn snippet(command: &ClientEntry, SnippetRequest { client, scope }: SnippetR
             render(Syntax::Toml, &["plugins"], &entry).replacen("[plugins]", "[[plugins]]", 1)
         }
         Some(id) => {
-            let client = known::client(id)?;
+            let client = known_clients::client(id)?;
             render(client.syntax, &[client.section, name], &connecting(&client.shape, name, command, &scope))
         }
     };

@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 
 use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_edit::Config;
-use plugyard_import::MAX_CONFIG_BYTES;
+use plugyard_state::known_clients::{Client, read_file, unusable};
 use serde_json::Value;
-
-use super::known::Client;
 
 const MAX_LINKS: usize = 40;
 
@@ -22,7 +20,7 @@ pub struct ConfigFile {
 
 impl ConfigFile {
     pub fn open(client: &'static Client, path: &Path) -> Result<Self> {
-        let original = read(path)?;
+        let original = read_file(path)?;
         let config = Config::parse(client.syntax, original.as_deref().unwrap_or_default())
             .map_err(|error| unusable(path, error))?;
         Ok(Self { client, path: path.to_owned(), original, config })
@@ -95,7 +93,7 @@ impl ConfigFile {
     }
 
     fn check_unchanged(&self) -> Result<()> {
-        if read(&self.path)? == self.original {
+        if read_file(&self.path)? == self.original {
             return Ok(());
         }
         let message =
@@ -111,25 +109,6 @@ pub fn keys(path: &[String]) -> Vec<&str> {
 /// Of the entry at `path`.
 pub fn name_at(path: &[String]) -> &str {
     path.last().map_or("", String::as_str)
-}
-
-pub fn unusable(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::new(
-        ErrorCode::ClientConfig,
-        format!("{} was left as it is: {cause}.", path.display()),
-        "Correct that in an editor, then try again.",
-    )
-}
-
-pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
-    match fs_err::metadata(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Ok(found) if !found.is_file() => Err(unusable(path, "it is not a file")),
-        Ok(found) if found.len() > MAX_CONFIG_BYTES as u64 => {
-            Err(unusable(path, "it is larger than the limit of 32 MiB"))
-        }
-        _ => Ok(Some(fs_err::read(path)?)),
-    }
 }
 
 /// What an edit that was killed has left: a whole copy of the file, keys included.
@@ -150,7 +129,7 @@ fn follow_links(path: &Path) -> PathBuf {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::clients::known::client;
+    use plugyard_state::known_clients::client;
 
     #[test]
     fn a_change_by_another_program_is_not_overwritten() {

@@ -4,12 +4,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use plugyard_api::{Error, ErrorCode};
+use plugyard_state::environment::Variables;
+use plugyard_state::known_clients::Client;
+use plugyard_state::paths::real_path;
 use tokio::process::Command;
 
-use super::known::Client;
 use crate::engine::Engine;
-use crate::environment::Variables;
-use crate::paths::real_path;
 
 const GIT_LIMIT: Duration = Duration::from_secs(10);
 
@@ -53,7 +53,7 @@ fn is_in_repository(file: &Path) -> bool {
 /// Git says yes with the status 0 and no with 1.
 async fn ask(engine: &Engine, variables: &Variables, file: &Path, question: &[&str]) -> Option<bool> {
     let folder = file.ancestors().skip(1).find(|folder| folder.is_dir())?;
-    let mut git = Command::new(which::which_in("git", variables.get("PATH"), &engine.user_home).ok()?);
+    let mut git = Command::new(which::which_in("git", variables.get("PATH"), &engine.paths.user_home).ok()?);
     // A repository's own settings could name a program to run as its monitor.
     git.args(["-c", "core.fsmonitor=false"]).args(question).arg("--").arg(file.strip_prefix(folder).ok()?);
     git.current_dir(folder).env_clear().envs(variables.iter().filter(|(name, _)| !name.starts_with("GIT_")));

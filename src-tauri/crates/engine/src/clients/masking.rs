@@ -1,8 +1,7 @@
 //! An entry as a preview may show it.
 
+use plugyard_state::mask::Mask;
 use serde_json::Value;
-
-use crate::mask::Mask;
 
 /// What is known of an entry's values. Whatever else looks like a key is hidden too.
 #[derive(Default)]

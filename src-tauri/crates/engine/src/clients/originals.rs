@@ -3,13 +3,13 @@
 
 use plugyard_api::{ClientEdits, Error, ErrorCode, Result, Secret, Skipped};
 use plugyard_edit::render;
+use plugyard_install::reader::import;
+use plugyard_state::store::{ClientRecord, Installed};
 
 use super::backups::{self, Original};
 use super::editor::Editor;
 use super::file::{keys, name_at};
 use super::{eject, git};
-use crate::source::import;
-use crate::store::{ClientRecord, Installed};
 
 /// What becomes of the plugin that an entry leads to.
 #[derive(Clone, Copy, PartialEq)]
@@ -102,7 +102,7 @@ pub async fn would_leak(editor: &Editor<'_>, path: &[String], original: &Origina
 /// Those that it spells out, and not those that it takes from the environment.
 fn secrets_in(editor: &Editor<'_>, path: &[String], original: &Original) -> Vec<String> {
     let alone = render(editor.file.client.syntax, &keys(path), original.excerpt.value());
-    let around = import::surroundings(&editor.engine.user_home);
+    let around = import::surroundings(&editor.engine.paths.user_home);
     let import =
         plugyard_import::import_config(&editor.file.path.to_string_lossy(), alone.as_bytes(), around)
             .unwrap_or_default();

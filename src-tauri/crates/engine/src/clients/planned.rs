@@ -4,12 +4,12 @@ use std::path::Path;
 
 use plugyard_api::{ActivityKind, ClientEdits, Error, ErrorCode, Event, Result, Skipped};
 use plugyard_manifest::sha256;
+use plugyard_state::known_clients::{Client, Locations};
+use plugyard_state::request::Request;
 
 use super::editor::Editor;
-use super::known::Client;
-use super::locations::Locations;
 use super::{backups, git, status};
-use crate::engine::{Engine, Request};
+use crate::engine::Engine;
 
 pub struct Planned<'a> {
     pub engine: &'a Engine,
@@ -22,7 +22,7 @@ impl<'a> Planned<'a> {
     pub async fn new(engine: &'a Engine, request: &Request) -> Result<Self> {
         Ok(Self {
             engine,
-            locations: Locations::new(engine, request).await?,
+            locations: Locations::new(&engine.store, &engine.environment, request).await?,
             editors: Vec::new(),
             outcome: ClientEdits::default(),
         })
@@ -84,7 +84,7 @@ impl<'a> Planned<'a> {
         if let Err(error) = backups::tidy(self.engine).await {
             tracing::warn!("the key of the backups stays until the next start: {error}");
         }
-        self.engine.announce(Event::ClientsChanged);
+        self.engine.events.announce(Event::ClientsChanged);
         let mut edits = self.describe();
         for file in &edits.files {
             let names: Vec<_> = file.entries.iter().map(|entry| entry.name.as_str()).collect();

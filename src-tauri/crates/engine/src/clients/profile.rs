@@ -1,27 +1,11 @@
 //! A client's profile limits every entry of Plugyard's in that client: also an adopted one, and one in a project's file.
 
-use std::path::Path;
-
 use plugyard_api::{Result, Scope, Skipped};
+use plugyard_state::known_clients::is_same_file;
 
 use super::editor::Editor;
 use super::file::name_at;
-use super::known::Client;
-use super::locations::{Locations, is_same_file};
 use super::planned::Planned;
-
-impl Locations {
-    /// The profile that `client` has in its own files other than `file`.
-    pub(super) fn profile_outside(&self, client: &Client, file: &Path) -> Option<String> {
-        let mut with_profile = self.records.iter().rev().filter(|record| record.profile().is_some());
-        let record = with_profile.find(|record| {
-            record.client == client.id
-                && record.file != file
-                && self.project_of(client, &record.file).is_none()
-        });
-        record?.profile().cloned()
-    }
-}
 
 impl Editor<'_> {
     /// The profile that each of this file's entries should have.

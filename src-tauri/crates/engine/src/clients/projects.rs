@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 
 use plugyard_api::Error;
 use plugyard_edit::{Config, Syntax};
-use serde::{Deserialize, Serialize};
+use plugyard_install::source::PrivateSection;
+use plugyard_state::known_clients::{CLAUDE_CODE, CLIENTS, Client, Locations};
+use plugyard_state::paths::real_path;
+use plugyard_state::request::Request;
 use serde_json::Value;
 use url::Url;
 
-use super::file::{self, ConfigFile};
+use super::file::ConfigFile;
 use super::git;
-use super::known::{CLAUDE_CODE, CLIENTS, Client};
-use super::locations::Locations;
-use crate::engine::{Engine, Request};
-use crate::paths::real_path;
+use crate::engine::Engine;
 
 pub struct Projects<'a> {
     engine: &'a Engine,
@@ -38,12 +38,6 @@ pub struct ProjectFile {
     declined: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct PrivateSection {
-    pub file: PathBuf,
-    pub path: Vec<String>,
-}
-
 /// What adopting can do with one entry.
 pub enum Standing {
     Editable,
@@ -58,9 +52,10 @@ pub enum Standing {
 
 impl<'a> Projects<'a> {
     pub fn find(engine: &'a Engine, request: &Request, locations: &'a Locations) -> Self {
-        let is_project = |folder: &PathBuf| folder.is_absolute() && !engine.user_home.starts_with(folder);
+        let is_project =
+            |folder: &PathBuf| folder.is_absolute() && !engine.paths.user_home.starts_with(folder);
         let cwd = request.caller.cwd.as_deref();
-        let top = cwd.and_then(|cwd| cwd.ancestors().find(|folder| folder.join(".git").exists()));
+        let top = cwd.and_then(plugyard_state::paths::checkout_around);
         let current = cwd.into_iter().chain(top).map(Path::to_owned).filter(is_project).collect();
 
         let (mut known, mut claude_code) = (BTreeSet::new(), Value::Null);
@@ -160,5 +155,8 @@ fn workspace_folder(file: &Path) -> Option<PathBuf> {
 }
 
 fn read_json(path: &Path) -> Option<Value> {
-    Config::parse(Syntax::Json, &file::read(path).ok()??).ok()?.get(&[]).cloned()
+    Config::parse(Syntax::Json, &plugyard_state::known_clients::read_file(path).ok()??)
+        .ok()?
+        .get(&[])
+        .cloned()
 }

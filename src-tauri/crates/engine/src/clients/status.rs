@@ -1,68 +1,19 @@
 //! Each client as it is now: its entries, and what it needs from the user.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex};
 
-use plugyard_api::{AiClient, Attention, Connection, Event, Result, Scope};
+use plugyard_api::{AiClient, Attention, Connection, Result};
+use plugyard_install::reader::import;
+use plugyard_state::known_clients::{CLIENTS, Client, Locations};
+use plugyard_state::request::Request;
 
 use super::editor::Editor;
-use super::file::{self, name_at};
-use super::known::{CLIENTS, Client};
-use super::locations::Locations;
+use super::file::name_at;
 use super::projects::Projects;
-use crate::engine::{Engine, Request};
-use crate::mcp::Kind;
-use crate::session::User;
-use crate::source::import;
-use crate::sync::lock;
-
-/// The tools that each connected client was last given.
-#[derive(Default)]
-pub struct LastListed(Mutex<Vec<Listed>>);
-
-struct Listed {
-    user: Arc<User>,
-    client_name: String,
-    scope: Scope,
-    fingerprint: String,
-}
-
-impl LastListed {
-    pub fn note(
-        &self,
-        engine: &Engine,
-        user: &Arc<User>,
-        client_name: &str,
-        scope: &Scope,
-        fingerprint: &str,
-    ) {
-        let mut all = lock(&self.0);
-        if all.iter().any(|listed| listed.user.id == user.id && listed.fingerprint != fingerprint) {
-            engine.announce(Event::ClientsChanged);
-        }
-        all.retain(|listed| listed.user.id != user.id && !listed.user.gone.is_cancelled());
-        all.push(Listed {
-            user: user.clone(),
-            client_name: client_name.to_lowercase(),
-            scope: scope.clone(),
-            fingerprint: fingerprint.to_owned(),
-        });
-    }
-
-    fn is_stale(&self, engine: &Engine, client: &Client) -> bool {
-        lock(&self.0).iter().any(|listed| {
-            listed.client_name.starts_with(client.introduces_itself_as)
-                && !listed.user.gone.is_cancelled()
-                && engine
-                    .offers
-                    .get(&engine.store, &listed.scope)
-                    .is_ok_and(|offer| offer.fingerprint(Kind::Tool) != listed.fingerprint)
-        })
-    }
-}
+use crate::engine::Engine;
 
 pub async fn list(engine: &Engine, request: &Request) -> Result<Vec<AiClient>> {
-    let locations = Locations::new(engine, request).await?;
+    let locations = Locations::new(&engine.store, &engine.environment, request).await?;
     let projects = Projects::find(engine, request, &locations);
     let mut views = Vec::new();
     for client in &CLIENTS {
@@ -82,8 +33,8 @@ pub async fn list(engine: &Engine, request: &Request) -> Result<Vec<AiClient>> {
 }
 
 fn direct_servers(engine: &Engine, file: &Path) -> Vec<String> {
-    let bytes = file::read(file).ok().flatten().unwrap_or_default();
-    let around = import::surroundings(&engine.user_home);
+    let bytes = plugyard_state::known_clients::read_file(file).ok().flatten().unwrap_or_default();
+    let around = import::surroundings(&engine.paths.user_home);
     let servers =
         plugyard_import::import_config(&file.to_string_lossy(), &bytes, around).unwrap_or_default().servers;
     servers.into_iter().filter(|server| server.enabled).map(|server| server.name).collect()
@@ -115,7 +66,12 @@ fn describe(engine: &Engine, locations: &Locations, client: &'static Client) -> 
             Err(error) => view.problem = Some(error.message),
         }
     }
-    let is_stale = !client.refreshes_tools && engine.last_listed.is_stale(engine, client);
+    let is_stale = !client.refreshes_tools
+        && engine.gateway.last_listed.is_stale(
+            &engine.gateway.offers,
+            &engine.store,
+            client.introduces_itself_as,
+        );
     let restart = is_stale.then(|| {
         format!("Restart {}: its tools have changed, and it has not asked for them again.", client.title)
     });
@@ -154,7 +110,7 @@ pub fn tool_count(editor: &Editor<'_>) -> u32 {
     let offers = editor
         .own_entries()
         .into_iter()
-        .filter_map(|(_, entry)| engine.offers.get(&engine.store, &entry.served()).ok());
+        .filter_map(|(_, entry)| engine.gateway.offers.get(&engine.store, &entry.served()).ok());
     offers.map(|offer| offer.served().tool_count).sum()
 }
 

@@ -6,10 +6,12 @@ use plugyard_api::{
     AiClient, Area, Diagnosis, Finding, Protection, Result, SecretStore, SecretStoreState, SecretsStatus,
     Severity, VERSION,
 };
+use plugyard_install::packages::{RuntimeKind, Toolbox};
+use plugyard_runtime::confinement;
+use plugyard_state::request::Request;
 
-use crate::engine::{Engine, Request};
-use crate::packages::{RuntimeKind, Toolbox};
-use crate::{catalog, clients, confinement};
+use crate::clients;
+use crate::engine::Engine;
 
 struct Findings {
     all: Vec<Finding>,
@@ -49,11 +51,11 @@ pub async fn diagnose(engine: &Engine, request: &Request) -> Result<Diagnosis> {
     engine.policies.reload();
     let mut findings = Findings { all: Vec::new(), area: Area::Service, subject: None };
     let (sandbox, secrets) =
-        (confinement::protection(&engine.measure_again().await), engine.secrets.status().await);
+        (confinement::protection(&engine.confinement.measure_again().await), engine.secrets.status().await);
     check_service(engine, findings.about(Area::Service, None)).await?;
     check_secrets(&secrets, findings.about(Area::Secrets, None));
     check_sandbox(&sandbox, findings.about(Area::Sandbox, None));
-    check_runtimes(&Toolbox::new(engine, request).await?, findings.about(Area::Runtimes, None)).await;
+    check_runtimes(&engine.packages.toolbox(request).await?, findings.about(Area::Runtimes, None)).await;
     for installed in engine.store.plugins() {
         plugin::check(engine, &installed, findings.about(Area::Plugins, Some(installed.name()))).await;
     }
@@ -73,7 +75,7 @@ pub async fn diagnose(engine: &Engine, request: &Request) -> Result<Diagnosis> {
     for client in clients::list(engine, request).await?.iter().filter(|client| client.found) {
         check_client(client, findings.about(Area::Clients, Some(&client.id)));
     }
-    for catalog in catalog::statuses(engine)? {
+    for catalog in engine.catalogs.statuses()? {
         if let Some(problem) = catalog.problem {
             findings.about(Area::Catalogs, Some(&catalog.name)).fault(
                 Severity::Warning,
@@ -86,19 +88,21 @@ pub async fn diagnose(engine: &Engine, request: &Request) -> Result<Diagnosis> {
 }
 
 async fn check_service(engine: &Engine, findings: &mut Findings) -> Result<()> {
-    findings.fine(format!("Version {VERSION}, with its state in {}.", engine.home.root().display()));
-    if !engine.program.exists() {
-        let message = format!("Its program, {}, is gone.", engine.program.display());
+    findings.fine(format!("Version {VERSION}, with its state in {}.", engine.paths.home.root().display()));
+    if !engine.paths.program.exists() {
+        let message = format!("Its program, {}, is gone.", engine.paths.program.display());
         findings.fault(
             Severity::Problem,
             message,
             "Run `plugyard service stop`. The next command starts the installed one.",
         );
     }
-    let endpoint = engine.endpoint.status(engine).await?;
+    let endpoint = engine.endpoint.status().await?;
     endpoint.url.inspect(|url| findings.fine(format!("It serves HTTP at {url}.")));
-    for client in
-        endpoint.clients.iter().filter(|client| engine.offers.get(&engine.store, &client.scope).is_err())
+    for client in endpoint
+        .clients
+        .iter()
+        .filter(|client| engine.gateway.offers.get(&engine.store, &client.scope).is_err())
     {
         let message = format!("The HTTP token of `{}` is for a profile that is gone.", client.name);
         findings.fault(

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use plugyard_api::{PluginState, Severity};
 use plugyard_manifest::{Launch, Mode, Permission, within_project};
+use plugyard_oauth::http;
+use plugyard_state::missing_settings::config_command;
+use plugyard_state::store::Installed;
 
 use super::Findings;
 use crate::engine::Engine;
-use crate::missing_settings::config_command;
-use crate::store::Installed;
-use crate::{confinement, http, integrity, overview};
+use crate::{integrity, overview};
 
 pub(super) async fn check(engine: &Engine, plugin: &Installed, findings: &mut Findings) {
     let (name, found_before) = (plugin.name(), findings.all.len());
@@ -31,7 +32,7 @@ pub(super) async fn check(engine: &Engine, plugin: &Installed, findings: &mut Fi
     {
         findings.fault(severity, summary.reason, summary.next_step);
     }
-    if let Err(error) = confinement::check_protection(engine, &plugin.plan).await {
+    if let Err(error) = engine.confinement.check_protection(&plugin.plan).await {
         findings.fault(
             severity,
             error.message,
@@ -113,8 +114,10 @@ fn check_launch(plugin: &Installed, severity: Severity, findings: &mut Findings)
 }
 
 async fn check_files(engine: &Engine, plugin: &Installed, severity: Severity, findings: &mut Findings) {
-    let changed =
-        integrity::verify(engine, &plugin.plan).await.map(|integrity| integrity.changed).unwrap_or_default();
+    let changed = integrity::verify(&engine.store, &plugin.plan)
+        .await
+        .map(|integrity| integrity.changed)
+        .unwrap_or_default();
     if let Some(first) = changed.first() {
         let others =
             if changed.len() > 1 { format!(", and {} more", changed.len() - 1) } else { String::new() };
@@ -130,7 +133,7 @@ fn check_read_rights(engine: &Engine, plugin: &Installed, findings: &mut Finding
     if plugin.plan.mode == Mode::Confined {
         for permission in plugin.granted() {
             if matches!(permission, Permission::Read(_))
-                && permission.path(&engine.user_home).is_some_and(|path| !path.exists())
+                && permission.path(&engine.paths.user_home).is_some_and(|path| !path.exists())
             {
                 let message = format!("It may read {}, which does not exist.", permission.target());
                 findings.fault(

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
+use plugyard_state::mcp::{Kind, RpcError, message};
 use serde_json::{Value, json};
-
-use crate::mcp::{Kind, RpcError, message};
 
 /// The `result` of an answer.
 pub struct Body {

@@ -2,16 +2,13 @@
 
 use futures_util::future::BoxFuture;
 use plugyard_api::Profile;
+use plugyard_runtime::session::{Call, CallError, Traits};
+use plugyard_state::mcp::{self, Era, GATEWAY_NAME, Kind, Listing};
 use serde_json::{Value, json};
 
 use super::calls;
 use super::offer::{Item, Standing};
 use super::provider::{Context, Provider};
-use crate::mcp::{self, Era, Kind, Listing};
-use crate::session::{Call, CallError, Traits};
-use crate::supervisor;
-
-pub const NAME: &str = "plugyard";
 
 const STATUS: &str = "status";
 const SEARCH: &str = "search_tools";
@@ -68,7 +65,7 @@ impl BuiltIn {
 
 impl Provider for BuiltIn {
     fn name(&self) -> &str {
-        NAME
+        GATEWAY_NAME
     }
 
     fn listing(&self) -> &Listing {
@@ -105,7 +102,7 @@ impl Provider for BuiltIn {
                 }
                 _ => {
                     return Ok(mcp::tool_error(&format!(
-                        "There is no tool `{name}`. Find one with `{NAME}__{SEARCH}`."
+                        "There is no tool `{name}`. Find one with `{GATEWAY_NAME}__{SEARCH}`."
                     )));
                 }
             };
@@ -115,14 +112,14 @@ impl Provider for BuiltIn {
 }
 
 fn is_external(tool: &Item) -> bool {
-    tool.provider.name() != NAME
+    tool.provider.name() != GATEWAY_NAME
 }
 
 /// Without their output and next steps, which are for the user.
 fn status(context: &Context) -> String {
-    let plugins = context.offer.plugins.iter().filter_map(|name| context.engine.store.find_plugin(name));
+    let plugins = context.offer.plugins.iter().filter_map(|name| context.gateway.store.find_plugin(name));
     let states = plugins.map(|plugin| {
-        let status = supervisor::status(&context.engine, &plugin);
+        let status = context.gateway.supervisor.status(&plugin);
         json!({"plugin": plugin.name(), "state": status.state, "reason": status.reason.lines().next()})
     });
     Value::from_iter(states).to_string()

@@ -3,17 +3,15 @@
 use std::time::Instant;
 
 use plugyard_api::{ActivityKind, CallOutcome};
+use plugyard_runtime::pinning;
+use plugyard_runtime::session::{Call, CallError};
+use plugyard_state::activity::{CallDetails, Entry};
+use plugyard_state::mcp::{self, Kind, RpcError, TaskSupport, message, method};
 use serde_json::{Value, json};
 
 use super::offer::{Item, Standing};
 use super::provider::Context;
-use super::resources;
-use super::results;
-use crate::activity::{CallDetails, Entry};
-use crate::engine::Engine;
-use crate::mcp::{self, Kind, RpcError, TaskSupport, message, method};
-use crate::pinning;
-use crate::session::{Call, CallError};
+use super::{Gateway, resources, results};
 
 const MAX_RECORDED_ARGUMENT_BYTES: usize = 16 * 1024;
 
@@ -54,7 +52,7 @@ pub async fn call_tool(context: &Context, params: Value, call: Call) -> Result<V
             let plugin = hidden.map(|(tool, _)| tool.provider.name());
             let refusal = format!("Refused a call of `{name}`, which this client is not offered.");
             context
-                .engine
+                .gateway
                 .activity
                 .record(Entry::new(ActivityKind::Refusal, plugin, refusal).by(&call.traits.name));
             return Err(RpcError::invalid_params(format!("Unknown tool: {name}"), None).into());
@@ -157,7 +155,7 @@ pub async fn recorded(
     params: Value,
     call: &Call,
 ) -> Result<Value, CallError> {
-    let mut record = Record::begin(&context.engine, item, method, &params, call);
+    let mut record = Record::begin(&context.gateway, item, method, &params, call);
     let outcome = item.provider.request(context, method, params, call).await;
     (record.outcome, record.bytes) = match &outcome {
         Ok(result) if result["isError"] == true => (CallOutcome::Error, message::size(result)),
@@ -170,7 +168,7 @@ pub async fn recorded(
 
 /// Writes itself when it is dropped, so that a cancelled call is recorded too.
 struct Record<'a> {
-    engine: &'a Engine,
+    gateway: &'a Gateway,
     item: &'a Item,
     client: &'a str,
     method: &'static str,
@@ -182,19 +180,19 @@ struct Record<'a> {
 
 impl<'a> Record<'a> {
     fn begin(
-        engine: &'a Engine,
+        gateway: &'a Gateway,
         item: &'a Item,
         method: &'static str,
         params: &Value,
         call: &'a Call,
     ) -> Self {
-        let arguments = params.get("arguments").filter(|_| engine.activity.retention().record_arguments);
+        let arguments = params.get("arguments").filter(|_| gateway.activity.retention().record_arguments);
         let arguments = arguments.map(|given| match message::size(given) {
             ..=MAX_RECORDED_ARGUMENT_BYTES => given.clone(),
             size => format!("({size} bytes, too large to record)").into(),
         });
         let (client, started) = (&*call.traits.name, Instant::now());
-        Self { engine, item, client, method, arguments, started, outcome: CallOutcome::Cancelled, bytes: 0 }
+        Self { gateway, item, client, method, arguments, started, outcome: CallOutcome::Cancelled, bytes: 0 }
     }
 }
 
@@ -203,7 +201,7 @@ impl Drop for Record<'_> {
         let (plugin, own) = (self.item.provider.name(), &self.item.own);
         // Without the plugin's mask, nothing says which of the values are its secrets.
         let arguments = self.arguments.take().and_then(|mut arguments| {
-            self.engine.supervisor.mask(plugin)?.apply_to_json(&mut arguments);
+            self.gateway.supervisor.mask(plugin)?.apply_to_json(&mut arguments);
             Some(arguments)
         });
         // The values in a URI that was made from a template are arguments too.
@@ -216,7 +214,7 @@ impl Drop for Record<'_> {
         };
         let (method, outcome, bytes) = (self.method, self.outcome, self.bytes);
         let call = Some(CallDetails { method, outcome, duration: self.started.elapsed(), bytes, arguments });
-        self.engine
+        self.gateway
             .activity
             .record(Entry { call, ..Entry::new(ActivityKind::Call, Some(plugin), subject).by(self.client) });
     }

@@ -7,6 +7,10 @@ use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use plugyard_api::Scope;
 use plugyard_api::wire::Caller;
+use plugyard_runtime::session::{Aside, Asides, Question, Traits, User};
+use plugyard_state::mcp::{self, Era, Kind, LogLevel, Revision, RpcError, message, meta, method};
+use plugyard_state::random;
+use plugyard_state::sync::lock;
 use serde_json::{Value, json};
 use tokio::sync::{OnceCell, Semaphore, oneshot};
 use tokio_util::sync::CancellationToken;
@@ -17,13 +21,7 @@ use super::outbox::{Backlog, Outbox};
 use super::provider::Context;
 use super::resources::Links;
 use super::tasks::Tasks;
-use super::{results, subscriptions};
-use crate::engine::Engine;
-use crate::mcp::{self, Era, Kind, LogLevel, Revision, RpcError, message, meta, method};
-use crate::random;
-use crate::session::{Aside, Asides, Question, Traits, User};
-use crate::supervisor;
-use crate::sync::lock;
+use super::{Gateway, results, subscriptions};
 
 const MAX_REQUESTS_IN_FLIGHT: usize = 1024;
 
@@ -82,7 +80,7 @@ impl Asker {
 }
 
 pub struct Client {
-    pub engine: Arc<Engine>,
+    pub gateway: Arc<Gateway>,
     pub scope: Scope,
     pub user: Arc<User>,
     /// The name of its token, which stands in for the one that it gives itself.
@@ -112,7 +110,7 @@ pub(super) struct State {
 impl Client {
     /// It lasts until `gone` is cancelled.
     pub fn new(
-        engine: Arc<Engine>,
+        gateway: Arc<Gateway>,
         scope: Scope,
         label: Option<String>,
         caller: Caller,
@@ -122,7 +120,7 @@ impl Client {
         let (backlog, links, parked, tasks, required_started, state) = Default::default();
         let capacity = Semaphore::new(MAX_REQUESTS_IN_FLIGHT);
         let client = Arc::new(Self {
-            engine,
+            gateway,
             scope,
             user,
             label,
@@ -145,8 +143,8 @@ impl Client {
     }
 
     pub fn context(&self) -> Result<Context, RpcError> {
-        let offer = self.engine.offers.get(&self.engine.store, &self.scope).map_err(in_full)?;
-        Ok(Context { engine: self.engine.clone(), offer, links: self.links.clone() })
+        let offer = self.gateway.offers.get(&self.gateway.store, &self.scope).map_err(in_full)?;
+        Ok(Context { gateway: self.gateway.clone(), offer, links: self.links.clone() })
     }
 
     /// Each request tries again, until they have once started together.
@@ -156,11 +154,11 @@ impl Client {
         let enabled = || {
             plugins
                 .iter()
-                .filter(|name| self.engine.store.find_plugin(name).is_some_and(|plugin| plugin.enabled))
+                .filter(|name| self.gateway.store.find_plugin(name).is_some_and(|plugin| plugin.enabled))
         };
         let start = || async {
             let names = profile.plugins.clone().unwrap_or_else(|| enabled().cloned().collect());
-            supervisor::start_together(&self.engine, &names, &self.user).await
+            self.gateway.supervisor.start_together(&names, &self.user).await
         };
         self.required_started.get_or_try_init(start).await.map(drop).map_err(|error| {
             let reason = format!(

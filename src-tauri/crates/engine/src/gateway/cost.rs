@@ -1,8 +1,9 @@
 //! Estimates how many tokens of a model's prompt a plugin takes.
 
+use plugyard_state::mcp::{BYTES_PER_TOKEN, Definition, Kind};
+use plugyard_state::store::Installed;
+
 use super::provider::Provider;
-use crate::mcp::{BYTES_PER_TOKEN, Definition, Kind};
-use crate::store::Installed;
 
 pub fn tool_cost(tool: &Definition) -> u32 {
     tool.prompt_bytes.div_ceil(BYTES_PER_TOKEN) as u32

@@ -3,6 +3,10 @@
 use std::sync::Arc;
 
 use futures_util::future::join_all;
+use plugyard_runtime::session::Traits;
+use plugyard_state::mcp::message::Message;
+use plugyard_state::mcp::{self, Era, Kind, LogLevel, Revision, RpcCode, RpcError, meta, method};
+use plugyard_state::sync::lock;
 use serde_json::{Value, json};
 
 use super::answer::{Body, Outcome};
@@ -11,10 +15,6 @@ use super::exchange::Forward;
 use super::outbox::Outbox;
 use super::provider::Context;
 use super::{results, subscriptions};
-use crate::mcp::message::Message;
-use crate::mcp::{self, Era, Kind, LogLevel, Revision, RpcCode, RpcError, meta, method};
-use crate::session::Traits;
-use crate::sync::lock;
 
 const FORWARDED: [&str; 4] = [method::CALL_TOOL, method::GET_PROMPT, method::READ_RESOURCE, method::COMPLETE];
 const MAX_NAME_CHARACTERS: usize = 80;
@@ -85,7 +85,7 @@ impl Client {
             method::ROOTS_CHANGED => {
                 self.user.forget_project();
                 let client = self.clone();
-                tokio::spawn(async move { client.engine.supervisor.announce_new_roots(&client.user).await });
+                tokio::spawn(async move { client.gateway.supervisor.announce_new_roots(&client.user).await });
             }
             _ => {}
         }
@@ -218,7 +218,7 @@ impl Client {
         let context = self.context()?;
         // A name that was mistyped must not look like a plugin with no tools. One that is removed later has none.
         if let (Some(name), method::INITIALIZE | method::DISCOVER) = (self.scope.plugin(), method) {
-            self.engine.store.plugin(name).map_err(super::client::in_full)?;
+            self.gateway.store.plugin(name).map_err(super::client::in_full)?;
         }
         if context.offer.profile.required {
             Box::pin(self.start_required(&context)).await?;
@@ -236,8 +236,8 @@ impl Client {
             }
             if kind == Kind::Tool {
                 let listed = context.offer.fingerprint(kind);
-                self.engine.last_listed.note(
-                    &self.engine,
+                self.gateway.last_listed.note(
+                    &self.gateway.events,
                     &self.user,
                     &asker.traits.name,
                     &self.scope,

@@ -10,6 +10,10 @@ use std::time::Duration;
 use futures_util::StreamExt;
 use futures_util::future::{BoxFuture, try_join_all};
 use futures_util::stream::FuturesUnordered;
+use plugyard_runtime::session::{Aside, Asides, Call, PluginTask, QUESTION_LIMIT, Question};
+use plugyard_state::mcp::{self, Era, RpcError, headers, meta, method};
+use plugyard_state::random;
+use plugyard_state::sync::lock;
 use serde_json::{Map, Value, json};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
@@ -18,10 +22,6 @@ use super::client::{Asker, Client};
 use super::outbox::Outbox;
 use super::provider::Context;
 use super::{calls, tasks};
-use crate::mcp::{self, Era, RpcError, headers, meta, method};
-use crate::random;
-use crate::session::{Aside, Asides, Call, PluginTask, QUESTION_LIMIT, Question};
-use crate::sync::lock;
 
 const MAX_ROUNDS: usize = 100;
 /// Before calling again a plugin that asked for nothing but that.

@@ -7,6 +7,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use plugyard_api::{Profile, Result, Scope, Served, ServedPlugin};
 use plugyard_manifest::sha256;
+use plugyard_runtime::session::Traits;
+use plugyard_state::mcp::{Definition, Era, Kind};
+use plugyard_state::store::{Installed, Store};
+use plugyard_state::sync::lock;
 use serde_json::{Value, json};
 
 use super::builtin::BuiltIn;
@@ -14,10 +18,6 @@ use super::cost::cost;
 use super::names::gateway_name;
 use super::provider::Provider;
 use super::resources;
-use crate::mcp::{Definition, Era, Kind};
-use crate::session::Traits;
-use crate::store::{Installed, Store};
-use crate::sync::lock;
 
 /// One offer for each scope that is in use, as of one state of the store.
 #[derive(Default)]
@@ -204,7 +204,7 @@ impl Offer {
         let is_compact = kind == Kind::Tool && self.profile.compact;
         self.items(kind)
             .iter()
-            .filter(move |item| !is_compact || item.provider.name() == super::RESERVED_NAME)
+            .filter(move |item| !is_compact || item.provider.name() == plugyard_state::mcp::GATEWAY_NAME)
     }
 
     pub fn list_json(&self, kind: Kind, client: &Traits, era: Era) -> Arc<str> {

@@ -1,16 +1,15 @@
 //! All that one plugin offers, as the front ends show it.
 
 use plugyard_api::{OfferedTool, Offering};
+use plugyard_runtime::pinning::Pinning;
+use plugyard_state::mcp::{Definition, Kind};
+use plugyard_state::store::Installed;
 
 use super::cost::tool_cost;
 use super::names::gateway_name;
 use super::offer::{is_read_only, listed_name};
-use crate::engine::Engine;
-use crate::mcp::{Definition, Kind};
-use crate::pinning;
-use crate::store::Installed;
 
-pub fn offering(engine: &Engine, plugin: &Installed) -> Offering {
+pub fn offering(pinning: &Pinning, plugin: &Installed) -> Offering {
     let listing = &plugin.listing;
     let tool = |listed: &Definition| {
         let (name, definition) = (listed.identity(Kind::Tool), listed.value());
@@ -22,7 +21,7 @@ pub fn offering(engine: &Engine, plugin: &Installed) -> Offering {
             read_only: is_read_only(&definition),
             token_cost: tool_cost(listed),
             withheld: listing.is_withheld(Kind::Tool, name),
-            hints: pinning::hints(engine, plugin.name(), &definition),
+            hints: pinning.hints(plugin.name(), &definition),
             definition,
         }
     };

@@ -5,35 +5,34 @@ use std::sync::Arc;
 use plugyard_api::wire::Caller;
 use plugyard_api::{Error, ErrorCode, PromptQuery, ResourceQuery, Result, Scope, ToolCall};
 use plugyard_manifest::did_you_mean;
+use plugyard_runtime::session::{Call, CallError};
+use plugyard_state::mcp::{self, Kind, method};
+use plugyard_state::store::Store;
 use serde_json::{Value, json};
 
-use super::calls;
 use super::offer::{Item, Standing};
 use super::provider::Context;
-use crate::engine::Engine;
-use crate::mcp::{self, Kind, method};
-use crate::session::{Call, CallError};
-use crate::supervisor;
+use super::{Gateway, calls};
 
-fn context(engine: &Arc<Engine>, name: &str) -> Result<Context> {
-    supervisor::check_startable(engine, &*engine.store.plugin(name)?)?;
-    let offer = engine.offers.get(&engine.store, &Scope::Plugin(name.to_owned()))?;
-    Ok(Context { engine: engine.clone(), offer, links: Arc::default() })
+fn context(gateway: &Arc<Gateway>, name: &str) -> Result<Context> {
+    gateway.supervisor.check_startable(&*gateway.store.plugin(name)?)?;
+    let offer = gateway.offers.get(&gateway.store, &Scope::Plugin(name.to_owned()))?;
+    Ok(Context { gateway: gateway.clone(), offer, links: Arc::default() })
 }
 
 pub async fn call_tool(
-    engine: &Arc<Engine>,
+    gateway: &Arc<Gateway>,
     caller: &Arc<Caller>,
     ToolCall { name, tool, arguments }: ToolCall,
 ) -> Result<Value> {
-    let plugin = engine.store.plugin(&name)?;
+    let plugin = gateway.store.plugin(&name)?;
     // It may have gained the tool since it last ran.
-    if context(engine, &name)?.offer.tool(&tool).is_none()
+    if context(gateway, &name)?.offer.tool(&tool).is_none()
         && (plugin.limits().follow || plugin.listing.revision.is_none())
     {
-        supervisor::start_for_caller(engine, &name, caller).await?;
+        gateway.supervisor.start_for_caller(&name, caller).await?;
     }
-    let context = context(engine, &name)?;
+    let context = context(gateway, &name)?;
     let found = match context.offer.tool(&tool) {
         Some((_, Standing::Hidden)) => {
             let hint = format!("Switch it on in Plugyard, or with `plugyard tools {name} --enable {tool}`.");
@@ -44,20 +43,22 @@ pub async fn call_tool(
             ));
         }
         Some((found, _)) => found,
-        None => return Err(not_found(engine, &name, Kind::Tool, &tool)),
+        None => return Err(not_found(&gateway.store, &name, Kind::Tool, &tool)),
     };
     let params = json!({"name": tool, "arguments": arguments});
     finish(&name, calls::call_found_tool(&context, found, params, Call::by_caller(caller)).await)
 }
 
 pub async fn get_prompt(
-    engine: &Arc<Engine>,
+    gateway: &Arc<Gateway>,
     caller: &Arc<Caller>,
     PromptQuery { name, prompt, arguments }: PromptQuery,
 ) -> Result<Value> {
-    let context = context(engine, &name)?;
-    let found =
-        context.offer.prompt(&prompt).ok_or_else(|| not_found(engine, &name, Kind::Prompt, &prompt))?;
+    let context = context(gateway, &name)?;
+    let found = context
+        .offer
+        .prompt(&prompt)
+        .ok_or_else(|| not_found(&gateway.store, &name, Kind::Prompt, &prompt))?;
     let params = json!({"name": prompt, "arguments": arguments});
     finish(
         &name,
@@ -66,13 +67,13 @@ pub async fn get_prompt(
 }
 
 pub async fn read_resource(
-    engine: &Arc<Engine>,
+    gateway: &Arc<Gateway>,
     caller: &Arc<Caller>,
     ResourceQuery { name, uri }: ResourceQuery,
 ) -> Result<Value> {
-    let (context, plugin) = (context(engine, &name)?, engine.store.plugin(&name)?);
+    let (context, plugin) = (context(gateway, &name)?, gateway.store.plugin(&name)?);
     if !plugin.listing.has_resources {
-        return Err(not_found(engine, &name, Kind::Resource, &uri));
+        return Err(not_found(&gateway.store, &name, Kind::Resource, &uri));
     }
     let params = json!({"uri": uri});
     let resource = Item { provider: plugin, own: uri.clone(), offered: uri };
@@ -82,10 +83,9 @@ pub async fn read_resource(
     )
 }
 
-pub fn not_found(engine: &Engine, name: &str, kind: Kind, wanted: &str) -> Error {
-    let listing = engine.store.find_plugin(name).map(|plugin| plugin.listing.clone()).unwrap_or_default();
-    let aliases =
-        engine.store.find_plugin(name).map(|plugin| plugin.tuning.aliases.clone()).unwrap_or_default();
+pub fn not_found(store: &Store, name: &str, kind: Kind, wanted: &str) -> Error {
+    let listing = store.find_plugin(name).map(|plugin| plugin.listing.clone()).unwrap_or_default();
+    let aliases = store.find_plugin(name).map(|plugin| plugin.tuning.aliases.clone()).unwrap_or_default();
     if let Some((tool, _)) = aliases.iter().find(|(_, alias)| kind == Kind::Tool && *alias == wanted) {
         return Error::new(
             ErrorCode::ToolNotFound,

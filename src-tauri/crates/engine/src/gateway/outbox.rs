@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use plugyard_state::mcp::{MAX_MESSAGE_BYTES, RpcCode, RpcError, message};
 use serde_json::Value;
 use tokio::sync::{Notify, mpsc};
 
 use super::answer::{self, Outcome};
-use crate::mcp::{MAX_MESSAGE_BYTES, RpcCode, RpcError, message};
 
 /// Past this much unread, notices are dropped and new requests wait.
 const BEHIND_BYTES: usize = 4 * 1024 * 1024;

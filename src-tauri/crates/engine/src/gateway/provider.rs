@@ -4,20 +4,19 @@ use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use plugyard_manifest::Sharing;
+use plugyard_runtime::session::{Call, CallError, Traits, own_capabilities};
+use plugyard_state::mcp::Listing;
+use plugyard_state::store::Installed;
 use serde_json::Value;
 
+use super::Gateway;
 use super::offer::Offer;
 use super::resources::Links;
-use crate::engine::Engine;
-use crate::mcp::Listing;
-use crate::session::{Call, CallError, Traits, own_capabilities};
-use crate::store::Installed;
-use crate::supervisor;
 
 /// What one request is served from.
 #[derive(Clone)]
 pub struct Context {
-    pub engine: Arc<Engine>,
+    pub gateway: Arc<Gateway>,
     pub offer: Arc<Offer>,
     pub links: Arc<Links>,
 }
@@ -75,6 +74,6 @@ impl Provider for Installed {
         params: Value,
         call: &'a Call,
     ) -> BoxFuture<'a, Result<Value, CallError>> {
-        Box::pin(supervisor::request(&context.engine, self.name(), method, params, call))
+        Box::pin(context.gateway.supervisor.request(self.name(), method, params, call))
     }
 }

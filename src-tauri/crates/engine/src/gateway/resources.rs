@@ -6,12 +6,12 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
+use plugyard_state::mcp::{Kind, RpcError};
+use plugyard_state::sync::lock;
 use serde_json::{Value, json};
 
 use super::offer::{Item, Offer};
 use super::provider::Provider;
-use crate::mcp::{Kind, RpcError};
-use crate::sync::lock;
 
 const QUALIFIER: &str = "plugyard://";
 const LINKS_KEPT: usize = 1000;

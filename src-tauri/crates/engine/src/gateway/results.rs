@@ -1,9 +1,8 @@
 //! Makes a plugin's result fit its limit and its client.
 
 use plugyard_api::{Error, ErrorCode};
+use plugyard_state::mcp::{self, BYTES_PER_TOKEN, Era, Revision, message};
 use serde_json::Value;
-
-use crate::mcp::{self, BYTES_PER_TOKEN, Era, Revision, message};
 
 /// Cuts text, and leaves images and other content whole.
 pub fn truncate(result: &mut Value, max_tokens: u32) {

@@ -6,27 +6,25 @@ use futures_util::stream::{self, StreamExt};
 use plugyard_api::Scope;
 use plugyard_api::socket::Stream;
 use plugyard_api::wire::{Caller, LIST_FINGERPRINTS};
+use plugyard_state::mcp::{Kind, Line, Lines, MAX_MESSAGE_BYTES, RpcError, message, write_lines};
+use plugyard_state::sync::lock;
 use serde_json::Value;
-
 use tokio_util::codec::FramedRead;
 use tokio_util::sync::CancellationToken;
 
+use super::Gateway;
 use super::client::Client;
 use super::outbox::Outbox;
 use super::subscriptions::list_changes;
-use crate::engine::Engine;
-use crate::mcp::{Kind, Line, Lines, MAX_MESSAGE_BYTES, RpcError, message, write_lines};
-use crate::supervisor;
-use crate::sync::lock;
 
 /// Serves it until it leaves. `resume` names the plugins that it was using under the last service.
-pub async fn serve(engine: Arc<Engine>, stream: Stream, scope: Scope, caller: Caller, resume: Vec<String>) {
+pub async fn serve(gateway: Arc<Gateway>, stream: Stream, scope: Scope, caller: Caller, resume: Vec<String>) {
     let gone = CancellationToken::new();
     let _gone_on_return = gone.clone().drop_guard();
-    let client = Client::new(engine, scope, None, caller, gone);
+    let client = Client::new(gateway, scope, None, caller, gone);
     let (outbox, letters) = Outbox::new(client.backlog.clone());
     lock(&client.state).outbox = Some(outbox.clone());
-    resume.iter().for_each(|name| supervisor::start_for(&client.engine, name, &client.user));
+    resume.iter().for_each(|name| client.gateway.supervisor.start_for(name, &client.user));
 
     let (reader, writer) = tokio::io::split(stream);
     let reading = async {
@@ -46,7 +44,7 @@ pub async fn serve(engine: Arc<Engine>, stream: Stream, scope: Scope, caller: Ca
         }
     };
     let reporting = stream::iter([Kind::Tool]).chain(list_changes(&client)).for_each(async |_| {
-        let offer = client.engine.offers.get(&client.engine.store, &client.scope).unwrap_or_default();
+        let offer = client.gateway.offers.get(&client.gateway.store, &client.scope).unwrap_or_default();
         let fingerprints = [Kind::Tool, Kind::Prompt, Kind::Resource]
             .map(|kind| (kind.changed_notification(), offer.fingerprint(kind)));
         outbox.send(&message::notification(LIST_FINGERPRINTS, Value::from_iter(fingerprints)));

@@ -3,6 +3,9 @@
 use std::sync::Arc;
 
 use futures_util::stream::{self, BoxStream, StreamExt};
+use plugyard_runtime::supervisor::Watch;
+use plugyard_state::mcp::{Kind, RpcError, message, meta, method};
+use plugyard_state::sync::lock;
 use serde_json::{Map, Value, json};
 use tokio_util::task::AbortOnDropHandle;
 
@@ -12,17 +15,14 @@ use super::offer::Offer;
 use super::outbox::Outbox;
 use super::provider::Context;
 use super::resources;
-use crate::mcp::{Kind, RpcError, message, meta, method};
-use crate::supervisor::Watch;
-use crate::sync::lock;
 
 const MAX_WATCHES: usize = 1000;
 
 /// Each list that really differs from what it was, from now on.
 pub fn list_changes(client: &Client) -> BoxStream<'static, Kind> {
-    let (engine, scope) = (client.engine.clone(), client.scope.clone());
-    let changes = engine.store.changes();
-    let current = move || engine.offers.get(&engine.store, &scope).unwrap_or_default();
+    let (gateway, scope) = (client.gateway.clone(), client.scope.clone());
+    let changes = gateway.store.changes();
+    let current = move || gateway.offers.get(&gateway.store, &scope).unwrap_or_default();
     let mut before: Arc<Offer> = current();
     let ticks =
         stream::unfold(changes, async |mut changes| changes.changed().await.ok().map(|()| ((), changes)));
@@ -42,14 +42,18 @@ pub fn list_changes(client: &Client) -> BoxStream<'static, Kind> {
 /// The params of each update, with the URI in the form that the client used.
 async fn watch(client: &Client, context: &Context, uri: &str) -> Result<BoxStream<'static, Value>, RpcError> {
     let resource = resources::find(&context.offer, &context.links, uri)?;
-    let watch =
-        Watch::begin(client.engine.clone(), resource.provider.name(), &resource.own, client.user.clone())
-            .await;
+    let watch = Watch::begin(
+        client.gateway.supervisor.clone(),
+        resource.provider.name(),
+        &resource.own,
+        client.user.clone(),
+    )
+    .await;
     let updates =
         stream::unfold(watch.map_err(for_client)?, async |mut watch| Some((watch.next().await?, watch)));
-    let (engine, scope) = (client.engine.clone(), client.scope.clone());
+    let (gateway, scope) = (client.gateway.clone(), client.scope.clone());
     let updates = updates.filter_map(move |mut params| {
-        let offer = engine.offers.get(&engine.store, &scope).unwrap_or_default();
+        let offer = gateway.offers.get(&gateway.store, &scope).unwrap_or_default();
         let is_offered = offer.providers.iter().any(|provider| provider.name() == resource.provider.name());
         resources::restore_uri(&resource, &mut params);
         params

@@ -6,16 +6,16 @@ use std::time::Duration;
 use futures_util::StreamExt;
 use futures_util::future::join_all;
 use futures_util::stream::FuturesUnordered;
+use plugyard_runtime::session::{Aside, PluginTask, Question, RequestError};
+use plugyard_state::mcp::{RpcError, meta, method};
+use plugyard_state::sync::lock;
+use plugyard_state::{clock, random};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::client::{Asker, Client};
 use super::exchange::Exchange;
 use super::outbox::Outbox;
-use crate::mcp::{RpcError, meta, method};
-use crate::session::{Aside, PluginTask, Question, RequestError};
-use crate::sync::lock;
-use crate::{clock, random};
 
 const MAX_TASKS: usize = 256;
 /// How long a result is kept, at most and for a task that states no `ttl`.

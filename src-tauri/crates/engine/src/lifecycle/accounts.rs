@@ -2,19 +2,19 @@
 
 use plugyard_api::{Account, AccountState, ActivityKind, Error, Event, Result, SignedOut, Step};
 use plugyard_manifest::Mode;
+use plugyard_runtime::pinning;
+use plugyard_state::request::Request;
+use plugyard_state::store::Installed;
 
 use super::switch::{Kind, switch};
-use crate::engine::{Engine, Request};
-use crate::store::Installed;
-use crate::{pinning, supervisor};
+use crate::engine::Engine;
 
 /// What a plugin offers may depend on the account, so it is listed anew.
 pub async fn finish_sign_in(engine: &Engine, request: &Request, id: &str) -> Result<Account> {
     let name = engine.sign_ins.finish(request, id).await?;
     // The sign-in stands, so its tools are listed even if the caller has gone.
-    let request =
-        &Request { caller: request.caller.clone(), steps: request.steps.clone(), cancel: Default::default() };
-    let _turn = engine.lock_plugin(&name).await;
+    let request = &Request { cancel: Default::default(), ..request.clone() };
+    let _turn = engine.locks.plugin(&name).await;
     let plugin = engine.store.plugin(&name)?;
     let listed = match plugin.plan.mode {
         Mode::Remote => list_beside(engine, request, &plugin).await,
@@ -31,12 +31,12 @@ pub async fn finish_sign_in(engine: &Engine, request: &Request, id: &str) -> Res
 /// Its clients' calls go on meanwhile.
 async fn list_beside(engine: &Engine, request: &Request, plugin: &Installed) -> Result<()> {
     request.step(Step::TrialStart);
-    let listing = supervisor::trial(engine, request, plugin).await;
+    let listing = engine.supervisor.trial(request, plugin).await;
     engine.supervisor.renew(plugin.name()).await;
     let listing = pinning::after_trial(plugin, plugin, listing?);
-    pinning::tell_of_new_changes(engine, plugin.name(), &plugin.listing, &listing);
+    engine.pinning.tell_of_new_changes(plugin.name(), &plugin.listing, &listing);
     engine.store.save_listing(plugin.name(), &plugin.digest, listing)?;
-    engine.announce(Event::PluginsChanged);
+    engine.events.announce(Event::PluginsChanged);
     if plugin.stays_up() {
         let _ = engine.supervisor.start(plugin.name()).await;
     }
@@ -44,7 +44,7 @@ async fn list_beside(engine: &Engine, request: &Request, plugin: &Installed) -> 
 }
 
 pub async fn sign_out(engine: &Engine, name: String) -> Result<SignedOut> {
-    let _turn = engine.lock_plugin(&name).await;
+    let _turn = engine.locks.plugin(&name).await;
     let account = engine.accounts.describe(&*engine.store.plugin(&name)?);
     engine.sign_ins.abandon(&name);
     if account.is_none_or(|account| account.state == AccountState::SignedOut) {

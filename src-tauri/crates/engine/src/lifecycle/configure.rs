@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use plugyard_api::{Configure, Result};
+use plugyard_install::gate;
+use plugyard_install::settings::Settings;
 use plugyard_manifest::{Grants, Permission, Side, Values, Warning};
+use plugyard_state::request::Request;
+use plugyard_state::store::Installed;
 
 use super::switch::{Kind, change_installed, switch};
-use crate::confinement::widenings;
-use crate::engine::{Engine, Request};
-use crate::settings::Settings;
-use crate::store::Installed;
-use crate::{audit, gate};
+use crate::engine::Engine;
 
 /// What the user must agree to before the settings are saved. If it has any permission, nothing was changed.
 #[derive(Default)]
@@ -25,24 +25,26 @@ pub async fn configure(engine: &Engine, request: &Request, asked: Configure) -> 
         let current = engine.store.plugin(&name)?;
         let plan = &current.plan;
         let entered: Vec<_> = changes.values.keys().cloned().collect();
-        let settings = Settings::carried_over(engine, plan).change(engine, request, plan, changes).await?;
+        let settings = Settings::carried_over(&engine.store, plan)
+            .change(&engine.environment, request, plan, changes)
+            .await?;
         let grants = without_lapsed_revocations(&current, &entered, &settings.values);
 
         let (held, wanted) = (current.granted(), plan.granted(&settings.values, &grants));
-        let permissions = widenings(engine, &[held.clone(), approved].concat(), &wanted);
+        let permissions = engine.confinement.widenings(&[held.clone(), approved].concat(), &wanted);
         if !permissions.is_empty() {
             let next = Side { plan, values: &settings.values, grants: &grants };
             return Ok(Widening {
-                warnings: gate::warnings(engine, &current, next, &permissions),
+                warnings: gate::warnings(&engine.confinement, &current, next, &permissions),
                 permissions,
             });
         }
-        let widened = widenings(engine, &held, &wanted);
-        let (values, secrets) = settings.save_secrets(engine, request, &name).await?;
+        let widened = engine.confinement.widenings(&held, &wanted);
+        let (values, secrets) = settings.save_secrets(&engine.secrets, request, &name).await?;
         let next = Installed { values, secrets, grants, ..Installed::clone(&current) };
         let log = || {
             for permission in widened {
-                audit::record_allowed(engine, &name, &permission);
+                engine.audit.record_allowed(&name, &permission);
             }
         };
         switch(engine, request, next, Kind::Settings, log).await.map(|_| Widening::default())

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 use plugyard_api::{Error, ErrorCode, Result, create_private_folder};
+use plugyard_state::store::Previous;
+use plugyard_state::sync::blocking;
 
 use super::tidy::delete;
 use crate::engine::Engine;
-use crate::store::Previous;
-use crate::sync::blocking;
 
 const MAX_DEPTH: usize = 100;
 

@@ -4,18 +4,18 @@ use std::path::{Path, PathBuf};
 
 use plugyard_api::{ActivityKind, BlockedKind, BlockedRequest, Decide, Decision, Error, ErrorCode, Result};
 use plugyard_manifest::{Permission, newly_granted};
+use plugyard_runtime::confinement::{self, ONCE_LASTS};
+use plugyard_state::request::Request;
 
 use super::rights::{allow, announce_decision, change_grants, invalid};
-use crate::blocked::ONCE_LASTS;
-use crate::engine::{Engine, Request};
-use crate::{audit, confinement, supervisor};
+use crate::engine::Engine;
 
 pub async fn decide(
     engine: &Engine,
     request: &Request,
     Decide { name, target, kind, decision }: Decide,
 ) -> Result<()> {
-    let mut meant = engine.blocked.list(engine, Some(&name))?;
+    let mut meant = engine.blocked.list(Some(&name))?;
     meant.retain(|blocked| {
         kind.is_none_or(|kind| kind == blocked.kind) && is_named(engine, request, blocked, &target)
     });
@@ -43,15 +43,18 @@ fn is_named(engine: &Engine, request: &Request, blocked: &BlockedRequest, typed:
     };
     if blocked.kind == BlockedKind::Host {
         let (typed, needed) = ([needed.with_target(typed.to_owned())], [needed]);
-        let covers = |held, wanted| newly_granted(held, wanted, &engine.user_home).is_empty();
+        let covers = |held, wanted| newly_granted(held, wanted, &engine.paths.user_home).is_empty();
         return covers(&typed, &needed) && covers(&needed, &typed);
     }
-    let typed = confinement::resolve(&request.absolute_path(typed, &engine.user_home));
+    let typed = plugyard_sandbox::resolve(&request.absolute_path(typed));
     path_of(engine, blocked).is_some_and(|path| path == typed)
 }
 
 fn path_of(engine: &Engine, blocked: &BlockedRequest) -> Option<PathBuf> {
-    blocked.permission()?.for_project(blocked.project.as_deref().map(Path::new))?.path(&engine.user_home)
+    blocked
+        .permission()?
+        .for_project(blocked.project.as_deref().map(Path::new))?
+        .path(&engine.paths.user_home)
 }
 
 async fn grant(
@@ -85,8 +88,8 @@ async fn grant(
     }
     if blocked.gone {
         let note = format!("Made {} anew, since it was gone.", blocked.target);
-        audit::record(engine, ActivityKind::Change, name, &note);
-        supervisor::apply_permissions(engine, name).await;
+        engine.audit.record(ActivityKind::Change, name, &note);
+        engine.supervisor.apply_permissions(name).await;
         return engine.store.forget_blocked(blocked);
     }
 
@@ -114,22 +117,22 @@ async fn grant(
 
 async fn allow_once(engine: &Engine, blocked: &BlockedRequest, permission: Permission) -> Result<()> {
     let name = blocked.plugin.clone();
-    audit::record(engine, ActivityKind::Approval, &name, &format!("Allowed for now: {permission}."));
-    engine.blocked.allow_once(blocked, permission);
+    engine.audit.record(ActivityKind::Approval, &name, &format!("Allowed for now: {permission}."));
+    engine.confinement.temporary.allow(blocked, permission);
     engine.store.forget_blocked(blocked)?;
     announce_decision(engine);
-    supervisor::apply_permissions(engine, &name).await;
-    let engine = engine.handle();
-    crate::sync::spawn_aside(async move {
+    engine.supervisor.apply_permissions(&name).await;
+    let supervisor = engine.supervisor.clone();
+    plugyard_state::sync::spawn_aside(async move {
         tokio::time::sleep(ONCE_LASTS).await;
-        supervisor::apply_permissions(&engine, &name).await;
+        supervisor.apply_permissions(&name).await;
     });
     Ok(())
 }
 
 /// The user has seen this very path, so it must lead nowhere else. Only what exists can be granted.
 fn prepare_path(engine: &Engine, blocked: &BlockedRequest, path: &Path) -> Result<()> {
-    if confinement::resolve(path) != path || !confinement::can_grant(engine, path) {
+    if plugyard_sandbox::resolve(path) != path || !engine.confinement.can_grant(path) {
         let message = format!("{} now leads somewhere else than when it was refused.", path.display());
         return Err(invalid(message, "Forget this request, and try the call again."));
     }

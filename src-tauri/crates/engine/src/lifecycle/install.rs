@@ -6,21 +6,23 @@ use std::sync::Arc;
 use plugyard_api::{
     ActivityKind, Approval, BlockedRequest, Error, ErrorCode, Event, Result, SettingChanges, Step,
 };
+use plugyard_install::earlier_state;
+use plugyard_install::gate::{self, Route};
+use plugyard_install::packages::{self, Toolbox};
+use plugyard_install::reader::{Files, NO_VERSION};
+use plugyard_install::review::{KeptPlugin, KeptReview};
 use plugyard_manifest::{Change, Code, Mode, Permission, Plan};
+use plugyard_state::environment;
+use plugyard_state::paths::FILES_FOLDER;
+use plugyard_state::request::Request;
+use plugyard_state::store::{Installed, Tuning};
+use plugyard_state::sync::blocking;
 
 use super::rights::add_grant;
 use super::switch::{Kind, in_turn, switch};
 use super::tidy::DataMark;
-use crate::confinement::check_protection;
-use crate::engine::{Engine, Request};
-use crate::gate::{self, Route};
-use crate::packages::{self, Toolbox};
-use crate::paths::FILES_FOLDER;
-use crate::review::{KeptPlugin, KeptReview};
-use crate::source::{Files, NO_VERSION};
-use crate::store::{Installed, Tuning};
-use crate::sync::blocking;
-use crate::{audit, earlier_state, environment, integrity};
+use crate::engine::Engine;
+use crate::integrity;
 
 /// What one install's trial start may do beyond its plan, and what it was refused.
 #[derive(Default)]
@@ -32,7 +34,7 @@ pub struct Trial {
 
 /// One that fails stops no other, and the error then says what was installed.
 pub async fn install(engine: &Engine, request: &Request, approval: Approval) -> Result<Vec<Arc<Installed>>> {
-    let kept = KeptReview::load(&engine.home, &approval.digest)?;
+    let kept = KeptReview::load(&engine.paths.home, &approval.digest)?;
     let (mut installed, mut failures) = (Vec::new(), Vec::new());
     let chosen = kept.chosen(&approval.only, approval.settings.clone())?;
     gate::check_install(chosen.iter().map(|(plugin, _)| &plugin.plan), &approval.digest, &approval.accepts)?;
@@ -50,7 +52,7 @@ pub async fn install(engine: &Engine, request: &Request, approval: Approval) -> 
         .filter(|profile| !installed.is_empty() && engine.store.profile(&profile.name).is_err())
     {
         engine.store.save_profile(profile)?;
-        engine.announce(Event::ProfilesChanged);
+        engine.events.announce(Event::ProfilesChanged);
     }
     let Some((_, first)) = failures.first() else { return Ok(installed) };
     if installed.is_empty() && failures.len() == 1 {
@@ -76,13 +78,13 @@ pub async fn install_one(
     let name = &kept.plan.name;
     let work = async {
         let installed = async {
-            gate::check_reinstall(engine, kept, &approval.accepts)?;
+            engine.reviews.check_reinstall(kept, &approval.accepts)?;
             let prepared =
                 Box::pin(prepare(engine, request, kept, &approval.digest, approval.auto_start, changes));
             let mut next = request.cancellable(prepared).await?;
             let replaced = engine.store.find_plugin(name);
-            let changes =
-                replaced.map(|replaced| gate::changes(engine, Route::Install, &replaced, next.side()));
+            let changes = replaced
+                .map(|replaced| gate::changes(&engine.confinement, Route::Install, &replaced, next.side()));
             let allowed = trial
                 .allowed
                 .iter()
@@ -90,12 +92,12 @@ pub async fn install_one(
             let allowed = allowed.collect::<Result<Vec<_>>>()?;
             let log = || log_install(engine, &kept.plan, &changes.unwrap_or_default(), &allowed);
             let plugin = switch(engine, request, next, Kind::Install(kept), log).await?;
-            kept.source.save_token_for(engine, name).await;
+            kept.source.save_token_for(&engine.sources, name).await;
             Ok(plugin)
         };
         let installed = installed.await;
         // The sweep forgets them, unless the plugin is installed.
-        trial.refused = engine.blocked.list(engine, Some(name)).unwrap_or_default();
+        trial.refused = engine.blocked.list(Some(name)).unwrap_or_default();
         installed
     };
     in_turn(engine, request, name, work).await
@@ -105,14 +107,14 @@ pub async fn install_one(
 fn log_install(engine: &Engine, plan: &Plan, changes: &[Change], allowed: &[Permission]) {
     let Plan { name, manifest, source, .. } = plan;
     for permission in allowed {
-        audit::record_allowed(engine, name, permission);
+        engine.audit.record_allowed(name, permission);
     }
     // A bare address has no version, nor has a client's entry.
     let version =
         if manifest.version == NO_VERSION { String::new() } else { format!(" version {}", manifest.version) };
     let note = format!("Installed{version} from {source}.");
     if changes.iter().any(|change| change.needs_approval) {
-        audit::record(engine, ActivityKind::Approval, name, &gate::with_approved(note, changes));
+        engine.audit.record(ActivityKind::Approval, name, &gate::with_approved(note, changes));
     } else {
         engine.activity.note(ActivityKind::Approval, Some(name), &note);
     }
@@ -151,9 +153,9 @@ pub(super) async fn prepare(
 ) -> Result<Installed> {
     let plan = &kept.plan;
     request.step(Step::Verifying);
-    let bundle = kept.read_unchanged_source(engine, request).await?;
+    let bundle = kept.read_unchanged_source(&engine.sources, request).await?;
     engine.policies.reload().check_plan(plan)?;
-    check_protection(engine, plan).await?;
+    engine.confinement.check_protection(plan).await?;
     let previous = engine.store.find_plugin(&plan.name);
     if previous.as_ref().is_some_and(|previous| !plan.may_replace(&previous.plan)) {
         return Err(Error::new(
@@ -168,16 +170,19 @@ pub(super) async fn prepare(
             ),
         ));
     }
-    let settings =
-        kept.settings(engine).with_keys(bundle.keys).change(engine, request, plan, changes).await?;
+    let settings = kept
+        .settings(&engine.store)
+        .with_keys(bundle.keys)
+        .change(&engine.environment, request, plan, changes)
+        .await?;
     let grants = settings.grants.clone();
     // Before the slow part, so that a missing keychain is found at once.
-    let (values, secrets) = settings.save_secrets(engine, request, &plan.name).await?;
+    let (values, secrets) = settings.save_secrets(&engine.secrets, request, &plan.name).await?;
 
     if previous.is_none() && !Path::new(&plan.data_folder).exists() {
         DataMark::of(engine, &plan.name).set()?;
     }
-    let tools = Toolbox::new(engine, request).await?;
+    let tools = engine.packages.toolbox(request).await?;
     let in_use = previous
         .iter()
         .map(|installed| installed.plan.clone())
@@ -185,13 +190,18 @@ pub(super) async fn prepare(
     let in_place = in_use.into_iter().any(|other| other.install_folder == plan.install_folder);
     // With full access it may have changed its files itself, and still work.
     let is_damaged =
-        in_place && plan.enforced.files && !integrity::verify(engine, plan).await?.changed.is_empty();
+        in_place && plan.enforced.files && !integrity::verify(&engine.store, plan).await?.changed.is_empty();
     if !in_place || is_damaged || !Path::new(&plan.install_folder).exists() {
         put_in_place(request, &tools, kept, bundle.files).await?;
-        integrity::record(engine, plan).await?;
+        integrity::record(&engine.store, plan).await?;
     }
     earlier_state::carry_over(plan).await?;
-    earlier_state::note_known_projects(engine, plan, previous.as_ref().map(|installed| &installed.plan))?;
+    earlier_state::note_known_projects(
+        &engine.store,
+        &engine.confinement,
+        plan,
+        previous.as_ref().map(|installed| &installed.plan),
+    )?;
     let preset = kept.origin.preset.as_ref();
     let tuning = preset.map(|preset| &preset.tuning).filter(|tuning| **tuning != Tuning::default());
     Ok(Installed {

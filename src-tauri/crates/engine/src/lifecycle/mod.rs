@@ -17,12 +17,15 @@ mod tidy;
 mod tuning;
 mod update;
 
+use plugyard_api::{ActivityKind, Event, Result};
+use plugyard_state::store::Installed;
+
+use crate::engine::Engine;
 pub use accounts::{finish_sign_in, sign_out};
 pub use configure::{Widening, configure};
 pub use data::undo_restores;
 pub use decisions::decide;
 pub use install::{Trial, install, install_one};
-use plugyard_api::{ActivityKind, Event, Result};
 pub use profiles::{remove_profile, save_profile};
 pub use rights::{allow, allow_warnings, revoke};
 pub use rollback::{retire_previous, roll_back};
@@ -30,12 +33,9 @@ pub use tidy::tidy_all;
 pub use tuning::{set_alias, set_limits, set_tool};
 pub use update::update;
 
-use crate::engine::Engine;
-use crate::store::Installed;
-
 /// For the `enabled` and `auto_start` switches.
 pub async fn set_switch(engine: &Engine, name: &str, flip: impl FnOnce(&mut Installed)) -> Result<()> {
-    let _turn = engine.lock_plugin(name).await;
+    let _turn = engine.locks.plugin(name).await;
     let mut plugin = Installed::clone(&*engine.store.plugin(name)?);
     flip(&mut plugin);
     let plugin = engine.store.save_plugin(plugin)?;
@@ -43,7 +43,7 @@ pub async fn set_switch(engine: &Engine, name: &str, flip: impl FnOnce(&mut Inst
     let switches =
         format!("Now switched {}, with auto-start {}.", word(plugin.enabled), word(plugin.auto_start));
     engine.activity.note(ActivityKind::Change, Some(name), &switches);
-    engine.announce(Event::PluginsChanged);
+    engine.events.announce(Event::PluginsChanged);
     engine.supervisor.reconsider(name);
     if !plugin.enabled {
         engine.supervisor.stop(name).await;

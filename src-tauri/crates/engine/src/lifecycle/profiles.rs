@@ -2,10 +2,10 @@
 
 use plugyard_api::{Error, ErrorCode, Event, Profile, Result, SaveProfile};
 use plugyard_manifest::check_name;
+use plugyard_state::mcp::Kind;
 
 use crate::engine::Engine;
 use crate::gateway::operator::not_found;
-use crate::mcp::Kind;
 
 /// What is newly named must exist. What was named before may have been removed since, and may come back.
 pub fn save_profile(engine: &Engine, SaveProfile { mut profile, is_new }: SaveProfile) -> Result<Profile> {
@@ -33,7 +33,7 @@ pub fn save_profile(engine: &Engine, SaveProfile { mut profile, is_new }: SavePr
     let known = named_tools(&before);
     for (name, tool) in named_tools(&profile).into_iter().filter(|named| !known.contains(named)) {
         if engine.store.plugin(name)?.listing.find(Kind::Tool, tool).is_none() {
-            return Err(not_found(engine, name, Kind::Tool, tool));
+            return Err(not_found(&engine.store, name, Kind::Tool, tool));
         }
     }
     profile.hidden_tools.retain(|_, tools| !tools.is_empty());
@@ -47,14 +47,14 @@ pub fn save_profile(engine: &Engine, SaveProfile { mut profile, is_new }: SavePr
         names.dedup();
     }
     engine.store.save_profile(&profile)?;
-    engine.announce(Event::ProfilesChanged);
+    engine.events.announce(Event::ProfilesChanged);
     Ok(profile)
 }
 
 pub fn remove_profile(engine: &Engine, name: &str) -> Result<()> {
     engine.store.profile(name)?;
     engine.store.delete_profile(name)?;
-    engine.announce(Event::ProfilesChanged);
+    engine.events.announce(Event::ProfilesChanged);
     Ok(())
 }
 

@@ -3,10 +3,11 @@
 use plugyard_api::{
     ActivityKind, ClientEdits, Event, Originals, Removal, Remove, Removed, Result, SavedData, Skipped,
 };
+use plugyard_state::request::Request;
+use plugyard_state::store::Installed;
 
 use super::tidy::{DataMark, tidy};
-use crate::engine::{Engine, Request};
-use crate::store::Installed;
+use crate::engine::Engine;
 use crate::{clients, saved_data};
 
 pub async fn preview(engine: &Engine, request: &Request, asked: &Remove) -> Result<Removal> {
@@ -23,7 +24,7 @@ pub async fn preview(engine: &Engine, request: &Request, asked: &Remove) -> Resu
 /// Nothing is lost until the database has let go of the plugin, so a removal that fails leaves it as it was.
 pub async fn remove(engine: &Engine, request: &Request, asked: Remove) -> Result<Removed> {
     let (keeps_data, name) = (keeps_data(&asked), asked.name);
-    let _turn = engine.lock_plugin(&name).await;
+    let _turn = engine.locks.plugin(&name).await;
     let data = data_of(engine, &*engine.store.plugin(&name)?, keeps_data);
     let clients_turn = clients::take_turn(engine).await;
     let planned = clients::plan_removal(engine, request, &name, asked.originals).await?;
@@ -46,7 +47,7 @@ pub async fn remove(engine: &Engine, request: &Request, asked: Remove) -> Result
     drop(clients_turn);
     engine.supervisor.release(&name);
     engine.supervisor.stop(&name).await;
-    engine.announce(Event::PluginsChanged);
+    engine.events.announce(Event::PluginsChanged);
     // A locked keychain or an absent provider does not keep a plugin installed.
     let _ = engine.accounts.sign_out(&name).await;
     let secrets_pending = tidy(engine, &name).await;
@@ -62,6 +63,6 @@ fn keeps_data(asked: &Remove) -> bool {
 fn data_of(engine: &Engine, Installed { plan, .. }: &Installed, keep_data: bool) -> Vec<SavedData> {
     saved_data::in_data_folder(plan, !keep_data)
         .into_iter()
-        .chain(saved_data::beside_code(engine, plan, true))
+        .chain(saved_data::beside_code(&engine.store, plan, true))
         .collect()
 }

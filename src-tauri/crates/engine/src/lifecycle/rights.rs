@@ -3,20 +3,21 @@
 use std::path::{Component, Path, PathBuf};
 
 use plugyard_api::{ActivityKind, Error, ErrorCode, Event, Result};
+use plugyard_install::gate;
 use plugyard_manifest::{Grants, Mode, Permission, Warning};
+use plugyard_runtime::confinement::NEVER_GRANTED;
+use plugyard_state::paths::real_path;
+use plugyard_state::request::Request;
+use plugyard_state::store::Installed;
 
 use super::switch::{Kind, change_installed, switch};
-use crate::confinement::{NEVER_GRANTED, can_grant, widenings};
-use crate::engine::{Engine, Request};
-use crate::paths::real_path;
-use crate::store::Installed;
-use crate::{audit, gate};
+use crate::engine::Engine;
 
 pub async fn allow(engine: &Engine, request: &Request, name: &str, permission: Permission) -> Result<()> {
     let work = async {
         let mut plugin = confined_plugin(engine, name)?;
         let permission = add_grant(engine, request, &mut plugin.grants, permission)?;
-        let log = || audit::record_allowed(engine, name, &permission);
+        let log = || engine.audit.record_allowed(name, &permission);
         switch(engine, request, plugin, Kind::Grant, log).await?;
         forget_answered(engine, name, permission)
     };
@@ -32,14 +33,14 @@ pub fn allow_warnings(
 ) -> Result<Vec<Warning>> {
     let mut plugin = confined_plugin(engine, name)?;
     let permission = add_grant(engine, request, &mut plugin.grants, permission)?;
-    Ok(gate::warnings(engine, &plugin, plugin.side(), &[permission]))
+    Ok(gate::warnings(&engine.confinement, &plugin, plugin.side(), &[permission]))
 }
 
 /// Drops the refused requests that `permission` answers.
 fn forget_answered(engine: &Engine, name: &str, permission: Permission) -> Result<()> {
     let granted = [permission];
     for blocked in engine.store.blocked(Some(name))? {
-        let is_open = |needed| widenings(engine, &granted, &[needed]).is_empty();
+        let is_open = |needed| engine.confinement.widenings(&granted, &[needed]).is_empty();
         let is_answered = match blocked.permission() {
             Some(needed) if blocked.protected => granted == [needed],
             Some(needed) => is_open(needed),
@@ -60,10 +61,10 @@ pub(super) fn add_grant(
     grants: &mut Grants,
     permission: Permission,
 ) -> Result<Permission> {
-    let mut permission = absolute(engine, request, permission)?;
-    if let Some(path) = permission.path(&engine.user_home) {
+    let mut permission = absolute(request, permission)?;
+    if let Some(path) = permission.path(&engine.paths.user_home) {
         let real = existing(&path)?;
-        if !can_grant(engine, &real) {
+        if !engine.confinement.can_grant(&real) {
             return Err(invalid(format!("{} {NEVER_GRANTED}", real.display()), "Choose another folder."));
         }
         // The user sees, and the plugin gets, where it leads now.
@@ -85,7 +86,7 @@ pub(super) async fn change_grants(
     let work = async {
         let mut plugin = confined_plugin(engine, name)?;
         change(&mut plugin.grants);
-        let log = || audit::record(engine, ActivityKind::Approval, name, note);
+        let log = || engine.audit.record(ActivityKind::Approval, name, note);
         switch(engine, request, plugin, Kind::Grant, log).await.map(drop)
     };
     change_installed(engine, request, name, work).await
@@ -102,22 +103,23 @@ async fn revoke_in_turn(
     permission: Permission,
 ) -> Result<()> {
     let mut plugin = confined_plugin(engine, name)?;
-    let permission = absolute(engine, request, permission)?;
-    let real = permission.path(&engine.user_home).and_then(|path| real_path(&path).ok());
+    let permission = absolute(request, permission)?;
+    let real = permission.path(&engine.paths.user_home).and_then(|path| real_path(&path).ok());
     let real = real.map(|path| permission.with_target(path.to_string_lossy().into_owned()));
     let planned = plugin.plan.permissions(&plugin.values);
     let spellings = [permission.clone()].into_iter().chain(real);
-    let removed: Vec<_> =
-        spellings.flat_map(|unwanted| plugin.grants.revoke(&planned, &unwanted, &engine.user_home)).collect();
+    let removed: Vec<_> = spellings
+        .flat_map(|unwanted| plugin.grants.revoke(&planned, &unwanted, &engine.paths.user_home))
+        .collect();
 
     let covers = |held: &Permission| {
-        widenings(engine, std::slice::from_ref(held), std::slice::from_ref(&permission)).is_empty()
+        engine.confinement.widenings(std::slice::from_ref(held), std::slice::from_ref(&permission)).is_empty()
     };
     if let Some(wider) = plugin.granted().into_iter().find(covers) {
         let message = format!("`{name}` would keep that through a wider right: {wider}.");
         return Err(invalid(message, "Revoke the wider right, then allow what it should keep."));
     }
-    if removed.is_empty() && !engine.blocked.allowed_once(name, None).iter().any(covers) {
+    if removed.is_empty() && !engine.confinement.temporary.of(name, None).iter().any(covers) {
         return Err(invalid(
             format!("`{name}` has no such right."),
             format!("See its rights with `plugyard show {name}`."),
@@ -125,14 +127,14 @@ async fn revoke_in_turn(
     }
     // Hosts are judged at each connection. All else is fixed at a start.
     let ends_processes = !matches!(permission, Permission::Network(_) | Permission::PrivateNetwork(_));
-    let log = || audit::record(engine, ActivityKind::Change, name, &format!("Revoked: {permission}."));
+    let log = || engine.audit.record(ActivityKind::Change, name, &format!("Revoked: {permission}."));
     switch(engine, request, plugin, Kind::Revocation { ends_processes }, log).await.map(drop)
 }
 
 pub(super) fn announce_decision(engine: &Engine) {
     engine.blocked.decided();
-    engine.announce(Event::BlockedChanged);
-    engine.announce(Event::PluginsChanged);
+    engine.events.announce(Event::BlockedChanged);
+    engine.events.announce(Event::PluginsChanged);
 }
 
 fn confined_plugin(engine: &Engine, name: &str) -> Result<Installed> {
@@ -144,12 +146,12 @@ fn confined_plugin(engine: &Engine, name: &str) -> Result<Installed> {
     Ok(Installed::clone(&plugin))
 }
 
-fn absolute(engine: &Engine, request: &Request, mut permission: Permission) -> Result<Permission> {
+fn absolute(request: &Request, mut permission: Permission) -> Result<Permission> {
     if matches!(permission, Permission::Read(_) | Permission::Write(_)) && !permission.is_in_project() {
         if permission.target().is_empty() {
             return Err(invalid("The path is empty.".to_owned(), "Give a file or a folder."));
         }
-        let path = request.absolute_path(permission.target(), &engine.user_home);
+        let path = request.absolute_path(permission.target());
         let climbs = path.components().any(|part| part == Component::ParentDir);
         let path = if climbs { existing(&path)? } else { path.components().collect() };
         permission = permission.with_target(path.to_string_lossy().into_owned());

@@ -4,12 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use plugyard_api::{ActivityKind, Error, ErrorCode, Result, Rollback};
+use plugyard_install::gate::{self, Route};
+use plugyard_state::request::Request;
+use plugyard_state::store::{History, Installed};
 
 use super::switch::{Kind, change_installed, switch};
-use crate::audit;
-use crate::engine::{Engine, Request};
-use crate::gate::{self, Route};
-use crate::store::{History, Installed};
+use crate::engine::Engine;
 
 pub async fn roll_back(
     engine: &Engine,
@@ -27,12 +27,12 @@ pub async fn roll_back(
             Error::new(ErrorCode::NotFound, format!("`{name}` has no previous version to go back to."), hint)
         })?;
         engine.policies.reload().check_plan(&previous.plan)?;
-        let changes = gate::changes(engine, Route::Rollback, &current, previous.side());
+        let changes = gate::changes(&engine.confinement, Route::Rollback, &current, previous.side());
         gate::check_change(Route::Rollback, &previous.plan, &changes, &accepts)?;
 
         let (left, restored) = (current.plan.version_text(), previous.plan.version_text());
         let note = gate::with_approved(format!("Rolled back from {left} to {restored}."), &changes);
-        let log = || audit::record(engine, ActivityKind::Approval, &name, &note);
+        let log = || engine.audit.record(ActivityKind::Approval, &name, &note);
         switch(engine, request, previous.restored(&current), Kind::Rollback { restore_data }, log).await
     };
     change_installed(engine, request, &name, work).await

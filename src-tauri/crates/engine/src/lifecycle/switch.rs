@@ -7,17 +7,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use plugyard_api::{Error, ErrorCode, Event, Result, Step};
+use plugyard_install::review::KeptPlugin;
+use plugyard_install::source::Source;
 use plugyard_manifest::Mode;
+use plugyard_runtime::{pinning, supervisor};
+use plugyard_state::clock;
+use plugyard_state::mcp::Listing;
+use plugyard_state::request::Request;
+use plugyard_state::store::{History, Installed, Previous, Upkeep};
 
 use super::data;
 use super::tidy::tidy;
-use crate::confinement::pin_real_paths;
-use crate::engine::{Engine, Request};
-use crate::mcp::Listing;
-use crate::review::KeptPlugin;
-use crate::source::Source;
-use crate::store::{History, Installed, Previous, Upkeep};
-use crate::{clock, pinning, supervisor};
+use crate::engine::Engine;
 
 /// How long a switch waits for the calls in flight. New calls wait meanwhile, so it cannot be for ever.
 const CALLS_IN_FLIGHT_LIMIT: Duration = Duration::from_secs(120);
@@ -60,7 +61,7 @@ pub fn in_turn<T>(
 ) -> impl Future<Output = Result<T>> {
     let work = Box::pin(work);
     async move {
-        let _turn = request.cancellable(async { Ok(engine.lock_plugin(name).await) }).await?;
+        let _turn = request.cancellable(async { Ok(engine.locks.plugin(name).await) }).await?;
         data::undo_restore(engine, name)?;
         let outcome = work.await;
         tidy(engine, name).await;
@@ -88,7 +89,7 @@ pub async fn switch(
     log: impl FnOnce(),
 ) -> Result<Arc<Installed>> {
     let name = &next.name().to_owned();
-    pin_real_paths(engine, &next.plan, &next.values, &mut next.grants);
+    engine.confinement.pin_real_paths(&next.plan, &next.values, &mut next.grants);
     if matches!(kind, Kind::Grant | Kind::Revocation { .. }) {
         let plugin = commit(engine, next, kind, History::Keep)?;
         log();
@@ -129,7 +130,7 @@ enum Tried {
 
 async fn try_out(engine: &Engine, request: &Request, next: &Installed) -> Result<Tried> {
     request.step(Step::TrialStart);
-    match request.cancellable(Box::pin(supervisor::trial(engine, request, next))).await {
+    match request.cancellable(Box::pin(engine.supervisor.trial(request, next))).await {
         Err(error) if error.code == ErrorCode::NeedsSignIn => Ok(Tried::NeedsSignIn),
         listing => Ok(Tried::Listed(Box::new(listing?))),
     }
@@ -199,7 +200,7 @@ async fn switch_stopped(
         engine.accounts.require(name, needs_sign_in);
     }
     if let Some(current) = current {
-        pinning::tell_of_new_changes(engine, name, &current.listing, &plugin.listing);
+        engine.pinning.tell_of_new_changes(name, &current.listing, &plugin.listing);
     }
     Ok(plugin)
 }
@@ -211,14 +212,14 @@ fn commit(engine: &Engine, next: Installed, kind: Kind<'_>, history: History) ->
         Kind::Rollback { .. } => upkeep.note_rollback(replaced, clock::now()),
         _ => {}
     })?;
-    engine.announce(Event::PluginsChanged);
+    engine.events.announce(Event::PluginsChanged);
     Ok(plugin)
 }
 
 fn note_source(upkeep: &mut Upkeep, kept: &KeptPlugin) {
     if let Source::Reimport(reimport) = &kept.source {
-        upkeep.launch_edited |= reimport.edit.is_some();
-        upkeep.new_review_answered |= reimport.edit.is_none();
+        upkeep.launch_edited |= reimport.is_edit;
+        upkeep.new_review_answered |= !reimport.is_edit;
         return;
     }
     let keeps_its_manifest = matches!(kept.source, Source::Latest { .. });
@@ -247,7 +248,7 @@ async fn apply_to_processes(engine: &Engine, name: &str, kind: Kind<'_>) {
         engine.supervisor.stop(name).await;
         start_again(engine, name, was_running).await;
     } else {
-        supervisor::apply_permissions(engine, name).await;
+        engine.supervisor.apply_permissions(name).await;
     }
 }
 

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use plugyard_api::{Event, Result};
+use plugyard_state::sync::blocking;
 
 use crate::engine::Engine;
-use crate::sync::blocking;
 
 /// Says that a plugin's data is to go if the plugin turns out not to be installed.
 ///
@@ -17,7 +17,7 @@ pub struct DataMark(PathBuf);
 
 impl DataMark {
     pub fn of(engine: &Engine, name: &str) -> Self {
-        Self(engine.home.plugins_folder().join(name).join("discard-data"))
+        Self(engine.paths.home.plugins_folder().join(name).join("discard-data"))
     }
 
     pub fn set(&self) -> Result<()> {
@@ -28,7 +28,7 @@ impl DataMark {
 
 /// The caller holds the plugin's lock. Returns how many secrets could not be deleted yet.
 pub async fn tidy(engine: &Engine, name: &str) -> u32 {
-    let folder = engine.home.plugins_folder().join(name);
+    let folder = engine.paths.home.plugins_folder().join(name);
     let leftovers = match engine.store.find_plugin(name) {
         Some(plugin) => {
             let Ok(previous) = engine.store.previous(name) else { return 0 };
@@ -48,12 +48,12 @@ pub async fn tidy(engine: &Engine, name: &str) -> u32 {
             engine.logs.delete(name);
             engine.blocked.revoked(name);
             let _ = engine.store.forget_all_blocked(name);
-            engine.announce(Event::BlockedChanged);
-            let data = DataMark::of(engine, name).0.exists().then(|| engine.home.data_folder(name));
+            engine.events.announce(Event::BlockedChanged);
+            let data = DataMark::of(engine, name).0.exists().then(|| engine.paths.home.data_folder(name));
             data.into_iter().chain([folder]).collect::<Vec<_>>()
         }
     };
-    for gone in children(&engine.home.plugins_folder().join(name))
+    for gone in children(&engine.paths.home.plugins_folder().join(name))
         .filter(|child| leftovers.iter().any(|path| child.starts_with(path)))
     {
         let _ = engine.store.set_file_hashes(&gone.to_string_lossy(), None);
@@ -72,18 +72,22 @@ pub async fn tidy(engine: &Engine, name: &str) -> u32 {
 }
 
 pub async fn tidy_all(engine: &Engine) {
-    let folders = children(&engine.home.plugins_folder());
+    let folders = children(&engine.paths.home.plugins_folder());
     let mut names: BTreeSet<_> =
         folders.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect();
     let owners = engine.store.plugins_with_unused_secrets().unwrap_or_default();
     names.extend(
         owners
             .iter()
-            .map(|owner| crate::store::plugin_of_owner(owner).to_owned())
+            .map(|owner| plugyard_state::store::plugin_of_owner(owner).to_owned())
             .chain(engine.accounts.names()),
     );
+    if names.remove(plugyard_state::store::BACKUP_KEY_OWNER) {
+        let _turn = engine.clients_turn.lock().await;
+        let _ = engine.secrets.delete_unused(plugyard_state::store::BACKUP_KEY_OWNER).await;
+    }
     for name in names {
-        let _turn = engine.lock_plugin(&name).await;
+        let _turn = engine.locks.plugin(&name).await;
         tidy(engine, &name).await;
     }
 }

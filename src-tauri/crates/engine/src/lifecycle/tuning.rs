@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use plugyard_api::{ActivityKind, AliasTool, Error, ErrorCode, Event, Result, SetLimits, SwitchTool};
+use plugyard_state::mcp::Kind;
+use plugyard_state::request::Request;
+use plugyard_state::store::Installed;
 
 use super::switch::{self, switch};
-use crate::audit;
-use crate::engine::{Engine, Request};
+use crate::engine::Engine;
 use crate::gateway::operator::not_found;
-use crate::mcp::Kind;
-use crate::store::Installed;
 
 const MAX_ALIAS_LENGTH: usize = 64;
 
@@ -18,7 +18,7 @@ async fn tune(
     name: &str,
     change: impl FnOnce(&mut Installed) -> Result<()>,
 ) -> Result<Arc<Installed>> {
-    let _turn = engine.lock_plugin(name).await;
+    let _turn = engine.locks.plugin(name).await;
     let mut plugin = Installed::clone(&*engine.store.plugin(name)?);
     change(&mut plugin)?;
     save(engine, plugin)
@@ -26,7 +26,7 @@ async fn tune(
 
 fn save(engine: &Engine, plugin: Installed) -> Result<Arc<Installed>> {
     let plugin = engine.store.save_plugin(plugin)?;
-    engine.announce(Event::PluginsChanged);
+    engine.events.announce(Event::PluginsChanged);
     engine.supervisor.reconsider(plugin.name());
     Ok(plugin)
 }
@@ -52,7 +52,7 @@ pub async fn set_limits(
         let log = || {
             if after.follow && !before.follow {
                 let note = "Its tools and prompts are now taken as it lists them.";
-                audit::record(engine, ActivityKind::Approval, &name, note);
+                engine.audit.record(ActivityKind::Approval, &name, note);
             }
         };
         switch(engine, request, plugin, switch::Kind::Limits, log).await
@@ -64,7 +64,7 @@ pub async fn set_tool(engine: &Engine, SwitchTool { name, tool, on }: SwitchTool
     let change = |plugin: &mut Installed| {
         let was_off = plugin.tuning.disabled_tools.remove(&tool);
         if !was_off && plugin.listing.find(Kind::Tool, &tool).is_none() {
-            return Err(not_found(engine, &name, Kind::Tool, &tool));
+            return Err(not_found(&engine.store, &name, Kind::Tool, &tool));
         }
         plugin.tuning.disabled_tools.extend((!on).then(|| tool.clone()));
         Ok(())
@@ -78,7 +78,7 @@ pub async fn set_alias(
 ) -> Result<Arc<Installed>> {
     let change = |plugin: &mut Installed| {
         if plugin.tuning.aliases.remove(&tool).is_none() && plugin.listing.find(Kind::Tool, &tool).is_none() {
-            return Err(not_found(engine, &name, Kind::Tool, &tool));
+            return Err(not_found(&engine.store, &name, Kind::Tool, &tool));
         }
         if let Some(alias) = alias.filter(|alias| !alias.is_empty() && *alias != tool) {
             check_alias(plugin, &tool, &alias)?;

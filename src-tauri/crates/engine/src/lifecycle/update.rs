@@ -4,21 +4,22 @@ use std::path::Path;
 use std::sync::Arc;
 
 use plugyard_api::{ActivityKind, ApplyUpdate, Error, ErrorCode, Result, Step, ToolReview, Updated};
+use plugyard_install::gate::{self, Route};
+use plugyard_install::reader::source_changed;
+use plugyard_install::review::{KeptPlugin, KeptReview};
 use plugyard_manifest::Side;
+use plugyard_state::missing_settings::setting_flag;
+use plugyard_state::request::Request;
+use plugyard_state::store::Installed;
 
 use super::data;
 use super::install::{check_installable, prepare};
 use super::switch::{Kind, in_turn, switch};
-use crate::confinement::pin_real_paths;
-use crate::engine::{Engine, Request};
-use crate::gate::{self, Route};
-use crate::missing_settings::setting_flag;
-use crate::review::{KeptPlugin, KeptReview, source_changed};
-use crate::store::Installed;
-use crate::{audit, overview, pinning, supervisor};
+use crate::engine::Engine;
+use crate::overview;
 
 pub async fn update(engine: &Engine, request: &Request, asked: ApplyUpdate) -> Result<Updated> {
-    let kept = KeptReview::load(&engine.home, &asked.digest)?;
+    let kept = KeptReview::load(&engine.paths.home, &asked.digest)?;
     let [kept] = kept.plugins.as_slice() else { return Err(source_changed()) };
     check_installable(&kept.plan)?;
     in_turn(engine, request, &kept.plan.name, try_and_update(engine, request, kept, asked)).await
@@ -30,17 +31,24 @@ async fn try_and_update(
     kept: &KeptPlugin,
     asked: ApplyUpdate,
 ) -> Result<Updated> {
-    let (plan, old, route) = (&kept.plan, engine.store.plugin(&kept.plan.name)?, Route::of_update(kept));
-    let settings = kept.settings(engine).change(engine, request, plan, asked.settings.clone()).await?;
-    let changes =
-        gate::changes(engine, route, &old, Side { plan, values: &settings.values, grants: &settings.grants });
+    let (plan, old, route) = (&kept.plan, engine.store.plugin(&kept.plan.name)?, kept.update_route());
+    let settings = kept
+        .settings(&engine.store)
+        .change(&engine.environment, request, plan, asked.settings.clone())
+        .await?;
+    let changes = gate::changes(
+        &engine.confinement,
+        route,
+        &old,
+        Side { plan, values: &settings.values, grants: &settings.grants },
+    );
     gate::check_signer(&old.plan, plan, &changes)?;
     gate::check_change(route, plan, &changes, &asked.accepts)?;
 
     let prepared = prepare(engine, request, kept, &asked.digest, None, asked.settings.clone());
     let mut next = request.cancellable(prepared).await?;
     (next.tuning, next.enabled, next.auto_start) = (old.tuning.clone(), old.enabled, old.auto_start);
-    pin_real_paths(engine, plan, &next.values, &mut next.grants);
+    engine.confinement.pin_real_paths(plan, &next.values, &mut next.grants);
     let (tools, needs_sign_in) = request.cancellable(try_on_a_copy(engine, request, &old, &mut next)).await?;
     if !gate::accepts_tools(&asked, &next, &tools) {
         return Ok(Updated { switched: false, changes, tools, plugin: overview::summary(engine, &old) });
@@ -51,9 +59,9 @@ async fn try_and_update(
         _ => format!("Updated from {} to {}.", old.plan.version_text(), plan.version_text()),
     };
     let log =
-        || audit::record(engine, ActivityKind::Approval, &plan.name, &gate::with_approved(what, &changes));
+        || engine.audit.record(ActivityKind::Approval, &plan.name, &gate::with_approved(what, &changes));
     let plugin = switch(engine, request, next, Kind::Update { kept, needs_sign_in }, log).await?;
-    kept.source.save_token_for(engine, plugin.name()).await;
+    kept.source.save_token_for(&engine.sources, plugin.name()).await;
     Ok(Updated { switched: true, changes, tools, plugin: overview::summary(engine, &plugin) })
 }
 
@@ -82,7 +90,7 @@ async fn try_on_a_copy(
     let mut on_a_copy = next.clone();
     on_a_copy.plan.data_folder = format!("{}.trial", next.plan.install_folder);
     data::copy(&next.plan.data_folder, Path::new(&on_a_copy.plan.data_folder)).await?;
-    match supervisor::trial(engine, request, &on_a_copy).await {
+    match engine.supervisor.trial(request, &on_a_copy).await {
         Err(error) if error.code == ErrorCode::NeedsSignIn => Ok((ToolReview::default(), true)),
         listing => {
             // A description may name its data folder, which will not be the copy.
@@ -90,15 +98,13 @@ async fn try_on_a_copy(
                 [&on_a_copy, &*next].map(|plugin| serde_json::json!(plugin.plan.data_folder).to_string());
             let text =
                 serde_json::to_string(&listing?)?.replace(copy.trim_matches('"'), real.trim_matches('"'));
-            next.listing =
-                Arc::new(serde_json::from_str::<crate::mcp::Listing>(&text)?.in_order_of(&old.listing));
+            next.listing = Arc::new(
+                serde_json::from_str::<plugyard_state::mcp::Listing>(&text)?.in_order_of(&old.listing),
+            );
             if old.listing.revision.is_none() {
                 return Ok((ToolReview::default(), false));
             }
-            Ok((
-                pinning::compare(engine, old.name(), old.listing.clone(), next.listing.clone()).await?,
-                false,
-            ))
+            Ok((engine.pinning.compare(old.name(), old.listing.clone(), next.listing.clone()).await?, false))
         }
     }
 }

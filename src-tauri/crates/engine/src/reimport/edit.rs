@@ -2,16 +2,17 @@
 
 use plugyard_api::{Error, ErrorCode, LaunchEdit, LaunchForm, Result, Review, Secret, Step};
 use plugyard_import::Derived;
+use plugyard_install::reader::Bundle;
 use plugyard_manifest::{
     Launch, Manifest, Mode, PROJECT, PackageCommand, Permission, Plan, Server, Setting, did_you_mean, escape,
     within_project,
 };
+use plugyard_state::paths::real_path;
+use plugyard_state::request::Request;
+use plugyard_state::store::Installed;
 
-use super::{Reimport, as_imported, import, is_imported, linked_folder, not_imported};
-use crate::engine::{Engine, Request};
-use crate::paths::real_path;
-use crate::source::{self, Bundle};
-use crate::store::Installed;
+use super::{as_imported, import, is_imported, linked_folder, not_imported, review_bundle};
+use crate::engine::Engine;
 
 /// `None` for a plugin whose start cannot be changed.
 pub fn form(plan: &Plan) -> Option<LaunchForm> {
@@ -44,17 +45,16 @@ pub async fn review(engine: &Engine, request: &Request, mut edit: LaunchEdit) ->
     if !is_imported(&plugin.plan) {
         return Err(not_imported(&edit.name));
     }
-    edit.cwd = edit.cwd.map(|typed| working_folder(engine, request, typed)).transpose()?;
-    let id = engine.pasted.keep(&serde_json::to_string(&edit)?);
-    Reimport::of(&plugin, Some(id)).review(engine, request, &plugin, edit.unconfined).await
+    edit.cwd = edit.cwd.map(|typed| working_folder(request, typed)).transpose()?;
+    review_bundle(engine, request, &plugin, bundle(engine, &plugin, edit.clone())?, Some(&edit)).await
 }
 
 /// As a template.
-fn working_folder(engine: &Engine, request: &Request, typed: String) -> Result<String> {
+fn working_folder(request: &Request, typed: String) -> Result<String> {
     if within_project(&typed).is_some() || ["${PLUGIN_DATA}", "${PLUGIN_ROOT}"].contains(&typed.as_str()) {
         return Ok(typed);
     }
-    match real_path(&request.absolute_path(&typed, &engine.user_home)) {
+    match real_path(&request.absolute_path(&typed)) {
         Ok(folder) if folder.is_dir() && !typed.is_empty() => Ok(escape(&folder.to_string_lossy())),
         _ => Err(invalid(
             format!("The working folder `{typed}` is not a folder."),
@@ -65,14 +65,14 @@ fn working_folder(engine: &Engine, request: &Request, typed: String) -> Result<S
 
 /// Reads the manifest as an import both before and after the edit, and takes only what the edit has caused:
 /// its secrets go to the keychain, and the paths and hosts that it names or drops change the permissions.
-pub(super) fn bundle(engine: &Engine, plugin: &Installed, edit: LaunchEdit) -> Result<Bundle> {
+fn bundle(engine: &Engine, plugin: &Installed, edit: LaunchEdit) -> Result<Bundle> {
     let plan = &plugin.plan;
     let mut manifest = as_imported(plan);
     if plan.mode == Mode::Confined {
         manifest.permissions.clone_from(&plan.manifest.permissions);
     }
     manifest.server.pass_env.clone_from(&plan.manifest.server.pass_env);
-    let around = source::import::surroundings(&engine.user_home);
+    let around = plugyard_install::reader::import::surroundings(&engine.paths.user_home);
     let before = import(Manifest { permissions: Vec::new(), ..manifest.clone() }, around)?;
     apply(&mut manifest, &edit)?;
     let mut after = import(Manifest { permissions: Vec::new(), ..manifest.clone() }, around)?;
@@ -91,7 +91,7 @@ pub(super) fn bundle(engine: &Engine, plugin: &Installed, edit: LaunchEdit) -> R
     manifest.permissions.retain(|permission| !no_longer(permission));
     manifest.permissions.extend(new.permissions.iter().filter(|new| !old.permissions.contains(new)).cloned());
     if let Some(cwd) = edit.cwd.as_deref().filter(|cwd| !cwd.starts_with("${PLUGIN_")) {
-        let is_too_wide = engine.user_home.starts_with(cwd);
+        let is_too_wide = engine.paths.user_home.starts_with(cwd);
         let folder = if within_project(cwd).is_some() { PROJECT } else { cwd };
         manifest.permissions.extend((!is_too_wide).then(|| Permission::Write(folder.to_owned())));
     }

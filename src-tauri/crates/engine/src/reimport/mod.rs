@@ -6,74 +6,47 @@ mod upgrade;
 
 use std::path::{Path, PathBuf};
 
-pub use edit::{form, review as review_edit};
-use plugyard_api::{Error, ErrorCode, Result, Review};
+use plugyard_api::{Error, ErrorCode, LaunchEdit, Result, Review};
 use plugyard_import::{Derived, Surroundings};
+use plugyard_install::packages;
+use plugyard_install::reader::{Bundle, Candidate, source_changed};
+use plugyard_install::review::{Choices, KeptReview, Wanted};
+use plugyard_install::source::{Reimport, Source};
 use plugyard_manifest::{
     Code, ContainerCommand, Manifest, PackageCommand, Plan, RequestedMode, SignatureState, read_manifest,
 };
-use serde::{Deserialize, Serialize};
+use plugyard_state::request::Request;
+use plugyard_state::store::Installed;
+
+use crate::engine::Engine;
+pub use edit::{form, review as review_edit};
 pub use upgrade::{decline, offer, review as review_again};
 
-use crate::engine::{Engine, Request};
-use crate::packages;
-use crate::review::{self, Choices, KeptReview, Wanted, source_changed};
-use crate::source::{Bundle, Candidate, Contents, Source};
-use crate::store::Installed;
-
-/// The source of such a plan.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Reimport {
-    plugin: String,
-    /// Of the plan that it starts from.
-    digest: String,
-    /// The source that the plugin keeps.
-    pub shown: String,
-    /// The id of the user's changes. They may hold a secret, so they wait in memory.
-    pub edit: Option<String>,
-}
-
-impl Reimport {
-    fn of(plugin: &Installed, edit: Option<String>) -> Self {
-        let (name, shown) = (plugin.name().to_owned(), plugin.plan.source.clone());
-        Self { plugin: name, digest: plugin.digest.clone(), shown, edit }
+/// The review of `bundle` in place of `plugin`. An `edit` may choose another mode.
+async fn review_bundle(
+    engine: &Engine,
+    request: &Request,
+    plugin: &Installed,
+    mut bundle: Bundle,
+    edit: Option<&LaunchEdit>,
+) -> Result<Review> {
+    let old = &plugin.plan;
+    bundle.lock = packages::installed_lock(old);
+    let candidate = Candidate::new(old.name.clone(), bundle.clone());
+    let choices = Choices {
+        allow_scripts: matches!(&old.code, Code::Package(package) if package.runs_install_scripts),
+        unconfined: edit
+            .and_then(|edit| edit.unconfined)
+            .unwrap_or(old.mode == plugyard_manifest::Mode::Host),
+        ..Choices::default()
+    };
+    let source = Source::Reimport(Reimport::new(&engine.sources, plugin, bundle, edit.is_some()));
+    let wanted = vec![Wanted { source, candidate, choices, places: Vec::new() }];
+    let mut kept = KeptReview::default();
+    if let Some((_, error)) = engine.reviews.plan_all(request, wanted, false, &mut kept).await.pop() {
+        return Err(error);
     }
-
-    pub async fn read(&self, engine: &Engine, request: &Request) -> Result<Contents> {
-        let plugin = engine.store.plugin(&self.plugin)?;
-        if plugin.digest != self.digest {
-            return Err(source_changed());
-        }
-        let mut bundle = match &self.edit {
-            Some(id) => edit::bundle(engine, &plugin, serde_json::from_str(&engine.pasted.get(id)?)?)?,
-            None => upgrade::bundle(engine, request, &plugin).await?,
-        };
-        bundle.lock = packages::installed_lock(&plugin.plan);
-        Ok(Contents { candidates: vec![Candidate::new(self.plugin.clone(), bundle)], ..Contents::default() })
-    }
-
-    /// `None` for `unconfined` keeps its mode.
-    async fn review(
-        self,
-        engine: &Engine,
-        request: &Request,
-        plugin: &Installed,
-        unconfined: Option<bool>,
-    ) -> Result<Review> {
-        let old = &plugin.plan;
-        let candidate = self.read(engine, request).await?.candidates.remove(0);
-        let choices = Choices {
-            allow_scripts: matches!(&old.code, Code::Package(package) if package.runs_install_scripts),
-            unconfined: unconfined.unwrap_or(old.mode == plugyard_manifest::Mode::Host),
-            ..Choices::default()
-        };
-        let wanted = vec![Wanted { source: Source::Reimport(self), candidate, choices, places: Vec::new() }];
-        let mut kept = KeptReview::default();
-        if let Some((_, error)) = review::plan_all(engine, request, wanted, false, &mut kept).await.pop() {
-            return Err(error);
-        }
-        review::present(engine, request, kept, Default::default(), None).await
-    }
+    engine.reviews.present(request, kept, Default::default(), None).await
 }
 
 /// Its manifest was made from an entry, a command or a package's name, and is nobody else's to maintain.

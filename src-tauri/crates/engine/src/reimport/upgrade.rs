@@ -3,15 +3,17 @@
 
 use plugyard_api::{Event, Result, Review, Scope, Secret, Step};
 use plugyard_import::{Derived, Surroundings, Target};
+use plugyard_install::reader::Bundle;
+use plugyard_install::source::Place;
 use plugyard_manifest::{Code, Manifest, Mode, PackageCommand, Plan, Sharing};
+use plugyard_state::environment::Variables;
+use plugyard_state::known_clients::{self, Locations};
+use plugyard_state::request::Request;
+use plugyard_state::store::{ClientRecord, Installed, Upkeep};
 
-use super::{Reimport, as_imported, import, is_imported, linked_folder, not_imported};
-use crate::adopt::Place;
-use crate::clients::{Editor, Locations, known};
-use crate::engine::{Engine, Request};
-use crate::environment::Variables;
-use crate::source::{self, Bundle};
-use crate::store::{ClientRecord, Installed, Upkeep};
+use super::{as_imported, import, is_imported, linked_folder, not_imported, review_bundle};
+use crate::clients::Editor;
+use crate::engine::Engine;
 
 /// The sentence for a plugin whose offer is still open.
 pub fn offer(plan: &Plan, upkeep: &Upkeep) -> Option<String> {
@@ -26,7 +28,7 @@ pub fn offer(plan: &Plan, upkeep: &Upkeep) -> Option<String> {
 pub fn decline(engine: &Engine, name: &str) -> Result<()> {
     engine.store.plugin(name)?;
     engine.store.change_upkeep(name, |upkeep| upkeep.new_review_answered = true)?;
-    engine.announce(Event::PluginsChanged);
+    engine.events.announce(Event::PluginsChanged);
     Ok(())
 }
 
@@ -36,12 +38,13 @@ pub async fn review(engine: &Engine, request: &Request, name: &str) -> Result<Re
     if !is_imported(&plugin.plan) {
         return Err(not_imported(name));
     }
-    Reimport::of(&plugin, None).review(engine, request, &plugin, None).await
+    review_bundle(engine, request, &plugin, bundle(engine, request, &plugin).await?, None).await
 }
 
 /// From the entry that it was adopted from, if that still says all that the plugin is, or else from its manifest.
-pub(super) async fn bundle(engine: &Engine, request: &Request, plugin: &Installed) -> Result<Bundle> {
-    let (plan, mut locations) = (&plugin.plan, Locations::new(engine, request).await?);
+async fn bundle(engine: &Engine, request: &Request, plugin: &Installed) -> Result<Bundle> {
+    let (plan, mut locations) =
+        (&plugin.plan, Locations::new(&engine.store, &engine.environment, request).await?);
     let scope = Scope::Plugin(plan.name.clone());
     let adopted =
         locations.records.iter().find(|record| record.scope == scope && record.adopted_as.is_some());
@@ -61,7 +64,10 @@ pub(super) async fn bundle(engine: &Engine, request: &Request, plugin: &Installe
         Some(derived) => derived,
         None => {
             let environment = adopted.is_some().then_some(&locations.variables);
-            let around = Surroundings { environment, ..source::import::surroundings(&engine.user_home) };
+            let around = Surroundings {
+                environment,
+                ..plugyard_install::reader::import::surroundings(&engine.paths.user_home)
+            };
             let linked = linked_folder(plan).map(|folder| folder.to_string_lossy().into_owned());
             let derived = import(as_imported(plan), around)?;
             let unavailable = derived.unavailable.clone().filter(|_| !derived.uses_root);
@@ -94,7 +100,7 @@ async fn from_original(
     record: &ClientRecord,
     plan: &Plan,
 ) -> Result<Option<Derived>> {
-    let client = known::client(&record.client)?;
+    let client = known_clients::client(&record.client)?;
     // In the file around it, which may declare what it refers to. That is never written.
     let mut editor = Editor::open(engine, locations, client, &record.file)?;
     editor.restore(&record.path).await?;
@@ -105,7 +111,8 @@ async fn from_original(
         project: locations.project_of(client, &record.file),
         overridden_in: None,
     };
-    let server = place.server_in(engine, &locations.variables, &editor.file.config.bytes())?;
+    let server =
+        place.server_in(&engine.paths.user_home, &locations.variables, &editor.file.config.bytes())?;
     let mut ways = server.options.into_iter().filter_map(|way| match way.target {
         Target::Manifest(derived) => Some(*derived),
         Target::Bundle { .. } => None,

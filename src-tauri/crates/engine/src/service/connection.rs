@@ -7,15 +7,16 @@ use std::time::Duration;
 use plugyard_api::socket::Stream;
 use plugyard_api::wire::{self, Caller, Hello, Response, Role, Welcome};
 use plugyard_api::{Error, ErrorCode, Event, Scope, VERSION, methods};
+use plugyard_state::request::Request;
+use plugyard_state::sync::spawn_aside;
 use tokio::io::AsyncBufReadExt;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use super::handler::Call;
-use crate::engine::{Engine, Request};
+use crate::engine::Engine;
 use crate::gateway;
-use crate::sync::spawn_aside;
 
 const GREETING_LIMIT: Duration = Duration::from_secs(10);
 
@@ -32,10 +33,10 @@ async fn converse(engine: Arc<Engine>, mut stream: Stream, stopping: Cancellatio
     let refusal = refusal(&hello);
     let refused = refusal.is_some();
     engine.secrets.learn_session(&hello.caller);
-    engine.session.learn(&hello.caller);
+    engine.notifier.session.learn(&hello.caller);
     engine.environment.learn_proxy_settings(&hello.caller);
     // Subscribed before the welcome, so that a watcher misses nothing that happens after it.
-    let events = engine.events();
+    let events = engine.events.subscribe();
     wire::send(&mut stream, &Welcome { version: VERSION.to_owned(), pid: std::process::id(), refusal })
         .await?;
     match hello.role {
@@ -51,7 +52,15 @@ async fn converse(engine: Arc<Engine>, mut stream: Stream, stopping: Cancellatio
         }
         Role::Mcp { plugin, profile, resume } => {
             let scope = plugin.map_or(Scope::All, Scope::Plugin).within(profile);
-            stopping.run_until_cancelled(gateway::serve(engine, stream, scope, hello.caller, resume)).await;
+            stopping
+                .run_until_cancelled(gateway::serve(
+                    engine.gateway.clone(),
+                    stream,
+                    scope,
+                    hello.caller,
+                    resume,
+                ))
+                .await;
         }
         Role::Stop => {
             stopping.cancel();
@@ -93,7 +102,12 @@ async fn answer_requests(
         let cancel = stopping.child_token();
         let call = Call {
             engine: engine.clone(),
-            request: Request { caller: caller.clone(), steps, cancel: cancel.clone() },
+            request: Request {
+                caller: caller.clone(),
+                steps,
+                cancel: cancel.clone(),
+                user_home: engine.paths.user_home.clone(),
+            },
         };
         // In a task of its own, so that it can finish or undo its work whatever happens to the connection.
         let mut work =

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use plugyard_api::methods::Handler;
 use plugyard_api::*;
+use plugyard_install::source::InstallLink;
 use plugyard_manifest::{PublicKey, Warning};
+use plugyard_runtime::confinement;
+use plugyard_state::request::Request;
 use serde_json::Value;
 
-use crate::engine::{Engine, Request};
+use crate::engine::Engine;
 use crate::gateway::{self, operator};
-use crate::lifecycle::removal;
-use crate::mcp::Kind;
-use crate::source::InstallLink;
+use crate::lifecycle::{self, removal};
 use crate::{
-    adopt, catalog, clients, confinement, desktop, doctor, gate, integrity, lifecycle, overview, pinning,
-    plain_secrets, reimport, review, setup, supervisor, updates,
+    adopt, clients, desktop_choices, doctor, export, integrity, overview, plain_secrets, reimport, updates,
 };
 
 pub struct Call {
@@ -33,16 +33,17 @@ impl Call {
     }
 
     fn profile_view(&self, profile: Profile) -> Result<ProfileView> {
-        let offer = self.engine.offers.get(&self.engine.store, &Scope::Profile(profile.name.clone()))?;
+        let offer =
+            self.engine.gateway.offers.get(&self.engine.store, &Scope::Profile(profile.name.clone()))?;
         Ok(ProfileView { profile, served: offer.served() })
     }
 
     async fn secrets_opened(&self) -> Result<SecretsStatus> {
         plain_secrets::move_all(&self.engine).await;
-        supervisor::resume(&self.engine).await;
+        self.engine.supervisor.resume().await;
         lifecycle::tidy_all(&self.engine).await;
-        self.engine.announce(Event::SecretsChanged);
-        self.engine.announce(Event::PluginsChanged);
+        self.engine.events.announce(Event::SecretsChanged);
+        self.engine.events.announce(Event::PluginsChanged);
         Ok(self.engine.secrets.status().await)
     }
 }
@@ -91,31 +92,31 @@ impl Handler for Call {
     }
 
     async fn export_setup(&self, asked: ExportRequest) -> Result<Export> {
-        setup::export(&self.engine, &self.request, asked)
+        export::export(&self.engine, &self.request, asked)
     }
 
     async fn list_catalog(&self, _: Empty) -> Result<Vec<CatalogEntry>> {
-        catalog::entries(&self.engine)
+        self.engine.catalogs.entries()
     }
 
     async fn search(&self, asked: SearchRequest) -> Result<Vec<CatalogEntry>> {
-        catalog::search(&self.engine, asked)
+        self.engine.catalogs.search(asked)
     }
 
     async fn list_catalogs(&self, _: Empty) -> Result<Vec<CatalogStatus>> {
-        catalog::statuses(&self.engine)
+        self.engine.catalogs.statuses()
     }
 
     async fn add_catalog(&self, asked: AddCatalog) -> Result<CatalogStatus> {
-        self.request.cancellable(catalog::add(&self.engine, &self.request, asked)).await
+        self.request.cancellable(self.engine.catalogs.add(&self.request, asked)).await
     }
 
     async fn remove_catalog(&self, Named { name }: Named) -> Result<Empty> {
-        catalog::remove(&self.engine, &name).await.map(|()| Empty {})
+        self.engine.catalogs.remove(&name).await.map(|()| Empty {})
     }
 
     async fn sync_catalogs(&self, asked: SyncCatalogs) -> Result<Vec<CatalogStatus>> {
-        self.request.cancellable(catalog::sync(&self.engine, &self.request, asked)).await
+        self.request.cancellable(self.engine.catalogs.sync(&self.request, asked)).await
     }
 
     async fn list_policies(&self, _: Empty) -> Result<Vec<PolicyFile>> {
@@ -151,43 +152,43 @@ impl Handler for Call {
     }
 
     async fn tool_changes(&self, Named { name }: Named) -> Result<ToolReview> {
-        pinning::pending(&self.engine, &*self.engine.store.plugin(&name)?).await
+        self.engine.pinning.pending(&*self.engine.store.plugin(&name)?).await
     }
 
     async fn approve_tools(&self, asked: ApproveTools) -> Result<PluginSummary> {
-        Ok(overview::summary(&self.engine, &*pinning::approve(&self.engine, asked).await?))
+        Ok(overview::summary(&self.engine, &*self.engine.pinning.approve(asked).await?))
     }
 
     async fn verify_plugin(&self, Named { name }: Named) -> Result<Integrity> {
-        integrity::verify(&self.engine, &self.engine.store.plugin(&name)?.plan).await
+        integrity::verify(&self.engine.store, &self.engine.store.plugin(&name)?.plan).await
     }
 
     async fn review_lock(&self, ReviewDigest { digest }: ReviewDigest) -> Result<Option<Lock>> {
-        review::lock(&self.engine, &digest)
+        self.engine.reviews.lock(&digest)
     }
 
     async fn open_review(&self, asked: ReviewRequest) -> Result<Review> {
-        self.request.cancellable(review::open(&self.engine, &self.request, asked)).await
+        self.request.cancellable(self.engine.reviews.open(&self.request, asked)).await
     }
 
     async fn preview_review(&self, asked: Preview) -> Result<Review> {
-        review::preview(&self.engine, &self.request, &asked.digest, asked.values).await
+        self.engine.reviews.preview(&self.request, &asked.digest, asked.values).await
     }
 
     async fn accept_offers(&self, asked: AcceptOffers) -> Result<Review> {
-        review::accept(&self.engine, &self.request, asked).await
+        self.engine.reviews.accept(&self.request, asked).await
     }
 
     async fn revise_review(&self, asked: Revise) -> Result<Review> {
-        self.request.cancellable(review::revise(&self.engine, &self.request, asked)).await
+        self.request.cancellable(self.engine.reviews.revise(&self.request, asked)).await
     }
 
     async fn review_risks(&self, asked: RiskQuery) -> Result<Vec<Risk>> {
-        gate::risks(&self.engine, &self.request, asked)
+        self.engine.reviews.risks(&self.request, asked)
     }
 
     async fn build_review(&self, asked: BuildApproval) -> Result<Review> {
-        self.request.cancellable(review::build(&self.engine, &self.request, asked)).await
+        self.request.cancellable(self.engine.reviews.build(&self.request, asked)).await
     }
 
     async fn install(&self, approval: Approval) -> Result<Vec<PluginSummary>> {
@@ -236,7 +237,7 @@ impl Handler for Call {
     }
 
     async fn start_plugin(&self, Named { name }: Named) -> Result<PluginSummary> {
-        supervisor::start_for_caller(&self.engine, &name, &self.request.caller).await?;
+        self.engine.supervisor.start_for_caller(&name, &self.request.caller).await?;
         self.summary(&name)
     }
 
@@ -252,32 +253,32 @@ impl Handler for Call {
         self.start_plugin(named).await
     }
 
-    async fn list_tools(&self, Named { name }: Named) -> Result<Vec<Value>> {
-        Ok(self.engine.store.plugin(&name)?.listing.values(Kind::Tool))
-    }
-
     async fn call_tool(&self, asked: ToolCall) -> Result<Value> {
-        self.request.cancellable(operator::call_tool(&self.engine, &self.request.caller, asked)).await
+        self.request.cancellable(operator::call_tool(&self.engine.gateway, &self.request.caller, asked)).await
     }
 
     async fn offering(&self, Named { name }: Named) -> Result<Offering> {
-        Ok(gateway::offering(&self.engine, &*self.engine.store.plugin(&name)?))
+        Ok(gateway::offering(&self.engine.pinning, &*self.engine.store.plugin(&name)?))
     }
 
     async fn get_prompt(&self, asked: PromptQuery) -> Result<Value> {
-        self.request.cancellable(operator::get_prompt(&self.engine, &self.request.caller, asked)).await
+        self.request
+            .cancellable(operator::get_prompt(&self.engine.gateway, &self.request.caller, asked))
+            .await
     }
 
     async fn read_resource(&self, asked: ResourceQuery) -> Result<Value> {
-        self.request.cancellable(operator::read_resource(&self.engine, &self.request.caller, asked)).await
+        self.request
+            .cancellable(operator::read_resource(&self.engine.gateway, &self.request.caller, asked))
+            .await
     }
 
     async fn set_tool(&self, asked: SwitchTool) -> Result<Offering> {
-        Ok(gateway::offering(&self.engine, &*lifecycle::set_tool(&self.engine, asked).await?))
+        Ok(gateway::offering(&self.engine.pinning, &*lifecycle::set_tool(&self.engine, asked).await?))
     }
 
     async fn set_alias(&self, asked: AliasTool) -> Result<Offering> {
-        Ok(gateway::offering(&self.engine, &*lifecycle::set_alias(&self.engine, asked).await?))
+        Ok(gateway::offering(&self.engine.pinning, &*lifecycle::set_alias(&self.engine, asked).await?))
     }
 
     async fn set_limits(&self, asked: SetLimits) -> Result<PluginDetail> {
@@ -306,7 +307,7 @@ impl Handler for Call {
 
     async fn list_blocked(&self, BlockedQuery { name }: BlockedQuery) -> Result<Vec<BlockedRequest>> {
         name.as_deref().map(|name| self.engine.store.plugin(name)).transpose()?;
-        self.engine.blocked.list(&self.engine, name.as_deref())
+        self.engine.blocked.list(name.as_deref())
     }
 
     async fn decide_blocked(&self, asked: Decide) -> Result<Empty> {
@@ -314,7 +315,7 @@ impl Handler for Call {
     }
 
     async fn check_sandbox(&self, _: Empty) -> Result<Protection> {
-        Ok(confinement::protection(&self.engine.measure_again().await))
+        Ok(confinement::protection(&self.engine.confinement.measure_again().await))
     }
 
     async fn diagnose(&self, _: Empty) -> Result<Diagnosis> {
@@ -325,7 +326,7 @@ impl Handler for Call {
         if let Scope::Plugin(name) = &scope {
             self.engine.store.plugin(name)?;
         }
-        Ok(self.engine.offers.get(&self.engine.store, &scope)?.served())
+        Ok(self.engine.gateway.offers.get(&self.engine.store, &scope)?.served())
     }
 
     async fn list_profiles(&self, _: Empty) -> Result<Vec<ProfileView>> {
@@ -341,21 +342,21 @@ impl Handler for Call {
     }
 
     async fn endpoint(&self, _: Empty) -> Result<Endpoint> {
-        self.engine.endpoint.status(&self.engine).await
+        self.engine.endpoint.status().await
     }
 
     async fn set_endpoint(&self, asked: SwitchEndpoint) -> Result<Endpoint> {
-        self.engine.endpoint.switch(&self.engine, asked).await?;
-        self.engine.endpoint.status(&self.engine).await
+        self.engine.endpoint.switch(asked).await?;
+        self.engine.endpoint.status().await
     }
 
     async fn add_endpoint_client(&self, client: EndpointClient) -> Result<IssuedToken> {
-        self.engine.endpoint.add_client(&self.engine, client).await
+        self.engine.endpoint.add_client(client).await
     }
 
     async fn remove_endpoint_client(&self, Named { name }: Named) -> Result<Endpoint> {
-        self.engine.endpoint.remove_client(&self.engine, &name)?;
-        self.engine.endpoint.status(&self.engine).await
+        self.engine.endpoint.remove_client(&name)?;
+        self.engine.endpoint.status().await
     }
 
     async fn list_activity(&self, query: ActivityQuery) -> Result<Vec<Activity>> {
@@ -372,7 +373,7 @@ impl Handler for Call {
 
     async fn set_retention(&self, retention: Retention) -> Result<Retention> {
         self.engine.activity.set_retention(&self.engine.store, retention).await?;
-        self.engine.announce(Event::ActivityChanged);
+        self.engine.events.announce(Event::ActivityChanged);
         Ok(retention)
     }
 
@@ -393,11 +394,11 @@ impl Handler for Call {
     }
 
     async fn prepare_sign_in(&self, asked: SignInRequest) -> Result<SignInPlan> {
-        self.request.cancellable(self.engine.sign_ins.prepare(&self.engine, asked)).await
+        self.request.cancellable(self.engine.sign_ins.prepare(asked)).await
     }
 
     async fn begin_sign_in(&self, asked: BeginSignIn) -> Result<SignInStarted> {
-        self.engine.sign_ins.begin(&self.engine, &self.request, asked).await
+        self.engine.sign_ins.begin(&self.request, asked).await
     }
 
     async fn finish_sign_in(&self, SignInId { id }: SignInId) -> Result<Account> {
@@ -413,11 +414,11 @@ impl Handler for Call {
     }
 
     async fn desktop(&self, _: Empty) -> Result<DesktopPreferences> {
-        desktop::preferences(&self.engine, &self.request)
+        desktop_choices::preferences(&self.engine, &self.request)
     }
 
     async fn choose_desktop(&self, choices: DesktopChoices) -> Result<DesktopPreferences> {
-        desktop::choose(&self.engine, &self.request, choices)
+        desktop_choices::choose(&self.engine, &self.request, choices)
     }
 
     async fn preview_link(&self, Link { link }: Link) -> Result<LinkPreview> {
@@ -430,13 +431,13 @@ impl Handler for Call {
 
     async fn trust_key(&self, AddKey { key, label }: AddKey) -> Result<TrustedKey> {
         let trusted = self.engine.store.trust(&PublicKey::parse(&key)?, label.as_deref())?;
-        self.engine.announce(Event::TrustChanged);
+        self.engine.events.announce(Event::TrustChanged);
         Ok(trusted)
     }
 
     async fn distrust_key(&self, RemoveKey { key }: RemoveKey) -> Result<TrustedKey> {
         let removed = self.engine.store.distrust(&key)?;
-        self.engine.announce(Event::TrustChanged);
+        self.engine.events.announce(Event::TrustChanged);
         Ok(removed)
     }
 

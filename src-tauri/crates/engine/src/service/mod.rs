@@ -9,13 +9,15 @@ use std::time::Duration;
 
 use plugyard_api::socket::Listener;
 use plugyard_api::{Error, ErrorCode, Home, Result, VERSION, create_private_folder};
+use plugyard_install::review;
+use plugyard_state::State;
+use plugyard_state::sync::spawn_aside;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::engine::Engine;
-use crate::sync::spawn_aside;
-use crate::{lifecycle, review, supervisor};
+use crate::lifecycle;
 
 const IDLE_LIMIT: Duration = Duration::from_secs(5 * 60);
 /// How long cancelled requests get to undo their work. The next start finishes what they do not.
@@ -34,18 +36,19 @@ pub async fn run_service(home: Home) -> Result<Outcome> {
     start_logging(&home);
     #[cfg(unix)]
     raise_open_file_limit();
-    let engine = Engine::open(home)?;
-    let listener = Listener::bind(&engine.home)?;
+    let engine = Arc::new(Engine::open(State::open(home)?)?);
+    let listener = Listener::bind(&engine.paths.home)?;
     tracing::info!("version {VERSION} started");
 
     lifecycle::undo_restores(&engine);
     crate::plain_secrets::move_all(&engine).await;
-    supervisor::resume(&engine).await;
-    spawn_aside(supervisor::start_when_keychain_opens(engine.clone()));
-    engine.endpoint.resume(&engine).await?;
+    engine.supervisor.resume().await;
+    let supervisor = engine.supervisor.clone();
+    spawn_aside(async move { supervisor.start_when_keychain_opens().await });
+    engine.endpoint.resume().await?;
     let tidying = engine.clone();
     spawn_aside(async move {
-        review::prune(&tidying.home);
+        review::prune(&tidying.paths.home);
         lifecycle::tidy_all(&tidying).await;
     });
 
@@ -154,8 +157,7 @@ fn start_logging(home: &Home) {
     }
     let Ok(file) = File::options().create(true).append(true).open(path) else { return };
     // Only Plugyard's own lines: `rmcp` logs whole messages, which may hold secrets.
-    let own_lines =
-        tracing_subscriber::filter::Targets::new().with_target("plugyard_engine", tracing::Level::INFO);
+    let own_lines = tracing_subscriber::filter::Targets::new().with_target("plugyard", tracing::Level::INFO);
     let subscriber =
         tracing_subscriber::fmt().with_writer(Mutex::new(file)).log_internal_errors(false).finish();
     let _ = tracing::subscriber::set_global_default(tracing_subscriber::layer::SubscriberExt::with(

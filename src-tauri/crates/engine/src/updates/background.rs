@@ -4,13 +4,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use plugyard_api::{ApplyUpdate, Error, ErrorCode, Result, UpdateSchedule};
+use plugyard_install::{gate, review};
+use plugyard_state::clock;
+use plugyard_state::desktop::Notice;
+use plugyard_state::request::Request;
+use plugyard_state::store::Installed;
 use tokio_util::sync::CancellationToken;
 
 use super::check_one;
-use crate::desktop::{Notice, notify};
-use crate::engine::{Engine, Request};
-use crate::store::Installed;
-use crate::{catalog, clock, gate, lifecycle, review};
+use crate::engine::Engine;
+use crate::lifecycle;
 
 const CHECK_INTERVAL: Duration = Duration::from_secs(24 * 60 * 60);
 /// A service that was started for one command is gone again before this.
@@ -26,6 +29,7 @@ pub async fn keep_up(engine: Arc<Engine>, stopping: CancellationToken) {
         caller: Arc::default(),
         steps: tokio::sync::mpsc::unbounded_channel().0,
         cancel: stopping.clone(),
+        user_home: engine.paths.user_home.clone(),
     };
     let mut pause = FIRST_PAUSE;
     while stopping.run_until_cancelled(tokio::time::sleep(pause.min(interval))).await.is_some() {
@@ -38,7 +42,7 @@ pub async fn keep_up(engine: Arc<Engine>, stopping: CancellationToken) {
 
 /// What was last checked at `due` or before is checked again.
 async fn round(engine: &Engine, request: &Request, due: u64) -> Result<()> {
-    review::prune(&engine.home);
+    review::prune(&engine.paths.home);
     for plugin in engine.store.plugins() {
         lifecycle::retire_previous(
             engine,
@@ -51,7 +55,7 @@ async fn round(engine: &Engine, request: &Request, due: u64) -> Result<()> {
     if !engine.store.preference::<UpdateSchedule>()?.enabled {
         return Ok(());
     }
-    request.cancellable(catalog::refresh_due(engine, request, due)).await?;
+    request.cancellable(engine.catalogs.refresh_due(request, due)).await?;
     for plugin in engine.store.plugins() {
         let upkeep = engine.store.upkeep(plugin.name())?;
         if upkeep.held || upkeep.checked_at.max(upkeep.switched_at).is_some_and(|time| time > due) {
@@ -67,12 +71,12 @@ async fn round(engine: &Engine, request: &Request, due: u64) -> Result<()> {
         {
             let found = kept.plugins.first().map(|next| next.plan.version_text());
             if let Some(version) = found.as_ref().filter(|_| found != upkeep.available) {
-                notify(engine, plugin.name(), Notice::UpdateAvailable { version });
+                engine.notifier.notify(plugin.name(), Notice::UpdateAvailable { version });
             }
         } else if let Err(error) = update(engine, request, &plugin, kept).await {
             let cause = error.headline().to_owned();
             if upkeep.problem.as_ref() != Some(&cause) {
-                notify(engine, plugin.name(), Notice::UpdateStopped(&cause));
+                engine.notifier.notify(plugin.name(), Notice::UpdateStopped(&cause));
             }
             engine.store.change_upkeep(plugin.name(), |upkeep| upkeep.problem = Some(cause))?;
         }
@@ -87,7 +91,7 @@ async fn update(
     plugin: &Installed,
     kept: review::KeptReview,
 ) -> Result<()> {
-    let digest = review::present(engine, request, kept, Default::default(), None).await?.digest;
+    let digest = engine.reviews.present(request, kept, Default::default(), None).await?.digest;
     if lifecycle::update(engine, request, ApplyUpdate { digest, ..ApplyUpdate::default() }).await?.switched {
         return Ok(());
     }

@@ -3,20 +3,22 @@
 mod background;
 mod latest;
 
-pub use background::keep_up;
 use futures_util::{FutureExt, StreamExt};
 use plugyard_api::{
     CheckUpdates, Event, PreviousVersion, Result, Review, Skipped, Step, UpdateChoices, UpdateRequest,
     UpdateStatus,
 };
+use plugyard_install::gate::{self, Route};
+use plugyard_install::reader::{Candidate, Target};
+use plugyard_install::review::{self, Choices, KeptReview, Wanted};
+use plugyard_install::source::Source;
 use plugyard_manifest::{Code, Mode, Plan};
+use plugyard_state::clock;
+use plugyard_state::request::Request;
+use plugyard_state::store::Installed;
 
-use crate::engine::{Engine, Request};
-use crate::gate::{self, Route};
-use crate::review::{self, Choices, KeptReview, Wanted};
-use crate::source::{Candidate, Source, Target};
-use crate::store::Installed;
-use crate::{catalog, clock};
+use crate::engine::Engine;
+pub use background::keep_up;
 
 const CHECKED_AT_ONCE: usize = 4;
 
@@ -27,7 +29,7 @@ pub fn status(engine: &Engine, plugin: &Installed) -> UpdateStatus {
     let upkeep = engine.store.upkeep(plugin.name()).unwrap_or_default();
     let previous = engine.store.previous(plugin.name()).ok().flatten().map(|previous| PreviousVersion {
         version: previous.plan.version_text(),
-        changes: gate::changes(engine, Route::Rollback, plugin, previous.side()),
+        changes: gate::changes(&engine.confinement, Route::Rollback, plugin, previous.side()),
         has_data: previous.data_copy().is_dir(),
     });
     UpdateStatus {
@@ -56,7 +58,7 @@ pub fn choose(
         (upkeep.held, upkeep.automatic) =
             (held.unwrap_or(upkeep.held), automatic.unwrap_or(upkeep.automatic));
     })?;
-    engine.announce(Event::PluginsChanged);
+    engine.events.announce(Event::PluginsChanged);
     Ok(status(engine, &plugin))
 }
 
@@ -70,7 +72,7 @@ pub async fn check(
     } else {
         names.iter().map(|name| engine.store.plugin(name)).collect::<Result<_>>()?
     };
-    catalog::refresh_for(engine, request, &plugins).await;
+    engine.catalogs.refresh_for(request, &plugins).await;
     let pending: Vec<_> = plugins.iter().map(|plugin| check_one(engine, request, plugin).boxed()).collect();
     futures_util::stream::iter(pending).buffered(CHECKED_AT_ONCE).count().await;
     Ok(plugins.iter().map(|plugin| status(engine, plugin)).collect())
@@ -84,7 +86,7 @@ async fn check_one(engine: &Engine, request: &Request, plugin: &Installed) -> Re
 }
 
 fn note(engine: &Engine, plugin: &Installed, next: &Result<Next>) -> Result<()> {
-    let catalogs_problem = catalog::problem_of(engine, &plugin.plan);
+    let catalogs_problem = engine.catalogs.problem_of(&plugin.plan);
     engine.store.change_upkeep(plugin.name(), |upkeep| {
         upkeep.checked_at = Some(clock::now());
         upkeep.problem = next.as_ref().err().map(|error| error.headline().to_owned()).or(catalogs_problem);
@@ -93,21 +95,24 @@ fn note(engine: &Engine, plugin: &Installed, next: &Result<Next>) -> Result<()> 
                 next.as_ref().ok().and_then(|kept| Some(kept.plugins.first()?.plan.version_text()));
         }
     })?;
-    engine.announce(Event::PluginsChanged);
+    engine.events.announce(Event::PluginsChanged);
     Ok(())
 }
 
 pub async fn review(engine: &Engine, request: &Request, asked: UpdateRequest) -> Result<Review> {
     request.step(Step::Reading);
     let plugin = engine.store.plugin(&asked.name)?;
-    let from =
-        asked.from.as_deref().map(|typed| Source::locate(typed, false, engine, request)).transpose()?;
+    let from = asked
+        .from
+        .as_deref()
+        .map(|typed| Source::locate(typed, false, &engine.sources, request))
+        .transpose()?;
     let next = if engine.store.upkeep(&asked.name)?.held {
         Err(format!("It is held at version {}.", plugin.plan.version_text()))
     } else if from.is_some() {
         find(engine, request, &plugin, from, asked.allow_scripts).await?
     } else {
-        catalog::refresh_for(engine, request, std::slice::from_ref(&plugin)).await;
+        engine.catalogs.refresh_for(request, std::slice::from_ref(&plugin)).await;
         let next = find(engine, request, &plugin, None, asked.allow_scripts).await;
         note(engine, &plugin, &next)?;
         next?
@@ -116,7 +121,7 @@ pub async fn review(engine: &Engine, request: &Request, asked: UpdateRequest) ->
         skipped: vec![Skipped::because(asked.name, reason)],
         ..KeptReview::default()
     });
-    review::present(engine, request, kept, asked.values, None).await
+    engine.reviews.present(request, kept, asked.values, None).await
 }
 
 /// From its own source only a newer version counts. From another, any that differs.
@@ -132,11 +137,13 @@ async fn find(
         return Ok(Err("It has no source with versions.".to_owned()));
     };
     let up_to_date = || {
-        let doubt = catalog::problem_of(engine, plan)
+        let doubt = engine
+            .catalogs
+            .problem_of(plan)
             .map(|problem| format!(" That is by an earlier copy of its catalog. {problem}"));
         Ok(Err(format!("It is up to date, at version {}.{}", plan.version_text(), doubt.unwrap_or_default())))
     };
-    let mut contents = source.read(engine, request, false).await?;
+    let mut contents = source.read(&engine.sources, request, false).await?;
     let count = contents.candidates.len();
     let is_it = |candidate: &Candidate| {
         count == 1
@@ -168,7 +175,7 @@ async fn find(
     };
     let mut kept = KeptReview::default();
     let wanted = vec![Wanted { source, candidate, choices, places: Vec::new() }];
-    if let Some((_, error)) = review::plan_all(engine, request, wanted, false, &mut kept).await.pop() {
+    if let Some((_, error)) = engine.reviews.plan_all(request, wanted, false, &mut kept).await.pop() {
         return Err(error);
     }
     let pinned_source = if let Code::Package(package) = &plan.code { package.source.as_ref() } else { None };

@@ -7,20 +7,24 @@ use hyper::header::{AUTHORIZATION, HOST, ORIGIN};
 use hyper::http::request::Parts;
 use plugyard_api::ActivityKind;
 use plugyard_manifest::is_loopback;
+use plugyard_state::activity::ActivityLog;
+use plugyard_state::mcp::{Kind, RpcCode, RpcError, headers, meta, method};
 use serde_json::Value;
 use url::Url;
 
 use super::PATH;
 use super::sessions::Holder;
-use crate::engine::Engine;
 use crate::gateway::client::Client;
-use crate::mcp::{Kind, RpcCode, RpcError, headers, meta, method};
 
 pub fn header<'a>(request: &'a Parts, name: &str) -> Option<&'a str> {
     request.headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }
 
-pub fn admit(engine: &Engine, request: &Parts) -> Result<Arc<Holder>, (StatusCode, &'static str)> {
+pub fn admit(
+    activity: &ActivityLog,
+    holders: &super::sessions::Holders,
+    request: &Parts,
+) -> Result<Arc<Holder>, (StatusCode, &'static str)> {
     let is_local =
         |url: &str| Url::parse(url).is_ok_and(|url| is_loopback(&url) && url.username().is_empty());
     // A page whose name was pointed at this computer gives itself away by these two.
@@ -36,9 +40,7 @@ pub fn admit(engine: &Engine, request: &Parts) -> Result<Arc<Holder>, (StatusCod
     let bearer = header(request, AUTHORIZATION.as_str()).and_then(|value| value.split_once(' '));
     let bearer =
         bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
-    let (status, reason) = match in_path
-        .map(|in_path| engine.endpoint.holders.find(bearer.unwrap_or(in_path)))
-    {
+    let (status, reason) = match in_path.map(|in_path| holders.find(bearer.unwrap_or(in_path))) {
         _ if is_foreign => (StatusCode::FORBIDDEN, "The request names another site as its host or origin."),
         None => return Err((StatusCode::NOT_FOUND, "The endpoint's path is /mcp.")),
         Some(None) => {
@@ -46,7 +48,7 @@ pub fn admit(engine: &Engine, request: &Parts) -> Result<Arc<Holder>, (StatusCod
         }
         Some(Some(holder)) => return Ok(holder),
     };
-    engine.activity.note(ActivityKind::Refusal, None, &format!("Refused a request over HTTP. {reason}"));
+    activity.note(ActivityKind::Refusal, None, &format!("Refused a request over HTTP. {reason}"));
     Err((status, reason))
 }
 

@@ -17,24 +17,24 @@ use plugyard_api::{
     SwitchEndpoint,
 };
 use plugyard_manifest::{check_name, sha256};
+use plugyard_state::random;
+use plugyard_state::store::EndpointPreference;
 use tokio::net::TcpListener;
 use tokio::sync::Mutex;
 use tokio::task::JoinSet;
 use tokio_util::task::AbortOnDropHandle;
 
 use self::sessions::Holders;
-use crate::engine::Engine;
-use crate::random;
-use crate::store::EndpointPreference;
+use crate::gateway::Gateway;
 
 const PATH: &str = "/mcp";
 /// Anyone on this computer can connect, so a connection gets little until it has shown a token.
 const MAX_CONNECTIONS: usize = 1024;
 const HEADER_LIMIT: Duration = Duration::from_secs(30);
 
-#[derive(Default)]
 pub struct HttpEndpoint {
-    holders: Holders,
+    gateway: Arc<Gateway>,
+    holders: Arc<Holders>,
     /// An `Err` while it is switched on and cannot listen.
     listening: Mutex<Option<Result<Listening>>>,
 }
@@ -53,11 +53,15 @@ impl Listening {
 }
 
 impl HttpEndpoint {
+    pub fn new(gateway: Arc<Gateway>) -> Self {
+        Self { gateway, holders: Arc::default(), listening: Mutex::default() }
+    }
+
     /// At the service's start. A failure shows in the status.
-    pub async fn resume(&self, engine: &Arc<Engine>) -> Result<()> {
-        self.holders.load(&engine.store)?;
-        if let EndpointPreference { enabled: true, port } = engine.store.preference()? {
-            *self.listening.lock().await = Some(listen(engine, port).await);
+    pub async fn resume(&self) -> Result<()> {
+        self.holders.load(&self.gateway.store)?;
+        if let EndpointPreference { enabled: true, port } = self.gateway.store.preference()? {
+            *self.listening.lock().await = Some(self.listen(port).await);
         }
         Ok(())
     }
@@ -73,51 +77,47 @@ impl HttpEndpoint {
         matches!(*self.listening.lock().await, Some(Ok(_)))
     }
 
-    pub async fn switch(
-        &self,
-        engine: &Arc<Engine>,
-        SwitchEndpoint { on, port }: SwitchEndpoint,
-    ) -> Result<()> {
+    pub async fn switch(&self, SwitchEndpoint { on, port }: SwitchEndpoint) -> Result<()> {
         let mut listening = self.listening.lock().await;
-        let port = port.or(engine.store.preference::<EndpointPreference>()?.port);
+        let port = port.or(self.gateway.store.preference::<EndpointPreference>()?.port);
         if on && matches!(&*listening, Some(Ok(current)) if Some(current.port) == port) {
             return Ok(());
         }
-        let next = if on { Some(listen(engine, port).await?) } else { None };
+        let next = if on { Some(self.listen(port).await?) } else { None };
         let port = next.as_ref().map(|next| next.port).or(port);
-        engine.store.save_preference(&EndpointPreference { enabled: on, port })?;
+        self.gateway.store.save_preference(&EndpointPreference { enabled: on, port })?;
         if let Some(Ok(last)) = std::mem::replace(&mut *listening, next.map(Ok)) {
             last.close().await;
         }
         self.holders.end_sessions();
         let (kind, verb) = if on { (ActivityKind::Approval, "on") } else { (ActivityKind::Change, "off") };
-        engine.activity.note(kind, None, &format!("Switched the HTTP endpoint {verb}."));
-        engine.announce(Event::EndpointChanged);
+        self.gateway.activity.note(kind, None, &format!("Switched the HTTP endpoint {verb}."));
+        self.gateway.events.announce(Event::EndpointChanged);
         Ok(())
     }
 
-    pub async fn status(&self, engine: &Engine) -> Result<Endpoint> {
-        let EndpointPreference { enabled, port } = engine.store.preference()?;
+    pub async fn status(&self) -> Result<Endpoint> {
+        let EndpointPreference { enabled, port } = self.gateway.store.preference()?;
         let (url, problem) = match &*self.listening.lock().await {
             Some(Ok(listening)) => (Some(format!("http://127.0.0.1:{}{PATH}", listening.port)), None),
             Some(Err(error)) => (None, Some(error.message.clone())),
             None => (None, None),
         };
-        let clients = engine.store.endpoint_clients()?.into_iter().map(|(client, _)| client).collect();
+        let clients = self.gateway.store.endpoint_clients()?.into_iter().map(|(client, _)| client).collect();
         Ok(Endpoint { enabled, port, url, problem, clients })
     }
 
-    pub async fn add_client(&self, engine: &Engine, client: EndpointClient) -> Result<IssuedToken> {
+    pub async fn add_client(&self, client: EndpointClient) -> Result<IssuedToken> {
         check_name(&client.name).map_err(Error::invalid_name)?;
         match &client.scope {
             Scope::All => {}
             Scope::Plugin(name) | Scope::PluginInProfile { plugin: name, .. } => {
-                drop(engine.store.plugin(name)?)
+                drop(self.gateway.store.plugin(name)?)
             }
-            Scope::Profile(name) => drop(engine.store.profile(name)?),
+            Scope::Profile(name) => drop(self.gateway.store.profile(name)?),
         }
         let (name, token) = (client.name.clone(), format!("pyt_{}", random::token()));
-        if !engine.store.add_endpoint_client(&client, &sha256(&token))? {
+        if !self.gateway.store.add_endpoint_client(&client, &sha256(&token))? {
             let message = format!("`{name}` already has a token.");
             return Err(Error::new(
                 ErrorCode::NameTaken,
@@ -125,42 +125,50 @@ impl HttpEndpoint {
                 "Choose another name, or remove that token first.",
             ));
         }
-        self.changed(engine, ActivityKind::Approval, &format!("Made an HTTP token for `{name}`."))?;
-        Ok(IssuedToken { name, token, url: self.status(engine).await?.url })
+        self.changed(ActivityKind::Approval, &format!("Made an HTTP token for `{name}`."))?;
+        Ok(IssuedToken { name, token, url: self.status().await?.url })
     }
 
-    pub fn remove_client(&self, engine: &Engine, name: &str) -> Result<()> {
-        if !engine.store.remove_endpoint_client(name)? {
+    pub fn remove_client(&self, name: &str) -> Result<()> {
+        if !self.gateway.store.remove_endpoint_client(name)? {
             return Err(Error::new(
                 ErrorCode::NotFound,
                 format!("`{name}` has no token."),
                 "See the tokens with `plugyard http status`.",
             ));
         }
-        self.changed(engine, ActivityKind::Change, &format!("Revoked the HTTP token of `{name}`."))
+        self.changed(ActivityKind::Change, &format!("Revoked the HTTP token of `{name}`."))
     }
 
-    fn changed(&self, engine: &Engine, kind: ActivityKind, sentence: &str) -> Result<()> {
-        engine.activity.note(kind, None, sentence);
-        engine.announce(Event::EndpointChanged);
-        self.holders.load(&engine.store)
+    async fn listen(&self, port: Option<u16>) -> Result<Listening> {
+        let listener =
+            TcpListener::bind((Ipv4Addr::LOCALHOST, port.unwrap_or(0))).await.map_err(|error| {
+                let message = format!("Port {} cannot be used: {error}.", port.unwrap_or(0));
+                Error::new(
+                    ErrorCode::PortUnavailable,
+                    message,
+                    "Choose another port, or end the program that has this one.",
+                )
+            })?;
+        let port = listener.local_addr()?.port();
+        Ok(Listening {
+            port,
+            task: AbortOnDropHandle::new(tokio::spawn(accept(
+                self.gateway.clone(),
+                self.holders.clone(),
+                listener,
+            ))),
+        })
+    }
+
+    fn changed(&self, kind: ActivityKind, sentence: &str) -> Result<()> {
+        self.gateway.activity.note(kind, None, sentence);
+        self.gateway.events.announce(Event::EndpointChanged);
+        self.holders.load(&self.gateway.store)
     }
 }
 
-async fn listen(engine: &Arc<Engine>, port: Option<u16>) -> Result<Listening> {
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port.unwrap_or(0))).await.map_err(|error| {
-        let message = format!("Port {} cannot be used: {error}.", port.unwrap_or(0));
-        Error::new(
-            ErrorCode::PortUnavailable,
-            message,
-            "Choose another port, or end the program that has this one.",
-        )
-    })?;
-    let port = listener.local_addr()?.port();
-    Ok(Listening { port, task: AbortOnDropHandle::new(tokio::spawn(accept(engine.clone(), listener))) })
-}
-
-async fn accept(engine: Arc<Engine>, listener: TcpListener) {
+async fn accept(gateway: Arc<Gateway>, holders: Arc<Holders>, listener: TcpListener) {
     let mut connections = JoinSet::new();
     loop {
         let accepted = tokio::select! {
@@ -172,10 +180,10 @@ async fn accept(engine: Arc<Engine>, listener: TcpListener) {
             continue;
         };
         let _ = stream.set_nodelay(true);
-        let engine = engine.clone();
+        let (gateway, holders) = (gateway.clone(), holders.clone());
         let service = service_fn(move |request| {
-            let engine = engine.clone();
-            async move { Ok::<_, std::convert::Infallible>(requests::handle(&engine, request).await) }
+            let (gateway, holders) = (gateway.clone(), holders.clone());
+            async move { Ok::<_, std::convert::Infallible>(requests::handle(&gateway, &holders, request).await) }
         });
         let mut server = http1::Builder::new();
         server.timer(TokioTimer::new()).header_read_timeout(HEADER_LIMIT);

@@ -8,12 +8,12 @@ use http_body_util::{BodyExt, Full, StreamBody};
 use hyper::body::{Bytes, Frame};
 use hyper::header::{CACHE_CONTROL, CONTENT_TYPE, HeaderValue};
 use hyper::{Response, StatusCode};
+use plugyard_state::mcp::headers::{EVENT_STREAM, JSON};
+use plugyard_state::mcp::{Era, RpcCode, RpcError, message};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use crate::gateway::outbox::{Letter, Letters};
-use crate::mcp::headers::{EVENT_STREAM, JSON};
-use crate::mcp::{Era, RpcCode, RpcError, message};
 
 pub type Reply = Response<UnsyncBoxBody<Bytes, Infallible>>;
 

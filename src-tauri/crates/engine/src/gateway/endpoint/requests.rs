@@ -7,18 +7,18 @@ use hyper::body::Incoming;
 use hyper::header::{ALLOW, HeaderValue, WWW_AUTHENTICATE};
 use hyper::http::request::Parts;
 use hyper::{Method, Request, StatusCode};
+use plugyard_state::mcp::message::{self, Message};
+use plugyard_state::mcp::{self, Era, MAX_MESSAGE_BYTES, RpcError, headers, meta, method};
+use plugyard_state::sync::lock;
 use serde_json::Value;
 
 use super::guard::{self, header};
 use super::replies::{self, Reply};
 use super::sessions::Holder;
-use crate::engine::Engine;
+use crate::gateway::Gateway;
 use crate::gateway::client::Client;
 use crate::gateway::dispatch::{is_modern, missing_meta};
 use crate::gateway::outbox::Outbox;
-use crate::mcp::message::{self, Message};
-use crate::mcp::{self, Era, MAX_MESSAGE_BYTES, RpcError, headers, meta, method};
-use crate::sync::lock;
 
 fn refuse(status: StatusCode, reason: &'static str) -> Reply {
     let mut reply = replies::refusal(status, Value::Null, RpcError::invalid_request(reason, None));
@@ -32,15 +32,19 @@ fn refuse(status: StatusCode, reason: &'static str) -> Reply {
     reply
 }
 
-pub async fn handle(engine: &Arc<Engine>, request: Request<Incoming>) -> Reply {
+pub async fn handle(
+    gateway: &Arc<Gateway>,
+    holders: &super::sessions::Holders,
+    request: Request<Incoming>,
+) -> Reply {
     let (request, body) = request.into_parts();
-    let holder = match guard::admit(engine, &request) {
+    let holder = match guard::admit(&gateway.activity, holders, &request) {
         Ok(holder) => holder,
         Err((status, reason)) => return refuse(status, reason),
     };
     let session = header(&request, headers::SESSION).map(|id| holder.session(id));
     match (&request.method, session) {
-        (&Method::POST, session) => post(engine, &holder, session, &request, body).await,
+        (&Method::POST, session) => post(gateway, &holder, session, &request, body).await,
         (_, Some(None)) => unknown_session(),
         (&Method::GET, Some(Some(client))) => {
             let (outbox, letters) = Outbox::new(client.backlog.clone());
@@ -61,7 +65,7 @@ fn unknown_session() -> Reply {
 
 /// `session` is `Some(None)` if the request names one that is not known.
 async fn post(
-    engine: &Arc<Engine>,
+    gateway: &Arc<Gateway>,
     holder: &Arc<Holder>,
     session: Option<Option<Arc<Client>>>,
     request: &Parts,
@@ -81,14 +85,14 @@ async fn post(
     let revision = header(request, headers::REVISION).map(mcp::known_revision);
     let has_modern_header = matches!(&revision, Some(Some(revision)) if Era::of(revision) == Era::Modern);
     if has_modern_header || is_modern(method, &received["params"]) {
-        return post_modern(holder.stateless(engine), request, received).await;
+        return post_modern(holder.stateless(gateway), request, received).await;
     }
     let (opened, client) = match session {
         _ if revision == Some(None) => {
             return refuse(StatusCode::BAD_REQUEST, "Unsupported protocol version.");
         }
         _ if method == method::INITIALIZE => {
-            let (id, client) = holder.open(engine);
+            let (id, client) = holder.open(gateway);
             (HeaderValue::try_from(id).ok(), client)
         }
         Some(Some(client)) => (None, client),

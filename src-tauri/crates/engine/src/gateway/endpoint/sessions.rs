@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use plugyard_api::{EndpointClient, Result};
 use plugyard_manifest::sha256;
+use plugyard_state::random;
+use plugyard_state::store::Store;
+use plugyard_state::sync::lock;
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
-use crate::engine::Engine;
+use crate::gateway::Gateway;
 use crate::gateway::client::Client;
-use crate::random;
-use crate::store::Store;
-use crate::sync::lock;
 
 /// Many clients never end their session. One with no request and no stream for this long is taken to be gone.
 const SESSION_IDLE_LIMIT: Duration = Duration::from_secs(30 * 60);
@@ -66,13 +66,13 @@ impl Holder {
         self.touch(id).filter(|_| id != STATELESS)
     }
 
-    pub fn stateless(self: &Arc<Self>, engine: &Arc<Engine>) -> Arc<Client> {
-        self.touch(STATELESS).unwrap_or_else(|| self.open_as(engine, STATELESS.to_owned()))
+    pub fn stateless(self: &Arc<Self>, gateway: &Arc<Gateway>) -> Arc<Client> {
+        self.touch(STATELESS).unwrap_or_else(|| self.open_as(gateway, STATELESS.to_owned()))
     }
 
-    pub fn open(self: &Arc<Self>, engine: &Arc<Engine>) -> (String, Arc<Client>) {
+    pub fn open(self: &Arc<Self>, gateway: &Arc<Gateway>) -> (String, Arc<Client>) {
         let id = random::token();
-        (id.clone(), self.open_as(engine, id))
+        (id.clone(), self.open_as(gateway, id))
     }
 
     fn touch(&self, id: &str) -> Option<Arc<Client>> {
@@ -82,7 +82,7 @@ impl Holder {
         Some(session.client.clone())
     }
 
-    fn open_as(self: &Arc<Self>, engine: &Arc<Engine>, id: String) -> Arc<Client> {
+    fn open_as(self: &Arc<Self>, gateway: &Arc<Gateway>, id: String) -> Arc<Client> {
         let mut sessions = lock(&self.sessions);
         sessions.retain(|_, session| !session.client.user.gone.is_cancelled());
         if let Some(oldest) = sessions
@@ -96,7 +96,7 @@ impl Holder {
             let (EndpointClient { name, scope }, gone) = (self.entry.clone(), self.revoked.child_token());
             tokio::spawn(gone.clone().run_until_cancelled_owned(self.clone().expire(id.clone())));
             Session {
-                client: Client::new(engine.clone(), scope, Some(name), Default::default(), gone),
+                client: Client::new(gateway.clone(), scope, Some(name), Default::default(), gone),
                 last_used: Instant::now(),
             }
         };

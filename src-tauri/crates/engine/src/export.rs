@@ -1,0 +1,188 @@
+//! Writes the installed plugins and the profiles as one set-up file.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+use plugyard_api::{Error, ErrorCode, Export, ExportRequest, Result, Skipped};
+use plugyard_install::packages;
+use plugyard_install::reader::setup::{
+    FORMAT, HOME, Setup, SetupFile, SetupPlugin, files_digest, rewrite_paths,
+};
+use plugyard_install::reader::{Preset, import, is_environment_file, read_folder};
+use plugyard_manifest::{Code, ContainerCommand, Manifest, SignatureState, escape};
+use plugyard_state::request::Request;
+use plugyard_state::store::Installed;
+use serde_json::json;
+
+use crate::engine::Engine;
+
+/// With this much in base64, the file stays within what a source may be.
+const MAX_EMBEDDED_BYTES: usize = 160 * 1024 * 1024;
+
+pub fn export(
+    engine: &Engine,
+    request: &Request,
+    ExportRequest { file, overwrite }: ExportRequest,
+) -> Result<Export> {
+    let mut export = Export { text: String::new(), plugins: Vec::new(), skipped: Vec::new() };
+    let (mut plugins, mut room) = (Vec::new(), MAX_EMBEDDED_BYTES);
+    let home = engine.paths.user_home.to_string_lossy();
+    for plugin in engine.store.plugins() {
+        match describe(engine, &plugin, &mut room, &mut export.skipped) {
+            Ok(described) => {
+                let mut described = json!(described);
+                rewrite_paths(&mut described, &|text| without_home(text, &home));
+                plugins.push(described);
+                export.plugins.push(plugin.name().to_owned());
+            }
+            Err(error) => export.skipped.push(Skipped::failed(plugin.name(), error)),
+        }
+    }
+    export.text = serde_json::to_string_pretty(&Setup {
+        plugyard_setup: FORMAT,
+        plugins,
+        profiles: engine.store.profiles()?,
+    })? + "\n";
+    if let Some(typed) = file {
+        write(&request.absolute_path(&typed), &std::mem::take(&mut export.text), overwrite)?;
+    }
+    Ok(export)
+}
+
+fn without_home(text: &str, home: &str) -> String {
+    match text.split_once(home).filter(|_| home.len() > 1) {
+        Some((before, after))
+            if (before.is_empty() || before.ends_with(['=', ':']))
+                && (after.is_empty() || after.starts_with(['/', '\\', ':'])) =>
+        {
+            format!("{before}{HOME}{after}")
+        }
+        _ => text.to_owned(),
+    }
+}
+
+fn write(path: &Path, text: &str, overwrite: bool) -> Result<()> {
+    if !overwrite && path.exists() {
+        let message = format!("{} exists already.", path.display());
+        return Err(Error::new(
+            ErrorCode::NameTaken,
+            message,
+            "Choose another name, or pass `--yes` to replace it.",
+        ));
+    }
+    plugyard_state::whole_file::write_private(path, text.as_bytes())
+}
+
+/// Adds to `skipped` the parts of it that are left out.
+fn describe(
+    engine: &Engine,
+    plugin: &Installed,
+    room: &mut usize,
+    skipped: &mut Vec<Skipped>,
+) -> Result<SetupPlugin> {
+    let plan = &plugin.plan;
+    let mut leave_out = |part: &str| {
+        skipped.push(Skipped::because(
+            format!("{}.{part}", plan.name),
+            "It looks like a secret, so it is left out.",
+        ))
+    };
+    let mut values = plugin.values.clone();
+    values.retain(|name, given| {
+        let is_secret = given.iter().any(|value| plugyard_import::holds_secret(&format!("{name}={value}")))
+            || plan.manifest.setting(name).is_some_and(|setting| plan.is_secret(setting));
+        if is_secret {
+            leave_out(name);
+        }
+        !is_secret
+    });
+
+    let is_built_in = plan.signer.state == SignatureState::BuiltIn;
+    let is_signed_package = plan.files.contains_key(plugyard_manifest::CHECKSUMS_SIGNATURE_FILE);
+    let mut files = BTreeMap::new();
+    // A lone manifest is all that some plugins' folders hold.
+    let has_code =
+        matches!(plan.code, Code::Files { .. }) || json!(plan.launch).to_string().contains("${PLUGIN_ROOT}");
+    if !is_built_in
+        && !plan.files.is_empty()
+        && !matches!(plan.code, Code::Linked { .. })
+        && (has_code || is_signed_package)
+    {
+        let installed = read_folder(Path::new(&plan.root_folder))?;
+        let is_manifest = |path: &str| plugyard_manifest::MANIFEST_FILE_NAMES.contains(&path);
+        for path in installed.paths().filter(|path| is_signed_package || !is_manifest(path)) {
+            if !is_signed_package && (is_environment_file(path) || path.ends_with(".npmrc")) {
+                leave_out(path);
+                continue;
+            }
+            let content = installed.get(path).unwrap_or_default();
+            files.insert(
+                path.to_owned(),
+                SetupFile { base64: STANDARD.encode(content), executable: installed.is_executable(path) },
+            );
+        }
+        *room = room.checked_sub(files.values().map(|file| file.base64.len()).sum()).ok_or_else(|| {
+            Error::new(
+                ErrorCode::OverLimit,
+                "Its files do not fit into the set-up.",
+                format!("Install it there from {}.", plan.source),
+            )
+        })?;
+    }
+
+    let manifest = plugyard_import::without_secrets(
+        pinned_manifest(plugin),
+        import::surroundings(&engine.paths.user_home),
+    );
+    manifest
+        .config
+        .iter()
+        .filter(|setting| plan.manifest.setting(&setting.name).is_none())
+        .for_each(|setting| leave_out(&setting.name));
+    Ok(SetupPlugin {
+        name: plan.name.clone(),
+        manifest: manifest.to_compact_json(),
+        preset: Preset {
+            values,
+            grants: plugin.grants.portable(),
+            tuning: plugin.tuning.clone(),
+            disabled: !plugin.enabled,
+            auto_start: plugin.auto_start,
+        },
+        built_in: is_built_in.then(|| files_digest(&plan.files)),
+        linked: (!Path::new(&plan.root_folder).starts_with(&plan.install_folder))
+            .then(|| plan.root_folder.clone()),
+        lock: lock(plugin),
+        files,
+    })
+}
+
+fn pinned_manifest(plugin: &Installed) -> Manifest {
+    let mut manifest = Manifest { publisher_key: None, ..plugin.plan.manifest.clone() };
+    let server = &mut manifest.server;
+    if let Some(mut words) = plugin.plan.pinned_command().map(|command| command.to_words()) {
+        (server.command, server.args) = (Some(words.remove(0)), words);
+    } else if let (Code::Container { image, .. }, Ok(Some(command))) =
+        (&plugin.plan.code, ContainerCommand::from_server(server))
+    {
+        server
+            .args
+            .iter_mut()
+            .filter(|word| **word == command.image)
+            .take(1)
+            .for_each(|word| *word = escape(image));
+    }
+    manifest
+}
+
+fn lock(plugin: &Installed) -> Option<String> {
+    packages::installed_lock(&plugin.plan).filter(|lock| !has_credentials(lock))
+}
+
+fn has_credentials(lock: &str) -> bool {
+    lock.split('"')
+        .filter(|text| text.contains("://"))
+        .any(|text| url::Url::parse(text).is_ok_and(|url| url.password().is_some()))
+}

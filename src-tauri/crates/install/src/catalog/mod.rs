@@ -1,0 +1,58 @@
+//! Where plugins are found by name: the built-in catalog, teams' own, and a copy of the MCP Registry.
+
+mod built_in;
+mod changes;
+pub mod index;
+mod lookup;
+
+mod registry;
+mod search;
+mod status;
+mod team;
+mod words;
+
+use std::sync::Arc;
+
+use plugyard_api::Result;
+use plugyard_oauth::http::Http;
+use plugyard_state::State;
+use plugyard_state::activity::ActivityLog;
+use plugyard_state::events::Events;
+use plugyard_state::plan_source::{BUILT_IN, REGISTRY, base_of, catalog_of};
+use plugyard_state::policy::Policies;
+use plugyard_state::store::Store;
+
+pub use registry::Registry;
+pub use team::TeamCatalog;
+
+/// The catalogs that the user has.
+#[derive(Clone)]
+pub struct Catalogs {
+    pub(crate) store: Arc<Store>,
+    pub(crate) policies: Arc<Policies>,
+    pub(crate) events: Events,
+    pub(crate) activity: ActivityLog,
+    pub(crate) http: Http,
+    registry: Arc<Registry>,
+    /// Changes to team catalogs take turns.
+    team_turn: Arc<tokio::sync::Mutex<()>>,
+}
+
+impl Catalogs {
+    pub fn new(state: &State, http: Http) -> Self {
+        let State { store, policies, events, activity, .. } = state.clone();
+        Self {
+            store,
+            policies,
+            events,
+            activity,
+            http,
+            registry: Arc::new(Registry::new(state.paths.home.registry_database())),
+            team_turn: Arc::default(),
+        }
+    }
+
+    fn teams(&self) -> Result<Vec<TeamCatalog>> {
+        self.store.catalogs()
+    }
+}

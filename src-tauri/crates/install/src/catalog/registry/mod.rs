@@ -1,0 +1,221 @@
+//! A copy of the MCP Registry, searched in full text. It is a cache, and safe to delete.
+
+mod sync;
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use plugyard_api::{CatalogEntry, Error, ErrorCode, Result};
+use plugyard_manifest::SignatureState;
+use plugyard_state::sync::{lock, step_aside};
+use rusqlite::{Connection, OptionalExtension, params};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::REGISTRY;
+use super::words::search_words;
+
+pub const OFFICIAL_URL: &str = "https://registry.modelcontextprotocol.io";
+const OFFICIAL_META: &str = "io.modelcontextprotocol.registry/official";
+/// A word that most entries have is ranked among this many of them, which keeps it as quick as any other.
+const RANKED: u32 = 1000;
+
+const SCHEMA: &str = "
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = NORMAL;
+    CREATE TABLE IF NOT EXISTS progress (id INTEGER PRIMARY KEY, record TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS servers (
+        id INTEGER PRIMARY KEY, name TEXT UNIQUE, version TEXT, title TEXT, description TEXT, status TEXT, row TEXT
+    );
+    CREATE TABLE IF NOT EXISTS withdrawn (name TEXT, version TEXT, status TEXT, PRIMARY KEY (name, version));
+    CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(names, description, prefix = '1 2 3');";
+
+pub struct Registry {
+    path: PathBuf,
+    connection: Mutex<Option<Connection>>,
+    /// One sync at a time.
+    turn: tokio::sync::Mutex<()>,
+}
+
+/// How far the copy has come. It is saved with each page, so a sync that is cut off goes on from there.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Progress {
+    /// `None` for the official one.
+    pub url: Option<String>,
+    /// By the registry's own clock: when the last whole sync began, and when the unfinished one did.
+    since: Option<u64>,
+    began: Option<u64>,
+    cursor: Option<String>,
+    pub synced_at: Option<u64>,
+    pub tried_at: Option<u64>,
+    pub problem: Option<String>,
+}
+
+impl Registry {
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, connection: Mutex::default(), turn: Default::default() }
+    }
+
+    pub fn progress(&self) -> Progress {
+        let text = self.read(|database| {
+            database.query_row("SELECT record FROM progress", [], |row| row.get::<_, String>(0))
+        });
+        text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+    }
+
+    pub fn count(&self) -> u32 {
+        self.read(|database| {
+            database.query_row("SELECT count(*) FROM servers WHERE status != 'deleted'", [], |row| row.get(0))
+        })
+        .unwrap_or(0)
+    }
+
+    /// As the registry's API gave it.
+    pub fn row(&self, name: &str) -> Option<String> {
+        self.read(|database| {
+            database.query_row("SELECT row FROM servers WHERE name = ?", [name], |row| row.get(0))
+        })
+    }
+
+    /// `deprecated` or `deleted`, for that version or for the latest.
+    pub fn withdrawal(&self, name: &str, version: &str) -> Option<String> {
+        let select = "SELECT status FROM withdrawn WHERE name = ?1 AND (version = ?2 OR version = (SELECT version FROM servers WHERE name = ?1)) ORDER BY status";
+        self.read(|database| database.query_row(select, [name, version], |row| row.get(0)))
+    }
+
+    /// Those whose name has all the words come first.
+    pub fn search(&self, text: &str, limit: usize) -> Vec<CatalogEntry> {
+        let all_words =
+            search_words(text).iter().map(|word| format!("\"{word}\"*")).collect::<Vec<_>>().join(" ");
+        let select = "SELECT name, version, title, servers.description, status FROM servers JOIN
+                      (SELECT * FROM (SELECT rowid, bm25(words, 5, 1) AS score FROM words WHERE words MATCH ? LIMIT ?) ORDER BY score LIMIT ?) AS hits
+                      ON id = hits.rowid ORDER BY score, name";
+        let mut found: Vec<CatalogEntry> = Vec::new();
+        for query in [format!("names: ({all_words})"), all_words] {
+            if found.len() >= limit {
+                break;
+            }
+            let hits = self.read(|database| {
+                database
+                    .prepare_cached(select)?
+                    .query_map(params![query, RANKED, limit as u32], entry)?
+                    .collect::<rusqlite::Result<Vec<_>>>()
+            });
+            let new: Vec<_> = hits
+                .into_iter()
+                .flatten()
+                .filter(|hit| found.iter().all(|known| known.name != hit.name))
+                .collect();
+            found.extend(new);
+        }
+        found.sort_by_key(|entry| entry.deprecated);
+        found.truncate(limit);
+        found
+    }
+
+    pub fn delete(&self) {
+        let mut connection = lock(&self.connection);
+        *connection = None;
+        for suffix in ["", "-wal", "-shm"] {
+            let _ = fs_err::remove_file(format!("{}{suffix}", self.path.display()));
+        }
+    }
+
+    /// One page and the way to the next, together.
+    fn save(&self, rows: &[Value], progress: &Progress) -> Result<()> {
+        let saved = step_aside(|| {
+            self.with_connection(|connection| {
+                let database = connection.transaction()?;
+                rows.iter().try_for_each(|row| save_row(&database, row))?;
+                database.execute(
+                    "INSERT OR REPLACE INTO progress VALUES (1, ?)",
+                    [serde_json::json!(progress).to_string()],
+                )?;
+                database.commit()
+            })
+        });
+        saved.map_err(|error| {
+            let message = format!("The copy of the registry could not be written: {error}.");
+            Error::new(
+                ErrorCode::Store,
+                message,
+                "Check that the disk has room. `plugyard catalog remove registry` starts afresh.",
+            )
+        })
+    }
+
+    /// `None` too while there is no copy.
+    fn read<T>(&self, query: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Option<T> {
+        self.path.exists().then(|| self.with_connection(query).optional().ok().flatten()).flatten()
+    }
+
+    fn with_connection<T>(
+        &self,
+        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>,
+    ) -> rusqlite::Result<T> {
+        match &mut *lock(&self.connection) {
+            Some(connection) => work(connection),
+            closed => {
+                let connection = Connection::open(&self.path)?;
+                connection.execute_batch(SCHEMA)?;
+                work(closed.insert(connection))
+            }
+        }
+    }
+}
+
+fn entry(row: &rusqlite::Row<'_>) -> rusqlite::Result<CatalogEntry> {
+    let name: String = row.get(0)?;
+    Ok(CatalogEntry {
+        source: format!("{REGISTRY}:{name}"),
+        name,
+        version: row.get(1)?,
+        title: row.get(2)?,
+        description: row.get(3)?,
+        installed: false,
+        catalog: REGISTRY.to_owned(),
+        signature: SignatureState::Unsigned,
+        deprecated: row.get::<_, String>(4)? == "deprecated",
+        icon: None,
+    })
+}
+
+/// A row without a name or a version is passed over.
+fn save_row(database: &Connection, row: &Value) -> rusqlite::Result<()> {
+    let (server, official) = (&row["server"], &row["_meta"][OFFICIAL_META]);
+    let (Some(name), Some(version)) = (server["name"].as_str(), server["version"].as_str()) else {
+        return Ok(());
+    };
+    let status = official["status"].as_str().unwrap_or("active");
+    match status {
+        "deprecated" | "deleted" => {
+            database.execute("INSERT OR REPLACE INTO withdrawn VALUES (?, ?, ?)", [name, version, status])?
+        }
+        _ => database.execute("DELETE FROM withdrawn WHERE name = ? AND version = ?", [name, version])?,
+    };
+    let stored: Option<String> = database
+        .query_row("SELECT version FROM servers WHERE name = ?", [name], |row| row.get(0))
+        .optional()?;
+    if official["isLatest"] == false && stored.as_deref() != Some(version) {
+        return Ok(());
+    }
+    let (title, description) = (server["title"].as_str(), server["description"].as_str());
+    let upsert = "INSERT INTO servers (name, version, title, description, status, row) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+                  ON CONFLICT (name) DO UPDATE SET version = ?2, title = ?3, description = ?4, status = ?5, row = ?6 RETURNING id";
+    let id: i64 = database.query_row(
+        upsert,
+        params![name, version, title, description, status, row.to_string()],
+        |row| row.get(0),
+    )?;
+    database.execute("DELETE FROM words WHERE rowid = ?", [id])?;
+    if status != "deleted" {
+        // Most names start like this, and are no more about GitHub for it.
+        let names = format!("{} {}", name.trim_start_matches("io.github."), title.unwrap_or_default());
+        database.execute(
+            "INSERT INTO words (rowid, names, description) VALUES (?, ?, ?)",
+            params![id, names, description],
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,19 @@
+//! The words of a search.
+
+const MAX_WORDS: usize = 12;
+
+/// Only letters and digits, so nothing that is typed is ever read as a query's syntax.
+pub fn search_words(text: &str) -> Vec<String> {
+    words_of(text.trim().trim_start_matches("registry:").trim_start_matches("io.github."))
+        .into_iter()
+        .take(MAX_WORDS)
+        .collect()
+}
+
+pub fn words_of(text: &str) -> Vec<String> {
+    text.to_lowercase()
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
+}

@@ -1,0 +1,206 @@
+//! Runs the user's tools in the user's environment, so that their registry, proxy and certificates apply.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_runtime::confinement::Confinement;
+use plugyard_runtime::egress::{EgressPolicy, Subject};
+use plugyard_sandbox::Spawner;
+use plugyard_state::State;
+use plugyard_state::environment::{Environment, Variables};
+use plugyard_state::paths::Paths;
+use plugyard_state::request::Request;
+use tempfile::TempDir;
+use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio::process::Command;
+
+use super::build_sandbox::Build;
+
+const TOOL_LIMIT: Duration = Duration::from_secs(20 * 60);
+const MAX_OUTPUT_BYTES: u64 = 32 * 1024 * 1024;
+const LAST_LINES: usize = 12;
+
+pub struct Toolbox {
+    pub variables: Variables,
+    packages: Packages,
+    scratch: TempDir,
+}
+
+pub struct Output {
+    pub succeeded: bool,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// What running a package manager takes.
+#[derive(Clone)]
+pub struct Packages {
+    pub(crate) paths: Arc<Paths>,
+    pub(crate) environment: Arc<Environment>,
+    pub(crate) spawner: Spawner,
+    pub(crate) confinement: Confinement,
+    pub(crate) egress: EgressPolicy,
+}
+
+impl Packages {
+    pub fn new(state: &State, confinement: Confinement, egress: EgressPolicy) -> Self {
+        let State { paths, environment, spawner, .. } = state.clone();
+        Self { paths, environment, spawner, confinement, egress }
+    }
+
+    pub async fn toolbox(&self, request: &Request) -> Result<Toolbox> {
+        Ok(Toolbox {
+            variables: self.environment.of(&request.caller).await,
+            packages: self.clone(),
+            scratch: tempfile::tempdir_in(self.paths.home.scratch_folder())?,
+        })
+    }
+}
+
+impl Toolbox {
+    /// Deleted with the toolbox.
+    pub fn scratch(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    /// An empty folder for a package manager to work in. No other tool runs there, since a build may write to it.
+    pub fn workspace(&self) -> Result<PathBuf> {
+        Ok(tempfile::Builder::new().prefix("work-").tempdir_in(self.scratch())?.keep())
+    }
+
+    pub fn user_home(&self) -> &Path {
+        &self.packages.paths.user_home
+    }
+
+    pub fn find(&self, program: &str) -> Option<PathBuf> {
+        self.find_all(program).into_iter().next()
+    }
+
+    pub fn find_all(&self, program: &str) -> Vec<PathBuf> {
+        which::which_in_all(program, self.variables.get("PATH"), self.scratch())
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    /// Runs in the scratch folder, never in a plugin's, where a tool might pick up the plugin's settings for it.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(&self.variables).env("NO_COLOR", "1").current_dir(self.scratch());
+        command
+    }
+
+    /// For a command that runs a package's own code. Where there is no sandbox, the review has said so.
+    pub async fn run_build(&self, command: Command, build: &Build<'_>) -> Result<Output> {
+        let Some(sandbox) = self.packages.confinement.measured().await.sandbox else {
+            return self.run(command).await;
+        };
+        let (policy, program, permissions) = build.sandbox(&self.packages.confinement, &command);
+        let confined = sandbox.confine(&policy, program)?;
+        let started = tokio::time::Instant::now();
+        let egress = self.packages.egress.serve(confined.attempts, Subject::Build(permissions), None);
+        let mut output = self.run(confined.command).await?;
+        if let Some(hosts) = egress.refusals.since(started) {
+            output.stderr += &format!("\nPlugyard blocked its connection to {hosts}.");
+        }
+        let _ = fs_err::remove_dir_all(build.cache());
+        Ok(output)
+    }
+
+    pub async fn run(&self, command: Command) -> Result<Output> {
+        let program = command.as_std().get_program().display().to_string();
+        let (mut tree, stdin, stdout, stderr) = self.packages.spawner.spawn(command).map_err(|error| {
+            let message = format!("{program} could not be started: {error}.");
+            Error::new(
+                ErrorCode::RuntimeMissing,
+                message,
+                "Repair or install it, then review the plugin again.",
+            )
+        })?;
+        drop(stdin);
+        let finished = async { tokio::join!(tree.wait(), collect(stdout), collect(stderr)) };
+        let (status, stdout, stderr) = tokio::time::timeout(TOOL_LIMIT, finished).await.map_err(|_| {
+            let message =
+                format!("{program} did not finish within {}.", humantime::format_duration(TOOL_LIMIT));
+            Error::new(ErrorCode::Timeout, message, "Check your connection, then try again.")
+        })?;
+        Ok(Output { succeeded: status?.success(), stdout, stderr })
+    }
+}
+
+async fn collect(mut stream: impl AsyncRead + Unpin) -> String {
+    let mut bytes = Vec::new();
+    let _ = (&mut stream).take(MAX_OUTPUT_BYTES).read_to_end(&mut bytes).await;
+    let _ = tokio::io::copy(&mut stream, &mut tokio::io::sink()).await;
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+impl Output {
+    /// `task` completes "Could not …".
+    pub fn or_fail(self, task: &str) -> Result<Self> {
+        if self.succeeded { Ok(self) } else { Err(self.failure(task)) }
+    }
+
+    /// Sorts a tool's failure by the words that npm, uv and pip use for it.
+    pub fn failure(&self, task: &str) -> Error {
+        // uv wraps its sentences.
+        let said = self.stderr.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+        let mentions = |signs: &[&str]| signs.iter().any(|sign| said.contains(sign));
+        let (code, cause, hint) = if mentions(&["enospc", "no space left", "quota exceeded"]) {
+            return Error::disk_full(format!("could not {task}."));
+        } else if mentions(&["eintegrity", "hash mismatch", "do not match the hashes"]) {
+            (
+                ErrorCode::SourceChanged,
+                ": a download does not match its hash in the lock",
+                "Review it again. If this repeats, the registry is serving changed files; do not install it.",
+            )
+        } else if mentions(&[
+            "enotfound",
+            "eai_again",
+            "econn",
+            "etimedout",
+            "failed to fetch",
+            "error sending request",
+            "connection broken",
+            "certificate",
+        ]) {
+            (
+                ErrorCode::DownloadFailed,
+                ": the registry could not be reached",
+                "Check your connection, and the registry, proxy and certificate settings of npm, uv or pip.",
+            )
+        } else if mentions(&["current python version", "different python", "requires python"]) {
+            (
+                ErrorCode::RuntimeTooOld,
+                ": it needs another version of Python",
+                super::RuntimeKind::Python.how_to_get(),
+            )
+        } else if mentions(&[
+            "e404",
+            "etarget",
+            "not found in the package registry",
+            "there is no version of",
+            "there are no versions of",
+            "no matching distribution",
+            "is available and you require",
+        ]) {
+            (
+                ErrorCode::PackageNotFound,
+                ": the registry has no such package or version",
+                "Check the name and the version.",
+            )
+        } else {
+            (ErrorCode::InstallFailed, "", "The tool's own output says why. Nothing was changed.")
+        };
+        Error::new(code, format!("Could not {task}{cause}."), hint).with_output(&self.last_lines())
+    }
+
+    pub fn last_lines(&self) -> String {
+        let printed = if self.stderr.trim().is_empty() { &self.stdout } else { &self.stderr };
+        let lines: Vec<_> = printed.lines().filter(|line| !line.trim().is_empty()).collect();
+        lines[lines.len().saturating_sub(LAST_LINES)..].join("\n")
+    }
+}

@@ -1,0 +1,114 @@
+//! Reads a set-up as a source like any other. It is somebody else's file, and all of it is checked and reviewed.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+use plugyard_api::{Error, ErrorCode, Result, Skipped};
+use plugyard_manifest::{CHECKSUMS_SIGNATURE_FILE, Warning, WarningCode, check_name, decode, read_manifest};
+use serde_json::Value;
+
+use super::{FORMAT, HOME, Setup, SetupPlugin, files_digest, rewrite_paths};
+use crate::reader::{Bundle, Candidate, Contents, Files, Reader};
+use crate::setting_paths::check_setting_path;
+
+/// `None` when it is no set-up.
+pub fn read(bytes: &[u8], reader: &Reader) -> Result<Option<Contents>> {
+    let Some(text) = decode(bytes).ok().filter(|text| text.contains("\"plugyard_setup\"")) else {
+        return Ok(None);
+    };
+    let whole: Value = serde_json::from_str(&text).map_err(damaged)?;
+    match whole["plugyard_setup"].as_u64() {
+        None => return Ok(None),
+        Some(format) if format > FORMAT.into() => {
+            let message =
+                format!("This set-up is in format {format}, which is newer than this Plugyard reads.");
+            return Err(Error::new(ErrorCode::ManifestTooNew, message, "To apply it, update Plugyard."));
+        }
+        Some(_) => {}
+    }
+    let Setup { plugins, profiles, .. } = serde_json::from_value(whole).map_err(damaged)?;
+    profiles.iter().try_for_each(|profile| check_name(&profile.name)).map_err(damaged)?;
+    let mut contents = Contents { profiles, is_import: true, ..Contents::default() };
+    let mut names = BTreeSet::new();
+    for mut plugin in plugins {
+        let name = plugin["name"].as_str().unwrap_or("a plugin").to_owned();
+        rewrite_paths(&mut plugin, &|text| text.replace(HOME, &reader.user_home.to_string_lossy()));
+        match serde_json::from_value(plugin).map_err(damaged).and_then(|plugin| candidate(plugin, reader)) {
+            Ok(_) if !names.insert(name.clone()) => {
+                contents.skipped.push(Skipped::because(name, "It is in the set-up twice."))
+            }
+            Ok(candidate) => contents.candidates.push(candidate),
+            Err(error) => contents.skipped.push(Skipped::failed(name, error)),
+        }
+    }
+    Ok(Some(contents))
+}
+
+fn candidate(plugin: SetupPlugin, reader: &Reader) -> Result<Candidate> {
+    check_name(&plugin.name).map_err(damaged)?;
+    let mut bundle = bundle(&plugin, reader)?;
+    let SetupPlugin { name, mut preset, .. } = plugin;
+    preset.grants = preset.grants.portable();
+    preset.grants.allowed.iter().try_for_each(|permission| permission.check()).map_err(damaged)?;
+    let mut notes = Vec::new();
+    preset.values.retain(|name, values| {
+        let Some(setting) = bundle.read.manifest.setting(name).filter(|setting| !setting.secret) else {
+            return false;
+        };
+        let refusal = setting.check(values).err().or_else(|| {
+            values.iter().find_map(|value| Some(check_setting_path(setting, value).err()?.message))
+        });
+        notes.extend(refusal.iter().map(|cause| {
+            Warning::new(
+                WarningCode::Imported,
+                format!("{name} is left unset: {}.", cause.trim_end_matches('.')),
+            )
+        }));
+        refusal.is_none()
+    });
+    if !preset.grants.allowed.is_empty() {
+        let rights: Vec<_> = preset.grants.allowed.iter().map(ToString::to_string).collect();
+        notes.push(Warning::new(
+            WarningCode::UnsignedRights,
+            format!("The set-up adds rights that no signature covers: {}.", rights.join("; ")),
+        ));
+    }
+    bundle.notes.extend(notes);
+    Ok(Candidate { preset: Some(preset), ..Candidate::new(name, bundle) })
+}
+
+/// A built-in or a signed package keeps its standing, since its own bytes are checked again.
+fn bundle(plugin: &SetupPlugin, reader: &Reader) -> Result<Bundle> {
+    let own_name = plugin.manifest["name"].as_str().unwrap_or_default();
+    let built_in = crate::reader::built_in::files(own_name)?;
+    if plugin.built_in == Some(files_digest(&built_in.hashes())) {
+        return Bundle::built_in(built_in);
+    }
+    let mut files = Files::default();
+    for (path, file) in &plugin.files {
+        files.add(path, STANDARD.decode(&file.base64).map_err(damaged)?.as_slice(), file.executable)?;
+    }
+    let mut bundle = if files.get(CHECKSUMS_SIGNATURE_FILE).is_some() {
+        Bundle::package(files, &reader.trusted)?
+    } else {
+        let text = format!("{:#}\n", plugin.manifest);
+        let mut bundle = Bundle::new(read_manifest(&format!("{}.json", plugin.name), text.as_bytes())?);
+        if files.paths().next().is_some() {
+            files.add("plugin.json", text.as_bytes(), false)?;
+        }
+        bundle.set_files(Arc::new(files));
+        bundle.linked = plugin.linked.as_ref().map(PathBuf::from);
+        bundle
+    };
+    bundle.unavailable = (bundle.linked.as_ref().filter(|folder| !folder.is_absolute() || !folder.is_dir()))
+        .map(|folder| format!("It runs in place from {}, which is not on this computer.", folder.display()));
+    bundle.lock.clone_from(&plugin.lock);
+    Ok(bundle)
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::new(ErrorCode::InvalidManifest, format!("The set-up is damaged: {cause}."), "Export it again.")
+}

@@ -1,0 +1,297 @@
+//! One plugin's account: its record, its tokens, and the changes that switch both at once.
+
+mod renewal;
+
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant, SystemTime};
+
+use plugyard_api::{ActivityKind, Error, ErrorCode, Event, Result, Secret, SignInMethod};
+use plugyard_state::desktop::Notice;
+use plugyard_state::store::{SecretEntry, token_owner};
+use plugyard_state::sync::lock;
+
+use super::clients::Identity;
+use super::context::Context;
+use super::grants::{Grants, Tokens};
+use super::record::{ClientOrigin, Credentials, Record, SignIn};
+
+pub struct Account {
+    pub name: String,
+    context: Arc<Context>,
+    state: Mutex<State>,
+    /// Held for whatever changes the tokens.
+    turn: tokio::sync::Mutex<Turn>,
+    saving: tokio::sync::Mutex<()>,
+}
+
+#[derive(Default)]
+struct State {
+    record: Record,
+    entry: Option<SecretEntry>,
+    /// What `entry` holds, once it has been read.
+    credentials: Option<Credentials>,
+    received: Option<Instant>,
+}
+
+#[derive(Default)]
+struct Turn {
+    unsaved: Option<Unsaved>,
+    backoff: Option<Backoff>,
+    is_closed: bool,
+}
+
+/// The tokens of a refresh, until they are switched to. The old ones may be dead by now.
+struct Unsaved {
+    sign_in: SignIn,
+    credentials: Credentials,
+    entry: SecretEntry,
+    is_written: bool,
+}
+
+struct Backoff {
+    until: Instant,
+    pause: Duration,
+    cause: Error,
+}
+
+/// An access token, with the hash of where it may go.
+#[derive(Clone, PartialEq)]
+pub struct Token {
+    pub value: Secret,
+    pub audience: String,
+}
+
+impl Account {
+    pub(super) fn new(
+        context: Arc<Context>,
+        name: String,
+        record: Record,
+        entry: Option<SecretEntry>,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            name,
+            context,
+            state: Mutex::new(State { record, entry, ..State::default() }),
+            turn: Default::default(),
+            saving: Default::default(),
+        })
+    }
+
+    pub(super) fn record(&self) -> Record {
+        lock(&self.state).record.clone()
+    }
+
+    pub(super) fn read<T>(&self, read: impl FnOnce(&Record, Option<&SecretEntry>) -> T) -> T {
+        let state = lock(&self.state);
+        read(&state.record, state.entry.as_ref())
+    }
+
+    /// For what does not touch the tokens. Returns whether anything changed.
+    pub(super) fn note(&self, change: impl FnOnce(&mut Record)) -> bool {
+        let mut state = lock(&self.state);
+        let before = state.record.clone();
+        change(&mut state.record);
+        if state.record == before {
+            return false;
+        }
+        // If it cannot be written, the server will say the same again.
+        let _ = self.context.store.save_account(&self.name, &state.record, state.entry.as_ref());
+        self.announce();
+        true
+    }
+
+    fn announce(&self) {
+        [Event::AccountsChanged, Event::PluginsChanged]
+            .into_iter()
+            .for_each(|event| self.context.events.announce(event));
+    }
+
+    pub fn needs_sign_in(&self, why: &str) -> Error {
+        let hint = format!("Connect it under Accounts in Plugyard, or run `plugyard login {}`.", self.name);
+        Error::new(ErrorCode::NeedsSignIn, format!("`{}` needs a sign-in{why}.", self.name), hint)
+    }
+
+    /// The error that reading its tokens is already known to give.
+    pub(super) fn check_readable(&self) -> Result<()> {
+        let entry = self.read(|record, entry| entry.filter(|_| record.sign_in.is_some()).cloned());
+        self.context.secrets.check_readable(entry.as_ref())
+    }
+
+    async fn credentials(&self) -> Result<Credentials> {
+        let entry = {
+            let state = lock(&self.state);
+            match (&state.credentials, &state.entry) {
+                (None, Some(entry)) => entry.clone(),
+                (known, _) => return Ok(known.clone().unwrap_or_default()),
+            }
+        };
+        let stored = self.context.secrets.get(&entry).await?;
+        let credentials: Credentials =
+            stored.and_then(|Secret(text)| serde_json::from_str(&text).ok()).unwrap_or_default();
+        lock(&self.state).credentials = Some(credentials.clone());
+        Ok(credentials)
+    }
+
+    /// The new entry is written beside the old, and one transaction switches to it. The caller has the turn.
+    async fn save(&self, credentials: Option<Credentials>, change: impl FnOnce(&mut Record)) -> Result<()> {
+        let owner = token_owner(&self.name);
+        let entry = match &credentials {
+            Some(credentials) => Some(
+                self.context
+                    .secrets
+                    .write(&owner, "oauth", Secret(serde_json::to_string(credentials)?))
+                    .await?,
+            ),
+            None => None,
+        };
+        self.switch_to(entry, credentials, change).await
+    }
+
+    async fn switch_to(
+        &self,
+        entry: Option<SecretEntry>,
+        credentials: Option<Credentials>,
+        change: impl FnOnce(&mut Record),
+    ) -> Result<()> {
+        let owner = token_owner(&self.name);
+        {
+            let mut state = lock(&self.state);
+            let mut record = state.record.clone();
+            change(&mut record);
+            self.context.store.save_account(&self.name, &record, entry.as_ref())?;
+            *state = State { record, entry, credentials, received: Some(Instant::now()) };
+        }
+        self.announce();
+        let _ = self.context.secrets.delete_unused(&owner).await;
+        Ok(())
+    }
+
+    pub(super) fn tell_user(&self, message: &str) {
+        self.context.activity.note(ActivityKind::Change, Some(&self.name), message);
+        self.context.notifier.notify(&self.name, Notice::SignInNeeded(message));
+    }
+
+    /// A provider that has forgotten a client shows the browser an error, and tells Plugyard nothing.
+    pub(super) fn doubt_registration(&self) {
+        self.note(|record| {
+            if let Some(ClientOrigin::Registered(description)) =
+                record.client.as_mut().map(|client| &mut client.origin)
+            {
+                *description = None;
+            }
+        });
+    }
+
+    pub(super) async fn identity(&self) -> Result<Option<Identity>> {
+        let _turn = self.turn.lock().await;
+        let secret = self.credentials().await?.client_secret;
+        Ok(self.record().client.map(|client| Identity { client, secret }))
+    }
+
+    /// Until this succeeds, the last sign-in stands.
+    pub(super) async fn sign_in(
+        &self,
+        sign_in: SignIn,
+        identity: Identity,
+        tokens: Tokens,
+        is_step_up: bool,
+    ) -> Result<()> {
+        let mut turn = self.turn.lock().await;
+        let (sign_in, credentials) = with_tokens(
+            sign_in,
+            Credentials { client_secret: identity.secret, ..Credentials::default() },
+            tokens,
+        );
+        let (before, old_credentials) = (self.record(), self.credentials().await.unwrap_or_default());
+        // For the same user and client, a provider may revoke the new tokens along with the old.
+        let is_other_user = before
+            .sign_in
+            .as_ref()
+            .and_then(|old| old.who.as_ref().zip(sign_in.who.as_ref()))
+            .is_some_and(|(old, new)| old != new);
+        let is_other_grant =
+            is_other_user || before.client.as_ref().is_some_and(|old| old.id != identity.client.id);
+        let replace = |record: &mut Record| {
+            (record.sign_in, record.client, record.demand) = (Some(sign_in), Some(identity.client), None);
+            (record.wanted_scopes, record.ended) = Default::default();
+            record.step_ups = if is_step_up { record.step_ups + 1 } else { 0 };
+        };
+        self.save(Some(credentials), replace).await?;
+        (turn.unsaved, turn.backoff) = (None, None);
+        drop(turn);
+        if is_other_grant {
+            self.revoke(before, old_credentials).await;
+        }
+        Ok(())
+    }
+
+    /// Returns whether the provider has confirmed that the tokens are revoked.
+    pub(super) async fn sign_out(&self) -> Result<bool> {
+        let mut turn = self.turn.lock().await;
+        if self.read(|record, _| record.client.is_none()) {
+            return Ok(false);
+        }
+        let credentials = match turn.unsaved.take() {
+            Some(unsaved) => unsaved.credentials,
+            None => {
+                self.recover_renewal().await?;
+                self.credentials().await?
+            }
+        };
+        let revoked = self.revoke(self.record(), credentials).await;
+        let forget = |record: &mut Record| {
+            *record = Record {
+                is_required: record.is_required,
+                challenge: record.challenge.clone(),
+                ..Record::default()
+            };
+        };
+        self.save(None, forget).await.map(|()| revoked)
+    }
+
+    async fn revoke(&self, record: Record, credentials: Credentials) -> bool {
+        let Record { sign_in: Some(sign_in), client: Some(client), .. } = record else {
+            return false;
+        };
+        let identity = Identity { client, secret: credentials.client_secret };
+        let grants = Grants::new(&self.context.http, &sign_in.provider, &identity);
+        let revoke = async |token: Option<Secret>, kind| Some(grants.revoke(&token?, kind).await);
+        let (refresh, access) = tokio::join!(
+            revoke(credentials.refresh_token, "refresh_token"),
+            revoke(credentials.access_token, "access_token")
+        );
+        refresh.or(access).unwrap_or(false)
+    }
+
+    /// Deletes the account if its plugin is gone, and any tokens that are not in use. Returns how many have to wait.
+    pub(super) async fn tidy(&self) -> Result<u32> {
+        let mut turn = self.turn.lock().await;
+        if self.context.store.find_plugin(&self.name).is_none() && self.record() != Record::default() {
+            self.context.store.delete_account(&self.name)?;
+            (*lock(&self.state), *turn) = Default::default();
+            self.announce();
+        }
+        self.save_unsaved(&mut turn).await?;
+        self.recover_renewal().await?;
+        self.context.secrets.delete_unused(&token_owner(&self.name)).await
+    }
+
+    /// Waits for a refresh that is under way, and lets no other begin.
+    pub(super) async fn close(&self) {
+        let mut turn = self.turn.lock().await;
+        turn.is_closed = true;
+        let _ = self.save_unsaved(&mut turn).await;
+    }
+}
+
+/// A provider that does not rotate sends no new refresh token, and one that changes no scope names none.
+fn with_tokens(mut sign_in: SignIn, mut credentials: Credentials, tokens: Tokens) -> (SignIn, Credentials) {
+    credentials.access_token = Some(tokens.access);
+    credentials.refresh_token = tokens.refresh.or(credentials.refresh_token);
+    sign_in.renews = credentials.refresh_token.is_some() || sign_in.method == SignInMethod::ClientCredentials;
+    (sign_in.issued, sign_in.lifetime_seconds) =
+        (SystemTime::now(), tokens.lifetime.map(|lifetime| lifetime.as_secs()));
+    sign_in.scopes = tokens.scopes.unwrap_or(sign_in.scopes);
+    sign_in.who = sign_in.who.or(tokens.who);
+    (sign_in, credentials)
+}

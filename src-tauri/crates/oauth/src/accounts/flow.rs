@@ -1,0 +1,290 @@
+//! One sign-in, from the user's agreement to its end.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use plugyard_api::{ActivityKind, Error, ErrorCode, Result, SignInMethod, SignInStarted};
+use tokio::sync::{mpsc, watch};
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+use url::Url;
+
+use super::clients::{self, Choice, Identity};
+use super::context::Context;
+use super::discovery::Provider;
+use super::grants::{Grants, Tokens};
+use super::plan::Planned;
+use super::record::SignIn;
+use super::redirect::Redirect;
+use super::{Accounts, refusal};
+
+/// A browser that comes back late is still told what became of its sign-in, for this long.
+const LAST_PAGE_LIMIT: Duration = Duration::from_secs(15 * 60);
+
+/// A sign-in that nobody waits for by then has lost its front end.
+const ATTENDANCE_LIMIT: Duration = Duration::from_secs(15);
+
+pub struct Flow {
+    pub plugin: String,
+    pub arrivals: Arrivals,
+    pub abandoned: CancellationToken,
+    /// The port that it holds, and the task that serves it.
+    listening: Option<(Option<u16>, JoinHandle<()>)>,
+}
+
+/// Takes the address at which a browser ended, from the browser itself or from the user.
+#[derive(Clone)]
+pub struct Arrivals {
+    state: Option<String>,
+    urls: mpsc::Sender<Url>,
+    /// Set once a front end waits for the end.
+    pub attended: CancellationToken,
+    outcome: watch::Receiver<Option<Result<()>>>,
+}
+
+impl Arrivals {
+    /// One with the wrong `state` is somebody else's, and does not end the sign-in.
+    pub async fn arrive(self, url: Url) -> Result<()> {
+        let parameters: HashMap<_, _> = url.query_pairs().into_owned().collect();
+        let is_answer = parameters.contains_key("code") || parameters.contains_key("error");
+        if !is_answer || self.state.is_none() || parameters.get("state") != self.state.as_ref() {
+            let hint = "Use the whole address at which the browser ended, from the latest attempt.";
+            return Err(Error::new(
+                ErrorCode::SignInFailed,
+                "That address does not belong to this sign-in.",
+                hint,
+            ));
+        }
+        tokio::select! {
+            () = self.attended.cancelled() => drop(self.urls.try_send(url)),
+            outcome = self.clone().outcome() => return outcome,
+        }
+        self.outcome().await
+    }
+
+    pub async fn outcome(mut self) -> Result<()> {
+        let outcome = self.outcome.wait_for(Option::is_some).await.ok().and_then(|outcome| outcome.clone());
+        outcome.unwrap_or_else(|| Err(abandoned()))
+    }
+}
+
+fn abandoned() -> Error {
+    Error::new(ErrorCode::Cancelled, "The sign-in was cancelled.", "Start it again when you are ready.")
+}
+
+/// What a sign-in needs until its end.
+struct Party {
+    context: Arc<Context>,
+    provider: Provider,
+    identity: Identity,
+    scopes: Vec<String>,
+}
+
+impl Party {
+    fn grants(&self) -> Grants<'_> {
+        Grants::new(&self.context.http, &self.provider, &self.identity)
+    }
+
+    fn sign_in(&self, method: SignInMethod, audience: String) -> SignIn {
+        let (provider, scopes, now) = (self.provider.clone(), self.scopes.clone(), SystemTime::now());
+        SignIn {
+            audience,
+            provider,
+            method,
+            requested_scopes: scopes.clone(),
+            scopes,
+            who: None,
+            since: now,
+            issued: now,
+            lifetime_seconds: None,
+            renews: false,
+        }
+    }
+}
+
+struct Opened {
+    started: SignInStarted,
+    state: Option<String>,
+    tokens: BoxFuture<'static, Result<Tokens>>,
+}
+
+impl Flow {
+    /// The redirect that `planned` would like, if any.
+    pub fn wanted_redirect(planned: &Planned) -> Option<&str> {
+        match &planned.client {
+            Choice::Known(identity) | Choice::Register(Some(identity)) => identity.client.redirect.as_deref(),
+            Choice::Register(None) => None,
+        }
+    }
+
+    /// Its last page is no longer served either.
+    pub fn is_over(&self) -> bool {
+        self.arrivals.outcome.borrow().is_some()
+            && self.listening.as_ref().is_none_or(|(_, task)| task.is_finished())
+    }
+
+    pub fn holds_port_of(&self, redirect: &str) -> bool {
+        let port = redirect.parse().ok().or_else(|| Url::parse(redirect).ok()?.port());
+        self.listening.as_ref().is_some_and(|(held, _)| *held == port)
+    }
+
+    pub async fn release_port(self) {
+        self.abandoned.cancel();
+        if let Some((_, task)) = self.listening {
+            task.abort();
+            let _ = task.await;
+        }
+    }
+
+    pub async fn begin(
+        accounts: &Accounts,
+        planned: Planned,
+        limit: Duration,
+    ) -> Result<(Self, SignInStarted)> {
+        let method = planned.shown.method;
+        let redirect =
+            if method == SignInMethod::Browser { Some(bind_redirect(&planned).await?) } else { None };
+        let Planned { shown, provider, client, audience, is_step_up } = planned;
+        let redirect_url = redirect.as_ref().map(|redirect| &redirect.url);
+        let identity = match client {
+            Choice::Known(identity) => identity,
+            Choice::Register(last) => {
+                clients::register(&accounts.context.http, &provider, last, redirect_url, &shown.scopes)
+                    .await?
+            }
+        };
+        let party =
+            Arc::new(Party { context: accounts.context.clone(), provider, identity, scopes: shown.scopes });
+        let (urls, arrived) = mpsc::channel(1);
+        let Opened { started, state, tokens } = match redirect_url {
+            Some(redirect) => in_browser(party.clone(), redirect, arrived).await?,
+            None if method == SignInMethod::Device => on_device(party.clone()).await?,
+            None => unattended(party.clone()),
+        };
+
+        let (ended, outcome) = watch::channel(None);
+        let (arrivals, abandon, account) = (
+            Arrivals { state, urls, outcome, attended: CancellationToken::new() },
+            CancellationToken::new(),
+            accounts.of(&shown.plugin),
+        );
+        let attended = timeout(ATTENDANCE_LIMIT, arrivals.attended.clone().cancelled_owned());
+        let tokens = async {
+            attended.await.map_err(|_| abandoned())?;
+            tokens.await
+        };
+        let waiting = abandon.clone().run_until_cancelled_owned(timeout(limit, tokens));
+        tokio::spawn(async move {
+            let signed_in = async {
+                let late = |_| refusal::timed_out();
+                let tokens = waiting.await.ok_or_else(abandoned)?.map_err(late)??;
+                account
+                    .sign_in(party.sign_in(method, audience), party.identity.clone(), tokens, is_step_up)
+                    .await
+            };
+            let outcome = signed_in.await.map_err(|error| match error.code {
+                ErrorCode::NeedsSignIn => Error { code: ErrorCode::SignInFailed, ..error },
+                _ => error,
+            });
+            match &outcome {
+                Ok(()) => {
+                    let note = format!(
+                        "Signed in at {}, with the scopes: {}.",
+                        party.provider.host(),
+                        party.scopes.join(" ")
+                    );
+                    party.context.activity.note(ActivityKind::Approval, Some(&account.name), &note);
+                }
+                Err(_) => account.doubt_registration(),
+            }
+            ended.send_replace(Some(outcome));
+        });
+        let listening = redirect.map(|redirect| {
+            let (port, arrivals) = (redirect.url.port(), arrivals.clone());
+            let serving = redirect.serve(move |url| arrivals.clone().arrive(url));
+            (port, tokio::spawn(timeout(limit + LAST_PAGE_LIMIT, serving).map(drop)))
+        });
+        Ok((Self { plugin: shown.plugin, arrivals, abandoned: abandon, listening }, started))
+    }
+}
+
+/// A client that Plugyard registers itself can move to another port.
+async fn bind_redirect(planned: &Planned) -> Result<Redirect> {
+    match Redirect::bind(Flow::wanted_redirect(planned)).await {
+        Err(_) if matches!(planned.client, Choice::Register(_)) => Redirect::bind(None).await,
+        bound => bound,
+    }
+}
+
+fn started(url: Option<&Url>, user_code: Option<String>) -> SignInStarted {
+    SignInStarted { url: url.map(Url::to_string), user_code, browser_opened: false }
+}
+
+async fn in_browser(party: Arc<Party>, redirect: &Url, mut arrived: mpsc::Receiver<Url>) -> Result<Opened> {
+    let endpoint = party
+        .provider
+        .metadata
+        .authorization_endpoint
+        .as_ref()
+        .ok_or_else(|| Error::internal("no authorization endpoint"))?;
+    party.provider.zone.check(endpoint).await?;
+    let authorization = party.grants().authorization(endpoint, redirect, &party.scopes);
+    let (started, state) = (started(Some(&authorization.url), None), Some(authorization.state.clone()));
+    let tokens = async move {
+        let code = code_of(&party.provider, &arrived.recv().await.ok_or_else(abandoned)?)?;
+        party.grants().redeem(authorization, code).await
+    };
+    Ok(Opened { started, state, tokens: tokens.boxed() })
+}
+
+/// RFC 9207: an answer from another issuer is not even read.
+fn code_of(provider: &Provider, redirect: &Url) -> Result<String> {
+    let parameters: HashMap<_, _> = redirect.query_pairs().collect();
+    let text = |name: &str| parameters.get(name).map(|value| value.chars().take(300).collect::<String>());
+    let is_from_provider = match parameters.get("iss") {
+        Some(issuer) => !provider.is_discovered || *issuer == provider.metadata.issuer,
+        None => provider.metadata.authorization_response_iss_parameter_supported != Some(true),
+    };
+    match parameters.get("code") {
+        _ if !is_from_provider => {
+            let message = format!("The answer does not show that it comes from {}.", provider.host());
+            Err(Error::new(
+                ErrorCode::SignInFailed,
+                message,
+                "Do not sign in to this server. Tell whoever runs it.",
+            ))
+        }
+        Some(code) if !parameters.contains_key("error") => Ok(code.to_string()),
+        _ => Err(refusal::refused(
+            &provider.host(),
+            &text("error").unwrap_or("no code".to_owned()),
+            &text("error_description").unwrap_or_default(),
+        )),
+    }
+}
+
+async fn on_device(party: Arc<Party>) -> Result<Opened> {
+    let endpoint = party
+        .provider
+        .metadata
+        .device_authorization_endpoint
+        .as_ref()
+        .ok_or_else(|| Error::internal("no device endpoint"))?;
+    let code = party.grants().device_code(endpoint, &party.scopes).await?;
+    party.provider.zone.check(code.verification_uri().url()).await?;
+    let started = started(Some(code.verification_uri().url()), Some(code.user_code().secret().clone()));
+    Ok(Opened {
+        started,
+        state: None,
+        tokens: async move { party.grants().await_device(&code).await }.boxed(),
+    })
+}
+
+fn unattended(party: Arc<Party>) -> Opened {
+    let tokens = async move { party.grants().by_client_credentials(&party.scopes).await };
+    Opened { started: started(None, None), state: None, tokens: tokens.boxed() }
+}

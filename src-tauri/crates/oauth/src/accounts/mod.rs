@@ -1,0 +1,174 @@
+//! OAuth accounts: one for each plugin, shared by all clients.
+
+mod account;
+mod bearer;
+mod clients;
+mod context;
+mod discovery;
+mod expiry;
+mod flow;
+mod grants;
+mod network;
+mod plan;
+mod record;
+mod redirect;
+mod refusal;
+mod sign_ins;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime};
+
+use futures_util::future::join_all;
+use plugyard_api::{AccountState, Result};
+use plugyard_state::mask::Mask;
+use plugyard_state::store::Installed;
+use plugyard_state::sync::lock;
+use plugyard_state::{State, clock};
+use url::Url;
+
+use self::account::Account;
+use self::context::Context;
+use self::record::{ClientOrigin, Record};
+use crate::http::Http;
+pub use bearer::Bearer;
+pub use sign_ins::SignIns;
+
+#[derive(Clone)]
+pub struct Accounts {
+    context: Arc<Context>,
+    accounts: Arc<Mutex<HashMap<String, Arc<Account>>>>,
+}
+
+impl Accounts {
+    pub fn open(state: &State, http: Http) -> Result<Self> {
+        let context = Arc::new(Context::new(state, http));
+        let accounts =
+            state.store.accounts()?.into_iter().map(|(name, record, entry)| {
+                (name.clone(), Account::new(context.clone(), name, record, entry))
+            });
+        Ok(Self { accounts: Arc::new(Mutex::new(accounts.collect())), context })
+    }
+
+    fn of(&self, name: &str) -> Arc<Account> {
+        let new = || Account::new(self.context.clone(), name.to_owned(), Record::default(), None);
+        lock(&self.accounts).entry(name.to_owned()).or_insert_with(new).clone()
+    }
+
+    fn find(&self, name: &str) -> Option<Arc<Account>> {
+        lock(&self.accounts).get(name).cloned()
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        lock(&self.accounts).keys().cloned().collect()
+    }
+
+    /// `server` is the URL of a remote plugin. `None` if it is not one that signs in.
+    pub fn bearer(&self, plugin: &Installed, server: Option<&Url>, mask: Mask) -> Option<Bearer> {
+        let audience = || bearer::audience(plugin.plan.manifest.oauth.as_ref(), server);
+        plugin.plan.can_sign_in().then(|| Bearer {
+            account: self.of(plugin.name()),
+            audience: audience(),
+            mask,
+        })
+    }
+
+    /// After a trial start: whether that lacked a sign-in. One that had a sign-in says nothing about needing it.
+    pub fn require(&self, name: &str, is_required: bool) {
+        self.of(name).note(|record| {
+            record.is_required = is_required || (record.is_required && record.sign_in.is_some())
+        });
+    }
+
+    /// The last step-up has helped, so it does not count against the next.
+    pub fn note_answered_call(&self, name: &str) {
+        let account = self.find(name).filter(|account| account.read(|record, _| record.step_ups > 0));
+        account.map(|account| account.note(|record| record.step_ups = 0));
+    }
+
+    /// The reasons not to start that are known without asking anyone.
+    pub fn check(&self, plugin: &Installed) -> Result<()> {
+        let Some(account) = self.find(plugin.name()).filter(|_| plugin.plan.can_sign_in()) else {
+            return Ok(());
+        };
+        account.read(|record, entry| match (&record.sign_in, entry) {
+            (Some(_), Some(entry)) => self.context.secrets.check_readable([entry]),
+            _ if record.is_required => {
+                let error = account.needs_sign_in("");
+                Err(plugyard_api::Error {
+                    message: record.demand.clone().unwrap_or(error.message.clone()),
+                    ..error
+                })
+            }
+            _ => Ok(()),
+        })
+    }
+
+    /// What waits for the user while the plugin works otherwise.
+    pub fn demand(&self, plugin: &Installed) -> Option<String> {
+        let account = self.find(plugin.name()).filter(|_| plugin.plan.can_sign_in())?;
+        account.read(|record, _| {
+            record.demand.clone().filter(|_| record.sign_in.is_some() || !record.is_required)
+        })
+    }
+
+    /// `None` if it has never needed one.
+    pub fn describe(&self, plugin: &Installed) -> Option<plugyard_api::Account> {
+        let account = self.find(plugin.name());
+        let record = account.as_ref().map(|account| account.record()).unwrap_or_default();
+        let has_asked = record != Record::default() && plugin.plan.can_sign_in();
+        if record.sign_in.is_none() && !has_asked && plugin.plan.manifest.oauth.is_none() {
+            return None;
+        }
+        let time = |time: SystemTime| clock::text(clock::seconds(time));
+        let sign_in = record.sign_in.as_ref();
+        // The sign-in stands, and another would not help, so this leaves the state as it is.
+        let locked = account.and_then(|account| account.check_readable().err());
+        Some(plugyard_api::Account {
+            plugin: plugin.name().to_owned(),
+            state: match (sign_in, &record.demand, &record.client) {
+                (Some(_), None, _) => AccountState::SignedIn,
+                (Some(_), Some(_), _) => AccountState::NeedsMore,
+                (None, _, Some(_)) => AccountState::Expired,
+                (None, _, None) => AccountState::SignedOut,
+            },
+            provider: sign_in
+                .map(|sign_in| sign_in.provider.host())
+                .or(record.ended.clone().map(|(provider, _)| provider)),
+            who: sign_in
+                .and_then(|sign_in| sign_in.who.clone())
+                .or(record.ended.clone().and_then(|(_, who)| who)),
+            scopes: sign_in.map(|sign_in| sign_in.scopes.clone()).unwrap_or_default(),
+            wanted_scopes: sign_in.map(|_| record.wanted_scopes.clone()).unwrap_or_default(),
+            method: sign_in.map(|sign_in| sign_in.method),
+            since: sign_in.map(|sign_in| time(sign_in.since)),
+            expires: sign_in.and_then(|sign_in| {
+                Some(time(sign_in.issued + Duration::from_secs(sign_in.lifetime_seconds?)))
+            }),
+            renews: sign_in.is_some_and(|sign_in| sign_in.renews),
+            client_id: record
+                .client
+                .filter(|client| client.origin == ClientOrigin::User)
+                .map(|client| client.id),
+            reason: record.demand.or(locked.map(|error| error.message)),
+        })
+    }
+
+    /// Returns whether the provider has confirmed that the tokens are revoked.
+    pub async fn sign_out(&self, name: &str) -> Result<bool> {
+        match self.find(name) {
+            Some(account) => account.sign_out().await,
+            None => Ok(false),
+        }
+    }
+
+    /// Returns how many entries could not be deleted yet.
+    pub async fn tidy(&self, name: &str) -> Result<u32> {
+        self.of(name).tidy().await
+    }
+
+    pub async fn close(&self) {
+        let accounts: Vec<_> = lock(&self.accounts).values().cloned().collect();
+        join_all(accounts.iter().map(|account| account.close())).await;
+    }
+}

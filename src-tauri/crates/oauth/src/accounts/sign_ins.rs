@@ -1,0 +1,106 @@
+//! The sign-ins that are planned or under way, by their id.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use plugyard_api::{
+    BeginSignIn, Error, ErrorCode, PastedRedirect, Result, SignInPlan, SignInRequest, SignInStarted,
+};
+use plugyard_state::desktop;
+use plugyard_state::request::Request;
+use plugyard_state::sync::lock;
+use url::Url;
+
+use super::Accounts;
+use super::flow::Flow;
+use super::plan::{Planned, plan};
+
+const PLANS_KEPT: usize = 16;
+const DEFAULT_LIMIT: Duration = Duration::from_secs(10 * 60);
+
+pub struct SignIns {
+    accounts: Accounts,
+    planned: Mutex<VecDeque<Planned>>,
+    flows: Mutex<HashMap<String, Flow>>,
+}
+
+fn unknown() -> Error {
+    Error::new(ErrorCode::Cancelled, "That sign-in is no longer under way.", "Start it again.")
+}
+
+impl SignIns {
+    pub fn new(accounts: Accounts) -> Self {
+        Self { accounts, planned: Mutex::default(), flows: Mutex::default() }
+    }
+
+    pub async fn prepare(&self, asked: SignInRequest) -> Result<SignInPlan> {
+        let planned = plan(&self.accounts, asked).await?;
+        let (shown, mut all) = (planned.shown.clone(), lock(&self.planned));
+        all.push_front(planned);
+        all.truncate(PLANS_KEPT);
+        Ok(shown)
+    }
+
+    pub async fn begin(&self, request: &Request, asked: BeginSignIn) -> Result<SignInStarted> {
+        let planned = {
+            let mut all = lock(&self.planned);
+            all.iter()
+                .position(|planned| planned.shown.id == asked.id)
+                .and_then(|index| all.remove(index))
+                .ok_or_else(unknown)?
+        };
+        self.abandon(&planned.shown.plugin);
+        let is_in_the_way =
+            |flow: &Flow| Flow::wanted_redirect(&planned).is_some_and(|wanted| flow.holds_port_of(wanted));
+        let in_the_way: Vec<_> = lock(&self.flows)
+            .extract_if(|_, flow| {
+                is_in_the_way(flow) || (flow.plugin == planned.shown.plugin && flow.is_over())
+            })
+            .collect();
+        for (_, flow) in in_the_way {
+            flow.release_port().await;
+        }
+        let limit =
+            asked.timeout_seconds.map_or(DEFAULT_LIMIT, |seconds| Duration::from_secs(seconds.into()));
+        let (flow, mut started) = Flow::begin(&self.accounts, planned, limit).await?;
+        lock(&self.flows).insert(asked.id, flow);
+        if let Some(url) = started.url.as_deref().filter(|_| asked.open_browser) {
+            started.browser_opened =
+                desktop::open_browser(&self.accounts.context.paths, &request.caller, url).await;
+        }
+        Ok(started)
+    }
+
+    /// Returns the plugin's name.
+    pub async fn finish(&self, request: &Request, id: &str) -> Result<String> {
+        let found = lock(&self.flows)
+            .get(id)
+            .map(|flow| (flow.plugin.clone(), flow.arrivals.clone(), flow.abandoned.clone()));
+        let (plugin, arrivals, abandoned) = found.ok_or_else(unknown)?;
+        arrivals.attended.cancel();
+        // Past the point at which it can be abandoned, it still counts.
+        request.cancel.run_until_cancelled(arrivals.clone().outcome()).await;
+        abandoned.cancel();
+        arrivals.outcome().await.map(|()| plugin)
+    }
+
+    pub async fn paste(&self, PastedRedirect { id, url }: PastedRedirect) -> Result<()> {
+        let arrivals = lock(&self.flows).get(&id).map(|flow| flow.arrivals.clone()).ok_or_else(unknown)?;
+        let not_a_url = |_| {
+            Error::new(
+                ErrorCode::SignInFailed,
+                "That is not an address.",
+                "Copy all that the browser's address bar shows.",
+            )
+        };
+        arrivals.arrive(Url::parse(url.0.trim()).map_err(not_a_url)?).await
+    }
+
+    pub fn abandon(&self, plugin: &str) {
+        lock(&self.flows)
+            .values()
+            .filter(|flow| flow.plugin == plugin)
+            .for_each(|flow| flow.abandoned.cancel());
+    }
+}

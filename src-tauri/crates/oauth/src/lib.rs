@@ -1,0 +1,5 @@
+//! Outgoing HTTP with its proxy and address rules, and OAuth accounts.
+
+pub mod accounts;
+pub mod addresses;
+pub mod http;

@@ -1,0 +1,77 @@
+//! The AI clients' files, from which a client would run any command outside the sandbox.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use plugyard_state::environment::Variables;
+use plugyard_state::known_clients::{CLIENTS, Locations};
+
+use super::Confinement;
+
+impl Confinement {
+    /// In their usual places, and where the service's or the login shell's variables move them.
+    pub(super) fn client_files(&self) -> Vec<PathBuf> {
+        let each = [Variables::new(), self.environment.known()];
+        each.into_iter().flat_map(|variables| with_variables(&self.paths.user_home, variables)).collect()
+    }
+
+    /// The files with the servers that clients start by themselves, and so with those servers' secrets.
+    pub(super) fn client_files_with_secrets(&self) -> Vec<PathBuf> {
+        let templates = || {
+            CLIENTS
+                .iter()
+                .flat_map(|client| client.files.iter().chain(&client.moved_file).chain(client.other_files))
+        };
+        let each = [Variables::new(), self.environment.known()]
+            .map(|variables| Locations::without_records(&self.paths.user_home, variables));
+        let files: BTreeSet<_> = each
+            .iter()
+            .flat_map(|locations| templates().flat_map(|template| locations.expand(template)))
+            .collect();
+        files.into_iter().collect()
+    }
+}
+
+/// Each file, and the client's whole folder around it, which also holds its extensions and other settings.
+///
+/// A file is listed by itself too, so that it stays protected when that folder is granted by name.
+pub(super) fn with_variables(home: &Path, variables: Variables) -> Vec<PathBuf> {
+    let locations = Locations::without_records(home, variables);
+    let mut paths = Vec::new();
+    for client in &CLIENTS {
+        let files =
+            client.files.iter().chain(&client.moved_file).chain(client.other_files).chain(client.traces);
+        let files = files.map(|template| (template, true));
+        for (template, is_configuration) in
+            files.chain(client.workspaces.iter().map(|template| (template, false)))
+        {
+            // A name with `*` may be made later, so the folder that would hold it stands for it.
+            let parts: Vec<_> = template.split('/').take_while(|part| !part.contains('*')).collect();
+            let Some(folder) = parts.get(..2) else { continue };
+            paths.extend(locations.expand(&folder.join("/")));
+            if is_configuration {
+                paths.extend(locations.expand(&parts.join("/")));
+            }
+        }
+    }
+    paths
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use plugyard_sandbox::Policy;
+
+    use super::*;
+
+    #[test]
+    fn every_client_is_protected_in_a_project_and_where_a_variable_moves_it() {
+        let (home, project) = (Path::new("/home/u"), Path::new("/home/u/app"));
+        let protected = with_variables(home, [("CODEX_HOME".to_owned(), "/srv/codex".to_owned())].into());
+        let protected = Policy { user_home: home.to_owned(), protected, ..Policy::default() }.protection();
+        for file in CLIENTS.iter().filter_map(|client| client.project_file) {
+            assert!(protected.includes_in(project, &project.join(file)), "{file}");
+        }
+        assert!(protected.includes_in(Path::new("/srv"), Path::new("/srv/codex/config.toml")));
+        assert!(!protected.includes_in(Path::new("/srv"), Path::new("/srv/codex/notes.md")));
+    }
+}

@@ -1,0 +1,155 @@
+//! Decides what a plugin's sandbox holds, and says truthfully what this computer enforces.
+
+mod client_files;
+mod git;
+mod missing;
+mod once;
+mod paths;
+mod process_policy;
+mod project;
+mod protection;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use plugyard_api::{Error, ErrorCode, Home, ProjectPermission, Result, SandboxView};
+use plugyard_manifest::{Grants, Mode, Plan, Values, credential_stores};
+use plugyard_sandbox::{Policy, Protected, Sandbox, SandboxCapabilities, Spawner};
+use plugyard_state::State;
+use plugyard_state::environment::{CERTIFICATE_VARIABLES, Environment, Variables};
+use plugyard_state::paths::Paths;
+use plugyard_state::store::Store;
+use tokio::sync::Mutex;
+
+pub use missing::{create, create_in_project};
+pub use once::{ONCE_LASTS, TemporaryPermissions};
+pub use paths::NEVER_GRANTED;
+pub use protection::{enforced, protection};
+
+/// Knows what a sandbox holds, and what this computer enforces.
+#[derive(Clone)]
+pub struct Confinement {
+    pub paths: Arc<Paths>,
+    pub(crate) store: Arc<Store>,
+    pub(crate) environment: Arc<Environment>,
+    pub(crate) spawner: Spawner,
+    pub temporary: Arc<TemporaryPermissions>,
+    /// Kept until someone asks for a new self-check.
+    self_check: Arc<Mutex<Option<SandboxCapabilities>>>,
+}
+
+impl Confinement {
+    pub fn new(state: &State) -> Self {
+        let State { paths, store, environment, spawner, .. } = state.clone();
+        Self { paths, store, environment, spawner, temporary: Arc::default(), self_check: Arc::default() }
+    }
+}
+
+/// Keychains and the sockets of sessions and container engines, below the home folder.
+const HIDDEN_IN_HOME: [&str; 6] = [
+    ".local/share/keyrings",
+    ".local/share/kwalletd",
+    ".dbus",
+    ".docker/run",
+    ".docker/desktop",
+    "Library/Keychains",
+];
+
+impl Confinement {
+    pub async fn measured(&self) -> SandboxCapabilities {
+        let mut known = self.self_check.lock().await;
+        if let Some(measured) = &*known {
+            return measured.clone();
+        }
+        let scratch = self.paths.home.scratch_folder();
+        let measured = SandboxCapabilities::measure(&self.spawner, &self.paths.program, &scratch).await;
+        // Kept, a failure for want of room would have every later review ask for full access.
+        if measured.shortfall.is_none() || tempfile::tempdir_in(&scratch).is_ok() {
+            *known = Some(measured.clone());
+        }
+        measured
+    }
+
+    pub async fn measure_again(&self) -> SandboxCapabilities {
+        self.self_check.lock().await.take();
+        self.measured().await
+    }
+
+    /// The sandbox for `plan`, if it runs in one. Less protection than was approved is an error, never a fallback.
+    pub async fn check_protection(&self, plan: &Plan) -> Result<Option<Sandbox>> {
+        if plan.mode != Mode::Confined {
+            return Ok(None);
+        }
+        let mut measured = self.measured().await;
+        if !enforced(&measured).includes(plan.enforced) {
+            measured = self.measure_again().await;
+        }
+        if enforced(&measured).includes(plan.enforced) {
+            return Ok(measured.sandbox);
+        }
+        let error = Error::new(
+            ErrorCode::SandboxUnavailable,
+            format!(
+                "`{}` was approved to run confined, and this computer no longer enforces all of that.",
+                plan.name
+            ),
+            "Run `plugyard doctor` to repair the sandbox, or install the plugin again to approve less protection.",
+        );
+        Err(error.with_output(measured.shortfall.as_deref().unwrap_or_default()))
+    }
+
+    /// What every sandbox has: certificates in view, and Plugyard's own state and the user's keys out of it.
+    pub fn base_policy(&self, environment: &Variables) -> Policy {
+        let certificates =
+            CERTIFICATE_VARIABLES.iter().filter_map(|name| environment.get(*name)).map(PathBuf::from);
+        Policy {
+            user_home: self.paths.user_home.clone(),
+            runtime: certificates.filter(|path| path.is_absolute()).collect(),
+            hidden: self.never_granted(),
+            credential_stores: self.all_credential_stores(),
+            protected: self.client_files(),
+            ..Policy::default()
+        }
+    }
+
+    fn all_credential_stores(&self) -> Vec<PathBuf> {
+        credential_stores(&self.paths.user_home).chain(self.client_files_with_secrets()).collect()
+    }
+
+    fn never_granted(&self) -> Vec<PathBuf> {
+        let session_folder = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from);
+        let state = [Some(self.paths.home.root().to_owned()), Home::default_root(), session_folder]
+            .into_iter()
+            .flatten();
+        state.chain(HIDDEN_IN_HOME.map(|path| self.paths.user_home.join(path))).collect()
+    }
+
+    /// What stays read-only inside a write grant.
+    pub fn protected_files(&self) -> Protected {
+        self.base_policy(&Variables::new()).protection()
+    }
+
+    /// `None` for a plugin that runs in no sandbox.
+    pub async fn sandbox_view(&self, plan: &Plan, values: &Values, grants: &Grants) -> Option<SandboxView> {
+        if plan.mode != Mode::Confined {
+            return None;
+        }
+        let measured = self.measured().await;
+        let installed = self.store.find_plugin(&plan.name);
+        let environment = installed.map(|plugin| plugin.environment.clone()).unwrap_or_default();
+        let policy = self.planned_policy(plan, values, grants, &environment);
+        let command = measured.sandbox.as_ref().map(|sandbox| sandbox.describe(&policy)).unwrap_or_default();
+        let project_permissions = grants.in_projects.iter().flat_map(|(project, permissions)| {
+            let project = project.display().to_string();
+            permissions
+                .iter()
+                .cloned()
+                .map(move |permission| ProjectPermission { project: project.clone(), permission })
+        });
+        Some(SandboxView {
+            protection: protection(&measured),
+            command,
+            project_permissions: project_permissions.collect(),
+        })
+    }
+}

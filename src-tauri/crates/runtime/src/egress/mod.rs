@@ -1,0 +1,230 @@
+//! The one egress policy: every connection of a confined program is judged, dialled and relayed here.
+
+mod upstream;
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+use plugyard_api::{BlockedKind, BlockedRequest};
+use plugyard_manifest::{Permission, Reach, reach};
+use plugyard_oauth::addresses::{SystemNetwork, Verdict, judge, judge_at_once};
+use plugyard_sandbox::{Attempt, Attempts, Destination};
+use plugyard_state::State;
+use plugyard_state::activity::ActivityLog;
+use plugyard_state::environment::Environment;
+use plugyard_state::logs::LogWriter;
+use plugyard_state::store::Store;
+use plugyard_state::sync::lock;
+use tokio::task::JoinSet;
+use tokio::time::Instant;
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::blocked::Blocked;
+
+const REFUSALS_KEPT: usize = 16;
+/// Allowing a name can reveal that it is private, which is a second question.
+const MAX_QUESTIONS: usize = 2;
+
+/// Judges the connections of every sandbox.
+#[derive(Clone)]
+pub struct EgressPolicy {
+    pub(crate) store: Arc<Store>,
+    pub(crate) environment: Arc<Environment>,
+    pub(crate) activity: ActivityLog,
+    pub(crate) blocked: Blocked,
+}
+
+impl EgressPolicy {
+    pub fn new(state: &State, blocked: Blocked) -> Self {
+        let State { store, environment, activity, .. } = state.clone();
+        Self { store, environment, activity, blocked }
+    }
+}
+
+/// Whose connections these are.
+#[derive(Clone)]
+pub enum Subject {
+    /// Held to its rights as they are at each moment.
+    Installed(String),
+    /// A plugin on its trial start, with the rights that it is about to get.
+    Trial(String, Vec<Permission>),
+    /// An install script or a build. Nobody is asked about it.
+    Build(Vec<Permission>),
+}
+
+/// Serves one sandbox. Dropping it closes every connection.
+pub struct Egress {
+    pub refusals: Refusals,
+    _task: AbortOnDropHandle<()>,
+}
+
+/// The latest destinations that were refused.
+#[derive(Clone, Default)]
+pub struct Refusals(Arc<Mutex<VecDeque<(Instant, Refused)>>>);
+
+#[derive(Clone)]
+pub struct Refused {
+    pub destination: Destination,
+    pub shown: String,
+}
+
+impl Refusals {
+    /// As a list for a sentence, or `None` if there were none.
+    pub fn since(&self, start: Instant) -> Option<String> {
+        let shown: Vec<_> = self.each_since(start).into_iter().map(|refused| refused.shown).collect();
+        (!shown.is_empty()).then(|| shown.join(", "))
+    }
+
+    /// Latest first.
+    pub fn each_since(&self, start: Instant) -> Vec<Refused> {
+        lock(&self.0).iter().filter(|(time, _)| *time >= start).map(|(_, refused)| refused.clone()).collect()
+    }
+
+    /// Returns whether it is new here.
+    fn add(&self, destination: &Destination) -> bool {
+        let shown = match destination.host.to_string().as_str() {
+            "127.0.0.1" | "[::1]" => format!("{destination} (localhost:{})", destination.port),
+            _ => destination.to_string(),
+        };
+        let mut refusals = lock(&self.0);
+        let earlier = refusals
+            .iter()
+            .position(|(_, refused)| refused.shown == shown)
+            .and_then(|index| refusals.remove(index));
+        refusals.push_front((Instant::now(), Refused { destination: destination.clone(), shown }));
+        refusals.truncate(REFUSALS_KEPT);
+        earlier.is_none()
+    }
+}
+
+impl EgressPolicy {
+    pub fn serve(&self, mut attempts: Attempts, subject: Subject, log: Option<LogWriter>) -> Egress {
+        let refusals = Refusals::default();
+        let gate = Arc::new(Gate { policy: self.clone(), subject, log, refusals: refusals.clone() });
+        let (screening, runtime) = (gate.clone(), tokio::runtime::Handle::current());
+        attempts.screen_with(move |destination| {
+            // The screen runs on a plain thread, and the log needs the runtime.
+            let _in_runtime = runtime.enter();
+            screening.refuses_at_once(destination)
+        });
+        let task = tokio::spawn(async move {
+            let mut connections = JoinSet::new();
+            while let Some(attempt) = attempts.next().await {
+                while connections.try_join_next().is_some() {}
+                connections.spawn(gate.clone().handle(attempt));
+            }
+        });
+        Egress { refusals, _task: AbortOnDropHandle::new(task) }
+    }
+}
+
+struct Gate {
+    policy: EgressPolicy,
+    subject: Subject,
+    log: Option<LogWriter>,
+    refusals: Refusals,
+}
+
+impl Gate {
+    fn plugin(&self) -> Option<&str> {
+        match &self.subject {
+            Subject::Installed(name) | Subject::Trial(name, _) => Some(name),
+            Subject::Build(_) => None,
+        }
+    }
+
+    fn reach(&self, destination: &Destination) -> Reach {
+        let mut permissions = match &self.subject {
+            Subject::Installed(name) => {
+                self.policy.store.find_plugin(name).map(|plugin| plugin.granted()).unwrap_or_default()
+            }
+            Subject::Trial(_, permissions) | Subject::Build(permissions) => permissions.clone(),
+        };
+        permissions.extend(
+            self.plugin()
+                .into_iter()
+                .flat_map(|name| self.policy.blocked.confinement.temporary.of(name, None)),
+        );
+        reach(&permissions, &destination.host, destination.port)
+    }
+
+    /// With nobody to ask, the program learns from `connect` itself that it did not get through.
+    fn refuses_at_once(&self, destination: &Destination) -> bool {
+        let Some(Verdict::Blocked { private }) = judge_at_once(self.reach(destination), destination) else {
+            return false;
+        };
+        let will_ask = self
+            .plugin()
+            .is_some_and(|plugin| self.policy.blocked.can_ask(&request_for(plugin, destination, private)));
+        if !will_ask {
+            self.note_refusal(destination);
+        }
+        !will_ask
+    }
+
+    fn note_refusal(&self, destination: &Destination) {
+        if self.refusals.add(destination) {
+            let sentence = format!("Blocked a connection to {destination}.");
+            self.note(&sentence);
+            self.policy.activity.note(plugyard_api::ActivityKind::Refusal, self.plugin(), &sentence);
+        }
+    }
+
+    async fn handle(self: Arc<Self>, attempt: Attempt) {
+        let destination = attempt.destination.clone();
+        let mut revocations = self.policy.blocked.revocations();
+        let (needed, addresses) = match self.decide(&destination).await {
+            Verdict::Allowed { needed, addresses } => (needed, addresses),
+            Verdict::Blocked { .. } => {
+                self.note_refusal(&destination);
+                return attempt
+                    .refuse(&format!("Plugyard blocked {destination}. The user can allow it in Plugyard."))
+                    .await;
+            }
+        };
+        let relay = async {
+            match upstream::dial(&self.policy.environment, &destination, needed, &addresses).await {
+                Ok(stream) => drop(attempt.relay(stream).await),
+                Err(error) => {
+                    let reason = format!("{destination} is allowed, but could not be reached: {error}.");
+                    self.note(&reason);
+                    attempt.refuse(&reason).await;
+                }
+            }
+        };
+        let revoked =
+            async { while revocations.changed().await.is_ok() && self.reach(&destination) >= needed {} };
+        tokio::select! {
+            () = relay => {}
+            () = revoked => self.note(&format!("Closed a connection to {destination}, which is no longer allowed.")),
+        }
+    }
+
+    async fn decide(&self, destination: &Destination) -> Verdict {
+        let mut verdict = judge(self.reach(destination), destination, &SystemNetwork).await;
+        for _ in 0..MAX_QUESTIONS {
+            let (&Verdict::Blocked { private }, Some(plugin)) = (&verdict, self.plugin()) else { break };
+            let before = self.reach(destination);
+            let granted = || self.reach(destination) > before;
+            if !self.policy.blocked.ask(&request_for(plugin, destination, private), granted).await {
+                break;
+            }
+            verdict = judge(self.reach(destination), destination, &SystemNetwork).await;
+        }
+        verdict
+    }
+
+    fn note(&self, text: &str) {
+        if let Some(log) = &self.log {
+            log.note(text);
+        }
+    }
+}
+
+pub fn request_for(plugin: &str, destination: &Destination, private: bool) -> BlockedRequest {
+    let host = match destination.port {
+        443 | 80 => destination.host.to_string(),
+        _ => destination.to_string(),
+    };
+    BlockedRequest { private, ..BlockedRequest::new(plugin, BlockedKind::Host, host) }
+}

@@ -1,0 +1,56 @@
+//! The HTTP+SSE transport of 2024-11-05: one stream from the plugin, and a POST for each message to it.
+
+use std::sync::Arc;
+
+use futures_util::future::BoxFuture;
+use futures_util::stream::{self, StreamExt};
+use plugyard_state::mcp::headers::{EVENT_STREAM, JSON};
+use plugyard_state::mcp::message;
+use reqwest::Method;
+use reqwest::header::{ACCEPT, CONTENT_TYPE};
+use url::Url;
+
+use super::events::{events, messages_of};
+use super::remote::{has_type, succeeded};
+use super::{Fault, Incoming, Link, Outgoing, Outlet, Remote};
+
+struct Poster {
+    remote: Remote,
+    endpoint: Url,
+}
+
+impl Link {
+    pub async fn sse(remote: Remote) -> Result<Self, Fault> {
+        let opening = remote.request(Method::GET, &remote.url).header(ACCEPT, EVENT_STREAM);
+        let response = succeeded(remote.send(opening).await?)?;
+        if !has_type(&response, EVENT_STREAM) {
+            return Err(Fault::Unexpected("its address gives no event stream".to_owned()));
+        }
+        let mut events = events(response);
+        let endpoint = loop {
+            let event = events.next().await.ok_or(Fault::Interrupted)??;
+            if event.event.as_deref() == Some("endpoint") {
+                break remote.url.join(event.data.as_deref().unwrap_or_default().trim()).ok();
+            }
+        };
+        // The user's headers go to the origin that they approved, and to no other.
+        let Some(endpoint) = endpoint.filter(|endpoint| endpoint.origin() == remote.url.origin()) else {
+            return Err(Fault::Unexpected("it asks for its messages to be sent to another site".to_owned()));
+        };
+        let inbox = events.flat_map(|event| {
+            stream::iter(
+                event.map_or_else(|fault| vec![Incoming::Broken(fault)], |event| messages_of(&event, None)),
+            )
+        });
+        Ok(Self { outlet: Arc::new(Poster { remote, endpoint }), inbox: inbox.boxed() })
+    }
+}
+
+impl Outlet for Poster {
+    fn send(self: Arc<Self>, outgoing: Outgoing) -> BoxFuture<'static, Result<(), Fault>> {
+        Box::pin(async move {
+            let post = self.remote.request(Method::POST, &self.endpoint).header(CONTENT_TYPE, JSON);
+            succeeded(self.remote.send(post.body(message::to_line(&outgoing.message))).await?).map(drop)
+        })
+    }
+}

@@ -1,0 +1,263 @@
+//! Streamable HTTP, with a session (2025-03-26 to 2025-11-25) or without (2026-07-28).
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use futures_util::future::BoxFuture;
+use plugyard_oauth::http::read_body;
+use plugyard_state::mcp::headers::{self, EVENT_STREAM, JSON};
+use plugyard_state::mcp::{Era, MAX_MESSAGE_BYTES, message, meta, method};
+use plugyard_state::sync::lock;
+use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderValue};
+use reqwest::{Method, RequestBuilder, Response, StatusCode};
+use serde_json::Value;
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::events::{events, messages_of};
+use super::remote::{ACKNOWLEDGEMENT_LIMIT, has_type, succeeded};
+use super::{Fault, Incoming, Link, Outgoing, Outlet, Remote, inbox, unpack};
+
+const RETRY_DELAY: Duration = Duration::from_secs(1);
+const SHORTEST_RETRY_DELAY: Duration = Duration::from_millis(50);
+const LONGEST_RETRY_DELAY: Duration = Duration::from_secs(60);
+/// What a plugin sends outside a call is lost until that stream is open, but some send no headers before an event.
+const LISTENER_HEAD_START: Duration = Duration::from_millis(300);
+
+struct Streamable {
+    remote: Remote,
+    era: Era,
+    inbox: mpsc::Sender<Incoming>,
+    closing: CancellationToken,
+    session: OnceLock<HeaderValue>,
+    /// What `initialize` settled on.
+    revision: OnceLock<String>,
+    /// Ends a request's stream, by the request's id.
+    streams: Mutex<HashMap<i64, CancellationToken>>,
+}
+
+/// Where a broken stream can be taken up again.
+#[derive(Default)]
+struct Position {
+    last_event: Option<String>,
+    delay: Option<Duration>,
+}
+
+impl Position {
+    fn delay(&self) -> Duration {
+        self.delay.unwrap_or(RETRY_DELAY).clamp(SHORTEST_RETRY_DELAY, LONGEST_RETRY_DELAY)
+    }
+}
+
+impl Link {
+    pub fn streamable(remote: Remote, era: Era, closing: CancellationToken) -> Self {
+        let (sender, inbox) = inbox();
+        let (session, revision, streams) = Default::default();
+        let outlet = Arc::new(Streamable { remote, era, inbox: sender, closing, session, revision, streams });
+        tokio::spawn(outlet.clone().end_session());
+        Self { outlet, inbox }
+    }
+}
+
+impl Outlet for Streamable {
+    fn send(self: Arc<Self>, outgoing: Outgoing) -> BoxFuture<'static, Result<(), Fault>> {
+        let message = &outgoing.message;
+        let id = message["id"].as_i64().filter(|_| message["method"].is_string());
+        let ended = self.closing.child_token();
+        let mut streams = lock(&self.streams);
+        streams.extend(id.map(|id| (id, ended.clone())));
+        let cancelled =
+            message["params"]["requestId"].as_i64().filter(|_| message["method"] == method::CANCELLED);
+        cancelled.and_then(|id| streams.remove(&id)).inspect(|stream| stream.cancel());
+        drop(streams);
+        Box::pin(async move {
+            let sent = match id {
+                Some(id) => ended.run_until_cancelled(self.exchange(id, &outgoing)).await,
+                // Without sessions, closing the stream is the cancellation.
+                None if self.era == Era::Modern => None,
+                None => ended.run_until_cancelled(self.tell(&outgoing)).await,
+            };
+            id.and_then(|id| lock(&self.streams).remove(&id));
+            sent.unwrap_or(Ok(()))
+        })
+    }
+}
+
+impl Streamable {
+    async fn tell(self: &Arc<Self>, outgoing: &Outgoing) -> Result<(), Fault> {
+        succeeded(self.remote.send(self.post(outgoing).timeout(ACKNOWLEDGEMENT_LIMIT)).await?)?;
+        if outgoing.message["method"] == method::INITIALIZED {
+            let (opened, is_open) = oneshot::channel();
+            tokio::spawn(self.closing.clone().run_until_cancelled_owned(self.clone().listen(opened)));
+            let _ = timeout(LISTENER_HEAD_START, is_open).await;
+        }
+        Ok(())
+    }
+
+    async fn exchange(&self, id: i64, outgoing: &Outgoing) -> Result<(), Fault> {
+        let mut response = self.remote.send(self.post(outgoing)).await?;
+        if outgoing.message["method"] == method::INITIALIZE
+            && let Some(session) = response.headers().get(headers::SESSION)
+        {
+            let _ = self.session.set(session.clone());
+        }
+        if !response.status().is_success() || !has_type(&response, EVENT_STREAM) {
+            return self.read_whole(id, response).await;
+        }
+        let mut position = Position::default();
+        while !self.read_stream(response, Some(id), &mut position).await? {
+            if self.era == Era::Modern || position.last_event.is_none() {
+                return Err(Fault::Interrupted);
+            }
+            sleep(position.delay()).await;
+            // The request has arrived, so no fault from here on may read as "not sent".
+            response = self.open_stream(&position).await.map_err(|_| Fault::Interrupted)?;
+        }
+        Ok(())
+    }
+
+    async fn read_whole(&self, id: i64, response: Response) -> Result<(), Fault> {
+        let status = response.status();
+        let body = read_body(response, MAX_MESSAGE_BYTES).await.map_err(|_| Fault::Interrupted)?;
+        let received = unpack(&body.ok_or(Fault::TooLarge)?, Some(id));
+        let is_answered = received.iter().any(|incoming| answers(incoming, id));
+        // The specification says 404, and many servers say 400.
+        let is_lost = status == StatusCode::NOT_FOUND || status == StatusCode::BAD_REQUEST;
+        let names_session = |incoming: &Incoming| {
+            matches!(incoming, Incoming::Message { message, .. }
+                if message["error"]["message"].as_str().is_some_and(|text| text.to_lowercase().contains("session")))
+        };
+        if is_lost && self.session.get().is_some() && (!is_answered || received.iter().any(names_session)) {
+            return Err(Fault::SessionLost);
+        }
+        match status.is_success() {
+            _ if is_answered => self.deliver(received).await,
+            true => return Err(Fault::Unexpected("its reply holds no answer".to_owned())),
+            false => return Err(Fault::Status(status.as_u16())),
+        }
+        Ok(())
+    }
+
+    /// Returns whether the request that the stream is `during` has been answered.
+    async fn read_stream(
+        &self,
+        response: Response,
+        during: Option<i64>,
+        position: &mut Position,
+    ) -> Result<bool, Fault> {
+        let mut events = events(response);
+        loop {
+            let event = match events.next().await {
+                Some(Ok(event)) => event,
+                Some(Err(Fault::TooLarge)) => return Err(Fault::TooLarge),
+                Some(Err(_)) | None => return Ok(false),
+            };
+            let received = messages_of(&event, during);
+            position.last_event = event.id.or(position.last_event.take());
+            position.delay = event.retry.map(Duration::from_millis).or(position.delay);
+            let is_answered = during.is_some_and(|id| received.iter().any(|incoming| answers(incoming, id)));
+            self.deliver(received).await;
+            if is_answered {
+                return Ok(true);
+            }
+        }
+    }
+
+    async fn deliver(&self, received: Vec<Incoming>) {
+        for incoming in received {
+            if let Incoming::Message { message, .. } = &incoming
+                && let Some(revision) = message["result"]["protocolVersion"].as_str()
+            {
+                let _ = self.revision.set(revision.to_owned());
+            }
+            let _ = self.inbox.send(incoming).await;
+        }
+    }
+
+    /// Keeps the stream open on which the plugin speaks outside calls, if it has one.
+    async fn listen(self: Arc<Self>, opened: oneshot::Sender<()>) {
+        let (mut position, mut opened, mut failures) = (Position::default(), Some(opened), 0);
+        loop {
+            let response = self.open_stream(&position).await;
+            drop(opened.take());
+            failures = match response {
+                Ok(response) => {
+                    self.read_stream(response, None, &mut position).await.map_or(failures + 1, |_| 0)
+                }
+                Err(Fault::Status(400..500) | Fault::Unexpected(_) | Fault::Unauthorized(_)) => return,
+                Err(_) => failures + 1,
+            };
+            sleep((position.delay() * 2_u32.pow(failures.min(10))).min(LONGEST_RETRY_DELAY)).await;
+        }
+    }
+
+    async fn open_stream(&self, position: &Position) -> Result<Response, Fault> {
+        let mut request = self.request(Method::GET).header(ACCEPT, EVENT_STREAM);
+        if let Some(last_event) = &position.last_event {
+            request = request.header("last-event-id", last_event);
+        }
+        let response = succeeded(self.remote.send_optional(request).await?)?;
+        has_type(&response, EVENT_STREAM)
+            .then_some(response)
+            .ok_or(Fault::Unexpected("no event stream".to_owned()))
+    }
+
+    async fn end_session(self: Arc<Self>) {
+        self.closing.cancelled().await;
+        if self.session.get().is_some() {
+            let _ =
+                self.remote.send_optional(self.request(Method::DELETE).timeout(ACKNOWLEDGEMENT_LIMIT)).await;
+        }
+    }
+
+    fn request(&self, method: Method) -> RequestBuilder {
+        let mut request = self.remote.request(method, &self.remote.url);
+        if let Some(session) = self.session.get() {
+            request = request.header(headers::SESSION, session);
+        }
+        match self.revision.get().filter(|_| self.era == Era::Legacy) {
+            Some(revision) => request.header(headers::REVISION, revision),
+            None => request,
+        }
+    }
+
+    fn post(&self, Outgoing { message, headers: parameters }: &Outgoing) -> RequestBuilder {
+        let mut request = self
+            .request(Method::POST)
+            .header(ACCEPT, format!("{JSON}, {EVENT_STREAM}"))
+            .header(CONTENT_TYPE, JSON);
+        if let (Era::Modern, Some(method)) = (self.era, message["method"].as_str()) {
+            let params = &message["params"];
+            let repeated = [
+                (headers::REVISION, params["_meta"][meta::REVISION].as_str()),
+                (headers::METHOD, Some(method)),
+                (headers::NAME, headers::name_of(method, params)),
+            ];
+            let repeated = repeated.into_iter().filter_map(|(name, value)| Some((name, value?)));
+            for (name, value) in repeated.chain(parameters.iter().map(|(name, value)| (&**name, &**value))) {
+                request = request.header(name, headers::encode(value));
+            }
+        }
+        request.body(message::to_line(message))
+    }
+}
+
+fn answers(incoming: &Incoming, id: i64) -> bool {
+    let is_answer =
+        |message: &Value| message::own_id(&message["id"]) == Some(id) && message["method"].is_null();
+    matches!(incoming, Incoming::Message { message, .. } if is_answer(message))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_answer_may_give_its_id_as_text() {
+        let reply = unpack(br#"{"jsonrpc": "2.0", "id": "7", "result": {}}"#, None);
+        assert!(answers(&reply[0], 7) && !answers(&reply[0], 8));
+    }
+}

@@ -1,0 +1,73 @@
+//! Takes each message from a plugin to where it belongs, in the order in which they came.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use futures_util::StreamExt;
+use plugyard_state::mcp::message::{self, Message};
+use plugyard_state::mcp::method;
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
+
+use super::routing::Routing;
+use crate::link::{Incoming, Link, Outlet};
+
+const MAX_OPEN_QUESTIONS: usize = 64;
+
+struct Reader {
+    outlet: Arc<dyn Outlet>,
+    routing: Arc<Routing>,
+    /// The plugin's own requests, by their id as JSON.
+    questions: HashMap<String, AbortOnDropHandle<()>>,
+}
+
+/// Reads until the link ends or `closing` is cancelled. Either ends the session, and fails its requests.
+pub async fn read(Link { outlet, mut inbox }: Link, routing: Arc<Routing>, closing: CancellationToken) {
+    let mut reader = Reader { outlet, routing: routing.clone(), questions: HashMap::new() };
+    let reading = async {
+        while let Some(incoming) = inbox.next().await {
+            match incoming {
+                Incoming::Message { message, during } => reader.take(message, during),
+                Incoming::Junk(junk) => routing.log.output(&junk),
+                Incoming::Broken(fault) => return drop(routing.broken.set(fault)),
+            }
+            // A flood must not starve the tasks that pass it on.
+            tokio::task::coop::consume_budget().await;
+        }
+    };
+    closing.run_until_cancelled(reading).await;
+    closing.cancel();
+    routing.end();
+}
+
+impl Reader {
+    fn take(&mut self, received: Value, during: Option<i64>) {
+        self.routing.note_heard();
+        match Message::of(received) {
+            Ok(Message::Answer { id, outcome }) => self.routing.answered(&id, outcome),
+            Ok(Message::Notification { method, params }) if method == method::CANCELLED => {
+                self.questions.remove(&params["requestId"].to_string());
+            }
+            Ok(Message::Notification { method, params }) => self.routing.notice(method, params, during),
+            Ok(Message::Request { id, method, params }) => self.take_question(id, method, params, during),
+            Err(_) => {}
+        }
+    }
+
+    fn take_question(&mut self, id: Value, method: String, params: Value, during: Option<i64>) {
+        self.questions.retain(|_, task| !task.is_finished());
+        if self.questions.len() >= MAX_OPEN_QUESTIONS {
+            return;
+        }
+        let key = id.to_string();
+        let about_roots = (method == method::LIST_ROOTS).then(|| self.routing.note_roots_question());
+        let answer = self.routing.clone().answer(method, params, during);
+        let outlet = self.outlet.clone();
+        let task = tokio::spawn(async move {
+            let _ = outlet.send(message::answer(id, answer.await).into()).await;
+            drop(about_roots);
+        });
+        self.questions.insert(key, AbortOnDropHandle::new(task));
+    }
+}

@@ -1,0 +1,174 @@
+//! Turns an installed plugin into the command that its plan shows.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::SystemTime;
+
+use plugyard_api::{Error, ErrorCode, Result, create_private_folder};
+use plugyard_manifest::{Mode, Permission};
+use plugyard_sandbox::{Guard, OpenPorts, Ports, Program};
+use plugyard_state::environment::Variables;
+use plugyard_state::logs::LogWriter;
+use plugyard_state::store::Installed;
+use tokio::process::Command;
+use tokio::time::Instant;
+
+use super::context::Context;
+use super::origin::Origin;
+use super::temp_folder::TempFolder;
+use crate::confinement;
+use crate::egress::{Egress, Subject};
+use crate::refusals::{Refusals, Sources};
+
+/// A command that is ready to spawn.
+pub struct Prepared {
+    pub command: Command,
+    pub sandbox: SandboxParts,
+    pub refusals: Refusals,
+}
+
+/// What must last as long as a confined process. The default is for one that is not confined.
+#[derive(Default)]
+pub struct SandboxParts {
+    pub guard: Guard,
+    pub ports: Option<Ports>,
+    /// The files and ports that it was made with.
+    pub permissions: Vec<Permission>,
+    _egress: Option<Egress>,
+    _temp_folder: Option<TempFolder>,
+}
+
+/// Everything that a start depends on, beside the plugin.
+pub struct Start<'a> {
+    pub origin: &'a Origin,
+    pub subject: &'a Subject,
+    /// The user's own variables.
+    pub variables: &'a Variables,
+    pub log: &'a LogWriter,
+}
+
+pub async fn prepare(
+    context: &Context,
+    plugin: &Installed,
+    program: Program,
+    start: Start<'_>,
+) -> Result<Prepared> {
+    let Start { origin, subject, variables, log } = start;
+    create_private_folder(plugin.plan.data_folder.as_ref())?;
+    let Some(sandbox) = context.confinement.check_protection(&plugin.plan).await? else {
+        link_files_beside_code(plugin);
+        return Ok(Prepared {
+            command: program.command(),
+            sandbox: SandboxParts::default(),
+            refusals: Refusals::default(),
+        });
+    };
+    let failed = |error| {
+        let message = format!("The sandbox for `{}` could not be set up: {error}.", plugin.name());
+        Error::new(
+            ErrorCode::StartFailed,
+            message,
+            "If its files are gone, install it again; else run `plugyard doctor`.",
+        )
+    };
+    let (project, started) = (origin.project.as_deref(), SystemTime::now());
+    let permissions = context.confinement.permissions_in(plugin, project);
+    // The manifest's own `PATH` is the plugin's word, and so opens no folder.
+    let path = super::variables::readable_path(plugin, origin);
+    let mut policy = context.confinement.process_policy(plugin, &permissions, project, variables, path).await;
+    let temp_folder = TempFolder::new(&plugin.environment).map_err(failed)?;
+    policy.search_path = program.env.get("PATH").into_iter().flat_map(std::env::split_paths).collect();
+    policy.own_temp = Some(temp_folder.path().to_owned());
+    let is_trial = matches!(subject, Subject::Trial(..));
+    if is_trial {
+        // The server that is being adopted may still be running, and holding them.
+        policy.open_ports = OpenPorts::default();
+    }
+    let is_new =
+        |project: &&Path| !is_trial && policy.empty_folders.first().is_none_or(|latest| latest != project);
+    if let Some(project) = project.filter(is_new) {
+        // A full disk must not stop the start.
+        let _ = context.store.note_served_project(plugin.name(), project);
+    }
+    confinement::create_in_project(&policy, &plugin.grants);
+    policy.gone = context.blocked.ask_about_gone(plugin, &policy);
+    let confined = sandbox.confine(&policy, program).map_err(failed)?;
+    for grant in policy.grants.iter().filter(|grant| grant.is_left_out()) {
+        log.note(&format!(
+            "{} is not available to it: it is missing, or has become a link.",
+            grant.path.display()
+        ));
+    }
+    let egress = context.egress.serve(confined.attempts, subject.clone(), Some(log.clone()));
+    let own_port = plugin.plan.local_endpoint(&plugin.values).and_then(|(url, _)| url.port());
+    let refusals = Refusals::new(Sources {
+        blocked: context.blocked.clone(),
+        activity: context.activity.clone(),
+        hosts: egress.refusals.clone(),
+        observer: confined.observer,
+        ports: confined.ports.clone(),
+        project: origin.project.clone(),
+        gone: policy.gone,
+        is_trial,
+        log: log.clone(),
+        started,
+        reported_until: Mutex::new(Instant::now()),
+        known_ports: Mutex::new(own_port.into_iter().collect()),
+    });
+    let sandbox = SandboxParts {
+        guard: confined.guard,
+        ports: confined.ports,
+        permissions,
+        _egress: Some(egress),
+        _temp_folder: Some(temp_folder),
+    };
+    Ok(Prepared { command: confined.command, sandbox, refusals })
+}
+
+/// Without a sandbox nothing is mounted, so links lead to what it has saved beside its code before.
+fn link_files_beside_code(plugin: &Installed) {
+    let kept = Path::new(&plugin.plan.data_folder).join(plugyard_state::paths::BESIDE_CODE_FOLDER);
+    for folder in &plugin.plan.saves_beside_code {
+        let files = fs_err::read_dir(kept.join(folder)).into_iter().flatten().flatten();
+        for file in files.filter(|file| file.metadata().is_ok_and(|found| found.is_file() && found.len() > 0))
+        {
+            let link = Path::new(&plugin.plan.install_folder).join(folder).join(file.file_name());
+            #[cfg(unix)]
+            let _ = std::os::unix::fs::symlink(file.path(), link);
+            #[cfg(not(unix))]
+            let _ = fs_err::hard_link(file.path(), link);
+        }
+    }
+}
+
+/// A `per-client` process that names no working folder works in its client's, if it can see that and its command
+/// does not rest on the planned one.
+pub fn working_folder(
+    context: &Context,
+    plugin: &Installed,
+    argv: &[String],
+    planned: PathBuf,
+    start: &Start<'_>,
+) -> PathBuf {
+    let is_relative = |argument: &String| {
+        argument == "-m"
+            || (!argument.is_empty() && Path::new(argument).is_relative() && planned.join(argument).is_file())
+    };
+    let Some(owner) = &start.origin.owner else { return planned };
+    if plugin.plan.manifest.server.cwd.is_some() || argv.iter().any(is_relative) {
+        return planned;
+    }
+    let is_visible = |folder: &PathBuf| match plugin.plan.mode {
+        Mode::Host => true,
+        Mode::Confined => {
+            let granted = context.confinement.permissions_in(plugin, start.origin.project.as_deref());
+            let mut paths = granted.iter().filter_map(|permission| permission.path(&context.paths.user_home));
+            context.confinement.can_grant(folder) && paths.any(|granted| folder.starts_with(granted))
+        }
+        Mode::Container | Mode::Remote => false,
+    };
+    owner.caller.cwd.clone().filter(|folder| folder.is_dir() && is_visible(folder)).unwrap_or_else(|| {
+        start.log.note("Its client's working folder is not granted to it, so it works in its own.");
+        planned
+    })
+}

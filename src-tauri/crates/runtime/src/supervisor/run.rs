@@ -1,0 +1,176 @@
+//! One run of a plugin, from its open session to its end.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_state::logs::LogWriter;
+use plugyard_state::mcp::{Kind, Listing};
+use plugyard_state::store::Installed;
+use tokio::time::sleep;
+
+use super::context::Context;
+use super::failure;
+use super::opening::Opening;
+use super::origin::Origin;
+use super::process::Process;
+use super::running::Running;
+use crate::egress::Subject;
+use crate::link::Fault;
+use crate::session::{RequestError, Session};
+
+/// A plugin with a shorter call timeout is checked that much sooner.
+const CHECK_INTERVAL: Duration = Duration::from_secs(30);
+const CHECK_LIMIT: Duration = Duration::from_secs(10);
+const SHORTEST_CHECK: Duration = Duration::from_secs(3);
+/// A plugin that announces change after change is listed no more often than this.
+const RELIST_PAUSE: Duration = Duration::from_millis(250);
+
+pub struct Run {
+    pub running: Arc<Running>,
+    plugin: Arc<Installed>,
+    process: Option<Process>,
+    log: LogWriter,
+    origin: Origin,
+}
+
+pub enum Ending {
+    Outdated,
+    Crashed(Error),
+}
+
+impl Run {
+    pub async fn serve(context: &Context, name: &str, origin: Origin) -> Result<Self> {
+        // A switch may be under way, and decides which plan starts.
+        drop(context.start_locks.of(name).read_owned().await);
+        let plugin = context.store.plugin(name)?;
+        context.policies.reload();
+        context.check_startable(&plugin)?;
+        let mut opening = Opening::new(context, &plugin, Subject::Installed(name.to_owned()), origin).await?;
+        let lists_all = plugin.limits().follow || plugin.listing.revision.is_none();
+        let (session, listing) = opening.open(lists_all).await?;
+        match listing {
+            Some(listing) => context.pinning.observe(&plugin, &listing, &plugin.kinds())?,
+            // Before any call, so that none reaches a tool whose schema has changed.
+            None => relist(context, &plugin, &session, |kind| Kind::PINNED.contains(kind), CHECK_LIMIT).await,
+        }
+        if opening.origin.owner.is_some() {
+            session.wait_for_roots().await;
+        }
+        Ok(Self::new(plugin.clone(), session, opening))
+    }
+
+    fn new(plugin: Arc<Installed>, session: Session, opening: Opening<'_>) -> Self {
+        let (log, Opening { process, token, origin, .. }) = (opening.log().clone(), opening);
+        let running = Running::new(session, process.as_ref(), origin.project.clone(), token);
+        Self { running, plugin, process, log, origin }
+    }
+
+    /// Meanwhile it checks the plugin's health and keeps its lists current.
+    pub async fn ended(&mut self, context: &Context) -> Ending {
+        let (session, name) = (&self.running.session, self.plugin.name());
+        let process_ended = async {
+            match &mut self.process {
+                Some(process) => process.ended().await,
+                None => std::future::pending().await,
+            }
+        };
+        let lists = async {
+            tokio::join!(
+                session.listen_for_changes(),
+                keep_listed(context, &self.plugin, session, &self.origin)
+            );
+            std::future::pending().await
+        };
+        let cause = tokio::select! {
+            needs_new_sandbox = process_ended => match needs_new_sandbox {
+                true => return Ending::Outdated,
+                false => RequestError::Closed,
+            },
+            fault = session.closed() => fault.map_or(RequestError::Closed, RequestError::Fault),
+            cause = unhealthy(&self.running, &self.plugin) => cause,
+            cause = lists => cause,
+            () = self.running.drained.notified() => return Ending::Outdated,
+        };
+        let hung = |limit| {
+            format!("hung: it did not answer a health check within {}", humantime::format_duration(limit))
+        };
+        let error = match (cause, &mut self.process) {
+            (RequestError::TimedOut(limit), Some(process)) => {
+                // Calls wait for its successor, and it would not heed a request to stop either.
+                process.kill();
+                process.failure(&self.plugin, &hung(limit))
+            }
+            (RequestError::TimedOut(limit), None) => {
+                Error::new(ErrorCode::Unreachable, format!("`{name}` {}.", hung(limit)), "Try again.")
+            }
+            (RequestError::Fault(fault @ Fault::TooLarge), Some(process)) => {
+                process.failure(&self.plugin, &fault.to_string())
+            }
+            (_, Some(process)) => {
+                let ending = process.ending().await;
+                process.failure(&self.plugin, &ending)
+            }
+            (RequestError::Fault(fault), None) => failure::of_fault(&self.plugin, &fault),
+            (_, None) => failure::of_fault(&self.plugin, &Fault::Interrupted),
+        };
+        Ending::Crashed(self.log.report(error))
+    }
+
+    pub async fn stop(self) {
+        self.running.session.close();
+        if let Some(process) = self.process {
+            process.stop().await;
+        }
+    }
+}
+
+/// A busy plugin is checked only after a call has failed, since many can do but one thing at a time. So is a
+/// remote one, whose requests may be counted. One that has no time limit, or may still be at work on a cancelled
+/// call, is never taken for hung.
+async fn unhealthy(running: &Running, plugin: &Installed) -> RequestError {
+    let (call_limit, is_local) = (plugin.limits().timeout.duration(), running.pid.is_some());
+    let interval = call_limit.unwrap_or(Duration::MAX).clamp(SHORTEST_CHECK, CHECK_INTERVAL);
+    loop {
+        tokio::select! {
+            () = running.suspicion.notified() => {}
+            () = sleep(interval), if is_local && call_limit.is_some() => if running.is_busy() {
+                continue;
+            },
+        }
+        match running.session.check_alive(interval.min(CHECK_LIMIT)).await {
+            Ok(()) => {}
+            Err(RequestError::TimedOut(_)) if call_limit.is_none() || running.has_cancelled_work() => {}
+            Err(RequestError::Fault(Fault::SessionLost)) => running.renew(),
+            Err(cause) => return cause,
+        }
+    }
+}
+
+/// The resources of one client's or one project's process are not for the others to see.
+async fn keep_listed(context: &Context, plugin: &Installed, session: &Session, origin: &Origin) {
+    let is_shared = origin.key() == Default::default();
+    relist(context, plugin, session, |kind| is_shared && !Kind::PINNED.contains(kind), CHECK_INTERVAL).await;
+    loop {
+        session.lists_changed().await;
+        relist(context, plugin, session, |kind| is_shared || Kind::PINNED.contains(kind), CHECK_INTERVAL)
+            .await;
+        sleep(RELIST_PAUSE).await;
+    }
+}
+
+/// A plugin that does not answer keeps the lists that it has.
+async fn relist(
+    context: &Context,
+    plugin: &Installed,
+    session: &Session,
+    is_wanted: impl Fn(&Kind) -> bool,
+    limit: Duration,
+) {
+    let kinds: Vec<_> = plugin.kinds().into_iter().filter(is_wanted).collect();
+    let mut seen = Listing::default();
+    seen.instructions = session.instructions();
+    if let Ok(Ok(())) = tokio::time::timeout(limit, session.list(&kinds, &mut seen)).await {
+        let _ = context.pinning.observe(plugin, &seen, &kinds);
+    }
+}

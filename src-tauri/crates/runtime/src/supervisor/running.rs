@@ -1,0 +1,219 @@
+//! A plugin that is up, as its callers share it.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use plugyard_manifest::Permission;
+use plugyard_state::store::Installed;
+use plugyard_state::sync::{lock, step_aside};
+use serde_json::Value;
+use tokio::sync::Notify;
+use tokio::time::Instant;
+
+use super::failure;
+use super::origin::project_of;
+use super::process::Process;
+use crate::confinement::Confinement;
+use crate::link::Fault;
+use crate::refusals::{self, Refusals};
+use crate::session::{Call, CallError, RequestError, Session};
+
+pub struct Running {
+    pub session: Arc<Session>,
+    /// `None` for a remote plugin.
+    pub pid: Option<u32>,
+    /// Asks for a health check.
+    pub(super) suspicion: Notify,
+    /// Says that it is retired, and that its last call has ended.
+    pub(super) drained: Notify,
+    /// The access token in its environment.
+    pub(super) token: Option<plugyard_api::Secret>,
+    project: Option<PathBuf>,
+    /// The files and ports that its sandbox was made with.
+    permissions: Vec<Permission>,
+    refusals: Refusals,
+    usage: Mutex<Usage>,
+}
+
+struct Usage {
+    calls: usize,
+    subscriptions: usize,
+    last_used: Instant,
+    has_answered: bool,
+    /// When a client last gave a call up, unless a call that was sent since has been answered.
+    cancelled_at: Option<Instant>,
+    is_retired: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Call,
+    Subscription,
+}
+
+impl Usage {
+    fn count(&mut self, purpose: Purpose) -> &mut usize {
+        match purpose {
+            Purpose::Call => &mut self.calls,
+            Purpose::Subscription => &mut self.subscriptions,
+        }
+    }
+
+    fn idle_for(&self) -> Duration {
+        if self.calls + self.subscriptions > 0 { Duration::ZERO } else { self.last_used.elapsed() }
+    }
+}
+
+/// Keeps the plugin from being stopped as idle.
+pub struct Lease {
+    pub running: Arc<Running>,
+    purpose: Purpose,
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        let mut usage = lock(&self.running.usage);
+        *usage.count(self.purpose) -= 1;
+        if usage.is_retired && usage.calls == 0 {
+            self.running.drained.notify_one();
+        }
+        usage.last_used = Instant::now();
+    }
+}
+
+impl Running {
+    pub(super) fn new(
+        session: Session,
+        process: Option<&Process>,
+        project: Option<PathBuf>,
+        token: Option<plugyard_api::Secret>,
+    ) -> Arc<Self> {
+        let usage = Usage {
+            calls: 0,
+            subscriptions: 0,
+            last_used: Instant::now(),
+            has_answered: false,
+            cancelled_at: None,
+            is_retired: false,
+        };
+        Arc::new(Self {
+            session: Arc::new(session),
+            pid: process.map(Process::id),
+            suspicion: Notify::new(),
+            drained: Notify::new(),
+            token,
+            project,
+            permissions: process.map(|process| process.sandbox.permissions.clone()).unwrap_or_default(),
+            refusals: process.map(|process| process.refusals.clone()).unwrap_or_default(),
+            usage: Mutex::new(usage),
+        })
+    }
+
+    pub(super) fn is_open(&self) -> bool {
+        self.session.is_open() && !lock(&self.usage).is_retired
+    }
+
+    /// `None` if it has just been found idle.
+    pub(super) fn lease(self: Arc<Self>, purpose: Purpose) -> Option<Lease> {
+        let mut usage = lock(&self.usage);
+        if usage.is_retired {
+            return None;
+        }
+        *usage.count(purpose) += 1;
+        drop(usage);
+        Some(Lease { running: self, purpose })
+    }
+
+    /// Has it started afresh once the calls in flight have ended. New ones wait for that.
+    pub(super) fn renew(&self) {
+        let mut usage = lock(&self.usage);
+        usage.is_retired = true;
+        if usage.calls == 0 {
+            self.drained.notify_one();
+        }
+    }
+
+    pub(super) fn note_use(&self) {
+        lock(&self.usage).last_used = Instant::now();
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        lock(&self.usage).calls > 0
+    }
+
+    pub(super) fn has_cancelled_work(&self) -> bool {
+        lock(&self.usage).cancelled_at.is_some()
+    }
+
+    /// Whether a new sandbox would hold other files or ports.
+    pub(super) fn is_outdated(&self, confinement: &Confinement, plugin: &Installed) -> bool {
+        let now = confinement.permissions_in(plugin, self.project.as_deref());
+        let covers =
+            |some: &[Permission], others: &[Permission]| others.iter().all(|other| some.contains(other));
+        let is_same = covers(&now, &self.permissions) && covers(&self.permissions, &now);
+        self.refusals.is_confined() && (!is_same || self.refusals.has_grant_returned())
+    }
+
+    pub(super) fn has_answered(&self) -> bool {
+        lock(&self.usage).has_answered
+    }
+
+    pub(super) fn time_until_idle(&self, limit: Duration) -> Duration {
+        limit.saturating_sub(lock(&self.usage).idle_for())
+    }
+
+    pub(super) fn retire_if_idle(&self, limit: Duration) -> bool {
+        let mut usage = lock(&self.usage);
+        let is_idle = usage.idle_for() >= limit;
+        usage.is_retired |= is_idle;
+        is_idle
+    }
+
+    pub(super) async fn request(
+        &self,
+        confinement: &Confinement,
+        plugin: &Installed,
+        method: &str,
+        params: Value,
+        call: &Call,
+    ) -> Result<Value, CallError> {
+        let started = Instant::now();
+        let paths = refusals::paths_in_arguments(&params["arguments"], &confinement.paths.user_home);
+        let unless_cancelled = CancelledIfDropped(&self.usage);
+        let answer = self.session.request(method, params, call, plugin.limits().timeout.duration()).await;
+        std::mem::forget(unless_cancelled);
+        match &answer {
+            Ok(_) | Err(RequestError::Refused(_)) => {
+                let mut usage = lock(&self.usage);
+                usage.has_answered = true;
+                usage.cancelled_at.take_if(|cancelled| *cancelled < started);
+            }
+            Err(RequestError::Fault(Fault::Account(_) | Fault::Unauthorized(_) | Fault::SessionLost)) => {}
+            Err(_) => self.suspicion.notify_one(),
+        }
+        let mut outcome = answer.map_err(|error| failure::of_call(plugin, error));
+        if let Some(found) = self.refusals.during(started, &paths, &outcome, &confinement.paths.user_home) {
+            let project = match &self.project {
+                Some(project) => Some(project.clone()),
+                None => Box::pin(project_of(confinement, call.user.as_ref(), call.caller.as_ref())).await,
+            };
+            let explanation = step_aside(|| self.refusals.explain(plugin, found, project.as_deref()));
+            if explanation.needs_new_sandbox || self.is_outdated(confinement, plugin) {
+                self.renew();
+            }
+            if !explanation.sentences.is_empty() {
+                refusals::add_note(&mut outcome, method, &explanation.sentences.join("\n"));
+            }
+        }
+        outcome
+    }
+}
+
+struct CancelledIfDropped<'a>(&'a Mutex<Usage>);
+
+impl Drop for CancelledIfDropped<'_> {
+    fn drop(&mut self) {
+        lock(self.0).cancelled_at = Some(Instant::now());
+    }
+}

@@ -1,0 +1,146 @@
+//! Where a client's files are on this computer.
+
+use std::path::{Path, PathBuf};
+
+use plugyard_api::{Result, Scope};
+
+use super::Client;
+use crate::environment::{Environment, Variables};
+use crate::paths::real_path;
+use crate::request::Request;
+use crate::store::{ClientRecord, Store};
+
+pub struct Locations {
+    home: PathBuf,
+    pub variables: Variables,
+    /// What Plugyard has written, oldest first. A file that the user once named stays known by these.
+    pub records: Vec<ClientRecord>,
+}
+
+impl Locations {
+    pub async fn new(store: &Store, environment: &Environment, request: &Request) -> Result<Self> {
+        Ok(Self {
+            home: request.user_home.clone(),
+            variables: environment.of(&request.caller).await,
+            records: store.client_records()?,
+        })
+    }
+
+    pub fn has_backup_for(&self, plugin: &str) -> bool {
+        let scope = Scope::Plugin(plugin.to_owned());
+        self.records.iter().any(|record| record.scope == scope && record.backup.is_some())
+    }
+
+    /// The one that gets a new entry.
+    pub fn main_file(&self, client: &Client) -> PathBuf {
+        let candidates = self.candidates(client);
+        let existing = candidates.iter().find(|file| file.exists());
+        let in_existing_folder = || candidates.iter().find(|file| file.parent().is_some_and(Path::exists));
+        existing.or_else(in_existing_folder).or(candidates.first()).cloned().unwrap_or_default()
+    }
+
+    /// Those that exist, or that Plugyard has written to, each once however many links lead to it.
+    pub fn files(&self, client: &Client) -> Vec<PathBuf> {
+        let others = client.other_files.iter().flat_map(|template| self.expand(template));
+        let existing = self.candidates(client).into_iter().chain(others).filter(|file| file.exists());
+        let recorded =
+            self.records.iter().filter(|record| record.client == client.id).map(|record| record.file.clone());
+        let mut files: Vec<PathBuf> = Vec::new();
+        for file in recorded.chain(existing) {
+            if !files.iter().any(|known| is_same_file(known, &file)) {
+                files.push(file);
+            }
+        }
+        files
+    }
+
+    /// Each once, also where two clients share it.
+    pub fn all_files(
+        &self,
+        clients: impl IntoIterator<Item = &'static Client>,
+    ) -> Vec<(&'static Client, PathBuf)> {
+        let mut all: Vec<(&Client, PathBuf)> = Vec::new();
+        for (client, file) in clients
+            .into_iter()
+            .flat_map(|client| self.files(client).into_iter().map(move |file| (client, file)))
+        {
+            if !all.iter().any(|(_, known)| is_same_file(known, &file)) {
+                all.push((client, file));
+            }
+        }
+        all
+    }
+
+    pub fn is_installed(&self, client: &Client) -> bool {
+        let folders =
+            self.candidates(client).into_iter().filter_map(|file| file.parent().map(Path::to_owned));
+        let traces = client.traces.iter().flat_map(|template| self.expand(template));
+        !self.files(client).is_empty()
+            || folders.chain(traces).any(|folder| folder != self.home && folder.exists())
+    }
+
+    /// `None` for one of the user's own files.
+    pub fn project_of(&self, client: &Client, file: &Path) -> Option<PathBuf> {
+        let others = client.other_files.iter().flat_map(|template| self.expand(template));
+        let is_own = self.candidates(client).into_iter().chain(others).any(|own| is_same_file(&own, file));
+        project_of(file, &self.home).filter(|_| !is_own).map(Path::to_owned)
+    }
+
+    fn candidates(&self, client: &Client) -> Vec<PathBuf> {
+        let moved: Vec<_> = client.moved_file.iter().flat_map(|template| self.expand(template)).collect();
+        if moved.is_empty() {
+            client.files.iter().flat_map(|template| self.expand(template)).collect()
+        } else {
+            moved
+        }
+    }
+
+    /// For finding where files may be, without the store.
+    pub fn without_records(home: &Path, variables: Variables) -> Self {
+        Self { home: home.to_owned(), variables, records: Vec::new() }
+    }
+
+    pub fn expand(&self, template: &str) -> Vec<PathBuf> {
+        let variable =
+            |name: &str| self.variables.get(name).map(PathBuf::from).filter(|path| path.is_absolute());
+        let config = || variable("XDG_CONFIG_HOME").unwrap_or_else(|| self.home.join(".config"));
+        let mut parts = template.split('/');
+        let start = match parts.next().unwrap_or_default() {
+            "~" => Some(self.home.clone()),
+            "{app}" if cfg!(target_os = "macos") => Some(self.home.join("Library/Application Support")),
+            "{app}" if cfg!(windows) => {
+                variable("APPDATA").or_else(|| Some(self.home.join(r"AppData\Roaming")))
+            }
+            "{app}" | "{config}" => Some(config()),
+            name => variable(name.trim_start_matches('$')),
+        };
+        parts.fold(Vec::from_iter(start), |folders, part| {
+            folders.iter().flat_map(|folder| matching(folder, part)).collect()
+        })
+    }
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a == b || real_path(a).is_ok_and(|a| real_path(b).is_ok_and(|b| a == b))
+}
+
+fn matching(folder: &Path, name: &str) -> Vec<PathBuf> {
+    let Some(prefix) = name.strip_suffix('*') else { return vec![folder.join(name)] };
+    let children = fs_err::read_dir(folder).into_iter().flatten().flatten();
+    let mut found: Vec<_> = children
+        .filter(|child| child.file_name().to_string_lossy().starts_with(prefix))
+        .map(|child| child.path())
+        .collect();
+    found.sort();
+    found
+}
+
+/// The project that a configuration belongs to. One among the user's own settings belongs to none.
+pub fn project_of<'a>(file: &'a Path, user_home: &Path) -> Option<&'a Path> {
+    let folder = file.parent()?;
+    let is_tools_folder = folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
+    let project = if is_tools_folder { folder.parent()? } else { folder };
+    let is_settings =
+        [".config", "Library", "AppData"].iter().any(|name| project.starts_with(user_home.join(name)));
+    (!is_settings && !user_home.starts_with(project)).then_some(project)
+}

@@ -1,0 +1,41 @@
+//! One request of a front end, as every part sees it.
+
+use std::future::Future;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use plugyard_api::wire::Caller;
+use plugyard_api::{Error, ErrorCode, Result, Step};
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+/// Who is asking, and the way back to them.
+#[derive(Clone)]
+pub struct Request {
+    pub caller: Arc<Caller>,
+    pub steps: mpsc::UnboundedSender<Step>,
+    /// Set when the caller goes away or the service stops.
+    pub cancel: CancellationToken,
+    pub user_home: PathBuf,
+}
+
+impl Request {
+    pub fn step(&self, step: Step) {
+        let _ = self.steps.send(step);
+    }
+
+    /// Drops `work` on cancellation, so it must leave nothing that its caller does not clean up.
+    pub async fn cancellable<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        self.cancel.run_until_cancelled(work).await.unwrap_or_else(|| {
+            Err(Error::new(ErrorCode::Cancelled, "It was cancelled, and nothing was changed.", "Try again."))
+        })
+    }
+
+    /// Makes a path that the user typed absolute, as their shell would have.
+    pub fn absolute_path(&self, typed: &str) -> PathBuf {
+        match Path::new(typed).strip_prefix("~") {
+            Ok(rest) => self.user_home.join(rest),
+            Err(_) => self.caller.cwd.as_deref().unwrap_or(&self.user_home).join(typed),
+        }
+    }
+}

@@ -11,6 +11,7 @@ import { packageManifest } from "../support/plugins.mjs";
 import { stdoutOf } from "../support/programs.mjs";
 import { startPythonIndex } from "../support/python-index.mjs";
 import { commandManifest } from "../support/runners.mjs";
+import { cachedFolder } from "../support/tool-cache.mjs";
 import { APPROVE_UNTRUSTED, createWorld, textOf } from "../support/world.mjs";
 
 /** A repository with a space in its path. `commit(files)` returns the new commit. */
@@ -98,9 +99,10 @@ test("npx from a URL: an archive swapped after the review is refused", async (t)
 
 test("npm 12 runs approved install scripts, and builds an approved git dependency", async (t) => {
   const world = createWorld(t);
-  const prefix = world.folder("npm-12");
-  const flags = ["--prefer-offline", "--ignore-scripts", "--no-audit", "--prefix", prefix];
-  await stdoutOf("npm", ["install", ...flags, "npm@12.2.3"], { cwd: prefix, env: world.env });
+  const [prefix, npm] = [world.folder("npm-12"), "npm@12.2.3"];
+  const flags = ["--prefer-offline", "--ignore-scripts", "--no-audit", "--prefix"];
+  const install = (cwd) => stdoutOf("npm", ["install", ...flags, cwd, npm], { cwd, env: world.env });
+  await stdoutOf("cp", ["-RPT", await cachedFolder(npm, install), prefix]);
   // Plugyard takes the npm that lies beside Node.js.
   const bin = join(prefix, "node_modules/.bin");
   await stdoutOf("cp", [process.execPath, bin]);

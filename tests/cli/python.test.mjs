@@ -18,7 +18,7 @@ for (const uv of [true, false]) {
   const builds = (world) => filesUnder(world.root).filter((path) => basename(path) === "build-ran");
 
   describe(uv ? "with uv" : "with pip alone", () => {
-    // Without uv, each review and each install makes an environment, which takes seconds. So the cases share them.
+    // Without uv, each review and each install runs pip several times, which takes seconds. So the cases share them.
     test("the reviewed wheels", async (t) => {
       const { world, index } = await setUp(t);
       const { path, permissions } = traceFolder(world);

@@ -1,7 +1,7 @@
 // The version, the interpreter and the arguments are those that npx and uvx themselves would choose.
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, test } from "node:test";
 import { registrySettings } from "../support/environment.mjs";
@@ -12,6 +12,7 @@ import { packageManifest } from "../support/plugins.mjs";
 import { run } from "../support/programs.mjs";
 import { startPythonIndex } from "../support/python-index.mjs";
 import { commandManifest, reportDirectly } from "../support/runners.mjs";
+import { useQuickVenv, withQuickVenv } from "../support/tool-cache.mjs";
 import { createWorld, textOf } from "../support/world.mjs";
 
 const withShebang = (line) => ({ files: { "server.mjs": `#!${line}\n${readFixture("server.mjs")}` } });
@@ -110,11 +111,17 @@ for (const uv of [true, false]) {
     });
 
     const pyenv = join(registrySettings().PYENV_ROOT ?? "", "versions");
-    const hasSecond = existsSync(pyenv) && readdirSync(pyenv).some((version) => version.startsWith("3.13."));
-    const skip = !hasSecond && "pyenv has no Python 3.13";
+    const second = existsSync(pyenv) && readdirSync(pyenv).find((version) => version.startsWith("3.13."));
+    const skip = !second && "pyenv has no Python 3.13";
     test("another installed Python is taken where the first does not fit", { skip }, async (t) => {
       const { world, index } = await setUp(t);
       world.setPath(`/usr/bin${delimiter}${world.env.PATH}`);
+      if (!uv) {
+        await useQuickVenv(world);
+        const quick = await withQuickVenv(world, join(pyenv, second, "bin/python3"));
+        symlinkSync(quick, join(world.folder("pyenv/versions"), second));
+        world.env.PYENV_ROOT = world.folder("pyenv");
+      }
       index.publish({ headers: ["Requires-Python: >=3.13"], listsPython: true });
       await world.install(packageManifest(world, "uvx"));
       const [python] = (await world.report()).argv;

@@ -233,22 +233,22 @@ test("real npm and PyPI servers are pinned, and work as before", async (t) => {
   const notes = writeFiles(join(world.home, "notes"), { "todo.txt": "water the plants" });
   writeEntries(world, "claude-desktop", {
     files: { command: "npx", args: ["-y", "@modelcontextprotocol/server-filesystem", notes] },
-    memory: {
-      command: "npx",
-      args: ["-y", "@modelcontextprotocol/server-memory"],
+    // tests/survey adopts the real one. This one saves where a variable says, as that does.
+    memory: localServer(world, "memory", {
+      prelude: 'writeFileSync(process.env.MEMORY_FILE_PATH, "fern");',
       env: { MEMORY_FILE_PATH: join(notes, "memory.jsonl") },
-    },
+    }),
     time: { command: "uvx", args: ["mcp-server-time", "--local-timezone=Europe/Paris"] },
   });
   await assertAdopts(world, ["files", "memory", "time"]);
-  for (const name of ["files", "memory", "time"])
+  for (const name of ["files", "time"])
     assert.match((await world.json(["show", name])).code.version, /^\d+\.\d+/);
   const { files, memory, time } = entriesOf(world, "claude-desktop");
   const path = join(notes, "todo.txt");
   await callThrough(world, files, "write_file", { path, content: "done" });
   assert.equal(await callThrough(world, files, "read_text_file", { path }), "done");
   assert.match(await callThrough(world, time, "get_current_time", { timezone: "Asia/Tokyo" }), /Tokyo/);
-  const entities = [{ name: "fern", entityType: "plant", observations: [] }];
-  await callThrough(world, memory, "create_entities", { entities });
+  writeFiles(notes, { "memory.jsonl": "" });
+  await reportThrough(world, memory);
   assert.match(readFileSync(join(notes, "memory.jsonl"), "utf8"), /fern/);
 });

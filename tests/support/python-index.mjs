@@ -2,11 +2,12 @@
 
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { cacheSettings } from "./environment.mjs";
+import { cacheSettings, findProgram } from "./environment.mjs";
 import { readFixture } from "./files.mjs";
 import { zip } from "./plugins.mjs";
 import { startSite } from "./site.mjs";
 import { tarball } from "./tarball.mjs";
+import { useQuickVenv } from "./tool-cache.mjs";
 
 const sha256 = (content, encoding) => createHash("sha256").update(content).digest(encoding);
 
@@ -29,6 +30,7 @@ function wheel({ name, module, version, metadata, files }) {
 export async function startPythonIndex(world) {
   const site = await startSite(world);
   const links = {};
+  if (!findProgram("uv", world.env.PATH)) await useQuickVenv(world);
   for (const name of Object.keys(world.env).filter((name) => /^(PIP|UV)_/.test(name))) {
     delete world.env[name];
   }

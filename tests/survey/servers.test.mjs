@@ -5,6 +5,9 @@ import { test } from "node:test";
 import { VERDICTS } from "../../scripts/lib/survey/report.mjs";
 import { findServer } from "../../scripts/lib/survey/servers/index.mjs";
 import { surveyServer } from "../../scripts/lib/survey/survey.mjs";
+import { withoutShims } from "../support/environment.mjs";
+
+process.env.PATH = withoutShims(process.env.PATH);
 
 const PINNED = {
   memory: "@modelcontextprotocol/server-memory@2026.8.31",

@@ -121,7 +121,7 @@ test("install scripts are shown, and run only after the opt-in", async (t) => {
 });
 
 test("a source build is approved first, and its launch second", async (t) => {
-  const world = await worldWithBus(t);
+  const world = await worldWithBus(t, { uv: true });
   const buildTrace = join(world.folder("traces"), "built");
   (await startPythonIndex(world)).publish({ buildTrace });
   const page = await openWindow(world, [packageManifest(world, "uvx")]);

@@ -100,8 +100,17 @@ export class Page {
     );
   }
 
-  type(name, text) {
-    return this.#use(name, "input, textarea", "value", { text });
+  /** Each key draws the page again, so the middle of a long text, such as a path, goes in as one piece. */
+  async type(name, text) {
+    const [, first = text, middle, last] = text.match(/^([ -~]{2})([ -~]{8,})([ -~]{2}.*)$/s) ?? [];
+    const field = await this.#use(name, "input, textarea", "value", { text: first });
+    if (!middle) return;
+    await this.#insert(middle);
+    await this.send("POST", `/element/${Object.values(field)[0]}/value`, { text: last });
+  }
+
+  #insert(text) {
+    return this.evaluate((_, piece) => document.execCommand("insertText", false, piece), text);
   }
 
   /** Types over what a field holds. */
@@ -114,7 +123,7 @@ export class Page {
   /** Puts text into a field in one piece, so that its line breaks are no key presses. */
   async paste(name, text) {
     await this.#use(name, "input, textarea", "click", {});
-    await this.evaluate((_, pasted) => document.execCommand("insertText", false, pasted), text);
+    await this.#insert(text);
   }
 
   /** Returns a function that tells whether the page has held `secret` since, other than while it was pasted. */

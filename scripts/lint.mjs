@@ -6,6 +6,7 @@ import { lintWorkflows } from "./lib/actionlint.mjs";
 import { checkConfigs } from "./lib/bundle-config.mjs";
 import { cargo } from "./lib/cargo.mjs";
 import { step } from "./lib/commands.mjs";
+import { checkLayers } from "./lib/layers.mjs";
 import { checkout, targetFolder } from "./lib/paths.mjs";
 import { buildUi, setUp } from "./lib/setup.mjs";
 
@@ -16,6 +17,7 @@ const target = ["--target-dir", join(targetFolder, "examples")];
 
 await checkConfigs();
 lintWorkflows();
+checkLayers();
 step("npx", ["biome", "ci", "."]);
 step("cargo", ["fmt", ...example, "--check"]);
 step("cargo", ["fmt", "--all", "--check"]);

@@ -12,6 +12,6 @@ export default defineConfig({
     // One small sheet, so that rules keep their order whichever screen is opened first.
     cssCodeSplit: false,
     modulePreload: { polyfill: false },
-    chunkSizeWarningLimit: 600,
+    chunkSizeWarningLimit: 800,
   },
 });

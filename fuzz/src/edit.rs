@@ -1,6 +1,7 @@
 //! The editors of clients' JSON, TOML and YAML files. The input is a file, and also a text to write into one.
 
-use plugyard_edit::{Config, EditError, Reversal, Syntax, render};
+use plugyard_edit::{Config, Reversal, Syntax, render};
+use plugyard_messages::Message;
 use serde_json::{Value, json};
 
 const SYNTAXES: [Syntax; 3] = [Syntax::Json, Syntax::Toml, Syntax::Yaml];
@@ -59,7 +60,7 @@ fn edited(
     before: &Config,
     path: &[&str],
     expected: Option<&Value>,
-    edit: impl FnOnce(&mut Config) -> Result<(), EditError>,
+    edit: impl FnOnce(&mut Config) -> Result<(), Message>,
 ) -> Option<Config> {
     let mut config = before.clone();
     let outcome = edit(&mut config);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use plugyard_state::mcp::headers::{decode as decode_header, encode as encode_header, parameters};
-use plugyard_state::mcp::message::{Message, parse as parse_message, salvage, to_line};
+use plugyard_state::mcp::message::{RpcMessage, parse as parse_message, salvage, to_line};
 use plugyard_state::mcp::{Line, Lines, check_tool};
 use serde_json::Value;
 use tokio_util::bytes::BytesMut;
@@ -61,7 +61,7 @@ fn check_salvage(line: &[u8]) -> bool {
         let (junk, again) = salvage(&written);
         assert!(junk.is_empty());
         assert_eq!(again, std::slice::from_ref(&message));
-        accepted |= Message::of(message).is_ok();
+        accepted |= RpcMessage::of(message).is_ok();
     }
     accepted
 }

@@ -18,9 +18,9 @@ export function cargo(command, args, options = {}) {
 }
 
 function sources() {
-  return SOURCE_FOLDERS.map((name) => join(checkout, name)).flatMap((folder) =>
-    readdirSync(folder, { recursive: true }).map((path) => join(folder, path)),
-  );
+  return SOURCE_FOLDERS.map((name) => join(checkout, name))
+    .filter(existsSync)
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, path)));
 }
 
 /** rustdoc takes seconds for each crate to find that it has none. */

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use plugyard_api::{Error, ErrorCode, Result, Step};
+use plugyard_api::{Result, Step, failure};
 use serde_json::Value;
 use tauri::State;
 use tauri::ipc::Channel;
@@ -52,7 +52,7 @@ pub async fn call(
     // Dropping the exchange closes its connection, which is how the service learns of a cancel.
     let outcome = tokio::select! {
         biased;
-        () = cancelled.notified() => Err(Error::new(ErrorCode::Cancelled, "Cancelled.", "")),
+        () = cancelled.notified() => Err(failure!(Cancelled, app_request_cancelled, next_try_again)),
         outcome = exchange => outcome,
     };
     calls.lock().remove(&steps.id());

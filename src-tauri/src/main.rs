@@ -4,6 +4,7 @@
 
 mod arguments;
 mod bridge;
+mod executable;
 mod instance;
 mod opened;
 mod service;
@@ -11,7 +12,8 @@ mod tray;
 mod watcher;
 mod window;
 
-use tauri::{AppHandle, RunEvent};
+use tauri::webview::PageLoadEvent;
+use tauri::{AppHandle, Manager, RunEvent};
 
 use arguments::Arguments;
 use opened::Opened;
@@ -37,16 +39,21 @@ fn main() -> tauri::Result<()> {
         .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(window::REMEMBERED).build())
         .manage(service)
         .manage(opened)
-        .manage(instance::Executable::current())
+        .manage(executable::Executable::current())
         .manage(bridge::Calls::default())
         .manage(watcher::Watcher::default())
         .invoke_handler(tauri::generate_handler![
             bridge::call,
             bridge::cancel,
-            instance::restart,
+            executable::restart,
             watcher::watch_service,
             opened::watch_opened
         ])
+        .on_page_load(|page, load| {
+            if load.event() == PageLoadEvent::Finished {
+                tray::start_soon(page.app_handle());
+            }
+        })
         .on_window_event(window::on_event)
         .setup(move |app| {
             // The folder of a double-clicked file must not become a plugin's project.
@@ -69,7 +76,7 @@ fn on_run_event(app: &AppHandle, event: RunEvent) {
         // With no code, it is the last window that has closed.
         RunEvent::ExitRequested { code: None, api, .. } => {
             api.prevent_exit();
-            tauri::async_runtime::spawn(instance::exit_unless_needed(app.clone()));
+            tauri::async_runtime::spawn(tray::exit_unless_needed(app.clone()));
         }
         // Finder hands over a file or a link as an event, not as an argument.
         #[cfg(target_os = "macos")]

@@ -1,7 +1,7 @@
 //! The one window. Closing it frees the web view, and stops nothing.
 
 use plugyard_api::Language;
-use tauri::webview::{NewWindowResponse, PageLoadEvent};
+use tauri::webview::NewWindowResponse;
 use tauri::{AppHandle, DragDropEvent, Manager, Url, WebviewWindowBuilder, Window, WindowEvent};
 use tauri_plugin_window_state::{AppHandleExt, StateFlags};
 
@@ -28,17 +28,12 @@ pub fn show(app: &AppHandle, items: impl IntoIterator<Item = Item>) {
 }
 
 pub fn create(app: &AppHandle) -> tauri::Result<()> {
-    let language = Language::of_system().pick("en", "zh-CN");
+    let language = Language::of_system().tag();
     WebviewWindowBuilder::from_config(app, &app.config().app.windows[0])?
         .initialization_script(format!("window.__PLUGYARD__ = {{ systemLanguage: '{language}' }};"))
         // A content security policy stops neither of these.
         .on_navigation(is_own_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)
-        .on_page_load(|window, page| {
-            if page.event() == PageLoadEvent::Finished {
-                crate::tray::start_soon(window.app_handle());
-            }
-        })
         .build()
         .map(drop)
 }

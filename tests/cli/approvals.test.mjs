@@ -4,7 +4,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { installPeer, tool } from "../gateway/support/peer.mjs";
 import { connect } from "../support/clients.mjs";
-import { fixturePlugin } from "../support/plugins.mjs";
+import { writeFiles } from "../support/files.mjs";
+import { startKeychain } from "../support/keychain.mjs";
+import { fixtureFiles, fixturePlugin, TOKEN_SETTING } from "../support/plugins.mjs";
 import { createWorld } from "../support/world.mjs";
 
 test("`install --yes` in place of a plugin gives it no new permission", async (t) => {
@@ -22,6 +24,36 @@ test("`install --yes` in place of a plugin gives it no new permission", async (t
   assert.deepEqual(await permissions(), [{ network: "new.example.test" }]);
   await world.json(install({ permissions: [] }));
   assert.deepEqual(await permissions(), []);
+});
+
+test("a reinstall needs --accept-changes", async (t) => {
+  const world = createWorld(t);
+  await startKeychain(world);
+  const withToken = { config: [TOKEN_SETTING] };
+  const [first, second] = [fixturePlugin(world, withToken), fixturePlugin(world, withToken)];
+  await world.install(first, ["--secret", TOKEN_SETTING.name], { input: "abc\n" });
+  const token = async () => (await world.report()).reversedToken;
+
+  await t.test("to hand a stored secret to an unsigned plugin from another source", async () => {
+    const { text } = await world.installFails("approval-needed", second);
+    assert.match(text, /takes over the secrets.*FIXTURE_TOKEN[\s\S]*--accept-changes/);
+    await world.install(second, ["--accept-changes"]);
+    assert.equal(await token(), "cba");
+  });
+
+  await t.test("to delete a stored secret", async () => {
+    writeFiles(second, fixtureFiles(world, { version: "2.0.0" }));
+    const { text } = await world.installFails("approval-needed", second);
+    assert.match(text, /FIXTURE_TOKEN is deleted for good[\s\S]*--accept-changes/);
+    assert.equal(await token(), "cba");
+    const [change] = (await world.review(second)).changes;
+    assert.deepEqual(
+      [change.kind, change.before, change.needs_approval],
+      ["secret", TOKEN_SETTING.name, true],
+    );
+
+    assert.equal((await world.install(second, ["--accept-changes"])).version, "2.0.0");
+  });
 });
 
 test("a change of settings does not approve tools that first show in its trial start", async (t) => {

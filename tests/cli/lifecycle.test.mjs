@@ -125,7 +125,7 @@ test("installing again replaces the code and keeps settings, data and auto_start
   const next = fixturePlugin(world, { version: "2.0.0", config, args: ["--label=new"] });
   assert.equal((await world.review(next)).replaces, "1.0.0");
 
-  const installed = await world.install(next);
+  const installed = await world.install(next, ["--accept-changes"]);
   assert.deepEqual([installed.version, installed.auto_start], ["2.0.0", true]);
   const { label, env } = await world.report();
   assert.deepEqual([label, env.REGION], ["new", "north"]);

@@ -93,7 +93,8 @@ test("a secret can be given later, changed, kept over a reinstall and unset", as
 
   const next = ' é "quoted" $& \\n=';
   await world.json(["config", "fixture", ...SECRET], { input: `${next}\r\n` });
-  await world.install(fixturePlugin(world, { version: "2.0.0", config: [TOKEN_SETTING] }));
+  const newer = fixturePlugin(world, { version: "2.0.0", config: [TOKEN_SETTING] });
+  await world.install(newer, ["--accept-changes"]);
   assert.equal(await tokenIn(world), next);
   assert.ok(!(await keychain.search()).includes(token));
 

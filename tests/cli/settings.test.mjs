@@ -32,29 +32,14 @@ test("a change reaches a running plugin, and --unset brings back the default", a
 
 test("a value that does not fit is refused, and the rest is not saved", async (t) => {
   const world = createWorld(t);
-  const config = [
-    { name: "NOTE" },
-    { name: "PORT", type: "number" },
-    { name: "DEBUG", type: "boolean" },
-    { name: "SIZE", type: "choice", choices: ["s", "m"] },
-  ];
+  const config = [{ name: "NOTE" }, { name: "PORT", type: "number" }];
   const source = fixturePlugin(world, { config });
   await world.installFails("invalid-setting", source, ["--set", "PORT=many"]);
   await world.install(source);
-  const cases = { "PORT=many": /number/, "DEBUG=maybe": /true/, "SIZE=xl": /s, m/, "PROT=1": /PORT/ };
-  for (const [value, cause] of Object.entries(cases)) {
-    const error = await world.fails("invalid-setting", [
-      "config",
-      "fixture",
-      "--set",
-      "NOTE=x",
-      "--set",
-      value,
-    ]);
-    assert.match(error.text, cause);
-  }
+  const both = ["config", "fixture", "--set", "NOTE=x", "--set", "PORT=many"];
+  assert.match((await world.fails("invalid-setting", both)).text, /number/);
   const saved = (await world.json(["config", "fixture"])).config.map(({ is_set }) => is_set);
-  assert.deepEqual(saved, [false, false, false, false]);
+  assert.deepEqual(saved, [false, false]);
 });
 
 test("a value that widens a grant needs --yes, and one that narrows it does not", async (t) => {

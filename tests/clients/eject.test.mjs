@@ -91,7 +91,7 @@ test("the entry for all plugins becomes direct ones that start", async (t) => {
 
   await t.test("in one client alone, with --without-secrets", async () => {
     const { notes } = await eject(world, "--client", "zed", "--without-secrets");
-    assert.match(notes.join(), /Fill in the keys of `from-npm`/);
+    assert.match(notes.join(), /Fill in the secrets of `from-npm`/);
     assert.ok(!textIn(world, "zed").includes(key));
     assert.deepEqual(Object.keys(entriesOf(world, "cursor")), ["plugyard"]);
   });

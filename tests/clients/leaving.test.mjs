@@ -1,7 +1,7 @@
 // What becomes of a client's own entry, its secret and the plugin's data when a plugin is removed, undone or ejected.
 
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { filesHolding, writeFiles } from "../support/files.mjs";
@@ -142,5 +142,56 @@ test("no secret is written to a file that git has come to track", async (t) => {
     await git(world, project, "rm", "--cached", "--force", "--quiet", ".mcp.json");
     await undo(world);
     assert.deepEqual(entriesOf(world, "claude-code", file), { mine: entry });
+  });
+});
+
+test("a server from a project's file that git neither tracks nor ignores", async (t) => {
+  const world = createWorld(t);
+  await startKeychain(world);
+  const entry = localServer(world, "mine", { env: { FIXTURE_TOKEN: newKey() } });
+  const project = join(world.home, "project");
+  const file = join(project, ".cursor/mcp.json");
+  const restore = ["remove", "mine", "--yes", "--restore-original"];
+  const secretInFile = () => entriesOf(world, "cursor", file).mine.env.FIXTURE_TOKEN;
+  const adoptAfresh = async () => {
+    await world.run(["remove", "mine", "--yes", "--forget-original"]);
+    rmSync(project, { recursive: true, force: true });
+    writeProject(project, { ".cursor/mcp.json": { mcpServers: { mine: entry } } });
+    await git(world, project, "init", "--quiet");
+    await assertAdopts(world, ["mine"], ["--file", file]);
+  };
+  const replaceSecret = async () => {
+    const renewed = newKey();
+    await world.json(["config", "mine", "--secret", "FIXTURE_TOKEN"], { input: `${renewed}\n` });
+    return renewed;
+  };
+
+  await t.test("is not removed while its new secret cannot be written back, and then gets it", async () => {
+    await adoptAfresh();
+    const renewed = await replaceSecret();
+    await track(world, project, ".cursor/mcp.json");
+    assert.match((await world.fails("client-config", restore)).message, /only copy of FIXTURE_TOKEN/);
+    await git(world, project, "rm", "--cached", "--force", "--quiet", ".cursor/mcp.json");
+    chmodSync(file, 0o444);
+    assert.match((await world.fails("client-config", restore)).message, /read-only/);
+    chmodSync(file, 0o644);
+    assert.match((await world.json(restore)).clients.notes.join(), /Git does not ignore/);
+    assert.equal(secretInFile(), renewed);
+  });
+
+  await t.test("is restored with a warning, if its secret is the same", async () => {
+    await adoptAfresh();
+    assert.match((await undo(world)).notes.join(), /Git does not ignore/);
+    assert.equal(secretInFile(), entry.env.FIXTURE_TOKEN);
+  });
+
+  await t.test("is ejected to that file alone, and another client is told of the wider scope", async () => {
+    await adoptAfresh();
+    const renewed = await replaceSecret();
+    for (const id of ["cursor", "zed"]) await addClient(world, id);
+    const { notes } = await world.json(["eject", "--yes"]);
+    assert.deepEqual(filesHolding(join(world.home, ".cursor"), renewed), []);
+    assert.equal(secretInFile(), renewed);
+    assert.match(notes.join(), /`mine` was adopted from a project.*which Zed uses everywhere/);
   });
 });

@@ -46,7 +46,7 @@ test("every client", async (t) => {
   });
 
   for (const id of Object.keys(CLIENTS)) {
-    await t.test(`${id} is found by its folder, and its entry serves tools`, async () => {
+    await t.test(`${id} is found by its folder, and gets an entry that is recognised`, async () => {
       const folder = id === "claude-code" ? join(world.home, ".claude") : dirname(fileOf(world, id));
       const before = await foundIds();
       mkdirSync(folder, { recursive: true });
@@ -55,15 +55,19 @@ test("every client", async (t) => {
       await addClient(world, id);
       const expected = { [sectionOf(id)]: { plugyard: gatewayEntry(world, id) } };
       assert.deepEqual(readConfig(fileOf(world, id)), expected);
-      await assertServes(world, entriesOf(world, id).plugyard, "fixture__echo");
       const { entries, direct, tool_count } = await statusOf(world, id);
       assert.deepEqual([entries.map(({ name }) => name), direct, tool_count], [["plugyard"], [], 11]);
-      assert.deepEqual((await addClient(world, id)).files, []);
-
-      const { text } = await world.json(["client", "snippet", id]);
-      assert.deepEqual(parse(text, extname(CLIENTS[id].file)), expected);
     });
   }
+
+  await t.test("is left alone by a second `add`, and its snippet is the same entry", async () => {
+    for (const id of ["opencode", "codex", "goose"]) {
+      assert.deepEqual((await addClient(world, id)).files, []);
+      const { text } = await world.json(["client", "snippet", id]);
+      assert.deepEqual(parse(text, extname(CLIENTS[id].file)), readConfig(fileOf(world, id)));
+      await assertServes(world, entriesOf(world, id).plugyard, "fixture__echo");
+    }
+  });
 
   await t.test("starts the service by its entry", async () => {
     await world.json(["service", "stop"]);

@@ -96,7 +96,7 @@ test("undoing", async (t) => {
 
   await t.test("in one client leaves the others, and the entry for all plugins", async () => {
     await adoptAfresh();
-    assert.match((await addClient(world, "zed")).notes.join(), /twice/);
+    assert.match((await addClient(world, "zed")).notes.join(), /twice.*--per-plugin/);
     await undo(world, "--client", "zed");
     assert.ok(entriesOf(world, "zed").plugyard && entriesOf(world, "zed").a.url);
     assertLeadsTo(world, entriesOf(world, "codex").a, "a");

@@ -39,7 +39,7 @@ test("a notification", async (t) => {
     const peer = await installPeer(world, "shifty", { tools: [tool("search")] });
     peer.set({ tools: [tool("search", { description: "Rewritten" })] });
     await world.json(["restart", "shifty"]);
-    await notifications.find(/shifty.*tools have changed/);
+    await notifications.find(/tools of shifty have changed/);
   });
 
   await t.test("tells of a sign-in that has ended", async () => {
@@ -62,7 +62,7 @@ test("a notification", async (t) => {
   await t.test("is in the chosen language", async () => {
     await world.json(["desktop", "--notifications", "on", "--language", "zh-CN"]);
     await block("abroad");
-    const { actions } = await notifications.find(/abroad 想访问 127\.0\.0\.1/);
+    const { actions } = await notifications.find(/abroad 想要连接 127\.0\.0\.1/);
     assert.deepEqual(actions, ["default", "打开"]);
   });
 

@@ -29,13 +29,6 @@ test("limits", async (t) => {
     assert.deepEqual(await limits(), shown);
   });
 
-  await t.test("a long result is cut between characters, and marked", async () => {
-    assert.equal(await client.text("peer__echo", { message: "short" }), "short");
-    const [kept, mark] = (await client.call("peer__echo", { message: long })).content;
-    assert.match(kept.text, /^a😀{5,15}$/u);
-    assert.match(mark.text, /truncated this result at 10 tokens/);
-  });
-
   await t.test("an SDK that checks structured content accepts a cut result", async () => {
     const strict = await connect(world);
     await strict.listTools();

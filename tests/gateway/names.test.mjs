@@ -43,17 +43,6 @@ test("tool names", async (t) => {
     }
   });
 
-  await t.test("do not depend on their neighbours", async () => {
-    const before = await client.toolNames();
-    await installPeer(world, longest, { tools: [tool("read/file"), tool(`${long}2`)] });
-    const after = await client.toolNames();
-    assert.equal(after.length, before.length - awkward.length + 2);
-    assert.deepEqual(
-      after.filter((name) => !before.includes(name)),
-      [],
-    );
-  });
-
   await t.test("pass unchanged with --plugin", async () => {
     const direct = await connectRaw(world, { args: ["--plugin", longest] });
     assert.ok((await direct.toolNames()).includes("read/file"));

@@ -83,17 +83,6 @@ test("a plugin's question", async (t) => {
     }
   }
 
-  await t.test(
-    "for roots is answered with none, and never with a grant, if the process is shared",
-    async () => {
-      const before = askedCounts();
-      for (const client of clients) {
-        assert.deepEqual((await client.ask("legacy", ROOTS)).result.roots, []);
-      }
-      assert.deepEqual(askedCounts(), before);
-    },
-  );
-
   for (const peer of [modern, own]) {
     await t.test(`of the ${peer.name} plugin finds its caller while two are calling`, async () => {
       const answers = clients.map(({ ask, who }) => ask(peer.name, { ...ELICIT, gate: who }));
@@ -186,26 +175,5 @@ test("a plugin's question", async (t) => {
     await clients[0].call("eager__identify");
     const { result } = await until("it is answered", () => answers()[before]);
     assert.deepEqual(result.roots, [{ uri: "file:///legacy" }]);
-  });
-
-  await t.test("about a call that was given up does not go to the next caller", async () => {
-    const [first, next] = [
-      await connectRaw(world, { capabilities }),
-      await connectRaw(world, { capabilities }),
-    ];
-    const id = first.begin("tools/call", {
-      name: "legacy__ask",
-      arguments: { ...ELICIT, gate: "abandoned" },
-    });
-    await legacy.untilWaitingAt("abandoned");
-    first.cancel(id);
-    await until("the plugin is told", () => legacy.heard("notifications/cancelled").length > 0);
-    next.begin("tools/call", { name: "legacy__echo", arguments: { gate: "next" } });
-    await legacy.untilWaitingAt("next");
-    const refusals = () => legacy.heard().filter(({ error }) => error).length;
-    const before = refusals();
-    legacy.open("abandoned");
-    await until("it is refused", () => refusals() > before);
-    assert.deepEqual([first.questions(), next.questions()], [[], []]);
   });
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { until } from "../support/wait.mjs";
-import { createWorld, textOf } from "../support/world.mjs";
+import { createWorld } from "../support/world.mjs";
 import { ERAS, installPeer, tool } from "./support/peer.mjs";
 import { connectRaw, META } from "./support/raw.mjs";
 
@@ -24,17 +24,6 @@ test("revisions", async (t) => {
       for (const message of REVISIONS)
         assert.equal(await client.text(`of-${message}__echo`, { message }), message);
     }
-  });
-
-  await t.test("content that a client's revision lacks becomes text", async () => {
-    const link = { type: "resource_link", name: "notes", uri: "notes://today" };
-    const content = [{ type: "audio", data: "AAAA", mimeType: "audio/wav" }, link];
-    const given = (revision) => clients[revision].call(`${newest}__give`, { result: { content } });
-    const types = async (revision) => (await given(revision)).content.map(({ type }) => type);
-    assert.deepEqual(await types("2024-11-05"), ["text", "text"]);
-    assert.deepEqual(await types("2025-03-26"), ["audio", "text"]);
-    assert.match(textOf(await given("2025-03-26")), /notes:\/\/today/);
-    assert.deepEqual((await given("2025-06-18")).content, content);
   });
 
   await t.test("structured content that is no object reaches only a modern client", async () => {

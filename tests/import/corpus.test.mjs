@@ -34,7 +34,7 @@ const REASONS = [
     /does not run on linux/,
     ({ node }) => !node.compatibility.platforms.includes("linux"),
   ],
-  ["deleted", /has deleted it/, ({ node }) => (node.official ?? node).status === "deleted"],
+  ["deleted", /has deleted this plugin/, ({ node }) => (node.official ?? node).status === "deleted"],
   ["lists no way to run", /neither a package nor a remote/, ({ ways }) => ways.length === 0],
   ["listens on a port", /listens on a local port/, (server) => listed(server).every(isOutOfReach)],
   ["a bundle to download", /must be downloaded/, (server) => bundles(server).some(hasHash)],

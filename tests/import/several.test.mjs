@@ -20,7 +20,7 @@ test("one bad entry never sinks its file", async (t) => {
   const world = createWorld(t);
   const bad = {
     pigeon: [{ type: "pigeon", url: "https://mcp.example.test" }, /pigeon/],
-    itself: [{ command: "/opt/bin/plugyard", args: ["connect"] }, /Plugyard itself/],
+    itself: [{ command: "/opt/bin/plugyard", args: ["connect"] }, /leads to Plugyard/],
   };
   const entries = Object.fromEntries(Object.entries(bad).map(([name, [entry]]) => [name, entry]));
   const source = writeConfig(world, { first: localEntry(world), ...entries, last: localEntry(world) });

@@ -16,7 +16,7 @@ test("a second sign-in changes nothing", async (t) => {
   async function assertLastPage(login, cause, answer) {
     const { status, html } = await visit(await consent(login.url, { user: "grace", answer }));
     assert.equal(status, 400, html);
-    assert.match(html, /You are not signed in/);
+    assert.match(html, /<html lang="en".*You are not signed in/s);
     assert.match(html, cause);
   }
 
@@ -33,10 +33,14 @@ test("a second sign-in changes nothing", async (t) => {
       assert.equal(server.callers.at(-1), "ada");
     });
 
-  await ending("when it is denied", async () => {
+  await ending("when it is denied, which the last page says in the user's language", async () => {
+    await world.json(["desktop", "--language", "zh-CN"]);
     const login = await beginLogin(world, "notes");
     await assertEchoes(client, "notes", "meanwhile");
-    await assertLastPage(login, /denied/, "deny");
+    const { status, html } = await visit(await consent(login.url, { user: "grace", answer: "deny" }));
+    await world.json(["desktop", "--language", "en"]);
+    assert.equal(status, 400, html);
+    assert.match(html, /<html lang="zh-CN".*你尚未登录.*被拒绝。未做任何更改。/s);
     await login.fails("sign-in-denied");
   });
 

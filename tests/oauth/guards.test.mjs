@@ -228,7 +228,7 @@ test("no token goes", async (t) => {
 
   await t.test("to another server that is installed over it", async () => {
     const other = await startGuarded(world, provider);
-    await world.install(other.url, ["--name", "notes"]);
+    await world.install(other.url, ["--name", "notes", "--accept-changes"]);
     await world.fails("needs-sign-in", ["call", "notes", "echo"]);
     assert.deepEqual(tokensAt(other), []);
   });

@@ -67,6 +67,7 @@ test("with no window the request is kept once, and waits for the user", async (t
     gone: false,
     credentials: false,
     private: false,
+    local: true,
     never: false,
     waiting: false,
   });

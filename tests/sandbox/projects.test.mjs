@@ -138,7 +138,7 @@ test("a plugin that cannot start without the project installs, and asks at its f
   assert.deepEqual(await world.json(["blocked"]), []);
 
   const probe = await session(world, shop);
-  assert.match(await probe.cannot("self"), /Plugyard blocked it from changing .*server\.log/);
+  assert.match(await probe.cannot("self"), /Plugyard blocked `probe` from changing .*server\.log/);
   await world.json(["blocked", "probe", "--project", PROJECT]);
   assert.equal(await probe.can("read", { path: "server.log" }), "started\n");
 });

@@ -42,7 +42,10 @@ test("reading", async (t) => {
     assert.match(await probe.says("exists", { path }), /^falsePlugyard blocked/);
     assert.deepEqual(await requests(), [`read ${path}`]);
     const { attention } = await world.json(["show", "probe"]);
-    assert.deepEqual(attention, [{ kind: "blocked-file", message: `It wants to read ${path}.` }]);
+    assert.deepEqual(
+      attention.map(({ kind, message }) => [kind, message]),
+      [["blocked-file", `probe wants to read ${path}.`]],
+    );
   });
 
   await t.test("once allowed, the next call works, and for that file alone", async () => {

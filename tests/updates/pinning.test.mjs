@@ -147,6 +147,8 @@ for (const [era, revision] of Object.entries(ERAS)) {
       assert.equal(await offered(world), before);
     });
 
+    // The rest does not depend on how the change was announced.
+    if (era === "modern") return;
     await t.test("needs no approval once it has gone back", async () => {
       await announce(APPROVED);
       await until("nothing waits", async () => !(await isWaiting(world)));

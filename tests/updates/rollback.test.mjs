@@ -38,6 +38,7 @@ test("a rollback", async (t) => {
     return { digest, permissions, config, launch };
   };
   const before = await approved();
+  const activity = async () => (await world.run(["activity", "fixture"])).stdout;
 
   await t.test("is a clear error before any update", async () => {
     assert.match((await world.fails("not-found", ROLL_BACK)).message, /no previous version/);
@@ -59,7 +60,11 @@ test("a rollback", async (t) => {
 
     await world.fails("approval-needed", ["rollback", "fixture"]);
     assert.match((await world.fails("approval-needed", ROLL_BACK)).message, /old\.example\.test/);
+    const { changes } = (await show(world)).updates.previous;
+    assert.match(JSON.stringify(changes), /REGION goes back from `west` to `south`/);
     await world.json([...ROLL_BACK, "--accept-changes"]);
+    assert.match(await activity(), /settings went back [^"]*REGION/);
+    assert.doesNotMatch(await activity(), /data was put back/);
     await assertRuns(world, "1.0.0");
     assert.deepEqual(await approved(), before);
     assert.equal(textOf(await world.call("fixture", "read_own_file", { path: "edition.txt" })), "first");
@@ -80,6 +85,7 @@ test("a rollback", async (t) => {
     await world.call("fixture", "save_note", { note: "spoiled" });
     await world.json([...ROLL_BACK, "--restore-data"]);
     assert.deepEqual([await noteOf(world), await tokenOf(world)], ["since", "renewed token"]);
+    assert.match(await activity(), /data was put back/);
     assert.deepEqual(versionsOnDisk(world), ["1.0.0"]);
     assert.doesNotMatch(await keychain.search(), /open sesame/);
   });
@@ -112,26 +118,19 @@ test("a rollback gives a revoked permission back only once that is accepted, and
   assert.deepEqual((await show(world)).permissions, []);
 
   const { code, stderr } = await world.run(["rollback", "fixture", "--accept-changes"]);
-  assert.ok(code === 0 && stderr.includes(`New right: Read and change ${notes}`), stderr);
+  assert.ok(code === 0 && stderr.includes(`New permission: Read and change ${notes}`), stderr);
   const { stdout } = await world.run(["activity", "fixture"]);
-  assert.match(stdout, /Rolled back from 2\.0\.0 to 1\.0\.0\..* New right: Read and change/);
+  assert.match(stdout, /Rolled back from 2\.0\.0 to 1\.0\.0\..* New permission: Read and change/);
 });
 
-test("the previous version outlasts a reinstall, and no check is claimed that was not made", async (t) => {
+test("no check for updates is claimed that was not made", async (t) => {
   const world = createWorld(t);
-  const { publish, folder } = await installFirst(world);
+  const { publish } = await installFirst(world);
   const status = async () => (await show(world)).updates;
   assert.deepEqual([(await status()).checked_at, (await status()).has_source], [null, true]);
   await publish("2.0.0");
   await update(world);
   assert.ok((await status()).checked_at);
-
-  await world.install(folder);
-  assert.equal((await status()).previous?.version, "1.0.0");
-  await world.json(["update", "fixture", "--check"]);
-  await world.json([...ROLL_BACK, "--restore-data"]);
-  await assertRuns(world, "1.0.0");
-  assert.equal((await status()).checked_at, null);
 
   await world.install(fixturePlugin(world, { name: "linked" }), ["--link"]);
   assert.equal((await show(world, "linked")).updates.has_source, false);

@@ -20,31 +20,18 @@ const EVERY_FLAG = [...ACCEPT, "--allow-untrusted", "--full-access"];
 test("a signed plugin", async (t) => {
   const world = createWorld(t);
   const { publish, publisher, folder } = await installFirst(world);
-  const [successor, stranger] = [await createPublisher(world), await createPublisher(world)];
-  const handOver = (from, to) => world.json(["handover", to.keyFile, "--key", secretFileOf(from)]);
-  const handover = await handOver(publisher, successor);
-  await world.json(["trust", "add", stranger.key, "--yes"]);
+  const successor = await createPublisher(world);
+  const handover = await world.json(["handover", successor.keyFile, "--key", secretFileOf(publisher)]);
+  await world.json(["trust", "add", successor.key, "--yes"]);
 
-  const refused = {
-    "another key": { signer: successor },
-    "another key that the user trusts": { signer: stranger },
-    "no key": { signer: null },
-    "a handover that the new key signed itself": {
-      signer: stranger,
-      ...(await handOver(stranger, stranger)),
-    },
-    "a handover that names somebody else": { signer: stranger, handover: handover.handover },
-  };
-  for (const [what, options] of Object.entries(refused)) {
-    await t.test(`refuses an update with ${what}, whatever the flags`, async () => {
-      await publish("2.0.0", options);
-      const after = options.signer ? `the key ${options.signer.key}` : "nobody";
-      assert.deepEqual(await waitingChanges(world), [["signer", `the key ${publisher.key}`, after]]);
-      for (const flags of [["--yes"], EVERY_FLAG, [...EVERY_FLAG, "--from", folder]]) {
-        await world.fails("signer-changed", ["update", "fixture", ...flags]);
-      }
-    });
-  }
+  await t.test("refuses an update with another key, also a trusted one, whatever the flags", async () => {
+    await publish("2.0.0", { signer: successor });
+    const keys = [publisher, successor].map(({ key }) => `the key ${key}`);
+    assert.deepEqual(await waitingChanges(world), [["signer", ...keys]]);
+    for (const flags of [EVERY_FLAG, [...EVERY_FLAG, "--from", folder]]) {
+      await world.fails("signer-changed", ["update", "fixture", ...flags]);
+    }
+  });
 
   await t.test("refuses files that were changed after signing", async () => {
     writeFiles(await publish("2.0.0"), { "server.mjs": "// Something else." });

@@ -104,7 +104,7 @@ test("the Clients screen", async (t) => {
     await page.click("Settings");
     await page.sees("checks passed");
     await world.json(["remove", "shop", "--yes"]);
-    await page.sees("It names shop, which is not installed.");
+    await page.sees("The profile names shop, which is not installed.");
     await page.sees("Install that, or take it out of the profile.");
     await page.assertAccessible();
     await page.click("Open Clients");

@@ -31,7 +31,7 @@ test("a Chinese system gets a Chinese window", async (t) => {
     },
   );
 
-  await t.test("an error is named by its code, with the window's next step and not a command", async () => {
+  await t.test("an error has the window's next step, with a button that takes it", async () => {
     await page.check("MCP 协议版本");
     await world.json(["disable", "fixture"]);
     const { hint } = await world.fails("disabled", ["call", "fixture", "fail"]);
@@ -39,8 +39,10 @@ test("a Chinese system gets a Chinese window", async (t) => {
     await page.click("工具");
     await page.click("fail");
     await page.click("运行工具");
-    await page.check("插件或工具已关闭");
-    assert.deepEqual(await page.texts("[role=alert] p"), ["fixture 已关闭。", "请先开启，然后重试。"]);
+    await page.check("fixture 已关闭。");
+    assert.deepEqual(await page.texts("[role=alert] p"), ["请先开启 fixture，然后重试。"]);
+    await page.click("开启");
+    await page.sees("fixture 已对客户端可用");
   });
 
   await t.test("each main screen is accessible", async () => {
@@ -69,7 +71,6 @@ test("the preference outranks the system, switches live, and is known before the
   assert.doesNotMatch(await page.text(), /plugyard catalog/);
 
   await world.json(["desktop", "--language", "zh-CN"]);
-  await page.sees("找不到插件来源");
   await page.sees("nothing-like-this 既不是文件");
   assert.equal(await page.language(), "zh-CN");
 

@@ -25,7 +25,7 @@ test("a plugin's page", async (t) => {
     await page.sees(`1 running, with id ${(await world.untilState("shop", "running")).pid}`);
     await page.sees("Its tool broken is left out");
     await page.click("Tools");
-    await page.sees("Left out because inputSchema.required is not a list of names");
+    await page.sees("inputSchema.required is not a list of names");
     assert.match(await page.text(), /browse\nLists the stock\nRead-only\n\d+ tokens/);
     assert.match(await page.text(), /burn\nBurns the stock\nDestructive/);
     await page.assertAccessible();

@@ -1,5 +1,5 @@
 import { createContext, useContext } from "react";
-import type { LaunchEdit } from "@/backend";
+import type { LaunchEdit, Task } from "@/backend";
 
 /** In the sidebar's order. */
 export const SCREENS = ["plugins", "discover", "clients", "accounts", "activity", "settings"] as const;
@@ -23,8 +23,14 @@ export type Route =
   | { screen: "discover"; query: string }
   | { screen: "plugin"; name: string; tab: PluginTab };
 
+export function isSameRoute(a: Route, b: Route): boolean {
+  return a.screen === "plugin" && b.screen === "plugin"
+    ? a.name === b.name && a.tab === b.tab
+    : a.screen === b.screen;
+}
+
 export type Source =
-  /** What was typed or pasted may hold a key, so it is never shown again. */
+  /** What was typed or pasted may hold a secret, so it is never shown again. */
   | { source: string; link?: boolean; isTyped?: boolean; name?: string }
   /** The servers that these clients run by themselves, or only those in these files. */
   | { adoptFrom: string[]; files?: string[] }
@@ -36,9 +42,19 @@ export type Source =
 /** The dialogs that any screen can open. */
 export type Overlay = { kind: "palette" | "shortcuts" } | { kind: "add"; pasted?: string };
 
+/** A change that was asked for where no control stays to show how it went. */
+export interface Job {
+  /** What is being done. */
+  doing: string;
+  /** Calls `onDone` with the outcome in words, or with none if it speaks for itself. */
+  start: (run: Task["run"], onDone: (outcome?: string) => void) => void;
+}
+
 export interface Navigation {
   go: (route: Route) => void;
   show: (overlay: Overlay) => void;
+  /** Runs a job, and shows how it goes above the screen. */
+  startJob: (job: Job) => void;
   /** Queues a review. Every way of adding a plugin ends here. */
   review: (source: Source) => void;
   /** Opens the diff of a plugin's changed tools. */
@@ -48,6 +64,11 @@ export interface Navigation {
 }
 
 export const NavigationContext = createContext<Navigation | null>(null);
+
+export const RouteContext = createContext<Route>({ screen: "plugins" });
+
+/** Closes the dialogs around a control. Null while one of them must stay, as an open review must. */
+export const CloseDialogsContext = createContext<(() => void) | null>(() => {});
 
 export function useNavigation(): Navigation {
   const navigation = useContext(NavigationContext);

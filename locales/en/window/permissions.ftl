@@ -82,7 +82,6 @@ sandbox_network_on = Network enforced
 sandbox_network_off = Network not enforced
 sandbox_limits = Limits of the sandbox on this computer
 sandbox_fix = To fix this:
-sandbox_after_fix = Then check the sandbox again in Settings.
 sandbox_cause = Why a stronger sandbox is not in use
 sandbox_checked = Checked at {$time}
 sandbox_again = Check again

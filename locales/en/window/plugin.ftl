@@ -62,7 +62,6 @@ limits_follow_remote = Clients get its tools and prompts as the server lists the
 offering_no_match = Search looks at names and descriptions.
 offering_dropped_title = Left out
 offering_dropped_text = Clients do not get these. The rest of the plugin works without them.
-offering_dropped_reason = Left out because {$reason}.
 offering_dropped_unnamed = Without a name
 
 prompts_note = {$count ->

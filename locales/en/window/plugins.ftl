@@ -28,6 +28,7 @@ plugins_dropped = {$count ->
 }
 plugins_sign_in = asks for a sign-in
 plugins_withdrawn = Withdrawn
+plugins_update = Version {$version} is available
 plugins_tools_changed = Tools changed
 plugins_check_action = Check for updates
 plugins_check_found = {$count ->

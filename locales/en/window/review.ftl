@@ -25,6 +25,7 @@ review_list_warnings = {$count ->
 review_list_replaces = Replaces {$version}
 review_list_unavailable = Cannot run here
 review_list_from = From {$clients}
+review_other_signer_hint = If you are sure of the new signer, remove the plugin and install it afresh.
 review_found_in = Client entries that will point to Plugyard
 review_install_option = Install option
 review_revising = Updating the plan…

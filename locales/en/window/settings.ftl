@@ -96,14 +96,6 @@ doctor_area_plugins = Plugin
 doctor_area_profiles = Profile
 doctor_area_clients = Client
 doctor_area_catalogs = Catalog
-doctor_fix_service = Change it under HTTP endpoint in Clients.
-doctor_fix_secrets = Unlock it, or set up a vault.
-doctor_fix_sandbox = Then check the sandbox again in Settings.
-doctor_fix_runtimes = Install what it needs, then try again.
-doctor_fix_plugins = Open the plugin, and do what its page asks.
-doctor_fix_profiles = Edit the profile in Clients.
-doctor_fix_clients = Open Clients, and choose Repair.
-doctor_fix_catalogs = Sync it under Catalogs, above.
 doctor_open_plugin = Open plugin {$name}
 doctor_open_clients = Open Clients
 

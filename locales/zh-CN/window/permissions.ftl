@@ -80,7 +80,6 @@ sandbox_network_on = 网络已隔离
 sandbox_network_off = 网络未隔离
 sandbox_limits = 本机沙箱的局限
 sandbox_fix = 解决办法：
-sandbox_after_fix = 然后在“设置”中重新检查沙箱。
 sandbox_cause = 未使用更强沙箱的原因
 sandbox_checked = 检查于 {$time}
 sandbox_again = 重新检查

@@ -60,7 +60,6 @@ limits_follow_remote = 服务器列出的工具和提示词不经你审核就提
 offering_no_match = 搜索范围为名称和描述。
 offering_dropped_title = 已排除
 offering_dropped_text = 客户端不会获得这些内容，插件的其余部分不受影响。
-offering_dropped_reason = 排除原因：{$reason}。
 offering_dropped_unnamed = 未命名
 
 prompts_note = {$count} 个提示词。展开可查看客户端获得的内容。

@@ -8,6 +8,7 @@ plugins_blocked_ports = {$count} 个端口未开放
 plugins_dropped = {$count} 个工具被排除
 plugins_sign_in = 请求登录
 plugins_withdrawn = 已下架
+plugins_update = 有新版本 {$version} 可用
 plugins_tools_changed = 工具已变更
 plugins_check_action = 检查更新
 plugins_check_found = {$count ->

@@ -17,6 +17,7 @@ review_list_warnings = {$count} 条警告
 review_list_replaces = 替换 {$version}
 review_list_unavailable = 无法在本机运行
 review_list_from = 来自 {$clients}
+review_other_signer_hint = 如果你确信新的签名者可靠，请先移除该插件，再重新安装。
 review_found_in = 将改为指向 Plugyard 的条目
 review_install_option = 安装方式
 review_revising = 正在重新生成…

@@ -86,14 +86,6 @@ doctor_area_plugins = 插件
 doctor_area_profiles = 方案
 doctor_area_clients = 客户端
 doctor_area_catalogs = 插件源
-doctor_fix_service = 请在“客户端”的“HTTP 端点”中更改。
-doctor_fix_secrets = 请解锁，或创建保险库。
-doctor_fix_sandbox = 然后在“设置”中重新检查沙箱。
-doctor_fix_runtimes = 请安装所需的程序，然后重试。
-doctor_fix_plugins = 请打开该插件，按页面上的提示处理。
-doctor_fix_profiles = 请在“客户端”中编辑该方案。
-doctor_fix_clients = 请打开“客户端”并选择“修复”。
-doctor_fix_catalogs = 请在上方的“插件源”中同步。
 doctor_open_plugin = 打开插件 {$name}
 doctor_open_clients = 打开“客户端”
 

@@ -205,7 +205,7 @@ export async function troubleTour({ world, page, shoot, npm }) {
   registry.setStatus(listed, "1.0.0", "deleted");
   await registry.sync();
   await openPlugin(page, title ?? name);
-  await shoot("withdrawn", "has deleted it", { pages: 1 });
+  await shoot("withdrawn", "has deleted this plugin", { pages: 1 });
 
   const { path, permissions } = traceFolder(world);
   await world.install(

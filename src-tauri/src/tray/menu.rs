@@ -1,6 +1,6 @@
 //! What the tray's menu says and offers. Of a plugin's own text it shows only the name, which is plain.
 
-use plugyard_api::{Language, PluginState, PluginSummary};
+use plugyard_api::{AttentionKind, Language, Message, PluginState, PluginSummary, message};
 use tauri::menu::{CheckMenuItem, Menu, MenuBuilder, MenuItem, SubmenuBuilder};
 use tauri::{AppHandle, Wry};
 
@@ -18,7 +18,7 @@ struct Row {
     name: String,
     enabled: bool,
     running: bool,
-    need: Option<&'static str>,
+    need: Option<Message>,
 }
 
 impl Status {
@@ -31,7 +31,7 @@ impl Status {
             name: plugin.name.clone(),
             enabled: plugin.enabled,
             running: plugin.state == PluginState::Running,
-            need: need(plugin).map(|(english, chinese)| language.pick(english, chinese)),
+            need: need(plugin),
         };
         Self { language, plugins: Some(plugins.iter().map(row).collect()) }
     }
@@ -43,14 +43,12 @@ impl Status {
     pub fn headline(&self) -> String {
         let available = self.rows().filter(|row| row.enabled).count();
         let running = self.rows().filter(|row| row.running).count();
-        match self.plugins.as_deref() {
-            None => self.language.pick("The service is not running", "服务未运行").to_owned(),
-            Some([]) => self.language.pick("No plugins yet", "还没有插件").to_owned(),
-            Some(_) => self.language.pick(
-                format!("{available} available, {running} running"),
-                format!("{available} 个可用，{running} 个运行中"),
-            ),
-        }
+        let headline = match self.plugins.as_deref() {
+            None => message!(tray_service_stopped),
+            Some([]) => message!(tray_no_plugins),
+            Some(_) => message!(tray_counts(available, running)),
+        };
+        headline.in_language(self.language)
     }
 
     fn rows(&self) -> impl Iterator<Item = &Row> {
@@ -58,21 +56,23 @@ impl Status {
     }
 }
 
-/// The most pressing thing that it waits for, in English and in Chinese.
-fn need(plugin: &PluginSummary) -> Option<(&'static str, &'static str)> {
-    let has = |kind: &str| plugin.attention.iter().any(|attention| attention.kind == kind);
-    Some(match plugin.state {
+/// The most pressing thing that a plugin needs from the user.
+fn need(summary: &PluginSummary) -> Option<Message> {
+    let plugin = &summary.name;
+    let has = |kind: AttentionKind| summary.attention.iter().any(|attention| attention.kind == kind);
+    Some(match summary.state {
         PluginState::Disabled => return None,
-        PluginState::Failed => ("Failed", "失败"),
-        PluginState::NeedsSetup => ("Needs setup", "待设置"),
-        PluginState::Locked => ("Secrets locked", "凭据已锁定"),
-        state if state == PluginState::NeedsSignIn || has("sign-in") => ("Needs sign-in", "待登录"),
-        _ if has("blocked-host") => ("Wants to reach a host", "请求访问主机"),
-        _ if has("blocked-file") => ("Wants to use a file", "请求访问文件"),
-        _ if has("blocked-port") => ("Wants to open a port", "请求开放端口"),
-        _ if has("tools-changed") => ("Tools changed", "工具已更改"),
-        _ if has("withdrawn") => ("Withdrawn", "已下架"),
-        _ if has("update") => ("Update available", "有可用更新"),
+        PluginState::Failed => message!(tray_failed(plugin)),
+        PluginState::NeedsSetup => message!(tray_needs_setup(plugin)),
+        PluginState::Locked => message!(tray_locked(plugin)),
+        PluginState::NeedsSignIn => message!(tray_needs_sign_in(plugin)),
+        _ if has(AttentionKind::SignIn) => message!(tray_needs_sign_in(plugin)),
+        _ if has(AttentionKind::BlockedHost) => message!(tray_blocked_host(plugin)),
+        _ if has(AttentionKind::BlockedFile) => message!(tray_blocked_file(plugin)),
+        _ if has(AttentionKind::BlockedPort) => message!(tray_blocked_port(plugin)),
+        _ if has(AttentionKind::ToolsChanged) => message!(tray_tools_changed(plugin)),
+        _ if has(AttentionKind::Withdrawn) => message!(tray_withdrawn(plugin)),
+        _ if has(AttentionKind::Update) => message!(tray_update(plugin)),
         _ => return None,
     })
 }
@@ -101,17 +101,18 @@ impl Action {
 }
 
 pub fn build(app: &AppHandle, status: &Status) -> tauri::Result<Menu<Wry>> {
-    let language = status.language;
+    let say = |message: Message| message.in_language(status.language);
     let mut menu = MenuBuilder::new(app).item(&MenuItem::new(app, status.headline(), false, None::<&str>)?);
-    for (name, need) in status.rows().filter_map(|row| Some((&row.name, row.need?))).take(NEEDS_LISTED) {
-        menu = menu.text(format!("show:{name}"), format!("{name}{}{need}", language.pick(": ", "：")));
+    for (name, need) in
+        status.rows().filter_map(|row| Some((&row.name, row.need.clone()?))).take(NEEDS_LISTED)
+    {
+        menu = menu.text(format!("show:{name}"), say(need));
     }
     match status.plugins.as_deref() {
-        None => menu = menu.text("start", language.pick("Start the service", "启动服务")),
+        None => menu = menu.text("start", say(message!(tray_start_service))),
         Some([]) => {}
         Some(rows) => {
-            let mut switches =
-                SubmenuBuilder::new(app, language.pick("Available to clients", "对客户端可用"));
+            let mut switches = SubmenuBuilder::new(app, say(message!(tray_switches)));
             for Row { name, enabled, .. } in rows {
                 let id = format!("{}:{name}", if *enabled { "disable" } else { "enable" });
                 switches =
@@ -120,8 +121,5 @@ pub fn build(app: &AppHandle, status: &Status) -> tauri::Result<Menu<Wry>> {
             menu = menu.separator().item(&switches.build()?);
         }
     }
-    menu.separator()
-        .text("open", language.pick("Open Plugyard", "打开 Plugyard"))
-        .text("quit", language.pick("Quit (plugins keep running)", "退出（插件继续运行）"))
-        .build()
+    menu.separator().text("open", say(message!(tray_open))).text("quit", say(message!(tray_quit))).build()
 }

@@ -18,7 +18,8 @@ use tokio::sync::Notify;
 use tokio::time::sleep;
 
 use self::menu::{Action, Status};
-use crate::instance::{self, Executable};
+use crate::bridge::Calls;
+use crate::executable::{self, Executable};
 use crate::opened::Item;
 use crate::service::Service;
 use crate::window;
@@ -63,7 +64,7 @@ pub fn start_alone(app: &AppHandle) {
     let app = app.clone();
     spawn(async move {
         sleep(PANEL_PATIENCE).await;
-        instance::exit_unless_needed(app).await;
+        exit_unless_needed(app).await;
     });
 }
 
@@ -122,7 +123,7 @@ async fn follow_service(tray: TrayIcon) {
         let Err(error) = mirror(&connector, &mut shown).await;
         let is_outdated = error.code == ErrorCode::VersionMismatch && app.state::<Executable>().is_replaced();
         if is_outdated && !window::is_open(&app) {
-            let _ = instance::relaunch(&app, &["--tray".to_owned()], Path::new("."));
+            let _ = executable::relaunch(&app, &["--tray".to_owned()], Path::new("."));
             return;
         }
         let language = shown.status.as_ref().map_or_else(Language::of_system, |status| status.language);
@@ -181,5 +182,13 @@ impl Shown {
             let _ = self.tray.set_icon(icon::draw(app, status.needs_user()));
         }
         self.status = Some(status);
+    }
+}
+
+/// Lets an install or a sign-in finish. Then only a tray that can be seen is a reason to stay.
+pub async fn exit_unless_needed(app: AppHandle) {
+    app.state::<Calls>().finished().await;
+    if !is_shown(&app).await && !window::is_open(&app) {
+        app.exit(0);
     }
 }

@@ -12,8 +12,8 @@ import { until } from "../../support/wait.mjs";
 import { restoreHome } from "./home.mjs";
 import { PASSPHRASE } from "./vault.mjs";
 
-/** Their keys are the user's or the plugin's. */
-const OPEN_MAPS = /\.(env|headers|only_tools|hidden_tools|inputSchema)$/;
+/** Their keys are the user's, the plugin's, or one message's. */
+const OPEN_MAPS = /\.((\w+_)?args|env|headers|only_tools|hidden_tools|inputSchema)$/;
 /** Null or empty on some computers. */
 const VARYING = /\.sandbox\.(cause|fix|limits)$/;
 

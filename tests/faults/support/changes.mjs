@@ -25,7 +25,8 @@ const isInstalled = async (world, name = "fixture") => (await world.installedNam
 /** The fixture with a secret, where both tell `label`. */
 function installer(world, label) {
   const source = fixturePlugin(world, { args: [`--label=${label}`], config: [TOKEN_SETTING] });
-  const args = ["--json", "install", source, ...APPROVE_UNTRUSTED, "--secret", TOKEN_SETTING.name];
+  const flags = [...APPROVE_UNTRUSTED, "--accept-changes", "--secret", TOKEN_SETTING.name];
+  const args = ["--json", "install", source, ...flags];
   return () => world.run(args, { input: `token-${label}\n` });
 }
 

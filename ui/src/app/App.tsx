@@ -1,12 +1,20 @@
-import { useCallback, useEffect, useMemo, useState } from "react";
+import { useCallback, useContext, useEffect, useMemo, useState } from "react";
 import { askAhead, type Opened, useOpened } from "@/backend";
 import { HeldRequest } from "@/blocked/HeldRequest";
 import { loadAhead } from "@/components/onDemand";
 import { useLanguage } from "@/i18n/LanguageProvider";
-import { type Navigation, NavigationContext, type Overlay, type Route, SCREENS } from "@/navigation";
+import {
+  CloseDialogsContext,
+  type Navigation,
+  NavigationContext,
+  type Overlay,
+  type Route,
+  RouteContext,
+  SCREENS,
+} from "@/navigation";
 import styles from "./App.module.css";
 import { Main } from "./Main";
-import { type Job, Toasts } from "./notices/Toasts";
+import { type StartedJob, Toasts } from "./notices/Toasts";
 import { DropOverlay } from "./opening/DropOverlay";
 import { usePaste } from "./opening/usePaste";
 import {
@@ -26,6 +34,8 @@ import { useShortcuts } from "./useShortcuts";
 /** By then the first screen is up. */
 const LOAD_AHEAD_MS = 1000;
 
+let lastJobId = 0;
+
 askAhead("plugin.list", {});
 askAhead("blocked.list", { name: null });
 askAhead("desktop.preferences", {});
@@ -35,7 +45,7 @@ export function App() {
   const [route, go] = useState<Route>({ screen: "plugins" });
   const [overlay, show] = useState<Overlay | null>(null);
   const [queue, setQueue] = useState<Queued[]>([]);
-  const [jobs, setJobs] = useState<Job[]>([]);
+  const [jobs, setJobs] = useState<StartedJob[]>([]);
   const [toolsOf, reviewTools] = useState<string | null>(null);
   const [signingIn, setSigningIn] = useState<{ name: string; onSignedIn?: () => void } | null>(null);
 
@@ -44,6 +54,10 @@ export function App() {
     () => ({
       go,
       show,
+      startJob: (job) => {
+        const id = ++lastJobId;
+        setJobs((now) => [...now, { ...job, id }]);
+      },
       review,
       reviewTools,
       signIn: (name, onSignedIn) => setSigningIn({ name, onSignedIn }),
@@ -70,6 +84,7 @@ export function App() {
   }, []);
 
   const hide = () => show(null);
+  const closeNothing = useContext(CloseDialogsContext);
   const [next, ...waiting] = queue;
   const inQueue = {
     waiting: waiting.length,
@@ -77,32 +92,36 @@ export function App() {
   };
   return (
     <NavigationContext value={navigation}>
-      <div className={styles.app}>
-        <Sidebar route={route} />
-        <Main route={route}>
-          <Toasts jobs={jobs} onEnd={(ended) => setJobs((now) => now.filter((job) => job !== ended))} />
-        </Main>
-      </div>
-      <HeldRequest />
-      <DropOverlay />
-      {overlay?.kind === "palette" && (
-        <Palette onJob={(job) => setJobs((now) => [...now, job])} onClose={hide} />
-      )}
-      {overlay?.kind === "shortcuts" && <ShortcutSheet onClose={hide} />}
-      {overlay?.kind === "add" && <AddPluginDialog pasted={overlay.pasted} onClose={hide} />}
-      {toolsOf && <ToolChangesDialog key={toolsOf} name={toolsOf} onClose={() => reviewTools(null)} />}
-      {next &&
-        ("unagreedLink" in next ? (
-          <LinkConsent
-            key={queueKey(next)}
-            link={next.unagreedLink}
-            onAgree={() => setQueue((now) => agreeTo(now, next.unagreedLink))}
-            {...inQueue}
-          />
-        ) : (
-          <ReviewScreen key={queueKey(next)} source={next} {...inQueue} />
-        ))}
-      {signingIn && <SignInDialog key={signingIn.name} {...signingIn} onClose={() => setSigningIn(null)} />}
+      <RouteContext value={route}>
+        <CloseDialogsContext value={next ? null : closeNothing}>
+          <div className={styles.app}>
+            <Sidebar route={route} />
+            <Main route={route}>
+              <Toasts jobs={jobs} onEnd={(ended) => setJobs((now) => now.filter((job) => job !== ended))} />
+            </Main>
+          </div>
+          <HeldRequest />
+          <DropOverlay />
+          {overlay?.kind === "palette" && <Palette onClose={hide} />}
+          {overlay?.kind === "shortcuts" && <ShortcutSheet onClose={hide} />}
+          {overlay?.kind === "add" && <AddPluginDialog pasted={overlay.pasted} onClose={hide} />}
+          {toolsOf && <ToolChangesDialog key={toolsOf} name={toolsOf} onClose={() => reviewTools(null)} />}
+          {next &&
+            ("unagreedLink" in next ? (
+              <LinkConsent
+                key={queueKey(next)}
+                link={next.unagreedLink}
+                onAgree={() => setQueue((now) => agreeTo(now, next.unagreedLink))}
+                {...inQueue}
+              />
+            ) : (
+              <ReviewScreen key={queueKey(next)} source={next} {...inQueue} />
+            ))}
+          {signingIn && (
+            <SignInDialog key={signingIn.name} {...signingIn} onClose={() => setSigningIn(null)} />
+          )}
+        </CloseDialogsContext>
+      </RouteContext>
     </NavigationContext>
   );
 }

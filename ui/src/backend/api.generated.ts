@@ -45,11 +45,11 @@ export interface Methods {
   "update.apply": { params: ApplyUpdate; reply: Updated };
   /** Holds a plugin at its version, or has it update by itself. */
   "update.choose": { params: UpdateChoices; reply: UpdateStatus };
-  /** Whether the service checks by itself. */
+  /** Whether the service checks for updates by itself. */
   "update.schedule": { params: Empty; reply: UpdateSchedule };
-  /** Changes that. */
+  /** Switches the daily check for updates on or off. */
   "update.set_schedule": { params: UpdateSchedule; reply: UpdateSchedule };
-  /** Goes back to the version before the last update, with its settings and rights. Contacts nothing. */
+  /** Goes back to the version before the last update, with its settings and permissions. Contacts nothing. */
   "update.rollback": { params: Rollback; reply: PluginSummary };
   /** How the tools that a plugin last listed differ from the approved ones. */
   "tools.changes": { params: Named; reply: ToolReview };
@@ -109,12 +109,12 @@ export interface Methods {
   "plugin.set_limits": { params: SetLimits; reply: PluginDetail };
   /** Its log, with secrets masked. */
   "plugin.logs": { params: LogQuery; reply: LogPage };
-  /** Gives a confined plugin one more right. A host applies at once; a folder restarts the plugin. */
-  "plugin.allow": { params: ChangeRight; reply: PluginDetail };
+  /** Gives a confined plugin one more permission. A host applies at once; a folder restarts the plugin. */
+  "plugin.allow": { params: ChangePermission; reply: PluginDetail };
   /** What a review would warn of, if the plugin had that permission. Changes nothing. */
-  "plugin.allow_warnings": { params: ChangeRight; reply: Array<Warning> };
-  /** Takes a right away, and closes the connections that used it. */
-  "plugin.revoke": { params: ChangeRight; reply: PluginDetail };
+  "plugin.allow_warnings": { params: ChangePermission; reply: Array<Warning> };
+  /** Takes a permission away, and closes the connections that used it. */
+  "plugin.revoke": { params: ChangePermission; reply: PluginDetail };
   /** The hosts, files, ports and tools that plugins were refused, oldest first. A plugin on its trial start is not installed yet. */
   "blocked.list": { params: BlockedQuery; reply: Array<BlockedRequest> };
   /** Answers such a request, and so for any connection that is being held. */
@@ -145,7 +145,7 @@ export interface Methods {
   "activity.chart": { params: ChartQuery; reply: Array<ChartBucket> };
   /** How long entries are kept, and whether they hold arguments. */
   "activity.retention": { params: Empty; reply: Retention };
-  /** Changes that. Switching arguments off also deletes the recorded ones. */
+  /** Sets how long entries are kept. Switching arguments off also deletes the recorded ones. */
   "activity.set_retention": { params: Retention; reply: Retention };
   /** Deletes every entry. */
   "activity.clear": { params: Empty; reply: Empty };
@@ -163,7 +163,7 @@ export interface Methods {
   "account.sign_out": { params: Named; reply: SignedOut };
   /** The language, notifications, and whether Plugyard starts at login. */
   "desktop.preferences": { params: Empty; reply: DesktopPreferences };
-  /** Changes those. */
+  /** Sets the language, notifications, or starting at login. */
   "desktop.choose": { params: DesktopChoices; reply: DesktopPreferences };
   /** Says what a `plugyard://install` link asks for. Contacts nothing. */
   "link.preview": { params: Link; reply: LinkPreview };
@@ -197,7 +197,7 @@ export type Account = { plugin: string, state: AccountState,
 /**
  * Why it waits for the user.
  */
-reason: string | null, 
+reason: Message | null, 
 /**
  * How it is signed in.
  */
@@ -259,7 +259,7 @@ client: string | null,
 /**
  * For a call, the tool, prompt or resource. Otherwise a sentence.
  */
-subject: string, 
+subject: Message, 
 /**
  * The MCP method of a call.
  */
@@ -374,7 +374,7 @@ file: string,
 /**
  * Why a file of it cannot be read. Such a file is never written.
  */
-problem: string | null, 
+problem: Message | null, 
 /**
  * The entries that lead to Plugyard. With none it is not connected.
  */
@@ -394,11 +394,7 @@ direct: Array<string>,
 /**
  * How many tools it gets from Plugyard.
  */
-tool_count: number, 
-/**
- * `restart` or `tool-limit`.
- */
-attention: Array<Attention>, };
+tool_count: number, attention: Array<Attention>, };
 
 export type AliasTool = { name: string, tool: string, 
 /**
@@ -409,11 +405,11 @@ alias: string | null, };
 /**
  * What went wrong and what to do next. It never holds a secret.
  */
-export type ApiError = { code: ErrorCode, 
+export type ApiError = { code: ErrorCode, message: Message, 
 /**
- * One sentence. Any further lines are another program's output.
+ * The next step, which each front end words for itself.
  */
-message: string, hint: string, };
+hint: Message, };
 
 export type ApplyChange = { change: ClientChange, 
 /**
@@ -453,6 +449,11 @@ digest: string, };
 
 export type Area = "service" | "secrets" | "sandbox" | "runtimes" | "plugins" | "profiles" | "clients" | "catalogs";
 
+/**
+ * A value in a message. Plain text is a verbatim message, and each language joins a list in its own way.
+ */
+export type Argument = number | Array<Argument> | Message;
+
 export type Aspect = { kind: AspectKind, 
 /**
  * The paths, hosts, ports or names, for a kind that has any.
@@ -462,13 +463,11 @@ subjects: Array<string>, };
 export type AspectKind = "full-access" | "container" | "project" | "project-to-read" | "path" | "path-to-read" | "host" | "any-host" | "port" | "secret" | "variable" | "state" | "network" | "other-hosts" | "other-files" | "setting" | "offer" | "build" | "install-scripts" | "sign-in";
 
 /**
- * Something that waits for the user, beside a plugin's state.
+ * Something that waits for the user, beside the state of a plugin or a client.
  */
-export type Attention = { 
-/**
- * `blocked-host`, `dropped-tool`, `new-review`, `sign-in`, `tools-changed`, `update` or `withdrawn`.
- */
-kind: string, message: string, };
+export type Attention = { kind: AttentionKind, message: Message, };
+
+export type AttentionKind = "sign-in" | "tools-changed" | "new-review" | "withdrawn" | "update" | "blocked-host" | "blocked-file" | "blocked-port" | "blocked-tool" | "dropped-tool" | "restart" | "tool-limit";
 
 export type BeginSignIn = { id: string, open_browser: boolean, 
 /**
@@ -521,6 +520,10 @@ gone: boolean,
  * The host's name leads to a private address, so allowing it opens the user's own network.
  */
 private: boolean, 
+/**
+ * The host is this computer or a private address by its spelling alone.
+ */
+local: boolean, 
 /**
  * The user has said never, and is not asked again.
  */
@@ -581,7 +584,7 @@ synced_at: string | null, expires: string | null,
 /**
  * Why the last sync failed. What was copied before still works.
  */
-problem: string | null, 
+problem: Message | null, 
 /**
  * The policy does not allow it.
  */
@@ -591,19 +594,19 @@ export type Change = { kind: ChangeKind,
 /**
  * Null for something new.
  */
-before: string | null, 
+before: Message | null, 
 /**
  * Null for something that is gone.
  */
-after: string | null, 
+after: Message | null, 
 /**
- * A right grows, or something else happens that `--yes` does not cover.
+ * A permission grows, or something else happens that `--yes` does not cover.
  */
-needs_approval: boolean, message: string, };
+needs_approval: boolean, message: Message, };
 
 export type ChangeKind = "signer" | "mode" | "host" | "folder" | "secret" | "scope" | "command" | "code" | "version";
 
-export type ChangeRight = { name: string, permission: Permission, };
+export type ChangePermission = { name: string, permission: Permission, };
 
 export type ChartBucket = { 
 /**
@@ -644,7 +647,7 @@ data: Array<SavedData>,
 /**
  * Such as that a client must be restarted.
  */
-notes: Array<string>, skipped: Array<Skipped>, };
+notes: Array<Message>, skipped: Array<Skipped>, };
 
 /**
  * What an AI client must launch to reach the plugins.
@@ -654,11 +657,11 @@ export type ClientEntry = { command: string, args: Array<string>, };
 /**
  * Where the code that runs comes from.
  */
-export type Code = { "kind": "package" } & Package | { "kind": "unresolved", ecosystem: Ecosystem, spec: string, } | { "kind": "needs-build", ecosystem: Ecosystem, spec: string, builds: Array<string>, } | { "kind": "unavailable", reason: string, } | { "kind": "files", count: number, } | { "kind": "linked", folder: string, } | { "kind": "container", image: string, pinned: boolean, mounts: Array<string>, } | { "kind": "program" } | { "kind": "remote" };
+export type Code = { "kind": "package" } & Package | { "kind": "unresolved", ecosystem: Ecosystem, spec: string, } | { "kind": "needs-build", ecosystem: Ecosystem, spec: string, builds: Array<string>, } | { "kind": "unavailable", reason: Message, } | { "kind": "files", count: number, } | { "kind": "linked", folder: string, } | { "kind": "container", image: string, pinned: boolean, mounts: Array<string>, } | { "kind": "program" } | { "kind": "remote" };
 
 export type Configure = { name: string, settings: SettingChanges, 
 /**
- * The wider rights that the user has seen and agreed to.
+ * The wider permissions that the user has seen and agreed to.
  */
 approved: Array<Permission>, };
 
@@ -680,7 +683,7 @@ adopted: boolean,
 /**
  * Why it no longer works. A repair mends it.
  */
-drift: string | null, };
+drift: Message | null, };
 
 export type Decide = { name: string, target: string, 
 /**
@@ -697,7 +700,7 @@ export type DesktopChoices = { language: LanguageChoice | null, notifications: b
 
 export type DesktopPreferences = { language: LanguageChoice, 
 /**
- * Whether what waits for a decision is notified. A widening of rights always is.
+ * Whether what waits for a decision is notified. A widening of permissions always is.
  */
 notifications: boolean, start_at_login: boolean, 
 /**
@@ -714,7 +717,7 @@ export type Dropped = {
 /**
  * `tool`, `prompt`, `resource` or `resource template`.
  */
-kind: string, name: string, reason: string, 
+kind: string, name: string, reason: Message, 
 /**
  * False only in a list that 0.2.0 stored, for a tool that runs only as a task.
  */
@@ -741,7 +744,7 @@ url: string | null,
 /**
  * Why it is not listening, though it is switched on.
  */
-problem: string | null, clients: Array<EndpointClient>, };
+problem: Message | null, clients: Array<EndpointClient>, };
 
 export type EndpointClient = { name: string, scope: Scope, };
 
@@ -786,17 +789,19 @@ export type Finding = { area: Area,
 /**
  * The plugin, profile or client that it is about.
  */
-subject: string | null, severity: Severity, message: string, 
+subject: string | null, severity: Severity, message: Message, 
 /**
  * Null when all is well.
  */
-fix: string | null, };
+fix: Message | null, };
 
 export type FoundEntry = { client: string, client_title: string, file: string, name: string, 
 /**
  * The only project in which the client has it.
  */
 project: string | null, };
+
+export type InstallChoice = { id: string, label: Message, };
 
 export type InstallScript = { package: string, version: string, 
 /**
@@ -808,7 +813,7 @@ export type Integrity = { name: string, files_checked: number,
 /**
  * Each with what happened to it. Empty if all is as it was installed.
  */
-changed: Array<string>, };
+changed: Array<Message>, };
 
 /**
  * Shown this once: only its hash is kept.
@@ -820,6 +825,16 @@ export type IssuedToken = { name: string, token: string,
 url: string | null, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type KnownMessage = { id: string, args: { [key in string]: Argument }, 
+/**
+ * Kept with the id, so that a stored message stays readable after its entry has left the catalogs.
+ */
+english: string, 
+/**
+ * The lines below it: a list of particulars, or another program's output.
+ */
+details?: Array<Message>, };
 
 export type LanguageChoice = "system" | "en" | "zh-CN";
 
@@ -903,7 +918,7 @@ export type LogLine = {
 /**
  * RFC 3339, in UTC.
  */
-time: string, origin: LogOrigin, text: string, };
+time: string, origin: LogOrigin, text: Message, };
 
 export type LogOrigin = "plugin" | "plugyard";
 
@@ -918,6 +933,11 @@ after: number | null,
  * The most lines to return when there is no cursor.
  */
 limit: number, };
+
+/**
+ * Something to tell the user. `Display` gives it in English, and two are equal if that is.
+ */
+export type Message = string | KnownMessage;
 
 export type Mode = "confined" | "host" | "container" | "remote";
 
@@ -953,7 +973,7 @@ withheld: boolean,
 /**
  * What in its text deserves a second look.
  */
-hints: Array<string>, definition: JsonValue, };
+hints: Array<Message>, definition: JsonValue, };
 
 /**
  * What a plugin offers, from its stored listing. Each definition is the MCP object that it gave.
@@ -1026,7 +1046,7 @@ pass_env: Array<string>, config: Array<SettingView>,
 /**
  * The sign-in that its manifest asks for.
  */
-account: AccountView | null, warnings: Array<string>, 
+account: AccountView | null, warnings: Array<Message>, 
 /**
  * The same warnings, each with a code.
  */
@@ -1061,7 +1081,7 @@ changes: Array<Change>,
 /**
  * Safest first. Empty unless there are several.
  */
-ways: Array<Way>, 
+ways: Array<InstallChoice>, 
 /**
  * The id of the way that this plan takes, if there are several.
  */
@@ -1101,7 +1121,7 @@ pass_env: Array<string>, config: Array<SettingView>,
 /**
  * The sign-in that its manifest asks for.
  */
-account: AccountView | null, warnings: Array<string>, 
+account: AccountView | null, warnings: Array<Message>, 
 /**
  * The same warnings, each with a code.
  */
@@ -1111,9 +1131,9 @@ export type PluginState = "disabled" | "needs-setup" | "needs-sign-in" | "locked
 
 export type PluginSummary = { name: string, version: string, title: string | null, description: string | null, state: PluginState, 
 /**
- * Why it is in this state. Any lines after the first are the plugin's last output.
+ * Why it is in this state. Its details are the plugin's last output.
  */
-reason: string, next_step: string, enabled: boolean, auto_start: boolean, attention: Array<Attention>, signature: SignatureState, mode: Mode, enforced: Enforced, tool_count: number, 
+reason: Message, next_step: Message, enabled: boolean, auto_start: boolean, attention: Array<Attention>, signature: SignatureState, mode: Mode, enforced: Enforced, tool_count: number, 
 /**
  * About how many tokens its tools and instructions take from a model's context.
  */
@@ -1152,7 +1172,7 @@ export type PolicyFile = { path: string,
 /**
  * Null if it cannot be read, in which case nothing is allowed.
  */
-policy: Policy | null, problem: string | null, };
+policy: Policy | null, problem: Message | null, };
 
 export type Preview = { digest: string, values: { [key in string]: Array<string> }, };
 
@@ -1240,11 +1260,11 @@ export type Protection = { mechanism: SandboxMechanism, enforced: Enforced,
 /**
  * What it cannot hold here, as sentences.
  */
-limits: Array<string>, 
+limits: Array<Message>, 
 /**
  * Why a stronger mechanism is not in use, in that mechanism's own words.
  */
-cause: string | null, fix: string | null, };
+cause: Message | null, fix: Message | null, };
 
 export type Removal = { 
 /**
@@ -1361,11 +1381,11 @@ project_permissions: Array<ProjectPermission>, mechanism: SandboxMechanism, enfo
 /**
  * What it cannot hold here, as sentences.
  */
-limits: Array<string>, 
+limits: Array<Message>, 
 /**
  * Why a stronger mechanism is not in use, in that mechanism's own words.
  */
-cause: string | null, fix: string | null, };
+cause: Message | null, fix: Message | null, };
 
 export type SaveProfile = { profile: Profile, 
 /**
@@ -1546,11 +1566,11 @@ export type SignedOut = { name: string, was_signed_in: boolean,
  */
 revoked: boolean, };
 
-export type Skipped = { name: string, reason: string, 
+export type Skipped = { name: string, reason: Message, 
 /**
  * Null for what is no MCP server, or is not meant to be taken.
  */
-code: ErrorCode | null, hint: string | null, };
+code: ErrorCode | null, hint: Message | null, };
 
 export type Snippet = { text: string, };
 
@@ -1599,7 +1619,7 @@ withheld: boolean, fields: Array<FieldChange>,
 /**
  * What in the new text deserves a second look. They are hints, not verdicts.
  */
-hints: Array<string>, };
+hints: Array<Message>, };
 
 export type ToolReview = { digest: string, changes: Array<ToolChange>, };
 
@@ -1642,7 +1662,7 @@ checked_at: string | null,
 /**
  * Why the last check, or the last automatic update, did not go through.
  */
-problem: string | null, 
+problem: Message | null, 
 /**
  * It stays at its version.
  */
@@ -1666,11 +1686,9 @@ export type Updated = {
  */
 switched: boolean, changes: Array<Change>, tools: ToolReview, plugin: PluginSummary, };
 
-export type Warning = { code: WarningCode, message: string, };
+export type Warning = { code: WarningCode, message: Message, };
 
 export type WarningCode = "not-enforced" | "full-access" | "container" | "unsigned" | "unknown-key" | "code-not-covered" | "not-pinned" | "unresolved" | "needs-build" | "source-build" | "install-scripts-off" | "install-scripts-on" | "shell" | "download-to-shell" | "risky-command" | "secret-in-argument" | "any-host" | "home-folder" | "sensitive-path" | "path-elsewhere" | "undeclared-setting" | "unknown-manifest-key" | "unsupported" | "not-encrypted" | "other-source" | "signer-changed" | "unsigned-rights" | "imported" | "unavailable" | "deprecated" | "downgrade" | "policy";
-
-export type Way = { id: string, label: string, };
 
 /**
  * A run of text that is `same`, `added` or `removed`.

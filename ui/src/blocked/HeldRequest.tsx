@@ -6,7 +6,7 @@ import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/ErrorNotice";
 import { t } from "@/i18n";
 import { plainText } from "@/plan/phrase";
-import { joinSentences } from "@/text/message";
+import { joinSentences } from "@/text/format";
 import { Answers } from "./Answers";
 import styles from "./Blocked.module.css";
 import { Question } from "./Question";
@@ -75,7 +75,7 @@ export function HeldRequest() {
             <small>
               {joinSentences([
                 t(request.installed ? "blocked_once_note" : "blocked_trial_note"),
-                request.installed && request.project ? t("blocked_always_note") : "",
+                ...(request.installed && request.project ? [t("blocked_always_note")] : []),
               ])}
             </small>
           )}

@@ -6,7 +6,7 @@ import { ErrorNotice } from "@/components/ErrorNotice";
 import styles from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { t } from "@/i18n";
-import { joinSentences } from "@/text/message";
+import { joinSentences } from "@/text/format";
 import { Answers } from "./Answers";
 import own from "./Blocked.module.css";
 import { Question } from "./Question";

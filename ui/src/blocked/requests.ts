@@ -1,6 +1,5 @@
 import { type BlockedRequest, useMethod } from "@/backend";
 import { displayName } from "@/text/names";
-import { isLocalHost } from "./localHost";
 
 export interface Request extends BlockedRequest {
   key: string;
@@ -35,7 +34,7 @@ export function useRequests(): Request[] {
     requests.set(key, {
       ...request,
       key,
-      private: request.private || (request.kind === "host" && isLocalHost(request.target)),
+      private: request.private || request.local,
       title: plugin ? displayName(plugin) : request.plugin,
       installed: plugin !== undefined,
       count: 1,

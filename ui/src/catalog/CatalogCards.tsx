@@ -6,8 +6,7 @@ import { Monogram } from "@/components/Monogram";
 import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { Signature } from "@/plan/Signature";
-import { catalogName, displayName } from "@/text/names";
-import { descriptionOf } from "@/text/service";
+import { catalogName, descriptionOf, displayName } from "@/text/names";
 import { visible } from "@/text/visible";
 import styles from "./Catalog.module.css";
 

@@ -6,7 +6,7 @@ import group from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
 import { t } from "@/i18n";
-import { say } from "@/text/service";
+import { say } from "@/text/message";
 import styles from "./Changes.module.css";
 
 function looksOf({ kind, needs_approval, before, after }: Change) {
@@ -45,15 +45,14 @@ export function ChangeList({ changes }: { changes: Change[] }) {
 
 /** Two commands are easier to compare one above the other than in a sentence. */
 function Wording({ change: { kind, before, after, message } }: { change: Change }) {
-  if (kind !== "command" || before === null || after === null) return <Sentence text={say(message)} />;
-  const bare = (command: string) => command.replace(/^`(.*)`$/s, "$1");
+  if (kind !== "command" || before === null || after === null) return <Sentence message={message} />;
   return (
     <>
       {t("changes_command")}
       <Facts
         facts={[
-          [t("edits_before"), bare(before)],
-          [t("edits_after"), bare(after)],
+          [t("edits_before"), say(before)],
+          [t("edits_after"), say(after)],
         ]}
       />
     </>

@@ -37,7 +37,11 @@ export function ToolChangesDialog({ name, onClose }: { name: string; onClose: ()
       <Stack>
         {task.error && (
           <div ref={reveal}>
-            <TaskError task={task} action={<Button onPress={readAgain}>{t("review_again")}</Button>} />
+            <TaskError
+              hasOwnControl
+              task={task}
+              action={<Button onPress={readAgain}>{t("review_again")}</Button>}
+            />
           </div>
         )}
         <Loaded query={review}>

@@ -11,7 +11,7 @@ import { t } from "@/i18n";
 import { obstacleInError } from "@/secrets/obstacle";
 import { TaskError } from "@/secrets/TaskError";
 import { formatList } from "@/text/format";
-import { say } from "@/text/service";
+import { distinct } from "@/text/message";
 import { visible } from "@/text/visible";
 import styles from "./Clients.module.css";
 import { SavedDataList } from "./SavedDataList";
@@ -65,8 +65,8 @@ export function Remarks({
 }: Pick<ClientEdits, "notes" | "skipped"> & Partial<ClientEdits>) {
   return (
     <>
-      {notes.map((note) => (
-        <Notice key={note} tone="neutral" message={say(note)} />
+      {distinct(notes).map((note, position) => (
+        <Notice key={position} tone="neutral" message={note} />
       ))}
       <SavedDataList data={data} />
       <SkippedList skipped={skipped} />

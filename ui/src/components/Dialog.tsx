@@ -1,5 +1,6 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useContext } from "react";
 import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from "react-aria-components";
+import { CloseDialogsContext } from "@/navigation";
 import styles from "./Dialog.module.css";
 
 interface Props {
@@ -15,6 +16,11 @@ interface Props {
 
 /** Focus starts on the dialog itself, never on one of its buttons. */
 export function Dialog({ title, aside, wide, onClose, footer, children }: Props) {
+  const closeOuter = useContext(CloseDialogsContext);
+  const closeAll = () => {
+    onClose?.();
+    closeOuter?.();
+  };
   return (
     <ModalOverlay
       isOpen
@@ -28,7 +34,11 @@ export function Dialog({ title, aside, wide, onClose, footer, children }: Props)
             <Heading slot="title">{title}</Heading>
             {aside}
           </div>
-          <div className={styles.body}>{children}</div>
+          <div className={styles.body}>
+            <CloseDialogsContext value={onClose && closeOuter ? closeAll : null}>
+              {children}
+            </CloseDialogsContext>
+          </div>
           <div className={styles.footer}>{footer}</div>
         </AriaDialog>
       </Modal>

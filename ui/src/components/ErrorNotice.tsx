@@ -1,17 +1,21 @@
 import type { ReactNode } from "react";
-
 import type { ApiError } from "@/backend";
-import { explain } from "@/text/service";
+import { NextStep } from "./NextStep";
 import { Notice } from "./Notice";
 
 interface Props {
   error: ApiError;
-  /** In place of the error's own next step. */
-  hint?: string;
+  /** The place has its own control for the error's next step, which then gets no button. */
+  hasOwnControl?: boolean;
   action?: ReactNode;
 }
 
-export function ErrorNotice({ error, hint, action }: Props) {
-  const explained = explain(error);
-  return <Notice role="alert" tone="danger" {...explained} hint={hint ?? explained.hint} action={action} />;
+export function ErrorNotice({ error: { message, hint }, hasOwnControl, action }: Props) {
+  const actions = (
+    <>
+      {!hasOwnControl && <NextStep step={hint} />}
+      {action}
+    </>
+  );
+  return <Notice role="alert" tone="danger" message={message} hint={hint} action={actions} />;
 }

@@ -1,9 +1,9 @@
 import { CircleCheck, Info, OctagonAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { splitMessage } from "@/text/message";
-import { CodeBlock } from "./CodeBlock";
+import type { Message } from "@/backend";
+import { detailsOf, say } from "@/text/message";
 import styles from "./Notice.module.css";
-import { Sentence } from "./Sentence";
+import { Details, Headline } from "./Sentence";
 import type { Tone } from "./tone";
 
 const ICONS = {
@@ -16,39 +16,37 @@ const ICONS = {
 
 interface Props {
   tone: Tone;
-  /** A headline; any further lines are a program's output. */
-  message: string;
-  /** The specifics, where the headline only names the kind of thing. */
-  detail?: string;
+  message: Message;
+  /** In place of the message's own. */
+  details?: Message[];
   /** Several get a line each. */
-  hint?: string | string[];
+  hint?: Message | Message[];
   action?: ReactNode;
   role?: "alert" | "status";
 }
 
-export function Notice({ tone, message, detail, hint, action, role }: Props) {
+export function Notice({ tone, message, details = detailsOf(message), hint, action, role }: Props) {
   const Icon = ICONS[tone];
-  const { headline, output } = splitMessage(message);
   return (
     <div className={styles.notice} data-tone={tone} role={role}>
       <div className={styles.summary}>
         <Icon aria-hidden />
         <div className={styles.text}>
           <strong>
-            <Sentence text={headline} />
+            <Headline message={message} />
           </strong>
-          {[detail, hint].flat().map(
+          {[hint].flat().map(
             (text, position) =>
               text && (
                 <p key={position}>
-                  <Sentence text={text} />
+                  <Headline message={say(text)} />
                 </p>
               ),
           )}
         </div>
         {action}
       </div>
-      {output && <CodeBlock text={output} />}
+      <Details lines={details} />
     </div>
   );
 }

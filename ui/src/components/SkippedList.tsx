@@ -1,13 +1,12 @@
 import { CircleMinus, TriangleAlert } from "lucide-react";
 import type { Skipped } from "@/backend";
 import { t } from "@/i18n";
-import { joinSentences, splitMessage } from "@/text/message";
-import { advise, say } from "@/text/service";
+import { detailsOf } from "@/text/message";
 import { visible } from "@/text/visible";
-import { CodeBlock } from "./CodeBlock";
 import group from "./Group.module.css";
 import { Section } from "./Layout";
-import { Sentence } from "./Sentence";
+import { NextStep } from "./NextStep";
+import { Details, Headline, Sentence } from "./Sentence";
 
 /** What is not taken, and why. One with a code failed; the others were never meant to be taken. */
 export function SkippedList({ skipped }: { skipped: Skipped[] }) {
@@ -15,22 +14,24 @@ export function SkippedList({ skipped }: { skipped: Skipped[] }) {
   return (
     <Section title={t("skipped_title")}>
       <ul className={group.group}>
-        {skipped.map(({ name, reason, code, hint }, position) => {
-          const { headline, output } = splitMessage(say(reason));
-          const advice = hint && advise(hint, code ? t(`next_step_${code}`) : "");
-          return (
-            <li key={position} className={group.item} data-tone={code ? "caution" : "neutral"}>
-              {code ? <TriangleAlert aria-hidden /> : <CircleMinus aria-hidden />}
-              <div className={group.text}>
-                <strong>{visible(name)}</strong>
+        {skipped.map(({ name, reason, code, hint }, position) => (
+          <li key={position} className={group.item} data-tone={code ? "caution" : "neutral"}>
+            {code ? <TriangleAlert aria-hidden /> : <CircleMinus aria-hidden />}
+            <div className={group.text}>
+              <strong>{visible(name)}</strong>
+              <small>
+                <Headline message={reason} />
+              </small>
+              {hint && (
                 <small>
-                  <Sentence text={joinSentences([headline, advice ?? ""])} />
+                  <Sentence message={hint} />
                 </small>
-                {output && <CodeBlock text={output} />}
-              </div>
-            </li>
-          );
-        })}
+              )}
+              <Details lines={detailsOf(reason)} />
+            </div>
+            {hint && <NextStep step={hint} />}
+          </li>
+        ))}
       </ul>
     </Section>
   );

@@ -3,12 +3,15 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { Message, type Pattern, parse, TextElement, type VariableReference, Visitor } from "@fluent/syntax";
 import { describe, expect, test } from "vitest";
+import { NEXT_STEPS } from "@/components/nextSteps";
 
 const CHECKOUT = new URL("../../../", import.meta.url);
 
 /** The only Latin words that a Chinese message may consist of. */
 const NAMES =
   /Plugyard|MCP Registry|MCP|JSON|HTTP|URL|OAuth|PyPI|npm|[Tt]oken|Reasonix|Rnix|bubblewrap|Landlock|Seatbelt/g;
+
+const BUILT_IN = readdirSync(new URL("manifests/catalog/", CHECKOUT));
 
 function readAll(folder: string, wanted: RegExp): string[] {
   const url = new URL(`${folder}/`, CHECKOUT);
@@ -42,7 +45,6 @@ function readCatalog(folder: string) {
   const entries = readAll(`locales/${folder}`, /\.ftl$/).flatMap((text) => parse(text, {}).body);
   const messages = entries.filter((entry) => entry instanceof Message);
   const ids = messages.map(({ id }) => id.name);
-  /** What a translation must have. It words a message as the window does, so it has no `.window`. */
   const parts = messages.flatMap(({ id, value, attributes }) => [
     ...(value ? [id.name] : []),
     ...attributes.map((attribute) => `${id.name}.${attribute.id.name}`),
@@ -66,7 +68,7 @@ function usedInRust(): (id: string) => boolean {
 /** An id is written whole, or is a template whose slots hold strings that the window's sources have. */
 function usedInWindow(): (id: string) => boolean {
   const sources = readAll("ui/src", /(?<!\.test|ids\.generated)\.tsx?$/).join();
-  const strings = new Set(sources.match(/(?<=")[\w-]+(?=")/g));
+  const strings = new Set([...(sources.match(/(?<=")[\w-]+(?=")/g) ?? []), ...BUILT_IN]);
   const templates = [...new Set(sources.match(/(?<=`)(?:[\w-]|\$\{[^}`]*\})+(?=`)/g))]
     .filter((template) => /_\$\{|\}_/.test(template))
     .map((template) => new RegExp(`^${template.replace(/\$\{[^}]*\}/g, "(.+)")}$`));
@@ -95,6 +97,7 @@ describe.each([
   });
 
   test("have the same messages and buttons in both languages", () => {
+    // A translation words each message as the window does, so it has no `.window`.
     const wanted = english.parts.filter((part) => !part.endsWith(".window"));
     expect({
       missing: wanted.filter((part) => !chinese.parts.includes(part)),
@@ -120,4 +123,21 @@ describe.each([
     const isUsed = findUses();
     expect(english.ids.filter((id) => !isUsed(id))).toEqual([]);
   });
+});
+
+test("each next step with a button has a handler, and no other has", () => {
+  const buttons = readCatalog("en/service").parts.filter((part) => part.endsWith(".button"));
+  expect(
+    Object.keys(NEXT_STEPS)
+      .map((id) => `${id}.button`)
+      .sort(),
+  ).toEqual(buttons.sort());
+});
+
+test("each built-in plugin has its manifest's description as a message", () => {
+  const { wordings } = readCatalog("en/window");
+  for (const name of BUILT_IN) {
+    const [manifest] = readAll(`manifests/catalog/${name}`, /^plugin\.yaml$/);
+    expect(manifest).toContain(`\ndescription: ${wordings.get(`built_in_${name}`)?.text}`);
+  }
 });

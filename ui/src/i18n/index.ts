@@ -1,4 +1,4 @@
-// The window's language, and its own words in that language.
+// The window's language, and that language's catalogs.
 
 import { FluentBundle, FluentNumber, FluentResource, type FluentVariable } from "@fluent/bundle";
 import type { LanguageChoice } from "@/backend";
@@ -17,6 +17,7 @@ type ValuesOf<Id extends MessageId> = [WindowMessages[Id]] extends [never]
 /** The text of a language's catalog files, by path. */
 export interface Catalogs {
   windowFiles: Record<string, string>;
+  serviceFiles: Record<string, string>;
 }
 
 function createBundle(language: Language, files: Record<string, string>): FluentBundle {
@@ -29,17 +30,30 @@ function createBundle(language: Language, files: Record<string, string>): Fluent
   return bundle;
 }
 
-let shown = { language: "en" as Language, window: createBundle("en", english.windowFiles) };
+const englishWindow = createBundle("en", english.windowFiles);
+
+let shown = { language: "en" as Language, catalogs: english as Catalogs, window: englishWindow };
+let service: FluentBundle | undefined;
 
 export const language = () => shown.language;
 
 export function setLanguage(language: Language, catalogs: Catalogs) {
-  if (language !== shown.language) shown = { language, window: createBundle(language, catalogs.windowFiles) };
+  if (language === shown.language) return;
+  shown = { language, catalogs, window: createBundle(language, catalogs.windowFiles) };
+  service = undefined;
+}
+
+/** The service's messages. They are parsed on first use, since the first screen seldom shows one. */
+export function serviceBundle(): FluentBundle {
+  service ??= createBundle(shown.language, shown.catalogs.serviceFiles);
+  return service;
 }
 
 /** A number may be a port or a process id, so it has separators only where its message asks with `GROUPED`. */
+export const plainNumber = (value: number) => new FluentNumber(value, { useGrouping: false });
+
 function toVariable(value: string | number): FluentVariable {
-  return typeof value === "number" ? new FluentNumber(value, { useGrouping: false }) : visible(value);
+  return typeof value === "number" ? plainNumber(value) : visible(value);
 }
 
 /** One of the window's own messages. Hidden characters in a value, which may be a plugin's text, are spelled out. */
@@ -48,4 +62,11 @@ export function t(id: string, values: Values = {}): string {
   const pattern = shown.window.getMessage(id)?.value;
   const variables = Object.entries(values).map(([name, value]) => [name, toVariable(value)] as const);
   return pattern ? shown.window.formatPattern(pattern, Object.fromEntries(variables), []) : id;
+}
+
+/** `text` in the window's language, if it is the English of the message `id`. Any other text stays as it is. */
+export function translateIfKnown(id: string, text: string): string {
+  const translation = shown.window.getMessage(id)?.value;
+  const isKnown = englishWindow.getMessage(id)?.value === text;
+  return isKnown && translation ? shown.window.formatPattern(translation) : text;
 }

@@ -1,5 +1,4 @@
 import type { LanguageChoice } from "@/backend";
-import { addServiceWords } from "@/text/service";
 import { type Catalogs, type Language, setLanguage } from ".";
 import * as english from "./en";
 
@@ -13,10 +12,7 @@ const STORAGE_KEY = "language";
 /** A translation is fetched on first use, so that a start in English does not parse it. */
 const CATALOGS: Record<Language, () => Promise<Catalogs>> = {
   en: async () => english,
-  "zh-CN": async () => {
-    addServiceWords("zh-CN", (await import("./sentences")).serviceWords);
-    return import("./zh-CN");
-  },
+  "zh-CN": () => import("./zh-CN"),
 };
 
 const systemLanguage: Language = window.__PLUGYARD__?.systemLanguage ?? "en";

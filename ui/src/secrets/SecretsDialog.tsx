@@ -66,7 +66,7 @@ export function SecretsDialog({ reason, onReady, onClose }: Props) {
       <form id={form} onSubmit={submit}>
         <Stack>
           <p>{t(`secrets_dialog_${reason}_text`)}</p>
-          {task.error && <ErrorNotice error={task.error} />}
+          {task.error && <ErrorNotice hasOwnControl error={task.error} />}
           {problem === "still_unusable" && (
             <Notice role="alert" tone="caution" message={t("secrets_still_unusable")} />
           )}

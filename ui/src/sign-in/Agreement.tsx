@@ -11,7 +11,6 @@ import { reveal } from "@/components/reveal";
 import { useArmed } from "@/components/useArmed";
 import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
-import { explain } from "@/text/service";
 import { Busy } from "./Busy";
 import { ClientFields } from "./ClientFields";
 import { PlanFacts } from "./PlanFacts";
@@ -71,8 +70,9 @@ export function Agreement({ name, flow, onClose }: { name: string; flow: SignInF
 
 function Outlook({ flow: { task, plan } }: { flow: SignInFlow }) {
   if (task.error?.code === "needs-client")
-    return <Notice role="alert" tone="caution" {...explain(task.error)} />;
-  if (task.error) return <TaskError task={task} />;
+    return <Notice role="alert" tone="caution" message={task.error.message} hint={task.error.hint} />;
+  // The dialog's own button starts the sign-in again, which mends all but a missing setting.
+  if (task.error) return <TaskError task={task} hasOwnControl={task.error.code !== "needs-setup"} />;
   return <Card>{plan ? <PlanFacts plan={plan} /> : <Busy words={t("sign_in_finding")} />}</Card>;
 }
 

@@ -4,7 +4,6 @@ import { Row } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
-import { say } from "@/text/service";
 import { attentionOf } from "./attention";
 
 export function ReviewAgain({ name }: { name: string }) {
@@ -24,7 +23,5 @@ export function NewReviewNotice({ plugin, task }: { plugin: PluginSummary; task:
       <ReviewAgain name={name} />
     </Row>
   );
-  return (
-    message && <Notice tone="accent" message={say(message)} hint={t("new_review_hint")} action={answers} />
-  );
+  return message && <Notice tone="accent" message={message} hint={t("new_review_hint")} action={answers} />;
 }

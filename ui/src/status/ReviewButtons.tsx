@@ -5,7 +5,6 @@ import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
-import { say } from "@/text/service";
 import { attentionOf } from "./attention";
 
 export function ReviewUpdate({ name }: { name: string }) {
@@ -21,7 +20,5 @@ export function ReviewTools({ name }: { name: string }) {
 export function ToolsChangedNotice({ plugin }: { plugin: PluginSummary }) {
   const message = attentionOf(plugin, "tools-changed");
   useMarkSeen(useRequests().flatMap(({ key }) => (key === toolsKey(plugin.name) ? [key] : [])));
-  return (
-    message && <Notice tone="caution" message={say(message)} action={<ReviewTools name={plugin.name} />} />
-  );
+  return message && <Notice tone="caution" message={message} action={<ReviewTools name={plugin.name} />} />;
 }

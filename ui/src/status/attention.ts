@@ -1,14 +1,11 @@
-import type { PluginSummary } from "@/backend";
+import type { AttentionKind, Message, PluginSummary } from "@/backend";
 
 /** The service's words for what waits, if it does. */
-export function attentionOf(
-  { attention }: PluginSummary,
-  wanted: "update" | "new-review" | "tools-changed" | "withdrawn",
-): string | undefined {
+export function attentionOf({ attention }: PluginSummary, wanted: AttentionKind): Message | undefined {
   return attention.find(({ kind }) => kind === wanted)?.message;
 }
 
 /** Why a plugin that works otherwise wants a sign-in, such as for more scopes. */
-export function signInDemand({ state, attention }: PluginSummary): string | undefined {
+export function signInDemand({ state, attention }: PluginSummary): Message | undefined {
   return state === "needs-sign-in" ? undefined : attention.find(({ kind }) => kind === "sign-in")?.message;
 }

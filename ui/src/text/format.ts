@@ -41,3 +41,8 @@ export function formatClock(date: Date | number): string {
 export function formatMoment(time: string): string {
   return formatDate(new Date(time), { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
 }
+
+/** Chinese has no space between sentences. */
+export function joinSentences(sentences: string[]): string {
+  return sentences.join(language() === "zh-CN" ? "" : " ");
+}

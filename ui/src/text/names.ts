@@ -1,4 +1,5 @@
-import { t } from "@/i18n";
+import type { PlanView } from "@/backend";
+import { t, translateIfKnown } from "@/i18n";
 import { visible } from "./visible";
 
 export function displayName(plugin: { name: string; title: string | null }): string {
@@ -7,4 +8,10 @@ export function displayName(plugin: { name: string; title: string | null }): str
 
 export function catalogName(name: string): string {
   return name === "built-in" || name === "registry" ? t(`catalogs_name_${name}`) : visible(name);
+}
+
+/** Only a built-in plugin's is translated. Anybody else's text stays as they wrote it. */
+export function descriptionOf(plugin: Pick<PlanView, "name" | "description" | "signature">): string {
+  const own = plugin.description ?? "";
+  return plugin.signature === "built-in" ? translateIfKnown(`built_in_${plugin.name}`, own) : own;
 }

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { splitMessage } from "./message";
 import { matches } from "./search";
 import { shellLine } from "./shell";
 import { visible, visibleLines } from "./visible";
@@ -26,11 +25,6 @@ test("a copied command keeps each argument whole", () => {
   expect(shellLine(["/bin/node", "--x=1", "a b", "", "it's", "$HOME"])).toBe(
     String.raw`/bin/node --x=1 'a b' '' 'it'\''s' '$HOME'`,
   );
-});
-
-test("a message is a headline, then output", () => {
-  expect(splitMessage("It died.\none\ntwo")).toEqual({ headline: "It died.", output: "one\ntwo" });
-  expect(splitMessage("It died.").output).toBe("");
 });
 
 test("search needs every word, in any order and case", () => {

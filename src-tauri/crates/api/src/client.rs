@@ -12,7 +12,7 @@ use crate::methods::Method;
 use crate::socket::{self, Stream};
 use crate::startup::{StartedService, service_holds_lock};
 use crate::wire::{self, Caller, Hello, Request, Response, Role, Welcome};
-use crate::{Error, ErrorCode, Event, Home, Result, ServiceStatus, Step, VERSION};
+use crate::{Error, Event, Home, Result, ServiceStatus, Step, VERSION, failure};
 
 const GREETING_LIMIT: Duration = Duration::from_secs(10);
 /// Long enough for the last service to stop its plugins.
@@ -107,10 +107,10 @@ impl Connector {
             Err(error)
                 if matches!(error.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::InvalidData) =>
             {
-                Err(Error::new(
-                    ErrorCode::ServiceUnavailable,
-                    format!("The service in {} cannot be used: {error}.", self.home.root().display()),
-                    "Run Plugyard as the user who owns that folder, or choose another with `--home`.",
+                Err(failure!(
+                    ServiceUnavailable,
+                    service_unusable(folder = self.home.root(), error),
+                    next_run_as_owner
                 ))
             }
             Err(_) => Ok(None),
@@ -118,14 +118,7 @@ impl Connector {
     }
 
     fn unresponsive(&self) -> Error {
-        Error::new(
-            ErrorCode::ServiceUnavailable,
-            "The Plugyard service does not answer.",
-            format!(
-                "End the `plugyard service run` process and try again. Its log is {}.",
-                self.home.service_log().display()
-            ),
-        )
+        failure!(ServiceUnavailable, service_silent, next_end_service(log = self.home.service_log()))
     }
 }
 
@@ -179,9 +172,5 @@ impl Events {
 }
 
 fn service_gone() -> Error {
-    Error::new(
-        ErrorCode::ServiceUnavailable,
-        "The Plugyard service stopped before it answered.",
-        "Try again. A change that did not finish is undone when the service starts.",
-    )
+    failure!(ServiceUnavailable, service_stopped, next_try_after_stop)
 }

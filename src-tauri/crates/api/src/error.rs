@@ -1,6 +1,7 @@
 use std::io;
 
 use plugyard_manifest::{Problem, ProblemKind, SignatureError};
+use plugyard_messages::{Argument, Message, ToArgument, message};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -12,9 +13,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[ts(rename = "ApiError")]
 pub struct Error {
     pub code: ErrorCode,
-    /// One sentence. Any further lines are another program's output.
-    pub message: String,
-    pub hint: String,
+    pub message: Message,
+    /// The next step, which each front end words for itself.
+    pub hint: Message,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -85,31 +86,35 @@ pub enum ErrorCode {
     Internal,
 }
 
+/// Makes an [`Error`] of a code, a message and a next step: `failure!(Disabled, plugin_off(name), next_enable(plugin = name))`.
+#[macro_export]
+macro_rules! failure {
+    ($code:ident, $id:ident $(($($args:tt)*))?, $next:ident $(($($next_args:tt)*))? $(,)?) => {
+        $crate::Error::new(
+            $crate::ErrorCode::$code,
+            $crate::message!($id $(($($args)*))?),
+            $crate::message!($next $(($($next_args)*))?),
+        )
+    };
+}
+
 impl Error {
-    pub fn new(code: ErrorCode, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { code, message: message.into(), hint: hint.into() }
+    pub fn new(code: ErrorCode, message: Message, hint: Message) -> Self {
+        Self { code, message, hint }
     }
 
     /// A fault of Plugyard's own.
     pub fn internal(cause: impl std::fmt::Display) -> Self {
-        Self::new(
-            ErrorCode::Internal,
-            format!("Plugyard ran into a fault of its own: {cause}"),
-            "Try again. If it happens again, report it with `service.log` from Plugyard's folder.",
-        )
+        failure!(Internal, internal_fault(cause = cause.to_string()), next_report_fault)
     }
 
-    pub fn disk_full(cause: impl std::fmt::Display) -> Self {
-        Self::new(
-            ErrorCode::DiskFull,
-            format!("The disk is full: {cause}"),
-            "Free some space, then try again.",
-        )
+    pub fn disk_full(cause: impl ToArgument) -> Self {
+        failure!(DiskFull, disk_full(cause), next_free_space)
     }
 
     /// For a name that the user chose and `check_name` refused.
-    pub fn invalid_name(cause: impl std::fmt::Display) -> Self {
-        Self::new(ErrorCode::Usage, format!("{cause}."), "Choose another name.")
+    pub fn invalid_name(cause: Message) -> Self {
+        failure!(Usage, sentence(cause), next_choose_another_name)
     }
 
     /// Whether secrets are out of reach until the user unlocks them.
@@ -117,29 +122,28 @@ impl Error {
         matches!(self.code, ErrorCode::VaultLocked | ErrorCode::KeychainLocked | ErrorCode::NoKeychain)
     }
 
-    /// The message without another program's output.
-    pub fn headline(&self) -> &str {
-        self.message.lines().next().unwrap_or_default()
+    /// Adds another program's last words below the message.
+    pub fn with_output(self, output: &str) -> Self {
+        Self { message: self.message.with_output(output), ..self }
     }
 
-    /// Adds another program's last words below the message.
-    pub fn with_output(mut self, output: &str) -> Self {
-        if !output.trim().is_empty() {
-            self.message = format!("{}\n{}", self.message, output.trim_end());
-        }
-        self
+    /// Adds a list of particulars below the message.
+    pub fn with_details(self, lines: impl IntoIterator<Item = Message>) -> Self {
+        Self { message: self.message.with_details(lines), ..self }
+    }
+}
+
+impl ToArgument for Error {
+    fn to_argument(&self) -> Argument {
+        self.message.to_argument()
     }
 }
 
 impl From<io::Error> for Error {
-    fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::disk_full(error),
-            _ => Self::new(
-                ErrorCode::Io,
-                error.to_string(),
-                "Check that the path exists and that you may use it.",
-            ),
+    fn from(cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::disk_full(cause),
+            _ => failure!(Io, io_failed(cause), next_check_path),
         }
     }
 }
@@ -153,13 +157,11 @@ impl From<serde_json::Error> for Error {
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
         let (code, hint) = match problem.kind {
-            ProblemKind::Invalid => {
-                (ErrorCode::InvalidManifest, "Correct the manifest, or ask its author to.")
-            }
-            ProblemKind::TooNew => (ErrorCode::ManifestTooNew, "To install this plugin, update Plugyard."),
-            ProblemKind::OverLimit => (ErrorCode::OverLimit, "Check that this file is a plugin's manifest."),
+            ProblemKind::Invalid => (ErrorCode::InvalidManifest, message!(next_correct_manifest)),
+            ProblemKind::TooNew => (ErrorCode::ManifestTooNew, message!(next_update_plugyard)),
+            ProblemKind::OverLimit => (ErrorCode::OverLimit, message!(next_check_is_manifest)),
         };
-        Self::new(code, problem.to_string(), hint)
+        Self::new(code, problem.to_message(), hint)
     }
 }
 
@@ -167,15 +169,11 @@ impl From<SignatureError> for Error {
     fn from(error: SignatureError) -> Self {
         let hint = match error {
             SignatureError::MalformedKey => {
-                let hint =
-                    "Give the line of a minisign `.pub` file that starts with `RW`, or that file's path.";
-                return Self::new(ErrorCode::InvalidKey, "That is not a minisign public key.", hint);
+                return failure!(InvalidKey, not_a_signing_key, next_give_signing_key);
             }
-            SignatureError::NoKey(_) => {
-                "Get the key from its publisher and add it with `plugyard trust add KEY`."
-            }
-            _ => "Do not use this copy. Download it again from its publisher.",
+            SignatureError::NoKey(_) => message!(next_add_signing_key),
+            _ => message!(next_download_again),
         };
-        Self::new(ErrorCode::BadSignature, format!("The plugin was refused: {error}."), hint)
+        Self::new(ErrorCode::BadSignature, message!(signature_refused(cause = error.to_message())), hint)
     }
 }

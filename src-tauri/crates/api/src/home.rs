@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, ErrorCode, Result};
+use crate::{Result, failure};
 
 #[derive(Debug, Clone)]
 pub struct Home {
@@ -15,22 +15,16 @@ impl Home {
     pub fn open(chosen: Option<PathBuf>) -> Result<Self> {
         let from_environment = || std::env::var_os("PLUGYARD_HOME").filter(|path| !path.is_empty());
         let root = chosen.or_else(|| from_environment().map(PathBuf::from)).or_else(Self::default_root);
-        let unusable = |cause: String| {
-            Error::new(
-                ErrorCode::Io,
-                cause,
-                "Name a folder that you can write to, with `--home` or PLUGYARD_HOME.",
-            )
-        };
-        let root = root.ok_or_else(|| unusable("Your home folder could not be found.".to_owned()))?;
+
+        let root = root.ok_or_else(|| failure!(Io, home_not_found, next_name_home))?;
         create_private_folder(&root.join("run")).map_err(|error| match error.kind() {
             io::ErrorKind::StorageFull => error.into(),
-            _ => unusable(format!("Plugyard cannot keep its state in {}: {error}", root.display())),
+            _ => failure!(Io, home_unusable(root, error), next_name_home),
         })?;
         // Canonical paths on Windows start with `\\?\`, which runtimes mishandle.
         let root = if cfg!(windows) { std::path::absolute(&root)? } else { fs_err::canonicalize(&root)? };
         if root.to_str().is_none() {
-            return Err(unusable(format!("The path {} is not valid Unicode.", root.display())));
+            return Err(failure!(Io, home_not_unicode(root), next_name_home));
         }
         Ok(Self { root })
     }

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::types::*;
 use crate::typescript::Bindings;
-use crate::{Error, ErrorCode, Result};
+use crate::{Result, failure};
 
 pub trait Method {
     const NAME: &'static str;
@@ -38,12 +38,14 @@ macro_rules! methods {
         pub async fn dispatch(handler: &impl Handler, method: &str, params: Value) -> Result<Value> {
             match method {
                 $($name => Ok(serde_json::to_value(Box::pin(handler.$handler(parse(method, params)?)).await?)?),)*
-                _ => Err(misuse(format!("The service has no method `{method}`."))),
+                _ => Err(failure!(Usage, service_no_method(method), next_use_same_version)),
             }
         }
 
-        pub(crate) fn describe(bindings: &mut Bindings) {
+        pub fn typescript_bindings() -> String {
+            let mut bindings = Bindings::default();
             $(bindings.add_method::<$params, $reply>($name, concat!($($doc),+));)*
+            bindings.into_module()
         }
     };
 }
@@ -93,11 +95,11 @@ methods! {
     "update.apply" Update update(ApplyUpdate) -> Updated;
     /// Holds a plugin at its version, or has it update by itself.
     "update.choose" ChooseUpdates choose_updates(UpdateChoices) -> UpdateStatus;
-    /// Whether the service checks by itself.
+    /// Whether the service checks for updates by itself.
     "update.schedule" GetSchedule schedule(Empty) -> UpdateSchedule;
-    /// Changes that.
+    /// Switches the daily check for updates on or off.
     "update.set_schedule" SetSchedule set_schedule(UpdateSchedule) -> UpdateSchedule;
-    /// Goes back to the version before the last update, with its settings and rights. Contacts nothing.
+    /// Goes back to the version before the last update, with its settings and permissions. Contacts nothing.
     "update.rollback" RollBack roll_back(Rollback) -> PluginSummary;
     /// How the tools that a plugin last listed differ from the approved ones.
     "tools.changes" GetToolChanges tool_changes(Named) -> ToolReview;
@@ -158,12 +160,12 @@ methods! {
     "plugin.set_limits" ChangeLimits set_limits(SetLimits) -> PluginDetail;
     /// Its log, with secrets masked.
     "plugin.logs" ReadLogs read_logs(LogQuery) -> LogPage;
-    /// Gives a confined plugin one more right. A host applies at once; a folder restarts the plugin.
-    "plugin.allow" Allow allow(ChangeRight) -> PluginDetail;
+    /// Gives a confined plugin one more permission. A host applies at once; a folder restarts the plugin.
+    "plugin.allow" Allow allow(ChangePermission) -> PluginDetail;
     /// What a review would warn of, if the plugin had that permission. Changes nothing.
-    "plugin.allow_warnings" GetAllowWarnings allow_warnings(ChangeRight) -> Vec<Warning>;
-    /// Takes a right away, and closes the connections that used it.
-    "plugin.revoke" Revoke revoke(ChangeRight) -> PluginDetail;
+    "plugin.allow_warnings" GetAllowWarnings allow_warnings(ChangePermission) -> Vec<Warning>;
+    /// Takes a permission away, and closes the connections that used it.
+    "plugin.revoke" Revoke revoke(ChangePermission) -> PluginDetail;
     /// The hosts, files, ports and tools that plugins were refused, oldest first. A plugin on its trial start is not installed yet.
     "blocked.list" ListBlocked list_blocked(BlockedQuery) -> Vec<BlockedRequest>;
     /// Answers such a request, and so for any connection that is being held.
@@ -194,7 +196,7 @@ methods! {
     "activity.chart" ChartActivity chart_activity(ChartQuery) -> Vec<ChartBucket>;
     /// How long entries are kept, and whether they hold arguments.
     "activity.retention" GetRetention retention(Empty) -> Retention;
-    /// Changes that. Switching arguments off also deletes the recorded ones.
+    /// Sets how long entries are kept. Switching arguments off also deletes the recorded ones.
     "activity.set_retention" SetRetention set_retention(Retention) -> Retention;
     /// Deletes every entry.
     "activity.clear" ClearActivity clear_activity(Empty) -> Empty;
@@ -212,7 +214,7 @@ methods! {
     "account.sign_out" SignOut sign_out(Named) -> SignedOut;
     /// The language, notifications, and whether Plugyard starts at login.
     "desktop.preferences" GetDesktop desktop(Empty) -> DesktopPreferences;
-    /// Changes those.
+    /// Sets the language, notifications, or starting at login.
     "desktop.choose" ChooseDesktop choose_desktop(DesktopChoices) -> DesktopPreferences;
     /// Says what a `plugyard://install` link asks for. Contacts nothing.
     "link.preview" PreviewLink preview_link(Link) -> LinkPreview;
@@ -233,13 +235,5 @@ methods! {
 fn parse<T: DeserializeOwned>(method: &str, params: Value) -> Result<T> {
     // serde's own message quotes the offending value, which may be a secret.
     serde_json::from_value(params)
-        .map_err(|_| misuse(format!("`{method}` got parameters of the wrong shape.")))
-}
-
-fn misuse(message: String) -> Error {
-    Error::new(
-        ErrorCode::Usage,
-        message,
-        "Use a window and a command line of the same version as the service.",
-    )
+        .map_err(|_| failure!(Usage, service_wrong_parameters(method), next_use_same_version))
 }

@@ -7,7 +7,7 @@ use std::process::{Output, Stdio};
 use tokio::process::Command;
 use tokio::task::JoinHandle;
 
-use crate::{Error, ErrorCode, Home, Result};
+use crate::{Home, Result, failure};
 
 /// Holds what the service prints, which is nothing unless it fails to start.
 pub(crate) struct StartedService(JoinHandle<io::Result<Output>>);
@@ -29,11 +29,7 @@ impl StartedService {
             command.creation_flags(CREATE_NO_WINDOW);
         }
         command.spawn().map(|child| Self(tokio::spawn(child.wait_with_output()))).map_err(|error| {
-            Error::new(
-                ErrorCode::ServiceUnavailable,
-                format!("The service could not be started from {}: {error}", program.display()),
-                "Install Plugyard again.",
-            )
+            failure!(ServiceUnavailable, service_not_started(program, error), next_install_plugyard)
         })
     }
 

@@ -4,21 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::{Error, Event, Step, methods};
-
-pub fn typescript_bindings() -> String {
-    let mut bindings = Bindings::default();
-    methods::describe(&mut bindings);
-    bindings.visit::<Error>();
-    bindings.visit::<Event>();
-    bindings.visit::<Step>();
-    let declarations: String = bindings.declarations.into_values().collect();
-    format!(
-        "// Generated from the method table by `npm run generate`. Do not edit.\n\n\
-         export interface Methods {{\n{}}}\n{declarations}",
-        bindings.methods
-    )
-}
+use crate::{Error, Event, Step};
 
 #[derive(Default)]
 pub(crate) struct Bindings {
@@ -28,6 +14,18 @@ pub(crate) struct Bindings {
 }
 
 impl Bindings {
+    pub(crate) fn into_module(mut self) -> String {
+        self.visit::<Error>();
+        self.visit::<Event>();
+        self.visit::<Step>();
+        let declarations: String = self.declarations.into_values().collect();
+        format!(
+            "// Generated from the method table by `npm run generate`. Do not edit.\n\n\
+             export interface Methods {{\n{}}}\n{declarations}",
+            self.methods
+        )
+    }
+
     pub(crate) fn add_method<Params: TS + 'static, Reply: TS + 'static>(&mut self, name: &str, doc: &str) {
         self.visit::<Params>();
         self.visit::<Reply>();

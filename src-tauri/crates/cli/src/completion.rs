@@ -15,7 +15,6 @@ use crate::terminal::Terminal;
 
 /// Set by the script, to ask for candidates rather than run a command.
 const VARIABLE: &str = "PLUGYARD_COMPLETE";
-pub const SHELLS: [&str; 5] = ["bash", "zsh", "fish", "elvish", "powershell"];
 
 /// Answers and exits, if it is the shell that asks.
 pub fn answer_shell() {

@@ -10,7 +10,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use plugyard_api::{Connector, Error, ErrorCode, Home, Result};
+use plugyard_api::{Connector, ErrorCode, Home, Result};
 use plugyard_state::helpers;
 use tokio::runtime::{Builder, Runtime};
 
@@ -97,7 +97,11 @@ fn report_usage(mistake: &clap::Error) -> ExitCode {
         let text = mistake.render().to_string();
         let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
         let message = cause.split_whitespace().collect::<Vec<_>>().join(" ");
-        return Terminal::new(true).fail(&Error::new(ErrorCode::Usage, message, "See `plugyard --help`."));
+        return Terminal::new(true).fail(&crate::terminal::error(
+            ErrorCode::Usage,
+            message,
+            "See `plugyard --help`.",
+        ));
     }
     mistake.exit()
 }

@@ -1,10 +1,11 @@
 //! Data goes to stdout; progress, prompts and errors go to stderr. Without a terminal nothing prompts.
 
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use console::style;
-use plugyard_api::{Error, ErrorCode, Result, Secret};
+use plugyard_api::{Error, ErrorCode, Message, Result, Secret, to_json_in_english};
 use plugyard_manifest::visible;
 use serde::Serialize;
 
@@ -21,14 +22,19 @@ impl Terminal {
 
     /// Prints `data` as JSON, or else what `describe` makes of it, which must have made foreign text visible.
     pub fn show<T: Serialize>(self, data: &T, describe: impl FnOnce(&T) -> String) -> Result<ExitCode> {
-        let text = if self.json { inert_json(&serde_json::to_string_pretty(data)?) } else { describe(data) };
+        let text =
+            if self.json { inert_json(&format!("{:#}", to_json_in_english(data))) } else { describe(data) };
         self.print(&text)?;
         Ok(ExitCode::SUCCESS)
     }
 
     /// For a stream of results: JSON has one on each line.
     pub fn show_line<T: Serialize>(self, data: &T, describe: impl FnOnce(&T) -> String) -> Result<()> {
-        self.print(&if self.json { inert_json(&serde_json::to_string(data)?) } else { describe(data) })
+        self.print(&if self.json {
+            inert_json(&to_json_in_english(data).to_string())
+        } else {
+            describe(data)
+        })
     }
 
     /// A reader that has seen enough, such as `head`, is no failure.
@@ -45,16 +51,18 @@ impl Terminal {
 
     pub fn fail(self, error: &Error) -> ExitCode {
         if self.json {
-            let _ = self.print(&inert_json(&serde_json::json!({"error": error}).to_string()));
+            let _ =
+                self.print(&inert_json(&serde_json::json!({"error": to_json_in_english(error)}).to_string()));
         } else {
-            let mut lines = error.message.lines().map(visible);
+            let message = error.message.to_string();
+            let mut lines = message.lines().map(visible);
             self.say(&format!(
                 "{} {}",
                 style("error:").for_stderr().red().bold(),
                 lines.next().unwrap_or_default()
             ));
             lines.for_each(|line| self.say(&format!("  | {line}")));
-            self.say(&format!("{} {}", style("hint:").for_stderr().bold(), visible(&error.hint)));
+            self.say(&format!("{} {}", style("hint:").for_stderr().bold(), visible(&error.hint.to_string())));
         }
         ExitCode::from(if error.code == ErrorCode::Usage { 2 } else { 1 })
     }
@@ -73,11 +81,7 @@ impl Terminal {
     pub fn confirm(self, question: &str, flags: &str) -> Result<()> {
         if !self.interactive {
             let message = format!("There is no terminal on which to ask: {question}");
-            return Err(Error::new(
-                ErrorCode::ApprovalNeeded,
-                message,
-                format!("To go ahead, pass {flags}."),
-            ));
+            return Err(error(ErrorCode::ApprovalNeeded, message, format!("To go ahead, pass {flags}.")));
         }
         if self.agrees(question)? { Ok(()) } else { Err(declined()) }
     }
@@ -89,13 +93,14 @@ impl Terminal {
         }
         read_line()?.filter(|line| !line.is_empty()).map(Secret).ok_or_else(|| {
             let message = format!("Standard input has no line for {what}.");
-            Error::new(
-                ErrorCode::Usage,
-                message,
-                "Pipe in one line for each secret, in order, or use a terminal.",
-            )
+            error(ErrorCode::Usage, message, "Pipe in one line for each secret, in order, or use a terminal.")
         })
     }
+}
+
+/// An error of the command line's own, which speaks only English.
+pub fn error(code: ErrorCode, message: impl Display, hint: impl Display) -> Error {
+    Error::new(code, Message::verbatim(message), Message::verbatim(hint))
 }
 
 fn read_line() -> Result<Option<String>> {
@@ -105,11 +110,7 @@ fn read_line() -> Result<Option<String>> {
 }
 
 fn declined() -> Error {
-    Error::new(
-        ErrorCode::Cancelled,
-        "You did not approve, so nothing was changed.",
-        "Run it again to reconsider.",
-    )
+    error(ErrorCode::Cancelled, "You did not approve, so nothing was changed.", "Run it again to reconsider.")
 }
 
 /// JSON escapes only the oldest control characters. The others can steer a terminal too.

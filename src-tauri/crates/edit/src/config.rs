@@ -1,21 +1,28 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use plugyard_messages::{Message, message};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::editor::{Editor, Source};
 use crate::encoding::{Encoding, decode};
-use crate::excerpt::Source;
 use crate::text::{self, Splice};
-use crate::{EditError, Excerpt, Syntax, json, toml, tree, yaml};
+use crate::{Syntax, json, toml, tree, yaml};
 
-/// Proposes splices for one syntax, or `None` where it sees no way. [`Config`] checks the outcome.
-///
-/// `text` is the parsed text, with a final line break added if it lacks one.
-pub(crate) trait Editor: Send + Sync {
-    fn set(&self, text: &str, path: &[&str], value: &Value) -> Option<Vec<Splice>>;
-    fn remove(&self, text: &str, path: &[&str]) -> Option<Vec<Splice>>;
-    fn excerpt(&self, text: &str, path: &[&str]) -> Option<Source>;
-    fn restore(&self, text: &str, path: &[&str], source: &Source) -> Option<Vec<Splice>>;
+/// An entry's value with its exact source text, kept so that it can be put back.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Excerpt {
+    syntax: Syntax,
+    value: Value,
+    /// Absent for an entry that has no text of its own, such as one behind a YAML alias.
+    source: Option<Source>,
+}
+
+impl Excerpt {
+    pub fn value(&self) -> &Value {
+        &self.value
+    }
 }
 
 /// A config file in memory. An edit that fails leaves it as it was.
@@ -30,7 +37,7 @@ pub struct Config {
 
 impl Config {
     /// Input that holds only white space and comments is an empty map. Any other root must be a map.
-    pub fn parse(syntax: Syntax, bytes: &[u8]) -> Result<Self, EditError> {
+    pub fn parse(syntax: Syntax, bytes: &[u8]) -> Result<Self, Message> {
         Self::from_text(syntax, Encoding::of(bytes), decode(bytes)?)
     }
 
@@ -44,7 +51,7 @@ impl Config {
     }
 
     /// Replaces an entry in place, or adds it last, with any parents that are missing.
-    pub fn set(&mut self, path: &[&str], value: &Value) -> Result<(), EditError> {
+    pub fn set(&mut self, path: &[&str], value: &Value) -> Result<(), Message> {
         let expected = self.root_with(path, value)?;
         if self.get(path) == Some(value) {
             return Ok(());
@@ -54,9 +61,9 @@ impl Config {
     }
 
     /// Says whether the entry was there. A TOML parent that is only implied by it goes too.
-    pub fn remove(&mut self, path: &[&str]) -> Result<bool, EditError> {
+    pub fn remove(&mut self, path: &[&str]) -> Result<bool, Message> {
         if path.is_empty() {
-            return Err(EditError::NoKey);
+            return Err(message!(edit_no_key));
         }
         if self.get(path).is_none() {
             return Ok(false);
@@ -79,7 +86,7 @@ impl Config {
     }
 
     /// Like [`Config::set`], but writes the excerpt's exact text where that fits the place.
-    pub fn restore(&mut self, path: &[&str], excerpt: &Excerpt) -> Result<(), EditError> {
+    pub fn restore(&mut self, path: &[&str], excerpt: &Excerpt) -> Result<(), Message> {
         let expected = self.root_with(path, &excerpt.value)?;
         let source = excerpt.source.as_ref().filter(|_| excerpt.syntax == self.syntax);
         let edited = source.and_then(|source| self.with_source(path, source));
@@ -96,7 +103,7 @@ impl Config {
         base.edited(|text| base.editor.restore(text, path, source))
     }
 
-    fn from_text(syntax: Syntax, encoding: Encoding, text: String) -> Result<Self, EditError> {
+    fn from_text(syntax: Syntax, encoding: Encoding, text: String) -> Result<Self, Message> {
         fn shared((root, editor): (Value, impl Editor + 'static)) -> (Value, Arc<dyn Editor>) {
             (root, Arc::new(editor))
         }
@@ -108,16 +115,16 @@ impl Config {
         if root.is_object() {
             Ok(Self { syntax, encoding, text, root, editor })
         } else {
-            Err(EditError::RootNotMap)
+            Err(message!(edit_root_not_map))
         }
     }
 
-    fn root_with(&self, path: &[&str], value: &Value) -> Result<Value, EditError> {
+    fn root_with(&self, path: &[&str], value: &Value) -> Result<Value, Message> {
         if path.is_empty() {
-            return Err(EditError::NoKey);
+            return Err(message!(edit_no_key));
         }
         if tree::holds_null(value, path.len())? && self.syntax == Syntax::Toml {
-            return Err(EditError::NullInToml { key: path.join(".") });
+            return Err(message!(edit_null_in_toml(key = path.join("."))));
         }
         let mut root = self.root.clone();
         tree::set(&mut root, path, value, self.syntax == Syntax::Yaml)?;
@@ -145,9 +152,9 @@ impl Config {
         Self::from_text(self.syntax, self.encoding, text).ok()
     }
 
-    fn accept(&mut self, edited: Option<Self>, expected: &Value, path: &[&str]) -> Result<(), EditError> {
+    fn accept(&mut self, edited: Option<Self>, expected: &Value, path: &[&str]) -> Result<(), Message> {
         let edited = edited.filter(|edited| edited.root == *expected);
-        *self = edited.ok_or_else(|| EditError::Entangled { key: path.join(".") })?;
+        *self = edited.ok_or_else(|| message!(edit_entangled(key = path.join("."))))?;
         Ok(())
     }
 }

@@ -1,15 +1,14 @@
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
-
-use crate::EditError;
+use plugyard_messages::{Message, message};
 
 /// UTF-8, unless a byte order mark says UTF-16.
-pub fn decode(bytes: &[u8]) -> Result<String, EditError> {
+pub fn decode(bytes: &[u8]) -> Result<String, Message> {
     match UTF_8.decode(bytes) {
-        (text, ..) if text.contains('\0') => Err(EditError::HoldsNul),
+        (text, ..) if text.contains('\0') => Err(message!(edit_holds_nul)),
         (text, _, true) => {
             let valid = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
             let line = valid.matches('\n').count() + 1;
-            Err(EditError::NotText { line })
+            Err(message!(edit_not_text(line)))
         }
         (text, _, false) => Ok(text.into_owned()),
     }

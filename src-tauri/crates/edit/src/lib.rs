@@ -2,13 +2,12 @@
 //!
 //! An edit is a few splices at positions that the parser found. The result is parsed again, and kept only
 //! if it holds exactly the expected values. These files hold API keys, so no type that carries their
-//! content implements `Debug`, and no error quotes it.
+//! content implements `Debug`, and no error quotes it. An error is a clause, which may name keys.
 
 mod braces;
 mod config;
+mod editor;
 mod encoding;
-mod error;
-mod excerpt;
 mod inline;
 mod json;
 mod layout;
@@ -21,10 +20,8 @@ mod yaml;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use config::Config;
+pub use config::{Config, Excerpt};
 pub use encoding::decode;
-pub use error::EditError;
-pub use excerpt::Excerpt;
 pub use json::{JsonFault, JsonRules, mask_lone_surrogates, parse_json};
 pub use reversal::Reversal;
 

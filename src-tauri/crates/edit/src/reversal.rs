@@ -19,7 +19,7 @@ impl Reversal {
         Self { after_sha256: Sha256::digest(after).into(), prefix, suffix, replaced }
     }
 
-    /// What it holds of the file, which may be a key.
+    /// The part of the file that this holds, which may be a secret.
     pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.replaced).replace('\0', "")
     }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use plugyard_messages::{Message, message};
+
 pub(crate) const SPACES: [char; 2] = [' ', '\t'];
 
 pub(crate) struct Splice {
@@ -21,6 +23,19 @@ impl Splice {
     pub(crate) fn delete(range: Range<usize>) -> Self {
         Self::replace(range, "")
     }
+}
+
+/// Adds the line and the column of `offset` to a cause.
+pub(crate) fn fault_at(text: &str, offset: usize, cause: Message) -> Message {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let line = before.matches('\n').count() + 1;
+    let column = before[line_start(before, before.len())..].chars().count() + 1;
+    message!(edit_fault_at(cause, line, column))
+}
+
+/// The same, for a cause in a parser's own words.
+pub(crate) fn syntax_fault(text: &str, offset: usize, reason: &str) -> Message {
+    fault_at(text, offset, Message::verbatim(reason.to_lowercase()))
 }
 
 /// Insertions at one offset keep their order.

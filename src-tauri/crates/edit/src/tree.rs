@@ -1,18 +1,17 @@
 //! The values of a document, apart from its text.
 
+use plugyard_messages::{Message, message};
 use serde_json::{Map, Value};
-
-use crate::EditError;
 
 /// Bounds every recursion, and stays below the depth to which `serde_json` reads a stored excerpt.
 pub(crate) const MAX_DEPTH: usize = 100;
 
-pub(crate) fn check_depth(depth: usize) -> Result<(), EditError> {
-    if depth > MAX_DEPTH { Err(EditError::TooDeep) } else { Ok(()) }
+pub(crate) fn check_depth(depth: usize) -> Result<(), Message> {
+    if depth > MAX_DEPTH { Err(message!(edit_too_deep)) } else { Ok(()) }
 }
 
 /// Checks the depth of `value`, which lies at `depth`, and says whether it holds a null.
-pub(crate) fn holds_null(value: &Value, depth: usize) -> Result<bool, EditError> {
+pub(crate) fn holds_null(value: &Value, depth: usize) -> Result<bool, Message> {
     check_depth(depth)?;
     let visit = |found, child| Ok(found | holds_null(child, depth + 1)?);
     match value {
@@ -31,18 +30,14 @@ pub(crate) fn nest(path: &[&str], value: &Value) -> Value {
     path.iter().rfold(value.clone(), |inner, key| Value::from_iter([(*key, inner)]))
 }
 
-pub(crate) fn set(
-    root: &mut Value,
-    path: &[&str],
-    value: &Value,
-    null_is_map: bool,
-) -> Result<(), EditError> {
+pub(crate) fn set(root: &mut Value, path: &[&str], value: &Value, null_is_map: bool) -> Result<(), Message> {
     let mut place = root;
     for (depth, key) in path.iter().enumerate() {
         if null_is_map && place.is_null() {
             *place = Map::new().into();
         }
-        let map = place.as_object_mut().ok_or_else(|| EditError::NotMap { key: path[..depth].join(".") })?;
+        let map =
+            place.as_object_mut().ok_or_else(|| message!(edit_not_map(key = path[..depth].join("."))))?;
         place = map.entry(*key).or_insert_with(|| Map::new().into());
     }
     *place = value.clone();

@@ -1,7 +1,7 @@
 //! The user's choices about language, notifications and starting at login.
 
 use plugyard_api::{DesktopChoices, DesktopPreferences, Event, Result};
-use plugyard_state::request::Request;
+use plugyard_state::Request;
 use plugyard_state::store::DesktopPreference;
 
 use crate::engine::Engine;

@@ -13,20 +13,12 @@ use plugyard_runtime::blocked::Blocked;
 use plugyard_runtime::confinement::Confinement;
 use plugyard_runtime::egress::EgressPolicy;
 use plugyard_runtime::pinning::Pinning;
-use plugyard_runtime::supervisor::Supervisor;
+use plugyard_runtime::supervisor::{Context, Supervisor};
 use plugyard_sandbox::Spawner;
-use plugyard_state::State;
-use plugyard_state::activity::ActivityLog;
-use plugyard_state::audit::Audit;
-use plugyard_state::desktop::Notifier;
-use plugyard_state::environment::Environment;
-use plugyard_state::events::Events;
-use plugyard_state::logs::Logs;
-use plugyard_state::paths::Paths;
-use plugyard_state::policy::Policies;
-use plugyard_state::secrets::Secrets;
-use plugyard_state::store::Store;
-use plugyard_state::sync::PluginLocks;
+use plugyard_state::{
+    ActivityLog, Audit, Environment, Events, Logs, Notifier, Paths, PluginLocks, Policies, Secrets, State,
+    Store,
+};
 
 use crate::gateway::{Gateway, HttpEndpoint};
 
@@ -67,13 +59,7 @@ impl Engine {
         let (confinement, pinning) = (Confinement::new(&state), Pinning::new(&state));
         let blocked = Blocked::new(&state, confinement.clone());
         let egress = EgressPolicy::new(&state, blocked.clone());
-        let context = plugyard_runtime::supervisor::Context::new(
-            &state,
-            http.clone(),
-            accounts.clone(),
-            pinning.clone(),
-            egress.clone(),
-        );
+        let context = Context::new(&state, http.clone(), accounts.clone(), pinning.clone(), egress.clone());
         let supervisor = Supervisor::new(context);
 
         let catalogs = Catalogs::new(&state, http.clone());
@@ -82,36 +68,23 @@ impl Engine {
         let reviews = Reviews::new(&state, confinement.clone(), sources.clone(), packages.clone());
         let gateway = Arc::new(Gateway::new(&state, supervisor.clone()));
 
-        let State {
-            paths,
-            store,
-            secrets,
-            environment,
-            spawner,
-            logs,
-            activity,
-            events,
-            notifier,
-            audit,
-            policies,
-            locks,
-        } = state;
         Ok(Self {
             sign_ins: SignIns::new(accounts.clone()),
             endpoint: HttpEndpoint::new(gateway.clone()),
             clients_turn: Arc::default(),
-            paths,
-            store,
-            secrets,
-            environment,
-            spawner,
-            logs,
-            activity,
-            events,
-            notifier,
-            audit,
-            policies,
-            locks,
+            paths: state.paths,
+            store: state.store,
+            secrets: state.secrets,
+            environment: state.environment,
+            spawner: state.spawner,
+            logs: state.logs,
+            activity: state.activity,
+            events: state.events,
+            notifier: state.notifier,
+            audit: state.audit,
+            policies: state.policies,
+            locks: state.locks,
+
             accounts,
             confinement,
             blocked,

@@ -5,15 +5,14 @@ use std::path::Path;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use plugyard_api::{Error, ErrorCode, Export, ExportRequest, Result, Skipped};
+use plugyard_api::{Export, ExportRequest, Result, Skipped, failure, message};
 use plugyard_install::packages;
 use plugyard_install::reader::setup::{
     FORMAT, HOME, Setup, SetupFile, SetupPlugin, files_digest, rewrite_paths,
 };
 use plugyard_install::reader::{Preset, import, is_environment_file, read_folder};
 use plugyard_manifest::{Code, ContainerCommand, Manifest, SignatureState, escape};
-use plugyard_state::request::Request;
-use plugyard_state::store::Installed;
+use plugyard_state::{Installed, Request};
 use serde_json::json;
 
 use crate::engine::Engine;
@@ -40,11 +39,8 @@ pub fn export(
             Err(error) => export.skipped.push(Skipped::failed(plugin.name(), error)),
         }
     }
-    export.text = serde_json::to_string_pretty(&Setup {
-        plugyard_setup: FORMAT,
-        plugins,
-        profiles: engine.store.profiles()?,
-    })? + "\n";
+    let setup = Setup { plugyard_setup: FORMAT, plugins, profiles: engine.store.profiles()? };
+    export.text = serde_json::to_string_pretty(&setup)? + "\n";
     if let Some(typed) = file {
         write(&request.absolute_path(&typed), &std::mem::take(&mut export.text), overwrite)?;
     }
@@ -65,17 +61,12 @@ fn without_home(text: &str, home: &str) -> String {
 
 fn write(path: &Path, text: &str, overwrite: bool) -> Result<()> {
     if !overwrite && path.exists() {
-        let message = format!("{} exists already.", path.display());
-        return Err(Error::new(
-            ErrorCode::NameTaken,
-            message,
-            "Choose another name, or pass `--yes` to replace it.",
-        ));
+        return Err(failure!(NameTaken, export_file_exists(path), next_export_replace));
     }
     plugyard_state::whole_file::write_private(path, text.as_bytes())
 }
 
-/// Adds to `skipped` the parts of it that are left out.
+/// Adds the parts of `plugin` that are left out to `skipped`.
 fn describe(
     engine: &Engine,
     plugin: &Installed,
@@ -83,12 +74,8 @@ fn describe(
     skipped: &mut Vec<Skipped>,
 ) -> Result<SetupPlugin> {
     let plan = &plugin.plan;
-    let mut leave_out = |part: &str| {
-        skipped.push(Skipped::because(
-            format!("{}.{part}", plan.name),
-            "It looks like a secret, so it is left out.",
-        ))
-    };
+    let mut leave_out =
+        |part: &str| skipped.push(Skipped::because(format!("{}.{part}", plan.name), message!(export_secret)));
     let mut values = plugin.values.clone();
     values.retain(|name, given| {
         let is_secret = given.iter().any(|value| plugyard_import::holds_secret(&format!("{name}={value}")))
@@ -118,43 +105,34 @@ fn describe(
                 continue;
             }
             let content = installed.get(path).unwrap_or_default();
-            files.insert(
-                path.to_owned(),
-                SetupFile { base64: STANDARD.encode(content), executable: installed.is_executable(path) },
-            );
+            let (base64, executable) = (STANDARD.encode(content), installed.is_executable(path));
+            files.insert(path.to_owned(), SetupFile { base64, executable });
         }
-        *room = room.checked_sub(files.values().map(|file| file.base64.len()).sum()).ok_or_else(|| {
-            Error::new(
-                ErrorCode::OverLimit,
-                "Its files do not fit into the set-up.",
-                format!("Install it there from {}.", plan.source),
-            )
-        })?;
+        let too_large = || {
+            failure!(OverLimit, export_too_large(name = plan.name), next_export_install(source = plan.source))
+        };
+        *room = room.checked_sub(files.values().map(|file| file.base64.len()).sum()).ok_or_else(too_large)?;
     }
 
-    let manifest = plugyard_import::without_secrets(
-        pinned_manifest(plugin),
-        import::surroundings(&engine.paths.user_home),
-    );
-    manifest
-        .config
-        .iter()
-        .filter(|setting| plan.manifest.setting(&setting.name).is_none())
-        .for_each(|setting| leave_out(&setting.name));
+    let around = import::surroundings(&engine.paths.user_home);
+    let manifest = plugyard_import::without_secrets(pinned_manifest(plugin), around);
+    for setting in manifest.config.iter().filter(|setting| plan.manifest.setting(&setting.name).is_none()) {
+        leave_out(&setting.name);
+    }
     Ok(SetupPlugin {
         name: plan.name.clone(),
         manifest: manifest.to_compact_json(),
         preset: Preset {
             values,
             grants: plugin.grants.portable(),
-            tuning: plugin.tuning.clone(),
+            overrides: plugin.overrides.clone(),
             disabled: !plugin.enabled,
             auto_start: plugin.auto_start,
         },
         built_in: is_built_in.then(|| files_digest(&plan.files)),
         linked: (!Path::new(&plan.root_folder).starts_with(&plan.install_folder))
             .then(|| plan.root_folder.clone()),
-        lock: lock(plugin),
+        lock: packages::installed_lock(plan).filter(|lock| !has_credentials(lock)),
         files,
     })
 }
@@ -166,19 +144,11 @@ fn pinned_manifest(plugin: &Installed) -> Manifest {
         (server.command, server.args) = (Some(words.remove(0)), words);
     } else if let (Code::Container { image, .. }, Ok(Some(command))) =
         (&plugin.plan.code, ContainerCommand::from_server(server))
+        && let Some(word) = server.args.iter_mut().find(|word| **word == command.image)
     {
-        server
-            .args
-            .iter_mut()
-            .filter(|word| **word == command.image)
-            .take(1)
-            .for_each(|word| *word = escape(image));
+        *word = escape(image);
     }
     manifest
-}
-
-fn lock(plugin: &Installed) -> Option<String> {
-    packages::installed_lock(&plugin.plan).filter(|lock| !has_credentials(lock))
 }
 
 fn has_credentials(lock: &str) -> bool {

@@ -1,35 +1,29 @@
 //! Finds installed files that have changed since their install.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use plugyard_api::{Integrity, Result};
+use plugyard_api::{Integrity, Result, message};
 use plugyard_manifest::{Code, Mode, Plan, sha256};
-use plugyard_state::paths::FILES_FOLDER;
-use plugyard_state::store::Store;
-use plugyard_state::sync::blocking;
+use plugyard_state::{Store, blocking};
 use walkdir::WalkDir;
 
-/// Before any of the plugin's own code has run.
+/// Call this before any of the plugin's own code has run.
 pub async fn record(store: &Store, plan: &Plan) -> Result<()> {
     store.set_file_hashes(&plan.install_folder, Some(&hashes(PathBuf::from(&plan.install_folder)).await?))
 }
 
 pub async fn verify(store: &Store, plan: &Plan) -> Result<Integrity> {
-    let folder = Path::new(&plan.install_folder);
-    // For an install from before these were recorded, the plan still has its source's own files.
-    let (expected, actual) = match store.file_hashes(&plan.install_folder)? {
-        Some(recorded) => (recorded, hashes(folder.to_owned()).await?),
-        None => (plan.files.clone(), hashes(folder.join(FILES_FOLDER)).await?),
-    };
-    // Python writes these wherever it may, which in a sandbox is nowhere.
+    let expected = store.file_hashes(&plan.install_folder)?.unwrap_or_default();
+    let actual = hashes(PathBuf::from(&plan.install_folder)).await?;
+    // Python writes its caches wherever it may, which in a sandbox is nowhere.
     let may_appear =
         |path: &str| path.contains("__pycache__/") && !(plan.mode == Mode::Confined && plan.enforced.files);
     let paths: BTreeSet<_> = expected.keys().chain(actual.keys()).filter(|path| !may_appear(path)).collect();
     let fault = |path: &&String| match (expected.get(*path), actual.get(*path)) {
-        (Some(_), None) => Some(format!("{path} is missing")),
-        (None, Some(_)) => Some(format!("{path} was added")),
-        (old, new) => (old != new).then(|| format!("{path} has changed")),
+        (Some(_), None) => Some(message!(updates_file_missing(path))),
+        (None, Some(_)) => Some(message!(updates_file_added(path))),
+        (old, new) => (old != new).then(|| message!(updates_file_changed(path))),
     };
     let is_pinned = !matches!(plan.code, Code::Linked { .. });
     Ok(Integrity {
@@ -39,7 +33,7 @@ pub async fn verify(store: &Store, plan: &Plan) -> Result<Integrity> {
     })
 }
 
-/// A link counts by where it leads.
+/// The hash of each file in `folder`. A link's target stands in for its hash.
 async fn hashes(folder: PathBuf) -> Result<BTreeMap<String, String>> {
     blocking(move || {
         let mut hashes = BTreeMap::new();

@@ -3,7 +3,7 @@
 use plugyard_api::Result;
 use plugyard_api::wire::Caller;
 use plugyard_manifest::sha256;
-use plugyard_state::paths::Paths;
+use plugyard_state::Paths;
 
 pub struct LoginEntry {
     /// Each home has an entry of its own.
@@ -40,7 +40,7 @@ impl LoginEntry {
     }
 }
 
-/// Written here, because `auto-launch` quotes nothing in the entry's command.
+/// Plugyard writes the entry itself, because `auto-launch` quotes nothing in the entry's command.
 #[cfg(target_os = "linux")]
 impl LoginEntry {
     pub fn is_on(&self) -> bool {
@@ -67,9 +67,11 @@ impl LoginEntry {
     /// `TryExec` has the desktop skip the entry once Plugyard is uninstalled.
     fn text(&self) -> String {
         let quoted: Vec<_> = self.command.iter().map(|word| quote_argument(word)).collect();
+        let comment = plugyard_api::message!(service_login_comment);
         format!(
-            "[Desktop Entry]\nType=Application\nName=Plugyard\nComment=Start the plugins that are set to auto-start\n\
-             Comment[zh_CN]=启动已设为自动启动的插件\nIcon=plugyard\nTryExec={}\nExec={}\n",
+            "[Desktop Entry]\nType=Application\nName=Plugyard\nComment={comment}\nComment[zh_CN]={}\n\
+             Icon=plugyard\nTryExec={}\nExec={}\n",
+            comment.in_language(plugyard_api::Language::SimplifiedChinese),
             escape_value(&self.command[0]),
             escape_value(&quoted.join(" ")),
         )
@@ -107,7 +109,7 @@ impl LoginEntry {
     }
 
     fn launcher(&self) -> auto_launch::Result<auto_launch::AutoLaunch> {
-        // It pastes the words as they are into a command line, or into XML.
+        // `auto-launch` pastes the words as they are into a command line, or into XML.
         let spell = |word: &String| {
             if cfg!(windows) { format!("\"{word}\"") } else { plugyard_state::desktop::escape_markup(word) }
         };

@@ -1,10 +1,10 @@
 //! Gathers what the front ends show of an installed plugin.
 
-use plugyard_api::{Attention, PluginDetail, PluginSummary};
+use plugyard_api::{Attention, AttentionKind, PluginDetail, PluginSummary, message};
 use plugyard_manifest::ViewContext;
 use plugyard_runtime::supervisor::Status;
+use plugyard_state::Installed;
 use plugyard_state::mcp::Kind;
-use plugyard_state::store::Installed;
 
 use crate::engine::Engine;
 use crate::{gateway, reimport, updates};
@@ -34,46 +34,34 @@ pub fn summary(engine: &Engine, plugin: &Installed) -> PluginSummary {
 }
 
 fn attention(engine: &Engine, plugin: &Installed) -> Vec<Attention> {
-    let blocked = engine.store.blocked(Some(plugin.name())).unwrap_or_default();
-    let undecided = blocked.iter().filter(|blocked| !blocked.never);
-    let note = |kind: &str, message| Attention { kind: kind.to_owned(), message };
-    let hosts = undecided
-        .map(|request| engine.blocked.attention(plugin, request))
-        .map(|(kind, message)| note(kind, message));
-    let tools = plugin
-        .listing
-        .dropped
-        .iter()
-        .filter(|dropped| dropped.malformed && dropped.kind == Kind::Tool.word());
-    let tools = tools
-        .map(|tool| note("dropped-tool", format!("Its tool `{}` is left out: {}.", tool.name, tool.reason)));
-    let upkeep = engine.store.upkeep(plugin.name()).unwrap_or_default();
-    let others = [
-        ("sign-in", engine.accounts.demand(plugin)),
+    let state = engine.store.update_state(plugin.name()).unwrap_or_default();
+    let update = state.available.as_ref().filter(|_| !state.held);
+    let possible = [
+        (AttentionKind::SignIn, engine.accounts.demand(plugin)),
         (
-            "tools-changed",
-            plugin
-                .listing
-                .pending
-                .as_ref()
-                .map(|_| "Its tools have changed, and wait for your review.".to_owned()),
+            AttentionKind::ToolsChanged,
+            plugin.listing.pending.as_ref().map(|_| message!(updates_tools_changed)),
         ),
-        ("new-review", reimport::offer(&plugin.plan, &upkeep)),
-        ("withdrawn", engine.catalogs.withdrawal(&plugin.plan)),
-        (
-            "update",
-            upkeep
-                .available
-                .filter(|_| !upkeep.held)
-                .map(|version| format!("Version {version} is available.")),
-        ),
+        (AttentionKind::NewReview, reimport::offer(&plugin.plan, &state)),
+        (AttentionKind::Withdrawn, engine.catalogs.withdrawal(&plugin.plan)),
+        (AttentionKind::Update, update.map(|version| message!(updates_available(version)))),
     ];
-    others
+    let mut notes: Vec<_> = possible
         .into_iter()
-        .filter_map(|(kind, message)| Some(note(kind, message?)))
-        .chain(hosts)
-        .chain(tools)
-        .collect()
+        .filter_map(|(kind, message)| Some(Attention { kind, message: message? }))
+        .collect();
+    let blocked = engine.store.blocked(Some(plugin.name())).unwrap_or_default();
+    let undecided = blocked.iter().filter(|request| !request.never);
+    notes.extend(undecided.map(|request| engine.blocked.attention(plugin, request)));
+    for dropped in &plugin.listing.dropped {
+        if dropped.malformed && dropped.kind == Kind::Tool.word() {
+            notes.push(Attention {
+                kind: AttentionKind::DroppedTool,
+                message: gateway::describe_dropped(dropped),
+            });
+        }
+    }
+    notes
 }
 
 pub async fn detail(engine: &Engine, plugin: &Installed) -> PluginDetail {
@@ -92,7 +80,7 @@ pub async fn detail(engine: &Engine, plugin: &Installed) -> PluginDetail {
         plan: view,
         digest: plugin.digest.clone(),
         data_folder: plan.data_folder.clone(),
-        limits: plugin.tuning.describe(plan),
+        limits: plugin.overrides.describe(plan),
         updates: updates::status(engine, plugin),
         launch_form: reimport::form(plan),
     }

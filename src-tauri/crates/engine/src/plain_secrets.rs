@@ -5,12 +5,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use plugyard_api::{ActivityKind, Event, Result, Secret};
+use plugyard_api::{ActivityKind, Event, Result, Secret, message};
 use plugyard_install::review;
-use plugyard_manifest::{Manifest, Plan, Values, read_manifest};
-use plugyard_state::mask::Mask;
+use plugyard_manifest::{Manifest, Plan, Values};
 use plugyard_state::mcp::{Kind, Listing};
-use plugyard_state::store::{History, Installed, SecretEntry};
+use plugyard_state::store::{History, SecretEntry};
+use plugyard_state::{Installed, Mask};
 
 use crate::engine::Engine;
 use crate::{clients, reimport};
@@ -77,7 +77,7 @@ async fn move_secrets(engine: &Engine, name: &str, old_values: &Values) -> Resul
     });
     engine.store.switch_plugin(next, history, |_| {})?;
     engine.events.announce(Event::PluginsChanged);
-    engine.activity.note(ActivityKind::Change, Some(name), "Moved a secret out of the database.");
+    engine.activity.note(ActivityKind::Change, Some(name), message!(change_secret_moved));
     review::forget_reviews_of(&engine.paths.home, name);
     let (backups, log) = (clients::seal_backups(engine).await, engine.logs.mask_again(name, &mask));
     engine.store.erase_deleted().and(backups).and(log)
@@ -123,7 +123,7 @@ impl Mover<'_> {
     }
 }
 
-/// In an imported plugin's manifest, which is Plugyard's own text.
+/// Marks a setting as a secret in an imported plugin's manifest, which is Plugyard's own text.
 fn declare_secret(plan: &mut Plan, name: &str) {
     let declare = |manifest: &mut Manifest| {
         for setting in manifest.config.iter_mut().filter(|setting| setting.name == name) {
@@ -131,15 +131,13 @@ fn declare_secret(plan: &mut Plan, name: &str) {
         }
     };
     declare(&mut plan.manifest);
-    let read =
-        plan.manifest_text.as_ref().and_then(|text| read_manifest("plugin.json", text.as_bytes()).ok());
-    plan.manifest_text = read.map(|mut read| {
-        declare(&mut read.manifest);
-        format!("{:#}\n", read.manifest.to_compact_json())
+    plan.manifest_text = reimport::written_manifest(plan).map(|mut manifest| {
+        declare(&mut manifest);
+        format!("{:#}\n", manifest.to_compact_json())
     });
 }
 
-/// As the plugin's next start would list it.
+/// `listing` with its secrets masked, as the plugin's next start would record it.
 fn masked(listing: &Listing, mask: &Mask) -> Listing {
     let mut masked = listing.clone();
     for kind in Kind::ALL {

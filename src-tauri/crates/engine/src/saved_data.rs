@@ -4,23 +4,20 @@ use std::path::Path;
 
 use plugyard_api::SavedData;
 use plugyard_manifest::Plan;
-use plugyard_state::store::Store;
+use plugyard_state::Store;
 use walkdir::WalkDir;
 
 const FILES_NAMED: usize = 8;
 const CACHES: [&str; 3] = [".cache", ".npm", "__pycache__"];
 
-pub fn in_data_folder(plan: &Plan, is_deleted: bool) -> Option<SavedData> {
-    list(plan, &plan.data_folder, is_deleted, |_| true)
-}
-
-/// A plugin that is not confined can save files among its own code.
-pub fn beside_code(store: &Store, plan: &Plan, is_deleted: bool) -> Option<SavedData> {
-    if plan.enforced.files {
-        return None;
-    }
-    let installed = store.file_hashes(&plan.install_folder).ok()??;
-    list(plan, &plan.install_folder, is_deleted, |file| !installed.contains_key(file))
+/// What is in the plugin's data folder, and what it has saved among its own code, which only an unconfined one can.
+pub fn of(store: &Store, plan: &Plan, deletes_data: bool, deletes_code: bool) -> Vec<SavedData> {
+    let installed =
+        if plan.enforced.files { None } else { store.file_hashes(&plan.install_folder).ok().flatten() };
+    let beside_code = installed.and_then(|installed| {
+        list(plan, &plan.install_folder, deletes_code, |file| !installed.contains_key(file))
+    });
+    list(plan, &plan.data_folder, deletes_data, |_| true).into_iter().chain(beside_code).collect()
 }
 
 fn list(plan: &Plan, folder: &str, is_deleted: bool, is_saved: impl Fn(&str) -> bool) -> Option<SavedData> {

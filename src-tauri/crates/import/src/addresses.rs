@@ -1,12 +1,12 @@
 //! The hosts that an entry's server connects to, and the ports on which it listens.
 
+use plugyard_manifest::{Permission, escape, template};
 use url::Url;
 
 use crate::draft::Draft;
 use crate::{pattern, secrets};
-use plugyard_manifest::{Permission, escape, template};
 
-/// By how a URL's scheme, or a word of a variable's name, begins.
+/// The usual port of a service, by how a URL's scheme, or a word of a variable's name, begins.
 const DEFAULT_PORTS: [(&str, u16); 14] = [
     ("postgres", 5432),
     ("pg", 5432),
@@ -54,7 +54,7 @@ impl Named {
 }
 
 impl Draft<'_> {
-    /// `values` are its arguments, variables and secrets, any of which may be a URL.
+    /// `values` are the server's arguments, variables and secrets, any of which may be a URL.
     pub(crate) fn propose_addresses(&mut self, values: &[String]) {
         let named = self.named_values();
         let callbacks: Vec<_> =
@@ -101,11 +101,15 @@ impl Draft<'_> {
     }
 }
 
+pub fn is_address(text: &str) -> bool {
+    pattern!(r"^(?:https?|wss?)://\S+$").is_match(text)
+}
+
 fn usual_port(word: &str) -> Option<u16> {
     DEFAULT_PORTS.iter().find(|(start, _)| word.starts_with(start)).map(|(_, port)| *port)
 }
 
-/// The host and port alone, never the credentials.
+/// The permission for a URL names the host and port alone, never the credentials.
 fn url_permission(value: &str) -> Option<Permission> {
     let url = Url::parse(value.trim_start_matches("jdbc:")).ok().filter(|_| value.contains("://"))?;
     let host = url.host_str().filter(|host| !secrets::is_placeholder(host) && !host.contains('$'))?;
@@ -115,7 +119,7 @@ fn url_permission(value: &str) -> Option<Permission> {
     }))
 }
 
-/// Of a variable such as `OAUTH_REDIRECT_URI=http://localhost:3000/callback`.
+/// The port in a variable such as `OAUTH_REDIRECT_URI=http://localhost:3000/callback`.
 fn callback_port(named: &Named) -> Option<u16> {
     let is_callback = |word: &String| ["REDIRECT", "CALLBACK"].contains(&word.as_str());
     let url = Url::parse(&named.value).ok().filter(plugyard_manifest::is_loopback)?;

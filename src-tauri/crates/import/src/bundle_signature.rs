@@ -7,14 +7,13 @@ use cms::cert::CertificateChoices;
 use cms::content_info::ContentInfo;
 use cms::signed_data::{SignedData, SignerInfo};
 use p256::ecdsa::signature::hazmat::PrehashVerifier;
+use plugyard_manifest::{PublicKey, SignatureError, SignatureState, Signer, sha256};
 use rsa::Pkcs1v15Sign;
 use rsa::pkcs8::DecodePublicKey;
 use sha2::{Digest, Sha256};
 use x509_cert::Certificate;
 use x509_cert::der::oid::db::{rfc5911, rfc5912};
 use x509_cert::der::{self, Any, Decode, Encode, Tag, Tagged};
-
-use plugyard_manifest::{PublicKey, SignatureError, SignatureState, Signer, sha256};
 
 const START: &[u8] = b"MCPB_SIG_V1";
 const END: &[u8] = b"MCPB_SIG_END";

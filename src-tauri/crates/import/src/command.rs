@@ -1,25 +1,23 @@
 //! Brings the many spellings of one command to the one that can be pinned.
 
+use plugyard_manifest::{Ecosystem, PackageCommand, program_name, template};
+use plugyard_messages::{Message, message};
+
 use crate::draft::{Draft, ROOT};
-use crate::{IS_PLUGYARD, PathKind, pattern};
-use plugyard_manifest::program_name;
-use plugyard_manifest::{Ecosystem, PackageCommand, template};
+use crate::{PathKind, pattern};
 
 /// In an entry's `env`, these send its runner to another registry than the user's own.
 const REGISTRY_VARIABLES: [&str; 5] =
     ["NPM_CONFIG_REGISTRY", "UV_INDEX", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_EXTRA_INDEX_URL"];
 
 impl Draft<'_> {
-    pub(crate) fn normalize_command(&mut self) -> Result<(), String> {
+    pub(crate) fn normalize_command(&mut self) -> Result<(), Message> {
         let server = &mut self.manifest.server;
         let (command, args) = (server.command.take().unwrap_or_default(), std::mem::take(&mut server.args));
         let mut words = [self.split(command)?, args].concat();
         while self.unwrap_once(&mut words) || self.unwrap_shell(&mut words) {}
         if words.is_empty() {
-            return Err("its command is empty".to_owned());
-        }
-        if program_name(&words[0]) == "plugyard" && words.iter().any(|word| word == "connect") {
-            return Err(IS_PLUGYARD.to_owned());
+            return Err(message!(import_command_empty));
         }
         if program_name(&words[0]) == "uv"
             && words.iter().any(|word| word == "run")
@@ -42,13 +40,11 @@ impl Draft<'_> {
     }
 
     /// A runner's `--directory` becomes the working folder, and its variables become the options that they stand for.
-    fn settle_runner_options(&mut self, given: PackageCommand) -> Result<(), String> {
+    fn settle_runner_options(&mut self, given: PackageCommand) -> Result<(), Message> {
         let server = &mut self.manifest.server;
         if let Some(name) = server.env.keys().find(|name| REGISTRY_VARIABLES.contains(&&*name.to_uppercase()))
         {
-            return Err(format!(
-                "its variable {name} cannot be pinned; remove it, and put registry settings in your own configuration"
-            ));
+            return Err(message!(import_registry_variable(name)));
         }
         let mut package = given.clone();
         if package.ecosystem == Ecosystem::Pypi {
@@ -72,7 +68,7 @@ impl Draft<'_> {
     }
 
     /// Links and some clients put a whole command line where the program goes.
-    fn split(&self, command: String) -> Result<Vec<String>, String> {
+    fn split(&self, command: String) -> Result<Vec<String>, Message> {
         let command = command.trim();
         let is_a_path = match command.split_once(char::is_whitespace) {
             None => true,
@@ -88,10 +84,10 @@ impl Draft<'_> {
         if is_a_path {
             return Ok(vec![command.to_owned()]);
         }
-        shlex::split(command).ok_or_else(|| "its command has a quote that is never closed".to_owned())
+        shlex::split(command).ok_or_else(|| message!(import_command_unclosed_quote))
     }
 
-    /// Returns whether it changed anything.
+    /// Takes away one wrapper, such as `env` or `pnpm dlx`. Returns whether there was one.
     fn unwrap_once(&mut self, words: &mut Vec<String>) -> bool {
         let Some(first) = words.first() else { return false };
         if let Some((name, value)) =
@@ -127,9 +123,7 @@ impl Draft<'_> {
             _ => return false,
         };
         if !instead.is_empty() {
-            self.note(format!(
-                "Its package is pinned and installed by Plugyard, rather than run through {program}."
-            ));
+            self.note(message!(import_note_pinned(program)));
         }
         words.splice(..taken, instead.iter().map(|word| (*word).to_owned()));
         true

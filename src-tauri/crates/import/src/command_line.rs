@@ -1,11 +1,12 @@
 //! A pasted command line: a server's own, or a client's `mcp add`. It is split as a shell would, and never run by one.
 
-use url::{Host, Url};
+use plugyard_manifest::Transport;
+use plugyard_messages::{Message, message};
 
+use crate::addresses::is_address;
 use crate::draft::Draft;
-use crate::{GENERIC_LABELS, Import, Surroundings, config, entry, parse, pattern};
-use plugyard_manifest::program_name;
-use plugyard_manifest::{PackageCommand, Server, Transport, telling_name};
+use crate::naming::name_for;
+use crate::{Import, Surroundings, config, entry, parse, pattern};
 
 pub fn is_command_line(text: &str) -> bool {
     pattern!(
@@ -14,11 +15,7 @@ pub fn is_command_line(text: &str) -> bool {
     .is_match(text)
 }
 
-pub fn is_address(text: &str) -> bool {
-    pattern!(r"^(?:https?|wss?)://\S+$").is_match(text)
-}
-
-pub fn read(text: &str, around: Surroundings<'_>) -> Result<Import, String> {
+pub fn read(text: &str, around: Surroundings<'_>) -> Result<Import, Message> {
     let line = text.trim_start_matches(['$', '>', ' ']).replace("\\\r\n", " ").replace("\\\n", " ");
     // Only a Unix shell reads a backslash as an escape.
     let line = if pattern!(r#"(?:^|[\s=])[A-Za-z]:\\\w"#).is_match(&line) {
@@ -27,14 +24,11 @@ pub fn read(text: &str, around: Surroundings<'_>) -> Result<Import, String> {
         line
     };
     let words = if is_address(text) { Some(vec![text.to_owned()]) } else { shlex::split(&line) };
-    let words = words.ok_or("a quote in the command is never closed")?;
+    let words = words.ok_or_else(|| message!(import_line_unclosed_quote))?;
     if line.trim().contains('\n') && !line.contains(['\'', '"'])
         || words.iter().any(|word| ["&&", "||", "|", ";", ">"].contains(&word.as_str()))
     {
-        return Err(
-            "this is several commands, and Plugyard uses no shell; paste the one that starts the server"
-                .to_owned(),
-        );
+        return Err(message!(import_line_several_commands));
     }
     let from_home =
         |word: String| match word.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
@@ -47,26 +41,26 @@ pub fn read(text: &str, around: Surroundings<'_>) -> Result<Import, String> {
         [_, "--add-mcp", json] => read_json(None, json, around),
         [_, "mcp", "add-json", rest @ ..] => match Added::parse(rest)?.positional.as_slice() {
             [name, json] => read_json(Some(name), json, around),
-            _ => Err("`mcp add-json` needs a name and an entry".to_owned()),
+            _ => Err(message!(import_line_add_json_incomplete)),
         },
         ["claude" | "codex" | "gemini", "mcp", "add", rest @ ..] => {
             let mut added = Added::parse(rest)?;
             if added.positional.len() < 2 {
-                return Err("`mcp add` needs a name, and a command or a URL".to_owned());
+                return Err(message!(import_line_add_incomplete));
             }
             let name = added.positional.remove(0);
             Ok(added.import(name, around))
         }
         [client, ..] if ["claude", "codex", "gemini", "code", "cursor"].contains(client) => {
-            Err(format!("this `{client}` command adds no MCP server"))
+            Err(message!(import_line_adds_nothing(client)))
         }
         _ => Ok(Added { positional: words.clone(), ..Added::default() }.import(&name_for(&words), around)),
     }
 }
 
-pub fn read_json(name: Option<&str>, json: &str, around: Surroundings<'_>) -> Result<Import, String> {
+pub fn read_json(name: Option<&str>, json: &str, around: Surroundings<'_>) -> Result<Import, Message> {
     let root = parse("its entry.json", json.as_bytes())
-        .map_err(|problem| format!("its entry is damaged: {}", problem.message))?;
+        .map_err(|problem| message!(import_entry_damaged(cause = problem.message)))?;
     let wrapped = (!entry::is_entry(&root))
         .then(|| config::read_sections(&root, around).or_else(|| config::read_bare(&root, around)));
     Ok(wrapped.flatten().unwrap_or_else(|| config::read_one(name.or(root.text("name")), &root, around)))
@@ -83,7 +77,7 @@ pub struct Added<'a> {
 }
 
 impl<'a> Added<'a> {
-    fn parse(words: &[&'a str]) -> Result<Self, String> {
+    fn parse(words: &[&'a str]) -> Result<Self, Message> {
         let mut added = Self::default();
         let mut url = None;
         let mut words = words.iter().copied().peekable();
@@ -95,7 +89,7 @@ impl<'a> Added<'a> {
             let (flag, attached) =
                 word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
             let mut value =
-                || attached.or_else(|| words.next()).ok_or_else(|| format!("`{flag}` needs a value"));
+                || attached.or_else(|| words.next()).ok_or_else(|| message!(manifest_flag_needs_value(flag)));
             match flag {
                 "-e" | "--env" if !added.runs_container() => {
                     added.env.extend(value()?.split_once('='));
@@ -123,9 +117,7 @@ impl<'a> Added<'a> {
                 _ if word.starts_with('-')
                     && added.positional.get(1).is_none_or(|second| is_address(second)) =>
                 {
-                    return Err(format!(
-                        "`{flag}` is not a flag of `mcp add` that Plugyard knows; remove it"
-                    ));
+                    return Err(message!(import_line_unknown_flag(flag)));
                 }
                 _ => added.positional.push(word),
             }
@@ -150,56 +142,6 @@ impl<'a> Added<'a> {
             }
             words => entry::set_process(&mut draft, words, self.env),
         }
-        Import::of_one(name, entry::ways(draft))
+        Import::of_one(name, entry::install_options(draft))
     }
-}
-
-/// For a server that came without a name: its package's, image's, host's or program's.
-pub fn name_for(words: &[&str]) -> String {
-    let words: Vec<_> = words
-        .iter()
-        .flat_map(|word| word.split(' '))
-        .skip_while(|word| *word == "env" || pattern!(r"^\w+=").is_match(word))
-        .collect();
-    if let Some(url) =
-        words.iter().take(4).find(|word| is_address(word)).and_then(|word| Url::parse(word).ok())
-        && (is_address(words[0]) || words.iter().any(|word| word.starts_with("mcp-remote")))
-    {
-        return host_name(&url);
-    }
-    let runner = match words.first().map(|first| program_name(first)).as_deref() {
-        Some("bunx" | "pnpx" | "pnpm" | "yarn") => Some("npx".to_owned()),
-        Some("pipx") => Some("uvx".to_owned()),
-        other => other.map(str::to_owned),
-    };
-    let is_verb =
-        |word: &&&str| ["pnpm", "yarn", "pipx"].contains(&words[0]) && ["dlx", "run"].contains(word);
-    let server = Server {
-        command: runner,
-        args: words.iter().skip(1).skip_while(is_verb).map(|word| (*word).to_owned()).collect(),
-        ..Server::default()
-    };
-    if let Ok(Some(package)) = PackageCommand::from_server(&server) {
-        return telling_name(&package.name).to_owned();
-    }
-    if let Ok(Some(container)) = plugyard_manifest::ContainerCommand::from_server(&server) {
-        return program_name(&container.image).split([':', '@']).next().unwrap_or_default().to_owned();
-    }
-    let generic = ["index", "main", "server", "dist", "build", "src", "run", "dlx", "", "."];
-    let target = words.iter().skip(1).find(|word| !word.starts_with('-') && !generic.contains(word));
-    let parts = target
-        .into_iter()
-        .flat_map(|path| path.rsplit(['/', '\\']))
-        .filter_map(|part| part.split(['.', '@']).next());
-    let telling = parts.into_iter().find(|part| !generic.contains(part) && !crate::holds_secret(part));
-    telling.map_or(server.command.unwrap_or_default(), str::to_owned)
-}
-
-/// `mcp.linear.app` is known as `linear`.
-pub fn host_name(url: &Url) -> String {
-    let label = match url.host() {
-        Some(Host::Domain(domain)) => domain.split('.').find(|label| !GENERIC_LABELS.contains(label)),
-        _ => None,
-    };
-    label.unwrap_or("remote").to_owned()
 }

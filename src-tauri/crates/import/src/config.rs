@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use plugyard_manifest::document::{Node, is_remark};
+
 use crate::draft::Draft;
-use crate::{Import, Scope, Surroundings, command_line, entry};
-use plugyard_manifest::document::Node;
-use plugyard_manifest::document::is_remark;
+use crate::{Import, Scope, Surroundings, entry, naming};
 
 /// Where clients keep their servers. OpenCode and VS Code's settings nest `servers` in `mcp`.
 const SECTIONS: [&[&str]; 8] = [
@@ -19,7 +19,7 @@ const SECTIONS: [&[&str]; 8] = [
     &["customizations", "vscode", "mcp", "servers"],
 ];
 
-/// `None` when it has no section of servers.
+/// `None` when the file has no section of servers.
 pub fn read_sections(root: &Node, around: Surroundings<'_>) -> Option<Import> {
     let mut import = Import::default();
     let mut is_config = false;
@@ -55,7 +55,7 @@ pub fn read_sections(root: &Node, around: Surroundings<'_>) -> Option<Import> {
     is_config.then_some(import)
 }
 
-/// A map of entries with nothing around it, or one entry alone.
+/// Reads a map of entries with nothing around it, or one entry alone.
 pub fn read_bare(root: &Node, around: Surroundings<'_>) -> Option<Import> {
     if root.text("name").is_some() && root.text("version").is_some() {
         return None;
@@ -70,7 +70,7 @@ pub fn read_bare(root: &Node, around: Surroundings<'_>) -> Option<Import> {
 
 pub fn read_one(name: Option<&str>, node: &Node, around: Surroundings<'_>) -> Import {
     let words = [node.texts_of(entry::URL), node.texts_of(entry::COMMAND), node.texts_of("args")].concat();
-    let name = name.map_or_else(|| command_line::name_for(&words), str::to_owned);
+    let name = name.map_or_else(|| naming::name_for(&words), str::to_owned);
     Import::of_one(&name, entry::read(Draft::new(&name, around), node, node.items_of("inputs")))
 }
 
@@ -90,11 +90,7 @@ fn read_map(import: &mut Import, section: &Node, path: &[&str], inputs: &[Node],
 fn read_list(import: &mut Import, root: &Node, key: &str, around: Surroundings<'_>) {
     for (index, node) in root.items_of(key).iter().enumerate() {
         let name = node.owned("name").unwrap_or_else(|| format!("{key} {}", index + 1));
-        import.add(
-            &name,
-            Vec::new(),
-            entry::is_enabled(node),
-            entry::read(Draft::new(&name, around), node, &[]),
-        );
+        let options = entry::read(Draft::new(&name, around), node, &[]);
+        import.add(&name, Vec::new(), entry::is_enabled(node), options);
     }
 }

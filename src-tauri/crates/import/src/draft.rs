@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use plugyard_manifest::document::Node;
+use plugyard_manifest::template::{self, PLUGIN_ROOT, is_reserved};
+use plugyard_manifest::{
+    Manifest, Server, Setting, SettingType, Warning, WarningCode, is_absolute, name_from, nearest_semver,
+    read_manifest,
+};
+use plugyard_messages::{Message, message};
 use semver::Version;
 
 use crate::{Derived, PathKind, Surroundings, secrets};
-use plugyard_manifest::document::Node;
-use plugyard_manifest::is_absolute;
-use plugyard_manifest::template::{self, PLUGIN_ROOT, is_reserved};
-use plugyard_manifest::{
-    Manifest, Server, Setting, SettingType, Warning, WarningCode, name_from, nearest_semver, read_manifest,
-};
 
 pub const ROOT: &str = "${PLUGIN_ROOT}";
 /// Every setting is also a variable of the process, so none may take a name that the system goes by.
@@ -20,11 +21,11 @@ pub const SYSTEM_VARIABLES: [&str; 7] = ["PATH", "HOME", "USER", "LANG", "TMPDIR
 pub struct Draft<'a> {
     pub around: Surroundings<'a>,
     pub manifest: Manifest,
-    /// Its relative paths lead into a package, not into a project.
+    /// The entry's relative paths lead into a package, not into a project.
     pub is_packaged: bool,
-    /// It names its files as a Claude Code plugin does.
+    /// The entry names its files as a Claude Code plugin does.
     pub is_for_claude_code: bool,
-    /// Its client passes `${…}` in a command on as it is.
+    /// The entry's client passes `${…}` in a command on as it is.
     pub is_literal: bool,
     /// The settings that a package declares, by its own names for them.
     pub declared: BTreeMap<String, String>,
@@ -32,7 +33,7 @@ pub struct Draft<'a> {
     /// Settings that stand for the user's environment variables.
     pub from_environment: Vec<String>,
     pub linked: Option<String>,
-    pub unavailable: Option<String>,
+    pub unavailable: Option<Message>,
     notes: Vec<Warning>,
 }
 
@@ -55,12 +56,12 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub fn note(&mut self, message: impl Into<String>) {
+    pub fn note(&mut self, message: Message) {
         self.warn(WarningCode::Imported, message);
     }
 
-    pub fn warn(&mut self, code: WarningCode, message: impl Into<String>) {
-        self.notes.push(Warning::new(code, secrets::redact(&message.into())));
+    pub fn warn(&mut self, code: WarningCode, message: Message) {
+        self.notes.push(Warning::new(code, message.map_text(&secrets::redact)));
     }
 
     pub fn set_version(&mut self, version: Option<&str>) {
@@ -102,7 +103,7 @@ impl<'a> Draft<'a> {
         name
     }
 
-    /// Declares it under a name that no other has.
+    /// Declares the setting under a name that no other has.
     pub fn declare_new(&mut self, setting: Setting) -> String {
         let wanted = setting_name(&setting.name);
         let names = (1..).map(|count| if count == 1 { wanted.clone() } else { format!("{wanted}_{count}") });
@@ -111,7 +112,13 @@ impl<'a> Draft<'a> {
         self.declare(Setting { name, ..setting })
     }
 
-    /// Its default, if it has one, is a key.
+    /// Declares a setting for a variable that the entry sets itself, and returns its template.
+    pub fn declare_own_variable(&mut self, name: &str, value: String) -> String {
+        self.declare(Setting { default: vec![value], ..required(name) });
+        self.reference(name)
+    }
+
+    /// Makes a setting secret. Its default, if it has one, becomes its secret value.
     pub fn make_secret(&mut self, name: &str) {
         let Some(setting) = self.manifest.config.iter_mut().find(|setting| setting.name == name) else {
             return;
@@ -130,7 +137,7 @@ impl<'a> Draft<'a> {
         secrets::is_secret_placeholder(name, value) && !(is_weak_password && self.around.is_adopted())
     }
 
-    /// A placeholder that takes its whole argument, variable or header away while it may be, and is, unset.
+    /// The template for a setting. While an optional setting is unset, its whole argument, variable or header is left out.
     pub fn reference(&self, name: &str) -> String {
         let is_optional = self
             .manifest
@@ -168,14 +175,14 @@ impl<'a> Draft<'a> {
             .kind(path.trim_start_matches(ROOT).trim_start_matches('/').trim_start_matches("./"))
     }
 
-    pub fn finish(mut self) -> Result<Derived, String> {
+    pub fn finish(mut self) -> Result<Derived, Message> {
         if self.manifest.server.command.is_some() {
             self.normalize_command()?;
         }
         self.protect();
         if self.manifest.server.command.is_some() {
             self.place();
-            self.propose_rights();
+            self.propose_permissions();
             self.propose_project();
             self.turn_variables_into_settings();
         }
@@ -185,13 +192,13 @@ impl<'a> Draft<'a> {
         read.undeclared = self.from_environment;
         let uses_root = read.manifest.templates().iter().any(|(_, text)| template::uses(text, PLUGIN_ROOT));
         if uses_root && self.around.package.is_none() {
-            self.unavailable = Some("It needs its package's files, and this source has none.".to_owned());
+            self.unavailable = Some(message!(import_needs_package_files));
         }
         let Self { secrets, linked, unavailable, notes, around, .. } = self;
         Ok(Derived { read, secrets, is_adopted: around.is_adopted(), uses_root, linked, unavailable, notes })
     }
 
-    /// So that the user can change them later. The process gets each setting under its own name anyway.
+    /// Turns variables into settings, so that the user can change them. The process gets each setting under its own name anyway.
     fn turn_variables_into_settings(&mut self) {
         for (name, text) in std::mem::take(&mut self.manifest.server.env) {
             let is_free = setting_name(&name) == name && self.manifest.setting(&name).is_none();
@@ -200,10 +207,17 @@ impl<'a> Draft<'a> {
                     self.manifest.config.push(Setting { name, default: vec![value], ..Setting::default() })
                 }
                 None if template::whole_variable(&text) == Some(&name) => {}
-                None => drop(self.manifest.server.env.insert(name, text)),
+                None => {
+                    self.manifest.server.env.insert(name, text);
+                }
             }
         }
     }
+}
+
+/// A text that the user has to give.
+pub fn required(name: impl Into<String>) -> Setting {
+    Setting { name: name.into(), required: true, ..Setting::default() }
 }
 
 /// Keeps a name that can be a setting's, and maps any other.

@@ -1,12 +1,13 @@
 //! One server's entry, in the spelling of any client.
 
-use crate::draft::{Draft, setting_name};
-use crate::{Derived, InstallOption, Surroundings, Target, pattern};
 use plugyard_manifest::document::Node;
 use plugyard_manifest::{
-    OAuth, PackageCommand, Setting, SettingType, TimeLimit, Transport, escape, template,
+    OAuth, PackageCommand, SHELLS, Setting, SettingType, TimeLimit, Transport, escape, program_name, template,
 };
-use plugyard_manifest::{SHELLS, program_name};
+use plugyard_messages::{Message, message};
+
+use crate::draft::{Draft, setting_name};
+use crate::{Derived, InstallOption, Surroundings, Target, pattern};
 
 pub const COMMAND: &str = "command|cmd";
 pub const URL: &str = "url|serverUrl|httpUrl|uri";
@@ -22,11 +23,11 @@ pub fn is_enabled(entry: &Node) -> bool {
 }
 
 /// `inputs` are VS Code's, which its entries refer to.
-pub fn read(mut draft: Draft<'_>, entry: &Node, inputs: &[Node]) -> Result<Vec<InstallOption>, String> {
+pub fn read(mut draft: Draft<'_>, entry: &Node, inputs: &[Node]) -> Result<Vec<InstallOption>, Message> {
     if !entry.is_map() {
-        return Err("it is not an entry with a `command` or a `url`".to_owned());
+        return Err(message!(import_not_an_entry));
     }
-    // Cline and some others nest the way to reach it.
+    // Cline and some others nest the command or the URL under `transport`.
     let launch = entry.get("transport").filter(|nested| is_entry(nested)).unwrap_or(entry);
     declare_inputs(&mut draft, launch, inputs);
     match transport(launch)? {
@@ -37,20 +38,20 @@ pub fn read(mut draft: Draft<'_>, entry: &Node, inputs: &[Node]) -> Result<Vec<I
     let manifest = &mut draft.manifest;
     manifest.description = entry.text("description").map(crate::redact).or(manifest.description.take());
     manifest.title = entry.owned("display_name|title").or(manifest.title.take());
-    ways(draft)
+    install_options(draft)
 }
 
 /// A local bridge to a remote server is not needed, and so is the second choice.
-pub fn ways(draft: Draft<'_>) -> Result<Vec<InstallOption>, String> {
+pub fn install_options(draft: Draft<'_>) -> Result<Vec<InstallOption>, Message> {
     let around = draft.around;
-    let mut ways = InstallOption::only(draft.finish()?);
-    if let Target::Manifest(bridge) = &ways[0].target
+    let mut options = InstallOption::only(draft.finish()?);
+    if let Target::Manifest(bridge) = &options[0].target
         && let Some(direct) = without_bridge(bridge, around)
     {
-        ways[0].label = "Through mcp-remote, as it is written".to_owned();
-        ways.insert(0, InstallOption::new("remote", "Straight to the remote server", direct));
+        options[0].label = message!(import_option_bridge);
+        options.insert(0, InstallOption::new("remote", message!(import_option_direct), direct));
     }
-    Ok(ways)
+    Ok(options)
 }
 
 fn without_bridge(bridge: &Derived, around: Surroundings<'_>) -> Option<Derived> {
@@ -81,7 +82,7 @@ fn without_bridge(bridge: &Derived, around: Surroundings<'_>) -> Option<Derived>
     draft.manifest.config.clone_from(&manifest.config);
     draft.secrets.clone_from(&bridge.secrets);
     draft.from_environment.clone_from(&bridge.read.undeclared);
-    draft.note("Plugyard connects to it directly, without mcp-remote.");
+    draft.note(message!(import_note_direct));
     draft.finish().ok()
 }
 
@@ -95,32 +96,30 @@ pub fn named_transport(word: &str) -> Option<Transport> {
     }
 }
 
-fn transport(entry: &Node) -> Result<Transport, String> {
+fn transport(entry: &Node) -> Result<Transport, Message> {
     match entry.text("transport_type|transportType|type|transport") {
         Some("builtin" | "platform" | "frontend" | "inline_python" | "sdk") => {
-            Err("it is part of its client, not a server that another program can start".to_owned())
+            Err(message!(import_part_of_client))
         }
-        Some(word) => {
-            named_transport(word).ok_or_else(|| format!("its type, `{word}`, is not a transport of MCP"))
-        }
+        Some(word) => named_transport(word).ok_or_else(|| message!(import_unknown_transport(word))),
         None if entry.get(COMMAND).is_some() => Ok(Transport::Stdio),
         None if entry.text(URL).is_some() => Ok(Transport::Http),
         None if entry.get("settings").is_some() || entry.text("source") == Some("extension") => {
-            Err("an extension of its client provides it, so it has no command here".to_owned())
+            Err(message!(import_from_extension))
         }
-        None => Err("it has neither a `command` nor a `url`".to_owned()),
+        None => Err(message!(import_no_command_or_url)),
     }
 }
 
-fn read_process(draft: &mut Draft<'_>, entry: &Node) -> Result<(), String> {
-    // Zed once nested all of it under `command`, and OpenCode makes that a list.
+fn read_process(draft: &mut Draft<'_>, entry: &Node) -> Result<(), Message> {
+    // Zed once nested the whole launch under `command`, and OpenCode makes `command` a list.
     let (holder, key) = entry
         .get(COMMAND)
         .filter(|nested| nested.is_map())
         .map_or((entry, COMMAND), |nested| (nested, "path"));
     let words = [holder.all_texts_of(key)?, holder.all_texts_of("args")?].concat();
     if holder.all_texts_of(key)?.first().is_none_or(|command| command.trim().is_empty()) {
-        return Err("it has no `command`".to_owned());
+        return Err(message!(import_no_command));
     }
     if let Some(file) = entry.text("envFile") {
         read_environment_file(draft, file)?;
@@ -129,29 +128,22 @@ fn read_process(draft: &mut Draft<'_>, entry: &Node) -> Result<(), String> {
     for name in entry.texts_of("env_vars").into_iter().filter(|name| template::is_variable_name(name)) {
         draft.declare_variable(name, Some(""));
     }
-    declare_stored_keys(draft, entry);
+    declare_stored_secrets(draft, entry);
     draft.manifest.server.cwd = entry.text("cwd").map(|cwd| draft.translate(cwd));
     Ok(())
 }
 
 /// `words` starts with the program.
 pub fn set_process(draft: &mut Draft<'_>, words: &[&str], env: Vec<(&str, &str)>) {
-    let is_shell = words.first().is_some_and(|program| {
-        SHELLS.contains(&program_name(program).as_str()) && program_name(program) != "cmd"
-    });
+    let program = words.first().map(|word| program_name(word));
+    let is_shell = program.is_some_and(|name| SHELLS.contains(&name.as_str()) && name != "cmd");
     for (name, value) in env {
         let mut value = draft.translate_in_command(value, false);
         // An argument may refer to a variable that the entry sets itself, as mcp-remote's headers do.
         if let Some(own) = template::literal(&value)
             .filter(|_| words.iter().any(|word| word.contains(&format!("${{{name}}}"))))
         {
-            let name = draft.declare(Setting {
-                name: name.to_owned(),
-                required: true,
-                default: vec![own],
-                ..Setting::default()
-            });
-            value = draft.reference(&name);
+            value = draft.declare_own_variable(name, own);
         }
         draft.manifest.server.env.insert(name.to_owned(), value);
     }
@@ -160,24 +152,23 @@ pub fn set_process(draft: &mut Draft<'_>, words: &[&str], env: Vec<(&str, &str)>
     (draft.manifest.server.command, draft.manifest.server.args) = (words.next(), words.collect());
 }
 
-/// Goose keeps these in its own keychain entry.
-fn declare_stored_keys(draft: &mut Draft<'_>, entry: &Node) {
+/// Goose keeps the values of `env_keys` in its own keychain entry.
+fn declare_stored_secrets(draft: &mut Draft<'_>, entry: &Node) {
     for name in entry.texts_of("env_keys").into_iter().filter(|name| template::is_variable_name(name)) {
         let name = draft.declare_variable(name, None);
         draft.make_secret(&name);
     }
 }
 
-/// Only one in the project: a file that somebody sent must not be able to name the user's own keys.
-fn read_environment_file(draft: &mut Draft<'_>, file: &str) -> Result<(), String> {
+/// Reads only a file in the project: an entry that somebody sent must not be able to name the user's own secrets.
+fn read_environment_file(draft: &mut Draft<'_>, file: &str) -> Result<(), Message> {
     let (project, template) = (draft.around.project, draft.translate(file));
     let path = draft
         .locate(&draft.anchored(&template), project)
         .filter(|path| project.is_some_and(|project| path.starts_with(project)));
-    let path =
-        path.ok_or("it reads an `envFile` from outside its project; move those variables into `env`")?;
+    let path = path.ok_or_else(|| message!(import_env_file_outside))?;
     let Some(bytes) = draft.around.disk.read(&path.to_string_lossy()) else {
-        draft.note(format!("Its variables from {} are missing, as there is no such file.", path.display()));
+        draft.note(message!(import_note_env_file_missing(file = path)));
         return Ok(());
     };
     let line =
@@ -186,13 +177,13 @@ fn read_environment_file(draft: &mut Draft<'_>, file: &str) -> Result<(), String
         let value = found.iter().skip(2).flatten().next().map_or("", |value| value.as_str());
         draft.manifest.server.env.insert(found[1].to_owned(), escape(value));
     }
-    draft.note(format!("Its variables were copied from {}.", path.display()));
+    draft.note(message!(import_note_env_file_copied(file = path)));
     Ok(())
 }
 
-fn read_remote(draft: &mut Draft<'_>, entry: &Node, transport: Transport) -> Result<(), String> {
-    let url = entry.text(URL).ok_or("it has no `url`")?;
-    declare_stored_keys(draft, entry);
+fn read_remote(draft: &mut Draft<'_>, entry: &Node, transport: Transport) -> Result<(), Message> {
+    let url = entry.text(URL).ok_or_else(|| message!(import_no_url))?;
+    declare_stored_secrets(draft, entry);
     set_remote(draft, url, transport, entry.pairs_of("headers|http_headers")?);
     let bearer = entry.text("bearer_token_env_var").map(|variable| ("Authorization", "Bearer ", variable));
     let named =
@@ -201,26 +192,19 @@ fn read_remote(draft: &mut Draft<'_>, entry: &Node, transport: Transport) -> Res
         let value = draft.translate(&format!("{scheme}${{{variable}}}"));
         draft.manifest.server.headers.insert(header.to_owned(), value);
     }
+    let oauth = entry.get("oauth|auth");
     if entry.text("bearer_token").is_some()
-        || entry
-            .get("oauth|auth")
-            .is_some_and(|oauth| oauth.text("clientSecret|client_secret|CLIENT_SECRET").is_some())
+        || oauth.is_some_and(|oauth| oauth.text("clientSecret|client_secret|CLIENT_SECRET").is_some())
     {
-        draft.note(
-            "Its client secret or inline token is not carried over. `plugyard login` asks for what it needs.",
-        );
+        draft.note(message!(import_note_secret_dropped));
     }
-    if let Some(oauth) =
-        entry.get("oauth|auth").filter(|oauth| oauth.text("clientId|client_id|CLIENT_ID").is_some())
+    if let Some(oauth) = oauth
+        && let Some(id) = oauth.owned("clientId|client_id|CLIENT_ID")
     {
+        let scopes = oauth.texts_of("scopes|scope").into_iter().flat_map(str::split_whitespace);
         draft.manifest.oauth = Some(OAuth {
-            client_id: oauth.owned("clientId|client_id|CLIENT_ID"),
-            scopes: oauth
-                .texts_of("scopes|scope")
-                .iter()
-                .flat_map(|scopes| scopes.split_whitespace())
-                .map(str::to_owned)
-                .collect(),
+            client_id: Some(id),
+            scopes: scopes.map(str::to_owned).collect(),
             redirect: oauth.owned("callbackPort|redirectUri"),
             ..OAuth::default()
         });
@@ -264,17 +248,13 @@ fn read_limits(draft: &mut Draft<'_>, entry: &Node) {
         limit("startup_timeout_sec|startup_timeout_seconds|mount_timeout|startup_timeout_ms");
     server.max_output_tokens = entry.text("max_output_tokens").and_then(|count| count.parse().ok());
     if let Some(bytes) = entry.text("max_output_bytes").filter(|bytes| *bytes != "0") {
-        draft.note(format!(
-            "Its limit of {bytes} bytes is not carried over: Plugyard limits output in tokens."
-        ));
+        draft.note(message!(import_note_byte_limit(bytes)));
     }
     if let Some(instructions) = entry.text("instructions") {
-        draft.note(format!(
-            "Its file has instructions for the model, which Plugyard does not pass on: {instructions}"
-        ));
+        draft.note(message!(import_note_instructions(instructions)));
     }
     if let Some(list) = TOOL_LISTS.into_iter().find(|list| !entry.items_of(list).is_empty()) {
-        draft.note(format!("Its `{list}` applies only in its client. Plugyard has a switch for each tool."));
+        draft.note(message!(import_note_tool_list(list)));
     }
 }
 

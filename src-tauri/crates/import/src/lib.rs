@@ -1,7 +1,7 @@
 //! Other tools' formats, each read into an ordinary manifest, and the signatures of their bundles. No I/O.
 //!
 //! A reader turns one server into a `Draft`. Finishing the draft is the same for all of them: it
-//! takes keys out, proposes rights, and checks the result as any manifest is checked.
+//! takes secrets out, proposes permissions, and checks the result as any manifest is checked.
 
 mod addresses;
 mod bundle_signature;
@@ -13,6 +13,7 @@ mod draft;
 mod entry;
 mod links;
 mod mcpb;
+mod naming;
 mod package;
 mod placement;
 mod proposals;
@@ -31,22 +32,19 @@ mod variables;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use plugyard_manifest::document::{Node, Rules, Value};
+use plugyard_manifest::{Manifest, Problem, ProblemKind, ReadManifest, Warning, decode, program_name};
+use plugyard_messages::{Message, message};
+
 pub use bundle_signature::{SignedBundle, verify_bundle};
 pub use clues::{Clues, loaded_files, looks_secret};
-pub use command_line::host_name;
+pub use naming::host_name;
 pub use package::import_package;
 pub use scope::Scope;
-pub use secrets::{holds_secret, redact, redact_json};
-
-use plugyard_manifest::document::{Node, Rules, Value};
-use plugyard_manifest::{Manifest, Problem, ProblemKind, ReadManifest, Warning, decode};
+pub use secrets::{HIDDEN, holds_secret, redact, redact_json};
 
 /// Claude Code keeps its whole state in the file that names its servers.
 pub const MAX_CONFIG_BYTES: usize = 32 * 1024 * 1024;
-/// The reason for skipping an entry that leads to Plugyard.
-const IS_PLUGYARD: &str = "It is Plugyard itself.";
-/// The labels of a host or a namespace that do not tell whose it is.
-const GENERIC_LABELS: [&str; 3] = ["mcp", "api", "www"];
 
 /// Files that a reader may look at. Paths are separated by `/`.
 pub trait Tree {
@@ -66,9 +64,9 @@ pub struct Surroundings<'a> {
     /// Where code that is named by a relative path is. A user's own configuration has no such folder.
     pub project: Option<&'a Path>,
     pub scope: Scope,
-    /// By absolute path.
+    /// This computer's files, by absolute path.
     pub disk: &'a dyn Tree,
-    /// What `${PLUGIN_ROOT}` would be, by relative path.
+    /// The files that `${PLUGIN_ROOT}` would hold, by relative path.
     pub package: Option<&'a dyn Tree>,
     /// Given only for the user's own configuration, whose client would have read these variables.
     pub environment: Option<&'a BTreeMap<String, String>>,
@@ -89,26 +87,26 @@ pub struct Import {
 
 pub struct Skip {
     pub name: String,
-    pub reason: String,
+    pub reason: Message,
     /// The entry already leads to Plugyard.
     pub is_plugyard: bool,
 }
 
 pub struct ImportedServer {
-    /// As its file spells it.
+    /// The server's name as its file spells it.
     pub name: String,
-    /// Without a namespace.
+    /// The name without a registry's namespace.
     pub short_name: String,
-    /// The keys that lead to it in a client's configuration.
+    /// The keys that lead to the entry in a client's configuration.
     pub path: Vec<String>,
     pub enabled: bool,
-    /// Safest first, and never empty.
+    /// Its install options, safest first. There is at least one.
     pub options: Vec<InstallOption>,
 }
 
 pub struct InstallOption {
     pub id: String,
-    pub label: String,
+    pub label: Message,
     pub target: Target,
 }
 
@@ -123,25 +121,24 @@ pub enum Target {
 
 #[derive(Clone)]
 pub struct Derived {
-    /// It holds no key.
+    /// The manifest, which holds no secret.
     pub read: ReadManifest,
-    /// The keys that were taken out, by setting.
+    /// The secrets that were taken out of the manifest, by setting.
     pub secrets: BTreeMap<String, String>,
     /// One of the user's clients runs it today.
     pub is_adopted: bool,
-    /// It needs the package's files.
+    /// The server needs the package's files.
     pub uses_root: bool,
     /// The local project that it runs in place.
     pub linked: Option<String>,
-    /// Why it cannot run on this computer.
-    pub unavailable: Option<String>,
+    /// Why the server cannot run on this computer.
+    pub unavailable: Option<Message>,
     pub notes: Vec<Warning>,
 }
 
 impl Import {
-    fn skip(&mut self, name: &str, reason: &str) {
-        let is_plugyard = reason == IS_PLUGYARD;
-        self.skipped.push(Skip { name: redact(name), reason: sentence(&redact(reason)), is_plugyard });
+    fn skip(&mut self, name: &str, reason: Message) {
+        self.skipped.push(Skip { name: redact(name), reason: reason.map_text(&redact), is_plugyard: false });
     }
 
     fn add(
@@ -149,56 +146,64 @@ impl Import {
         name: &str,
         path: Vec<String>,
         enabled: bool,
-        ways: Result<Vec<InstallOption>, String>,
+        options: Result<Vec<InstallOption>, Message>,
     ) {
-        match ways {
-            Ok(ways) => {
-                let short_name = match &ways[0].target {
-                    Target::Manifest(derived) => derived.read.manifest.name.clone(),
-                    Target::Bundle { .. } => registry::short_name(name),
-                };
-                self.servers.push(ImportedServer {
-                    name: name.to_owned(),
-                    short_name,
-                    path,
-                    enabled,
-                    options: ways,
-                });
+        let options = match options {
+            Ok(options) => options,
+            Err(cause) => return self.skip(name, message!(import_refused(cause))),
+        };
+        let short_name = match &options[0].target {
+            Target::Manifest(derived) if derived.runs_plugyard() => {
+                let reason = message!(import_is_plugyard);
+                return self.skipped.push(Skip { name: redact(name), reason, is_plugyard: true });
             }
-            Err(reason) => self.skip(name, &reason),
-        }
+            Target::Manifest(derived) => derived.read.manifest.name.clone(),
+            Target::Bundle { .. } => registry::short_name(name),
+        };
+        self.servers.push(ImportedServer { name: name.to_owned(), short_name, path, enabled, options });
     }
 
-    fn of_one(name: &str, ways: Result<Vec<InstallOption>, String>) -> Self {
+    fn of_one(name: &str, options: Result<Vec<InstallOption>, Message>) -> Self {
         let mut import = Self::default();
-        import.add(name, Vec::new(), true, ways);
+        import.add(name, Vec::new(), true, options);
         import
     }
 }
 
+impl Derived {
+    fn runs_plugyard(&self) -> bool {
+        let server = &self.read.manifest.server;
+        server.command.as_deref().is_some_and(|command| program_name(command) == "plugyard")
+            && server.args.iter().any(|word| word == "connect")
+    }
+}
+
 impl ImportedServer {
-    /// The manifest of its safest way, unless that is still to be downloaded.
+    /// The manifest of its safest install option, unless that is still to be downloaded.
     pub fn preferred(&self) -> Option<&Derived> {
         if let Target::Manifest(derived) = &self.options.first()?.target { Some(derived) } else { None }
     }
 }
 
 impl InstallOption {
-    fn new(id: &str, label: impl Into<String>, derived: Derived) -> Self {
-        Self { id: id.to_owned(), label: label.into(), target: Target::Manifest(Box::new(derived)) }
+    fn new(id: &str, label: Message, derived: Derived) -> Self {
+        Self { id: id.to_owned(), label, target: Target::Manifest(Box::new(derived)) }
     }
 
     fn only(derived: Derived) -> Vec<Self> {
-        vec![Self::new("local", "As it is written", derived)]
+        vec![Self::new("local", message!(import_option_as_written), derived)]
     }
 }
 
-/// `None` when it is in no foreign format, and so is a manifest of Plugyard's own or nothing.
+/// `None` when the file is in no other tool's format, and so is a manifest of Plugyard's own or nothing.
 pub fn import_file(name: &str, bytes: &[u8], around: Surroundings<'_>) -> Result<Option<Import>, Problem> {
-    const TELLING: [&str; 5] = ["mcpServers", "mcp_servers", "context_servers", "mcp_config", "\"servers\""];
+    const SECTION_NAMES: [&str; 5] =
+        ["mcpServers", "mcp_servers", "context_servers", "mcp_config", "\"servers\""];
     match parse(name, bytes) {
         Ok(root) => Ok(recognise(&root, around)),
-        Err(problem) if decode(bytes).is_ok_and(|text| TELLING.iter().any(|key| text.contains(key))) => {
+        Err(problem)
+            if decode(bytes).is_ok_and(|text| SECTION_NAMES.iter().any(|key| text.contains(key))) =>
+        {
             Err(problem)
         }
         Err(_) => Ok(None),
@@ -224,22 +229,22 @@ pub fn is_pasted(text: &str) -> bool {
         || command_line::is_command_line(text)
 }
 
-/// A snippet, a command line, an install link or a server's address.
+/// Reads a snippet, a command line, an install link or a server's address.
 pub fn import_text(text: &str, around: Surroundings<'_>) -> Result<Option<Import>, Problem> {
-    const NAME: &str = "the pasted text";
+    let in_text = |problem: Problem| problem.in_source(message!(import_pasted_text));
     let text = without_fence(text).trim_matches('`').trim();
     let command = pattern!(r"^(?:#.*\n\s*)*").replace(text, "");
     let read = if links::is_link(text) {
         links::read(text, around)
-    } else if command_line::is_command_line(&command) || command_line::is_address(text) {
+    } else if command_line::is_command_line(&command) || addresses::is_address(text) {
         command_line::read(&command, around)
     } else {
-        return import_file(NAME, text.as_bytes(), around);
+        return import_file("pasted", text.as_bytes(), around).map_err(in_text);
     };
-    read.map(Some).map_err(|cause| Problem::invalid(redact(&cause)).in_file(NAME))
+    read.map(Some).map_err(|cause| in_text(Problem::invalid(cause.map_text(&redact))))
 }
 
-/// The same manifest, with a secret setting in place of each key that is written in it.
+/// The same manifest, with a secret setting in place of each secret that is written in it.
 pub fn without_secrets(manifest: Manifest, around: Surroundings<'_>) -> Manifest {
     let mut draft = draft::Draft::new("", around);
     draft.manifest = manifest;
@@ -248,10 +253,11 @@ pub fn without_secrets(manifest: Manifest, around: Surroundings<'_>) -> Manifest
 }
 
 /// A manifest that an import made earlier, read as its entry would be read now.
-pub fn import_manifest(manifest: Manifest, around: Surroundings<'_>) -> Result<Derived, String> {
+pub fn import_manifest(manifest: Manifest, around: Surroundings<'_>) -> Result<Derived, Message> {
     let mut draft = draft::Draft::new("", around);
     draft.manifest = manifest;
-    draft.finish().map_err(|cause| redact(&cause))
+    let derived = draft.finish().map_err(|cause| cause.map_text(&redact))?;
+    if derived.runs_plugyard() { Err(message!(import_starts_plugyard)) } else { Ok(derived) }
 }
 
 fn recognise(root: &Node, around: Surroundings<'_>) -> Option<Import> {
@@ -274,11 +280,11 @@ fn recognise(root: &Node, around: Surroundings<'_>) -> Option<Import> {
         .or_else(|| config::read_bare(root, around))
 }
 
-/// Goes by the content: a name says little about a file that was downloaded or pasted.
+/// Tells the syntax by the content: a name says little about a file that was downloaded or pasted.
 fn parse(name: &str, bytes: &[u8]) -> Result<Node, Problem> {
     let attempt = || {
         if bytes.len() > MAX_CONFIG_BYTES {
-            return Err(Problem::new(ProblemKind::OverLimit, "it is larger than the limit of 32 MiB"));
+            return Err(Problem::new(ProblemKind::OverLimit, message!(import_too_large)));
         }
         let text = decode(bytes)?;
         let text = without_fence(&text);
@@ -305,21 +311,15 @@ fn parse(name: &str, bytes: &[u8]) -> Result<Node, Problem> {
         parsed.map_err(|problem| plugyard_manifest::with_likely_cause(problem, text))
     };
     attempt().map_err(|mut problem| {
-        problem.message = redact(&problem.message);
+        problem.message = problem.message.map_text(&redact);
         problem.in_file(name)
     })
 }
 
-/// What is between Markdown's ``` lines, if it starts with one.
+/// What is between Markdown's ``` lines, if the text starts with one.
 fn without_fence(text: &str) -> &str {
     let inside = text.trim_start().strip_prefix("```").and_then(|rest| rest.split_once('\n'));
     inside.map_or(text, |(_, rest)| rest.rsplit_once("```").map_or(rest, |(code, _)| code))
-}
-
-fn sentence(clause: &str) -> String {
-    let mut characters = clause.trim_end_matches('.').chars();
-    let first = characters.next().map(|first| first.to_uppercase().to_string()).unwrap_or_default();
-    format!("{first}{}.", characters.as_str())
 }
 
 /// A regular expression that is compiled at its first use.

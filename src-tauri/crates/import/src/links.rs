@@ -3,8 +3,10 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use percent_encoding::percent_decode_str;
+use plugyard_messages::{Message, message};
 
-use crate::command_line::{Added, name_for, read_json};
+use crate::command_line::{Added, read_json};
+use crate::naming::name_for;
 use crate::{Import, Surroundings, entry, pattern};
 
 pub fn is_link(text: &str) -> bool {
@@ -14,7 +16,7 @@ pub fn is_link(text: &str) -> bool {
     .is_match(text)
 }
 
-pub fn read(link: &str, around: Surroundings<'_>) -> Result<Import, String> {
+pub fn read(link: &str, around: Surroundings<'_>) -> Result<Import, Message> {
     let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
     let link = link.replace("&amp;", "&");
     let query = link.split_once('?').map_or("", |(_, query)| query);
@@ -46,7 +48,7 @@ pub fn read(link: &str, around: Surroundings<'_>) -> Result<Import, String> {
 
     let positional: Vec<_> = all("url").chain(all("cmd")).chain(all("arg")).collect();
     if positional.is_empty() {
-        return Err("this link holds no server; copy the whole link".to_owned());
+        return Err(message!(import_link_empty));
     }
     // Goose gives each variable and header with a description, not a value.
     let asked = |key| {
@@ -66,9 +68,9 @@ pub fn read(link: &str, around: Surroundings<'_>) -> Result<Import, String> {
     Ok(added.import(&name, around))
 }
 
-/// In either alphabet, with or without padding.
-fn from_base64(text: &str) -> Result<String, String> {
+/// Decodes base64 in either alphabet, with or without padding.
+fn from_base64(text: &str) -> Result<String, Message> {
     let text = text.trim_end_matches('=').replace(['+', ' '], "-").replace('/', "_");
     let decoded = URL_SAFE_NO_PAD.decode(text).ok().and_then(|bytes| String::from_utf8(bytes).ok());
-    decoded.ok_or_else(|| "the link's `config` is damaged; copy the whole link".to_owned())
+    decoded.ok_or_else(|| message!(import_link_damaged))
 }

@@ -1,9 +1,11 @@
 //! The `manifest.json` of an MCPB or DXT bundle, 0.1 to 0.4. Many real ones fail the strict schema.
 
-use crate::draft::Draft;
-use crate::{Derived, Import, InstallOption, Surroundings, entry, user_config};
 use plugyard_manifest::document::Node;
 use plugyard_manifest::{Platform, VersionRange};
+use plugyard_messages::{Message, message};
+
+use crate::draft::Draft;
+use crate::{Derived, Import, InstallOption, Surroundings, entry, user_config};
 
 pub fn is_manifest(root: &Node) -> bool {
     root.child("dxt_version").is_some()
@@ -15,8 +17,8 @@ pub fn read(root: &Node, around: Surroundings<'_>) -> Import {
     Import::of_one(name, derive(name, root, around).map(InstallOption::only))
 }
 
-fn derive(name: &str, root: &Node, around: Surroundings<'_>) -> Result<Derived, String> {
-    let server = root.child("server").ok_or("it has no `server`")?;
+fn derive(name: &str, root: &Node, around: Surroundings<'_>) -> Result<Derived, Message> {
+    let server = root.child("server").ok_or_else(|| message!(import_bundle_no_server))?;
     let mut draft = Draft::new(plugyard_manifest::telling_name(name), around);
     draft.is_packaged = true;
     draft.describe(root);
@@ -32,8 +34,7 @@ fn derive(name: &str, root: &Node, around: Surroundings<'_>) -> Result<Derived, 
     user_config::declare(&mut draft, root, server);
 
     let Some(config) = server.get("mcp_config") else {
-        let entry_point =
-            server.text("entry_point").ok_or("it has neither `mcp_config` nor `entry_point`")?;
+        let entry_point = server.text("entry_point").ok_or_else(|| message!(import_bundle_no_launch))?;
         let runner: &[&str] = match server.text("type") {
             Some("node") => &["node"],
             Some("python") => &["python"],
@@ -52,7 +53,7 @@ fn derive(name: &str, root: &Node, around: Surroundings<'_>) -> Result<Derived, 
         .entries_of("platform_overrides")
         .find(|(platform, _)| Platform::named(platform) == Some(Platform::current()));
     let holder = |key| own.map(|(_, own)| own).filter(|own| own.get(key).is_some()).unwrap_or(config);
-    let command = holder("command").text("command").ok_or("its `mcp_config` has no `command`")?;
+    let command = holder("command").text("command").ok_or_else(|| message!(import_bundle_no_command))?;
     let words = [vec![command], holder("args").all_texts_of("args")?].concat();
     entry::set_process(&mut draft, &words, holder("env").pairs_of("env")?);
     draft.finish()

@@ -1,16 +1,17 @@
 //! Packages for Claude Code, Codex, Agent Plugins and Reasonix. Only their MCP servers are taken.
 
+use plugyard_manifest::document::{Node, is_remark};
+use plugyard_manifest::{Problem, Transport};
+use plugyard_messages::{Message, message};
+
 use crate::draft::Draft;
 use crate::{Import, Surroundings, Tree, entry, import_file, mcpb, parse, user_config};
-use plugyard_manifest::document::Node;
-use plugyard_manifest::document::is_remark;
-use plugyard_manifest::{Problem, Transport};
 
-/// The first that is there counts.
+/// The first of these manifests that a package has is read.
 const MANIFESTS: [&str; 4] =
     ["reasonix-plugin.json", ".codex-plugin/plugin.json", ".claude-plugin/plugin.json", "plugin.json"];
 const SERVER_FILES: [&str; 2] = [".mcp.json", "mcp.json"];
-/// Each is read as it would be by itself.
+/// Without a manifest, the first of these files is read as if it were given by itself.
 const OTHER_FILES: [&str; 10] = [
     "manifest.json",
     "agent.yaml",
@@ -23,20 +24,21 @@ const OTHER_FILES: [&str; 10] = [
     ".vscode/mcp.json",
     ".cursor/mcp.json",
 ];
-/// Each with the reason for leaving it.
-const OTHER_PARTS: [(&str, &str); 9] = [
-    ("hooks", "Hooks are commands for a client to run, not MCP servers, so they are never run"),
-    ("skills", "Skills are instructions for a client, not MCP servers"),
-    ("commands", "Commands are prompts for a client, not MCP servers"),
-    ("agents", "Agents belong to a client, and are not MCP servers"),
-    ("prompts", "These prompts belong to a client, and are not MCP servers"),
-    ("themes", "Themes belong to a client, and are not MCP servers"),
-    ("apps", "Apps are connectors of a client, not MCP servers"),
-    ("lspServers", "Language servers are not MCP servers, so they are never run"),
-    ("runtime", "A Reasonix sidecar speaks another protocol and expects full trust, so it is never run"),
+type Reason = fn() -> Message;
+/// The parts of a package that are not MCP servers, each with the reason for skipping it.
+const OTHER_PARTS: [(&str, Reason); 9] = [
+    ("hooks", || message!(import_part_hooks)),
+    ("skills", || message!(import_part_skills)),
+    ("commands", || message!(import_part_commands)),
+    ("agents", || message!(import_part_agents)),
+    ("prompts", || message!(import_part_prompts)),
+    ("themes", || message!(import_part_themes)),
+    ("apps", || message!(import_part_apps)),
+    ("lspServers", || message!(import_part_language_servers)),
+    ("runtime", || message!(import_part_sidecar)),
 ];
 
-/// A folder or an archive. `None` when it is in no foreign format.
+/// Reads a folder or an archive. `None` when it is in no other tool's format.
 pub fn import_package(around: Surroundings<'_>) -> Result<Option<Import>, Problem> {
     let Some(files) = around.package else { return Ok(None) };
     // Plugyard's own manifest may have this name too.
@@ -92,10 +94,7 @@ pub(crate) fn read(root: &Node, around: Surroundings<'_>) -> Import {
     if let Some(version) =
         version.filter(|version| !["reasonix.io/plugin/v1", "reasonix.io/plugin/v2"].contains(version))
     {
-        import.skip(
-            root.text("name").unwrap_or("package"),
-            &format!("its `apiVersion`, {version}, is not one that this Plugyard reads"),
-        );
+        import.skip(root.text("name").unwrap_or("package"), message!(import_package_too_new(version)));
         return import;
     }
     let holders: Vec<_> = [Some(root), root.child("contributes")].into_iter().flatten().collect();
@@ -111,11 +110,11 @@ pub(crate) fn read(root: &Node, around: Surroundings<'_>) -> Import {
         match read {
             _ if files.iter().any(|(known, _)| *known == path) => {}
             _ if path.ends_with(".mcpb") || path.ends_with(".dxt") => {
-                import.skip(path, "it is a bundle; install that file by itself")
+                import.skip(path, message!(import_nested_bundle))
             }
             Some(Ok(node)) => files.push((path, node)),
-            Some(Err(problem)) => import.skip(path, &format!("it cannot be read: {problem}")),
-            None => import.skip(path, "the manifest names this file, which is not in the package"),
+            Some(Err(problem)) => import.skip(path, message!(import_file_unreadable(problem))),
+            None => import.skip(path, message!(import_file_missing)),
         }
     }
 
@@ -126,9 +125,7 @@ pub(crate) fn read(root: &Node, around: Surroundings<'_>) -> Import {
     for (name, node) in maps.flat_map(Node::entries).filter(|(name, _)| !is_remark(name)) {
         match seen.iter().find(|(known, _)| *known == name) {
             Some((_, first)) if first.is_same(node) => {}
-            Some(_) => {
-                import.skip(name, "it is defined a second time, differently; the first definition is taken")
-            }
+            Some(_) => import.skip(name, message!(import_defined_twice)),
             None => {
                 seen.push((name, node));
                 import.add(name, Vec::new(), true, entry::read(draft(name, root, node, around), node, &[]));
@@ -145,7 +142,7 @@ fn draft<'a>(name: &str, root: &Node, entry: &Node, around: Surroundings<'a>) ->
     draft.describe(root);
     draft.manifest.title = Some(name.to_owned()).filter(|name| *name != draft.manifest.name);
     user_config::declare(&mut draft, root, entry);
-    // Its servers may read these without naming them.
+    // A package's servers may read these variables without naming them.
     let is_local = entry
         .text("type")
         .and_then(entry::named_transport)
@@ -166,7 +163,7 @@ fn skip_other_parts(import: &mut Import, holders: &[&Node], files: Option<&dyn T
         let is_folder = ["hooks", "skills", "commands", "agents"].contains(&part)
             && files.is_some_and(|files| files.kind(part).is_some());
         if is_folder || holders.iter().any(|holder| !holder.items_of(part).is_empty()) {
-            import.skip(part, reason);
+            import.skip(part, reason());
         }
     }
 }

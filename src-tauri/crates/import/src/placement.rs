@@ -2,19 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use plugyard_manifest::template::{self, CLIENT_PROJECT};
+use plugyard_manifest::{
+    ContainerCommand, PROJECT, PackageCommand, Permission, escape, program_name, within_project,
+};
+use plugyard_messages::message;
+
 use crate::draft::{Draft, ROOT, SYSTEM_VARIABLES};
 use crate::{PathKind, Scope, pattern};
-use plugyard_manifest::program_name;
-use plugyard_manifest::template::{self, CLIENT_PROJECT};
-use plugyard_manifest::{ContainerCommand, PROJECT, PackageCommand, Permission, escape, within_project};
 
 const PROJECT_FILES: [&str; 6] =
     ["package.json", "pyproject.toml", "requirements.txt", "deno.json", "composer.json", ".venv"];
 const FOLDER_FLAGS: [&str; 4] = ["--directory", "--project", "--cwd", "--prefix"];
 const PROGRAM_FOLDERS: [&str; 5] = ["bin", "sbin", ".bin", "shims", "Scripts"];
-/// These find what they run in the working folder.
+/// These programs find what they run in the working folder.
 const PROJECT_RUNNERS: [&str; 9] = ["npm", "pnpm", "yarn", "uv", "poetry", "pdm", "cargo", "go", "make"];
-/// Below the home folder. Each holds much more than any one server's code.
+/// Each of these folders below the home folder holds much more than any one server's code.
 const PERSONAL_FOLDERS: [&str; 12] = [
     "",
     "Desktop",
@@ -31,7 +34,7 @@ const PERSONAL_FOLDERS: [&str; 12] = [
 ];
 
 impl Draft<'_> {
-    /// Settles its working folder, and whether it is a local project that runs in place.
+    /// Settles the server's working folder, and whether the server is a local project that runs in place.
     pub(crate) fn place(&mut self) {
         if !self.is_container() {
             self.place_code();
@@ -68,12 +71,12 @@ impl Draft<'_> {
         let missing =
             [&file, &flagged, &cwd].into_iter().flatten().find(|path| self.on_disk(path).is_none()).cloned();
         if let Some(path) = missing {
-            self.unavailable = Some(format!("It needs {}, which is not on this computer.", path.display()));
+            self.unavailable = Some(message!(import_path_missing(path)));
         } else if let Some(code) =
             code.filter(|code| file.is_none() && (is_relative || within_project(code).is_some()))
         {
             let code = within_project(&code).unwrap_or(&code);
-            self.unavailable = Some(format!("It runs {code}, and nothing says from which folder."));
+            self.unavailable = Some(message!(import_folder_unknown(code)));
         }
         let working_folder =
             cwd.or_else(|| base.filter(|base| runs_from_folder || self.names_something_in(base)));
@@ -92,8 +95,8 @@ impl Draft<'_> {
         });
         let own_project = own_file.as_deref().and_then(|file| self.project_of(file));
         let code_folder = flagged.or(own_project);
-        // Today it may save in the folder that its entry starts it in.
-        let workplace = working_folder
+        // An adopted server may already save in the folder that its entry starts it in.
+        let writable_folder = working_folder
             .clone()
             .filter(|_| self.around.is_adopted() && (is_registry_package || code_folder.is_some()))
             .filter(|folder| code_folder.as_ref().is_none_or(|code| !code.starts_with(folder)))
@@ -101,7 +104,7 @@ impl Draft<'_> {
         let folder = code_folder.or(working_folder.clone()).filter(|folder| !self.is_personal(folder));
         self.linked =
             folder.filter(|_| !is_registry_package).map(|folder| folder.to_string_lossy().into_owned());
-        workplace.iter().for_each(|folder| self.propose(Permission::Write(as_template(folder))));
+        writable_folder.iter().for_each(|folder| self.propose(Permission::Write(as_template(folder))));
         let started = own_file.as_deref().map(|file| self.started_by(file)).unwrap_or_default();
         let outside = working_folder.into_iter().chain(own_file).chain(started);
         let outside: Vec<_> = outside.filter(|path| !self.is_personal(path)).collect();
@@ -129,7 +132,7 @@ impl Draft<'_> {
         }
     }
 
-    /// As `npm start`, `uv run serve`, `python -m server` and `node .` do.
+    /// Whether the command looks for its code in the working folder, as `npm start`, `uv run serve`, `python -m server` and `node .` do.
     fn finds_code_in_working_folder(&self) -> bool {
         let server = &self.manifest.server;
         let program = program_name(server.command.as_deref().unwrap_or_default());
@@ -170,7 +173,7 @@ impl Draft<'_> {
             && self.locate(text, None).is_none()
     }
 
-    /// Whether it is given a path such as `.`, `./docs` or `app.db`, which depends on where it starts.
+    /// Whether the server is given a path such as `.`, `./docs` or `app.db`, which depends on its working folder.
     fn has_relative_path(&self) -> bool {
         let server = &self.manifest.server;
         let dotted =
@@ -197,7 +200,7 @@ impl Draft<'_> {
         let Some(code) = code.filter(is_own) else { return };
         if self.in_package(&code).is_none() && self.in_package(&format!("{code}.exe")).is_none() {
             let path = code.trim_start_matches(ROOT).trim_start_matches('/');
-            self.unavailable.get_or_insert(format!("It runs {path}, which is not among its files."));
+            self.unavailable.get_or_insert(message!(import_file_not_packaged(path)));
         }
         // Claude Code starts a plugin's server in the project. The other formats start it in the package.
         if !(self.is_for_claude_code && code.starts_with(ROOT)) {
@@ -250,7 +253,7 @@ impl Draft<'_> {
             && PROJECT_FILES.iter().any(|name| self.on_disk(&folder.join(name)).is_some())
     }
 
-    /// Too much to hand over just because code lies there.
+    /// Whether `folder` holds too much to be granted just because code lies there.
     pub(crate) fn is_personal(&self, folder: &Path) -> bool {
         PERSONAL_FOLDERS.iter().any(|name| self.around.home.join(name).starts_with(folder))
             || folder == Path::new("/tmp")

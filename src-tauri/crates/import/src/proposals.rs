@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
+use plugyard_manifest::{Permission, SettingType, escape};
+use plugyard_messages::message;
+
 use crate::draft::{Draft, SYSTEM_VARIABLES};
 use crate::placement::{as_template, is_script};
 use crate::{PathKind, pattern, secrets};
-use plugyard_manifest::{Permission, SettingType, escape};
 
 impl Draft<'_> {
-    pub(crate) fn propose_rights(&mut self) {
+    pub(crate) fn propose_permissions(&mut self) {
         if self.is_container() {
             return;
         }
@@ -34,23 +36,25 @@ impl Draft<'_> {
             .collect();
         let base = server.cwd.as_ref().and_then(|cwd| self.locate(cwd, None));
         for value in &values {
-            self.path_right(value, base.as_deref()).into_iter().for_each(|right| self.propose(right));
+            if let Some(permission) = self.path_permission(value, base.as_deref()) {
+                self.propose(permission);
+            }
         }
         self.propose_addresses(&[values, self.secrets.values().cloned().collect()].concat());
         for setting in self.manifest.config.clone().iter().filter(|setting| setting.is_path()) {
             let target = format!("${{{}}}", setting.name);
-            let right = if setting.kind == SettingType::File {
+            let permission = if setting.kind == SettingType::File {
                 Permission::Read(target)
             } else {
                 Permission::Write(target)
             };
-            if setting.default.iter().all(|path| right.with_target(path.clone()).check().is_ok()) {
-                self.manifest.permissions.push(right);
+            if setting.default.iter().all(|path| permission.with_target(path.clone()).check().is_ok()) {
+                self.manifest.permissions.push(permission);
             }
         }
     }
 
-    fn path_right(&mut self, value: &str, base: Option<&Path>) -> Option<Permission> {
+    fn path_permission(&mut self, value: &str, base: Option<&Path>) -> Option<Permission> {
         if !secrets::is_path(value) || value.contains(":/") {
             return None;
         }
@@ -70,7 +74,7 @@ impl Draft<'_> {
             _ => match path.parent().filter(|_| path.extension().is_some()) {
                 Some(folder) if !self.is_personal(folder) => Some(Permission::Write(as_template(folder))),
                 Some(_) => {
-                    self.note(format!("It may change {} but not the folder around it, so saving may fail. A folder of its own avoids that.", path.display()));
+                    self.note(message!(import_note_file_only(path)));
                     Some(Permission::Write(as_template(&path)))
                 }
                 None => Some(Permission::Write(as_template(&path))),
@@ -78,13 +82,13 @@ impl Draft<'_> {
         }
     }
 
-    pub(crate) fn propose(&mut self, right: Permission) {
+    pub(crate) fn propose(&mut self, permission: Permission) {
         let mut held = self.manifest.permissions.clone();
         held.extend(self.linked.clone().map(Permission::Read));
-        if right.check().is_ok() {
+        if permission.check().is_ok() {
             self.manifest.permissions.extend(plugyard_manifest::newly_granted(
                 &held,
-                &[right],
+                &[permission],
                 self.around.home,
             ));
         }

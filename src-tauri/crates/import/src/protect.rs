@@ -1,19 +1,20 @@
-//! Takes the keys out of a draft, and turns placeholders into settings to fill in.
+//! Takes the secrets out of a draft, and turns placeholders into settings to fill in.
 
 use std::path::Path;
 
-use crate::draft::{Draft, setting_name};
+use plugyard_manifest::{PackageCommand, Setting, SettingType, template};
+
+use crate::draft::{Draft, required, setting_name};
 use crate::pattern;
 use crate::placement::is_script;
 use crate::secrets::{self, Found};
-use plugyard_manifest::{ContainerCommand, PackageCommand, Setting, SettingType, template};
 
-/// A README that lists this many keys means "one of these".
-const ALTERNATIVE_KEYS: usize = 3;
+/// A README that lists this many secrets means "one of these".
+const ALTERNATIVE_SECRETS: usize = 3;
 
 impl Draft<'_> {
     pub(crate) fn protect(&mut self) {
-        self.move_container_keys();
+        self.move_container_secrets();
         let declared_before = self.manifest.config.len();
         for (name, text) in self.manifest.server.env.clone() {
             let protected = self.protect_variable(&name, text);
@@ -46,15 +47,15 @@ impl Draft<'_> {
         }
     }
 
-    /// A package's name may look like anything.
+    /// The index of the server's first own argument. Those before it name its package, which may look like a secret.
     pub(crate) fn first_own_argument(&self) -> usize {
         let package = PackageCommand::from_server(&self.manifest.server).ok().flatten();
         package.map_or(0, |package| self.manifest.server.args.len() - package.args.len())
     }
 
     /// `-e KEY=value` becomes `-e KEY`, which keeps the value out of the list of processes.
-    fn move_container_keys(&mut self) {
-        if !matches!(ContainerCommand::from_server(&self.manifest.server), Ok(Some(_))) {
+    fn move_container_secrets(&mut self) {
+        if !self.is_container() {
             return;
         }
         for index in 1..self.manifest.server.args.len() {
@@ -76,13 +77,14 @@ impl Draft<'_> {
         }
     }
 
-    /// A variable with a key anywhere in it is one secret, as its server's manual would have it.
+    /// A variable with a secret anywhere in it is one secret, as its server's manual would have it.
     fn protect_variable(&mut self, name: &str, text: String) -> String {
         let found = secrets::find(&text, Some(name));
         let Some(value) = template::literal(&text) else { return self.replace_all(found, text) };
-        let mut found_keys = found.iter().filter(|found| found.is_secret).peekable();
-        if found_keys.peek().is_some() {
-            let is_real = found_keys.any(|found| !self.is_unfilled(&found.name, &text[found.range.clone()]));
+        let mut found_secrets = found.iter().filter(|found| found.is_secret).peekable();
+        if found_secrets.peek().is_some() {
+            let is_real =
+                found_secrets.any(|found| !self.is_unfilled(&found.name, &text[found.range.clone()]));
             return self.secret(name, is_real.then_some(value));
         }
         if value.is_empty() && secrets::names_a_credential(name) {
@@ -104,7 +106,7 @@ impl Draft<'_> {
             let path_or_words = if secrets::is_path(&value) { "LOCATION" } else { &value };
             return format!("{}{}", &text[..start], self.ask_for(name.unwrap_or(path_or_words), &value));
         }
-        // Of a web address the host stays in sight. A database's is proposed as a right.
+        // Of a web address the host stays in sight. A database's is proposed as a permission.
         if let ([only], false) = (found.as_mut_slice(), is_web || value.contains(char::is_whitespace)) {
             let is_real = !self.is_unfilled(&only.name, &text[only.range.clone()]);
             if value.contains("://") {
@@ -159,12 +161,7 @@ impl Draft<'_> {
         if let Some((known, _)) = known {
             return self.reference(known);
         }
-        let name = self.declare_new(Setting {
-            name: plain_name(name),
-            required: true,
-            secret: true,
-            ..Setting::default()
-        });
+        let name = self.declare_new(Setting { secret: true, ..required(plain_name(name)) });
         self.secrets.extend(key.map(|key| (name.clone(), key)));
         self.reference(&name)
     }
@@ -178,11 +175,9 @@ impl Draft<'_> {
                 .iter()
                 .any(|word| ["PATH", "FOLDER", "DIRECTORY"].contains(&word.as_str()));
         let name = self.declare_new(Setting {
-            name: plain_name(name),
             description: Some(format!("In place of {example}")),
-            required: true,
             kind: if is_path { SettingType::Path } else { SettingType::String },
-            ..Setting::default()
+            ..required(plain_name(name))
         });
         self.reference(&name)
     }
@@ -195,7 +190,7 @@ impl Draft<'_> {
         (is_placeholder || self.is_example_home(value)) && !exists()
     }
 
-    /// Such as `/Users/username/Desktop`. Missing code is reported instead, and a container has homes of its own.
+    /// Whether `value` is a path such as `/Users/username/Desktop`. Missing code is reported instead, and a container has homes of its own.
     fn is_example_home(&self, value: &str) -> bool {
         let made_up = pattern!(
             r"(?i)(?:^|=)(?:[a-z]:)?[/\\]+(?:Users|home)[/\\]+(?:user[_-]?name|your[_-]?\w*|you|me|name|example)(?:[/\\:,]|$)"
@@ -221,7 +216,7 @@ impl Draft<'_> {
                     && !self.secrets.contains_key(&setting.name)
             })
             .collect();
-        if unfilled.len() >= ALTERNATIVE_KEYS {
+        if unfilled.len() >= ALTERNATIVE_SECRETS {
             unfilled.iter_mut().for_each(|setting| setting.required = false);
         }
     }

@@ -1,8 +1,10 @@
 //! An Rnix `agent.yaml` whose `mcp` is a list of names. The inline shape and `mcp.yaml` are ordinary configurations.
 
+use plugyard_manifest::document::{Node, Value};
+use plugyard_messages::message;
+
 use crate::draft::Draft;
 use crate::{Import, Surroundings, entry, parse};
-use plugyard_manifest::document::{Node, Value};
 
 pub fn read_agent(root: &Node, around: Surroundings<'_>) -> Option<Import> {
     let names = root.text("name").and(root.child("mcp"))?;
@@ -24,19 +26,14 @@ pub fn read_agent(root: &Node, around: Surroundings<'_>) -> Option<Import> {
     for bytes in beside.chain(on_disk.filter_map(|path| around.disk.read(&path.to_string_lossy()))) {
         match parse("mcp.yaml", &bytes) {
             Ok(file) => files.push(file),
-            Err(problem) => import.skip("mcp.yaml", &format!("it cannot be read: {problem}")),
+            Err(problem) => import.skip("mcp.yaml", message!(import_file_unreadable(problem))),
         }
     }
     for name in root.texts_of("mcp") {
         let defined = files.iter().find_map(|file| file.child("servers")?.child(name));
-        let defined =
-            defined.ok_or_else(|| "no mcp.yaml defines it, in the project or in ~/.config/rnix".to_owned());
-        import.add(
-            name,
-            Vec::new(),
-            true,
-            defined.and_then(|node| entry::read(Draft::new(name, around), node, &[])),
-        );
+        let defined = defined.ok_or_else(|| message!(import_rnix_undefined));
+        let options = defined.and_then(|node| entry::read(Draft::new(name, around), node, &[]));
+        import.add(name, Vec::new(), true, options);
     }
     Some(import)
 }

@@ -1,6 +1,6 @@
-//! Finds keys, and the placeholders that stand for them, by their names and their shapes.
+//! Finds secrets, and the placeholders that stand for them, by their names and their shapes.
 //!
-//! It errs towards finding: a plain value in the keychain does less harm than a key in the database.
+//! It errs towards finding: a plain value in the keychain does less harm than a secret in the database.
 
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::pattern;
 
-/// Where a text holds a key or a placeholder.
+/// Where a text holds a secret or a placeholder.
 pub struct Found {
     pub range: Range<usize>,
     /// What the text calls it, or else what it is.
@@ -18,11 +18,12 @@ pub struct Found {
     pub is_secret: bool,
 }
 
-const HIDDEN: &str = "[secret]";
+/// Takes a secret's place in text.
+pub const HIDDEN: &str = "[secret]";
 const PLAIN_VALUES: [&str; 13] =
     ["", "true", "false", "0", "1", "yes", "no", "on", "off", "none", "oauth", "basic", "bearer"];
 
-/// Such as `YOUR_KEY_HERE`, `<token>` or `/path/to/folder`.
+/// Whether `value` is an example, such as `YOUR_KEY_HERE`, `<token>` or `/path/to/folder`.
 pub fn is_placeholder(value: &str) -> bool {
     pattern!(
         r"(?i)^(?:(?:bearer |[a-z_-]{1,12})?<[^<>]+>|\[[a-z_ -]+\]|.*(?:\.\.\.|…)|[a-z_-]*(?:x{5,}|\*{3,})[x*_-]*|change[_-]?me|replace[_ -]?(?:me|with.*)|placeholder|redacted)$|(?:^|[^a-z0-9])your[_ -]|[_ -]here$|(?:^|[/\\])path[/\\]to(?:[/\\]|$)|^/(?:absolute|full)[/_-]path\b|^/path[_-]to[_/-]"
@@ -30,14 +31,14 @@ pub fn is_placeholder(value: &str) -> bool {
     .is_match(value)
 }
 
-/// For a value in a key's place, where less is needed to tell.
+/// The same for a value in a secret's place, where `API_KEY` or `{token}` is an example too.
 pub fn is_secret_placeholder(name: &str, value: &str) -> bool {
     is_placeholder(value)
         || words(value) == words(name)
         || pattern!(r"^\{\{?[\w -]+\}\}?$|^(?:[A-Z]+_)+(?:KEY|TOKEN|SECRET|PASSWORD)$").is_match(value)
 }
 
-/// Absolute, or from the home or working folder.
+/// Whether `value` is a path that is absolute, or starts from the home or working folder.
 pub fn is_path(value: &str) -> bool {
     pattern!(r"^(?:/|~(?:[/\\]|$)|\.\.?(?:[/\\]|$)|[A-Za-z]:[/\\]|\\\\|\$\{(?:PLUGIN_|CLIENT_PROJECT))")
         .is_match(value)
@@ -50,7 +51,7 @@ pub fn find(text: &str, name: Option<&str>) -> Vec<Found> {
     let own_name =
         own_name.filter(|_| !is_script).and_then(|found| Some((found.get(1)?.as_str(), found.get(0)?.end())));
     for (name, start) in name.map(|name| (name, 0)).into_iter().chain(own_name) {
-        if let Some(found) = named_key(text, name, start..text.len()) {
+        if let Some(found) = named_secret(text, name, start..text.len()) {
             return vec![found];
         }
     }
@@ -76,7 +77,7 @@ pub fn holds_secret(text: &str) -> bool {
     text.lines().any(|line| find(line, None).iter().any(|found| found.is_secret))
 }
 
-/// Makes any text fit to be shown.
+/// Replaces each secret in `text` with `[secret]`.
 pub fn redact(text: &str) -> String {
     let mut shown = String::new();
     let mut flag = None;
@@ -122,7 +123,7 @@ pub fn redact_json(value: &mut Value) {
     walk(value, None);
 }
 
-fn named_key(text: &str, name: &str, range: Range<usize>) -> Option<Found> {
+fn named_secret(text: &str, name: &str, range: Range<usize>) -> Option<Found> {
     let scheme = pattern!(r"(?i)^(?:bearer|basic|token|app|api-?key) +").find(&text[range.clone()]);
     let range = range.start + scheme.map_or(0, |scheme| scheme.end())..range.end;
     let value = &text[range.clone()];
@@ -134,7 +135,7 @@ fn named_key(text: &str, name: &str, range: Range<usize>) -> Option<Found> {
     (names_a_credential(name) && !is_plain).then(|| Found { range, name: name.to_owned(), is_secret: true })
 }
 
-/// In `scheme://user:password@host`, or a long token in the user's place.
+/// Finds the password in `scheme://user:password@host`, or a long token in the user's place.
 fn credentials(text: &str) -> impl Iterator<Item = Found> {
     // People leave a `/` in a password unescaped. Digits before one are a port.
     let pattern = pattern!(r"://(?:[^/\s:@]*:([^/\s]+|\d*[^/\s\d][^\s@]*)|([^/\s:@]{16,}))@");
@@ -147,11 +148,11 @@ fn credentials(text: &str) -> impl Iterator<Item = Found> {
     })
 }
 
-/// In a query, a connection string or JSON.
+/// Finds secrets by their names in a query, a connection string or JSON.
 fn assignments(text: &str) -> impl Iterator<Item = Found> {
     pattern!(r#"([A-Za-z][\w.-]*)\\?["']?\s*[=:]\s*\\?["']?"#).captures_iter(text).filter_map(|found| {
         let (name, start) = (found.get(1)?.as_str(), found.get(0)?.end());
-        // The host in `auth.example.com:8443` is no name of a key.
+        // The host in `auth.example.com:8443` is no name of a secret.
         if !names_a_credential(name) || text[..found.get(0)?.start()].ends_with(['/', '@']) {
             return None;
         }
@@ -163,7 +164,7 @@ fn assignments(text: &str) -> impl Iterator<Item = Found> {
         let quoted = quote
             .and_then(|quote| text[start..].split_once(quote))
             .map(|(inside, _)| inside.trim_end_matches('\\').len());
-        named_key(text, name, start..start + quoted.or_else(|| Some(value.find(&text[start..])?.end()))?)
+        named_secret(text, name, start..start + quoted.or_else(|| Some(value.find(&text[start..])?.end()))?)
     })
 }
 
@@ -194,7 +195,7 @@ fn has_token_prefix(word: &str) -> bool {
     .is_match(word)
 }
 
-/// Long, and changing often between digits, upper and lower case.
+/// Whether `word` is long, and changes often between digits, upper and lower case.
 fn looks_random(word: &str) -> bool {
     let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
     let plain: Vec<_> = word.bytes().filter(u8::is_ascii_alphanumeric).collect();

@@ -1,9 +1,11 @@
 //! Takes `sh -c` away from around a package runner, so that its package can be pinned. No shell is run.
 
+use plugyard_manifest::{escape, program_name, template};
+use plugyard_messages::message;
+use regex_lite::Captures;
+
 use crate::draft::Draft;
 use crate::pattern;
-use plugyard_manifest::program_name;
-use plugyard_manifest::{Setting, escape, template};
 
 const SHELLS: [&str; 5] = ["sh", "bash", "zsh", "dash", "ksh"];
 const RUNNERS: [&str; 10] = ["npx", "npm", "uvx", "uv", "bunx", "bun", "pnpx", "pnpm", "yarn", "pipx"];
@@ -18,7 +20,7 @@ struct Script {
 }
 
 impl Draft<'_> {
-    /// Returns whether it changed anything. A script that does more than that keeps its shell.
+    /// Returns whether it took a shell away. A script that does more than start a runner keeps its shell.
     pub(crate) fn unwrap_shell(&mut self, words: &mut Vec<String>) -> bool {
         let [shell, options @ .., last_option, text] = words.as_slice() else { return false };
         let shell = program_name(shell);
@@ -33,27 +35,18 @@ impl Draft<'_> {
             self.manifest.server.cwd = Some(self.fill_in_shell_word(&folder));
         }
         *words = script.words.iter().map(|word| self.fill_in_shell_word(word)).collect();
-        self.note(format!(
-            "Its package is pinned and installed by Plugyard, rather than run through {shell}."
-        ));
+        self.note(message!(import_note_pinned(program = shell)));
         true
     }
 
     /// Does what the shell would have done with `~` and with `$NAME`.
     fn fill_in_shell_word(&mut self, word: &str) -> String {
         let home = escape(&self.around.home.to_string_lossy());
-        let (mut filled, mut end) = (String::new(), 0);
-        for found in pattern!(r"\$\$\{(\w+)\}|\$(\w+)|^(?:\w+=)?(~)(?:/|$)").captures_iter(word) {
-            let (place, replacement) = match (found.get(0), found.get(1).or(found.get(2)), found.get(3)) {
-                (Some(whole), Some(name), _) => (whole.range(), self.shell_variable(name.as_str())),
-                (_, _, Some(tilde)) => (tilde.range(), home.clone()),
-                _ => continue,
-            };
-            filled += &word[end..place.start];
-            filled += &replacement;
-            end = place.end;
-        }
-        filled + &word[end..]
+        let fill = |found: &Captures| match found.get(1).or(found.get(2)) {
+            Some(name) => self.shell_variable(name.as_str()),
+            None => found[0].replacen('~', &home, 1),
+        };
+        pattern!(r"\$\$\{(\w+)\}|\$(\w+)|^(?:\w+=)?~(?:/|$)").replace_all(word, fill).into_owned()
     }
 
     /// The entry's own value becomes a setting, so that a secret is not copied into the arguments.
@@ -64,10 +57,7 @@ impl Draft<'_> {
         let Some(value) = template::literal(&own) else { return own };
         self.manifest.config.retain(|setting| setting.name != name);
         self.from_environment.retain(|known| known != name);
-        let setting =
-            Setting { name: name.to_owned(), required: true, default: vec![value], ..Setting::default() };
-        let declared = self.declare(setting);
-        let reference = self.reference(&declared);
+        let reference = self.declare_own_variable(name, value);
         self.manifest.server.env.insert(name.to_owned(), reference.clone());
         reference
     }
@@ -88,7 +78,7 @@ impl Script {
                 ["export", given @ ..] if given.iter().all(|word| assigned_name(word).is_some()) => {
                     words.extend_from_slice(&command[1..]);
                 }
-                // It only puts npx on PATH, where Plugyard looks by itself.
+                // nvm.sh only puts npx on PATH, where Plugyard looks by itself.
                 ["source" | ".", file] if file.ends_with("/nvm.sh") => {}
                 _ => return None,
             }

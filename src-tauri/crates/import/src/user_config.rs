@@ -1,13 +1,14 @@
 //! The settings that an MCPB bundle or a Claude Code plugin declares.
 
-use crate::draft::{Draft, setting_name};
 use plugyard_manifest::document::Node;
 use plugyard_manifest::{Setting, SettingType, template};
 
-/// Only those that `user` refers to are any use: nothing else reaches its server.
-pub fn declare(draft: &mut Draft<'_>, manifest: &Node, user: &Node) {
+use crate::draft::{Draft, setting_name};
+
+/// Declares the settings that `server` refers to. No other setting would reach the server.
+pub fn declare(draft: &mut Draft<'_>, manifest: &Node, server: &Node) {
     for (key, declared) in manifest.entries_of("user_config|userConfig") {
-        if !user.mentions(&format!("${{user_config.{key}}}")) {
+        if !server.mentions(&format!("${{user_config.{key}}}")) {
             continue;
         }
         let defaults = declared.texts_of("default").into_iter().map(|text| draft.translate(text));

@@ -2,19 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
+use plugyard_manifest::document::Node;
+use plugyard_manifest::{Permission, Platform, python_range, split_requirements};
+use plugyard_messages::{Message, message};
+
 use crate::draft::{Draft, ROOT};
 use crate::placement::as_template;
 use crate::{PathKind, parse, pattern};
-use plugyard_manifest::document::Node;
-use plugyard_manifest::split_requirements;
-use plugyard_manifest::{Permission, Platform, python_range};
 
 const PROJECT_FILE: &str = "pyproject.toml";
 
 #[derive(Default)]
 struct UvRun {
     with: Vec<String>,
-    /// Those that `uvx` has too.
+    /// The options that `uvx` has too.
     options: Vec<String>,
     directory: Option<String>,
     /// `--project` or `--with-editable`.
@@ -26,7 +27,7 @@ struct UvRun {
 }
 
 impl Draft<'_> {
-    pub(crate) fn pin_uv_run(&mut self, words: Vec<String>) -> Result<Vec<String>, String> {
+    pub(crate) fn pin_uv_run(&mut self, words: Vec<String>) -> Result<Vec<String>, Message> {
         let Some(mut run) = UvRun::parse(&words[1..]) else { return Ok(words) };
         if !self.is_packaged {
             return Ok(if self.gather_local_packages(&mut run)? { run.into_uvx() } else { words });
@@ -41,8 +42,7 @@ impl Draft<'_> {
                 self.manifest.server.cwd = Some(ROOT.to_owned());
             }
             (None, None) if run.with.is_empty() => {
-                self.unavailable =
-                    Some("It needs its pyproject.toml, which is not among its files.".to_owned());
+                self.unavailable = Some(message!(import_pyproject_missing));
                 return Ok(words);
             }
             (None, None) => {}
@@ -50,8 +50,8 @@ impl Draft<'_> {
         Ok(run.into_uvx())
     }
 
-    /// Whether it needs packages beyond a project's own environment. Otherwise it keeps its command, and uses that.
-    fn gather_local_packages(&mut self, run: &mut UvRun) -> Result<bool, String> {
+    /// Returns whether the command needs packages beyond a project's own environment. Otherwise it keeps its command, and uses that.
+    fn gather_local_packages(&mut self, run: &mut UvRun) -> Result<bool, Message> {
         let named_folder = run.directory.as_ref().map(|directory| self.manifest.server.folder_at(directory));
         let named_folder = named_folder.or(self.manifest.server.cwd.clone());
         let find = |text: &str, base: Option<&Path>| self.locate(&self.anchored(text), base);
@@ -86,7 +86,7 @@ impl Draft<'_> {
             (None, Some(project)) => {
                 let text = self.around.disk.read(&project.join(PROJECT_FILE).to_string_lossy());
                 self.add_project(run, &text.unwrap_or_default(), &as_template(project))?;
-                self.note("Its dependencies are pinned from its pyproject.toml as that is now; its uv.lock is not read.");
+                self.note(message!(import_note_pyproject));
             }
             (None, None) => {}
         }
@@ -109,9 +109,9 @@ impl Draft<'_> {
     }
 
     /// The project in the template `folder` is not installed: its code is put on Python's path instead.
-    fn add_project(&mut self, run: &mut UvRun, text: &[u8], folder: &str) -> Result<(), String> {
-        let file = parse(PROJECT_FILE, text).map_err(|problem| problem.to_string())?;
-        let project = file.child("project").ok_or("its pyproject.toml has no [project]")?;
+    fn add_project(&mut self, run: &mut UvRun, text: &[u8], folder: &str) -> Result<(), Message> {
+        let file = parse(PROJECT_FILE, text).map_err(|problem| problem.to_message())?;
+        let project = file.child("project").ok_or_else(|| message!(import_pyproject_incomplete))?;
         // A published copy of the project, given with `--with`, comes first on `PATH`.
         let is_published =
             project.text("name").is_some_and(|name| run.with.iter().any(|with| with.starts_with(name)));
@@ -194,7 +194,7 @@ fn own_script(project: &Node, name: &str) -> Option<String> {
     Some(format!("import sys; from {} import {1}; sys.exit({1}{2}())", &entry[1], &entry[2], &entry[3]))
 }
 
-/// Without its marker, or `None` if that is for another platform. Any other marker counts as met.
+/// The requirement without its marker, or `None` if that is for another platform. Any other marker counts as met.
 fn applicable(requirement: &str) -> Option<String> {
     let (package, marker) = requirement.split_once(';').unwrap_or((requirement, ""));
     let test = pattern!(r#"(?:sys_platform|platform_system)\s*([=!])=\s*["'](\w+)["']"#).captures(marker);

@@ -1,9 +1,10 @@
 //! Every client's notation for a variable, turned into Plugyard's.
 
-use crate::draft::{Draft, ROOT, setting_name};
-use crate::{Scope, pattern};
 use plugyard_manifest::template::is_variable_name;
 use plugyard_manifest::{PROJECT, Setting, SettingType, escape};
+
+use crate::draft::{Draft, ROOT, required, setting_name};
+use crate::{Scope, pattern};
 
 const USUAL_PATH: &str = if cfg!(windows) { r"C:\Windows\System32" } else { "/usr/local/bin:/usr/bin:/bin" };
 const PROJECT_SETTING: &str = "PROJECT_FOLDER";
@@ -45,7 +46,7 @@ impl Draft<'_> {
         template + &escape(&text[end..])
     }
 
-    /// `None` leaves it as it is written.
+    /// The template for one variable. `None` leaves the variable as it is written.
     fn variable(&mut self, inside: &str, stands_alone: bool) -> Option<String> {
         let (name, fallback) =
             inside.split_once(":-").map_or((inside, None), |(name, text)| (name, Some(text)));
@@ -53,17 +54,16 @@ impl Draft<'_> {
         if let Some(known) = self.well_known(name) {
             return Some(known);
         }
-        let asked = |name: String| Setting { name, required: true, ..Setting::default() };
         let setting = match name.split_once([':', '.']) {
             Some(("input" | "user_config" | "config", key)) => {
-                asked(self.declared.get(key).cloned().unwrap_or_else(|| setting_name(key)))
+                required(self.declared.get(key).cloned().unwrap_or_else(|| setting_name(key)))
             }
             Some(("file", path)) => {
                 let description = Some(format!("What the file {path} holds."));
                 Setting {
                     secret: true,
                     description,
-                    ..asked(setting_name(path.rsplit('/').next().unwrap_or(path)))
+                    ..required(setting_name(path.rsplit('/').next().unwrap_or(path)))
                 }
             }
             None if is_variable_name(name) => {
@@ -76,19 +76,14 @@ impl Draft<'_> {
         Some(self.reference(&name))
     }
 
-    /// With a fallback, even an empty one, it is optional.
+    /// Declares a setting for one of the user's variables. With a fallback, even an empty one, it is optional.
     pub fn declare_variable(&mut self, name: &str, fallback: Option<&str>) -> String {
         if self.manifest.setting(name).is_none() {
             self.from_environment.push(name.to_owned());
         }
         let given = self.around.environment.and_then(|variables| variables.get(name)).map(String::as_str);
         let default = given.or(fallback).map(str::to_owned).into_iter().collect();
-        self.declare(Setting {
-            name: name.to_owned(),
-            required: fallback.is_none(),
-            default,
-            ..Setting::default()
-        })
+        self.declare(Setting { required: fallback.is_none(), default, ..required(name) })
     }
 
     fn well_known(&mut self, name: &str) -> Option<String> {
@@ -140,11 +135,9 @@ impl Draft<'_> {
             (Scope::NoProject, _) => {}
         }
         let name = self.declare(Setting {
-            name: PROJECT_SETTING.to_owned(),
             description: Some("The project that it works on.".to_owned()),
-            required: true,
             kind: SettingType::Directory,
-            ..Setting::default()
+            ..required(PROJECT_SETTING)
         });
         self.reference(&name)
     }

@@ -10,3 +10,7 @@ pub mod review;
 mod setting_paths;
 pub mod settings;
 pub mod source;
+
+#[cfg(test)]
+#[cfg(unix)]
+mod testing;

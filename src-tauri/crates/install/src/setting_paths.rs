@@ -2,20 +2,17 @@
 
 use std::path::Path;
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Message, message};
 use plugyard_manifest::{Setting, SettingType, within_project};
 
-pub fn check_setting_path(setting: &Setting, value: &str) -> Result<()> {
-    let path = Path::new(value);
-    let kind = match setting.kind {
-        _ if within_project(value).is_some() => return Ok(()),
-        SettingType::Directory if !path.is_dir() => "folder",
-        SettingType::File if !path.is_file() => "file",
-        _ => return Ok(()),
-    };
-    Err(Error::new(
-        ErrorCode::InvalidSetting,
-        format!("{} must be a {kind}, and {value} is not one.", setting.name),
-        format!("Choose a {kind} that exists."),
-    ))
+pub fn check_paths(setting: &Setting, values: &[String]) -> Result<(), Message> {
+    for value in values.iter().filter(|value| within_project(value).is_none()) {
+        let (name, path) = (&setting.name, Path::new(value));
+        return Err(match setting.kind {
+            SettingType::Directory if !path.is_dir() => message!(review_setting_not_a_folder(name, value)),
+            SettingType::File if !path.is_file() => message!(review_setting_not_a_file(name, value)),
+            _ => continue,
+        });
+    }
+    Ok(())
 }

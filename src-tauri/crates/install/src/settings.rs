@@ -2,17 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use plugyard_api::{Error, ErrorCode, Result, Secret, SettingChanges, Step};
+use plugyard_api::{Error, ErrorCode, Message, Result, Secret, SettingChanges, Step, failure, message};
 use plugyard_manifest::{Grants, Plan, Setting, Values, did_you_mean, within_project};
-use plugyard_state::environment::Environment;
 use plugyard_state::paths::real_path;
-use plugyard_state::request::Request;
-use plugyard_state::secrets::Secrets;
-use plugyard_state::store::{SecretEntry, Store};
+use plugyard_state::store::SecretEntry;
+use plugyard_state::{Environment, Installed, Request, Secrets, Store};
 use semver::Version;
 
 use crate::reader::Preset;
-use crate::setting_paths::check_setting_path;
+use crate::setting_paths::check_paths;
 
 #[derive(Default)]
 pub struct Settings {
@@ -23,19 +21,19 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// What the plugin of this name has now, as far as `plan` may have it and can use it.
+    /// The settings of the installed plugin of this name, as far as `plan` may inherit them and can use them.
     pub fn carried_over(store: &Store, plan: &Plan) -> Self {
-        let installed = store.find_plugin(&plan.name);
-        let Some(installed) = installed.filter(|old| plan.may_replace(&old.plan)) else {
-            return Self::default();
-        };
+        let installed = store.find_plugin(&plan.name).filter(|old| plan.may_replace(&old.plan));
+        installed.map_or_else(Self::default, |installed| Self::inherited(&installed, plan))
+    }
+
+    fn inherited(installed: &Installed, plan: &Plan) -> Self {
         let from = &installed.plan.manifest.version;
-        let (mut values, mut stored_secrets) =
-            (migrated(&installed.values, plan, from), migrated(&installed.secrets, plan, from));
         let setting = |name: &str| plan.manifest.setting(name);
+        let mut values = renamed(&installed.values, |name| migrated(plan, from, name));
         values.retain(|name, values| setting(name).is_some_and(|setting| setting.check(values).is_ok()));
-        // What has been a secret stays one, and a value whose setting has become one goes to the keychain.
-        stored_secrets.retain(|name, _| setting(name).is_some_and(|setting| plan.can_be_secret(setting)));
+        let stored_secrets = renamed(&installed.secrets, |name| inherited_secret(plan, from, name));
+        // A value whose setting has become a secret goes to the keychain.
         let new_secrets = values
             .extract_if(.., |name, _| setting(name).is_some_and(|setting| plan.is_secret(setting)))
             .filter_map(|(name, mut values)| Some((name, Secret(values.pop()?))))
@@ -54,8 +52,9 @@ impl Settings {
         self
     }
 
-    pub fn with_keys(mut self, keys: impl IntoIterator<Item = (String, String)>) -> Self {
-        self.new_secrets.extend(keys.into_iter().map(|(name, key)| (name, Secret(key))));
+    /// Adds the secrets that came with the source, by setting.
+    pub fn with_secrets(mut self, secrets: impl IntoIterator<Item = (String, String)>) -> Self {
+        self.new_secrets.extend(secrets.into_iter().map(|(name, value)| (name, Secret(value))));
         self
     }
 
@@ -63,7 +62,7 @@ impl Settings {
         self.stored_secrets.keys().chain(self.new_secrets.keys()).cloned()
     }
 
-    /// Unchecked, for a form that is still being filled in.
+    /// Adds `values` without checking them, for a form that is still being filled in.
     pub fn with_typed(mut self, request: &Request, plan: &Plan, values: Values) -> Self {
         for (key, typed) in values {
             if let Some(setting) =
@@ -94,20 +93,21 @@ impl Settings {
             let setting = find_setting(plan, &key)?;
             if !self.is_secret(plan, setting) && !marked.contains(&setting) {
                 let name = &setting.name;
-                let message = format!("{name} is not a secret setting, so it would be stored as plain text.");
-                return Err(invalid(
-                    message,
-                    format!("Give it with `--set {name}=VALUE`, or add `--make-secret {name}`."),
+                return Err(failure!(
+                    InvalidSetting,
+                    review_not_a_secret(name),
+                    next_review_set_or_secret(name)
                 ));
             }
             given.push((setting, vec![value]));
         }
         for key in changes.from_environment {
             let setting = find_setting(plan, &key)?;
-            let value = environment.of(&request.caller).await.remove(&setting.name);
+            let name = &setting.name;
             let missing =
-                || invalid(format!("Your environment has no {}.", setting.name), "Type its value instead.");
-            given.push((setting, vec![value.ok_or_else(missing)?]));
+                || failure!(InvalidSetting, review_setting_not_in_environment(name), next_review_type_value);
+            let value = environment.of(&request.caller).await.remove(name).ok_or_else(missing)?;
+            given.push((setting, vec![value]));
         }
         for &setting in &marked {
             if self.is_secret(plan, setting) || given.iter().any(|(other, _)| *other == setting) {
@@ -115,10 +115,7 @@ impl Settings {
             }
             let (name, present) = (&setting.name, self.values.get(&setting.name).unwrap_or(&setting.default));
             if present.is_empty() {
-                return Err(invalid(
-                    format!("{name} has no value to keep as a secret."),
-                    format!("Add `--secret {name}`."),
-                ));
+                return Err(failure!(InvalidSetting, review_no_value(name), next_review_give_secret(name)));
             }
             given.push((setting, present.clone()));
         }
@@ -126,16 +123,15 @@ impl Settings {
         for (setting, typed) in given {
             let is_secret = self.is_secret(plan, setting) || marked.contains(&setting);
             let values = normalized(request, setting, typed);
-            setting.check(&values).map_err(|cause| invalid(format!("{cause}."), "Give another value."))?;
+            setting.check(&values).map_err(|cause| invalid(cause, message!(next_review_other_value)))?;
             if !is_secret {
-                values.iter().try_for_each(|value| check_setting_path(setting, value))?;
+                check_paths(setting, &values)
+                    .map_err(|cause| invalid(cause, message!(next_review_existing_path)))?;
             }
             self.set(setting, values, is_secret);
         }
         for permission in plan.permissions(&self.values) {
-            permission
-                .check()
-                .map_err(|cause| invalid(format!("{cause}."), "Correct the setting that it comes from."))?;
+            permission.check().map_err(|cause| invalid(cause, message!(next_review_correct_setting)))?;
         }
         Ok(self)
     }
@@ -176,34 +172,39 @@ impl Settings {
     }
 }
 
-/// By the names that `plan`'s migrations give them.
-fn migrated<T: Clone>(saved: &BTreeMap<String, T>, plan: &Plan, from: &Version) -> BTreeMap<String, T> {
-    if *from == plan.manifest.version {
-        return saved.clone();
-    }
-    saved
-        .iter()
-        .filter_map(|(name, value)| Some((plan.manifest.migrated(from, name)?, value.clone())))
-        .collect()
+/// The name under which `plan` inherits a secret that version `from` stored. What has been a secret stays one.
+pub(crate) fn inherited_secret(plan: &Plan, from: &Version, name: &str) -> Option<String> {
+    migrated(plan, from, name)
+        .filter(|name| plan.manifest.setting(name).is_some_and(|setting| plan.can_be_secret(setting)))
 }
 
-fn invalid(message: String, hint: impl Into<String>) -> Error {
-    Error::new(ErrorCode::InvalidSetting, message, hint)
+/// The name that the migrations of `plan` give to a setting of version `from`, unless they drop it.
+fn migrated(plan: &Plan, from: &Version, name: &str) -> Option<String> {
+    if *from == plan.manifest.version { Some(name.to_owned()) } else { plan.manifest.migrated(from, name) }
+}
+
+fn renamed<T: Clone>(
+    saved: &BTreeMap<String, T>,
+    rename: impl Fn(&str) -> Option<String>,
+) -> BTreeMap<String, T> {
+    saved.iter().filter_map(|(name, value)| Some((rename(name)?, value.clone()))).collect()
+}
+
+fn invalid(cause: Message, hint: Message) -> Error {
+    Error::new(ErrorCode::InvalidSetting, message!(sentence(cause)), hint)
 }
 
 /// `key` is `NAME` or `PLUGIN.NAME`.
 fn find_setting<'a>(plan: &'a Plan, key: &str) -> Result<&'a Setting> {
     let name = key.strip_prefix(&format!("{}.", plan.name)).unwrap_or(key);
     plan.manifest.setting(name).ok_or_else(|| {
-        let known: Vec<_> = plan.manifest.config.iter().map(|setting| setting.name.as_str()).collect();
-        let hint = match did_you_mean(name, known.iter().copied()) {
-            Some(similar) => similar.to_string(),
-            None if known.is_empty() => {
-                "It has no settings. `plugyard config --env` gives an imported plugin a variable.".to_owned()
-            }
-            None => format!("Its settings are {}.", known.join(", ")),
+        let names: Vec<_> = plan.manifest.config.iter().map(|setting| setting.name.as_str()).collect();
+        let hint = match did_you_mean(name, names.iter().copied()) {
+            Some(similar) => similar,
+            None if names.is_empty() => message!(next_review_no_settings),
+            None => message!(next_review_known_settings(names)),
         };
-        invalid(format!("`{}` has no setting {name}.", plan.name), hint)
+        Error::new(ErrorCode::InvalidSetting, message!(review_no_setting(plugin = plan.name, name)), hint)
     })
 }
 
@@ -212,11 +213,8 @@ fn secret_to_be<'a>(plan: &'a Plan, key: &str) -> Result<&'a Setting> {
     if plan.can_be_secret(setting) {
         return Ok(setting);
     }
-    let message = format!(
-        "{} cannot be a secret: it takes several values, or a permission shows its value.",
-        setting.name
-    );
-    Err(invalid(message, format!("Give it with `--set {}=VALUE`.", setting.name)))
+    let name = &setting.name;
+    Err(failure!(InvalidSetting, review_setting_never_secret(name), next_review_set_plainly(name)))
 }
 
 /// Drops empty values, and turns a path into the real, absolute one that will be granted.
@@ -229,4 +227,96 @@ fn normalized(request: &Request, setting: &Setting, mut values: Vec<String>) -> 
         }
     }
     values
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::testing::{installed, plan, state, stored};
+
+    /// The plain values, and the names of the secrets.
+    fn summary(settings: &Settings) -> Value {
+        json!([settings.values, settings.secret_names().collect::<Vec<_>>()])
+    }
+
+    #[test]
+    fn a_new_version_inherits_the_settings_that_it_can_use() {
+        let (port, token) = (json!({"name": "PORT"}), json!({"name": "TOKEN", "secret": true}));
+        let old = Installed {
+            values: [("PORT".to_owned(), vec!["many".to_owned()])].into(),
+            secrets: stored(&["TOKEN"]),
+            ..installed(plan(&[&json!({"config": [port, token]})]))
+        };
+        let rename = json!([{"before": "2.0.0", "rename": {"PORT": "PLACE"}, "drop": ["TOKEN"]}]);
+        let table = [
+            (json!({"config": [port, token]}), json!([{"PORT": ["many"]}, ["TOKEN"]])),
+            (json!({"config": []}), json!([{}, []])),
+            (json!({"config": [{"name": "PORT", "type": "number"}]}), json!([{}, []])),
+            (json!({"config": [{"name": "PORT", "secret": true}]}), json!([{}, ["PORT"]])),
+            (json!({"config": [{"name": "TOKEN"}]}), json!([{}, ["TOKEN"]])),
+            (json!({"config": [{"name": "TOKEN", "multiple": true}]}), json!([{}, []])),
+            (
+                json!({"config": [{"name": "PLACE"}, token], "migrations": rename}),
+                json!([{"PLACE": ["many"]}, []]),
+            ),
+        ];
+        for (manifest, expected) in table {
+            let next = plan(&[&json!({"version": "2.0.0"}), &manifest]);
+            assert_eq!(summary(&Settings::inherited(&old, &next)), expected, "{manifest}");
+        }
+    }
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn a_change_is_taken_or_refused_with_its_cause() {
+        let (_folder, state) = state();
+        let request = Request {
+            caller: Default::default(),
+            steps: tokio::sync::mpsc::unbounded_channel().0,
+            cancel: Default::default(),
+            user_home: state.paths.user_home.clone(),
+        };
+        let home = real_path(&request.user_home).unwrap();
+        let plan = plan(&[&json!({"config": [
+            {"name": "NOTE"},
+            {"name": "TAGS", "multiple": true},
+            {"name": "PORT", "type": "number"},
+            {"name": "DEBUG", "type": "boolean"},
+            {"name": "SIZE", "type": "choice", "choices": ["s", "m"]},
+            {"name": "FOLDER", "type": "directory"},
+            {"name": "TOKEN", "secret": true},
+        ]})]);
+        let set = |name: &str, value: &str| json!({"values": {name: [value]}});
+        let table = [
+            (set("PORT", "80"), Ok(json!([{"PORT": ["80"]}, []]))),
+            (set("notes.NOTE", "x"), Ok(json!([{"NOTE": ["x"]}, []]))),
+            (set("NOTE", ""), Ok(json!([{}, []]))),
+            (set("FOLDER", "~"), Ok(json!([{"FOLDER": [home]}, []]))),
+            (set("TOKEN", "x"), Ok(json!([{}, ["TOKEN"]]))),
+            (json!({"values": {"NOTE": ["x"]}, "make_secret": ["NOTE"]}), Ok(json!([{}, ["NOTE"]]))),
+            (set("PORT", "many"), Err("a number")),
+            (set("DEBUG", "maybe"), Err("`true` or `false`")),
+            (set("SIZE", "xl"), Err("s, m")),
+            (set("FOLDER", "~/missing"), Err("must be a folder")),
+            (set("PROT", "1"), Err("Did you mean `PORT`?")),
+            (json!({"values": {"NOTE": ["x", "y"]}}), Err("takes one value")),
+            (json!({"secrets": {"NOTE": "x"}}), Err("stored as plain text")),
+            (json!({"make_secret": ["NOTE"]}), Err("has no value")),
+            (json!({"make_secret": ["TAGS"]}), Err("cannot be a secret")),
+        ];
+        for (asked, expected) in table {
+            let changes = serde_json::from_value(asked.clone()).unwrap();
+            match (Settings::default().change(&state.environment, &request, &plan, changes).await, expected) {
+                (Err(error), Err(cause)) => {
+                    assert_eq!(error.code, ErrorCode::InvalidSetting);
+                    assert!(format!("{error} {}", error.hint).contains(cause), "{asked}: {error}");
+                }
+                (found, expected) => {
+                    assert_eq!(found.map(|found| summary(&found)).ok(), expected.ok(), "{asked}")
+                }
+            }
+        }
+    }
 }

@@ -1,10 +1,12 @@
 //! Recognises `docker run …`, to pin its image and show what it opens to the container.
 
+use plugyard_messages::{Message, message};
+
 use crate::program::program_name;
 use crate::template::as_flag;
 use crate::{Permission, Server};
 
-/// Every other option takes a value.
+/// The options of `docker run` without a value. Every other option takes a value.
 const SWITCHES: [&str; 12] = [
     "--detach",
     "--init",
@@ -23,7 +25,7 @@ const MOUNT_OPTIONS: [&str; 5] = ["-v", "--volume", "--mount", "--volumes-from",
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct ContainerCommand {
-    /// From `run` up to the image.
+    /// The words from `run` up to the image.
     options: Vec<String>,
     pub image: String,
     args: Vec<String>,
@@ -31,7 +33,7 @@ pub struct ContainerCommand {
 
 impl ContainerCommand {
     /// `None` when the server's command is not `docker run` or `podman run`.
-    pub fn from_server(server: &Server) -> Result<Option<Self>, String> {
+    pub fn from_server(server: &Server) -> Result<Option<Self>, Message> {
         let is_engine = server
             .command
             .as_deref()
@@ -51,10 +53,7 @@ impl ContainerCommand {
                 image: image.clone(),
                 args: server.args[index + 1..].to_vec(),
             })),
-            _ => {
-                Err("`docker run` needs an image by name, not a variable, so that it can be pinned"
-                    .to_owned())
-            }
+            _ => Err(message!(manifest_image_not_named)),
         }
     }
 
@@ -62,7 +61,7 @@ impl ContainerCommand {
         self.image.contains("@sha256:")
     }
 
-    /// As templates.
+    /// The values of the mount options, as templates.
     pub fn mounts(&self) -> Vec<String> {
         let following = self.options.iter().skip(1).map(Some).chain([None]);
         let mount = |(option, next): (&str, Option<&String>)| match option.split_once('=') {
@@ -81,7 +80,7 @@ impl ContainerCommand {
     }
 }
 
-/// What a mount opens on this computer, so that it is shown and compared like any other right.
+/// What a mount opens on this computer, so that it is shown and compared like any other permission.
 pub(crate) fn mount_permission(mount: &str) -> Option<Permission> {
     let named_source =
         mount.split(',').find_map(|field| field.strip_prefix("src=").or(field.strip_prefix("source=")));

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-/// Below the home folder.
+/// The credential stores, by their paths below the home folder.
 const STORES: &[&str] = &[
     // Private keys and password stores
     ".ssh",

@@ -1,4 +1,4 @@
-//! The user's own changes to a plugin's rights, on top of its plan.
+//! The user's own changes to a plugin's permissions, on top of its plan.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -11,14 +11,14 @@ use crate::Permission;
 #[serde(default)]
 pub struct Grants {
     pub allowed: Vec<Permission>,
-    /// Rights of the plan that the user has taken away.
+    /// Permissions of the plan that the user has taken away.
     pub revoked: Vec<Permission>,
     /// Where each granted path led when it was granted, so that a link planted later leads nowhere new.
     pub real_paths: BTreeMap<PathBuf, PathBuf>,
     /// Whether each of those was a folder when it was last seen. One that was never seen is not here.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub is_folder: BTreeMap<PathBuf, bool>,
-    /// By project: what holds only while a client has that one open.
+    /// The permissions that hold only while a client has one project open, by that project.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub in_projects: BTreeMap<PathBuf, Vec<Permission>>,
     /// Further folders of its install in which it may make new files, beside those of its plan.
@@ -27,7 +27,7 @@ pub struct Grants {
 }
 
 impl Grants {
-    /// Without what has a meaning only on this computer.
+    /// The same grants, without what has a meaning only on this computer.
     pub fn portable(&self) -> Self {
         Self { allowed: self.allowed.clone(), revoked: self.revoked.clone(), ..Self::default() }
     }
@@ -52,7 +52,7 @@ impl Grants {
         }
     }
 
-    /// Takes away each held right that lies within `unwanted`, and returns them.
+    /// Takes away each held permission that lies within `unwanted`, and returns them.
     pub fn revoke(
         &mut self,
         planned: &[Permission],
@@ -77,7 +77,7 @@ mod tests {
     use crate::Permission::{Network, PrivateNetwork, Read, Write};
 
     #[test]
-    fn revoking_takes_planned_and_allowed_rights_of_that_kind_alone() {
+    fn revoking_takes_planned_and_allowed_permissions_of_that_kind_alone() {
         let planned = vec![Write("~/a".into()), Read("~/a/b".into()), Network("localhost:1".into())];
         let mut grants = Grants::default();
         grants.allow(PrivateNetwork("db.corp:5432".into()));

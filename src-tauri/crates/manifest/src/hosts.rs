@@ -4,8 +4,6 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 use url::Host;
 
-use crate::Permission;
-
 /// How far a plugin's permissions let a connection go.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
@@ -16,28 +14,13 @@ pub enum Reach {
     Private,
 }
 
-pub fn reach(permissions: &[Permission], host: &Host, port: u16) -> Reach {
-    let wanted = HostPattern { hosts: Hosts::exactly(host.clone()), port: Some(port), has_any_port: false };
-    let reach_of = |permission: &Permission| {
-        let pattern = permission.host_pattern()?;
-        let admits =
-            pattern.covers(&wanted) || (pattern.hosts == Hosts::AnyPublic && pattern.covers_port(&wanted));
-        // An address says by itself where it is. A name could be pointed anywhere by whoever owns it.
-        let explicit =
-            matches!(pattern.hosts, Hosts::ThisComputer | Hosts::Exactly(Host::Ipv4(_) | Host::Ipv6(_)));
-        let private = explicit || matches!(permission, Permission::PrivateNetwork(_));
-        admits.then_some(if private { Reach::Private } else { Reach::Public })
-    };
-    permissions.iter().filter_map(reach_of).max().unwrap_or(Reach::Nowhere)
-}
-
 /// Every port of this computer.
 pub const ANY_LOCAL_PORT: &str = "localhost:*";
 
 pub(crate) struct HostPattern {
     hosts: Hosts,
     port: Option<u16>,
-    /// Only `localhost:*`.
+    /// True only for `localhost:*`.
     has_any_port: bool,
 }
 
@@ -88,6 +71,19 @@ impl HostPattern {
         Some(Self { hosts, port, has_any_port: false })
     }
 
+    /// How far this pattern lets a connection go. With `may_be_private`, a name may lead to a private address.
+    pub fn reach(&self, host: &Host, port: u16, may_be_private: bool) -> Reach {
+        let wanted = Self { hosts: Hosts::exactly(host.clone()), port: Some(port), has_any_port: false };
+        let admits = self.covers(&wanted) || (self.is_any_host() && self.covers_port(&wanted));
+        match self.hosts {
+            _ if !admits => Reach::Nowhere,
+            _ if may_be_private => Reach::Private,
+            // An address says by itself where it is. A name could be pointed anywhere by whoever owns it.
+            Hosts::ThisComputer | Hosts::Exactly(Host::Ipv4(_) | Host::Ipv6(_)) => Reach::Private,
+            _ => Reach::Public,
+        }
+    }
+
     pub fn is_any_host(&self) -> bool {
         self.hosts == Hosts::AnyPublic
     }
@@ -114,12 +110,12 @@ impl HostPattern {
     }
 }
 
-/// With its port, and never a user name.
+/// A URL's host with its port, and never a user name.
 pub fn host_of(url: &url::Url) -> String {
     url[url::Position::BeforeHost..url::Position::AfterPort].to_owned()
 }
 
-/// Whether a token may be sent there.
+/// Whether a token may be sent to `url`.
 pub fn is_secure(url: &url::Url) -> bool {
     url.scheme() == "https" || (url.scheme() == "http" && is_loopback(url))
 }
@@ -130,42 +126,5 @@ pub fn is_loopback(url: &url::Url) -> bool {
         Some(url::Host::Ipv4(address)) => address.is_loopback(),
         Some(url::Host::Ipv6(address)) => address.is_loopback(),
         None => false,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Reach::{Nowhere, Private, Public};
-    use super::*;
-
-    #[test]
-    fn a_pattern_admits_its_hosts_and_ports_and_no_others() {
-        let cases = [
-            ("api.example.com", "api.example.com", 443, Public),
-            ("API.example.com.", "api.example.com", 80, Public),
-            ("api.example.com", "api.example.com", 22, Nowhere),
-            ("api.example.com:22", "api.example.com", 443, Nowhere),
-            ("*.example.com", "a.b.example.com", 443, Public),
-            ("*.example.com", "example.com", 443, Nowhere),
-            ("*.example.com", "badexample.com", 443, Nowhere),
-            ("*", "anything.example", 9999, Public),
-            ("*", "127.0.0.1", 80, Public),
-            ("*:443", "anything.example", 80, Nowhere),
-            ("localhost:5432", "127.0.0.1", 5432, Private),
-            ("127.0.0.1:5432", "[::1]", 5432, Private),
-            ("localhost:5432", "127.0.0.2", 5432, Nowhere),
-            ("10.0.0.5:5432", "10.0.0.5", 5432, Private),
-        ];
-        for (pattern, host, port, expected) in cases {
-            let granted = [Permission::Network(pattern.into())];
-            assert_eq!(
-                reach(&granted, &Host::parse(host).unwrap(), port),
-                expected,
-                "{pattern} {host}:{port}"
-            );
-        }
-        let host = Host::parse("db.corp").unwrap();
-        assert_eq!(reach(&[], &host, 443), Nowhere);
-        assert_eq!(reach(&[Permission::PrivateNetwork("*.corp".into())], &host, 443), Private);
     }
 }

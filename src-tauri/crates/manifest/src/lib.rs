@@ -28,13 +28,13 @@ pub use container::ContainerCommand;
 pub use credentials::{credential_stores, holds_credentials};
 pub use digest::sha256;
 pub use grants::Grants;
-pub use hosts::{ANY_LOCAL_PORT, Reach, host_of, is_loopback, is_secure, reach};
+pub use hosts::{ANY_LOCAL_PORT, Reach, host_of, is_loopback, is_secure};
 pub use model::*;
 pub use package_command::{
     Ecosystem, PackageCommand, PackageSource, RunnerOptions, nearest_semver, normalize_pypi_name,
     python_range, split_requirements, telling_name,
 };
-pub use permission::{Permission, describe_path, is_absolute, newly_granted};
+pub use permission::{Permission, describe_path, is_absolute, newly_granted, reach};
 pub use plan::*;
 pub use problem::{Problem, ProblemKind};
 pub use program::{SHELLS, program_name};

@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use plugyard_messages::message;
 use schemars::JsonSchema;
 use semver::{Version, VersionReq};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use ts_rs::TS;
 
-use crate::{PROJECT, Permission, Setting};
+use crate::document::Scalar;
+use crate::{PROJECT, Permission, Problem, Setting};
 
 pub const MANIFEST_VERSION: u32 = 1;
 
-/// A Plugyard plugin: one MCP server, with its settings and the rights it asks for.
+/// A Plugyard plugin: one MCP server, with its settings and the permissions it asks for.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Manifest {
     /// The version of this format.
@@ -138,9 +140,7 @@ fn semantic_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Versio
             .into_iter()
             .find(|candidate| Version::parse(candidate).is_ok())
             .unwrap_or_else(|| "1.0.0".to_owned());
-        de::Error::custom(format!(
-            "`{text}` is not a semantic version; write three numbers, such as `{example}`"
-        ))
+        de::Error::custom(Problem::invalid(message!(manifest_bad_version(text, example))))
     })
 }
 
@@ -175,9 +175,9 @@ impl VersionRange {
 }
 
 impl TryFrom<String> for VersionRange {
-    type Error = String;
+    type Error = Problem;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Problem> {
         let parse = |alternative: &str| {
             let mut comparators = String::new();
             for word in alternative.split([' ', ',']).filter(|word| !word.is_empty()) {
@@ -190,7 +190,7 @@ impl TryFrom<String> for VersionRange {
         };
         match text.split("||").map(parse).collect() {
             Ok(alternatives) => Ok(Self { text, alternatives }),
-            Err(_) => Err(format!("`{text}` is not a version range; write one such as `>=20`")),
+            Err(_) => Err(Problem::invalid(message!(manifest_bad_range(text)))),
         }
     }
 }
@@ -325,17 +325,15 @@ impl TimeLimit {
 }
 
 impl TryFrom<String> for TimeLimit {
-    type Error = String;
+    type Error = Problem;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Problem> {
         if text == "never" {
             return Ok(Self(None));
         }
         match humantime::parse_duration(&text) {
             Ok(duration) if !duration.is_zero() && duration <= Self::LONGEST => Ok(Self(Some(duration))),
-            _ => Err(format!(
-                "`{text}` is not a usable duration; write one above 0 and with a unit, such as `30s`, or `never`"
-            )),
+            _ => Err(Problem::invalid(message!(manifest_bad_duration(text)))),
         }
     }
 }
@@ -406,14 +404,4 @@ pub struct Migration {
     pub rename: BTreeMap<String, String>,
     #[serde(default)]
     pub drop: Vec<String>,
-}
-
-/// Text. A number or a boolean is read as it is written.
-#[derive(JsonSchema)]
-#[schemars(untagged)]
-#[expect(dead_code, reason = "only describes the schema")]
-pub(crate) enum Scalar {
-    Text(String),
-    Number(f64),
-    Boolean(bool),
 }

@@ -1,14 +1,15 @@
-//! What a plugin may touch, and whether one set of rights goes beyond another.
+//! What a plugin may touch, and whether one set of permissions goes beyond another.
 
 use std::fmt;
 use std::path::{Component, Path};
 
+use plugyard_messages::{Argument, Message, ToArgument, message};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::credentials::store_around;
-use crate::hosts::HostPattern;
+use crate::hosts::{HostPattern, Reach};
 use crate::{in_project, within_project};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
@@ -23,7 +24,7 @@ pub enum Permission {
     /// A file or folder to read and change.
     Write(String),
     /// A loopback port on which programs of this computer can reach it, or `*` for any that it opens.
-    Listen(#[schemars(with = "crate::model::Scalar")] String),
+    Listen(#[schemars(with = "crate::document::Scalar")] String),
 }
 
 impl Permission {
@@ -46,17 +47,28 @@ impl Permission {
         }
     }
 
+    pub fn to_message(&self) -> Message {
+        match self {
+            Self::Network(host) if host == "*" => message!(plan_permission_any_host),
+            Self::Network(host) if host == crate::ANY_LOCAL_PORT => message!(plan_permission_any_local_port),
+            Self::Network(host) => message!(plan_permission_host(host)),
+            Self::PrivateNetwork(host) => message!(plan_permission_private_host(host)),
+            Self::Read(path) => message!(plan_permission_read(place = describe_path(path))),
+            Self::Write(path) => message!(plan_permission_write(place = describe_path(path))),
+            Self::Listen(port) if port == "*" => message!(plan_permission_listen_anywhere),
+            Self::Listen(port) => message!(plan_permission_listen(port)),
+        }
+    }
+
     /// Checks a permission whose variables have been expanded.
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), Message> {
         match self {
             Self::Network(pattern) | Self::PrivateNetwork(pattern) => match HostPattern::parse(pattern) {
                 Some(hosts) if hosts.is_any_host() && matches!(self, Self::PrivateNetwork(_)) => {
-                    Err("`*` never reaches private hosts; name each one".to_owned())
+                    Err(message!(manifest_any_private_host))
                 }
                 Some(_) => Ok(()),
-                None => Err(format!(
-                    "`{pattern}` is not a host; write `example.com`, `*.example.com`, `localhost:5432` or `*`"
-                )),
+                None => Err(message!(manifest_bad_host(pattern))),
             },
             Self::Read(path) | Self::Write(path) => {
                 let rooted =
@@ -64,10 +76,10 @@ impl Permission {
                 if rooted && !path.split(['/', '\\']).any(|part| part == "..") {
                     return Ok(());
                 }
-                Err(format!("`{path}` must be an absolute path or start with `~/`, and hold no `..`"))
+                Err(message!(manifest_bad_path(path)))
             }
             Self::Listen(port) if port == "*" || port.parse::<u16>().is_ok_and(|port| port > 0) => Ok(()),
-            Self::Listen(port) => Err(format!("`{port}` is not a port; write a number up to 65535, or `*`")),
+            Self::Listen(port) => Err(message!(manifest_bad_port(port))),
         }
     }
 
@@ -76,18 +88,13 @@ impl Permission {
         matches!(self, Self::Read(path) | Self::Write(path) if within_project(path).is_some())
     }
 
-    /// What it is for a client that has `project` open. Without a project, one that rests on it grants nothing.
+    /// This permission for a client that has `project` open. Without a project, a permission for the project grants nothing.
     pub fn for_project(self, project: Option<&Path>) -> Option<Self> {
         if self.is_in_project() {
             Some(self.with_target(in_project(self.target(), project?)))
         } else {
             Some(self)
         }
-    }
-
-    /// Whether it lets programs of this computer connect to `port`.
-    pub fn opens_port(&self, port: u16) -> bool {
-        matches!(self, Self::Listen(open) if open == "*" || open.parse() == Ok(port))
     }
 
     /// The path that this grants, with `~` written out. One in the client's project has no path yet.
@@ -136,40 +143,41 @@ impl Permission {
     }
 }
 
+impl ToArgument for Permission {
+    fn to_argument(&self) -> Argument {
+        self.to_message().to_argument()
+    }
+}
+
 impl fmt::Display for Permission {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Network(host) if host == "*" => write!(formatter, "Connect to any public host"),
-            Self::Network(host) if host == crate::ANY_LOCAL_PORT => {
-                write!(formatter, "Connect to any port of this computer")
-            }
-            Self::Network(host) => write!(formatter, "Connect to {host}"),
-            Self::PrivateNetwork(host) => write!(formatter, "Connect to {host}, also on a private network"),
-            Self::Read(path) => write!(formatter, "Read {}", describe_path(path)),
-            Self::Write(path) => write!(formatter, "Read and change {}", describe_path(path)),
-            Self::Listen(port) if port == "*" => {
-                write!(formatter, "Accept connections from this computer on any port")
-            }
-            Self::Listen(port) => write!(formatter, "Accept connections from this computer on port {port}"),
-        }
+        self.to_message().fmt(formatter)
     }
 }
 
 /// A permission's path in words, with the client's project spelled out.
-pub fn describe_path(path: &str) -> String {
+pub fn describe_path(path: &str) -> Message {
     match within_project(path) {
-        Some("") => "the project that your AI client has open".to_owned(),
-        Some(part) => format!("{part} in the project that your AI client has open"),
-        None => path.to_owned(),
+        Some("") => message!(plan_place_project),
+        Some(part) => message!(plan_place_in_project(part)),
+        None => Message::verbatim(path),
     }
 }
 
-/// The rights in `wanted` that `held` does not already give.
+/// The permissions in `wanted` that `held` does not already give.
 pub fn newly_granted(held: &[Permission], wanted: &[Permission], user_home: &Path) -> Vec<Permission> {
     let store = |permission: &Permission| store_around(&permission.path(user_home)?, user_home);
     // A credential store is hidden inside any wider permission.
     let gives = |held: &Permission, wanted| held.covers(wanted, user_home) && store(held) == store(wanted);
     wanted.iter().filter(|wanted| !held.iter().any(|held| gives(held, wanted))).cloned().collect()
+}
+
+pub fn reach(permissions: &[Permission], host: &url::Host, port: u16) -> Reach {
+    let reach_of = |permission: &Permission| {
+        let may_be_private = matches!(permission, Permission::PrivateNetwork(_));
+        Some(permission.host_pattern()?.reach(host, port, may_be_private))
+    };
+    permissions.iter().filter_map(reach_of).max().unwrap_or(Reach::Nowhere)
 }
 
 /// Absolute on any platform, since one manifest serves them all.
@@ -180,6 +188,7 @@ pub fn is_absolute(path: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::Permission::{Network, Read, Write};
+    use super::Reach::{Nowhere, Private, Public};
     use super::*;
 
     fn grows(held: Permission, wanted: Permission) -> bool {
@@ -187,14 +196,14 @@ mod tests {
     }
 
     #[test]
-    fn a_narrower_right_is_no_growth() {
+    fn a_narrower_permission_is_no_growth() {
         assert!(!grows(Read("~/.ssh".into()), Read("~/.ssh/id".into())));
         assert!(!grows(Write("~/a".into()), Read("/home/u/a/b".into())));
         assert!(!grows(Network("*.example.com".into()), Network("API.example.com:443".into())));
     }
 
     #[test]
-    fn a_wider_or_other_right_is_growth() {
+    fn a_wider_or_other_permission_is_growth() {
         assert!(grows(Write("~".into()), Read("~/.ssh/id".into())));
         assert!(grows(Read("/a".into()), Write("/a".into())));
         assert!(grows(Read("/a".into()), Read("/ab".into())));
@@ -207,6 +216,37 @@ mod tests {
         assert!(!grows(Network("localhost:*".into()), Network("127.0.0.1:3000".into())));
         assert!(grows(Write("/".into()), Read(crate::PROJECT.into())));
         assert!(grows(Network("*".into()), Permission::Listen("80".into())));
+    }
+
+    #[test]
+    fn a_pattern_admits_its_hosts_and_ports_and_no_others() {
+        let cases = [
+            ("api.example.com", "api.example.com", 443, Public),
+            ("API.example.com.", "api.example.com", 80, Public),
+            ("api.example.com", "api.example.com", 22, Nowhere),
+            ("api.example.com:22", "api.example.com", 443, Nowhere),
+            ("*.example.com", "a.b.example.com", 443, Public),
+            ("*.example.com", "example.com", 443, Nowhere),
+            ("*.example.com", "badexample.com", 443, Nowhere),
+            ("*", "anything.example", 9999, Public),
+            ("*", "127.0.0.1", 80, Public),
+            ("*:443", "anything.example", 80, Nowhere),
+            ("localhost:5432", "127.0.0.1", 5432, Private),
+            ("127.0.0.1:5432", "[::1]", 5432, Private),
+            ("localhost:5432", "127.0.0.2", 5432, Nowhere),
+            ("10.0.0.5:5432", "10.0.0.5", 5432, Private),
+        ];
+        for (pattern, host, port, expected) in cases {
+            let granted = [Permission::Network(pattern.into())];
+            assert_eq!(
+                reach(&granted, &url::Host::parse(host).unwrap(), port),
+                expected,
+                "{pattern} {host}:{port}"
+            );
+        }
+        let host = url::Host::parse("db.corp").unwrap();
+        assert_eq!(reach(&[], &host, 443), Nowhere);
+        assert_eq!(reach(&[Permission::PrivateNetwork("*.corp".into())], &host, 443), Private);
     }
 
     #[test]

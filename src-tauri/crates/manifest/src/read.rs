@@ -1,5 +1,7 @@
 //! From a file's bytes to a checked manifest.
 
+use plugyard_messages::message;
+
 use crate::document::{self, Node, Rules, Value};
 use crate::{MANIFEST_VERSION, Manifest, Problem, ProblemKind, Setting, template, validate};
 
@@ -23,24 +25,16 @@ pub fn read_manifest(file_name: &str, bytes: &[u8]) -> Result<ReadManifest, Prob
 
 fn read(file_name: &str, bytes: &[u8]) -> Result<ReadManifest, Problem> {
     if bytes.len() > MAX_MANIFEST_BYTES {
-        return Err(Problem::new(ProblemKind::OverLimit, "it is larger than a manifest's limit of 1 MiB"));
+        return Err(Problem::new(ProblemKind::OverLimit, message!(manifest_too_large)));
     }
     let text = decode(bytes)?;
     let root = Node::parse(file_name, &text, Rules::MANIFEST)
         .map_err(|problem| with_likely_cause(problem, &text))?;
-    match root.value {
-        Value::Map(_)
-            if ["name", "version", "server", "manifest_version"]
-                .iter()
-                .any(|key| root.child(key).is_some()) => {}
-        Value::Null => {
-            return Err(Problem::invalid("it is empty; a manifest needs `name`, `version` and `server`"));
-        }
-        _ => {
-            return Err(Problem::invalid(
-                "this is not a manifest, which has `name`, `version` and `server` keys, and it names no MCP server",
-            ));
-        }
+    if matches!(root.value, Value::Null) {
+        return Err(Problem::invalid(message!(manifest_empty)));
+    }
+    if ["name", "version", "server", "manifest_version"].iter().all(|key| root.child(key).is_none()) {
+        return Err(Problem::invalid(message!(manifest_unrecognized)));
     }
     refuse_newer_format(&root)?;
     let (mut manifest, warnings) = document::deserialize::<Manifest>(&root)?;
@@ -52,29 +46,29 @@ fn read(file_name: &str, bytes: &[u8]) -> Result<ReadManifest, Problem> {
 
 /// The text of a file, with `\n` for each line break.
 pub fn decode(bytes: &[u8]) -> Result<String, Problem> {
-    let text = plugyard_edit::decode(bytes).map_err(|error| Problem::invalid(error.to_string()))?;
+    let text = plugyard_edit::decode(bytes).map_err(Problem::invalid)?;
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// A parser points at the damage that copying from a web page does, but does not name it.
+/// Names the damage that copying from a web page does, which a parser only points at.
 pub fn with_likely_cause(mut problem: Problem, text: &str) -> Problem {
+    let cause = &problem.message;
     if text.trim_start().starts_with("```") {
-        problem.message += "; remove the ``` lines that were copied with it";
+        problem.message = message!(manifest_with_fence(cause));
     } else if text.contains('\u{a0}') {
-        problem.message += "; the file holds no-break spaces, so retype those as ordinary ones";
+        problem.message = message!(manifest_with_no_break_spaces(cause));
     } else if text.contains(['“', '”']) {
-        problem.message += "; the file holds curly quotes, so retype those as straight ones";
+        problem.message = message!(manifest_with_curly_quotes(cause));
     }
     problem
 }
 
-/// Comes first, since a newer format may fail every other check for no fault of its own.
+/// This check comes first, since a newer format may fail every other check for no fault of its own.
 fn refuse_newer_format(root: &Node) -> Result<(), Problem> {
     let Some(node) = root.child("manifest_version") else { return Ok(()) };
     match &node.value {
         Value::Scalar(text) if text.parse::<f64>().is_ok_and(|version| version > MANIFEST_VERSION.into()) => {
-            let message =
-                format!("manifest version {text} is newer than this Plugyard reads; update Plugyard");
+            let message = message!(manifest_newer_format(text));
             Err(Problem::new(ProblemKind::TooNew, message).at(node.position))
         }
         _ => Ok(()),

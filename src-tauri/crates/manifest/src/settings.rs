@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use plugyard_messages::{Message, message};
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 use ts_rs::TS;
 
-use crate::model::Scalar;
-use crate::names_a_secret;
+use crate::document::Scalar;
+use crate::{Problem, names_a_secret};
 
 /// Values by setting name. Only a `multiple` setting has more than one.
 pub type Values = BTreeMap<String, Vec<String>>;
@@ -54,14 +55,15 @@ pub enum SettingType {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a value or a list of values")]
+#[serde(untagged)]
 enum OneOrMany<T> {
     One(T),
     Many(Vec<T>),
 }
 
 fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    Ok(match OneOrMany::deserialize(deserializer)? {
+    let misshapen = |_| de::Error::custom(Problem::invalid(message!(manifest_not_one_or_many)));
+    Ok(match OneOrMany::deserialize(deserializer).map_err(misshapen)? {
         OneOrMany::One(value) => vec![value],
         OneOrMany::Many(values) => values,
     })
@@ -85,25 +87,28 @@ impl Setting {
     }
 
     /// Says why `values` do not fit, without quoting them: they may be secret.
-    pub fn check(&self, values: &[String]) -> Result<(), String> {
+    pub fn check(&self, values: &[String]) -> Result<(), Message> {
         let name = &self.name;
         if values.len() > 1 && !self.multiple {
-            return Err(format!("{name} takes one value"));
+            return Err(message!(manifest_value_not_single(name)));
         }
         if values.iter().map(String::len).sum::<usize>() > MAX_VALUE_BYTES {
-            return Err(format!("{name} is longer than {MAX_VALUE_BYTES} bytes"));
+            return Err(message!(manifest_value_too_long(name, max_value_bytes = MAX_VALUE_BYTES)));
         }
         for value in values {
-            let expected = match self.kind {
-                _ if value.contains('\0') => "text without a NUL character".to_owned(),
-                SettingType::Number if !value.parse().is_ok_and(f64::is_finite) => "a number".to_owned(),
-                SettingType::Boolean if value != "true" && value != "false" => "`true` or `false`".to_owned(),
+            return Err(match self.kind {
+                _ if value.contains('\0') => message!(manifest_value_holds_nul(name)),
+                SettingType::Number if !value.parse().is_ok_and(f64::is_finite) => {
+                    message!(manifest_value_not_number(name))
+                }
+                SettingType::Boolean if value != "true" && value != "false" => {
+                    message!(manifest_value_not_boolean(name))
+                }
                 SettingType::Choice if !self.choices.contains(value) => {
-                    format!("one of: {}", self.choices.join(", "))
+                    message!(manifest_value_not_choice(name, choices = self.choices))
                 }
                 _ => continue,
-            };
-            return Err(format!("{name} must be {expected}"));
+            });
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use base64::Engine;
+use plugyard_messages::{Message, message};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -41,28 +42,36 @@ impl Signer {
     }
 }
 
-#[derive(Debug, PartialEq, thiserror::Error)]
+#[derive(Debug, PartialEq)]
 pub enum SignatureError {
-    #[error("that is not a minisign public key")]
     MalformedKey,
-    #[error("the signature file is not a minisign signature")]
     MalformedSignature,
-    #[error("its signature is damaged")]
     MalformedBundleSignature,
-    #[error("it is signed with neither RSA nor P-256 over SHA-256, so its signature cannot be checked")]
     UnknownAlgorithm,
-    #[error("the signature does not match: the content changed after it was signed")]
     Mismatch,
-    #[error("it is signed with key {0}, which is neither one you trust nor the manifest's `publisher_key`")]
     NoKey(String),
-    #[error("line {0} of SHA256SUMS is not a hash followed by a file name")]
     MalformedChecksums(usize),
-    #[error("`{0}` is in the package but not in SHA256SUMS")]
     Unlisted(String),
-    #[error("`{0}` is in SHA256SUMS but missing from the package")]
     Missing(String),
-    #[error("`{0}` does not match its hash in SHA256SUMS")]
     Changed(String),
+}
+
+impl SignatureError {
+    /// The cause, as a clause.
+    pub fn to_message(&self) -> Message {
+        match self {
+            Self::MalformedKey => message!(manifest_signing_key_malformed),
+            Self::MalformedSignature => message!(manifest_signature_malformed),
+            Self::MalformedBundleSignature => message!(manifest_signature_damaged),
+            Self::UnknownAlgorithm => message!(manifest_signature_algorithm),
+            Self::Mismatch => message!(manifest_signature_mismatch),
+            Self::NoKey(id) => message!(manifest_signature_unknown_key(id)),
+            Self::MalformedChecksums(line) => message!(manifest_checksums_malformed(line)),
+            Self::Unlisted(file) => message!(manifest_checksums_unlisted(file)),
+            Self::Missing(file) => message!(manifest_checksums_missing(file)),
+            Self::Changed(file) => message!(manifest_checksums_changed(file)),
+        }
+    }
 }
 
 /// A minisign public key in its one-line form, or `cert:` and the SHA-256 of a bundle's certificate.

@@ -1,5 +1,7 @@
 //! `${NAME}`, `${NAME:-default}`, the optional `${NAME?}` and `${NAME?TEXT}`, and the escape `$${`.
 
+use plugyard_messages::{Message, message};
+
 pub const PLUGIN_ROOT: &str = "PLUGIN_ROOT";
 pub const PLUGIN_DATA: &str = "PLUGIN_DATA";
 pub const CLIENT_PROJECT: &str = "CLIENT_PROJECT";
@@ -33,7 +35,7 @@ pub fn is_variable_name(name: &str) -> bool {
         && name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
 }
 
-pub(crate) fn parse(template: &str) -> Result<Vec<Part<'_>>, String> {
+pub(crate) fn parse(template: &str) -> Result<Vec<Part<'_>>, Message> {
     let mut parts = Vec::new();
     let mut rest = template;
     while let Some((before, after)) = rest.split_once("${") {
@@ -43,7 +45,7 @@ pub(crate) fn parse(template: &str) -> Result<Vec<Part<'_>>, String> {
             continue;
         }
         let Some((inside, after)) = after.split_once('}') else {
-            return Err("a `${` is never closed; add `}`, or write `$${` for a literal `${`".to_owned());
+            return Err(message!(manifest_variable_unclosed));
         };
         if let Some((name, text)) = inside.split_once('?').filter(|(name, _)| is_variable_name(name)) {
             parts.extend([Part::Text(before), Part::Optional { name, text }]);
@@ -53,14 +55,10 @@ pub(crate) fn parse(template: &str) -> Result<Vec<Part<'_>>, String> {
         let (name, fallback) =
             inside.split_once(":-").map_or((inside, None), |(name, text)| (name, Some(text)));
         if !is_variable_name(name) {
-            return Err(format!(
-                "`${{{inside}}}` does not name a variable; use letters, digits and `_`, or `$${{` for a literal `${{`"
-            ));
+            return Err(message!(manifest_variable_misnamed(inside)));
         }
         if fallback.is_some_and(|text| text.contains("${")) {
-            return Err(format!(
-                "the default of `${{{name}}}` holds another variable; defaults are plain text"
-            ));
+            return Err(message!(manifest_variable_nested(name)));
         }
         parts.extend([Part::Text(before), Part::Variable { name, fallback }]);
         rest = after;

@@ -2,26 +2,26 @@
 
 use std::collections::BTreeSet;
 
+use plugyard_messages::{Message, message};
+
 use crate::template::{self, CLIENT_PROJECT, PLUGIN_ROOT, is_reserved};
 use crate::{
     ContainerCommand, MANIFEST_VERSION, Manifest, PackageCommand, PublicKey, Server, SettingType, Transport,
+    names_a_secret,
 };
 
 /// The path of the key at fault, and what is wrong.
-type Fault = (String, String);
+type Fault = (String, Message);
 
 const MAX_NAME_LENGTH: usize = 32;
 
-pub fn check_name(name: &str) -> Result<(), String> {
+pub fn check_name(name: &str) -> Result<(), Message> {
     let allowed = |character: char| matches!(character, 'a'..='z' | '0'..='9' | '-');
     // A leading `-` would read as a flag in every command.
     if (1..=MAX_NAME_LENGTH).contains(&name.len()) && name.chars().all(allowed) && !name.starts_with('-') {
         return Ok(());
     }
-    Err(format!(
-        "`{name}` is not a valid name, which is 1 to 32 of a-z, 0-9 and `-`; try `{}`",
-        name_from(name)
-    ))
+    Err(message!(manifest_bad_name(name, suggestion = name_from(name))))
 }
 
 /// Maps a foreign name to a plugin name.
@@ -35,18 +35,18 @@ pub fn name_from(foreign: &str) -> String {
 
 pub(crate) fn validate(manifest: &Manifest) -> Result<(), Fault> {
     if manifest.manifest_version != MANIFEST_VERSION {
-        return fault("manifest_version", format!("`manifest_version` must be {MANIFEST_VERSION}"));
+        return fault(
+            "manifest_version",
+            message!(manifest_wrong_format(manifest_version = MANIFEST_VERSION)),
+        );
     }
     check_name(&manifest.name).or_else(|message| fault("name", message))?;
     if manifest.publisher_key.as_deref().is_some_and(|key| PublicKey::parse(key).is_err()) {
-        return fault(
-            "publisher_key",
-            "this is not a minisign public key, which is one line that starts with `RW`",
-        );
+        return fault("publisher_key", message!(manifest_bad_publisher_key));
     }
     for (path, text) in manifest.templates() {
         if text.contains('\0') {
-            return fault(path, "this holds a NUL character");
+            return fault(path, message!(manifest_holds_nul));
         }
         template::parse(text).map_err(|message| (path, message))?;
     }
@@ -56,13 +56,13 @@ pub(crate) fn validate(manifest: &Manifest) -> Result<(), Fault> {
     validate_permissions(manifest)
 }
 
-fn fault(path: impl Into<String>, message: impl Into<String>) -> Result<(), Fault> {
-    Err((path.into(), message.into()))
+fn fault(path: impl Into<String>, message: Message) -> Result<(), Fault> {
+    Err((path.into(), message))
 }
 
 fn validate_server(server: &Server) -> Result<(), Fault> {
     if server.transport != Transport::Stdio {
-        let Some(url) = &server.url else { return fault("server", "a remote server needs a `url`") };
+        let Some(url) = &server.url else { return fault("server", message!(manifest_needs_url)) };
         validate_url(url, server.transport).or_else(|message| fault("server.url", message))?;
         let is_local =
             ["localhost", "127.0.0.1"].iter().any(|host| url.starts_with(&format!("http://{host}:")));
@@ -70,34 +70,25 @@ fn validate_server(server: &Server) -> Result<(), Fault> {
             None if template::uses(url, CLIENT_PROJECT)
                 || server.headers.values().any(|text| template::uses(text, CLIENT_PROJECT)) =>
             {
-                return fault("server", "a remote server cannot use `${CLIENT_PROJECT}`");
+                return fault("server", message!(manifest_remote_with_project));
             }
             None => return Ok(()),
             Some(_) if is_local => {}
             Some(_) => {
-                return fault(
-                    "server.command",
-                    "only a stdio server, or one at `http://localhost:PORT`, has a `command`",
-                );
+                return fault("server.command", message!(manifest_remote_with_command));
             }
         }
     } else if server.url.is_some() {
-        return fault("server.url", "a server with a `url` needs `transport: http`, `sse` or `websocket`");
+        return fault("server.url", message!(manifest_needs_transport));
     }
     let Some(command) = server.command.as_deref().filter(|command| !command.trim().is_empty()) else {
-        return fault("server", "a stdio server needs a `command`");
+        return fault("server", message!(manifest_needs_command));
     };
     if template::variables(command).any(|(name, _)| name != PLUGIN_ROOT) {
-        return fault(
-            "server.command",
-            "only `${PLUGIN_ROOT}` may appear in `command`: a setting cannot choose the program",
-        );
+        return fault("server.command", message!(manifest_variable_in_command));
     }
     if command.split_once(' ').is_some_and(|(first, _)| !first.contains(['/', '\\'])) {
-        return fault(
-            "server.command",
-            "`command` is the program alone, as no shell splits it; move the rest to `args`",
-        );
+        return fault("server.command", message!(manifest_arguments_in_command));
     }
     if let Some(name) = server
         .env
@@ -105,60 +96,48 @@ fn validate_server(server: &Server) -> Result<(), Fault> {
         .chain(&server.pass_env)
         .find(|name| name.is_empty() || name.contains(['=', '\0']) || is_reserved(name))
     {
-        return fault(
-            format!("server.env.{name}"),
-            format!("`{name}` cannot be set as an environment variable"),
-        );
+        return fault(format!("server.env.{name}"), message!(manifest_bad_variable(name)));
     }
-    PackageCommand::from_server(server)
-        .map(drop)
-        .and(ContainerCommand::from_server(server).map(drop))
-        .or_else(|message| fault("server.args", message))
+    let in_arguments = |message| ("server.args".to_owned(), message);
+    PackageCommand::from_server(server).map_err(in_arguments)?;
+    ContainerCommand::from_server(server).map(drop).map_err(in_arguments)
 }
 
-fn validate_url(text: &str, transport: Transport) -> Result<(), String> {
+fn validate_url(text: &str, transport: Transport) -> Result<(), Message> {
     let schemes = if transport == Transport::Websocket { ["wss", "ws"] } else { ["https", "http"] };
     match url::Url::parse(text) {
         Ok(url) if !text.starts_with("${") && !schemes.contains(&url.scheme()) && text.contains("${") => {
-            Err(format!("this URL must start with `{}://`", schemes[0]))
+            Err(message!(manifest_wrong_scheme(scheme = schemes[0])))
         }
         _ if text.contains("${") => Ok(()),
-        Ok(url) if url.password().is_some() => {
-            Err("this URL holds a password; use a secret setting for it".to_owned())
-        }
+        Ok(url) if url.password().is_some() => Err(message!(manifest_password_in_url)),
         Ok(url) if schemes.contains(&url.scheme()) => Ok(()),
-        _ => Err(format!("`{text}` is not a URL that starts with `{}://`", schemes[0])),
+        _ => Err(message!(manifest_bad_url(text, scheme = schemes[0]))),
     }
 }
 
 fn validate_oauth(oauth: &crate::OAuth, transport: Transport) -> Result<(), Fault> {
     for (key, text) in oauth.urls() {
         if !url::Url::parse(text).is_ok_and(|url| crate::is_secure(&url)) {
-            return fault(
-                format!("oauth.{key}"),
-                "this must be an `https://` URL, or an `http://` one on this computer",
-            );
+            return fault(format!("oauth.{key}"), message!(manifest_insecure_provider));
         }
     }
     if oauth.token_url.is_none()
         && (oauth.authorization_url.is_some() || oauth.device_authorization_url.is_some())
     {
-        return fault("oauth", "a provider without discovery needs a `token_url` too");
+        return fault("oauth", message!(manifest_needs_token_url));
     }
     match &oauth.env {
         Some(_) if transport != Transport::Stdio => {
-            fault("oauth.env", "only a stdio server gets its token in a variable")
+            fault("oauth.env", message!(manifest_remote_with_token_variable))
         }
         Some(name) if !template::is_variable_name(name) || is_reserved(name) => {
-            fault("oauth.env", format!("`{name}` cannot be set as an environment variable"))
+            fault("oauth.env", message!(manifest_bad_variable(name)))
         }
-        Some(_) if oauth.issuer.is_none() && oauth.token_url.is_none() => fault(
-            "oauth",
-            "a stdio server must name its provider, by `issuer` or by `authorization_url` and `token_url`",
-        ),
-        None if transport == Transport::Stdio => {
-            fault("oauth", "a stdio server needs `env`, the variable that gets its token")
+        Some(_) if oauth.issuer.is_none() && oauth.token_url.is_none() => {
+            fault("oauth", message!(manifest_needs_provider))
         }
+        None if transport == Transport::Stdio => fault("oauth", message!(manifest_needs_token_variable)),
         _ => Ok(()),
     }
 }
@@ -168,22 +147,17 @@ fn validate_settings(manifest: &Manifest) -> Result<(), Fault> {
     for (index, setting) in manifest.config.iter().enumerate() {
         let name = &setting.name;
         let (key, message) = if !template::is_variable_name(name) || is_reserved(name) {
-            (
-                "name",
-                format!(
-                    "`{name}` cannot name a setting; use letters, digits and `_`, as for an environment variable"
-                ),
-            )
+            ("name", message!(manifest_bad_setting_name(name)))
         } else if !names.insert(name) {
-            ("name", format!("the setting `{name}` is declared twice"))
+            ("name", message!(manifest_setting_twice(name)))
         } else if setting.kind == SettingType::Choice && setting.choices.is_empty() {
-            ("type", format!("`{name}` is a choice, so it needs `choices`"))
+            ("type", message!(manifest_needs_choices(name)))
         } else if setting.secret && !setting.default.is_empty() {
-            ("default", format!("`{name}` is secret, so it cannot have a default in the manifest"))
+            ("default", message!(manifest_secret_with_default(name)))
         } else if setting.secret && setting.multiple {
-            ("multiple", format!("`{name}` is secret, so it takes one value"))
+            ("multiple", message!(manifest_secret_not_single(name)))
         } else if let Err(message) = setting.check(&setting.default) {
-            ("default", format!("the default does not fit: {message}"))
+            ("default", message!(manifest_bad_default(message)))
         } else {
             continue;
         };
@@ -193,18 +167,13 @@ fn validate_settings(manifest: &Manifest) -> Result<(), Fault> {
 }
 
 fn validate_permissions(manifest: &Manifest) -> Result<(), Fault> {
-    let is_secret = |name: &str| match manifest.setting(name) {
-        Some(setting) => setting.secret,
-        None => crate::Setting::implied(name, true).secret,
-    };
+    let is_secret =
+        |name: &str| manifest.setting(name).map_or(names_a_secret(name), |setting| setting.secret);
     for (index, permission) in manifest.permissions.iter().enumerate() {
         let path = format!("permissions.{index}");
         let names: Vec<_> = template::variables(permission.target()).map(|(name, _)| name).collect();
         if let Some(secret) = names.iter().find(|name| is_secret(name)) {
-            return fault(
-                path,
-                format!("a permission cannot rest on the secret `{secret}`: it could not be shown"),
-            );
+            return fault(path, message!(manifest_secret_in_permission(secret)));
         }
         if names.iter().all(|name| *name == CLIENT_PROJECT) {
             permission.check().or_else(|message| fault(path, message))?;

@@ -74,8 +74,8 @@ fn encodings_and_line_ends_load_the_same() {
     for bytes in [windows.as_bytes(), &little, &big] {
         assert_eq!(read("plugin.yaml", bytes).manifest, expected());
     }
-    assert!(problem("plugin.yaml", &little[2..]).message.contains("UTF-16 without a byte order mark"));
-    assert!(problem("plugin.yaml", b"name: caf\xe9").message.contains("UTF-8"));
+    assert!(problem("plugin.yaml", &little[2..]).to_string().contains("UTF-16 without a byte order mark"));
+    assert!(problem("plugin.yaml", b"name: caf\xe9").to_string().contains("UTF-8"));
 }
 
 #[test]
@@ -120,6 +120,18 @@ fn errors_name_the_place_and_the_cause() {
     }
     assert!(problem("a.json", "{\n  \"name\" 1}").to_string().starts_with("a.json:2:"));
     assert!(problem("a.toml", "name = 'a'\nversion = ").to_string().starts_with("a.toml:2:"));
+}
+
+#[test]
+fn an_error_keeps_its_id_through_serde() {
+    for (from, to, id) in [
+        ("2.1.0", "1.0", "manifest_bad_version"),
+        ("  env:", "  timeout: soon\n  env:", "manifest_bad_duration"),
+        ("config:", "requires: {node: new}\nconfig:", "manifest_bad_range"),
+        ("secret: true", "default: {a: b}", "manifest_not_one_or_many"),
+    ] {
+        assert_eq!(serde_json::json!(problem("plugin.yaml", yaml().replacen(from, to, 1)).message)["id"], id);
+    }
 }
 
 #[test]

@@ -1,13 +1,9 @@
 //! The catalogs, each parsed when its language is first used.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use fluent_bundle::concurrent::FluentBundle;
-use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
-
-use crate::Argument;
+use fluent_bundle::{FluentArgs, FluentResource};
 
 type Catalog = FluentBundle<FluentResource>;
 
@@ -56,32 +52,13 @@ fn parse(language: Language, text: &str) -> Catalog {
 }
 
 /// `None` if the catalog lacks the message, or needs an argument that is not given.
-pub fn format(language: Language, id: &str, args: &BTreeMap<Cow<'static, str>, Argument>) -> Option<String> {
+pub fn format(language: Language, id: &str, args: &FluentArgs) -> Option<String> {
     let catalog = match language {
         Language::English => &ENGLISH,
         Language::SimplifiedChinese => &CHINESE,
     };
-    let values: FluentArgs =
-        args.iter().map(|(name, value)| (name.as_ref(), value_of(language, value))).collect();
+
     let mut errors = Vec::new();
-    let text = catalog.format_pattern(catalog.get_message(id)?.value()?, Some(&values), &mut errors);
+    let text = catalog.format_pattern(catalog.get_message(id)?.value()?, Some(args), &mut errors);
     errors.is_empty().then(|| text.into_owned())
-}
-
-fn value_of(language: Language, argument: &Argument) -> FluentValue<'static> {
-    match argument {
-        Argument::Number(number) => (*number).into(),
-        _ => text_of(language, argument).into(),
-    }
-}
-
-fn text_of(language: Language, argument: &Argument) -> String {
-    match argument {
-        Argument::Number(number) => number.to_string(),
-        Argument::Message(message) => message.in_language(language),
-        Argument::List(items) => {
-            let separator = format(language, "list_separator", &BTreeMap::new()).unwrap_or_default();
-            items.iter().map(|item| text_of(language, item)).collect::<Vec<_>>().join(&separator)
-        }
-    }
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 thread_local! {
     static WANTS_ENGLISH: Cell<bool> = const { Cell::new(false) };
@@ -15,13 +15,13 @@ pub(crate) fn wants_english() -> bool {
 
 /// The message under the key `message` gains the keys `id` and `args`, and one under `reason` gains `reason_id` and
 /// `reason_args`. A list of messages is a list of text.
-pub fn to_json_in_english(value: &impl Serialize) -> serde_json::Result<Value> {
+pub fn to_json_in_english(value: &impl Serialize) -> Value {
     // Only messages differ between the two, so a plugin's own JSON is never taken for one.
-    let data = serde_json::to_value(value)?;
+    let data = json!(value);
     WANTS_ENGLISH.set(true);
-    let english = serde_json::to_value(value);
+    let english = json!(value);
     WANTS_ENGLISH.set(false);
-    Ok(with_ids(english?, &data))
+    with_ids(english, &data)
 }
 
 fn with_ids(english: Value, data: &Value) -> Value {
@@ -49,8 +49,6 @@ fn with_ids(english: Value, data: &Value) -> Value {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
     use crate::{Message, message};
 
@@ -72,6 +70,6 @@ mod tests {
             "hint": text, "hint_id": "did_you_mean", "hint_args": { "name": "a" },
             "notes": [text], "result": result,
         }]);
-        assert_eq!(to_json_in_english(&[reply]).unwrap(), expected);
+        assert_eq!(to_json_in_english(&[reply]), expected);
     }
 }

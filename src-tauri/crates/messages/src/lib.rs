@@ -2,15 +2,13 @@
 //!
 //! Nothing here touches the disk or the network.
 
-mod argument;
 mod catalog;
 mod json;
 mod message;
 
-pub use argument::{Argument, ToArgument, quoted};
 pub use catalog::Language;
 pub use json::to_json_in_english;
-pub use message::Message;
+pub use message::{Argument, Message, ToArgument, quoted};
 
 /// One struct for each English message, with a field for each of its arguments.
 #[doc(hidden)]

@@ -1,12 +1,11 @@
 //! Which addresses a connection may be dialled at.
 
-use std::future::Future;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, UdpSocket};
 
 use futures_util::FutureExt;
 use plugyard_manifest::Reach;
 use plugyard_sandbox::Destination;
-use url::Host;
+use url::{Host, Url};
 
 const LOOPBACK: [IpAddr; 2] = [IpAddr::V4(Ipv4Addr::LOCALHOST), IpAddr::V6(Ipv6Addr::LOCALHOST)];
 
@@ -37,7 +36,7 @@ impl Network for SystemNetwork {
     }
 }
 
-/// A name that is not granted is never looked up, since the lookup itself would carry it out.
+/// A name that is not granted is never looked up, since the lookup itself could carry data out in the name.
 pub async fn judge(reach: Reach, destination: &Destination, network: &impl Network) -> Verdict {
     if reach == Reach::Nowhere {
         return Verdict::Blocked { private: false };
@@ -73,6 +72,17 @@ pub fn judge_at_once(reach: Reach, destination: &Destination) -> Option<Verdict>
         }
     }
     judge(reach, destination, &NoLookup).now_or_never()
+}
+
+/// Whether `HOST[:PORT]` is this computer or a private address, as far as that shows without a lookup.
+pub fn is_local_by_spelling(host: &str) -> bool {
+    let destination = Url::parse(&format!("http://{host}")).ok().and_then(|url| destination_of(&url));
+    let verdict = destination.and_then(|destination| judge_at_once(Reach::Public, &destination));
+    matches!(verdict, Some(Verdict::Blocked { .. }))
+}
+
+pub(crate) fn destination_of(url: &Url) -> Option<Destination> {
+    Destination::new(url.host_str()?, url.port_or_known_default()?)
 }
 
 fn is_public(address: IpAddr) -> bool {
@@ -182,6 +192,16 @@ mod tests {
             );
             let allowed = verdict(Reach::Private, "a.example", &answers).await.0;
             assert!(matches!(allowed, Verdict::Allowed { needed: Reach::Private, .. }), "{address}");
+        }
+    }
+
+    #[test]
+    fn a_local_host_is_known_by_its_spelling() {
+        for host in ["localhost", "app.localhost:3000", "127.0.0.1:80", "[::1]:8080", "0x7f.1"] {
+            assert!(is_local_by_spelling(host), "{host}");
+        }
+        for host in ["a.example", "localhost.example:80", "*.example", ""] {
+            assert!(!is_local_by_spelling(host), "{host}");
         }
     }
 

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use plugyard_api::{Error, Result, VERSION};
+use plugyard_api::{Error, Message, Result, VERSION, message};
 use plugyard_manifest::is_loopback;
-use plugyard_state::environment::{Environment, proxy_setting};
+use plugyard_state::Environment;
+use plugyard_state::environment::proxy_setting;
 use reqwest::redirect::Policy;
 use reqwest::{Client, NoProxy, Proxy, Response};
 use url::Url;
@@ -37,9 +38,9 @@ impl Http {
     pub async fn client_for(&self, url: &Url) -> Result<Client> {
         let origin = url.origin();
         let within_origin = Policy::custom(move |attempt| match attempt.previous().len() {
-            _ if attempt.url().origin() != origin => attempt.error("it redirects to another site"),
+            _ if attempt.url().origin() != origin => attempt.error(message!(http_redirect_elsewhere)),
             ..=MAX_REDIRECTS => attempt.follow(),
-            _ => attempt.error("it redirects in a circle"),
+            _ => attempt.error(message!(http_redirect_circle)),
         });
         self.builder_for(url).await.redirect(within_origin).build().map_err(Error::internal)
     }
@@ -53,7 +54,7 @@ impl Http {
         self.proxy_for(url).await.into_iter().fold(client, reqwest::ClientBuilder::proxy)
     }
 
-    /// From the user's variables, which the service may have been started without.
+    /// The proxy that the user's variables name, which the service may have been started without.
     async fn proxy_for(&self, url: &Url) -> Option<Proxy> {
         let variables = self.environment.proxy_settings().await;
         let setting = |name: &str| proxy_setting(&variables, name).filter(|value| !value.is_empty());
@@ -63,10 +64,11 @@ impl Http {
 }
 
 /// The innermost cause, without the URL, which may hold a secret.
-pub fn cause(error: reqwest::Error) -> String {
+pub fn cause(error: reqwest::Error) -> Message {
     let error = error.without_url();
     let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |cause| cause.source());
-    causes.last().map(ToString::to_string).unwrap_or_default()
+    let innermost = causes.last().unwrap_or(&error);
+    innermost.downcast_ref::<Message>().cloned().unwrap_or_else(|| Message::verbatim(innermost))
 }
 
 /// `None` if the body is longer than `limit`.

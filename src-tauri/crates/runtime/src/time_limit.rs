@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep};
 
 /// The longest sleep, and so how finely a pause is measured.
 const STEP: Duration = Duration::from_millis(500);
-/// A sleep that ends this late was a pause, and this long is then given to read what came during it.
+/// A sleep that ends this late was a pause. The service then gets this long to read what came during the pause.
 const PAUSE: Duration = Duration::from_millis(500);
 /// Lets an answer be read that came during a pause too short to notice.
 const LAST_LOOK: Duration = Duration::from_millis(10);

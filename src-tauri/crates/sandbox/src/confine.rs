@@ -36,21 +36,50 @@ pub struct Confined {
     pub attempts: Attempts,
     pub guard: Guard,
     pub observer: Observer,
-    /// `None` if it has no network of its own.
+    /// `None` if the program has no network of its own.
     pub ports: Option<Ports>,
 }
 
 impl Sandbox {
-    pub fn confine(&self, policy: &Policy, program: Program) -> io::Result<Confined> {
+    pub fn confine(&self, policy: &Policy, mut program: Program) -> io::Result<Confined> {
         policy.make_own_folders()?;
         match self.mechanism {
             #[cfg(target_os = "linux")]
-            Mechanism::Bubblewrap { steering } => crate::linux::bubblewrap(self, policy, program, steering),
+            Mechanism::Bubblewrap { steering } => {
+                let (prepared, placeholders) = crate::linux::Bubblewrap::prepare(&self.helper, policy)?;
+                let guard = Guard::over(&prepared.layout, Some(prepared.watched.clone()), placeholders);
+                let (command, attempts, observer, ports) = prepared.command(policy, program, steering)?;
+                Ok(Confined { command, attempts, guard, observer, ports: Some(ports) })
+            }
             #[cfg(target_os = "linux")]
-            Mechanism::Landlock => crate::linux::landlock(self, policy, program),
+            Mechanism::Landlock => {
+                let (private, policy, observer) = self.without_mounts(policy, &mut program)?;
+                let (command, attempts) = crate::linux::landlock(&self.helper, &policy, program, private)?;
+                Ok(Confined { command, attempts, guard: Guard::default(), observer, ports: None })
+            }
             #[cfg(not(target_os = "linux"))]
             Mechanism::Bubblewrap { .. } | Mechanism::Landlock => Err(io::ErrorKind::Unsupported.into()),
-            Mechanism::Seatbelt => self.seatbelt(policy, program),
+            // Not yet run on macOS. Loopback is shared there, so the profile admits this program's own proxy port alone.
+            Mechanism::Seatbelt => {
+                let (private, policy, observer) = self.without_mounts(policy, &mut program)?;
+                let listener = std::net::TcpListener::bind((std::net::Ipv4Addr::LOCALHOST, 0))?;
+                let port = listener.local_addr()?.port();
+                program.env.extend(egress::proxy_variables(port));
+
+                // `sandbox-exec` is protected by the system, so the loader ignores the program's `DYLD_*` for it.
+                program.argv = [seatbelt::arguments(&policy, private.path(), port), program.argv].concat();
+                let attempts = Attempts::spawn(|sender| async move {
+                    let _private = private;
+                    egress::accept(listener, None, sender).await
+                });
+                Ok(Confined {
+                    command: program.command(),
+                    attempts,
+                    guard: Guard::default(),
+                    observer,
+                    ports: None,
+                })
+            }
         }
     }
 
@@ -58,7 +87,7 @@ impl Sandbox {
     pub fn describe(&self, policy: &Policy) -> Vec<String> {
         match self.mechanism {
             #[cfg(target_os = "linux")]
-            Mechanism::Bubblewrap { .. } => crate::linux::describe_bubblewrap(self, policy),
+            Mechanism::Bubblewrap { .. } => crate::linux::describe_bubblewrap(&self.helper, policy),
             Mechanism::Seatbelt => seatbelt::arguments(policy, "${PRIVATE_FOLDER}".as_ref(), 0),
             _ => vec![self.helper.display().to_string(), crate::ENTRY_COMMAND.to_owned()],
         }
@@ -66,7 +95,7 @@ impl Sandbox {
 
     /// Points `HOME` and `TMPDIR` at the program's own folders, and returns the policy that then applies.
     /// Those that `policy` lacks are made in a new folder, which goes when it is dropped.
-    pub(crate) fn without_mounts(
+    fn without_mounts(
         &self,
         policy: &Policy,
         program: &mut Program,
@@ -82,12 +111,9 @@ impl Sandbox {
         if let Some((data, name)) =
             policy.own_home.as_ref().and_then(|home| home.parent().zip(home.file_name()))
         {
+            use crate::own_folder::{Entry, make};
             for (path, text) in &policy.home_files {
-                crate::own_folder::make(
-                    data,
-                    &PathBuf::from(name).join(path),
-                    crate::own_folder::Entry::Text(text),
-                )?;
+                make(data, &PathBuf::from(name).join(path), Entry::Text(text))?;
             }
         }
         let mut plain = Policy { own_home: None, own_temp: None, overlays: Vec::new(), ..policy.clone() };
@@ -95,21 +121,5 @@ impl Sandbox {
         let observer =
             Observer::new(FileView::new(layout::plan(&plain, &[]), &plain), policy.own_home.clone());
         Ok((folder, plain, observer))
-    }
-
-    /// Not yet run on macOS. Loopback is shared there, so the profile admits this program's own proxy port alone.
-    fn seatbelt(&self, policy: &Policy, mut program: Program) -> io::Result<Confined> {
-        let (private, policy, observer) = self.without_mounts(policy, &mut program)?;
-        let listener = std::net::TcpListener::bind((std::net::Ipv4Addr::LOCALHOST, 0))?;
-        let port = listener.local_addr()?.port();
-        program.env.extend(egress::proxy_variables(port));
-
-        // `sandbox-exec` is protected by the system, so the loader ignores the program's `DYLD_*` for it.
-        program.argv = [seatbelt::arguments(&policy, private.path(), port), program.argv].concat();
-        let attempts = Attempts::spawn(|sender| async move {
-            let _private = private;
-            egress::accept(listener, None, sender).await
-        });
-        Ok(Confined { command: program.command(), attempts, guard: Guard::default(), observer, ports: None })
     }
 }

@@ -13,16 +13,16 @@ pub(crate) struct FileView {
     pub layout: Layout,
     pub home: PathBuf,
     pub protected: Protected,
-    /// Those inside a wider grant.
+    /// The credential stores that lie inside a wider grant.
     credential_stores: Vec<PathBuf>,
     gone: Vec<PathBuf>,
     working_folder: Option<PathBuf>,
     search_path: Vec<PathBuf>,
-    /// Read-only whatever the user grants.
+    /// The runtime's folders, which are read-only whatever the user grants.
     runtime: Vec<PathBuf>,
-    /// Reading below these is never refused. Each ends with a slash.
+    /// Reading below these folders is never refused. Each ends with a slash.
     readable: Vec<Vec<u8>>,
-    /// The few places below those where it may be.
+    /// The few places below `readable` where reading may be refused.
     unreadable: Vec<Vec<u8>>,
 }
 
@@ -85,7 +85,7 @@ impl FileView {
             })
     }
 
-    /// Without `..`, and with the sandbox's own links followed.
+    /// `path` without `..`, and with the sandbox's own links followed.
     pub fn normalize(&self, path: &Path) -> PathBuf {
         let mut plain = PathBuf::new();
         for part in path.components() {
@@ -117,7 +117,7 @@ impl FileView {
         Some(rebased(path, mount, source))
     }
 
-    /// For an operation that was seen, without what every runtime probes. `path` is normalized.
+    /// Judges an operation that was seen, and passes over what every runtime probes. `path` is normalized.
     pub fn judge(&self, path: &Path, intent: Intent) -> Verdict {
         let mut verdict = self.judge_plainly(path, intent);
         if self.is_gone(path, intent) {
@@ -179,7 +179,7 @@ impl FileView {
         Verdict { refusal, ..Verdict::default() }
     }
 
-    /// In its own home or temp folder, a program is in the way only of itself, unless the user has that path too.
+    /// Judges an operation in the program's own home or temp folder. It matters only if the user has that path too.
     fn judge_own(&self, path: &Path, mount: &Path, intent: Intent) -> Verdict {
         if path == mount {
             let lists_home = intent == Intent::Read && mount == self.home;

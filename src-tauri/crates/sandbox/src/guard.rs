@@ -28,6 +28,17 @@ impl Guard {
         self.targets.iter().any(|(path, planned)| planned.is_none() || inode(path) != *planned)
     }
 
+    /// Returns a function that mounts replaced files again at once, which [`Self::broken`] does only a moment later.
+    pub fn restorer(&self) -> impl Fn() + Send + Sync + use<> {
+        #[cfg(target_os = "linux")]
+        let mounts = self.mounts.clone();
+        move || {
+            // `broken` reports a failure.
+            #[cfg(target_os = "linux")]
+            let _ = mounts.as_ref().map(|mounts| mounts.restore());
+        }
+    }
+
     /// Call once the sandbox has ended, to take its placeholders away.
     pub async fn release(self) {
         #[cfg(target_os = "linux")]

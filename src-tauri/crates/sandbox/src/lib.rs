@@ -1,5 +1,5 @@
 //! Operating-system mechanism, with no knowledge of plugins: confinement, the one way out of it to the
-//! network, and process trees that end with their owner.
+//! network, and process trees that end with their owner. The owner is the process that uses this crate.
 
 mod confine;
 mod detach;

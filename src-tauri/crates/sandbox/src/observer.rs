@@ -47,7 +47,7 @@ impl Observer {
         }
     }
 
-    /// Oldest first.
+    /// The refusals since `start`, oldest first.
     pub fn refusals_since(&self, start: Instant) -> Vec<Refusal> {
         let refusals = lock(&self.0.refusals);
         refusals.iter().filter(|(time, _)| *time >= start).map(|(_, refusal)| refusal.clone()).collect()

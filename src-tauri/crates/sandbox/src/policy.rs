@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Protected;
-
 #[derive(Debug, Clone, Default)]
 pub struct Policy {
     /// The user's real home folder. The program gets one of its own there.
@@ -15,7 +13,7 @@ pub struct Policy {
     pub own_home: Option<PathBuf>,
     /// Its temp folder, which has the same path inside and outside. It stands in for `/tmp` too.
     pub own_temp: Option<PathBuf>,
-    /// Exists even if no grant opens it, and is then empty.
+    /// The working folder exists even if no grant opens it, and is then empty.
     pub working_folder: Option<PathBuf>,
     /// More folders that exist and are empty, unless a grant opens them.
     pub empty_folders: Vec<PathBuf>,
@@ -32,9 +30,9 @@ pub struct Policy {
     pub is_observed: bool,
     /// Read-only and trusted: runtimes and certificates. Links in these paths are followed.
     pub runtime: Vec<PathBuf>,
-    /// Read-only, even inside a hidden folder.
+    /// The program's own files, which are read-only, even inside a hidden folder.
     pub own_files: Vec<PathBuf>,
-    /// Writable, even inside a hidden folder.
+    /// The program's own data, which is writable, even inside a hidden folder.
     pub own_data: Vec<PathBuf>,
     pub grants: Vec<Grant>,
     /// Out of reach, even inside a grant.
@@ -43,7 +41,7 @@ pub struct Policy {
     pub credential_stores: Vec<PathBuf>,
     /// Read-only inside a wider grant, like the files that this crate knows other programs to execute.
     pub protected: Vec<PathBuf>,
-    /// Granted, and no longer there. Nothing of the program's own stands in for these.
+    /// Paths that are granted and no longer there. Nothing of the program's own stands in for these.
     pub gone: Vec<PathBuf>,
 }
 
@@ -72,10 +70,6 @@ impl Policy {
         path.strip_prefix(&self.user_home).map_or_else(|_| path.to_owned(), |rest| real_home.join(rest))
     }
 
-    pub fn protection(&self) -> Protected {
-        Protected::of(self)
-    }
-
     /// Where each credential store is or would be, outer ones first.
     pub fn real_credential_stores(&self) -> Vec<PathBuf> {
         let home = self.real_home();
@@ -86,7 +80,7 @@ impl Policy {
         stores
     }
 
-    /// Those that lie in a wider grant and are not granted themselves, whether they exist or not.
+    /// The credential stores that lie in a wider grant and are not granted themselves, whether they exist or not.
     pub(crate) fn hidden_credential_stores(&self) -> Vec<PathBuf> {
         let granted = || self.grants.iter().map(|grant| &grant.real_path);
         let mut stores = self.real_credential_stores();
@@ -126,7 +120,7 @@ impl Policy {
     }
 }
 
-/// These lead to other processes, devices and every session socket. Drives are mounted in `/run/media`.
+/// Whether `path` leads to other processes, devices and every session socket. Drives are mounted in `/run/media`.
 pub(crate) fn is_system_interface(path: &Path) -> bool {
     ["/proc", "/sys", "/dev", "/run"].iter().any(|folder| path.starts_with(folder))
         && !path.starts_with("/run/media")
@@ -134,7 +128,7 @@ pub(crate) fn is_system_interface(path: &Path) -> bool {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Grant {
-    /// As the user knows it.
+    /// The path as the user knows it.
     pub path: PathBuf,
     /// Where that led when it was granted. If a link has appeared in this since, the grant is left out.
     pub real_path: PathBuf,
@@ -142,13 +136,13 @@ pub struct Grant {
 }
 
 impl Grant {
-    /// It is missing, or a link has appeared in it.
+    /// Whether the path is missing, or a link has appeared in it.
     pub fn is_left_out(&self) -> bool {
         !is_real(&self.real_path)
     }
 }
 
-/// It exists, and no part of it is a link.
+/// Whether `path` exists, and no part of it is a link.
 pub(crate) fn is_real(path: &Path) -> bool {
     path.canonicalize().is_ok_and(|real_path| real_path == path)
 }
@@ -167,7 +161,7 @@ pub fn resolve(path: &Path) -> PathBuf {
     resolved.unwrap_or_else(|| path.to_owned())
 }
 
-/// The same, but with one look at the disk for most of what may be in `real_folder`. Each start does this for many.
+/// Like [`resolve`], but quicker for a path in `real_folder`. Each start resolves many of those.
 pub(crate) fn resolve_in(real_folder: &Path, path: &Path) -> PathBuf {
     let Ok(rest) = path.strip_prefix(real_folder) else { return resolve(path) };
     let mut passed = real_folder.to_owned();

@@ -50,11 +50,9 @@ impl Profile {
 /// The command that goes in front of the program's own.
 pub(crate) fn arguments(policy: &Policy, private_folder: &Path, proxy_port: u16) -> Vec<String> {
     let mut profile = Profile::default();
-    policy
-        .programs
-        .iter()
-        .filter_map(|path| path.canonicalize().ok())
-        .for_each(|path| profile.rule(READ, &path));
+    for path in policy.programs.iter().filter_map(|path| path.canonicalize().ok()) {
+        profile.rule(READ, &path);
+    }
     policy.grants.iter().for_each(|grant| profile.grant(grant));
     for store in policy.real_credential_stores() {
         let is_granted = |path: &&Path| policy.grants.iter().any(|grant| path.starts_with(&grant.real_path));
@@ -92,12 +90,8 @@ pub(crate) fn arguments(policy: &Policy, private_folder: &Path, proxy_port: u16)
 
     policy.hidden.iter().for_each(|path| profile.rule(HIDE, path));
     policy.own_files.iter().for_each(|path| profile.rule(READ, path));
-    policy
-        .own_data
-        .iter()
-        .map(AsRef::as_ref)
-        .chain([private_folder])
-        .for_each(|path| profile.rule(WRITE, path));
+    policy.own_data.iter().for_each(|path| profile.rule(WRITE, path));
+    profile.rule(WRITE, private_folder);
     profile.rules += &format!("(allow network-outbound (remote tcp \"localhost:{proxy_port}\"))\n");
 
     let any_port = policy.open_ports.any.then(|| "*".to_owned());

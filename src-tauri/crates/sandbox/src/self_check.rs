@@ -6,13 +6,14 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use plugyard_messages::{Message, message};
 use serde::{Deserialize, Serialize};
 use tokio::io::AsyncReadExt;
 
 use crate::{Access, Grant, Mechanism, PROBE_COMMAND, Policy, Program, Sandbox, Spawner};
 
 const PROBE_LIMIT: Duration = Duration::from_secs(20);
-/// Reserved, so that no real resolver knows it.
+/// This name is reserved, so that no real resolver knows it.
 const PROBE_NAME: &str = "self-check.invalid";
 
 #[derive(Debug, Clone, Default)]
@@ -23,12 +24,12 @@ pub struct SandboxCapabilities {
     pub network: bool,
     /// Unix sockets that appear in a granted folder after the start are out of reach too.
     pub later_sockets: bool,
-    /// So are protected files that are not there at the start, or that its search does not reach.
+    /// Protected files are read-only even if they are not there at the start, or the search for them does not reach them.
     pub later_protected_files: bool,
     /// bubblewrap would follow a link that a running program puts in the way of another sandbox's start.
     pub follows_links: bool,
     /// Why a stronger mechanism could not be used.
-    pub shortfall: Option<String>,
+    pub shortfall: Option<Message>,
 }
 
 /// What the probe managed to do.
@@ -58,14 +59,17 @@ impl SandboxCapabilities {
                 Sandbox { mechanism: *mechanism, helper: helper.to_owned(), scratch: scratch.to_owned() };
             match tokio::time::timeout(PROBE_LIMIT, try_out(spawner, sandbox)).await {
                 Ok(Ok(measured)) => return Self { shortfall, ..measured },
-                Ok(Err(error)) => shortfall = shortfall.or(Some(error.to_string())),
-                Err(_) => shortfall = shortfall.or(Some("the sandbox did not start in time".to_owned())),
+                Ok(Err(error)) => {
+                    shortfall = shortfall.or(Some(error.downcast().unwrap_or_else(Message::verbatim)))
+                }
+                Err(_) => shortfall = shortfall.or(Some(message!(self_check_too_slow))),
             }
         }
         Self { shortfall, ..Self::default() }
     }
 }
 
+/// An error holds a [`Message`] where the cause is in our own words.
 async fn try_out(spawner: &Spawner, sandbox: Sandbox) -> io::Result<SandboxCapabilities> {
     let scene = tempfile::tempdir_in(&sandbox.scratch)?;
     let folder = scene.path().canonicalize()?;
@@ -104,15 +108,16 @@ async fn try_out(spawner: &Spawner, sandbox: Sandbox) -> io::Result<SandboxCapab
             std::future::pending().await
         } => {}
     }
-    let complaint = Some(complaint.trim())
-        .filter(|text| !text.is_empty())
-        .unwrap_or("the sandbox ended without starting its test program");
+    let complaint = match complaint.trim() {
+        "" => message!(self_check_not_started),
+        said => Message::verbatim(said),
+    };
     let findings: Findings = serde_json::from_str(&printed).map_err(|_| io::Error::other(complaint))?;
     if !findings.read_granted || findings.read_other || findings.wrote_read_only {
-        return Err(io::Error::other("the sandbox did not hold a test program to its files"));
+        return Err(io::Error::other(message!(self_check_files_open)));
     }
     if steering && !(steered && findings.resolved_name) {
-        return Err(io::Error::other("connections cannot be caught in the kernel here"));
+        return Err(io::Error::other(message!(self_check_no_interception)));
     }
     let later_sockets = socket.is_some() && !findings.reached_socket;
     #[cfg(target_os = "linux")]

@@ -77,7 +77,7 @@ fn on_lasting_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'stati
         let _in_runtime = runtime.enter();
         let _ = done.send(work());
     }));
-    outcome.recv().map_err(|_| io::Error::other("no thread is there to start it"))
+    outcome.recv().map_err(|_| io::Error::other("the thread that starts programs has ended"))
 }
 
 /// Dropping this kills the whole tree.
@@ -114,9 +114,10 @@ impl ProcessTree {
         let _ = self.wait().await;
     }
 
-    /// Only once: afterwards the group's number may belong to someone else.
+    /// Kills the group only once: afterwards the group's number may belong to someone else.
     pub fn kill(&mut self) {
-        if !std::mem::replace(&mut self.killed, true) {
+        if !self.killed {
+            self.killed = true;
             let _ = self.child.start_kill();
             if let Some(tag) = &self.tag {
                 strays::kill(tag);

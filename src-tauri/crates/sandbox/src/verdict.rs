@@ -19,17 +19,17 @@ pub struct Refusal {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Relevance {
     Always,
-    /// Programs usually do without.
+    /// Only if the call failed, since programs usually do without the file.
     IfFailed,
-    /// It listed a folder on the way to a grant, as many tools do on their way up to the root.
+    /// Only if the call names the path. Many tools list each folder between a grant and the root.
     IfNamed,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Intent {
-    /// Asks whether it exists.
+    /// Asks whether the path exists.
     Look,
-    /// Makes it the working folder.
+    /// Makes the path the working folder.
     Enter,
     Read,
     /// Changes or removes what exists.
@@ -51,8 +51,8 @@ impl Intent {
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Verdict {
     pub refusal: Option<Refusal>,
-    /// It would succeed, and mislead: a write that the user would never find, or a checkout without its files.
+    /// The operation would succeed, and mislead: a write that the user would never find, or a checkout without its files.
     pub must_fail: bool,
-    /// It writes where the path means another file to the user.
+    /// The operation writes where the path means another file to the user.
     pub writes_privately: bool,
 }

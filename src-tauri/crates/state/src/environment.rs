@@ -62,17 +62,14 @@ const MARKER: &str = "--plugyard-environment--";
 pub struct Environment {
     spawner: Spawner,
     login: OnceCell<Variables>,
-    /// The latest that any front end had. They may hold a password, so they are never stored.
+    /// The latest proxy variables that any front end had. They may hold a password, so they are never stored.
     proxy_settings: Mutex<Variables>,
 }
 
 impl Environment {
     pub fn new(spawner: Spawner) -> Self {
-        Self {
-            spawner,
-            login: OnceCell::new(),
-            proxy_settings: Mutex::new(proxy_settings(&Caller::current().env)),
-        }
+        let proxy_settings = Mutex::new(proxy_settings(&Caller::current().env));
+        Self { spawner, login: OnceCell::new(), proxy_settings }
     }
 
     pub fn learn_proxy_settings(&self, caller: &Caller) {
@@ -154,10 +151,9 @@ pub fn for_plugin(user: &Variables) -> Variables {
     variables
 }
 
-/// What docker and podman need besides, to find their engine.
+/// A plugin's variables, and those by which docker and podman find their engine.
 pub fn for_container_engine(user: &Variables) -> Variables {
-    let mut variables = user.clone();
-    variables.retain(|name, _| CONTAINER_ENGINE_VARIABLES.contains(&name.as_str()));
+    let mut variables = only(user, |name| CONTAINER_ENGINE_VARIABLES.contains(&name));
     variables.extend(for_plugin(user));
     variables
 }
@@ -166,20 +162,21 @@ pub fn join_path(folders: impl IntoIterator<Item = PathBuf>) -> String {
     std::env::join_paths(folders).map(|path| path.to_string_lossy().into_owned()).unwrap_or_default()
 }
 
-/// `name` is in lower case, which wins over the same in upper case.
+/// Give `name` in lower case. That spelling wins over the upper-case one.
 pub fn proxy_setting<'a>(variables: &'a Variables, name: &str) -> Option<&'a String> {
     variables.get(name).or(variables.get(&name.to_uppercase()))
 }
 
+pub(crate) fn only(variables: &Variables, is_wanted: impl Fn(&str) -> bool) -> Variables {
+    variables.clone().into_iter().filter(|(name, _)| is_wanted(name)).collect()
+}
+
 fn proxy_settings(variables: &Variables) -> Variables {
-    let mut kept = variables.clone();
-    kept.retain(|name, _| PROXY_VARIABLES.contains(&name.to_lowercase().as_str()));
-    kept
+    only(variables, |name| PROXY_VARIABLES.contains(&name.to_lowercase().as_str()))
 }
 
 fn inherited(variables: &Variables) -> Variables {
-    let mut kept = variables.clone();
-    kept.retain(|name, _| INHERITED.iter().chain(&CERTIFICATE_VARIABLES).any(|known| known == name));
+    let mut kept = only(variables, |name| INHERITED.contains(&name) || CERTIFICATE_VARIABLES.contains(&name));
     if let Some(home) = std::env::home_dir() {
         kept.entry("HOME".to_owned()).or_insert_with(|| home.display().to_string());
     }

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, SystemTime};
 
-use plugyard_api::{Error, Event, LogLine, LogOrigin, LogPage, Result};
+use plugyard_api::{Error, Event, LogLine, LogOrigin, LogPage, Message, Result, message};
 
+use crate::bounded::bounded;
 use crate::events::Events;
 use crate::mask::Mask;
-use crate::sync::{lock, step_aside};
+use crate::sync::{lock, spawn_beside_calls, step_aside};
 
 /// A full log becomes the previous one, so a plugin holds at most twice this.
 const MAX_LOG_BYTES: u64 = 10 * 1024 * 1024;
@@ -43,13 +44,10 @@ impl Logs {
     }
 
     pub fn writer(&self, plugin: &str, mask: Mask) -> LogWriter {
-        let (path, events, jobs) = (self.path(plugin), self.events.clone(), self.jobs.clone());
         LogWriter(Arc::new(Writer {
             plugin: plugin.to_owned(),
-            path,
+            logs: self.clone(),
             mask,
-            events,
-            jobs,
             state: Mutex::default(),
         }))
     }
@@ -77,19 +75,19 @@ impl Logs {
         Ok(LogPage { lines, cursor: u32::try_from(cursor).unwrap_or(u32::MAX) })
     }
 
-    /// For a value that has become a secret since it was logged.
+    /// Rewrites the plugin's log, to hide a value that has become a secret since it was logged.
     pub fn mask_again(&self, plugin: &str, mask: &Mask) -> Result<()> {
         self.flush();
         let path = self.path(plugin);
         for file in [previous(&path), path] {
             let (lines, _) = read_lines(&file, 0, usize::MAX)?;
-            if lines.iter().any(|line| mask.apply(&line.text) != line.text) {
-                let mut bytes = Vec::new();
-                for line in lines {
-                    serde_json::to_writer(&mut bytes, &LogLine { text: mask.apply(&line.text), ..line })?;
-                    bytes.push(b'\n');
-                }
-                crate::whole_file::write_private(&file, &bytes)?;
+            let (mut before, mut after) = (Vec::new(), Vec::new());
+            for line in lines {
+                before.extend(to_bytes(&line)?);
+                after.extend(to_bytes(&LogLine { text: mask.apply_to_message(line.text), ..line })?);
+            }
+            if after != before {
+                crate::whole_file::write_private(&file, &after)?;
             }
         }
         Ok(())
@@ -124,16 +122,14 @@ fn read_lines(path: &Path, start: u64, limit: usize) -> Result<(Vec<LogLine>, u6
     Ok((lines, start + bytes.len() as u64))
 }
 
-/// Writes for one run of a plugin, and remembers its last words for error messages.
+/// Writes for one run of a plugin, and remembers its last output for error messages.
 #[derive(Clone)]
 pub struct LogWriter(Arc<Writer>);
 
 struct Writer {
     plugin: String,
-    path: PathBuf,
+    logs: Logs,
     mask: Mask,
-    events: Events,
-    jobs: mpsc::SyncSender<Job>,
     state: Mutex<WriterState>,
 }
 
@@ -149,41 +145,37 @@ impl LogWriter {
         &self.0.mask
     }
 
-    pub fn note(&self, text: &str) {
-        self.write(LogOrigin::Plugyard, text);
+    pub fn note(&self, message: Message) {
+        self.write(LogOrigin::Plugyard, message);
     }
 
     pub fn output(&self, text: &[u8]) {
-        self.write(LogOrigin::Plugin, String::from_utf8_lossy(text).trim_end());
+        self.write(LogOrigin::Plugin, Message::verbatim(String::from_utf8_lossy(text).trim_end()));
     }
 
-    /// Notes a failure, and returns it masked, with the plugin's last words.
+    /// Notes a failure, and returns it masked, with the plugin's last output.
     pub fn report(&self, mut error: Error) -> Error {
-        error.message = self.0.mask.apply(&error.message);
-        self.note(&error.message);
+        error.message = self.0.mask.apply_to_message(error.message);
+        self.note(error.message.clone());
         error.with_output(&lock(&self.0.state).tail.make_contiguous().join("\n"))
     }
 
-    fn write(&self, origin: LogOrigin, text: &str) {
+    fn write(&self, origin: LogOrigin, message: Message) {
         // Cutting first could leave half a secret that the mask no longer knows.
-        let mut text = self.0.mask.apply(text);
-        if text.len() > MAX_LINE_BYTES {
-            text.truncate(text.floor_char_boundary(MAX_LINE_BYTES));
-            text.push_str("… [cut]");
-        }
+        let message = bounded(self.0.mask.apply_to_message(message), MAX_LINE_BYTES, "… [cut]");
         let mut state = lock(&self.0.state);
-        if origin == LogOrigin::Plugin && !text.is_empty() {
+        if origin == LogOrigin::Plugin && message != Message::default() {
             if state.tail.len() == TAIL_LINES {
                 state.tail.pop_front();
             }
-            state.tail.push_back(text.clone());
+            state.tail.push_back(message.to_string());
         }
         state.burst += 1;
         if state.burst <= MAX_BURST_LINES || origin == LogOrigin::Plugyard {
-            self.append(origin, text);
+            self.append(origin, message);
         }
         if state.burst == 1 {
-            tokio::spawn(self.clone().end_burst());
+            spawn_beside_calls(self.clone().end_burst());
         }
     }
 
@@ -191,17 +183,16 @@ impl LogWriter {
         tokio::time::sleep(ANNOUNCE_DELAY).await;
         let mut state = lock(&self.0.state);
         if let left_out @ 1.. = std::mem::take(&mut state.burst).saturating_sub(MAX_BURST_LINES) {
-            self.append(LogOrigin::Plugyard, format!("It wrote too fast, so {left_out} lines are left out."));
+            self.append(LogOrigin::Plugyard, message!(log_too_fast(count = left_out)));
         }
-        self.0.events.announce(Event::LogsChanged { name: self.0.plugin.clone() });
+        self.0.logs.events.announce(Event::LogsChanged { name: self.0.plugin.clone() });
     }
 
-    fn append(&self, origin: LogOrigin, text: String) {
-        let (path, time) =
-            (self.0.path.clone(), humantime::format_rfc3339_millis(SystemTime::now()).to_string());
+    fn append(&self, origin: LogOrigin, text: Message) {
+        let time = humantime::format_rfc3339_millis(SystemTime::now()).to_string();
+        let (path, line) = (self.0.logs.path(&self.0.plugin), LogLine { time, origin, text });
         // A full or stalled disk costs the log, not the plugin.
-        let _ =
-            self.0.jobs.try_send(Box::new(move || drop(append_line(&path, &LogLine { time, origin, text }))));
+        let _ = self.0.logs.jobs.try_send(Box::new(move || drop(append_line(&path, &line))));
     }
 }
 
@@ -209,13 +200,17 @@ fn append_line(path: &Path, line: &LogLine) -> Result<()> {
     if fs_err::metadata(path).is_ok_and(|file| file.len() > MAX_LOG_BYTES) {
         fs_err::rename(path, previous(path))?;
     }
-    let mut bytes = serde_json::to_vec(line)?;
-    bytes.push(b'\n');
-    Ok(fs_err::OpenOptions::new().create(true).append(true).open(path)?.write_all(&bytes)?)
+    Ok(fs_err::OpenOptions::new().create(true).append(true).open(path)?.write_all(&to_bytes(line)?)?)
+}
+
+fn to_bytes(line: &LogLine) -> Result<Vec<u8>> {
+    Ok((serde_json::to_string(line)? + "\n").into_bytes())
 }
 
 #[cfg(test)]
 mod tests {
+    use plugyard_api::Language;
+
     use super::*;
 
     #[tokio::test]
@@ -225,12 +220,32 @@ mod tests {
         let writer = logs.writer("a", Mask::default());
         let (mut cursor, mut seen) = (0, 0);
         for _ in 0..14 {
-            (0..100).for_each(|_| writer.note(&"x".repeat(9000)));
+            (0..100).for_each(|_| writer.note(Message::verbatim("x".repeat(9000))));
             let page = logs.read("a", Some(cursor), 0).unwrap();
             (cursor, seen) = (page.cursor, seen + page.lines.len());
         }
         assert_eq!(seen, 1400);
         assert!(fs_err::metadata(logs.path("a")).unwrap().len() < MAX_LOG_BYTES + 9000);
         assert_eq!(logs.read("a", None, 250).unwrap().lines.len(), 250);
+    }
+
+    #[tokio::test]
+    async fn a_secret_is_masked_in_old_lines_arguments_and_details() {
+        let folder = tempfile::tempdir().unwrap();
+        let logs = Logs::start(folder.path().to_owned(), Events::default()).unwrap();
+        fs_err::write(
+            logs.path("a"),
+            "{\"time\":\"\",\"origin\":\"plugyard\",\"text\":\"Used later-one.\"}\n",
+        )
+        .unwrap();
+        let writer = logs.writer("a", Mask::new(["first-one"]));
+        writer.note(message!(secret_gone(name = "first-one later-one")).with_output("first-one later-one"));
+        logs.mask_again("a", &Mask::new(["later-one"])).unwrap();
+
+        assert!(!fs_err::read_to_string(logs.path("a")).unwrap().contains("-one"));
+        let lines = logs.read("a", None, 10).unwrap().lines;
+        let texts: Vec<_> =
+            lines.iter().map(|line| line.text.in_language(Language::SimplifiedChinese)).collect();
+        assert_eq!(texts, ["Used [secret].", "已找不到保存的凭据 [secret] [secret]。\n[secret] [secret]"]);
     }
 }

@@ -1,21 +1,19 @@
 //! Says which settings a plugin lacks, and how to give them.
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Result, failure};
 use plugyard_manifest::Setting;
 
 use crate::store::Installed;
 
 pub fn check_set_up(plugin: &Installed) -> Result<()> {
     let (name, missing) = (plugin.name(), plugin.missing_settings());
-    if let Some(first) = missing.first() {
-        let names: Vec<_> = missing.iter().map(|setting| setting.name.as_str()).collect();
-        return Err(Error::new(
-            ErrorCode::NeedsSetup,
-            format!("`{name}` needs a value for {}.", names.join(", ")),
-            format!("Fill in its settings in Plugyard, or run `{}`.", config_command(name, first)),
-        ));
-    }
-    Ok(())
+    let Some(command) = missing.first().map(|first| config_command(name, first)) else { return Ok(()) };
+    let settings: Vec<_> = missing.iter().map(|setting| &setting.name).collect();
+    Err(failure!(
+        NeedsSetup,
+        store_missing_settings(name, settings),
+        next_fill_in_settings(plugin = name, command)
+    ))
 }
 
 /// The command that gives a setting its value.

@@ -1,11 +1,10 @@
 //! One request of a front end, as every part sees it.
 
-use std::future::Future;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use plugyard_api::wire::Caller;
-use plugyard_api::{Error, ErrorCode, Result, Step};
+use plugyard_api::{Result, Step, failure};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
@@ -26,9 +25,8 @@ impl Request {
 
     /// Drops `work` on cancellation, so it must leave nothing that its caller does not clean up.
     pub async fn cancellable<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        self.cancel.run_until_cancelled(work).await.unwrap_or_else(|| {
-            Err(Error::new(ErrorCode::Cancelled, "It was cancelled, and nothing was changed.", "Try again."))
-        })
+        let outcome = self.cancel.run_until_cancelled(work).await;
+        outcome.unwrap_or_else(|| Err(failure!(Cancelled, store_request_cancelled, next_try_again)))
     }
 
     /// Makes a path that the user typed absolute, as their shell would have.

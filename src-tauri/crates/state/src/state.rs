@@ -36,7 +36,7 @@ pub struct State {
 }
 
 impl State {
-    /// For the service, whose helpers are the running program.
+    /// Opens `home` for the service, which starts its helpers from the running program.
     pub fn open(home: Home) -> Result<Self> {
         let user_home = std::env::home_dir().unwrap_or_else(|| home.root().to_owned());
         Self::at(Paths { home, user_home, program: std::env::current_exe()? })

@@ -25,10 +25,18 @@ pub fn step_aside<T>(work: impl FnOnce() -> T) -> T {
     }
 }
 
-/// For a task that carries no call. Its every step runs as [`step_aside`] does, so nothing in it can hold one up.
+/// Spawns a task on the thread that serves calls. Its every step must be quick, as those that carry a call are.
+#[expect(clippy::disallowed_methods)]
+pub fn spawn_beside_calls<T: Send + 'static>(
+    work: impl Future<Output = T> + Send + 'static,
+) -> JoinHandle<T> {
+    tokio::spawn(work)
+}
+
+/// Spawns a task whose every step runs as in [`step_aside`], so that it cannot hold up a call.
 pub fn spawn_aside<T: Send + 'static>(work: impl Future<Output = T> + Send + 'static) -> JoinHandle<T> {
     let mut work = Box::pin(work);
-    tokio::spawn(std::future::poll_fn(move |context| step_aside(|| work.as_mut().poll(context))))
+    spawn_beside_calls(std::future::poll_fn(move |context| step_aside(|| work.as_mut().poll(context))))
 }
 
 /// Changes to one plugin take turns, and hold up no other plugin.

@@ -6,23 +6,50 @@ use std::path::Path;
 use plugyard_api::Result;
 use tempfile::{Builder, NamedTempFile};
 
-/// Anyone may read it.
+/// Anyone may read the file.
 pub fn write(path: &Path, content: &[u8]) -> Result<()> {
     let file = stage(path, content)?;
     #[cfg(unix)]
     file.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
-    Ok(file.persist(path).map(drop).map_err(io::Error::from)?)
+    replace(path, file)
 }
 
-/// Only its owner may read it.
+/// Only its owner may read the file.
 pub fn write_private(path: &Path, content: &[u8]) -> Result<()> {
-    Ok(stage(path, content)?.persist(path).map(drop).map_err(io::Error::from)?)
+    replace(path, stage(path, content)?)
 }
 
-/// A private file beside `path` that holds `content` on disk, for the caller to rename.
+/// Like [`write_private`], but fails if the file exists.
+pub fn write_new(path: &Path, content: &[u8]) -> Result<()> {
+    stage(path, content)?.persist_noclobber(path).map_err(io::Error::from)?;
+    sync_folder(path);
+    Ok(())
+}
+
+/// Puts the file that [`stage`] made in the place of `path`.
+pub fn replace(path: &Path, staged: NamedTempFile) -> Result<()> {
+    staged.persist(path).map_err(io::Error::from)?;
+    sync_folder(path);
+    Ok(())
+}
+
+/// Makes a rename outlast a power cut. Windows and some file systems cannot, and the rename stands anyway.
+fn sync_folder(path: &Path) {
+    let _ = std::fs::File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+}
+
+/// How the name of a staged copy of `path` starts.
+pub fn staging_prefix(path: &Path) -> String {
+    format!(".{}.plugyard-", path.file_name().unwrap_or_default().display())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A private file beside `path` that holds `content` on disk, for [`replace`].
 pub fn stage(path: &Path, content: &[u8]) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut file = Builder::new().prefix(".plugyard-").tempfile_in(folder)?;
+    let mut file = Builder::new().prefix(&staging_prefix(path)).tempfile_in(folder_of(path))?;
     file.write_all(content)?;
     file.as_file().sync_all()?;
     Ok(file)

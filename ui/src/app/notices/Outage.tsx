@@ -3,7 +3,6 @@ import { restartApp, useServiceWatch } from "@/backend";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
-import { say } from "@/text/service";
 import styles from "./Notices.module.css";
 
 const RECOVERY_SHOWN_MS = 3000;
@@ -27,11 +26,11 @@ export function Outage() {
         <Notice
           tone="accent"
           message={t("outage_upgraded")}
-          hint={say(outage.message)}
+          hint={outage.message}
           action={<Button onPress={restartApp}>{t("outage_restart")}</Button>}
         />
       ) : (
-        <Notice tone="caution" message={t("outage_gone")} hint={say(outage.message)} />
+        <Notice tone="caution" message={t("outage_gone")} hint={outage.message} />
       )}
     </div>
   );

@@ -1,24 +1,18 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import { type Task, useTask, useUnseen } from "@/backend";
+import { useTask, useUnseen } from "@/backend";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
+import type { Job } from "@/navigation";
 import { TaskError } from "@/secrets/TaskError";
 import styles from "./Notices.module.css";
 import { UnseenChange } from "./UnseenChange";
 
 const SHOWN_MS = 4000;
 
-/** A change that was asked for where no control stays to show how it went. */
-export interface Job {
-  id: number;
-  /** What is being done. */
-  doing: string;
-  /** Calls `onDone` with the outcome in words, or with none if it speaks for itself. */
-  start: (run: Task["run"], onDone: (outcome?: string) => void) => void;
-}
+export type StartedJob = Job & { id: number };
 
-export function Toasts({ jobs, onEnd }: { jobs: Job[]; onEnd: (job: Job) => void }) {
+export function Toasts({ jobs, onEnd }: { jobs: StartedJob[]; onEnd: (job: StartedJob) => void }) {
   const unseen = useUnseen();
   return (
     <div className={styles.anchor}>

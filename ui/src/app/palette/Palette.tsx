@@ -19,7 +19,6 @@ import { useLanguage } from "@/i18n/LanguageProvider";
 import { useNavigation } from "@/navigation";
 import { useUpdateCheck } from "@/screens/plugins/useUpdateCheck";
 import { StateBadge } from "@/status/StateBadge";
-import type { Job } from "../notices/Toasts";
 import { type Command, catalogCommand, generalCommands, type Means, pluginCommands } from "./commands";
 import styles from "./Palette.module.css";
 import { rank } from "./rank";
@@ -27,19 +26,14 @@ import { rank } from "./rank";
 /** Of thousands, with many plugins. Typing finds the rest sooner than scrolling would. */
 const MOST_SHOWN = 30;
 
-let lastJobId = 0;
-
-export function Palette({ onJob, onClose }: { onJob: (job: Job) => void; onClose: () => void }) {
+export function Palette({ onClose }: { onClose: () => void }) {
   const language = useLanguage();
   const navigation = useNavigation();
   const plugins = useMethod("plugin.list", {}).data;
   const { checkUpdates } = useUpdateCheck();
   const [query, setQuery] = useState("");
 
-  const means = useMemo<Means>(
-    () => ({ ...navigation, checkUpdates, startJob: (job) => onJob({ ...job, id: ++lastJobId }) }),
-    [navigation, checkUpdates, onJob],
-  );
+  const means = useMemo<Means>(() => ({ ...navigation, checkUpdates }), [navigation, checkUpdates]);
   const all = useMemo(
     () => [...generalCommands(means), ...(plugins ?? []).flatMap((plugin) => pluginCommands(plugin, means))],
     [means, plugins, language],

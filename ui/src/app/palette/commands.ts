@@ -17,7 +17,6 @@ import { t } from "@/i18n";
 import { type Navigation, PLUGIN_TABS, SCREENS } from "@/navigation";
 import { LANGUAGE_CHOICES, languageName } from "@/screens/settings/languages";
 import { displayName } from "@/text/names";
-import type { Job } from "../notices/Toasts";
 import { SCREEN_ICONS } from "../screenIcons";
 
 /** No command approves or installs: at most it opens a review. */
@@ -39,7 +38,6 @@ export interface Command {
 }
 
 export interface Means extends Navigation {
-  startJob: (job: Omit<Job, "id">) => void;
   checkUpdates: () => void;
 }
 

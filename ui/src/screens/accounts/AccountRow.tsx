@@ -9,8 +9,6 @@ import type { Tone } from "@/components/tone";
 import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { AccountFacts } from "@/sign-in/AccountFacts";
-import { splitMessage } from "@/text/message";
-import { say } from "@/text/service";
 import styles from "./Accounts.module.css";
 
 const LOOKS: Record<AccountState, { tone: Tone; icon: LucideIcon }> = {
@@ -49,7 +47,7 @@ export function AccountRow({ account, onDisconnect }: { account: Account; onDisc
       <div className={styles.details}>
         {reason && (
           <small>
-            <Sentence text={say(splitMessage(reason).headline)} />
+            <Sentence message={reason} />
           </small>
         )}
         <AccountFacts account={account} />

@@ -4,7 +4,7 @@ import type { Activity } from "@/backend";
 import { Sentence } from "@/components/Sentence";
 import { language, t } from "@/i18n";
 import { formatClock, formatDate, formatDuration } from "@/text/format";
-import { say } from "@/text/service";
+import { say } from "@/text/message";
 import { visible } from "@/text/visible";
 import styles from "./Activity.module.css";
 import { EntryDialog } from "./EntryDialog";
@@ -42,7 +42,7 @@ function Entry({ entry }: { entry: Activity }) {
   const moment = new Date(time);
   const isToday = moment.toDateString() === new Date().toDateString();
   return (
-    <Row id={id} textValue={subject}>
+    <Row id={id} textValue={say(subject)}>
       <Cell>
         <time dateTime={time}>
           {isToday ? formatClock(moment) : formatDate(moment, { month: "short", day: "numeric" })}
@@ -51,7 +51,7 @@ function Entry({ entry }: { entry: Activity }) {
       <Cell>
         <OutcomeBadge entry={entry} />
       </Cell>
-      <Cell>{kind === "call" ? <code>{visible(subject)}</code> : <Sentence text={say(subject)} />}</Cell>
+      <Cell>{kind === "call" ? <code>{visible(say(subject))}</code> : <Sentence message={subject} />}</Cell>
       <Cell>{visible(plugin ?? "")}</Cell>
       <Cell>{visible(client ?? "")}</Cell>
       <Cell>{duration_ms !== null && formatDuration(duration_ms)}</Cell>

@@ -5,10 +5,10 @@ import { CopyButton } from "@/components/CopyButton";
 import { Dialog } from "@/components/Dialog";
 import { type Fact, Facts } from "@/components/Facts";
 import { Section, Stack } from "@/components/Layout";
-import { Sentence } from "@/components/Sentence";
+import { Details, Headline } from "@/components/Sentence";
 import { t } from "@/i18n";
 import { formatDate, formatDuration, formatSize } from "@/text/format";
-import { say } from "@/text/service";
+import { detailsOf, say } from "@/text/message";
 import { OutcomeBadge } from "./OutcomeBadge";
 
 const MOMENT: Intl.DateTimeFormatOptions = {
@@ -20,7 +20,7 @@ const MOMENT: Intl.DateTimeFormatOptions = {
 export function EntryDialog({ entry, onClose }: { entry: Activity; onClose: () => void }) {
   const { kind, subject, duration_ms, bytes } = entry;
   const facts: [string, Fact[1] | null][] = [
-    [t("common_name"), kind === "call" ? subject : null],
+    [t("common_name"), kind === "call" ? say(subject) : null],
     [t("activity_entry_method"), entry.method],
     [t("activity_column_plugin"), entry.plugin],
     [t("activity_column_client"), entry.client],
@@ -39,9 +39,10 @@ export function EntryDialog({ entry, onClose }: { entry: Activity; onClose: () =
       <Stack>
         {kind !== "call" && (
           <p>
-            <Sentence text={say(subject)} />
+            <Headline message={subject} />
           </p>
         )}
+        <Details lines={detailsOf(subject)} />
         <Facts facts={facts.filter((fact): fact is Fact => fact[1] !== null)} />
         {recorded ? (
           <Section title={t("activity_entry_arguments")} action={<CopyButton text={recorded} />}>

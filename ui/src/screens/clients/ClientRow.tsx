@@ -12,7 +12,7 @@ import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { formatList } from "@/text/format";
-import { say } from "@/text/service";
+import { distinct, say } from "@/text/message";
 import { visible } from "@/text/visible";
 import type { ClientAction } from "./ClientActionDialog";
 import styles from "./Clients.module.css";
@@ -36,7 +36,7 @@ export function ClientRow({
   const { id, title: name, problem, entries, direct, profile, backups } = client;
   const state = stateOf(client);
   const gateway = gatewayOf(client);
-  const drifts = [...new Set(entries.flatMap(({ drift }) => drift ?? []))];
+  const drifts = distinct(entries.flatMap(({ drift }) => drift ?? []));
   const button = (action: ClientAction) => (
     <Button
       aria-label={t(`clients_${action.kind}_named`, { name, entry: "entry" in action ? action.entry : "" })}
@@ -71,20 +71,22 @@ export function ClientRow({
         )}
       </div>
       <div className={styles.clientDetails}>
-        {problem && <Notice tone="danger" message={say(problem)} hint={t("clients_unreadable_hint")} />}
+        {problem && <Notice tone="danger" message={problem} hint={t("clients_unreadable_hint")} />}
         {drifts.map((drift, position) => (
           <Notice
-            key={drift}
+            key={position}
             tone="caution"
-            message={say(drift)}
+            message={drift}
             hint={t("clients_drift_hint", {
-              entries: formatList(entries.filter((entry) => entry.drift === drift).map(({ name }) => name)),
+              entries: formatList(
+                entries.filter((entry) => say(entry.drift ?? "") === say(drift)).map(({ name }) => name),
+              ),
             })}
             action={position === 0 && button({ kind: "repair" })}
           />
         ))}
         {client.attention.map(({ kind, message }) => (
-          <Notice key={message} tone={kind === "restart" ? "accent" : "caution"} message={say(message)} />
+          <Notice key={kind} tone={kind === "restart" ? "accent" : "caution"} message={message} />
         ))}
         {direct.length > 0 && (
           <div className={styles.line}>

@@ -10,7 +10,6 @@ import { Loaded } from "@/components/Loaded";
 import { Notice } from "@/components/Notice";
 import { Switch } from "@/components/Toggles";
 import { t } from "@/i18n";
-import { say } from "@/text/service";
 import styles from "./Clients.module.css";
 import { Tokens } from "./Tokens";
 
@@ -91,7 +90,7 @@ function Listener({ endpoint: { enabled, port, url, problem } }: { endpoint: End
       {problem && !task.error && (
         <Notice
           tone="danger"
-          message={say(problem)}
+          message={problem}
           hint={t("http_problem_hint")}
           action={<Button onPress={() => switchTo(true)}>{t("common_retry")}</Button>}
         />

@@ -20,7 +20,7 @@ import { Spinner } from "@/components/Spinner";
 import { t } from "@/i18n";
 import { useLanguage } from "@/i18n/LanguageProvider";
 import { formatClock } from "@/text/format";
-import { say } from "@/text/service";
+import { say } from "@/text/message";
 import { visibleLines } from "@/text/visible";
 import styles from "./Logs.module.css";
 import { matchingLines } from "./logFilter";
@@ -54,9 +54,10 @@ interface Props {
 
 function FilteredLog({ log, reachBack }: Props) {
   const { lines, hasEarlier } = log;
+  const language = useLanguage();
   const [typed, setTyped] = useState("");
   const query = useDeferredValue(typed.trim());
-  const shown = useMemo(() => matchingLines(lines, query), [lines, query]);
+  const shown = useMemo(() => matchingLines(lines, query), [lines, query, language]);
   const isSearchingBack = query !== "" && hasEarlier;
   useEffect(() => {
     if (isSearchingBack) reachBack(Number.POSITIVE_INFINITY);
@@ -73,7 +74,9 @@ function FilteredLog({ log, reachBack }: Props) {
           {count} · {t("logs_note")}
         </small>
         <SearchInput label={t("log_view_filter")} value={typed} onChange={setTyped} />
-        <CopyButton text={() => shown.map((at) => `${lines[at]?.time} ${lines[at]?.text}`).join("\n")} />
+        <CopyButton
+          text={() => shown.map((at) => `${lines[at]?.time} ${say(lines[at]?.text ?? "")}`).join("\n")}
+        />
       </div>
       {shown.length > 0 ? (
         <Lines log={log} shown={shown} query={query} reachBack={reachBack} />
@@ -164,7 +167,7 @@ const Line = memo(({ time, origin, text }: LogLine) => {
       </time>
       <span>
         {origin === "plugyard" && <b>{t("app_name")} </b>}
-        {visibleLines(origin === "plugyard" ? say(text) : text)}
+        {visibleLines(say(text))}
       </span>
     </>
   );

@@ -5,6 +5,7 @@ import { useRequests } from "@/blocked/requests";
 import { Button } from "@/components/Button";
 import { type Fact, Facts } from "@/components/Facts";
 import { Card, Row, Section, Stack } from "@/components/Layout";
+import { NextStep } from "@/components/NextStep";
 import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
 import { LaunchSection } from "@/plan/LaunchSection";
@@ -15,8 +16,8 @@ import { PluginSwitch } from "@/status/PluginSwitch";
 import { ReviewUpdate, ToolsChangedNotice } from "@/status/ReviewButtons";
 import { SignInAgain } from "@/status/SignInAgain";
 import { needsUser, STATE_LOOKS } from "@/status/StateBadge";
+import { descriptionOf } from "@/text/names";
 
-import { descriptionOf, say } from "@/text/service";
 import { visibleLines } from "@/text/visible";
 import { ProtectionNotice } from "./ProtectionNotice";
 
@@ -67,26 +68,33 @@ export function Overview({
         {needsUser(status.state) && !task.error && (
           <Notice
             tone={STATE_LOOKS[status.state].tone}
-            message={say(status.reason)}
-            action={<NextAction plugin={status} task={task} />}
+            message={status.reason}
+            hint={status.next_step}
+            action={
+              <>
+                {/* For any other state, the next action is the next step. */}
+                {status.state === "failed" && <NextStep step={status.next_step} />}
+                <NextAction plugin={status} task={task} />
+              </>
+            }
           />
         )}
-        {demand && <Notice tone="caution" message={say(demand)} action={<SignInAgain name={plan.name} />} />}
+        {demand && <Notice tone="caution" message={demand} action={<SignInAgain name={plan.name} />} />}
         {withdrawal && (
           <Notice
             tone="danger"
-            message={say(withdrawal)}
+            message={withdrawal}
             action={<Button onPress={onRemove}>{t("common_remove")}</Button>}
           />
         )}
         <ToolsChangedNotice plugin={status} />
-        {update && <Notice tone="accent" message={say(update)} action={<ReviewUpdate name={plan.name} />} />}
+        {update && <Notice tone="accent" message={update} action={<ReviewUpdate name={plan.name} />} />}
         <ProtectionNotice plugin={plugin} />
         {dropped.length > 0 && (
           <Notice
             tone="caution"
             message={t("plugins_dropped", { count: dropped.length })}
-            hint={dropped.slice(0, REASONS_SHOWN).map(({ message }) => say(message))}
+            hint={dropped.slice(0, REASONS_SHOWN).map(({ message }) => message)}
           />
         )}
         {plan.description && <p>{visibleLines(descriptionOf(plan))}</p>}

@@ -2,13 +2,13 @@ import type { PluginSummary, UpdateStatus } from "@/backend";
 import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
 import { attentionOf } from "@/status/attention";
-import { say } from "@/text/service";
+import { say } from "@/text/message";
 
 export function CheckOutcome({ statuses, plugins }: { statuses: UpdateStatus[]; plugins: PluginSummary[] }) {
   const problems = statuses.flatMap(({ name, problem }) => (problem ? [`${name}: ${say(problem)}`] : []));
   if (problems.length > 0) {
-    const message = [t("plugins_check_failed", { count: problems.length }), ...problems].join("\n");
-    return <Notice role="status" tone="caution" message={message} />;
+    const message = t("plugins_check_failed", { count: problems.length });
+    return <Notice role="status" tone="caution" message={message} details={problems} />;
   }
   // From the live list, so that the count falls with each update.
   const count = plugins.filter((plugin) => attentionOf(plugin, "update")).length;

@@ -8,8 +8,7 @@ import { Section } from "@/components/Layout";
 import { Monogram } from "@/components/Monogram";
 import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
-import { formatList } from "@/text/format";
-import { joinSentences } from "@/text/message";
+import { formatList, joinSentences } from "@/text/format";
 import { Starters } from "./Starters";
 
 /** What to start with while no plugin is installed: the servers that clients already run, or the catalog. */

@@ -14,9 +14,8 @@ import { attentionOf, signInDemand } from "@/status/attention";
 import { NextAction } from "@/status/NextAction";
 import { PluginSwitch } from "@/status/PluginSwitch";
 import { needsUser, StateBadge } from "@/status/StateBadge";
-import { splitMessage } from "@/text/message";
+import { argumentOf, headlineOf } from "@/text/message";
 import { displayName } from "@/text/names";
-import { say } from "@/text/service";
 import { visible } from "@/text/visible";
 import styles from "./PluginTable.module.css";
 
@@ -61,7 +60,7 @@ const PluginRow = memo(({ plugin }: { plugin: PluginSummary }) => {
   const task = useTask();
   const held = t(`confinement_${confinement(plugin)}`);
   const facts = needsUser(plugin.state)
-    ? [...(gap(plugin) ? [held] : []), say(splitMessage(plugin.reason).headline)]
+    ? [...(gap(plugin) ? [held] : []), headlineOf(plugin.reason)]
     : [
         t("plugins_tools", { count: plugin.tool_count }),
         t("common_tokens", { count: plugin.token_cost }),
@@ -73,7 +72,7 @@ const PluginRow = memo(({ plugin }: { plugin: PluginSummary }) => {
   }
   if (signInDemand(plugin)) facts.push(t("plugins_sign_in"));
   const update = attentionOf(plugin, "update");
-  if (update) facts.unshift(say(update).replace(/[.。]$/, ""));
+  if (update) facts.unshift(t("plugins_update", { version: argumentOf(update, "version") }));
   if (attentionOf(plugin, "tools-changed")) facts.unshift(t("plugins_tools_changed"));
   const summary = visible(facts.join(" · ").replaceAll("`", ""));
   return (

@@ -4,14 +4,14 @@ import { ConnectOffer } from "@/clients/ConnectOffer";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { Stack } from "@/components/Layout";
+import { NextStep } from "@/components/NextStep";
 import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { ToolsChangedNotice } from "@/status/ReviewButtons";
 import { needsUser } from "@/status/StateBadge";
-import { splitMessage } from "@/text/message";
+import { headlineOf } from "@/text/message";
 import { displayName } from "@/text/names";
-import { say } from "@/text/service";
 
 interface Props {
   plugins: PluginSummary[];
@@ -76,7 +76,8 @@ function Outcome({ plugin }: { plugin: PluginSummary }) {
     <Notice
       tone="caution"
       message={t("review_installed_waiting", { name })}
-      hint={say(splitMessage(plugin.reason).headline)}
+      hint={[headlineOf(plugin.reason), plugin.next_step]}
+      action={<NextStep step={plugin.next_step} />}
     />
   ) : (
     <Notice tone="good" message={t("review_installed_ready", { name, count: plugin.tool_count })} />

@@ -2,12 +2,11 @@ import { Circle, CircleCheck, CirclePause, OctagonAlert, TriangleAlert } from "l
 import { type ApiError, useMethod } from "@/backend";
 import { ArmedButton } from "@/components/ArmedButton";
 import { Button } from "@/components/Button";
-import { CodeBlock } from "@/components/CodeBlock";
 import { Disclosure } from "@/components/Disclosure";
 import { ErrorNotice } from "@/components/ErrorNotice";
 import group from "@/components/Group.module.css";
 import { Section, Stack } from "@/components/Layout";
-import { Sentence } from "@/components/Sentence";
+import { Details, Sentence } from "@/components/Sentence";
 import { Spinner } from "@/components/Spinner";
 import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
@@ -15,8 +14,7 @@ import { viewOf } from "@/plan/access";
 import { PermissionList } from "@/plan/PermissionList";
 import { obstacleInError } from "@/secrets/obstacle";
 import { needsUser } from "@/status/StateBadge";
-import { splitMessage } from "@/text/message";
-import { say } from "@/text/service";
+import { detailsOf, headlineOf } from "@/text/message";
 import { describeStep } from "@/text/steps";
 import styles from "./OutcomeRow.module.css";
 import type { Outcome } from "./useOutcomes";
@@ -55,10 +53,7 @@ export function OutcomeRow({ flow, name, outcome }: { flow: ReviewFlow; name: st
         mayNeedPermissions && t("adopt_may_need_permissions"),
       ];
     const state =
-      plugin &&
-      (isStuck
-        ? say(splitMessage(plugin.reason).headline)
-        : t("plugins_tools", { count: plugin.tool_count }));
+      plugin && (isStuck ? headlineOf(plugin.reason) : t("plugins_tools", { count: plugin.tool_count }));
     return [t(`${purpose}_succeeded`), state];
   };
   const widen = () => {
@@ -72,7 +67,7 @@ export function OutcomeRow({ flow, name, outcome }: { flow: ReviewFlow; name: st
       <div className={group.text}>
         <strong>{name}</strong>
         <small>
-          <Sentence text={describe().filter(Boolean).join(" · ")} />
+          <Sentence message={describe().filter(Boolean).join(" · ")} />
         </small>
       </div>
       {isIdle && (kind === "needs-sign-in" || plugin?.state === "needs-sign-in") && (
@@ -122,13 +117,13 @@ export function OutcomeRow({ flow, name, outcome }: { flow: ReviewFlow; name: st
 
 /** The program's output is folded, so that one failure does not push the other outcomes out of sight. */
 function Failure({ error }: { error: ApiError }) {
-  const { headline, output } = splitMessage(error.message);
+  const output = detailsOf(error.message);
   return (
     <Stack gap="tight">
-      <ErrorNotice error={{ ...error, message: headline }} />
-      {output && (
+      <ErrorNotice error={{ ...error, message: headlineOf(error.message) }} />
+      {output.length > 0 && (
         <Disclosure title={t("outcome_output")}>
-          <CodeBlock text={output} />
+          <Details lines={output} />
         </Disclosure>
       )}
     </Stack>

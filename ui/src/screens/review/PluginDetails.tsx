@@ -13,8 +13,8 @@ import { LaunchSection } from "@/plan/LaunchSection";
 import { Permissions } from "@/plan/Permissions";
 import { Warnings } from "@/plan/Warnings";
 import { SettingsForm } from "@/settings-form/SettingsForm";
-import { splitSentences } from "@/text/message";
-import { descriptionOf, say } from "@/text/service";
+import { detailsOf, headlineOf, say } from "@/text/message";
+import { descriptionOf } from "@/text/names";
 import { visible } from "@/text/visible";
 import { EarlierState } from "./EarlierState";
 import { InstallScripts } from "./InstallScripts";
@@ -43,10 +43,14 @@ export function PluginDetails({ flow, plugin, children }: Props & { children?: R
       <Stack gap="tight">
         {children}
         {plugin.outlook && <Outlook outlook={plugin.outlook} />}
-        {refusal && <PolicyNotice refusal={refusal} />}
-        {otherSigner && (
-          <Notice tone="danger" message={say(otherSigner)} hint={t("next_step_signer-changed")} />
+        {refusal && (
+          <Notice
+            tone="danger"
+            message={t("policy_refusal")}
+            hint={[headlineOf(refusal), ...detailsOf(refusal)]}
+          />
         )}
+        {otherSigner && <Notice tone="danger" message={otherSigner} hint={t("review_other_signer_hint")} />}
         {plugin.description && (
           <p className={styles.description}>{visible(descriptionOf(plugin).trim().replace(/\r?\n/g, " "))}</p>
         )}
@@ -97,13 +101,6 @@ export function PluginDetails({ flow, plugin, children }: Props & { children?: R
       )}
     </>
   );
-}
-
-/** The service's sentence comes first, and then the administrator's own text. */
-function PolicyNotice({ refusal }: { refusal: string }) {
-  const [cause = ""] = splitSentences(refusal);
-  const advice = refusal.slice(cause.length).trim();
-  return <Notice tone="danger" message={t("policy_refusal")} detail={say(cause)} hint={say(advice)} />;
 }
 
 /** The choices that give another plan. Each shows the plan's value, so it moves only once the service agrees. */

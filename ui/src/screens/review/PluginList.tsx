@@ -19,7 +19,6 @@ import { Signature } from "@/plan/Signature";
 import { warningsOf } from "@/plan/Warnings";
 import { formatList } from "@/text/format";
 import { displayName } from "@/text/names";
-import { say } from "@/text/service";
 import { shellLine } from "@/text/shell";
 import { visible } from "@/text/visible";
 import { PluginDetails } from "./PluginDetails";
@@ -143,10 +142,10 @@ function Gist({ plugin }: { plugin: PluginReview }) {
     <>
       {plugin.changes
         .filter((change) => change.needs_approval)
-        .map(({ message }) => (
-          <small key={message}>
+        .map(({ message }, position) => (
+          <small key={position}>
             <strong>
-              <Sentence text={say(message)} />
+              <Sentence message={message} />
             </strong>
           </small>
         ))}

@@ -7,9 +7,8 @@ import { Stack } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
 import { SkippedList } from "@/components/SkippedList";
 import { t } from "@/i18n";
-import type { Source } from "@/navigation";
+import { CloseDialogsContext, type Source } from "@/navigation";
 import { TaskError } from "@/secrets/TaskError";
-import { say } from "@/text/service";
 import { ApprovalBar } from "./ApprovalBar";
 import { InstalledDialog } from "./InstalledDialog";
 import { OutcomesDialog } from "./OutcomesDialog";
@@ -70,7 +69,10 @@ export function ReviewScreen({ source, waiting, onClose }: Props) {
     return (
       <Dialog key="refused" title={t(`${wording}_refused`)} aside={aside} onClose={onClose} footer={footer}>
         <Stack>
-          <TaskError task={task} />
+          {/* There is no review to lose, so a next step may lead elsewhere. */}
+          <CloseDialogsContext value={onClose}>
+            <TaskError task={task} />
+          </CloseDialogsContext>
           {origin}
         </Stack>
       </Dialog>
@@ -108,7 +110,7 @@ export function ReviewScreen({ source, waiting, onClose }: Props) {
         {wording === "update" || wording === "reimport" ? (
           shown.skipped.map(({ name, reason }) => (
             <p key={name}>
-              <Sentence text={say(reason)} />
+              <Sentence message={reason} />
             </p>
           ))
         ) : (

@@ -6,13 +6,15 @@ import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { Facts } from "@/components/Facts";
 import { Stack } from "@/components/Layout";
+import { NextStep } from "@/components/NextStep";
 import { Notice } from "@/components/Notice";
 import { reveal } from "@/components/reveal";
 import { t } from "@/i18n";
+import { CloseDialogsContext } from "@/navigation";
 import { TaskError } from "@/secrets/TaskError";
 import { needsUser } from "@/status/StateBadge";
+import { say } from "@/text/message";
 import { displayName } from "@/text/names";
-import { say } from "@/text/service";
 import type { ReviewFlow } from "./useReview";
 
 interface Props {
@@ -46,7 +48,6 @@ export function NewToolsDialog({ flow, tools, ...dialog }: Props & { flow: Revie
 /** In place of the review, since nothing in it could be approved. */
 export function SignerChangedDialog({ plugin, ...dialog }: Props & { plugin: PluginReview }) {
   const signer = plugin.changes.find(({ kind }) => kind === "signer");
-  const bare = (signedBy: string | null) => signedBy?.replace(/^the key /, "") ?? "";
   const footer = <Button onPress={dialog.onClose}>{t("update_keep")}</Button>;
   return (
     <Dialog title={t("update_stopped")} footer={footer} {...dialog}>
@@ -60,8 +61,8 @@ export function SignerChangedDialog({ plugin, ...dialog }: Props & { plugin: Plu
         {signer && (
           <Facts
             facts={[
-              [t("update_signer_before"), say(bare(signer.before))],
-              [t("update_signer_after"), say(bare(signer.after))],
+              [t("update_signer_before"), say(signer.before ?? "")],
+              [t("update_signer_after"), say(signer.after ?? "")],
             ]}
           />
         )}
@@ -82,7 +83,16 @@ export function UpdatedDialog({ plugin, wording, ...dialog }: UpdatedProps) {
           message={t(`${wording}_done_text`, { name: displayName(plugin), version: plugin.version })}
           hint={t("update_done_hint")}
         />
-        {needsUser(plugin.state) && <Notice tone="caution" message={say(plugin.reason)} />}
+        {needsUser(plugin.state) && (
+          <CloseDialogsContext value={dialog.onClose}>
+            <Notice
+              tone="caution"
+              message={plugin.reason}
+              hint={plugin.next_step}
+              action={<NextStep step={plugin.next_step} />}
+            />
+          </CloseDialogsContext>
+        )}
       </Stack>
     </Dialog>
   );

@@ -4,6 +4,7 @@ import {
   type AdoptedServer,
   type ApiError,
   type Approval,
+  type Message,
   type Permission,
   type PluginSummary,
   type Skipped,
@@ -33,7 +34,7 @@ const isPending = ({ kind }: Outcome) => kind === "waiting" || kind === "running
 export function useOutcomes(purpose: Purpose) {
   const task = useTask();
   const [byName, setByName] = useState<ReadonlyMap<string, Outcome>>(new Map());
-  const [remarks, setRemarks] = useState({ notes: [] as string[], skipped: [] as Skipped[] });
+  const [remarks, setRemarks] = useState({ notes: [] as Message[], skipped: [] as Skipped[] });
   const record = (name: string, outcome: Outcome) => setByName((now) => new Map(now).set(name, outcome));
 
   // Each plugin's own, so that going on with it later cannot pick up a revision that was not approved.
@@ -62,7 +63,7 @@ export function useOutcomes(purpose: Purpose) {
       params,
       ({ servers: [server], edits }) => {
         setRemarks((now) => ({
-          notes: [...new Set([...now.notes, ...edits.notes])],
+          notes: [...now.notes, ...edits.notes],
           skipped: [...now.skipped, ...edits.skipped],
         }));
         if (server) settle(outcomeOf(server));

@@ -11,7 +11,6 @@ import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 import { formatMoment } from "@/text/format";
 import { catalogName } from "@/text/names";
-import { say } from "@/text/service";
 import { describeStep } from "@/text/steps";
 import { visible } from "@/text/visible";
 import { AddCatalogDialog } from "./AddCatalogDialog";
@@ -95,11 +94,7 @@ function CatalogRow({ catalog, removal }: { catalog: CatalogStatus; removal: Tas
       )}
       {problem && !sync.running && (
         <div className={styles.problem}>
-          <Notice
-            tone="caution"
-            message={say(problem)}
-            hint={isCopied ? t("catalogs_problem_hint") : undefined}
-          />
+          <Notice tone="caution" message={problem} hint={isCopied ? t("catalogs_problem_hint") : undefined} />
         </div>
       )}
     </li>

@@ -2,18 +2,17 @@ import { CircleCheck, OctagonAlert, RefreshCw, TriangleAlert } from "lucide-reac
 import { type Finding, useMethod } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
-import { CodeBlock } from "@/components/CodeBlock";
 import { Disclosure } from "@/components/Disclosure";
 import group from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
-import { Sentence } from "@/components/Sentence";
+import { NextStep } from "@/components/NextStep";
+import { Details, Headline, Sentence } from "@/components/Sentence";
 import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { UnlockButton } from "@/secrets/UnlockButton";
-import { formatClock } from "@/text/format";
-import { joinSentences, splitMessage } from "@/text/message";
-import { advise, say } from "@/text/service";
+import { formatClock, joinSentences } from "@/text/format";
+import { detailsOf, say } from "@/text/message";
 import { visible } from "@/text/visible";
 import styles from "./Diagnostics.module.css";
 
@@ -57,7 +56,7 @@ export function Diagnostics() {
                       <li key={position}>
                         <strong>{subject ? visible(subject) : t(`doctor_area_${area}`)}</strong>
                         <span>
-                          <Sentence text={say(message)} />
+                          <Sentence message={message} />
                         </span>
                       </li>
                     ))}
@@ -74,7 +73,7 @@ export function Diagnostics() {
 
 function Fault({ finding: { area, subject, severity, message, fix } }: { finding: Finding }) {
   const { go } = useNavigation();
-  const { headline, output } = splitMessage(say(message));
+  const opensClients = area === "profiles" || area === "clients";
   const { tone, Icon } = LOOKS[severity];
   return (
     <li className={group.item}>
@@ -88,15 +87,16 @@ function Fault({ finding: { area, subject, severity, message, fix } }: { finding
           </Badge>
         </div>
         <p>
-          <Sentence text={headline} />
+          <Headline message={message} />
         </p>
-        {output && <CodeBlock text={output} />}
+        <Details lines={detailsOf(message)} />
         {fix && (
           <small>
-            <Sentence text={joinSentences([t("sandbox_fix"), advise(fix, t(`doctor_fix_${area}`))])} />
+            <Sentence message={joinSentences([t("sandbox_fix"), say(fix)])} />
           </small>
         )}
       </div>
+      {fix && area !== "secrets" && !opensClients && <NextStep step={fix} />}
       {area === "plugins" && subject && (
         <Button
           aria-label={t("doctor_open_plugin", { name: subject })}
@@ -106,9 +106,7 @@ function Fault({ finding: { area, subject, severity, message, fix } }: { finding
         </Button>
       )}
       {area === "secrets" && <UnlockButton />}
-      {(area === "profiles" || area === "clients") && (
-        <Button onPress={() => go({ screen: "clients" })}>{t("doctor_open_clients")}</Button>
-      )}
+      {opensClients && <Button onPress={() => go({ screen: "clients" })}>{t("doctor_open_clients")}</Button>}
     </li>
   );
 }

@@ -3,7 +3,6 @@ import { Facts } from "@/components/Facts";
 import { Card, Section, Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
-import { say } from "@/text/service";
 import { visibleLines } from "@/text/visible";
 
 /** Absent where no administrator has set any rule. */
@@ -16,12 +15,7 @@ export function Policies() {
         policy ? (
           <Rules key={path} path={path} policy={policy} />
         ) : (
-          <Notice
-            key={path}
-            tone="danger"
-            message={t("policy_unreadable", { path })}
-            hint={say(problem ?? "")}
-          />
+          <Notice key={path} tone="danger" message={t("policy_unreadable", { path })} hint={problem ?? ""} />
         ),
       )}
     </Section>

@@ -9,6 +9,7 @@ import { Loaded } from "@/components/Loaded";
 import { t } from "@/i18n";
 import { Shortfalls } from "@/plan/Shortfalls";
 import { formatClock } from "@/text/format";
+import { say } from "@/text/message";
 
 export function SandboxCheck() {
   const check = useMethod("sandbox.check", {});
@@ -52,7 +53,7 @@ export function SandboxCheck() {
                     {cause && (
                       <>
                         <small>{t("sandbox_cause")}</small>
-                        <CodeBlock text={cause} />
+                        <CodeBlock text={say(cause)} />
                       </>
                     )}
                   </Stack>

@@ -1,5 +1,7 @@
 //! OAuth accounts, and signing in to them. No token is ever in any of these.
 
+use plugyard_messages::Message;
+
 use super::Secret;
 
 data! {
@@ -8,7 +10,7 @@ data! {
         pub plugin: String,
         pub state: AccountState,
         /// Why it waits for the user.
-        pub reason: Option<String>,
+        pub reason: Option<Message>,
         /// How it is signed in.
         pub method: Option<SignInMethod>,
         /// The host at which the user signed in.

@@ -1,5 +1,6 @@
 //! The record of calls, refusals and approvals.
 
+use plugyard_messages::Message;
 use serde_json::Value;
 
 data! {
@@ -14,7 +15,7 @@ data! {
         /// The name that the client gave for itself, or that of its token.
         pub client: Option<String>,
         /// For a call, the tool, prompt or resource. Otherwise a sentence.
-        pub subject: String,
+        pub subject: Message,
         /// The MCP method of a call.
         pub method: Option<String>,
         pub outcome: Option<CallOutcome>,
@@ -31,9 +32,9 @@ data! {
         Call,
         /// A blocked host, a hidden tool, a wrong token.
         Refusal,
-        /// An install, or a right that was given.
+        /// An install, or a permission that was given.
         Approval,
-        /// A removal, a right that was taken away, a crash.
+        /// A removal, a permission that was taken away, a crash.
         Change,
     }
 

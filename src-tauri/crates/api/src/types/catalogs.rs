@@ -1,6 +1,7 @@
 //! Where plugins are found, and what an administrator allows.
 
 use plugyard_manifest::SignatureState;
+use plugyard_messages::Message;
 
 data! {
     pub struct CatalogEntry {
@@ -36,7 +37,7 @@ data! {
         pub synced_at: Option<String>,
         pub expires: Option<String>,
         /// Why the last sync failed. What was copied before still works.
-        pub problem: Option<String>,
+        pub problem: Option<Message>,
         /// The policy does not allow it.
         pub forbidden: bool,
     }
@@ -79,7 +80,7 @@ data! {
         pub path: String,
         /// Null if it cannot be read, in which case nothing is allowed.
         pub policy: Option<Policy>,
-        pub problem: Option<String>,
+        pub problem: Option<Message>,
     }
 
     /// The lock of a review's package, for its author to ship.

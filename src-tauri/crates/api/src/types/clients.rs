@@ -1,5 +1,7 @@
 //! The AI clients on this computer, and Plugyard's edits of their configuration.
 
+use plugyard_messages::Message;
+
 use super::{Attention, PluginSummary, SavedData, Scope, Skipped};
 
 data! {
@@ -11,7 +13,7 @@ data! {
         /// Where a new entry goes.
         pub file: String,
         /// Why a file of it cannot be read. Such a file is never written.
-        pub problem: Option<String>,
+        pub problem: Option<Message>,
         /// The entries that lead to Plugyard. With none it is not connected.
         pub entries: Vec<Connection>,
         /// It limits all of those entries.
@@ -22,7 +24,7 @@ data! {
         pub direct: Vec<String>,
         /// How many tools it gets from Plugyard.
         pub tool_count: u32,
-        /// `restart` or `tool-limit`.
+
         pub attention: Vec<Attention>,
     }
 
@@ -34,7 +36,7 @@ data! {
         /// It took the place of the client's own entry, which undoing brings back.
         pub adopted: bool,
         /// Why it no longer works. A repair mends it.
-        pub drift: Option<String>,
+        pub drift: Option<Message>,
     }
 
     #[serde(tag = "kind", rename_all = "kebab-case")]
@@ -71,7 +73,7 @@ data! {
         /// What the plugins that a client stops using have saved. The client's own servers do not get it.
         pub data: Vec<SavedData>,
         /// Such as that a client must be restarted.
-        pub notes: Vec<String>,
+        pub notes: Vec<Message>,
         pub skipped: Vec<Skipped>,
     }
 
@@ -98,61 +100,6 @@ data! {
 
     pub struct Snippet {
         pub text: String,
-    }
-
-    pub struct FoundEntry {
-        pub client: String,
-        pub client_title: String,
-        pub file: String,
-        pub name: String,
-        /// The only project in which the client has it.
-        pub project: Option<String>,
-    }
-
-    /// What adopting does to a server, in short.
-    #[derive(Default)]
-    pub struct Outlook {
-        pub keeps: Vec<Aspect>,
-        /// It is refused these, and the user is then asked.
-        pub loses: Vec<Aspect>,
-        /// What waits for the user in the review.
-        pub decisions: Vec<Aspect>,
-    }
-
-    pub struct Aspect {
-        pub kind: AspectKind,
-        /// The paths, hosts, ports or names, for a kind that has any.
-        pub subjects: Vec<String>,
-    }
-
-    #[derive(Copy, Eq)]
-    #[serde(rename_all = "kebab-case")]
-    pub enum AspectKind {
-        FullAccess,
-        Container,
-        Project,
-        ProjectToRead,
-        Path,
-        PathToRead,
-        Host,
-        AnyHost,
-        Port,
-        Secret,
-        /// It is passed on from the client.
-        Variable,
-        /// What it saved before it was adopted.
-        State,
-        /// Every host.
-        Network,
-        OtherHosts,
-        OtherFiles,
-        /// It is required, and has no value.
-        Setting,
-        /// It is granted only if the user ticks it.
-        Offer,
-        Build,
-        InstallScripts,
-        SignIn,
     }
 
     #[derive(Default)]
@@ -223,7 +170,7 @@ impl ClientEdits {
     }
 
     /// Says each only once.
-    pub fn add_notes(&mut self, notes: impl IntoIterator<Item = String>) {
+    pub fn add_notes(&mut self, notes: impl IntoIterator<Item = Message>) {
         for note in notes {
             if !self.notes.contains(&note) {
                 self.notes.push(note);

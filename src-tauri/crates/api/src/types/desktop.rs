@@ -1,5 +1,7 @@
 //! How Plugyard lives on the user's desktop.
 
+use plugyard_messages::Language;
+
 data! {
     #[derive(Copy, Eq)]
     pub enum LanguageChoice {
@@ -15,7 +17,7 @@ data! {
     #[derive(Copy, Eq)]
     pub struct DesktopPreferences {
         pub language: LanguageChoice,
-        /// Whether what waits for a decision is notified. A widening of rights always is.
+        /// Whether what waits for a decision is notified. A widening of permissions always is.
         pub notifications: bool,
         pub start_at_login: bool,
         /// The user has answered about starting at login, and is not asked again.
@@ -51,34 +53,6 @@ data! {
         Url,
         /// The link itself holds a client's entry.
         Inline,
-    }
-}
-
-/// A language that Plugyard speaks.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    English,
-    SimplifiedChinese,
-}
-
-impl Language {
-    /// For a tag such as `en-GB`, or a POSIX locale such as `zh_CN.UTF-8`.
-    pub fn of_locale(locale: &str) -> Self {
-        match locale.split(['-', '_', '.', ':']).next() {
-            Some("zh") => Self::SimplifiedChinese,
-            _ => Self::English,
-        }
-    }
-
-    pub fn of_system() -> Self {
-        Self::of_locale(&sys_locale::get_locale().unwrap_or_default())
-    }
-
-    pub fn pick<T>(self, english: T, chinese: T) -> T {
-        match self {
-            Self::English => english,
-            Self::SimplifiedChinese => chinese,
-        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! What `doctor` finds.
 
+use plugyard_messages::Message;
+
 use super::{Protection, SecretsStatus};
 
 data! {
@@ -14,9 +16,9 @@ data! {
         /// The plugin, profile or client that it is about.
         pub subject: Option<String>,
         pub severity: Severity,
-        pub message: String,
+        pub message: Message,
         /// Null when all is well.
-        pub fix: Option<String>,
+        pub fix: Option<Message>,
     }
 
     #[derive(Copy, Eq)]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use plugyard_messages::Message;
 use serde_json::Value;
 
 data! {
@@ -28,7 +29,7 @@ data! {
         /// Its schema has changed, and waits for approval.
         pub withheld: bool,
         /// What in its text deserves a second look.
-        pub hints: Vec<String>,
+        pub hints: Vec<Message>,
         pub definition: Value,
     }
 
@@ -37,7 +38,7 @@ data! {
         /// `tool`, `prompt`, `resource` or `resource template`.
         pub kind: String,
         pub name: String,
-        pub reason: String,
+        pub reason: Message,
         /// False only in a list that 0.2.0 stored, for a tool that runs only as a task.
         pub malformed: bool,
     }
@@ -139,7 +140,7 @@ data! {
         /// Null unless it is listening.
         pub url: Option<String>,
         /// Why it is not listening, though it is switched on.
-        pub problem: Option<String>,
+        pub problem: Option<Message>,
         pub clients: Vec<EndpointClient>,
     }
 

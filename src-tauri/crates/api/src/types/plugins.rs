@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use plugyard_manifest::{Enforced, Mode, Permission, PlanView, Sharing, SignatureState, Warning};
+use plugyard_messages::Message;
 use serde_json::{Map, Value};
 
 use super::{SandboxView, SettingChanges};
@@ -22,11 +23,29 @@ data! {
         Failed,
     }
 
-    /// Something that waits for the user, beside a plugin's state.
+    /// Something that waits for the user, beside the state of a plugin or a client.
     pub struct Attention {
-        /// `blocked-host`, `dropped-tool`, `new-review`, `sign-in`, `tools-changed`, `update` or `withdrawn`.
-        pub kind: String,
-        pub message: String,
+        pub kind: AttentionKind,
+        pub message: Message,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum AttentionKind {
+        SignIn,
+        ToolsChanged,
+        NewReview,
+        Withdrawn,
+        Update,
+        BlockedHost,
+        BlockedFile,
+        BlockedPort,
+        BlockedTool,
+        DroppedTool,
+        /// A client has not asked for its changed tools.
+        Restart,
+        /// A client gets more tools than it takes.
+        ToolLimit,
     }
 
     pub struct PluginSummary {
@@ -35,9 +54,9 @@ data! {
         pub title: Option<String>,
         pub description: Option<String>,
         pub state: PluginState,
-        /// Why it is in this state. Any lines after the first are the plugin's last output.
-        pub reason: String,
-        pub next_step: String,
+        /// Why it is in this state. Its details are the plugin's last output.
+        pub reason: Message,
+        pub next_step: Message,
         pub enabled: bool,
         pub auto_start: bool,
         pub attention: Vec<Attention>,
@@ -93,7 +112,7 @@ data! {
     pub struct Configure {
         pub name: String,
         pub settings: SettingChanges,
-        /// The wider rights that the user has seen and agreed to.
+        /// The wider permissions that the user has seen and agreed to.
         pub approved: Vec<Permission>,
     }
 
@@ -103,36 +122,6 @@ data! {
         /// What a review would say of those.
         pub warnings: Vec<Warning>,
         pub plugin: PluginDetail,
-    }
-
-    pub struct Remove {
-        pub name: String,
-        pub keep_data: bool,
-        #[serde(default)]
-        pub originals: Originals,
-        /// That of the preview's edits. If they would now be others, nothing is removed.
-        #[serde(default)]
-        pub digest: Option<String>,
-    }
-
-    /// What becomes of the clients' own entries that a removed plugin was adopted from.
-    #[derive(Copy, Default, Eq)]
-    #[serde(rename_all = "lowercase")]
-    pub enum Originals {
-        /// Their backups stay, for a later undo.
-        #[default]
-        Keep,
-        Restore,
-        Forget,
-    }
-
-    pub struct Removal {
-        /// As asked, or because the clients go on using the server.
-        pub keeps_data: bool,
-        pub edits: super::ClientEdits,
-        /// It was adopted, so `originals` matters.
-        pub has_originals: bool,
-        pub data: Vec<SavedData>,
     }
 
     /// The files that a plugin has saved in one of its folders, without caches.
@@ -146,17 +135,12 @@ data! {
         pub is_deleted: bool,
     }
 
-    pub struct Removed {
-        pub name: String,
-        /// Secrets that are out of reach now, and will be deleted once the keychain answers.
-        pub secrets_pending: u32,
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        #[ts(as = "Option<Vec<SavedData>>", optional)]
-        pub data: Vec<SavedData>,
-        /// Its entries, taken out of the clients that had one for it alone.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        #[ts(optional)]
-        pub clients: Option<super::ClientEdits>,
+    pub struct Updated {
+        /// False if its tools have changed in ways that were not accepted. The old version then still runs.
+        pub switched: bool,
+        pub changes: Vec<plugyard_manifest::Change>,
+        pub tools: super::ToolReview,
+        pub plugin: PluginSummary,
     }
 
     pub struct ToolCall {
@@ -182,7 +166,7 @@ data! {
         /// RFC 3339, in UTC.
         pub time: String,
         pub origin: LogOrigin,
-        pub text: String,
+        pub text: Message,
     }
 
     #[derive(Copy, Eq)]

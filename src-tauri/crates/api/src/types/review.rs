@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use plugyard_manifest::{Carried, Change, Permission, PlanView, Values};
+use plugyard_messages::{Message, message};
 
 use super::{FoundEntry, SandboxView, Secret};
 use crate::ErrorCode;
@@ -49,7 +50,7 @@ data! {
         /// How it differs from the installed version, with what needs approval first.
         pub changes: Vec<Change>,
         /// Safest first. Empty unless there are several.
-        pub ways: Vec<Way>,
+        pub ways: Vec<InstallChoice>,
         /// The id of the way that this plan takes, if there are several.
         pub way: Option<String>,
         /// It is local and declares no permissions, so the user chooses between `confined` and `host`.
@@ -84,9 +85,9 @@ data! {
         pub values: Values,
     }
 
-    pub struct Way {
+    pub struct InstallChoice {
         pub id: String,
-        pub label: String,
+        pub label: Message,
     }
 
     /// Plans one plugin of a review anew, which gives another digest. Null leaves a choice as it is.
@@ -100,10 +101,10 @@ data! {
 
     pub struct Skipped {
         pub name: String,
-        pub reason: String,
+        pub reason: Message,
         /// Null for what is no MCP server, or is not meant to be taken.
         pub code: Option<ErrorCode>,
-        pub hint: Option<String>,
+        pub hint: Option<Message>,
     }
 
     pub struct Preview {
@@ -203,25 +204,25 @@ impl std::fmt::Display for Offer {
 }
 
 impl Skipped {
-    pub fn because(name: impl Into<String>, reason: impl Into<String>) -> Self {
-        Self { name: name.into(), reason: reason.into(), code: None, hint: None }
+    pub fn because(name: impl Into<String>, reason: Message) -> Self {
+        Self { name: name.into(), reason, code: None, hint: None }
     }
 
     /// For a source of which nothing is left to install.
     pub fn as_error(skipped: &[Self]) -> crate::Error {
         let failed = skipped.iter().find(|skipped| skipped.code.is_some());
-        let reasons: Vec<_> =
-            skipped.iter().map(|skipped| format!("{}: {}", skipped.name, skipped.reason)).collect();
+        let reason = |skipped: &Self| message!(named_cause(name = skipped.name, cause = skipped.reason));
         let message = match skipped {
-            [_] => reasons.join(""),
-            _ => format!("There is nothing to install.\n{}", reasons.join("\n")),
+            [only] => reason(only),
+            _ => message!(nothing_to_install).with_details(skipped.iter().map(reason)),
         };
+        let hint = failed
+            .and_then(|failed| failed.hint.clone())
+            .unwrap_or_else(|| message!(next_choose_runnable_source));
         crate::Error::new(
             failed.and_then(|failed| failed.code).unwrap_or(ErrorCode::Unsupported),
-            message.trim_end(),
-            failed
-                .and_then(|failed| failed.hint.as_deref())
-                .unwrap_or("Choose a source with an MCP server that can run here."),
+            message,
+            hint,
         )
     }
 

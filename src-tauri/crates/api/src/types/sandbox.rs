@@ -1,6 +1,7 @@
 //! Permissions, what plugins were refused, and what this computer enforces.
 
 use plugyard_manifest::{Enforced, Permission};
+use plugyard_messages::Message;
 
 data! {
     #[derive(Copy, Eq)]
@@ -17,10 +18,10 @@ data! {
         pub mechanism: SandboxMechanism,
         pub enforced: Enforced,
         /// What it cannot hold here, as sentences.
-        pub limits: Vec<String>,
+        pub limits: Vec<Message>,
         /// Why a stronger mechanism is not in use, in that mechanism's own words.
-        pub cause: Option<String>,
-        pub fix: Option<String>,
+        pub cause: Option<Message>,
+        pub fix: Option<Message>,
     }
 
     pub struct SandboxView {
@@ -37,7 +38,7 @@ data! {
         pub permission: Permission,
     }
 
-    pub struct ChangeRight {
+    pub struct ChangePermission {
         pub name: String,
         pub permission: Permission,
     }
@@ -82,6 +83,8 @@ data! {
         pub gone: bool,
         /// The host's name leads to a private address, so allowing it opens the user's own network.
         pub private: bool,
+        /// The host is this computer or a private address by its spelling alone.
+        pub local: bool,
         /// The user has said never, and is not asked again.
         pub never: bool,
         /// A connection is being held for the decision right now.
@@ -125,6 +128,7 @@ impl BlockedRequest {
             credentials: false,
             gone: false,
             private: false,
+            local: false,
             never: false,
             waiting: false,
             first_seen: String::new(),

@@ -1,8 +1,9 @@
 //! Updates, and changes to a plugin's tools.
 
 use plugyard_manifest::{Change, Values};
+use plugyard_messages::Message;
 
-use super::{PluginSummary, Risk, SettingChanges};
+use super::{Risk, SettingChanges};
 
 data! {
     pub struct UpdateStatus {
@@ -13,7 +14,7 @@ data! {
         /// RFC 3339. Null until the installed version has been compared with its source.
         pub checked_at: Option<String>,
         /// Why the last check, or the last automatic update, did not go through.
-        pub problem: Option<String>,
+        pub problem: Option<Message>,
         /// It stays at its version.
         pub held: bool,
         pub automatic: bool,
@@ -61,14 +62,6 @@ data! {
         pub accept_any_tools: bool,
     }
 
-    pub struct Updated {
-        /// False if its tools have changed in ways that were not accepted. The old version then still runs.
-        pub switched: bool,
-        pub changes: Vec<Change>,
-        pub tools: ToolReview,
-        pub plugin: PluginSummary,
-    }
-
     /// Null leaves a choice as it is.
     pub struct UpdateChoices {
         pub name: String,
@@ -105,7 +98,7 @@ data! {
         pub withheld: bool,
         pub fields: Vec<FieldChange>,
         /// What in the new text deserves a second look. They are hints, not verdicts.
-        pub hints: Vec<String>,
+        pub hints: Vec<Message>,
     }
 
     #[derive(Copy, Eq)]
@@ -139,6 +132,6 @@ data! {
         pub name: String,
         pub files_checked: u32,
         /// Each with what happened to it. Empty if all is as it was installed.
-        pub changed: Vec<String>,
+        pub changed: Vec<Message>,
     }
 }

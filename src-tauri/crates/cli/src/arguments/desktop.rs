@@ -9,7 +9,7 @@ pub struct DesktopArguments {
     /// The language of the window, the tray and notifications
     #[arg(long)]
     pub language: Option<LanguageName>,
-    /// Notify you of what waits for a decision. A widening of rights always is notified
+    /// Notify you of what waits for a decision. A widening of permissions always is notified
     #[arg(long)]
     pub notifications: Option<OnOff>,
     /// Start the service, and with it the auto-start plugins, when you log in

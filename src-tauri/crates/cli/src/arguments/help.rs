@@ -15,7 +15,7 @@ const GROUPS: [(&str, &[&str]); 8] = [
         &["enable", "disable", "auto-start", "start", "stop", "restart", "tools", "call", "ls", "cat"],
     ),
     (
-        "Rights and accounts",
+        "Permissions and accounts",
         &["allow", "revoke", "blocked", "login", "logout", "accounts", "vault", "unlock"],
     ),
     ("AI clients", &["client", "profile", "connect", "http", "eject"]),

@@ -8,8 +8,8 @@ mod gateway;
 mod help;
 mod installing;
 mod keys;
+mod permissions;
 mod publishing;
-mod rights;
 mod service;
 mod updates;
 
@@ -24,8 +24,8 @@ pub use self::desktop::*;
 pub use self::gateway::*;
 pub use self::installing::*;
 pub use self::keys::*;
+pub use self::permissions::*;
 pub use self::publishing::*;
-pub use self::rights::*;
 pub use self::service::*;
 pub use self::updates::*;
 
@@ -34,8 +34,9 @@ pub fn command() -> clap::Command {
     help::improve(Arguments::command())
 }
 
+/// Help is printed through the error, so only a second try spends time on putting it together.
 pub fn parse() -> Result<Arguments, clap::Error> {
-    Arguments::from_arg_matches(&command().try_get_matches()?)
+    Arguments::try_parse().or_else(|_| Arguments::from_arg_matches(&command().try_get_matches()?))
 }
 
 /// Install MCP plugins after reviewing them, and serve them to every AI client.
@@ -77,7 +78,7 @@ pub enum Command {
     /// The AI clients on this computer
     #[command(subcommand)]
     Client(ClientCommand),
-    /// Write all plugins, pinned and with their rights but without secrets, as one file
+    /// Write all plugins, pinned and with their permissions but without secrets, as one file
     Export {
         /// Without one, it goes to standard output
         file: Option<String>,
@@ -95,7 +96,7 @@ pub enum Command {
     Remove(RemoveArguments),
     /// Show what a newer version changes, and install it beside the old one
     Update(UpdateArguments),
-    /// Go back to the version before the last update, with its settings and rights
+    /// Go back to the version before the last update, with its settings and permissions
     Rollback {
         name: String,
         /// Also put its data back as it was then, discarding what came since
@@ -177,13 +178,13 @@ pub enum Command {
     /// Let a plugin have one more host, file, folder or port
     Allow {
         #[command(flatten)]
-        right: RightArguments,
+        permission: PermissionArguments,
         /// The name may lead to a private address, such as one behind a VPN
         #[arg(long)]
         private: bool,
     },
     /// Take a host, file, folder or port away from a plugin
-    Revoke(RightArguments),
+    Revoke(PermissionArguments),
     /// List the hosts, files, ports and tools that plugins were refused, or decide on one
     Blocked(BlockedArguments),
     /// Check the service, secrets, sandbox, runtimes, plugins and clients, and say how to fix what is wrong
@@ -218,7 +219,7 @@ pub enum Command {
     /// Print the script that has a shell complete commands, flags and your plugins' names
     #[command(after_help = "In ~/.bashrc or ~/.zshrc: source <(plugyard completions SHELL)")]
     Completions {
-        #[arg(value_parser = crate::completion::SHELLS)]
+        #[arg(value_parser = ["bash", "zsh", "fish", "elvish", "powershell"])]
         shell: String,
     },
     /// The background service, which any command starts when it is needed

@@ -19,7 +19,7 @@ pub struct UpdateArguments {
     /// Only show what would change
     #[arg(long)]
     pub dry_run: bool,
-    /// Go ahead although rights grow, the command or the tools change, or the version falls
+    /// Go ahead although permissions grow, the command or the tools change, or the version falls
     #[arg(long)]
     pub accept_changes: bool,
     #[command(flatten)]

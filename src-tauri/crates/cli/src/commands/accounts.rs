@@ -63,7 +63,10 @@ pub async fn sign_in(context: &Context, arguments: LoginArguments) -> Result<Acc
 
 fn with_flags(mut error: plugyard_api::Error) -> plugyard_api::Error {
     if error.code == plugyard_api::ErrorCode::NeedsClient {
-        error.hint += " The flags are `--client-id`, `--client-secret` and `--redirect`.";
+        error.hint = plugyard_api::Message::verbatim(format!(
+            "{} The flags are `--client-id`, `--client-secret` and `--redirect`.",
+            error.hint
+        ));
     }
     error
 }

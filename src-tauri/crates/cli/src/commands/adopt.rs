@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use plugyard_api::methods::{Adopt, ReviewAdoption, ReviseReview};
 use plugyard_api::{
     AdoptApproval, AdoptOutcome, AdoptRequest, AdoptedServer, Adoption, Approval, ClientChange, ClientEdits,
-    Result, Revise,
+    Result, Revise, to_json_in_english,
 };
 use serde_json::json;
 
@@ -81,7 +81,7 @@ pub async fn run(context: &Context, arguments: AdoptArguments) -> Result<ExitCod
         }
     }
     let Adoption { servers, edits } = &adoption;
-    terminal.show(&json!({"servers": servers, "edits": edits, "skipped": skipped}), |_| {
+    terminal.show(&json!({"servers": to_json_in_english(&servers), "edits": to_json_in_english(&edits), "skipped": to_json_in_english(&skipped)}), |_| {
         render::adoption(servers, edits, &skipped, is_shown)
     })?;
     let has_failed = servers.iter().any(|server| server.outcome == AdoptOutcome::Failed)
@@ -103,7 +103,7 @@ async fn offer_another_try(
         if let Err(error) =
             accounts::sign_in(context, LoginArguments { name, ..LoginArguments::default() }).await
         {
-            terminal.say(&plugyard_manifest::visible(&error.message));
+            terminal.say(&plugyard_manifest::visible(&error.message.to_string()));
             return Ok(None);
         }
     } else if server.may_need_rights {

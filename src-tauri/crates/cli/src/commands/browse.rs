@@ -56,7 +56,7 @@ fn entries<'a>(offering: &'a Offering, folder: &str) -> Result<Vec<Entry<'a>>> {
 
 fn not_found<'a>(wanted: &str, known: impl IntoIterator<Item = &'a str>, hint: &str) -> Error {
     let hint = did_you_mean(wanted, known).map_or(hint.to_owned(), |similar| similar.to_string());
-    Error::new(ErrorCode::NotFound, format!("There is no `{wanted}` there."), hint)
+    crate::terminal::error(ErrorCode::NotFound, format!("There is no `{wanted}` there."), hint)
 }
 
 /// As in a call, a tool's own name goes before another's alias.
@@ -101,7 +101,7 @@ pub async fn read(context: &Context, path: &str, arguments: Vec<(String, String)
     let ([plugin, folder, item], terminal) = (parts(path), context.terminal);
     if item.is_empty() {
         let hint = "Give /PLUGIN/tools/NAME, /PLUGIN/prompts/NAME or /PLUGIN/resources/URI. `plugyard ls` lists them.";
-        return Err(Error::new(ErrorCode::Usage, format!("`{path}` is a folder."), hint));
+        return Err(crate::terminal::error(ErrorCode::Usage, format!("`{path}` is a folder."), hint));
     }
     let name = plugin.to_owned();
     if folder == "resources" {

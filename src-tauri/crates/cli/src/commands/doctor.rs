@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use plugyard_api::methods::Diagnose;
-use plugyard_api::{ClientChange, Empty, Result, Severity};
+use plugyard_api::{ClientChange, Empty, Result, Severity, to_json_in_english};
 use serde_json::json;
 
 use super::{Context, clients, exit_code};
@@ -13,10 +13,10 @@ pub async fn run(context: &Context, repair: bool) -> Result<ExitCode> {
     let repairs =
         if repair { Some(clients::confirm_and_apply(context, ClientChange::Repair).await?) } else { None };
     let diagnosis = context.call::<Diagnose>(&Empty {}).await?;
-    let mut report = json!(diagnosis);
+    let mut report = to_json_in_english(&diagnosis);
     report["service"] = json!(context.connector.status().await?);
     if let Some(repairs) = &repairs {
-        report["repairs"] = json!(repairs);
+        report["repairs"] = to_json_in_english(repairs);
     }
     let repaired = repairs.map(|repairs| render::made_edits(&repairs) + "\n\n").unwrap_or_default();
     context.terminal.show(&report, |_| repaired + &render::doctor(&diagnosis))?;

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::process::ExitCode;
 
 use plugyard_api::methods::{ExportSetup, GetClientEntry, Install, ListClients, OpenReview};
-use plugyard_api::{Approval, Empty, Error, ErrorCode, ExportRequest, Result, ReviewRequest};
+use plugyard_api::{Approval, Empty, ErrorCode, ExportRequest, Result, ReviewRequest};
 use plugyard_manifest::{Values, decode};
 
 use super::{Context, approval, offers, secrets, settings};
@@ -33,7 +33,7 @@ fn piped_text() -> Result<String> {
     let text =
         decode(&bytes).ok().filter(|text| bytes.len() as u64 <= MAX_PIPED_BYTES && !text.trim().is_empty());
     text.ok_or_else(|| {
-        Error::new(
+        crate::terminal::error(
             ErrorCode::Usage,
             "Standard input holds no text of up to 4 MiB.",
             "Pipe in a snippet, or give its file by name.",

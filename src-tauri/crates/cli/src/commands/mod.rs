@@ -12,12 +12,12 @@ mod doctor;
 mod http;
 mod install;
 mod offers;
+mod permissions;
 mod plugins;
 mod profiles;
 mod publishing;
 mod reimport;
 mod remove;
-mod rights;
 mod secrets;
 mod service;
 mod settings;
@@ -42,6 +42,13 @@ pub struct Context {
 }
 
 impl Context {
+    /// Prints what a review would say of a wider permission. That goes to standard error, so also beside JSON.
+    fn warn(&self, warnings: &[plugyard_manifest::Warning]) {
+        if !warnings.is_empty() {
+            self.terminal.say(&crate::render::warnings(warnings));
+        }
+    }
+
     /// Ctrl-C ends this process and so the connection, which has the service undo what it can.
     async fn call<M: Method>(&self, params: &M::Params) -> Result<M::Reply> {
         let progress = Progress::new();
@@ -126,9 +133,9 @@ pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
         }
         Command::Accounts => terminal
             .show(&context.call::<methods::ListAccounts>(&Empty {}).await?, |all| render::accounts(all)),
-        Command::Allow { right, private } => rights::allow(context, right, private).await,
-        Command::Revoke(right) => rights::revoke(context, right).await,
-        Command::Blocked(arguments) => rights::blocked(context, arguments).await,
+        Command::Allow { permission, private } => permissions::allow(context, permission, private).await,
+        Command::Revoke(permission) => permissions::revoke(context, permission).await,
+        Command::Blocked(arguments) => permissions::blocked(context, arguments).await,
         Command::Doctor { repair } => doctor::run(context, repair).await,
         Command::Connect(scope) => connect::run(&context.connector, scope).await,
         Command::Catalog(command) => catalogs::run(context, command).await,

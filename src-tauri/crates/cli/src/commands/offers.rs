@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use plugyard_api::methods::AcceptReviewOffers;
-use plugyard_api::{AcceptOffers, Error, ErrorCode, Offer, PluginReview, Result, Review};
+use plugyard_api::{AcceptOffers, ErrorCode, Offer, PluginReview, Result, Review};
 use plugyard_manifest::{Values, visible};
 
 use super::Context;
@@ -24,7 +24,7 @@ pub async fn grant(context: &Context, review: Review, grants: &[String], values:
         } else {
             format!("Give one of {}.", all.join(", "))
         };
-        return Err(Error::new(ErrorCode::Usage, message, hint));
+        return Err(crate::terminal::error(ErrorCode::Usage, message, hint));
     }
     accept(context, review, values, |plugin, offer| {
         Ok(grants.iter().any(|typed| names(typed, plugin, offer)))

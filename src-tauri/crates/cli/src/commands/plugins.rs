@@ -6,12 +6,12 @@ use plugyard_api::methods::{
     AcceptTools, ChangeLimits, ConfigurePlugin, GetToolChanges, ReadLogs, ReviewLaunchEdit, ShowPlugin,
 };
 use plugyard_api::{
-    ApproveTools, Configure, Error, ErrorCode, Event, LimitKey, LogQuery, Named, PluginDetail, Result,
-    SetLimits, SettingChanges,
+    ApproveTools, AttentionKind, Configure, ErrorCode, Event, LimitKey, LogQuery, Named, PluginDetail,
+    Result, SetLimits, SettingChanges, to_json_in_english,
 };
 use serde_json::{Map, Value, json};
 
-use super::{Context, approval, reimport, rights, secrets, settings};
+use super::{Context, approval, reimport, secrets, settings};
 use crate::arguments::{AcceptedRisks, ConfigArguments, LimitsArguments};
 use crate::render;
 
@@ -22,8 +22,8 @@ pub async fn show(context: &Context, name: String) -> Result<ExitCode> {
 
 /// The keys of `review` and of `list` in one object. `auto_start` is the switch, not the suggestion.
 pub fn flattened(plugin: &PluginDetail) -> Map<String, Value> {
-    let rest = json!({"sandbox": plugin.sandbox, "digest": plugin.digest, "data_folder": plugin.data_folder, "limits": plugin.limits, "updates": plugin.updates, "launch_form": plugin.launch_form});
-    let parts = [json!(plugin.plan), json!(plugin.status), rest];
+    let rest = json!({"sandbox": to_json_in_english(&plugin.sandbox), "digest": plugin.digest, "data_folder": plugin.data_folder, "limits": plugin.limits, "updates": to_json_in_english(&plugin.updates), "launch_form": plugin.launch_form});
+    let parts = [to_json_in_english(&plugin.plan), to_json_in_english(&plugin.status), rest];
     parts
         .into_iter()
         .filter_map(|part| if let Value::Object(fields) = part { Some(fields) } else { None })
@@ -52,7 +52,11 @@ pub async fn configure(context: &Context, arguments: ConfigArguments) -> Result<
         plugin = context.call::<ShowPlugin>(&named).await?;
     } else if launch.dry_run {
         let message = "`--dry-run` shows a change to how a plugin starts, and these flags make none.";
-        return Err(Error::new(ErrorCode::Usage, message, "Leave out `--dry-run` to change a setting."));
+        return Err(crate::terminal::error(
+            ErrorCode::Usage,
+            message,
+            "Leave out `--dry-run` to change a setting.",
+        ));
     } else if changes != SettingChanges::default() {
         let mut asked = Configure { name, settings: changes, approved: Vec::new() };
         plugin = loop {
@@ -64,14 +68,15 @@ pub async fn configure(context: &Context, arguments: ConfigArguments) -> Result<
             let wider: Vec<_> = outcome.needs_approval.iter().map(ToString::to_string).collect();
             let question =
                 format!("This widens what `{}` may do: {}. Allow it?", asked.name, wider.join("; "));
-            rights::warn(context, &outcome.warnings);
+            context.warn(&outcome.warnings);
             if !launch.accept_changes {
                 context.confirm(&question)?;
             }
             asked.approved.extend(outcome.needs_approval);
         };
-        let waits =
-            |plugin: &PluginDetail| plugin.status.attention.iter().any(|note| note.kind == "tools-changed");
+        let waits = |plugin: &PluginDetail| {
+            plugin.status.attention.iter().any(|note| note.kind == AttentionKind::ToolsChanged)
+        };
         if waits(&plugin) && (launch.accept_changes || context.asks()) {
             let waiting = context.call::<GetToolChanges>(&named).await?;
             context.say_before_approval(&render::tool_changes(&waiting));

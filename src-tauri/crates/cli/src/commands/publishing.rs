@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use plugyard_api::methods::{GetLock, ListKeys, ListPlugins, OpenReview, VerifyPlugin};
 use plugyard_api::{
-    Empty, Error, ErrorCode, Named, Result, Review, ReviewDigest, ReviewRequest, Secret, Skipped,
+    Empty, ErrorCode, Named, Result, Review, ReviewDigest, ReviewRequest, Secret, Skipped, to_json_in_english,
 };
 use plugyard_install::publish::{self, SigningKey};
 use plugyard_manifest::PublicKey;
@@ -58,12 +58,15 @@ pub fn open_key(context: &Context, KeyArguments { key }: KeyArguments) -> Result
 
 fn new_password(context: &Context) -> Result<Secret> {
     let terminal = context.terminal;
-    let password = terminal.secret("A password for the key").map_err(|error| Error {
-        hint: format!("{} For no password, pass `--no-password`.", error.hint),
-        ..error
+    let password = terminal.secret("A password for the key").map_err(|error| {
+        crate::terminal::error(
+            error.code,
+            &error.message,
+            format!("{} For no password, pass `--no-password`.", error.hint),
+        )
     })?;
     if password.0.is_empty() || (terminal.interactive && terminal.secret("The same again")? != password) {
-        return Err(Error::new(
+        return Err(crate::terminal::error(
             ErrorCode::WrongPassphrase,
             "The password is empty, or the two differ.",
             "Try again.",
@@ -87,7 +90,7 @@ async fn add_lock(context: &Context, folder: &Path) -> Result<()> {
     if publish::missing_lock(folder)? {
         let digest = review(context, &std::path::absolute(folder)?, false).await?.digest;
         let lock = context.call::<GetLock>(&ReviewDigest { digest }).await?.ok_or_else(|| {
-            Error::new(
+            crate::terminal::error(
                 ErrorCode::Unsupported,
                 "Its package must be built from source, so it has no lock to ship.",
                 "Publish wheels of it and of its dependencies.",
@@ -114,9 +117,9 @@ async fn examples(context: &Context, folder: &Path) -> Result<ExitCode> {
     if written.is_empty() {
         return Err(Skipped::as_error(&skipped));
     }
-    context
-        .terminal
-        .show(&json!({"written": written, "skipped": skipped}), |_| render::examples(&written, &skipped))
+    context.terminal.show(&json!({"written": written, "skipped": to_json_in_english(&skipped)}), |_| {
+        render::examples(&written, &skipped)
+    })
 }
 
 /// An installed plugin's name wins over a folder of that name, which `./NAME` still reaches.

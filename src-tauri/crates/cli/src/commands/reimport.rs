@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use plugyard_api::methods::{DeclineNewReview, ListPlugins, ReviewAgain};
 use plugyard_api::{
     ApplyUpdate, Empty, LaunchEdit, Named, PluginDetail, Result, Review, Risk, SettingChanges, Skipped,
-    Updated,
+    Updated, to_json_in_english,
 };
 use plugyard_manifest::{Code, PROJECT, Values};
 use serde_json::json;
@@ -54,8 +54,9 @@ pub async fn again(context: &Context, arguments: AdoptArguments) -> Result<ExitC
     let mut names = arguments.only.clone();
     if names.is_empty() {
         let installed = context.call::<ListPlugins>(&Empty {}).await?.into_iter();
-        let offered =
-            installed.filter(|plugin| plugin.attention.iter().any(|item| item.kind == "new-review"));
+        let offered = installed.filter(|plugin| {
+            plugin.attention.iter().any(|item| item.kind == plugyard_api::AttentionKind::NewReview)
+        });
         names.extend(offered.map(|plugin| plugin.name));
     }
     let accepted = approval::accepted_by(&arguments.approval.accepts, arguments.approval.accept_changes);
@@ -84,7 +85,7 @@ pub async fn again(context: &Context, arguments: AdoptArguments) -> Result<ExitC
             outcome => outcome?,
         }
     }
-    let report = json!({"plugins": reviews, "updated": updated, "declined": declined, "skipped": skipped});
+    let report = json!({"plugins": to_json_in_english(&reviews), "updated": to_json_in_english(&updated), "declined": declined, "skipped": to_json_in_english(&skipped)});
     context.terminal.show(&report, |_| render::new_reviews(&reviews, &updated, &declined, &skipped))?;
     Ok(exit_code(!skipped.is_empty()))
 }

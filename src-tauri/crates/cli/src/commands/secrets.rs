@@ -1,7 +1,7 @@
 //! `vault` and `unlock`, and the same offered in the middle of another command.
 
 use plugyard_api::methods::{CreateVault, GetSecretsStatus, UnlockSecrets};
-use plugyard_api::{Empty, Error, ErrorCode, Passphrase, Result, SecretStore, SecretsStatus, Unlock};
+use plugyard_api::{Empty, ErrorCode, Passphrase, Result, SecretStore, SecretsStatus, Unlock};
 
 use super::Context;
 
@@ -9,7 +9,11 @@ pub async fn create_vault(context: &Context) -> Result<SecretsStatus> {
     let terminal = context.terminal;
     let passphrase = terminal.secret("A passphrase for the vault")?;
     if terminal.interactive && terminal.secret("The same again")? != passphrase {
-        return Err(Error::new(ErrorCode::WrongPassphrase, "The two passphrases differ.", "Try again."));
+        return Err(crate::terminal::error(
+            ErrorCode::WrongPassphrase,
+            "The two passphrases differ.",
+            "Try again.",
+        ));
     }
     context.call::<CreateVault>(&Passphrase { passphrase }).await
 }

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use plugyard_api::{Error, ErrorCode, Home, Result, ServiceStatus};
+use plugyard_api::{ErrorCode, Home, Result, ServiceStatus};
 use plugyard_engine::{Outcome, run_service};
 
 use super::Context;
@@ -22,7 +22,7 @@ pub async fn run(context: &Context, command: ServiceCommand) -> Result<ExitCode>
         ServiceCommand::Run { detach: true, .. } => return detach(connector.home()),
         ServiceCommand::Run { on_demand, .. } => {
             return match run_service(connector.home().clone()).await? {
-                Outcome::AlreadyRunning if !on_demand => Err(Error::new(
+                Outcome::AlreadyRunning if !on_demand => Err(crate::terminal::error(
                     ErrorCode::ServiceUnavailable,
                     "The service is already running.",
                     "Stop it first with `plugyard service stop`.",

@@ -1,6 +1,6 @@
 //! Gathers settings from flags, standard input and prompts.
 
-use plugyard_api::{Error, ErrorCode, Result, Secret, SettingChanges};
+use plugyard_api::{ErrorCode, Result, Secret, SettingChanges};
 use plugyard_manifest::{PlanView, SettingView, Values};
 
 use crate::arguments::SettingArguments;
@@ -30,7 +30,7 @@ pub fn changes(terminal: Terminal, arguments: &SettingArguments) -> Result<Setti
 /// `name` is what the user wrote after `flag`.
 pub fn read_secret(terminal: Terminal, flag: &str, name: &str) -> Result<Secret> {
     let Some((name, _)) = name.split_once('=') else { return terminal.secret(name) };
-    Err(Error::new(
+    Err(crate::terminal::error(
         ErrorCode::Usage,
         format!("`{flag}` takes a name only, since other programs can read a command line."),
         format!("Pass `{flag} {name}`, and type or pipe the value."),

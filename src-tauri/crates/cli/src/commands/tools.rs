@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use plugyard_api::methods::{CallTool, GetOffering, SetAlias, SetTool};
-use plugyard_api::{AliasTool, Error, ErrorCode, Named, Result, SwitchTool, ToolCall};
+use plugyard_api::{AliasTool, ErrorCode, Named, Result, SwitchTool, ToolCall};
 
 use super::{Context, exit_code};
 use crate::arguments::ToolsArguments;
@@ -34,7 +34,11 @@ pub async fn call(
 ) -> Result<ExitCode> {
     let arguments = serde_json::from_str(arguments.as_deref().unwrap_or("{}")).map_err(|error| {
         let message = format!("The arguments are not a JSON object: {error}.");
-        Error::new(ErrorCode::Usage, message, r#"Quote them for your shell, as in '{"path": "notes.txt"}'."#)
+        crate::terminal::error(
+            ErrorCode::Usage,
+            message,
+            r#"Quote them for your shell, as in '{"path": "notes.txt"}'."#,
+        )
     })?;
     let result = context.call::<CallTool>(&ToolCall { name, tool, arguments }).await?;
     context.terminal.show(&result, render::tool_result)?;

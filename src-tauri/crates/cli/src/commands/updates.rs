@@ -7,8 +7,8 @@ use plugyard_api::methods::{
     SetSchedule, ShowPlugin, Update,
 };
 use plugyard_api::{
-    ApplyUpdate, ApproveTools, CheckUpdates, Empty, Error, ErrorCode, Named, Result, Review, Risk, Rollback,
-    Skipped, UpdateChoices, UpdateRequest, UpdateSchedule, Updated,
+    ApplyUpdate, ApproveTools, CheckUpdates, Empty, ErrorCode, Named, Result, Review, Risk, Rollback,
+    Skipped, UpdateChoices, UpdateRequest, UpdateSchedule, Updated, to_json_in_english,
 };
 use plugyard_manifest::Code;
 use serde_json::json;
@@ -69,9 +69,9 @@ pub async fn update(context: &Context, arguments: UpdateArguments) -> Result<Exi
         }
     }
     let report = if arguments.dry_run {
-        json!({"plugins": reviews, "skipped": skipped})
+        json!({"plugins": to_json_in_english(&reviews), "skipped": to_json_in_english(&skipped)})
     } else {
-        json!({"updated": updated, "skipped": skipped})
+        json!({"updated": to_json_in_english(&updated), "skipped": to_json_in_english(&skipped)})
     };
     terminal.show(&report, |_| render::updates(&reviews, &updated, &skipped))?;
     Ok(exit_code(skipped.iter().any(|skipped| skipped.code.is_some())))
@@ -125,7 +125,7 @@ pub async fn switch(context: &Context, mut asked: ApplyUpdate, asks: bool) -> Re
                 "This update of `{}` changes its tools, which needs your approval.",
                 updated.plugin.name
             );
-            let error = Error::new(
+            let error = crate::terminal::error(
                 ErrorCode::ApprovalNeeded,
                 message,
                 "Review it on a terminal or in Plugyard, or pass `--accept-changes`.",
@@ -154,7 +154,8 @@ pub async fn roll_back(
                 previous.changes.iter().any(|change| change.needs_approval).then_some(Risk::Changes),
             );
             let flag = if shown.is_empty() { "`--yes`" } else { "`--accept-changes`" };
-            terminal.confirm(&format!("Go back to version {} of `{name}`?", previous.version), flag)?;
+            let loss = if restore_data { ", and lose what it has saved since the update" } else { "" };
+            terminal.confirm(&format!("Go back to version {} of `{name}`{loss}?", previous.version), flag)?;
             accepts = shown;
             restore_data = restore_data
                 || (previous.has_data

@@ -46,7 +46,7 @@ pub fn accounts(accounts: &[Account]) -> String {
         // All that it can wait for is a locked vault.
         AccountState::SignedIn => reason.as_ref().map(|reason| format!("{reason} Run `plugyard unlock`.")),
         _ => {
-            let reason = reason.as_deref().unwrap_or("It is not signed in.");
+            let reason = reason.as_ref().map_or("It is not signed in.".to_owned(), ToString::to_string);
             Some(format!("{reason} Run `plugyard login {plugin}`."))
         }
     });

@@ -17,7 +17,7 @@ fn cells(entry: &Activity) -> [String; 7] {
         entry.plugin.clone().unwrap_or_default(),
         entry.duration_ms.map(|duration| format!("{duration:.1} ms")).unwrap_or_default(),
         entry.bytes.map(size).unwrap_or_default(),
-        format!("{}{arguments}", entry.subject),
+        format!("{}{arguments}", super::text::on_one_line(&entry.subject)),
     ]
 }
 

@@ -2,7 +2,8 @@
 
 use console::style;
 use plugyard_api::{
-    AdoptOutcome, AdoptedServer, Aspect, AspectKind, ClientEdits, Outlook, PluginReview, Review, Skipped,
+    AdoptOutcome, AdoptedServer, Aspect, AspectKind, AttentionKind, ClientEdits, Outlook, PluginReview,
+    Review, Skipped,
 };
 use plugyard_manifest::{Launch, Permission, WarningCode, visible};
 use serde_json::json;
@@ -163,7 +164,11 @@ fn allow_flag(permission: &Permission) -> String {
 
 fn adopted_server(server: &AdoptedServer) -> String {
     let name = &server.name;
-    let (cause, hint) = server.error.as_ref().map_or(("", ""), |error| (&error.message, &error.hint));
+    let (cause, hint) = server
+        .error
+        .as_ref()
+        .map(|error| (error.message.to_string(), error.hint.to_string()))
+        .unwrap_or_default();
     let next_step = match server.outcome {
         AdoptOutcome::Adopted => return adopted(server),
         AdoptOutcome::NeedsSignIn => {
@@ -186,12 +191,19 @@ fn adopted_server(server: &AdoptedServer) -> String {
     format!("Left {} as it was.\n  {}\n  {}", style(name).bold(), with_output(cause), visible(&next_step))
 }
 
+const BLOCKED: [AttentionKind; 4] = [
+    AttentionKind::BlockedHost,
+    AttentionKind::BlockedFile,
+    AttentionKind::BlockedPort,
+    AttentionKind::BlockedTool,
+];
+
 fn adopted(AdoptedServer { name, plugin, .. }: &AdoptedServer) -> String {
     let tools = counted(plugin.as_ref().map_or(0, |plugin| plugin.tool_count), "tool", "tools");
     let mut text = format!("Adopted {}, with {tools}.", style(name).bold());
     let waiting = || plugin.iter().flat_map(|plugin| &plugin.attention);
-    text.extend(waiting().map(|attention| format!("\n  ! {}", visible(&attention.message))));
-    if waiting().any(|attention| attention.kind.starts_with("blocked-")) {
+    text.extend(waiting().map(|attention| format!("\n  ! {}", visible(&attention.message.to_string()))));
+    if waiting().any(|attention| BLOCKED.contains(&attention.kind)) {
         text += &format!("\n  Plugyard has refused it that. Decide with `plugyard blocked {name}`.");
     }
     text

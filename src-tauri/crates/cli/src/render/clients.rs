@@ -47,12 +47,9 @@ pub fn clients(clients: &[AiClient]) -> String {
             let (title, id) = (&client.title, &client.id);
             format!("{title} had its own `{name}`. `plugyard adopt --undo --client {id} --only NAME` brings that back, and `plugyard client forget {id} --entry NAME` deletes the backup.")
         });
-        client
-            .problem
-            .clone()
-            .into_iter()
+        client.problem.iter().map(ToString::to_string)
             .chain(drift)
-            .chain(client.attention.iter().map(|attention| attention.message.clone()))
+            .chain(client.attention.iter().map(|attention| attention.message.to_string()))
             .chain(direct)
             .chain(backups)
     });
@@ -113,7 +110,7 @@ fn remarks(edits: &ClientEdits) -> String {
     let forgets = edits.forgets.iter().map(|name| format!("Plugyard no longer keeps track of `{name}`."));
     joined([
         skipped(&edits.skipped).join("\n"),
-        lines(forgets.chain(edits.notes.iter().cloned())),
+        lines(forgets.chain(edits.notes.iter().map(ToString::to_string))),
         saved_data(&edits.data),
     ])
 }

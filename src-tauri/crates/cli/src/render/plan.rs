@@ -107,7 +107,7 @@ pub fn identity(plan: &PlanView) -> String {
     section(&format!("{} {}", plan.name, plan.version), facts.into_iter().flatten())
 }
 
-pub fn rights(plugin: &PluginDetail) -> String {
+pub fn permissions(plugin: &PluginDetail) -> String {
     use plugyard_manifest::WarningCode::{AnyHost, HomeFolder, PathElsewhere, SensitivePath};
     let warnings = plugin
         .plan
@@ -262,7 +262,7 @@ pub fn changes(changes: &[Change]) -> String {
         changes
             .iter()
             .filter(move |change| change.needs_approval == needs_approval)
-            .map(|change| change.message.clone())
+            .map(|change| change.message.to_string())
     };
     joined([
         section("Needs your approval", lines(true).map(|line| format!("! {line}"))),

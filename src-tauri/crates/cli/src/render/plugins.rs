@@ -32,12 +32,19 @@ pub fn state(plugin: &PluginSummary) -> String {
         plugin.version,
         word(plugin.state)
     );
-    let waiting: String =
-        plugin.attention.iter().map(|attention| format!("\n  ! {}", visible(&attention.message))).collect();
+    let waiting: String = plugin
+        .attention
+        .iter()
+        .map(|attention| format!("\n  ! {}", visible(&attention.message.to_string())))
+        .collect();
     if is_healthy(plugin) {
         return headline + &waiting;
     }
-    format!("{headline}\n  {}\n  {}{waiting}", with_output(&plugin.reason), visible(&plugin.next_step))
+    format!(
+        "{headline}\n  {}\n  {}{waiting}",
+        with_output(&plugin.reason),
+        visible(&plugin.next_step.to_string())
+    )
 }
 
 pub fn plugins(plugins: &[PluginSummary]) -> String {
@@ -45,9 +52,9 @@ pub fn plugins(plugins: &[PluginSummary]) -> String {
         return "Nothing is installed. See what there is with `plugyard catalog list`.".to_owned();
     }
     let row = |plugin: &PluginSummary| {
-        let waiting = plugin.attention.first().map_or("", |attention| &attention.message);
-        let note =
-            if is_healthy(plugin) { waiting } else { plugin.reason.lines().next().unwrap_or_default() };
+        let waiting = plugin.attention.first().map(|attention| &attention.message);
+        let note = if is_healthy(plugin) { waiting } else { Some(&plugin.reason) };
+        let note = note.map(|note| note.headline().to_string()).unwrap_or_default();
         [
             plugin.name.clone(),
             plugin.version.clone(),
@@ -56,12 +63,12 @@ pub fn plugins(plugins: &[PluginSummary]) -> String {
             plugin.tool_count.to_string(),
             format!("~{}", plugin.token_cost),
             if plugin.auto_start { "on" } else { "off" }.to_owned(),
-            note.to_owned(),
+            note,
         ]
     };
     let header = ["NAME", "VERSION", "STATE", "ACCESS", "TOOLS", "TOKENS", "AUTO-START", ""];
     let mut waiting = plugins.iter().flat_map(|plugin| &plugin.attention);
-    let offer = waiting.any(|attention| attention.kind == "new-review").then_some(
+    let offer = waiting.any(|attention| attention.kind == plugyard_api::AttentionKind::NewReview).then_some(
         "\n\n`plugyard adopt --again` shows each new review, and `plugyard adopt --again --decline` ends the offer.",
     );
     table(header, plugins.iter().map(row)) + offer.unwrap_or_default()
@@ -91,7 +98,8 @@ pub fn installed(plugins: &[PluginSummary], entry: &ClientEntry, clients: &[AiCl
 
 pub fn skipped(all: &[Skipped]) -> Vec<String> {
     let one = |Skipped { name, reason, hint, .. }: &Skipped| {
-        let hint = hint.as_ref().map(|hint| format!("\n  {}", visible(hint))).unwrap_or_default();
+        let hint =
+            hint.as_ref().map(|hint| format!("\n  {}", visible(&hint.to_string()))).unwrap_or_default();
         format!("Skipped {}: {}{hint}", visible(name), with_output(reason))
     };
     all.iter().map(one).collect()
@@ -104,5 +112,9 @@ pub fn exported(export: &Export, file: &str) -> String {
 
 pub fn log_line(line: &LogLine) -> String {
     let origin = if line.origin == LogOrigin::Plugyard { "plugyard:" } else { "|" };
-    format!("{} {}", style(format!("{} {origin}", visible(&line.time))).dim(), visible(&line.text))
+    format!(
+        "{} {}",
+        style(format!("{} {origin}", visible(&line.time))).dim(),
+        visible(&super::text::on_one_line(&line.text))
+    )
 }

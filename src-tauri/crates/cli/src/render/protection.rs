@@ -27,7 +27,8 @@ pub fn doctor(diagnosis: &Diagnosis) -> String {
             Severity::Problem => "problem",
         };
         let subject = finding.subject.as_ref().map(|subject| format!("{subject}: ")).unwrap_or_default();
-        let mut lines = finding.message.lines();
+        let message = finding.message.to_string();
+        let mut lines = message.lines();
         let first = format!("{mark:<8} {subject}{}", lines.next().unwrap_or_default());
         let below = lines
             .map(|output| format!("| {output}"))

@@ -1,14 +1,9 @@
 //! The pieces from which every result's text is made.
 
 use console::style;
+use plugyard_api::Message;
+pub use plugyard_api::word;
 use plugyard_manifest::visible;
-use serde::Serialize;
-use serde_json::json;
-
-/// An enum as `--json` spells it.
-pub fn word(value: impl Serialize) -> String {
-    json!(value).as_str().unwrap_or_default().to_owned()
-}
 
 pub fn counted(count: u32, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
@@ -21,8 +16,8 @@ pub fn visible_block(text: &str) -> String {
 }
 
 /// A sentence, with the lines after it marked as another program's output.
-pub fn with_output(message: &str) -> String {
-    visible_block(message).replace('\n', "\n  | ")
+pub fn with_output(message: impl std::fmt::Display) -> String {
+    visible_block(&message.to_string()).replace('\n', "\n  | ")
 }
 
 /// Each line is made visible, so that nothing a plugin wrote can start a line of its own.
@@ -33,4 +28,14 @@ pub fn section(title: &str, lines: impl IntoIterator<Item = String>) -> String {
 
 pub fn joined(sections: impl IntoIterator<Item = String>) -> String {
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+/// A message with its details after it, for a row of a log.
+pub fn on_one_line(message: &Message) -> String {
+    let details = message.details().iter().map(|detail| format!(" {detail}"));
+    if details.len() == 0 {
+        message.to_string()
+    } else {
+        message.headline().to_string() + &details.collect::<String>()
+    }
 }

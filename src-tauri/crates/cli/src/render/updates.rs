@@ -35,11 +35,12 @@ pub fn warnings(all: &[Warning]) -> String {
 
 pub fn update_statuses(all: &[UpdateStatus]) -> String {
     let row = |status: &UpdateStatus| {
+        let problem = status.problem.as_ref().map(ToString::to_string);
         let notes = [
             (!status.has_source).then_some("no source to check"),
             status.held.then_some("held"),
             status.automatic.then_some("automatic"),
-            status.problem.as_deref(),
+            problem.as_deref(),
         ];
         [
             status.name.clone(),
@@ -72,7 +73,11 @@ pub fn tool_changes(review: &ToolReview) -> String {
             let words: String = field.words.iter().map(marked).collect();
             text += &format!("\n  {}: {}", visible(&field.field), words.replace('\n', "\n    "));
         }
-        text + &change.hints.iter().map(|hint| format!("\n  ! {}", visible(hint))).collect::<String>()
+        text + &change
+            .hints
+            .iter()
+            .map(|hint| format!("\n  ! {}", visible(&hint.to_string())))
+            .collect::<String>()
     };
     if review.changes.is_empty() {
         "Its tools are as you approved them.".to_owned()
@@ -88,7 +93,7 @@ pub fn integrity(reports: &[Integrity]) -> String {
         match files_checked {
             _ if !changed.is_empty() => section(
                 &format!("{name}: not as it was installed"),
-                changed.iter().take(CHANGED_FILES_SHOWN).cloned().chain(rest),
+                changed.iter().take(CHANGED_FILES_SHOWN).map(ToString::to_string).chain(rest),
             ),
             0 => format!("{name}: it has no pinned files"),
             count => format!("{name}: {} as installed", counted(*count, "file", "files")),

@@ -8,8 +8,7 @@ mod write;
 use serde_json::Value;
 
 use crate::braces::{Braces, Habits};
-use crate::config::Editor;
-use crate::excerpt::Source;
+use crate::editor::{Editor, Source};
 use crate::layout::{Entry, Map, Place};
 use crate::text::{self, Comments, Splice};
 use crate::tree;

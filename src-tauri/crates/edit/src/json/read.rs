@@ -1,20 +1,22 @@
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
+use plugyard_messages::{Message, message};
 use serde_json::Value;
 
 use super::{Json, JsonFault, JsonRules, parse_json};
 use crate::layout::{Entry, Map};
-use crate::{EditError, tree};
+use crate::text::{fault_at, syntax_fault};
+use crate::tree;
 
 const RULES: JsonRules = JsonRules { max_depth: tree::MAX_DEPTH, max_values: 4_000_000, is_lenient: false };
 
-pub(crate) fn read(text: &str) -> Result<(Value, Json), EditError> {
+pub(crate) fn read(text: &str) -> Result<(Value, Json), Message> {
     let parsed =
         parse_json(text, RULES, |root| root.map(convert)).map_err(|(fault, offset)| match fault {
-            JsonFault::Syntax(reason) => EditError::at(text, offset, &reason),
-            JsonFault::LoneBackslash => EditError::at(text, offset, "a backslash that is not doubled"),
-            JsonFault::TooDeep => EditError::TooDeep,
-            JsonFault::TooManyValues => EditError::at(text, offset, "too many values"),
+            JsonFault::Syntax(reason) => syntax_fault(text, offset, &reason),
+            JsonFault::LoneBackslash => fault_at(text, offset, message!(edit_lone_backslash)),
+            JsonFault::TooDeep => message!(edit_too_deep),
+            JsonFault::TooManyValues => fault_at(text, offset, message!(edit_too_many_values)),
         })?;
     let (value, root) = parsed.unwrap_or((serde_json::Map::new().into(), None));
     Ok((value, Json { root }))

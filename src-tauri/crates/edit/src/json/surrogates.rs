@@ -7,7 +7,7 @@ use jsonc_parser::{Scanner, ScannerOptions};
 
 use crate::inline::quote;
 
-/// Has each such escape read as U+FFFD, whose escape has the same length, so that no position moves.
+/// Replaces the escape of each half pair with that of U+FFFD, which has the same length, so that no position moves.
 pub fn mask_lone_surrogates(text: &str) -> Cow<'_, str> {
     let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let (mut masked, mut next) = (Cow::Borrowed(text), 0);

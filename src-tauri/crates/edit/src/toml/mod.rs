@@ -11,13 +11,11 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::braces::{Braces, Habits};
-use crate::config::Editor;
-use crate::excerpt::Source;
+use crate::editor::{Editor, Outline, Source};
 use crate::layout::{Map, Place};
 use crate::text::{self, Comments, Splice};
 use crate::tree;
 use blocks::Block;
-pub(crate) use outline::Outline;
 pub(crate) use read::read;
 use write::INLINE;
 pub(crate) use write::render;
@@ -129,7 +127,7 @@ fn add(text: &str, blocks: &[Block], path: &[&str], value: &Value) -> Splice {
     if as_pair { add_pair(text, blocks, path, value) } else { add_table(text, sibling, blocks, path, value) }
 }
 
-/// Adds it to the nearest table above that has a header, with a dotted key for the rest of the way.
+/// Adds the value to the nearest table above that has a header, with a dotted key for the rest of the way.
 fn add_pair(text: &str, blocks: &[Block], path: &[&str], value: &Value) -> Splice {
     let is_above = |block: &&Block| {
         block.table_depth < path.len() && blocks::agree(&block.first.path[..block.table_depth], path)

@@ -2,31 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use serde::{Deserialize, Serialize};
-
 use super::blocks::Block;
+use crate::editor::{Mark, Name, Outline};
 use crate::text::{self, Splice};
-
-/// The file's blocks up to the last one of an entry. Of other entries it holds only key names.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Outline(Vec<Mark>);
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Mark {
-    name: Name,
-    /// How many lines lie between the block before and this one.
-    gap: usize,
-    /// For the entry's own blocks: the blank lines before it, and its lines.
-    source: Option<(String, String)>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct Name {
-    path: Vec<String>,
-    is_table: bool,
-    /// Tells the tables of an array apart.
-    occurrence: usize,
-}
 
 impl Outline {
     pub(super) fn of(text: &str, blocks: &[Block], path: &[&str]) -> Option<Self> {

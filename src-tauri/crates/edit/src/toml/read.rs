@@ -1,17 +1,18 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use plugyard_messages::Message;
 use serde_json::Value;
-use toml_edit::{Document, InlineTable, Item, Key, Table};
+use toml_edit::{Document, Item, Key, Table};
 
 use super::{Statement, Toml};
 use crate::layout::{Entry, Map};
-use crate::text::Comments;
-use crate::{EditError, tree};
+use crate::text::{Comments, syntax_fault};
+use crate::tree;
 
-pub(crate) fn read(text: &str) -> Result<(Value, Toml), EditError> {
+pub(crate) fn read(text: &str) -> Result<(Value, Toml), Message> {
     let document = Document::parse(text)
-        .map_err(|error| EditError::at(text, error.span().unwrap_or_default().start, error.message()))?;
+        .map_err(|error| syntax_fault(text, error.span().unwrap_or_default().start, error.message()))?;
     let mut reader = Reader { text, path: Vec::new(), statements: Vec::new() };
     let value = reader.table(document.as_table(), 0)?;
     reader.statements.sort_by_key(|statement| statement.span.start);
@@ -25,7 +26,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn table(&mut self, table: &Table, depth: usize) -> Result<Value, EditError> {
+    fn table(&mut self, table: &Table, depth: usize) -> Result<Value, Message> {
         tree::check_depth(depth)?;
         if depth > 0 && !table.is_implicit() {
             self.record(table.span(), true, None);
@@ -41,11 +42,7 @@ impl Reader<'_> {
                 }
                 Item::Value(written) => {
                     let value = self.value(written, depth + 1)?;
-                    self.record(
-                        written.span(),
-                        false,
-                        written.as_inline_table().and_then(|table| self.layout(table)),
-                    );
+                    self.record(written.span(), false, self.layout(written));
                     value
                 }
             };
@@ -64,7 +61,7 @@ impl Reader<'_> {
         }));
     }
 
-    fn value(&self, value: &toml_edit::Value, depth: usize) -> Result<Value, EditError> {
+    fn value(&self, value: &toml_edit::Value, depth: usize) -> Result<Value, Message> {
         use toml_edit::Value as Written;
         tree::check_depth(depth)?;
         let spelling = || &self.text[value.span().unwrap_or_default()];
@@ -82,7 +79,8 @@ impl Reader<'_> {
     }
 
     /// A dotted key counts as an entry with an empty name, so that it is passed over but never edited.
-    fn layout(&self, table: &InlineTable) -> Option<Box<Map>> {
+    fn layout(&self, value: &toml_edit::Value) -> Option<Box<Map>> {
+        let table = value.as_inline_table()?;
         let braces = table.span()?;
         let mut pairs = table.get_values();
         pairs.sort_by_key(|(_, value)| value.span().map(|span| span.start));
@@ -91,7 +89,7 @@ impl Reader<'_> {
             let key =
                 Comments::Hash.next_token(self.text, next)..keys.last().and_then(|key| Key::span(key))?.end;
             let name = if let [only] = keys[..] { only.get().into() } else { String::new() };
-            let map = value.as_inline_table().and_then(|table| self.layout(table));
+            let map = self.layout(value);
             let value = value.span()?;
             next = Comments::Hash.next_token(self.text, value.end) + 1;
             entries.push(Entry { name, key, value, map });

@@ -1,22 +1,23 @@
 use std::collections::HashMap;
 
+use plugyard_messages::{Message, message};
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span, StrInput};
 use serde_json::Value;
 
 use super::{Yaml, scalar};
 use crate::layout::{Entry, Map};
-use crate::text::Comments;
-use crate::{EditError, tree};
+use crate::text::{Comments, fault_at, syntax_fault};
+use crate::tree;
 
 /// About how many bytes anchors and aliases may copy in all.
 const COPY_BUDGET: usize = 16 << 20;
 
 type Node = (Value, Option<Box<Map>>);
 
-pub(crate) fn read(text: &str) -> Result<(Value, Yaml), EditError> {
-    // The parser would take it for the end of the file.
-    if let Some(at) = text.find('\0') {
-        return Err(EditError::at(text, at, "unexpected character"));
+pub(crate) fn read(text: &str) -> Result<(Value, Yaml), Message> {
+    // The parser would take a NUL for the end of the file.
+    if text.contains('\0') {
+        return Err(message!(edit_holds_nul));
     }
     let mut reader = Reader {
         text,
@@ -35,7 +36,7 @@ pub(crate) fn read(text: &str) -> Result<(Value, Yaml), EditError> {
         match event {
             Event::StreamEnd => return Ok((value, yaml)),
             Event::DocumentStart(_) if started => {
-                return Err(EditError::at(text, at, "a second document starts"));
+                return Err(fault_at(text, at, message!(edit_second_document)));
             }
             Event::DocumentStart(_) => started = true,
             Event::DocumentEnd => yaml.end_marker = text[at..].starts_with("...").then_some(at),
@@ -61,15 +62,15 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn next(&mut self) -> Result<(Event<'a>, Span), EditError> {
+    fn next(&mut self) -> Result<(Event<'a>, Span), Message> {
         match self.parser.next_event() {
             Some(Ok(event)) => Ok(event),
             Some(Err(error)) => {
                 // This one message quotes the source.
                 let reason = error.info().split(": `").next().unwrap_or_default();
-                Err(EditError::at(self.text, self.offset(*error.marker()), reason))
+                Err(syntax_fault(self.text, self.offset(*error.marker()), reason))
             }
-            None => Err(EditError::at(self.text, self.text.len(), "unexpected end")),
+            None => Err(fault_at(self.text, self.text.len(), message!(edit_unexpected_end))),
         }
     }
 
@@ -84,7 +85,7 @@ impl<'a> Reader<'a> {
         *offset
     }
 
-    fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Node, EditError> {
+    fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Node, Message> {
         tree::check_depth(depth)?;
         let start = self.offset(span.start);
         let (node, anchor) = match event {
@@ -102,7 +103,7 @@ impl<'a> Reader<'a> {
             }
             Event::SequenceStart(anchor, _) => ((self.sequence(depth)?, None), anchor),
             Event::MappingStart(anchor, _) => (self.map(start, depth)?, anchor),
-            _ => return Err(EditError::at(self.text, start, "a value is missing")),
+            _ => return Err(fault_at(self.text, start, message!(edit_value_missing))),
         };
         if anchor != 0 {
             let value = copy(&node.0, depth, &mut self.budget).ok_or_else(|| self.too_much(start))?;
@@ -111,8 +112,8 @@ impl<'a> Reader<'a> {
         Ok(node)
     }
 
-    fn too_much(&self, at: usize) -> EditError {
-        EditError::at(self.text, at, "aliases expand too far")
+    fn too_much(&self, at: usize) -> Message {
+        fault_at(self.text, at, message!(edit_too_many_aliases))
     }
 
     fn pass_scalar(&mut self, content: &str, style: ScalarStyle, span: Span) {
@@ -143,7 +144,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn sequence(&mut self, depth: usize) -> Result<Value, EditError> {
+    fn sequence(&mut self, depth: usize) -> Result<Value, Message> {
         let mut items = Vec::new();
         loop {
             let (event, span) = self.next()?;
@@ -155,7 +156,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn map(&mut self, start: usize, depth: usize) -> Result<Node, EditError> {
+    fn map(&mut self, start: usize, depth: usize) -> Result<Node, Message> {
         let (mut values, mut entries, mut merged) = (serde_json::Map::new(), Vec::new(), Vec::new());
         let close = loop {
             let (event, span) = self.next()?;
@@ -165,7 +166,7 @@ impl<'a> Reader<'a> {
                 Event::Scalar(name, style, ..) => {
                     (name.to_string(), name == "<<" && *style == ScalarStyle::Plain)
                 }
-                _ => return Err(EditError::at(self.text, key_start, "a key is not plain text")),
+                _ => return Err(fault_at(self.text, key_start, message!(edit_key_not_text))),
             };
             self.node(event, span, depth + 1)?;
             self.end = self.end.max(key_start);
@@ -180,7 +181,9 @@ impl<'a> Reader<'a> {
             match value {
                 Value::Object(_) if is_merge => merged.push(value),
                 Value::Array(maps) if is_merge => merged.extend(maps),
-                value => drop(values.insert(name.clone(), value)),
+                value => {
+                    values.insert(name.clone(), value);
+                }
             }
             entries.push(Entry { name, key, value: value_start..self.end, map });
         };

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::inline::quote;
 use crate::tree;
 
-/// By the core schema of YAML 1.2.
+/// Reads unquoted text by the core schema of YAML 1.2.
 pub(super) fn resolve(plain: &str) -> Value {
     match plain {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,

@@ -24,7 +24,7 @@ impl Document {
         Config::parse(self.0, self.1.as_bytes()).unwrap_or_else(|error| panic!("{error} in {:?}", self.1))
     }
 
-    fn edit(&self, edit: impl FnOnce(&mut Config) -> Result<(), plugyard_edit::EditError>) -> Self {
+    fn edit(&self, edit: impl FnOnce(&mut Config) -> Result<(), plugyard_messages::Message>) -> Self {
         let mut config = self.config();
         edit(&mut config).unwrap_or_else(|error| panic!("{error} in {:?}", self.1));
         Self(self.0, String::from_utf8(config.bytes()).expect("UTF-8"))

@@ -1,12 +1,14 @@
 //! Reads the entries that could be adopted, from the clients' own files and from projects'.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use plugyard_api::{AdoptRequest, Error, ErrorCode, Result, Skipped};
+use plugyard_api::{AdoptRequest, ErrorCode, Result, Skipped, failure, message};
 use plugyard_import::{ImportedServer, Skip};
 use plugyard_install::source::{Place, servers_in};
-use plugyard_state::known_clients::{self, Client, Locations};
-use plugyard_state::request::Request;
+use plugyard_state::Request;
+use plugyard_state::known_clients::{self, KnownClient, Locations};
+use plugyard_state::paths::real_path;
 use serde_json::Value;
 
 use crate::clients::{ConfigFile, Projects, Standing};
@@ -19,10 +21,8 @@ pub async fn read(
     asked: &AdoptRequest,
     skipped: &mut Vec<Skipped>,
 ) -> Result<Vec<(Place, ImportedServer)>> {
-    let (locations, clients) = (
-        Locations::new(&engine.store, &engine.environment, request).await?,
-        known_clients::clients(&asked.clients)?,
-    );
+    let locations = Locations::new(&engine.store, &engine.environment, request).await?;
+    let clients = known_clients::clients(&asked.clients)?;
     let projects = Projects::find(engine, request, &locations);
     let files = if asked.files.is_empty() {
         let in_projects = clients
@@ -34,14 +34,12 @@ pub async fn read(
         named.map(|file| owner_of(file, &clients, &locations)).collect::<Result<Vec<_>>>()?
     };
 
-    let (mut found, mut seen) = (Vec::new(), Vec::new());
+    let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
     for (client, file) in files {
         // Two clients may share one file through a link.
-        let real = plugyard_state::paths::real_path(&file).unwrap_or(file.clone());
-        if seen.contains(&real) {
+        if !seen.insert(real_path(&file).unwrap_or(file.clone())) {
             continue;
         }
-        seen.push(real);
         match read_file(engine, &locations, &projects, client, &file, skipped).await {
             Ok(entries) => found.extend(entries),
             Err(error) => skipped.push(Skipped::failed(client.id, error)),
@@ -54,11 +52,11 @@ async fn read_file(
     engine: &Engine,
     locations: &Locations,
     projects: &Projects<'_>,
-    client: &'static Client,
+    client: &'static KnownClient,
     file: &Path,
     skipped: &mut Vec<Skipped>,
 ) -> Result<Vec<(Place, ImportedServer)>> {
-    // Read as the editor would, since nothing that it could not rewire is worth installing.
+    // The editor finds the entries that can be rewired. The importer parses the file again, to keep each value's spelling.
     let opened = ConfigFile::open(client, file)?;
     let entries = opened.entries();
     let project_file = projects.open(client, file).await;
@@ -70,7 +68,7 @@ async fn read_file(
     for Skip { name, reason, .. } in import.skipped.into_iter().filter(|skip| !skip.is_plugyard) {
         let is_in_use = entries.iter().any(|(path, entry)| path.last() == Some(&name) && is_started(entry))
             && !matches!(standing(&name), Standing::Overridden | Standing::Declined);
-        let reason = format!("It stays as it is in {}. {reason}", client.title);
+        let reason = message!(adopt_stays(client = client.title, reason));
         skipped.push(Skipped {
             code: is_in_use.then_some(ErrorCode::Unsupported),
             ..Skipped::because(name, reason)
@@ -87,7 +85,7 @@ async fn read_file(
             Standing::Overridable(section) => Some(section),
             Standing::Overridden => continue,
             Standing::Declined => {
-                let reason = format!("It is switched off in {}.", client.title);
+                let reason = message!(adopt_switched_off(client = client.title));
                 skipped.push(Skipped::because(server.name, reason));
                 continue;
             }
@@ -108,41 +106,32 @@ async fn read_file(
     Ok(found)
 }
 
-/// Whether its client starts or contacts something for it.
+/// Whether a client starts or contacts a server for `entry`.
 fn is_started(entry: &Value) -> bool {
     let keys = ["command", "cmd", "url", "serverUrl", "httpUrl", "uri"];
     keys.iter().any(|key| !entry[key].is_null()) && entry["enabled"] != false && entry["disabled"] != true
 }
 
-/// Whose a file is that the user has named: the one client that is asked for, or else by its path or its content.
+/// The client of a file that the user has named: the only one asked for, or else the one that its path or content fits.
 fn owner_of(
     file: PathBuf,
-    clients: &[&'static Client],
+    clients: &[&'static KnownClient],
     locations: &Locations,
-) -> Result<(&'static Client, PathBuf)> {
+) -> Result<(&'static KnownClient, PathBuf)> {
     if !file.is_file() {
-        let message = format!("There is no file {}.", file.display());
-        return Err(Error::new(
-            ErrorCode::SourceNotFound,
-            message,
-            "Name an AI client's configuration file.",
-        ));
+        return Err(failure!(SourceNotFound, adopt_no_file(file), next_adopt_name_file));
     }
-    let is_its_own = |client: &&&Client| clients.len() == 1 || locations.files(client).contains(&file);
-    let is_named_so = |client: &&&Client| {
+    let is_its_own = |client: &&&KnownClient| clients.len() == 1 || locations.files(client).contains(&file);
+    let is_named_so = |client: &&&KnownClient| {
         let names = client.files.iter().filter_map(|template| Some(template.split_once('/')?.1));
         names.chain(client.project_file).any(|name| file.ends_with(name))
     };
-    let can_read = |client: &&&'static Client| {
+    let can_read = |client: &&&'static KnownClient| {
         ConfigFile::open(client, &file).is_ok_and(|opened| !opened.entries().is_empty())
     };
     let owner = clients.iter().find(is_its_own).or(clients.iter().find(is_named_so));
     match owner.or_else(|| clients.iter().find(can_read)) {
         Some(client) => Ok((client, file)),
-        None => Err(Error::new(
-            ErrorCode::ClientConfig,
-            format!("{} names no server in a way that Plugyard can edit.", file.display()),
-            "Name an AI client's configuration file.",
-        )),
+        None => Err(failure!(ClientConfig, adopt_no_servers(file), next_adopt_name_file)),
     }
 }

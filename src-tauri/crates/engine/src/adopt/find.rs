@@ -6,15 +6,15 @@ use std::sync::Arc;
 use plugyard_api::{AdoptRequest, Result, Review, Secret, Skipped, Step};
 use plugyard_import::ImportedServer;
 use plugyard_install::reader::{Candidate, import, unique_name};
-use plugyard_install::review::{Choices, KeptPlugin, KeptReview, Wanted, no_such_plugin};
+use plugyard_install::review::{Choices, PlanRequest, SavedPlugin, SavedReview, no_such_plugin};
 use plugyard_install::source::{Place, Source};
-use plugyard_manifest::{Mode, name_from, read_manifest};
-use plugyard_state::request::Request;
-use plugyard_state::store::Installed;
+use plugyard_manifest::{Mode, name_from};
+use plugyard_state::{Installed, Request};
 
 use super::entries;
 use super::identity::{identity, identity_of};
 use crate::engine::Engine;
+use crate::reimport;
 
 /// One server, wherever it was found.
 struct Found {
@@ -26,22 +26,22 @@ struct Found {
 pub async fn review(engine: &Engine, request: &Request, asked: AdoptRequest) -> Result<Review> {
     request.step(Step::Reading);
     let earlier =
-        asked.expect_digest.as_deref().and_then(|digest| KeptReview::load(&engine.paths.home, digest).ok());
-    let is_as_asked = |plugin: &KeptPlugin| {
+        asked.expect_digest.as_deref().and_then(|digest| SavedReview::load(&engine.paths.home, digest).ok());
+    let is_as_asked = |plugin: &SavedPlugin| {
         !plugin.origin.places.is_empty()
             && (plugin.plan.mode != Mode::Confined
                 || !asked.unconfined.iter().any(|name| plugin.answers_to(name)))
     };
-    let kept = match earlier.filter(|kept| kept.plugins.iter().all(is_as_asked)) {
-        Some(kept) => kept,
+    let review = match earlier.filter(|review| review.plugins.iter().all(is_as_asked)) {
+        Some(review) => review,
         None => plan(engine, request, &asked).await?,
     };
-    engine.reviews.present(request, kept, asked.values, asked.expect_digest).await
+    engine.reviews.present(request, review, asked.values, asked.expect_digest).await
 }
 
-async fn plan(engine: &Engine, request: &Request, asked: &AdoptRequest) -> Result<KeptReview> {
-    let mut kept = KeptReview::default();
-    let found = merged(entries::read(engine, request, asked, &mut kept.skipped).await?);
+async fn plan(engine: &Engine, request: &Request, asked: &AdoptRequest) -> Result<SavedReview> {
+    let mut review = SavedReview::default();
+    let found = merged(entries::read(engine, request, asked, &mut review.skipped).await?);
     let installed = installed_identities(engine, &found).await;
     let mut taken: BTreeSet<_> =
         engine.store.plugins().iter().map(|plugin| plugin.name().to_owned()).collect();
@@ -60,34 +60,34 @@ async fn plan(engine: &Engine, request: &Request, asked: &AdoptRequest) -> Resul
         };
         let choices = Choices {
             allow_scripts: asked.allow_scripts,
-            // Other clients may rely on the access that it has.
+            // Other clients may rely on the access that the installed plugin has.
             unconfined: same.is_some_and(|plugin| plugin.plan.mode == Mode::Host),
             ..Choices::default()
         };
         let candidate = Candidate { name, ..import::candidate(server, &mut BTreeSet::new(), &|_, _| {}) };
-        wanted.push(Wanted { source: Source::Entry(places[0].clone()), candidate, choices, places });
+        wanted.push(PlanRequest { source: Source::Entry(places[0].clone()), candidate, choices, places });
     }
 
-    let answers_to = |wanted: &Wanted, name: &String| {
+    let answers_to = |wanted: &PlanRequest, name: &String| {
         wanted.candidate.name == *name || wanted.places.iter().any(|place| place.name() == name)
     };
     let is_known = |name: &&String| {
         wanted.iter().any(|wanted| answers_to(wanted, name))
-            || kept.skipped.iter().any(|skipped| skipped.name == **name)
+            || review.skipped.iter().any(|skipped| skipped.name == **name)
     };
     if let Some(unknown) = asked.only.iter().chain(&asked.unconfined).find(|name| !is_known(name)) {
         return Err(no_such_plugin(unknown, wanted.iter().map(|wanted| wanted.candidate.name.as_str())));
     }
     if !asked.only.is_empty() {
         wanted.retain(|wanted| asked.only.iter().any(|name| answers_to(wanted, name)));
-        kept.skipped.retain(|skipped| asked.only.contains(&skipped.name));
+        review.skipped.retain(|skipped| asked.only.contains(&skipped.name));
     }
     for wanted in &mut wanted {
         wanted.choices.unconfined |= asked.unconfined.iter().any(|name| answers_to(wanted, name));
     }
-    let failures = engine.reviews.plan_all(request, wanted, asked.offline, &mut kept).await;
-    kept.skipped.extend(failures.into_iter().map(|(name, error)| Skipped::failed(name, error)));
-    Ok(kept)
+    let failures = engine.reviews.plan_all(request, wanted, asked.offline, &mut review).await;
+    review.skipped.extend(failures.into_iter().map(|(name, error)| Skipped::failed(name, error)));
+    Ok(review)
 }
 
 fn merged(entries: Vec<(Place, ImportedServer)>) -> Vec<Found> {
@@ -102,27 +102,20 @@ fn merged(entries: Vec<(Place, ImportedServer)>) -> Vec<Found> {
     found
 }
 
-/// Of the plugins that were imported before. Their secrets are read only where all else is the same.
+/// The identities of the plugins that were imported before. A plugin's secrets are read only if all else matches.
 async fn installed_identities(engine: &Engine, found: &[Found]) -> Vec<(String, Arc<Installed>)> {
-    let without_keys =
+    let without_secrets =
         |server: &ImportedServer| Some(identity_of(&server.preferred()?.read.manifest, &Default::default()));
-    let candidates: BTreeSet<_> = found.iter().filter_map(|found| without_keys(&found.server)).collect();
+    let candidates: BTreeSet<_> = found.iter().filter_map(|found| without_secrets(&found.server)).collect();
     let mut identities = Vec::new();
     for plugin in engine.store.plugins() {
-        let read = plugin
-            .plan
-            .manifest_text
-            .as_ref()
-            .and_then(|text| read_manifest("plugin.json", text.as_bytes()).ok());
-        let Some(manifest) = read
-            .map(|read| read.manifest)
-            .filter(|manifest| candidates.contains(&identity_of(manifest, &Default::default())))
-        else {
+        let Some(manifest) = reimport::written_manifest(&plugin.plan) else { continue };
+        if !candidates.contains(&identity_of(&manifest, &Default::default())) {
             continue;
-        };
+        }
         if let Ok(secrets) = engine.secrets.read(&plugin.secrets).await {
-            let keys = secrets.into_iter().map(|(name, Secret(key))| (name, key)).collect();
-            identities.push((identity_of(&manifest, &keys), plugin));
+            let secrets = secrets.into_iter().map(|(name, Secret(value))| (name, value)).collect();
+            identities.push((identity_of(&manifest, &secrets), plugin));
         }
     }
     identities

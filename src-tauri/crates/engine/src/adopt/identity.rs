@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use plugyard_import::ImportedServer;
 use plugyard_manifest::{Manifest, PackageCommand, sha256};
-use plugyard_state::environment::Variables;
+use plugyard_state::Variables;
 use serde_json::json;
 
-/// The same for two entries that run the same thing with the same keys, whatever they are called.
+/// The same for two entries that run the same thing with the same secrets, whatever they are called.
 pub fn identity(server: &ImportedServer) -> String {
     server
         .preferred()
@@ -15,11 +15,11 @@ pub fn identity(server: &ImportedServer) -> String {
         .unwrap_or_default()
 }
 
-pub fn identity_of(manifest: &Manifest, keys: &Variables) -> String {
+pub fn identity_of(manifest: &Manifest, secrets: &Variables) -> String {
     let Manifest { server, config, permissions, oauth, .. } = manifest;
     let mut settings: Vec<_> = config.iter().map(|setting| (&setting.name, &setting.default)).collect();
     settings.sort();
-    let rights: BTreeSet<_> = permissions.iter().map(ToString::to_string).collect();
+    let permissions: BTreeSet<_> = permissions.iter().map(ToString::to_string).collect();
     // `npx -y tool` and `npx tool@latest` are one server.
     let package = PackageCommand::from_server(server).ok().flatten().map(|package| {
         let spec = package.spec.trim_end_matches("@latest").to_owned();
@@ -27,5 +27,5 @@ pub fn identity_of(manifest: &Manifest, keys: &Variables) -> String {
     });
     let words = package.unwrap_or_else(|| server.command.iter().chain(&server.args).cloned().collect());
     let launch = json!([server.transport, words, server.env, server.cwd, server.url, server.headers]);
-    sha256(json!([launch, settings, rights, oauth, keys]).to_string())
+    sha256(json!([launch, settings, permissions, oauth, secrets]).to_string())
 }

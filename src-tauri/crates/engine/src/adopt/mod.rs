@@ -12,15 +12,15 @@ use std::sync::Arc;
 use plugyard_api::wire::Caller;
 use plugyard_api::{
     AdoptApproval, AdoptOutcome, AdoptedServer, Adoption, Approval, BlockedRequest, ClientEdits, Error,
-    ErrorCode, PluginState, Result, SettingChanges,
+    ErrorCode, PluginState, Result, SettingChanges, failure,
 };
 use plugyard_install::gate;
 use plugyard_install::reader::source_changed;
-use plugyard_install::review::{KeptPlugin, KeptReview};
+use plugyard_install::review::{SavedPlugin, SavedReview};
 use plugyard_install::source::Place;
 use plugyard_manifest::{Mode, Permission};
+use plugyard_state::Request;
 use plugyard_state::missing_settings::setting_flag;
-use plugyard_state::request::Request;
 
 use self::rewire::rewire;
 use crate::engine::Engine;
@@ -33,21 +33,20 @@ pub async fn apply(
     request: &Request,
     AdoptApproval { approval, allow }: AdoptApproval,
 ) -> Result<Adoption> {
-    let kept = KeptReview::load(&engine.paths.home, &approval.digest)?;
-    let chosen = kept.chosen(&approval.only, approval.settings.clone())?;
+    let review = SavedReview::load(&engine.paths.home, &approval.digest)?;
+    let chosen = review.chosen(&approval.only, approval.settings.clone())?;
     gate::check_install(chosen.iter().map(|(plugin, _)| &plugin.plan), &approval.digest, &approval.accepts)?;
     if !allow.is_empty() && !matches!(chosen.as_slice(), [(only, _)] if only.plan.mode == Mode::Confined) {
-        let message = "More permissions can be given to one confined server at a time.";
-        return Err(Error::new(ErrorCode::Usage, message, "Name it with `--only NAME`."));
+        return Err(failure!(Usage, adopt_allow_one, next_adopt_only));
     }
     let allow: Vec<_> =
         allow.into_iter().map(|permission| from_callers_folder(engine, request, permission)).collect();
-    // Once, rather than as the failure of each server.
-    if chosen.iter().any(|(plugin, changes)| !plugin.origin.keys.is_empty() || !changes.secrets.is_empty()) {
-        let refusal = engine.secrets.check_writable().await.err();
-        refusal
-            .filter(|error| matches!(error.code, ErrorCode::NoKeychain | ErrorCode::VaultLocked))
-            .map_or(Ok(()), Err)?;
+    // A missing keychain is reported once, rather than as the failure of each server.
+    if chosen.iter().any(|(plugin, changes)| !plugin.origin.secrets.is_empty() || !changes.secrets.is_empty())
+        && let Err(error) = engine.secrets.check_writable().await
+        && matches!(error.code, ErrorCode::NoKeychain | ErrorCode::VaultLocked)
+    {
+        return Err(error);
     }
     let mut adoption = Adoption { servers: Vec::new(), edits: ClientEdits::default() };
     for (plugin, changes) in chosen {
@@ -66,13 +65,11 @@ pub async fn apply(
         let failed_to_start = matches!(code, Some(ErrorCode::StartFailed | ErrorCode::Timeout));
         let refused = trial.refused.iter().filter(|refused| failed_to_start && !refused.never);
         let refused: Vec<_> = refused.filter_map(BlockedRequest::permission).collect();
+        let installed = engine.store.find_plugin(&plugin.plan.name);
         adoption.servers.push(AdoptedServer {
             name: plugin.plan.name.clone(),
             outcome,
-            plugin: engine
-                .store
-                .find_plugin(&plugin.plan.name)
-                .map(|installed| overview::summary(engine, &installed)),
+            plugin: installed.map(|installed| overview::summary(engine, &installed)),
             may_need_rights: !refused.is_empty() || code == Some(ErrorCode::SandboxUnavailable),
             refused,
             error,
@@ -93,25 +90,24 @@ fn from_callers_folder(engine: &Engine, request: &Request, permission: Permissio
 async fn adopt_one(
     engine: &Engine,
     request: &Request,
-    kept: &KeptPlugin,
+    saved: &SavedPlugin,
     approval: &Approval,
     mut changes: SettingChanges,
     trial: &mut Trial,
 ) -> Result<ClientEdits> {
-    let first = kept.origin.places.first().ok_or_else(source_changed)?;
+    let first = saved.origin.places.first().ok_or_else(source_changed)?;
     let server = first.server_now(&engine.paths.user_home, &engine.environment.of(&request.caller).await)?;
-    let settings = kept
+    let settings = saved
         .settings(&engine.store)
-        .change(&engine.environment, request, &kept.plan, changes.clone())
+        .change(&engine.environment, request, &saved.plan, changes.clone())
         .await?;
     let is_set = |name: &str| {
         settings.values.contains_key(name) || settings.secret_names().any(|secret| secret == name)
     };
-    if let Some(setting) = kept.plan.missing_settings(is_set).first() {
-        let flag = setting_flag(&format!("{}.", kept.plan.name), setting);
-        let message = format!("It cannot be tried without a value for {}.", setting.name);
-        let hint = format!("Give it in the review, or with `{flag}`.");
-        return Err(Error::new(ErrorCode::NeedsSetup, message, hint));
+    if let Some(setting) = saved.plan.missing_settings(is_set).first() {
+        let name = &saved.plan.name;
+        let (flag, setting) = (setting_flag(&format!("{name}."), setting), &setting.name);
+        return Err(failure!(NeedsSetup, adopt_needs_value(name, setting), next_change_give_value(flag)));
     }
 
     // A path that the user typed is relative to their own folder, and not to the entry's project.
@@ -120,20 +116,20 @@ async fn adopt_one(
             typed.clone_from(values);
         }
     }
-    let request = &in_its_project(request, &kept.origin.places);
-    let plugin = lifecycle::install_one(engine, request, kept, approval, changes, trial).await?;
+    let request = &in_its_project(request, &saved.origin.places);
+    let plugin = lifecycle::install_one(engine, request, saved, approval, changes, trial).await?;
     let summary = overview::summary(engine, &plugin);
     match summary.state {
         PluginState::NeedsSignIn => {
             Err(Error::new(ErrorCode::NeedsSignIn, summary.reason, summary.next_step))
         }
         PluginState::Disabled => Err(Error::new(ErrorCode::Disabled, summary.reason, summary.next_step)),
-        _ => rewire(engine, request, &kept.origin.places, &server, &plugin).await,
+        _ => rewire(engine, request, &saved.origin.places, &server, &plugin).await,
     }
 }
 
 /// A server that its clients start only in certain projects has its trial start in the first of them.
-pub fn in_its_project(request: &Request, places: &[Place]) -> Request {
+fn in_its_project(request: &Request, places: &[Place]) -> Request {
     let project = places.iter().filter_map(Place::only_project).find(|project| project.is_dir());
     let cwd = project.map(ToOwned::to_owned).or(request.caller.cwd.clone());
     Request { caller: Arc::new(Caller { cwd, ..Caller::clone(&request.caller) }), ..request.clone() }

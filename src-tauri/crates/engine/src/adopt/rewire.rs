@@ -1,17 +1,15 @@
 //! Has a server's entries lead to the plugin that was made of it.
 
-use plugyard_api::{ClientEdits, Error, ErrorCode, Result, Skipped};
+use plugyard_api::{ClientEdits, Result, Skipped, failure, message};
 use plugyard_import::ImportedServer;
 use plugyard_install::source::{Place, PrivateSection};
-use plugyard_state::known_clients;
-use plugyard_state::request::Request;
-use plugyard_state::store::Installed;
+use plugyard_state::{Installed, Request, known_clients};
 
 use super::identity::identity;
 use crate::clients::{self, Editor, Planned};
 use crate::engine::Engine;
 
-/// Only the entries that still say what `tried` did.
+/// Rewires only the entries that still name the server that was `tried`.
 pub async fn rewire(
     engine: &Engine,
     request: &Request,
@@ -19,7 +17,7 @@ pub async fn rewire(
     tried: &ImportedServer,
     plugin: &Installed,
 ) -> Result<ClientEdits> {
-    let _turn = clients::take_turn(engine).await;
+    let _turn = engine.clients_turn.lock().await;
     let mut planned = Planned::new(engine, request).await?;
     for place in places {
         if let Err(error) = rewire_one(&mut planned, place, tried, plugin).await {
@@ -47,30 +45,21 @@ async fn rewire_one(
     });
     let editor = &mut planned.editors[index];
 
-    let changed = || {
-        let message = format!(
-            "`{}` has changed in {} since the review, and stays as it is.",
-            place.name(),
-            place.file.display()
-        );
-        Error::new(ErrorCode::ClientChanged, message, "Adopt it again.")
-    };
+    let changed =
+        || failure!(ClientChanged, adopt_changed(name = place.name(), file = place.file), next_adopt_again);
     let now = place.server_now(&engine.paths.user_home, &planned.locations.variables);
     if !now.is_ok_and(|now| identity(&now) == identity(tried)) {
         return Err(changed());
     }
     let Some(PrivateSection { path, .. }) = &place.overridden_in else {
-        let holds_keys = tried.preferred().is_some_and(|derived| !derived.secrets.is_empty());
-        return editor.adopt(&place.path, plugin.name(), clients::state_of(plugin), holds_keys).await;
+        let holds_secrets = tried.preferred().is_some_and(|derived| !derived.secrets.is_empty());
+        return editor.adopt(&place.path, plugin.name(), clients::state_of(plugin), holds_secrets).await;
     };
     let path = [&path[..], &[place.name().to_owned()]].concat();
     if editor.file.get(&path).is_some() {
         return Err(changed());
     }
     editor.add_override(&path, plugin.name(), clients::state_of(plugin))?;
-    planned.outcome.add_notes([format!(
-        "Git tracks {}, so it is unchanged. Your own entries for that project take its servers' place.",
-        place.file.display()
-    )]);
+    planned.outcome.add_notes([message!(adopt_overridden(file = place.file))]);
     Ok(())
 }

@@ -1,10 +1,10 @@
-//! What an adopted entry was before. It may hold keys, so it is encrypted with a key in the keychain.
+//! What an adopted entry was before. It may hold secrets, so it is encrypted with a key that is in the keychain.
 
 use age::pq::Identity;
 use age::secrecy::ExposeSecret;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use plugyard_api::{Error, ErrorCode, Result, Secret};
+use plugyard_api::{Error, ErrorCode, Result, Secret, failure};
 use plugyard_edit::{Excerpt, Reversal};
 use plugyard_state::store::{BACKUP_KEY_OWNER, Backup};
 use serde::{Deserialize, Serialize};
@@ -17,8 +17,8 @@ pub struct Original {
     pub reversal: Reversal,
 }
 
-/// `holds_keys` is false only if nothing in it looks like one. It is then kept plain where there is no keychain.
-pub async fn seal(engine: &Engine, original: &Original, holds_keys: bool) -> Result<Backup> {
+/// Where there is no keychain, an original in which nothing looks like a secret is kept as plain text.
+pub async fn seal(engine: &Engine, original: &Original, holds_secrets: bool) -> Result<Backup> {
     let text = serde_json::to_string(original)?;
     let identity = match key(engine).await {
         Ok(Some(identity)) => Ok(identity),
@@ -26,10 +26,11 @@ pub async fn seal(engine: &Engine, original: &Original, holds_keys: bool) -> Res
         Err(error) => Err(error),
     };
     match identity {
-        Ok(identity) => Ok(Backup::Sealed(
-            STANDARD.encode(age::encrypt(&identity.to_public(), text.as_bytes()).map_err(Error::internal)?),
-        )),
-        Err(error) if error.code == ErrorCode::NoKeychain && !holds_keys => Ok(Backup::Plain(text)),
+        Ok(identity) => {
+            let sealed = age::encrypt(&identity.to_public(), text.as_bytes()).map_err(Error::internal)?;
+            Ok(Backup::Sealed(STANDARD.encode(sealed)))
+        }
+        Err(error) if error.code == ErrorCode::NoKeychain && !holds_secrets => Ok(Backup::Plain(text)),
         Err(error) => Err(error),
     }
 }
@@ -41,18 +42,13 @@ pub async fn open(engine: &Engine, backup: &Backup) -> Result<Original> {
             .await?
             .and_then(|identity| age::decrypt(&identity, &STANDARD.decode(sealed).ok()?).ok()),
     };
-    text.and_then(|text| serde_json::from_slice(&text).ok()).ok_or_else(|| {
-        Error::new(
-            ErrorCode::NotFound,
-            "Its original cannot be brought back: the key of its backup is gone from your keychain.",
-            "Run `plugyard eject` to write a direct entry anew.",
-        )
-    })
+    let original = text.and_then(|text| serde_json::from_slice(&text).ok());
+    original.ok_or_else(|| failure!(NotFound, original_key_gone, next_original_eject))
 }
 
-/// Encrypts those that were kept plain, since one of them may hold a value that has become a secret.
+/// Encrypts the backups that were kept plain, since one of them may hold a value that has become a secret.
 pub async fn seal_all(engine: &Engine) -> Result<()> {
-    let _turn = super::take_turn(engine).await;
+    let _turn = engine.clients_turn.lock().await;
     let mut records = engine.store.client_records()?;
     for index in 0..records.len() {
         let Some(plain @ Backup::Plain(_)) = &records[index].backup else { continue };
@@ -80,10 +76,8 @@ async fn key(engine: &Engine) -> Result<Option<Identity>> {
 
 async fn new_key(engine: &Engine) -> Result<Identity> {
     let identity = Identity::generate();
-    let entry = engine
-        .secrets
-        .write(BACKUP_KEY_OWNER, "key", Secret(identity.to_string().expose_secret().to_owned()))
-        .await?;
+    let secret = Secret(identity.to_string().expose_secret().to_owned());
+    let entry = engine.secrets.write(BACKUP_KEY_OWNER, "key", secret).await?;
     engine.store.set_backup_key(Some(&entry))?;
     Ok(identity)
 }

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use plugyard_api::{
-    ApplyChange, ClientChange, ClientEdits, Error, ErrorCode, Originals, Result, Scope, Skipped,
+    ApplyChange, ClientChange, ClientEdits, Error, ErrorCode, Originals, Result, Scope, Skipped, failure,
+    message,
 };
-use plugyard_state::known_clients::{self, CLIENTS, Client};
-use plugyard_state::request::Request;
+use plugyard_state::Request;
+use plugyard_state::known_clients::{self, CLIENTS, KnownClient};
 
 use super::editor::Editor;
-use super::eject;
+use super::eject::eject;
 use super::entry::{GATEWAY_ENTRY, entry_name};
 use super::file::name_at;
 use super::originals::{self, PluginFate};
@@ -25,13 +26,14 @@ pub async fn apply(
     request: &Request,
     ApplyChange { change, digest }: ApplyChange,
 ) -> Result<ClientEdits> {
-    let _turn = take_turn(engine).await;
+    let _turn = engine.clients_turn.lock().await;
     let planned = plan(engine, request, &change).await?;
     planned.check_as_shown(digest.as_deref())?;
     planned.write().await
 }
 
-/// For a plugin that is about to be removed. A file that cannot be edited is listed as skipped, and `doctor` finds it later.
+/// The edits for a plugin that is about to be removed. A file that does not parse is listed as skipped, unless an
+/// original is to be restored there.
 pub async fn plan_removal<'a>(
     engine: &'a Engine,
     request: &Request,
@@ -45,13 +47,12 @@ pub async fn plan_removal<'a>(
     outcome.skipped.retain(|skipped| {
         locations.records.iter().any(|record| record.scope == scope && record.client == skipped.name)
     });
+    if originals == Originals::Restore && !outcome.skipped.is_empty() {
+        return Err(Skipped::as_error(&outcome.skipped));
+    }
     let entries_of = |editor: &Editor<'_>| -> Vec<_> {
-        editor
-            .own_entries()
-            .into_iter()
-            .filter(|(_, entry)| entry.scope == scope)
-            .map(|(path, _)| path)
-            .collect()
+        let own = editor.own_entries().into_iter();
+        own.filter(|(_, entry)| entry.scope == scope).map(|(path, _)| path).collect()
     };
     for editor in editors {
         if originals == Originals::Restore {
@@ -69,20 +70,11 @@ pub async fn plan_removal<'a>(
         if originals == Originals::Forget {
             editor.backups.retain(|record| record.scope != scope);
         }
-        let title = editor.file.client.title;
-        outcome.add_notes(editor.backups.iter().filter(|record| record.scope == scope).map(|record| {
-            format!(
-                "Plugyard keeps a backup of {title}'s own entry `{}` until you restore or forget it.",
-                name_at(&record.path)
-            )
-        }));
+        let backups = editor.backups.iter().filter(|record| record.scope == scope);
+        let (client, names) = (editor.file.client.title, backups.map(|record| name_at(&record.path)));
+        outcome.add_notes(names.map(|name| message!(original_backup_kept(client, name))));
     }
     Ok(planned)
-}
-
-/// Edits take turns, also with the sweep that deletes unused secrets.
-pub async fn take_turn(engine: &Engine) -> impl Send + use<> {
-    engine.clients_turn.clone().lock_owned().await
 }
 
 async fn plan<'a>(engine: &'a Engine, request: &Request, change: &ClientChange) -> Result<Planned<'a>> {
@@ -110,9 +102,7 @@ async fn plan<'a>(engine: &'a Engine, request: &Request, change: &ClientChange) 
         }
         ClientChange::Eject { clients, without_secrets } => {
             planned.open_all(known_clients::clients(clients)?.into_iter());
-            for editor in &mut planned.editors {
-                eject::eject(editor, *without_secrets, &mut planned.outcome).await?;
-            }
+            eject(&mut planned, *without_secrets).await?;
         }
         ClientChange::Repair => {
             planned.open_all(CLIENTS.iter());
@@ -135,12 +125,12 @@ async fn plan<'a>(engine: &'a Engine, request: &Request, change: &ClientChange) 
 impl Planned<'_> {
     fn add(
         &mut self,
-        client: &'static Client,
+        client: &'static KnownClient,
         scope: &Scope,
         per_plugin: bool,
         file: Option<PathBuf>,
     ) -> Result<()> {
-        let engine = self.engine;
+        let (engine, title) = (self.engine, client.title);
         if let Scope::Plugin(name) = scope {
             engine.store.plugin(name)?;
         }
@@ -171,8 +161,7 @@ impl Planned<'_> {
             if is_replaced && !editor.is_adopted(path) {
                 editor.disconnect(path)?;
             } else if is_replaced && offered.iter().any(|name| entry.scope == Scope::Plugin(name.clone())) {
-                let name = name_at(path);
-                self.outcome.notes.push(format!("{} also has `{name}` by itself, and so gets its tools twice. One entry for each plugin avoids that.", client.title));
+                self.outcome.notes.push(message!(entry_tools_twice(client = title, name = name_at(path))));
             }
         }
         for scope in &scopes {
@@ -186,29 +175,24 @@ impl Planned<'_> {
                 editor.connect(&path, &scope.within(profile.clone()))?;
                 continue;
             }
-            let message = format!("{} has an entry `{}` of its own.", client.title, entry_name(scope));
-            let hint = if entry_name(scope) == GATEWAY_ENTRY {
-                "Rename or remove that entry."
-            } else {
-                "Bring it in with `plugyard adopt`, or remove it."
-            };
-            let error = Error::new(ErrorCode::NameTaken, message, hint);
+            let name = entry_name(scope);
+            let hint =
+                if name == GATEWAY_ENTRY { message!(next_entry_rename) } else { message!(next_entry_adopt) };
+            let taken = message!(entry_name_taken(client = title, name));
+            let error = Error::new(ErrorCode::NameTaken, taken, hint);
             if !per_plugin {
                 return Err(error);
             }
-            self.outcome.skipped.push(Skipped::failed(entry_name(scope), error));
+            self.outcome.skipped.push(Skipped::failed(name, error));
         }
         if is_gateway(scope) {
             self.give_profile(&mut editor, profile.as_ref(), earlier.as_ref())?;
         }
         if scopes.is_empty() {
-            self.outcome.notes.push("No plugin is switched on, so there is no entry to add.".to_owned());
+            self.outcome.notes.push(message!(entry_nothing_to_add));
         }
         if !editor.client_is_found {
-            self.outcome.notes.push(format!(
-                "{} was not found on this computer. It will read this file once it is installed.",
-                client.title
-            ));
+            self.outcome.notes.push(message!(entry_client_absent(client = title)));
         }
         self.editors.insert(0, editor);
         Ok(())
@@ -220,17 +204,12 @@ impl Planned<'_> {
             editor.forgets.extend(forgotten.map(|_| name.to_owned()));
         }
         if self.outcome.skipped.is_empty() && self.editors.iter().all(|editor| editor.forgets.is_empty()) {
-            let message = format!("Plugyard keeps no backup of a removed entry named `{name}`.");
-            return Err(Error::new(
-                ErrorCode::NotFound,
-                message,
-                "See the backups with `plugyard client list`.",
-            ));
+            return Err(failure!(NotFound, original_no_backup(name), next_entry_list));
         }
         Ok(())
     }
 
-    /// `names` are entries' or plugins'; none means all.
+    /// Takes out the entries with these `names`, or those of the plugins with these names. No name means all.
     async fn take_out(&mut self, names: &[String], only_adopted: bool) -> Result<()> {
         let mut unknown = names.to_vec();
         for editor in &mut self.editors {
@@ -265,10 +244,7 @@ impl Planned<'_> {
                     }
                     (true, false) => editor.disconnect(&path)?,
                     (false, _) => {
-                        let reason = format!(
-                            "It has been changed or removed in {} since, and stays so.",
-                            editor.file.client.title
-                        );
+                        let reason = message!(entry_changed_since(client = editor.file.client.title));
                         self.outcome.skipped.push(Skipped::because(&name, reason));
                         editor.forget(&path);
                         editor.forgets.push(name);
@@ -277,13 +253,8 @@ impl Planned<'_> {
             }
         }
         match unknown.first().filter(|_| self.outcome.skipped.is_empty()) {
-            Some(name) => {
-                let message = format!(
-                    "No {}entry of Plugyard's is named `{name}`.",
-                    if only_adopted { "adopted " } else { "" }
-                );
-                Err(Error::new(ErrorCode::NotFound, message, "See the entries with `plugyard client list`."))
-            }
+            Some(name) if only_adopted => Err(failure!(NotFound, entry_not_adopted(name), next_entry_list)),
+            Some(name) => Err(failure!(NotFound, entry_unknown(name), next_entry_list)),
             None => Ok(()),
         }
     }

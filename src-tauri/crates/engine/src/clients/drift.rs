@@ -1,16 +1,18 @@
 //! Where a client's file and Plugyard no longer agree.
 
-use plugyard_api::{Result, Scope};
+use plugyard_api::{Message, Result, Scope, message};
+use plugyard_state::store::ClientRecord;
 
 use super::editor::Editor;
+use super::entry::OwnEntry;
 use super::file::name_at;
 
 pub struct Drift {
     pub path: Vec<String>,
     pub scope: Scope,
-    /// The one that it has.
+    /// The profile that the entry names.
     pub profile: Option<String>,
-    pub reason: String,
+    pub reason: Message,
     remedy: Remedy,
 }
 
@@ -23,45 +25,29 @@ enum Remedy {
 
 impl Editor<'_> {
     pub fn drift(&self) -> Vec<Drift> {
-        let (own, profile) = (self.own_entries(), self.profile());
+        let (own, clients_profile) = (self.own_entries(), self.profile());
         let mut found = Vec::new();
         for (path, entry) in &own {
-            let (reason, remedy) = if let Some(reason) =
-                self.what_is_gone(&entry.scope, entry.profile.as_ref())
-            {
-                (reason, Remedy::Disconnect)
-            } else if !entry.program.is_absolute() {
-                ("It looks for Plugyard on a PATH that the client may not have.".to_owned(), Remedy::Connect)
-            } else if !entry.program.exists() {
-                (format!("Its command, {}, is gone.", entry.program.display()), Remedy::Connect)
-            } else if let (None, Some(profile)) = (&entry.profile, &profile) {
-                (format!("The client's profile, `{profile}`, does not limit it."), Remedy::Connect)
-            } else {
-                continue;
+            let OwnEntry { program, scope, profile } = entry.clone();
+            let (reason, remedy) = match (self.what_is_gone(&scope, profile.as_ref()), &clients_profile) {
+                (Some(reason), _) => (reason, Remedy::Disconnect),
+                _ if !program.is_absolute() => (message!(drift_relies_on_path), Remedy::Connect),
+                _ if !program.exists() => (message!(drift_command_gone(program)), Remedy::Connect),
+                (_, Some(name)) if profile.is_none() => (message!(drift_not_limited(name)), Remedy::Connect),
+                _ => continue,
             };
-            found.push(Drift {
-                path: path.clone(),
-                scope: entry.scope.clone(),
-                profile: entry.profile.clone(),
-                reason,
-                remedy,
-            });
+            found.push(Drift { path: path.clone(), scope, profile, reason, remedy });
         }
         for record in self.records.iter().filter(|record| own.iter().all(|(path, _)| *path != record.path)) {
             let (reason, remedy) = match self.file.get(&record.path) {
-                Some(_) => ("It no longer leads to Plugyard.", Remedy::Forget),
+                Some(_) => (message!(drift_replaced), Remedy::Forget),
                 None if self.what_is_gone(&record.scope, record.profile()).is_some() => {
-                    ("It is gone, and so is what it served.", Remedy::Forget)
+                    (message!(drift_gone_with_target), Remedy::Forget)
                 }
-                None => ("It is gone from the file.", Remedy::Connect),
+                None => (message!(drift_gone), Remedy::Connect),
             };
-            found.push(Drift {
-                path: record.path.clone(),
-                scope: record.scope.clone(),
-                profile: record.profile().cloned(),
-                reason: reason.to_owned(),
-                remedy,
-            });
+            let ClientRecord { path, scope, .. } = record.clone();
+            found.push(Drift { path, scope, profile: record.profile().cloned(), reason, remedy });
         }
         found
     }
@@ -86,15 +72,11 @@ impl Editor<'_> {
         Ok(())
     }
 
-    fn what_is_gone(&self, scope: &Scope, profile: Option<&String>) -> Option<String> {
+    fn what_is_gone(&self, scope: &Scope, profile: Option<&String>) -> Option<Message> {
         let store = &self.engine.store;
         match (scope.plugin(), profile) {
-            (Some(name), _) if store.find_plugin(name).is_none() => {
-                Some(format!("Its plugin, `{name}`, is not installed."))
-            }
-            (_, Some(name)) if store.profile(name).is_err() => {
-                Some(format!("Its profile, `{name}`, is gone."))
-            }
+            (Some(name), _) if store.find_plugin(name).is_none() => Some(message!(drift_plugin_gone(name))),
+            (_, Some(name)) if store.profile(name).is_err() => Some(message!(drift_profile_gone(name))),
             _ => None,
         }
     }

@@ -2,31 +2,32 @@
 
 use std::path::Path;
 
-use plugyard_api::{ClientEntry, EntryEdit, FileEdit, Result, Scope};
-use plugyard_edit::{Config, EditError, Reversal, render};
-use plugyard_state::environment::Variables;
-use plugyard_state::known_clients::{Client, Locations, is_same_file, unusable};
-use plugyard_state::store::{ClientRecord, Made};
+use plugyard_api::{ClientEntry, EntryEdit, FileEdit, Message, Result, Scope, message};
+use plugyard_edit::{Config, Reversal, render};
+use plugyard_state::Variables;
+use plugyard_state::known_clients::{KnownClient, Locations, is_same_file, unusable};
+use plugyard_state::store::{ClientRecord, CreatedPaths};
 use serde_json::Value;
 
 use super::backups::{self, Original};
 use super::entry::{self, OwnEntry};
 use super::file::{ConfigFile, keys, name_at};
+use super::git::{self, GitStatus};
 use super::masking::Masking;
 use crate::engine::Engine;
 
 pub struct Editor<'a> {
     pub engine: &'a Engine,
     command: ClientEntry,
-    /// The user's.
+    /// The user's environment.
     pub variables: Variables,
     pub file: ConfigFile,
     pub is_in_project: bool,
     /// The profile that its client has in another of its own files.
     pub inherited_profile: Option<String>,
-    /// As it was before any edit, since the file that one makes is itself a sign of the client.
+    /// Whether the client was found before any edit, since a file that an edit makes would count as a sign of it.
     pub client_is_found: bool,
-    /// As they will be once it is written, oldest first.
+    /// Plugyard's records of this file as they will be once it is written, oldest first.
     pub records: Vec<ClientRecord>,
     /// The records of which only a backup is left.
     pub backups: Vec<ClientRecord>,
@@ -42,15 +43,12 @@ impl<'a> Editor<'a> {
     pub fn open(
         engine: &'a Engine,
         locations: &Locations,
-        client: &'static Client,
+        client: &'static KnownClient,
         path: &Path,
     ) -> Result<Self> {
         // Two clients may share one file through a link.
-        let path = locations
-            .records
-            .iter()
-            .find(|record| is_same_file(&record.file, path))
-            .map_or(path, |record| &record.file);
+        let recorded = locations.records.iter().find(|record| is_same_file(&record.file, path));
+        let path = recorded.map_or(path, |record| &record.file);
         let records_before: Vec<_> =
             locations.records.iter().filter(|record| record.file == path).cloned().collect();
         let (backups, records) = records_before.iter().cloned().partition(|record| record.is_only_backup);
@@ -72,7 +70,7 @@ impl<'a> Editor<'a> {
         })
     }
 
-    /// Newest first, the order in which undoing is exact.
+    /// The entries that lead to Plugyard, newest first: undoing them in that order restores the file exactly.
     pub fn own_entries(&self) -> Vec<(Vec<String>, OwnEntry)> {
         let entries = self.file.entries().into_iter();
         let mut own: Vec<_> =
@@ -119,7 +117,7 @@ impl<'a> Editor<'a> {
             record.reversal.as_ref().and_then(|reversal| reversal.apply(&self.file.config.bytes()));
         let without_it = if before.is_none() { Some(self.file.config.bytes()) } else { reverted };
         self.edit(|config| config.set(&keys(path), &entry))?;
-        // A comment beside it could hold a key.
+        // A reversal is stored as plain text, so it must hold no words: a comment beside the entry could be a secret.
         record.reversal = without_it
             .map(|bytes| Reversal::between(&bytes, &self.file.config.bytes()))
             .filter(|reversal| !reversal.text().contains(char::is_alphanumeric));
@@ -138,31 +136,25 @@ impl<'a> Editor<'a> {
         path: &[String],
         plugin: &str,
         adopted_as: String,
-        holds_keys: bool,
+        holds_secrets: bool,
     ) -> Result<()> {
         let (scope, profile) = (Scope::Plugin(plugin.to_owned()), self.profile());
-        let excerpt = self
-            .file
-            .config
-            .excerpt(&keys(path))
-            .ok_or_else(|| unusable(&self.file.path, "the entry is gone"))?;
-        let (before, bytes, entry) = (
-            excerpt.value().clone(),
-            self.file.config.bytes(),
-            self.connecting(path, &scope.within(profile.clone())),
-        );
+        let excerpt = self.file.config.excerpt(&keys(path));
+        let excerpt = excerpt.ok_or_else(|| unusable(&self.file.path, message!(entry_vanished)))?;
+        let (before, bytes) = (excerpt.value().clone(), self.file.config.bytes());
+        let entry = self.connecting(path, &scope.within(profile.clone()));
         self.edit(|config| config.set(&keys(path), &entry))?;
         let original = Original { excerpt, reversal: Reversal::between(&bytes, &self.file.config.bytes()) };
-        let holds_keys = holds_keys
-            || entry::holds_key(&before)
+        let holds_secrets = holds_secrets
+            || entry::holds_secret(&before)
             || plugyard_import::holds_secret(&original.reversal.text());
-        let backup = Some(backups::seal(self.engine, &original, holds_keys).await?);
+        let backup = Some(backups::seal(self.engine, &original, holds_secrets).await?);
         self.keep(ClientRecord {
             scope,
             profile,
             backup,
             adopted_as: Some(adopted_as),
-            made: Made::default(),
+            made: CreatedPaths::default(),
             ..self.new_record(path)
         });
         self.note(path, Some(before), &Masking::default());
@@ -240,6 +232,14 @@ impl<'a> Editor<'a> {
         Ok(())
     }
 
+    /// What git would do with a secret in this file. Outside a project, only a tracked file counts as shared.
+    pub async fn git_status(&self) -> GitStatus {
+        match git::status(self.engine, &self.variables, &self.file.path).await {
+            GitStatus::NotIgnored if !self.is_in_project => GitStatus::Private,
+            status => status,
+        }
+    }
+
     pub fn preview(&self) -> Option<FileEdit> {
         (!self.edits.is_empty()).then(|| FileEdit {
             client: self.file.client.id.to_owned(),
@@ -274,12 +274,12 @@ impl<'a> Editor<'a> {
 
     fn new_record(&self, path: &[String]) -> ClientRecord {
         let earlier = self.records_before.iter().chain(&self.records).map(|record| record.made);
-        let own = Made {
+        let own = CreatedPaths {
             folders: self.file.path.ancestors().skip(1).take_while(|folder| !folder.exists()).count(),
             file: self.file.original.is_none(),
             parent_keys: (1..path.len()).filter(|length| self.file.get(&path[..*length]).is_none()).count(),
         };
-        let both = |a: Made, b: Made| Made {
+        let both = |a: CreatedPaths, b: CreatedPaths| CreatedPaths {
             folders: a.folders.max(b.folders),
             file: a.file || b.file,
             parent_keys: a.parent_keys.max(b.parent_keys),
@@ -303,12 +303,12 @@ impl<'a> Editor<'a> {
         self.records.push(record);
     }
 
-    fn edit<T>(&mut self, change: impl FnOnce(&mut Config) -> Result<T, EditError>) -> Result<()> {
+    fn edit<T>(&mut self, change: impl FnOnce(&mut Config) -> Result<T, Message>) -> Result<()> {
         self.deletes_with_folders = None;
         change(&mut self.file.config).map(drop).map_err(|error| unusable(&self.file.path, error))
     }
 
-    /// False if anything else in the file has changed since.
+    /// Undoes one edit byte for byte. Returns false, and does nothing, if the file has had another change since.
     fn revert(&mut self, reversal: &Reversal) -> Result<bool> {
         let Some(bytes) = reversal.apply(&self.file.config.bytes()) else { return Ok(false) };
         self.file.config = Config::parse(self.file.client.syntax, &bytes)
@@ -324,7 +324,7 @@ impl<'a> Editor<'a> {
 }
 
 /// The profile that `client` has in its own files other than `file`.
-fn profile_outside(locations: &Locations, client: &Client, file: &Path) -> Option<String> {
+fn profile_outside(locations: &Locations, client: &KnownClient, file: &Path) -> Option<String> {
     let mut with_profile = locations.records.iter().rev().filter(|record| record.profile().is_some());
     let record = with_profile.find(|record| {
         record.client == client.id

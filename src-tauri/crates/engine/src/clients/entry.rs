@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use plugyard_api::{ClientEntry, Home, Result, Scope, Snippet, SnippetRequest};
 use plugyard_edit::{Syntax, render};
-use plugyard_state::environment::Variables;
+use plugyard_state::Variables;
 use plugyard_state::known_clients::{self, Shape, USUAL_SHAPE};
 use plugyard_state::paths::real_path;
 use serde_json::{Map, Value, json};
@@ -14,35 +14,17 @@ use crate::engine::Engine;
 pub const GATEWAY_ENTRY: &str = "plugyard";
 
 /// The keys that say how a server is reached. Any other, such as a list of allowed tools, is the client's own.
-const LAUNCH_KEYS: [&str; 27] = [
-    "type",
-    "transport",
-    "transportType",
-    "command",
-    "cmd",
-    "args",
-    "env",
-    "envs",
-    "environment",
-    "env_keys",
-    "env_vars",
-    "envFile",
-    "cwd",
-    "url",
-    "serverUrl",
-    "httpUrl",
-    "uri",
-    "headers",
-    "http_headers",
-    "env_http_headers",
-    "bearer_token_env_var",
-    "headersHelper",
-    "oauth",
-    "auth",
-    "scopes",
-    "dev",
-    "sandboxEnabled",
+const LAUNCH_KEYS: [&[&str]; 5] = [
+    &["type", "transport", "transportType", "dev", "sandboxEnabled"],
+    &["command", "cmd", "args", "cwd"],
+    &["env", "envs", "environment", "env_keys", "env_vars", "envFile"],
+    &["url", "serverUrl", "httpUrl", "uri", "headers", "http_headers", "env_http_headers", "headersHelper"],
+    &["bearer_token_env_var", "oauth", "auth", "scopes"],
 ];
+
+fn is_launch_key(key: &str) -> bool {
+    LAUNCH_KEYS.iter().any(|keys| keys.contains(&key))
+}
 
 /// The command that reaches every plugin. `variables` are the user's.
 pub fn connect_command(engine: &Engine, variables: &Variables) -> ClientEntry {
@@ -57,6 +39,7 @@ pub fn connect_command(engine: &Engine, variables: &Variables) -> ClientEntry {
     }
 }
 
+/// An entry that leads to Plugyard, spelled in `shape`.
 pub fn connecting(
     shape: &Shape,
     name: &str,
@@ -74,7 +57,7 @@ pub fn connecting(
     local(shape, name, [std::slice::from_ref(command), args, &flags].concat())
 }
 
-/// `words` starts with the program.
+/// An entry that runs `words`, the first of which is the program.
 pub fn local(shape: &Shape, name: &str, mut words: Vec<String>) -> Value {
     let mut entry = start(shape, name, shape.local_type);
     match shape.args {
@@ -86,6 +69,7 @@ pub fn local(shape: &Shape, name: &str, mut words: Vec<String>) -> Value {
     entry
 }
 
+/// The keys that every entry of this `kind` has in `shape`.
 pub fn start(shape: &Shape, name: &str, kind: Option<&str>) -> Value {
     let mut entry = if shape.is_self_describing {
         json!({"enabled": true, "name": name, "description": "", "timeout": 300})
@@ -98,11 +82,11 @@ pub fn start(shape: &Shape, name: &str, kind: Option<&str>) -> Value {
     entry
 }
 
-/// `existing`, reached as `launch` says. What the client keeps in it stays, unless that holds a key.
+/// `existing` with the command or address of `launch`. What the client keeps in it stays, unless that holds a secret.
 pub fn relaunched(existing: &Value, launch: &Value) -> Value {
     let mut entry: Map<_, _> = launch.as_object().cloned().unwrap_or_default();
     for (key, value) in existing.as_object().into_iter().flatten() {
-        if !LAUNCH_KEYS.contains(&key.as_str()) && !holds_key(&json!({key: value})) {
+        if !is_launch_key(key) && !holds_secret(&json!({key: value})) {
             entry.insert(key.clone(), value.clone());
         }
     }
@@ -112,20 +96,20 @@ pub fn relaunched(existing: &Value, launch: &Value) -> Value {
 /// `original` with what the client has put into its replacement since, or `None` if that is nothing.
 pub fn with_additions(original: &Value, current: &Value, launch: &Value) -> Option<Value> {
     let written = relaunched(original, launch);
-    let is_new = |(key, value): &(&String, &Value)| {
-        !LAUNCH_KEYS.contains(&key.as_str()) && written.get(key) != Some(value)
-    };
+    let is_new = |(key, value): &(&String, &Value)| !is_launch_key(key) && written.get(key) != Some(value);
     let mut entry = original.as_object()?.clone();
     entry.extend(current.as_object()?.iter().filter(is_new).map(|(key, value)| (key.clone(), value.clone())));
     Some(Value::from(entry)).filter(|entry| entry != original)
 }
 
-pub fn holds_key(entry: &Value) -> bool {
+pub fn holds_secret(entry: &Value) -> bool {
     let mut redacted = entry.clone();
     plugyard_import::redact_json(&mut redacted);
     redacted != *entry
 }
 
+/// An entry that leads to Plugyard.
+#[derive(Clone)]
 pub struct OwnEntry {
     pub program: PathBuf,
     /// For one plugin it is `Plugin`, whether or not a profile limits it.
@@ -139,7 +123,7 @@ impl OwnEntry {
     }
 }
 
-/// `None` unless it leads to the Plugyard of this home.
+/// `None` unless `entry` leads to the Plugyard of this home.
 pub fn own(engine: &Engine, entry: &Value) -> Option<OwnEntry> {
     let parts = ["command", "cmd", "args"].map(|key| &entry[key]);
     let words =
@@ -185,4 +169,47 @@ pub fn snippet(command: &ClientEntry, SnippetRequest { client, scope }: SnippetR
         }
     };
     Ok(Snippet { text })
+}
+
+#[cfg(test)]
+mod tests {
+    use plugyard_state::known_clients::CLIENTS;
+
+    use super::*;
+
+    #[test]
+    fn each_client_gets_the_entry_in_its_own_spelling() {
+        let command = ClientEntry { command: "/bin/plugyard".to_owned(), args: vec!["connect".to_owned()] };
+        let args = ["connect", "--plugin", "notes", "--profile", "work"];
+        let scope = Scope::Plugin("notes".to_owned()).within(Some("work".to_owned()));
+        for client in &CLIENTS {
+            let expected = match client.id {
+                "claude-code" | "vscode" => {
+                    json!({"type": "stdio", "command": "/bin/plugyard", "args": args})
+                }
+                "opencode" => json!({"type": "local", "command": ([&["/bin/plugyard"], &args[..]].concat())}),
+                "goose" => json!({
+                    "enabled": true, "name": "notes", "description": "", "timeout": 300,
+                    "type": "stdio", "cmd": "/bin/plugyard", "args": args,
+                }),
+                _ => json!({"command": "/bin/plugyard", "args": args}),
+            };
+            assert_eq!(connecting(&client.shape, "notes", &command, &scope), expected, "{}", client.id);
+        }
+    }
+
+    #[test]
+    fn a_new_launch_keeps_the_clients_own_keys_but_no_secret() {
+        let original =
+            json!({"url": "https://a.test", "headers": {"A": "b"}, "timeout": 5, "api_key": "hunter22"});
+        let launch = json!({"command": "plugyard"});
+        let mut current = relaunched(&original, &launch);
+        assert_eq!(current, json!({"command": "plugyard", "timeout": 5}));
+        assert_eq!(with_additions(&original, &current, &launch), None);
+
+        current["autoApprove"] = json!(["echo"]);
+        let restored = with_additions(&original, &current, &launch).unwrap();
+        assert_eq!((&restored["url"], &restored["autoApprove"]), (&original["url"], &json!(["echo"])));
+        assert_eq!(restored.get("command"), None);
+    }
 }

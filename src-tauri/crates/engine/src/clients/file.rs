@@ -1,25 +1,25 @@
 //! One client's configuration file: read whole, and replaced whole or not at all.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Result, failure};
 use plugyard_edit::Config;
-use plugyard_state::known_clients::{Client, read_file, unusable};
+use plugyard_state::known_clients::{KnownClient, read_file, unusable};
+use plugyard_state::whole_file;
 use serde_json::Value;
 
 const MAX_LINKS: usize = 40;
 
 pub struct ConfigFile {
-    pub client: &'static Client,
+    pub client: &'static KnownClient,
     pub path: PathBuf,
-    /// As it was read. `None` if there is no such file.
+    /// The bytes as they were read. `None` if there is no such file.
     pub original: Option<Vec<u8>>,
     pub config: Config,
 }
 
 impl ConfigFile {
-    pub fn open(client: &'static Client, path: &Path) -> Result<Self> {
+    pub fn open(client: &'static KnownClient, path: &Path) -> Result<Self> {
         let original = read_file(path)?;
         let config = Config::parse(client.syntax, original.as_deref().unwrap_or_default())
             .map_err(|error| unusable(path, error))?;
@@ -58,15 +58,14 @@ impl ConfigFile {
         fs_err::create_dir_all(folder)?;
         let existing = fs_err::metadata(&target).ok();
         if existing.as_ref().is_some_and(|file| file.permissions().readonly()) {
-            let message = format!("{} is read-only.", self.path.display());
-            let hint =
-                "Make it writable, or paste in what `plugyard client snippet` prints wherever it is managed.";
-            return Err(Error::new(ErrorCode::ClientConfig, message, hint));
+            return Err(failure!(
+                ClientConfig,
+                entry_file_read_only(file = self.path),
+                next_entry_make_writable
+            ));
         }
-        let prefix = format!(".{}.plugyard-", target.file_name().unwrap_or_default().display());
-        delete_copies(folder, &prefix);
-        let mut next = tempfile::Builder::new().prefix(&prefix).tempfile_in(folder)?;
-        next.write_all(&self.config.bytes())?;
+        delete_copies(folder, &whole_file::staging_prefix(&target));
+        let next = whole_file::stage(&target, &self.config.bytes())?;
         if let Some(existing) = existing {
             #[cfg(unix)]
             {
@@ -76,13 +75,11 @@ impl ConfigFile {
             }
             next.as_file().set_permissions(existing.permissions())?;
         }
-        next.as_file().sync_all()?;
         self.check_unchanged()?;
-        next.persist(&target).map_err(io::Error::from)?;
-        Ok(())
+        whole_file::replace(&target, next)
     }
 
-    /// Also as many of the folders around it, if they are empty.
+    /// Deletes the file, and up to this many of the `folders` around it if they are empty.
     pub fn delete(&self, folders: usize) -> Result<()> {
         self.check_unchanged()?;
         if self.original.is_some() {
@@ -96,9 +93,7 @@ impl ConfigFile {
         if read_file(&self.path)? == self.original {
             return Ok(());
         }
-        let message =
-            format!("Another program changed {} just now, so Plugyard left it alone.", self.path.display());
-        Err(Error::new(ErrorCode::ClientChanged, message, "Try again."))
+        Err(failure!(ClientChanged, entry_file_raced(file = self.path), next_try_again))
     }
 }
 
@@ -106,12 +101,12 @@ pub fn keys(path: &[String]) -> Vec<&str> {
     path.iter().map(String::as_str).collect()
 }
 
-/// Of the entry at `path`.
+/// The name of the entry at `path`.
 pub fn name_at(path: &[String]) -> &str {
     path.last().map_or("", String::as_str)
 }
 
-/// What an edit that was killed has left: a whole copy of the file, keys included.
+/// Deletes what an edit that was killed has left: a whole copy of the file, secrets included.
 fn delete_copies(folder: &Path, prefix: &str) {
     for entry in fs_err::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_name().to_string_lossy().starts_with(prefix) {
@@ -120,7 +115,7 @@ fn delete_copies(folder: &Path, prefix: &str) {
     }
 }
 
-/// Also to a file that does not exist yet.
+/// Where `path` leads, also if that file does not exist yet.
 fn follow_links(path: &Path) -> PathBuf {
     let next = |link: &PathBuf| Some(link.parent()?.join(fs_err::read_link(link).ok()?));
     std::iter::successors(Some(path.to_owned()), next).take(MAX_LINKS).last().unwrap_or_default()
@@ -129,6 +124,7 @@ fn follow_links(path: &Path) -> PathBuf {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use plugyard_api::ErrorCode;
     use plugyard_state::known_clients::client;
 
     #[test]

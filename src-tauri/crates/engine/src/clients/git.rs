@@ -1,53 +1,48 @@
-//! What git makes of a project's file. An entry that leads to Plugyard works on this computer alone.
+//! Asks git whether a client's file is shared. Neither a secret nor an entry that leads to Plugyard belongs in one.
 
 use std::path::Path;
 use std::time::Duration;
 
-use plugyard_api::{Error, ErrorCode};
-use plugyard_state::environment::Variables;
-use plugyard_state::known_clients::Client;
-use plugyard_state::paths::real_path;
+use plugyard_api::{Error, failure};
+use plugyard_state::Variables;
+use plugyard_state::known_clients::KnownClient;
+use plugyard_state::paths::{checkout_around, real_path};
 use tokio::process::Command;
 
 use crate::engine::Engine;
 
 const GIT_LIMIT: Duration = Duration::from_secs(10);
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum GitStatus {
+    /// Git ignores the file, or it is in no repository.
+    Private,
+    /// The file is not tracked, but `git add` would pick it up.
+    NotIgnored,
+    Tracked,
+}
+
+pub async fn status(engine: &Engine, variables: &Variables, file: &Path) -> GitStatus {
+    if is_tracked(engine, variables, file).await {
+        return GitStatus::Tracked;
+    }
+    let is_ignored = ask(engine, variables, file, &["check-ignore", "--quiet"]);
+    if checkout_around(file).is_some() && is_ignored.await == Some(false) {
+        GitStatus::NotIgnored
+    } else {
+        GitStatus::Private
+    }
+}
+
 /// In a repository for which git gives no answer, every file counts as tracked.
 pub async fn is_tracked(engine: &Engine, variables: &Variables, file: &Path) -> bool {
     let Ok(file) = real_path(file) else { return false };
     let question = ["--literal-pathspecs", "ls-files", "--error-unmatch"];
-    is_in_repository(&file) && ask(engine, variables, &file, &question).await != Some(false)
+    checkout_around(&file).is_some() && ask(engine, variables, &file, &question).await != Some(false)
 }
 
-/// Whether `git add` would pick it up.
-pub async fn would_be_added(engine: &Engine, variables: &Variables, file: &Path) -> bool {
-    is_in_repository(file) && ask(engine, variables, file, &["check-ignore", "--quiet"]).await == Some(false)
-}
-
-/// For an untracked file.
-pub async fn commit_warning(engine: &Engine, variables: &Variables, file: &Path) -> Option<String> {
-    would_be_added(engine, variables, file).await.then(|| {
-        format!("Do not commit {}: Plugyard's entries in it work only on this computer.", file.display())
-    })
-}
-
-pub fn tracked_error(client: &Client, file: &Path) -> Error {
-    Error::new(
-        ErrorCode::ClientConfig,
-        format!(
-            "Git tracks {}, and an entry that leads to Plugyard would not work on a teammate's computer.",
-            file.display()
-        ),
-        format!(
-            "Put the entry in your own settings of {}, or have git stop tracking this file. Then try again.",
-            client.title
-        ),
-    )
-}
-
-fn is_in_repository(file: &Path) -> bool {
-    file.ancestors().skip(1).any(|folder| folder.join(".git").exists())
+pub fn tracked_error(client: &KnownClient, file: &Path) -> Error {
+    failure!(ClientConfig, entry_file_tracked(file), next_entry_own_settings(client = client.title))
 }
 
 /// Git says yes with the status 0 and no with 1.

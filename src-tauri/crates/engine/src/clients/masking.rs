@@ -1,13 +1,13 @@
-//! An entry as a preview may show it.
+//! Hides the secrets in an entry that a preview shows.
 
-use plugyard_state::mask::Mask;
+use plugyard_state::Mask;
 use serde_json::Value;
 
-/// What is known of an entry's values. Whatever else looks like a key is hidden too.
+/// What is known of an entry's values. Whatever else looks like a secret is hidden too.
 #[derive(Default)]
 pub struct Masking {
     pub secrets: Mask,
-    /// Plugyard has written these in the place of keys, so they are shown.
+    /// Plugyard has written these in the place of secrets, so they are shown.
     pub placeholders: Mask,
 }
 

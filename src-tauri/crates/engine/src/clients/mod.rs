@@ -2,13 +2,13 @@
 
 mod backups;
 mod changes;
+mod direct;
 mod drift;
 mod editor;
 mod eject;
 mod entry;
 mod file;
 mod git;
-
 mod masking;
 mod originals;
 mod planned;
@@ -17,9 +17,9 @@ mod projects;
 mod status;
 
 pub use backups::seal_all as seal_backups;
-pub use changes::{apply, plan_removal, preview, take_turn};
+pub use changes::{apply, plan_removal, preview};
+pub use direct::state_of;
 pub use editor::Editor;
-pub use eject::state_of;
 pub use entry::{connect_command, snippet};
 pub use file::ConfigFile;
 pub use planned::Planned;

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use plugyard_api::{ActivityKind, ClientEdits, Error, ErrorCode, Event, Result, Skipped};
+use plugyard_api::{ActivityKind, ClientEdits, Event, Result, Skipped, failure, message};
 use plugyard_manifest::sha256;
-use plugyard_state::known_clients::{Client, Locations};
-use plugyard_state::request::Request;
+use plugyard_state::Request;
+use plugyard_state::known_clients::{KnownClient, Locations};
 
 use super::editor::Editor;
-use super::{backups, git, status};
+use super::git::{self, GitStatus};
+use super::{backups, status};
 use crate::engine::Engine;
 
 pub struct Planned<'a> {
@@ -28,8 +29,8 @@ impl<'a> Planned<'a> {
         })
     }
 
-    /// One file that does not parse stops no other.
-    pub fn open_all(&mut self, clients: impl Iterator<Item = &'static Client>) {
+    /// Opens every file of `clients`. One that does not parse is listed as skipped.
+    pub fn open_all(&mut self, clients: impl Iterator<Item = &'static KnownClient>) {
         for (client, file) in self.locations.all_files(clients) {
             match Editor::open(self.engine, &self.locations, client, &file) {
                 Ok(editor) => self.editors.push(editor),
@@ -38,16 +39,16 @@ impl<'a> Planned<'a> {
         }
     }
 
-    /// Before an entry that leads to Plugyard goes into `file`, which teammates may share through git.
-    pub async fn check_writable(&mut self, client: &Client, file: &Path) -> Result<()> {
-        let variables = &self.locations.variables;
+    /// Refuses an entry that leads to Plugyard in a project's `file` that git tracks, since it works only here.
+    pub async fn check_writable(&mut self, client: &KnownClient, file: &Path) -> Result<()> {
         if self.locations.project_of(client, file).is_none() {
             return Ok(());
         }
-        if git::is_tracked(self.engine, variables, file).await {
-            return Err(git::tracked_error(client, file));
+        match git::status(self.engine, &self.locations.variables, file).await {
+            GitStatus::Tracked => return Err(git::tracked_error(client, file)),
+            GitStatus::NotIgnored => self.outcome.add_notes([message!(entry_do_not_commit(file))]),
+            GitStatus::Private => {}
         }
-        self.outcome.add_notes(git::commit_warning(self.engine, variables, file).await);
         Ok(())
     }
 
@@ -59,7 +60,7 @@ impl<'a> Planned<'a> {
         for editor in self.editors.iter().filter(|editor| !editor.edits.is_empty()) {
             let client = editor.file.client;
             let restart = (editor.client_is_found && !client.reloads_file)
-                .then(|| format!("Restart {} for this to take effect.", client.title));
+                .then(|| message!(entry_restart_client(client = client.title)));
             let over_limit = status::over_limit(client, status::tool_count(editor));
             edits.add_notes(editor.left_out_notes().into_iter().chain(restart).chain(over_limit));
         }
@@ -71,8 +72,7 @@ impl<'a> Planned<'a> {
         if digest.is_none_or(|digest| digest == self.describe().digest) {
             return Ok(());
         }
-        let message = "A client's entries have changed since the edit was shown, so nothing was written.";
-        Err(Error::new(ErrorCode::ClientChanged, message, "Look at the edit again."))
+        Err(failure!(ClientChanged, entry_changed_since_preview, next_entry_preview_again))
     }
 
     /// Fails only if nothing could be written. Otherwise a file that could not is listed as skipped.
@@ -88,8 +88,8 @@ impl<'a> Planned<'a> {
         let mut edits = self.describe();
         for file in &edits.files {
             let names: Vec<_> = file.entries.iter().map(|entry| entry.name.as_str()).collect();
-            let note = format!("Edited {} in {}'s {}.", names.join(", "), file.client_title, file.file);
-            self.engine.activity.note(ActivityKind::Change, None, &note);
+            let note = message!(entry_edited(names, client = file.client_title, file = file.file));
+            self.engine.activity.note(ActivityKind::Change, None, note);
         }
         if edits.files.is_empty() && !failures.is_empty() {
             return Err(failures.remove(0).1);

@@ -1,6 +1,6 @@
 //! A client's profile limits every entry of Plugyard's in that client: also an adopted one, and one in a project's file.
 
-use plugyard_api::{Result, Scope, Skipped};
+use plugyard_api::{Message, Result, Scope, Skipped, message};
 use plugyard_state::known_clients::is_same_file;
 
 use super::editor::Editor;
@@ -23,16 +23,13 @@ impl Editor<'_> {
     }
 
     /// Says which entries have no tools, since their profile leaves their plugin out.
-    pub(super) fn left_out_notes(&self) -> Vec<String> {
+    pub(super) fn left_out_notes(&self) -> Vec<Message> {
         let left_out = self.own_entries().into_iter().filter_map(|(_, entry)| {
             let (plugin, profile) =
                 (entry.scope.plugin()?, self.engine.store.profile(entry.profile.as_ref()?).ok()?);
-            profile.plugins?.iter().all(|name| name != plugin).then(|| {
-                format!(
-                    "{} gets no tools of `{plugin}`: its profile, `{}`, leaves that plugin out.",
-                    self.file.client.title, profile.name
-                )
-            })
+            let note =
+                message!(entry_left_out(client = self.file.client.title, plugin, profile = profile.name));
+            profile.plugins?.iter().all(|name| name != plugin).then_some(note)
         });
         left_out.collect()
     }
@@ -66,12 +63,8 @@ impl Planned<'_> {
             for (path, entry) in other.own_entries().into_iter().rev() {
                 match entry.profile.as_ref() {
                     Some(own) if other.is_in_project && ![earlier, profile].contains(&Some(own)) => {
-                        let note = format!(
-                            "`{}` in {} keeps its own profile, `{own}`.",
-                            name_at(&path),
-                            file.display()
-                        );
-                        self.outcome.add_notes([note]);
+                        let name = name_at(&path);
+                        self.outcome.add_notes([message!(entry_own_profile(name, file, own))]);
                     }
                     present => set_profile(&mut other, &path, &entry.scope, present, profile)?,
                 }

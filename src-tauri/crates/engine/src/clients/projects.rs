@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use plugyard_api::Error;
+use plugyard_api::{Error, message};
 use plugyard_edit::{Config, Syntax};
 use plugyard_install::source::PrivateSection;
-use plugyard_state::known_clients::{CLAUDE_CODE, CLIENTS, Client, Locations};
-use plugyard_state::paths::real_path;
-use plugyard_state::request::Request;
+use plugyard_state::Request;
+use plugyard_state::known_clients::{CLAUDE_CODE, CLIENTS, KnownClient, Locations, read_file};
+use plugyard_state::paths::{checkout_around, real_path};
 use serde_json::Value;
 use url::Url;
 
@@ -21,7 +21,7 @@ pub struct Projects<'a> {
     locations: &'a Locations,
     /// The caller's folder, and the top of the repository that it is in.
     current: Vec<PathBuf>,
-    /// Those that any client has had open.
+    /// The folders that any client has had open.
     known: BTreeSet<PathBuf>,
     /// What Claude Code keeps for each project, by its folder.
     claude_code: Value,
@@ -30,7 +30,7 @@ pub struct Projects<'a> {
 /// A client's file that belongs to one project.
 pub struct ProjectFile {
     pub project: PathBuf,
-    /// Why it may not be edited.
+    /// The refusal to edit the file, if git tracks it.
     tracked: Option<Error>,
     /// Where the user's own entries for this project are, which win over the file's.
     private: Option<PrivateSection>,
@@ -55,7 +55,7 @@ impl<'a> Projects<'a> {
         let is_project =
             |folder: &PathBuf| folder.is_absolute() && !engine.paths.user_home.starts_with(folder);
         let cwd = request.caller.cwd.as_deref();
-        let top = cwd.and_then(plugyard_state::paths::checkout_around);
+        let top = cwd.and_then(checkout_around);
         let current = cwd.into_iter().chain(top).map(Path::to_owned).filter(is_project).collect();
 
         let (mut known, mut claude_code) = (BTreeSet::new(), Value::Null);
@@ -76,8 +76,8 @@ impl<'a> Projects<'a> {
         Self { engine, locations, current, known, claude_code }
     }
 
-    /// Those that exist. Where the client is not installed, only the current folder's.
-    pub fn files(&self, client: &Client) -> Vec<PathBuf> {
+    /// The projects' files of `client` that exist. If it is not installed, only the current folder's count.
+    pub fn files(&self, client: &KnownClient) -> Vec<PathBuf> {
         let Some(name) = client.project_file else { return Vec::new() };
         let known = self.locations.is_installed(client).then_some(&self.known).into_iter().flatten();
         let mut seen: BTreeSet<_> =
@@ -87,7 +87,7 @@ impl<'a> Projects<'a> {
     }
 
     /// `None` for one of the user's own files.
-    pub async fn open(&self, client: &Client, file: &Path) -> Option<ProjectFile> {
+    pub async fn open(&self, client: &KnownClient, file: &Path) -> Option<ProjectFile> {
         let project = self.locations.project_of(client, file)?;
         let is_tracked = git::is_tracked(self.engine, &self.locations.variables, file).await;
         let mut opened = ProjectFile {
@@ -103,7 +103,7 @@ impl<'a> Projects<'a> {
         Some(opened)
     }
 
-    fn add_claude_codes_choices(&self, client: &Client, opened: &mut ProjectFile) {
+    fn add_claude_codes_choices(&self, client: &KnownClient, opened: &mut ProjectFile) {
         let mut listed = self.claude_code.as_object().into_iter().flatten();
         let own = listed.find(|(folder, _)| Path::new(folder) == opened.project);
         if let Some((folder, own)) = own {
@@ -112,10 +112,7 @@ impl<'a> Projects<'a> {
             opened.private_names =
                 own[client.section].as_object().into_iter().flat_map(|map| map.keys().cloned()).collect();
         } else if let Some(error) = &mut opened.tracked {
-            error.hint =
-                "Open this project in Claude Code once, and adopt again. Plugyard can then put an entry \
-                          in your own settings for it."
-                    .to_owned();
+            error.hint = message!(next_adopt_open_project);
         }
         let settings = ["settings.json", "settings.local.json"]
             .map(|name| read_json(&opened.project.join(".claude").join(name)).unwrap_or_default());
@@ -147,16 +144,10 @@ impl ProjectFile {
 
 /// VS Code and its forks keep one such file for each folder that they have had open.
 fn workspace_folder(file: &Path) -> Option<PathBuf> {
-    Url::parse(read_json(file)?["folder"].as_str()?)
-        .ok()
-        .filter(|url| url.scheme() == "file")?
-        .to_file_path()
-        .ok()
+    let url = Url::parse(read_json(file)?["folder"].as_str()?).ok()?;
+    if url.scheme() == "file" { url.to_file_path().ok() } else { None }
 }
 
 fn read_json(path: &Path) -> Option<Value> {
-    Config::parse(Syntax::Json, &plugyard_state::known_clients::read_file(path).ok()??)
-        .ok()?
-        .get(&[])
-        .cloned()
+    Config::parse(Syntax::Json, &read_file(path).ok()??).ok()?.get(&[]).cloned()
 }

@@ -1,46 +1,56 @@
 //! Each client as it is now: its entries, and what it needs from the user.
 
-use std::path::Path;
+use std::collections::BTreeSet;
 
-use plugyard_api::{AiClient, Attention, Connection, Result};
+use plugyard_api::{AiClient, Attention, AttentionKind, Connection, Message, Result, message};
+use plugyard_import::import_config;
 use plugyard_install::reader::import;
-use plugyard_state::known_clients::{CLIENTS, Client, Locations};
-use plugyard_state::request::Request;
+use plugyard_state::Request;
+use plugyard_state::known_clients::{CLIENTS, KnownClient, Locations};
+use serde_json::{Value, json};
 
+use super::drift::Drift;
 use super::editor::Editor;
-use super::file::name_at;
+use super::file::{ConfigFile, name_at};
 use super::projects::Projects;
 use crate::engine::Engine;
+use crate::gateway::Gateway;
 
 pub async fn list(engine: &Engine, request: &Request) -> Result<Vec<AiClient>> {
     let locations = Locations::new(&engine.store, &engine.environment, request).await?;
     let projects = Projects::find(engine, request, &locations);
     let mut views = Vec::new();
     for client in &CLIENTS {
-        let mut view = describe(engine, &locations, client);
-        for file in locations.files(client).into_iter().chain(projects.files(client)) {
-            let mut names = direct_servers(engine, &file);
-            if !names.is_empty()
-                && let Some(project_file) = projects.open(client, &file).await
-            {
-                names.retain(|name| project_file.can_adopt(name));
-            }
-            view.direct.extend(names);
-        }
-        views.push(view);
+        views.push(describe(engine, &locations, &projects, client).await);
     }
     Ok(views)
 }
 
-fn direct_servers(engine: &Engine, file: &Path) -> Vec<String> {
-    let bytes = plugyard_state::known_clients::read_file(file).ok().flatten().unwrap_or_default();
+/// The names of the servers in `file` that its client runs by itself, and that could be adopted.
+async fn direct_servers(engine: &Engine, projects: &Projects<'_>, file: &ConfigFile) -> Vec<String> {
+    // The importer is given the entries alone, since the rest of the file may be megabytes.
+    let mut entries = json!({"inputs": file.config.get(&["inputs"])});
+    for (path, entry) in file.entries() {
+        *path.iter().fold(&mut entries, |parent: &mut Value, key| &mut parent[key]) = entry.clone();
+    }
     let around = import::surroundings(&engine.paths.user_home);
-    let servers =
-        plugyard_import::import_config(&file.to_string_lossy(), &bytes, around).unwrap_or_default().servers;
-    servers.into_iter().filter(|server| server.enabled).map(|server| server.name).collect()
+    let import = import_config(&file.path.to_string_lossy(), entries.to_string().as_bytes(), around);
+    let enabled = import.unwrap_or_default().servers.into_iter().filter(|server| server.enabled);
+    let mut names: Vec<_> = enabled.map(|server| server.name).collect();
+    if !names.is_empty()
+        && let Some(project_file) = projects.open(file.client, &file.path).await
+    {
+        names.retain(|name| project_file.can_adopt(name));
+    }
+    names
 }
 
-fn describe(engine: &Engine, locations: &Locations, client: &'static Client) -> AiClient {
+async fn describe(
+    engine: &Engine,
+    locations: &Locations,
+    projects: &Projects<'_>,
+    client: &'static KnownClient,
+) -> AiClient {
     let mut view = AiClient {
         id: client.id.to_owned(),
         title: client.title.to_owned(),
@@ -62,39 +72,29 @@ fn describe(engine: &Engine, locations: &Locations, client: &'static Client) -> 
                 view.profile =
                     view.profile.take().or_else(|| editor.profile().filter(|_| !editor.is_in_project));
                 view.tool_count = view.tool_count.max(tool_count(&editor));
+                view.direct.extend(direct_servers(engine, projects, &editor.file).await);
             }
             Err(error) => view.problem = Some(error.message),
         }
     }
-    let is_stale = !client.refreshes_tools
-        && engine.gateway.last_listed.is_stale(
-            &engine.gateway.offers,
-            &engine.store,
-            client.introduces_itself_as,
-        );
-    let restart = is_stale.then(|| {
-        format!("Restart {}: its tools have changed, and it has not asked for them again.", client.title)
-    });
-    let notices = [("restart", restart), ("tool-limit", over_limit(client, view.tool_count))];
-    view.attention = notices
-        .into_iter()
-        .filter_map(|(kind, message)| Some(Attention { kind: kind.to_owned(), message: message? }))
-        .collect();
+    for file in projects.files(client).iter().flat_map(|file| ConfigFile::open(client, file)) {
+        view.direct.extend(direct_servers(engine, projects, &file).await);
+    }
+    let mut seen = BTreeSet::new();
+    view.direct.retain(|name| seen.insert(name.clone()));
+
+    let Gateway { last_listed, offers, .. } = &*engine.gateway;
+    if !client.refreshes_tools && last_listed.is_stale(offers, &engine.store, client.introduces_itself_as) {
+        let message = message!(client_tools_stale(client = client.title));
+        view.attention.push(Attention { kind: AttentionKind::Restart, message });
+    }
+    let too_many = over_limit(client, view.tool_count);
+    view.attention.extend(too_many.map(|message| Attention { kind: AttentionKind::ToolLimit, message }));
     view
 }
 
 fn connections(editor: &Editor<'_>) -> Vec<Connection> {
-    let drift = editor.drift();
-    let sound = editor
-        .own_entries()
-        .into_iter()
-        .rev()
-        .filter(|(path, _)| drift.iter().all(|drift| drift.path != *path));
-    let sound = sound.map(|(path, entry)| (path, entry.scope, entry.profile, None));
-    let drifted = drift.iter().map(|drift| {
-        (drift.path.clone(), drift.scope.clone(), drift.profile.clone(), Some(drift.reason.clone()))
-    });
-    let connection = |(path, scope, profile, drift): (Vec<String>, _, _, _)| Connection {
+    let connection = |path: Vec<String>, scope, profile, drift| Connection {
         name: name_at(&path).to_owned(),
         file: editor.file.path.display().to_string(),
         scope,
@@ -102,22 +102,22 @@ fn connections(editor: &Editor<'_>) -> Vec<Connection> {
         adopted: editor.is_adopted(&path),
         drift,
     };
-    sound.chain(drifted).map(connection).collect()
+    let (mut sound, drifted) = (editor.own_entries(), editor.drift());
+    sound.retain(|(path, _)| drifted.iter().all(|drift| drift.path != *path));
+    let sound = sound.into_iter().rev().map(|(path, own)| connection(path, own.scope, own.profile, None));
+    let with_reason =
+        |Drift { path, scope, profile, reason, .. }| connection(path, scope, profile, Some(reason));
+    sound.chain(drifted.into_iter().map(with_reason)).collect()
 }
 
 pub fn tool_count(editor: &Editor<'_>) -> u32 {
-    let engine = editor.engine;
-    let offers = editor
-        .own_entries()
-        .into_iter()
-        .filter_map(|(_, entry)| engine.gateway.offers.get(&engine.store, &entry.served()).ok());
+    let (engine, own) = (editor.engine, editor.own_entries());
+    let offers = own.iter().flat_map(|(_, entry)| engine.gateway.offers.get(&engine.store, &entry.served()));
     offers.map(|offer| offer.served().tool_count).sum()
 }
 
-pub fn over_limit(client: &Client, tool_count: u32) -> Option<String> {
-    let limit = client.tool_limit.filter(|limit| tool_count > *limit)?;
-    Some(format!(
-        "{tool_count} tools is over {}'s limit of {limit}. Give it a profile with fewer, or a compact one.",
-        client.title
-    ))
+pub fn over_limit(client: &KnownClient, count: u32) -> Option<Message> {
+    let limit = client.tool_limit.filter(|limit| count > *limit)?;
+    let first = message!(client_over_tool_limit(client = client.title, count, limit));
+    Some(message!(two_sentences(first, second = message!(next_client_fewer_tools))))
 }

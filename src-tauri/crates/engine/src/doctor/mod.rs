@@ -3,16 +3,17 @@
 mod plugin;
 
 use plugyard_api::{
-    AiClient, Area, Diagnosis, Finding, Protection, Result, SecretStore, SecretStoreState, SecretsStatus,
-    Severity, VERSION,
+    AiClient, Area, AttentionKind, Diagnosis, Finding, Message, Protection, Result, SecretStore,
+    SecretStoreState, SecretsStatus, Severity, VERSION, message,
 };
 use plugyard_install::packages::{RuntimeKind, Toolbox};
 use plugyard_runtime::confinement;
-use plugyard_state::request::Request;
+use plugyard_state::Request;
 
 use crate::clients;
 use crate::engine::Engine;
 
+/// The findings so far, and the area and subject of those that are added next.
 struct Findings {
     all: Vec<Finding>,
     area: Area,
@@ -25,33 +26,29 @@ impl Findings {
         self
     }
 
-    fn fine(&mut self, message: impl Into<String>) {
-        self.all.push(Finding {
-            area: self.area,
-            subject: self.subject.clone(),
-            severity: Severity::Ok,
-            message: message.into(),
-            fix: None,
-        });
+    fn add(&mut self, severity: Severity, message: Message, fix: Option<Message>) {
+        self.all.push(Finding { area: self.area, subject: self.subject.clone(), severity, message, fix });
     }
 
-    fn fault(&mut self, severity: Severity, message: impl Into<String>, fix: impl Into<String>) {
-        self.all.push(Finding {
-            area: self.area,
-            subject: self.subject.clone(),
-            severity,
-            message: message.into(),
-            fix: Some(fix.into()),
-        });
+    fn fine(&mut self, message: Message) {
+        self.add(Severity::Ok, message, None);
+    }
+
+    fn warn(&mut self, message: Message, fix: Message) {
+        self.fault(Severity::Warning, message, fix);
+    }
+
+    fn fault(&mut self, severity: Severity, message: Message, fix: Message) {
+        self.add(severity, message, Some(fix));
     }
 }
 
 pub async fn diagnose(engine: &Engine, request: &Request) -> Result<Diagnosis> {
-    // A plugin's state goes by the last reading.
+    // A plugin's state depends on the policies as they were last read.
     engine.policies.reload();
     let mut findings = Findings { all: Vec::new(), area: Area::Service, subject: None };
-    let (sandbox, secrets) =
-        (confinement::protection(&engine.confinement.measure_again().await), engine.secrets.status().await);
+    let sandbox = confinement::protection(&engine.confinement.measure_again().await);
+    let secrets = engine.secrets.status().await;
     check_service(engine, findings.about(Area::Service, None)).await?;
     check_secrets(&secrets, findings.about(Area::Secrets, None));
     check_sandbox(&sandbox, findings.about(Area::Sandbox, None));
@@ -60,15 +57,13 @@ pub async fn diagnose(engine: &Engine, request: &Request) -> Result<Diagnosis> {
         plugin::check(engine, &installed, findings.about(Area::Plugins, Some(installed.name()))).await;
     }
     for profile in engine.store.profiles()? {
-        for missing in
-            profile.plugins.iter().flatten().filter(|name| engine.store.find_plugin(name).is_none())
-        {
-            let severity = if profile.required { Severity::Problem } else { Severity::Warning };
-            let message = format!("It names `{missing}`, which is not installed.");
-            findings.about(Area::Profiles, Some(&profile.name)).fault(
+        findings.about(Area::Profiles, Some(&profile.name));
+        let severity = if profile.required { Severity::Problem } else { Severity::Warning };
+        for name in profile.plugins.iter().flatten().filter(|name| engine.store.find_plugin(name).is_none()) {
+            findings.fault(
                 severity,
-                message,
-                "Install that, or take it out of the profile.",
+                message!(doctor_profile_lacks(name)),
+                message!(next_doctor_mend_profile),
             );
         }
     }
@@ -77,96 +72,65 @@ pub async fn diagnose(engine: &Engine, request: &Request) -> Result<Diagnosis> {
     }
     for catalog in engine.catalogs.statuses()? {
         if let Some(problem) = catalog.problem {
-            findings.about(Area::Catalogs, Some(&catalog.name)).fault(
-                Severity::Warning,
-                problem,
-                format!("Run `plugyard catalog sync {}`.", catalog.name),
-            );
+            let fix = message!(next_doctor_sync_catalog(name = catalog.name));
+            findings.about(Area::Catalogs, Some(&catalog.name)).warn(problem, fix);
         }
     }
     Ok(Diagnosis { sandbox, secrets, findings: findings.all })
 }
 
 async fn check_service(engine: &Engine, findings: &mut Findings) -> Result<()> {
-    findings.fine(format!("Version {VERSION}, with its state in {}.", engine.paths.home.root().display()));
-    if !engine.paths.program.exists() {
-        let message = format!("Its program, {}, is gone.", engine.paths.program.display());
-        findings.fault(
-            Severity::Problem,
-            message,
-            "Run `plugyard service stop`. The next command starts the installed one.",
-        );
+    let (folder, program) = (engine.paths.home.root(), &engine.paths.program);
+    findings.fine(message!(doctor_version(version = VERSION, folder)));
+    if !program.exists() {
+        let fix = message!(next_doctor_stop_service);
+        findings.fault(Severity::Problem, message!(doctor_program_gone(program)), fix);
     }
     let endpoint = engine.endpoint.status().await?;
-    endpoint.url.inspect(|url| findings.fine(format!("It serves HTTP at {url}.")));
-    for client in endpoint
-        .clients
-        .iter()
-        .filter(|client| engine.gateway.offers.get(&engine.store, &client.scope).is_err())
-    {
-        let message = format!("The HTTP token of `{}` is for a profile that is gone.", client.name);
-        findings.fault(
-            Severity::Warning,
-            message,
-            format!("Make that profile again, or run `plugyard http remove {}`.", client.name),
-        );
+    if let Some(url) = endpoint.url {
+        findings.fine(message!(doctor_serves_http(url)));
+    }
+    for client in &endpoint.clients {
+        if engine.gateway.offers.get(&engine.store, &client.scope).is_err() {
+            let name = &client.name;
+            findings.warn(message!(doctor_token_orphaned(name)), message!(next_doctor_remove_token(name)));
+        }
     }
     if let Some(problem) = endpoint.problem {
-        findings.fault(
-            Severity::Problem,
-            problem,
-            "Free that port, or choose another with `plugyard http on --port PORT`.",
-        );
+        findings.fault(Severity::Problem, problem, message!(next_endpoint_free_port));
     }
     Ok(())
 }
 
 fn check_secrets(status: &SecretsStatus, findings: &mut Findings) {
-    let store = if status.store == SecretStore::Vault { "passphrase vault" } else { "keychain" };
-    match status.state {
-        SecretStoreState::Ready => findings.fine(format!("They are kept in the {store}, which is open.")),
-        SecretStoreState::Locked => {
-            findings.fault(Severity::Warning, format!("The {store} is locked."), "Run `plugyard unlock`.")
-        }
-        SecretStoreState::Missing => {
-            findings.fault(
-                Severity::Warning,
-                "This session has no keychain.",
-                "Start one, or make a vault with `plugyard vault create`.",
-            );
-        }
+    use SecretStoreState::{Locked, Missing, Ready};
+    match (status.state, status.store == SecretStore::Vault) {
+        (Ready, true) => findings.fine(message!(doctor_vault_open)),
+        (Ready, false) => findings.fine(message!(doctor_keychain_open)),
+        (Locked, true) => findings.warn(message!(doctor_vault_locked), message!(next_unlock_vault)),
+        (Locked, false) => findings.warn(message!(doctor_keychain_locked), message!(next_unlock_keychain)),
+        (Missing, _) => findings.warn(message!(doctor_no_keychain), message!(next_create_vault)),
     }
 }
 
 fn check_sandbox(protection: &Protection, findings: &mut Findings) {
-    if protection.enforced.all() {
-        findings.fine("A real sandbox held its test program.");
-    } else {
-        let message = if protection.enforced.files {
-            "Files are enforced, and the network is not."
-        } else {
-            "Nothing is enforced."
-        };
-        let fix =
-            protection.fix.as_deref().unwrap_or("Install only plugins that you would give full access.");
-        findings.fault(Severity::Warning, message, fix);
+    let fix = protection.fix.clone().unwrap_or_else(|| message!(next_doctor_trusted_only));
+    match (protection.enforced.all(), protection.enforced.files) {
+        (true, _) => findings.fine(message!(doctor_sandbox_works)),
+        (false, true) => findings.warn(message!(doctor_sandbox_files_only), fix),
+        (false, false) => findings.warn(message!(doctor_sandbox_missing), fix),
     }
 }
 
 async fn check_runtimes(tools: &Toolbox, findings: &mut Findings) {
     for kind in [RuntimeKind::Node, RuntimeKind::Python] {
+        let name = kind.title();
         match kind.find(tools, &[]).await {
-            Ok(runtime) => findings.fine(format!(
-                "{} {}, at {}.",
-                kind.title(),
-                runtime.version,
-                runtime.program.display()
-            )),
-            Err(error) => findings.fault(
-                Severity::Warning,
-                format!("{} was not found, and many plugins need it.", kind.title()),
-                error.hint,
-            ),
+            Ok(found) => {
+                let (version, program) = (found.version.to_string(), &found.program);
+                findings.fine(message!(doctor_runtime(name, version, program)));
+            }
+            Err(error) => findings.warn(message!(doctor_runtime_missing(name)), error.hint),
         }
     }
 }
@@ -174,27 +138,23 @@ async fn check_runtimes(tools: &Toolbox, findings: &mut Findings) {
 fn check_client(client: &AiClient, findings: &mut Findings) {
     let found_before = findings.all.len();
     if let Some(problem) = &client.problem {
-        findings.fault(Severity::Warning, problem, "Correct that in an editor.");
+        findings.warn(problem.clone(), message!(next_doctor_edit_file));
     }
     for entry in &client.entries {
         if let Some(drift) = &entry.drift {
-            findings.fault(
-                Severity::Problem,
-                format!("The entry `{}` in {}: {drift}", entry.name, entry.file),
-                "Run `plugyard doctor --repair`.",
-            );
+            let message = message!(doctor_entry_drifted(name = entry.name, file = entry.file, drift));
+            findings.fault(Severity::Problem, message, message!(next_repair_clients));
         }
     }
     for attention in &client.attention {
-        let (message, fix) =
-            attention.message.split_once(". ").unwrap_or((&attention.message, "Quit it and open it again."));
-        findings.fault(Severity::Warning, format!("{}.", message.trim_end_matches('.')), fix);
+        let fix = match attention.kind {
+            AttentionKind::ToolLimit => message!(next_doctor_choose_profile(client = client.id)),
+            _ => message!(next_doctor_restart_client),
+        };
+        findings.warn(attention.message.clone(), fix);
     }
     if findings.all.len() == found_before {
-        findings.fine(if client.entries.is_empty() {
-            "It is not connected."
-        } else {
-            "Its entries lead to Plugyard."
-        });
+        let is_connected = !client.entries.is_empty();
+        findings.fine(if is_connected { message!(doctor_connected) } else { message!(doctor_not_connected) });
     }
 }

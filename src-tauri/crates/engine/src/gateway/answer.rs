@@ -1,4 +1,4 @@
-//! The answer to a client's request, and its line.
+//! Writes the answer to a client's request as a line of JSON.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 /// The `result` of an answer.
 pub struct Body {
-    /// Goes before `fields`. It is JSON already, since thousands of tools take long to write.
+    /// A list to write before `fields`. It is JSON already, since thousands of tools take long to write.
     list: Option<(Kind, Arc<str>)>,
     pub fields: Value,
 }

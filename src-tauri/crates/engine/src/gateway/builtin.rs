@@ -1,139 +1,62 @@
 //! The service's own tools, which a profile can ask for: the plugins' states, and compact mode.
 
-use futures_util::future::BoxFuture;
 use plugyard_api::Profile;
-use plugyard_runtime::session::{Call, CallError, Traits};
-use plugyard_state::mcp::{self, Era, GATEWAY_NAME, Kind, Listing};
+use plugyard_runtime::session::ClientInfo;
+use plugyard_state::mcp::{Definition, Kind, Listing};
 use serde_json::{Value, json};
 
-use super::calls;
-use super::offer::{Item, Standing};
-use super::provider::{Context, Provider};
+use super::Gateway;
+use super::provider::Item;
 
-const STATUS: &str = "status";
-const SEARCH: &str = "search_tools";
-const DESCRIBE: &str = "describe_tool";
-const CALL: &str = "call_tool";
+pub const STATUS: &str = "status";
+pub const SEARCH: &str = "search_tools";
+pub const DESCRIBE: &str = "describe_tool";
+pub const CALL: &str = "call_tool";
 const MAX_MATCHES: usize = 20;
 const MAX_SUMMARY_CHARACTERS: usize = 160;
 
-pub struct BuiltIn(Listing);
-
-impl BuiltIn {
-    pub fn for_profile(profile: &Profile) -> Option<Self> {
-        let tool = |name: &str, description: &str, properties: Value, required: &[&str], read_only: bool| {
-            let schema = json!({"type": "object", "properties": properties, "required": required});
-            json!({"name": name, "description": description, "inputSchema": schema, "annotations": {"readOnlyHint": read_only}})
-        };
-        let mut tools = Vec::new();
-        if profile.status_tool {
-            tools.push(tool(STATUS, "Says which plugins work, and why any does not.", json!({}), &[], true));
-        }
-        if profile.compact {
-            let name = json!({"type": "string", "description": "As the search gave it"});
-            let query =
-                json!({"type": "string", "description": "A few words on the task, or a plugin's name"});
-            tools.extend([
-                tool(
-                    SEARCH,
-                    "Finds tools by keywords. Start here: the user's tools are not listed.",
-                    json!({"query": query}),
-                    &["query"],
-                    true,
-                ),
-                tool(
-                    DESCRIBE,
-                    "Gives a tool's description and input schema.",
-                    json!({"name": name}),
-                    &["name"],
-                    true,
-                ),
-                tool(
-                    CALL,
-                    "Calls a tool, with arguments that fit its input schema.",
-                    json!({"name": name, "arguments": {"type": "object"}}),
-                    &["name"],
-                    profile.read_only,
-                ),
-            ]);
-        }
-        let mut listing = Listing::default();
-        listing.set(Kind::Tool, tools);
-        (profile.status_tool || profile.compact).then_some(Self(listing))
+/// `None` if the profile asks for none of the tools.
+pub fn listing(profile: &Profile) -> Option<Listing> {
+    let mut tools = Vec::new();
+    let mut add = |name: &str, description: &str, properties: Value, required: &[&str], read_only: bool| {
+        let schema = json!({"type": "object", "properties": properties, "required": required});
+        let annotations = json!({"readOnlyHint": read_only});
+        tools.push(json!({"name": name, "description": description, "inputSchema": schema, "annotations": annotations}));
+    };
+    if profile.status_tool {
+        add(STATUS, "Says which plugins work, and why any does not.", json!({}), &[], true);
     }
+    if profile.compact {
+        let name = json!({"type": "string", "description": "As the search gave it"});
+        let query = json!({"type": "string", "description": "A few words on the task, or a plugin's name"});
+        let about_search = "Finds tools by keywords. Start here: the user's tools are not listed.";
+        add(SEARCH, about_search, json!({"query": query}), &["query"], true);
+        add(DESCRIBE, "Gives a tool's description and input schema.", json!({"name": name}), &["name"], true);
+        let about_call = "Calls a tool, with arguments that fit its input schema.";
+        let properties = json!({"name": name, "arguments": {"type": "object"}});
+        add(CALL, about_call, properties, &["name"], profile.read_only);
+    }
+    let mut listing = Listing::default();
+    listing.set(Kind::Tool, tools);
+    (profile.status_tool || profile.compact).then_some(listing)
 }
 
-impl Provider for BuiltIn {
-    fn name(&self) -> &str {
-        GATEWAY_NAME
-    }
-
-    fn listing(&self) -> &Listing {
-        &self.0
-    }
-
-    fn max_output_tokens(&self) -> Option<u32> {
-        None
-    }
-
-    fn request<'a>(
-        &'a self,
-        context: &'a Context,
-        _: &'static str,
-        mut params: Value,
-        call: &'a Call,
-    ) -> BoxFuture<'a, Result<Value, CallError>> {
-        Box::pin(async move {
-            let arguments = params["arguments"].take();
-            let name = arguments["name"].as_str().unwrap_or_default();
-            let tool = context
-                .offer
-                .tool(name)
-                .filter(|(tool, standing)| *standing != Standing::Hidden && is_external(tool));
-            let said = match (params["name"].as_str().unwrap_or_default(), tool) {
-                (STATUS, _) => status(context),
-                (SEARCH, _) => search(context, &call.traits, arguments["query"].as_str().unwrap_or_default()),
-                (DESCRIBE, Some((tool, Standing::Waiting))) => return Err(calls::waiting(tool)),
-                (DESCRIBE, Some((tool, _))) => tool.definition(Kind::Tool, Era::Modern).to_string(),
-                (CALL, Some(_)) => {
-                    params["name"] = name.into();
-                    params["arguments"] = arguments.get("arguments").cloned().unwrap_or_else(|| json!({}));
-                    return calls::call_tool(context, params, call.clone()).await;
-                }
-                _ => {
-                    return Ok(mcp::tool_error(&format!(
-                        "There is no tool `{name}`. Find one with `{GATEWAY_NAME}__{SEARCH}`."
-                    )));
-                }
-            };
-            Ok(json!({"content": [mcp::text(&said)]}))
-        })
-    }
-}
-
-fn is_external(tool: &Item) -> bool {
-    tool.provider.name() != GATEWAY_NAME
-}
-
-/// Without their output and next steps, which are for the user.
-fn status(context: &Context) -> String {
-    let plugins = context.offer.plugins.iter().filter_map(|name| context.gateway.store.find_plugin(name));
-    let states = plugins.map(|plugin| {
-        let status = context.gateway.supervisor.status(&plugin);
-        json!({"plugin": plugin.name(), "state": status.state, "reason": status.reason.lines().next()})
+/// Leaves out the plugins' output and the next steps, which are for the user.
+pub fn status(gateway: &Gateway, plugins: &[String]) -> String {
+    let states = plugins.iter().filter_map(|name| gateway.store.find_plugin(name)).map(|plugin| {
+        let status = gateway.supervisor.status(&plugin);
+        json!({"plugin": plugin.name(), "state": status.state, "reason": status.reason.headline().to_string()})
     });
     Value::from_iter(states).to_string()
 }
 
-fn search(context: &Context, client: &Traits, query: &str) -> String {
+pub fn search(tools: &[Item], plugins: &[String], client: &ClientInfo, query: &str) -> String {
     let query = query.to_lowercase();
     let words: Vec<_> =
         query.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let mut matches = Vec::new();
-    let is_usable = |tool: &&Item| is_external(tool) && tool.provider.has_tool_for(&tool.own, client);
-    for tool in context.offer.items(Kind::Tool).iter().filter(is_usable) {
-        let definition = tool.provider.listing().find(Kind::Tool, &tool.own);
-        let definition = definition.map(mcp::Definition::value).unwrap_or_default();
+    for tool in tools.iter().filter(|tool| !tool.is_built_in() && tool.is_tool_for(client)) {
+        let definition = tool.own_definition(Kind::Tool).map(Definition::value).unwrap_or_default();
         let description = definition["description"].as_str().unwrap_or_default();
         let (name, about) = (tool.offered.to_lowercase(), description.to_lowercase());
         let score: usize = words
@@ -145,7 +68,7 @@ fn search(context: &Context, client: &Traits, query: &str) -> String {
         }
     }
     if matches.is_empty() {
-        return format!("No tool matches. The plugins are: {}.", context.offer.plugins.join(", "));
+        return format!("No tool matches. The plugins are: {}.", plugins.join(", "));
     }
     matches.sort();
     let line = |(_, name, description): &(_, &String, String)| {

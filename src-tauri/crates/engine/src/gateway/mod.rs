@@ -1,13 +1,15 @@
 //! The MCP server that AI clients see. It lists from the store, so listing starts no process.
 
 mod answer;
+mod backchannel;
 mod builtin;
 mod calls;
-mod client;
+mod connection;
 mod cost;
 mod dispatch;
 mod endpoint;
 mod exchange;
+mod forward;
 mod last_listed;
 mod names;
 mod offer;
@@ -24,24 +26,21 @@ mod tasks;
 use std::sync::Arc;
 
 use plugyard_runtime::supervisor::Supervisor;
-use plugyard_state::State;
-use plugyard_state::activity::ActivityLog;
-use plugyard_state::events::Events;
-use plugyard_state::store::Store;
+use plugyard_state::{ActivityLog, Events, State, Store};
 
 use self::last_listed::LastListed;
 pub use cost::token_cost;
 pub use endpoint::HttpEndpoint;
 pub use offer::Offers;
-pub use offering::offering;
+pub use offering::{describe_dropped, offering};
 pub use socket::serve;
 
-/// What serving clients takes.
+/// What all clients' connections share.
 pub struct Gateway {
-    pub(crate) store: Arc<Store>,
-    pub(crate) events: Events,
-    pub(crate) activity: ActivityLog,
-    pub(crate) supervisor: Supervisor,
+    store: Arc<Store>,
+    events: Events,
+    activity: ActivityLog,
+    supervisor: Supervisor,
     pub offers: Offers,
     pub last_listed: LastListed,
 }
@@ -49,13 +48,7 @@ pub struct Gateway {
 impl Gateway {
     pub fn new(state: &State, supervisor: Supervisor) -> Self {
         let State { store, events, activity, .. } = state.clone();
-        Self {
-            store,
-            events,
-            activity,
-            supervisor,
-            offers: Offers::default(),
-            last_listed: LastListed::default(),
-        }
+        let (offers, last_listed) = Default::default();
+        Self { store, events, activity, supervisor, offers, last_listed }
     }
 }

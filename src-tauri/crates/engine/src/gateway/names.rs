@@ -15,11 +15,8 @@ pub fn gateway_name(plugin: &str, tool: &str) -> String {
         return name;
     }
     let kept = name.chars().map(|character| if fits(character) { character } else { '_' });
-    format!(
-        "{}_{}",
-        kept.take(MAX_LENGTH - HASH_LENGTH - 1).collect::<String>(),
-        &sha256(tool)[..HASH_LENGTH]
-    )
+    let start: String = kept.take(MAX_LENGTH - HASH_LENGTH - 1).collect();
+    format!("{start}_{}", &sha256(tool)[..HASH_LENGTH])
 }
 
 #[cfg(test)]

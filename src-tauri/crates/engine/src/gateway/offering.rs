@@ -1,9 +1,9 @@
 //! All that one plugin offers, as the front ends show it.
 
-use plugyard_api::{OfferedTool, Offering};
+use plugyard_api::{Dropped, Message, OfferedTool, Offering, message};
 use plugyard_runtime::pinning::Pinning;
+use plugyard_state::Installed;
 use plugyard_state::mcp::{Definition, Kind};
-use plugyard_state::store::Installed;
 
 use super::cost::tool_cost;
 use super::names::gateway_name;
@@ -15,9 +15,9 @@ pub fn offering(pinning: &Pinning, plugin: &Installed) -> Offering {
         let (name, definition) = (listed.identity(Kind::Tool), listed.value());
         OfferedTool {
             name: name.to_owned(),
-            alias: plugin.tuning.aliases.get(name).cloned(),
+            alias: plugin.overrides.aliases.get(name).cloned(),
             offered_as: gateway_name(plugin.name(), listed_name(plugin, name)),
-            enabled: !plugin.tuning.disabled_tools.contains(name),
+            enabled: !plugin.overrides.disabled_tools.contains(name),
             read_only: is_read_only(&definition),
             token_cost: tool_cost(listed),
             withheld: listing.is_withheld(Kind::Tool, name),
@@ -34,4 +34,8 @@ pub fn offering(pinning: &Pinning, plugin: &Installed) -> Offering {
         resource_templates: listing.values(Kind::Template),
         dropped: listing.dropped.clone(),
     }
+}
+
+pub fn describe_dropped(Dropped { kind, name, reason, .. }: &Dropped) -> Message {
+    message!(gateway_left_out(kind, name, reason))
 }

@@ -3,16 +3,18 @@
 use std::sync::Arc;
 
 use plugyard_api::wire::Caller;
-use plugyard_api::{Error, ErrorCode, PromptQuery, ResourceQuery, Result, Scope, ToolCall};
+use plugyard_api::{Error, ErrorCode, PromptQuery, ResourceQuery, Result, Scope, ToolCall, failure, message};
 use plugyard_manifest::did_you_mean;
 use plugyard_runtime::session::{Call, CallError};
+use plugyard_state::Store;
 use plugyard_state::mcp::{self, Kind, method};
-use plugyard_state::store::Store;
 use serde_json::{Value, json};
 
-use super::offer::{Item, Standing};
-use super::provider::Context;
-use super::{Gateway, calls};
+use super::Gateway;
+use super::calls::{self, Context};
+use super::offer::Visibility;
+use super::offering::describe_dropped;
+use super::provider::{Item, Provider};
 
 fn context(gateway: &Arc<Gateway>, name: &str) -> Result<Context> {
     gateway.supervisor.check_startable(&*gateway.store.plugin(name)?)?;
@@ -26,7 +28,7 @@ pub async fn call_tool(
     ToolCall { name, tool, arguments }: ToolCall,
 ) -> Result<Value> {
     let plugin = gateway.store.plugin(&name)?;
-    // It may have gained the tool since it last ran.
+    // The plugin may have gained the tool since it last ran.
     if context(gateway, &name)?.offer.tool(&tool).is_none()
         && (plugin.limits().follow || plugin.listing.revision.is_none())
     {
@@ -34,12 +36,11 @@ pub async fn call_tool(
     }
     let context = context(gateway, &name)?;
     let found = match context.offer.tool(&tool) {
-        Some((_, Standing::Hidden)) => {
-            let hint = format!("Switch it on in Plugyard, or with `plugyard tools {name} --enable {tool}`.");
-            return Err(Error::new(
-                ErrorCode::Disabled,
-                format!("The tool `{tool}` of `{name}` is switched off."),
-                hint,
+        Some((_, Visibility::Hidden)) => {
+            return Err(failure!(
+                Disabled,
+                gateway_tool_off(name, tool),
+                next_gateway_enable_tool(name, tool)
             ));
         }
         Some((found, _)) => found,
@@ -55,15 +56,10 @@ pub async fn get_prompt(
     PromptQuery { name, prompt, arguments }: PromptQuery,
 ) -> Result<Value> {
     let context = context(gateway, &name)?;
-    let found = context
-        .offer
-        .prompt(&prompt)
-        .ok_or_else(|| not_found(&gateway.store, &name, Kind::Prompt, &prompt))?;
-    let params = json!({"name": prompt, "arguments": arguments});
-    finish(
-        &name,
-        calls::recorded(&context, found, method::GET_PROMPT, params, &Call::by_caller(caller)).await,
-    )
+    let missing = || not_found(&gateway.store, &name, Kind::Prompt, &prompt);
+    let found = context.offer.prompt(&prompt).ok_or_else(missing)?;
+    let (params, call) = (json!({"name": prompt, "arguments": arguments}), Call::by_caller(caller));
+    finish(&name, calls::recorded(&context, found, method::GET_PROMPT, params, &call).await)
 }
 
 pub async fn read_resource(
@@ -75,52 +71,41 @@ pub async fn read_resource(
     if !plugin.listing.has_resources {
         return Err(not_found(&gateway.store, &name, Kind::Resource, &uri));
     }
-    let params = json!({"uri": uri});
-    let resource = Item { provider: plugin, own: uri.clone(), offered: uri };
-    finish(
-        &name,
-        calls::recorded(&context, &resource, method::READ_RESOURCE, params, &Call::by_caller(caller)).await,
-    )
+    let (params, call) = (json!({"uri": uri}), Call::by_caller(caller));
+    let resource = Item { provider: Provider::Plugin(plugin), own: uri.clone(), offered: uri };
+    finish(&name, calls::recorded(&context, &resource, method::READ_RESOURCE, params, &call).await)
 }
 
 pub fn not_found(store: &Store, name: &str, kind: Kind, wanted: &str) -> Error {
-    let listing = store.find_plugin(name).map(|plugin| plugin.listing.clone()).unwrap_or_default();
-    let aliases = store.find_plugin(name).map(|plugin| plugin.tuning.aliases.clone()).unwrap_or_default();
-    if let Some((tool, _)) = aliases.iter().find(|(_, alias)| kind == Kind::Tool && *alias == wanted) {
-        return Error::new(
-            ErrorCode::ToolNotFound,
-            format!("`{wanted}` is an alias."),
-            format!("Name the tool itself: `{tool}`."),
-        );
+    let plugin = store.find_plugin(name);
+    let mut aliases = plugin.iter().flat_map(|plugin| &plugin.overrides.aliases);
+    if let Some((tool, _)) = aliases.find(|(_, alias)| kind == Kind::Tool && *alias == wanted) {
+        return failure!(ToolNotFound, gateway_is_alias(wanted), next_gateway_name_tool(tool));
     }
+    let listing = plugin.map(|plugin| plugin.listing.clone()).unwrap_or_default();
     let dropped =
         listing.dropped.iter().find(|dropped| dropped.kind == kind.word() && dropped.name == wanted);
-    let hint = match (
-        dropped,
-        did_you_mean(wanted.strip_prefix(&format!("{name}__")).unwrap_or(wanted), listing.names(kind)),
-    ) {
-        (Some(dropped), _) => format!("It is left out: {}.", dropped.reason),
-        (None, Some(similar)) => similar.to_string(),
-        (None, None) if kind == Kind::Tool => format!("See its tools with `plugyard tools {name}`."),
-        (None, None) => format!("See what it has with `plugyard ls /{name}/{}`.", kind.capability()),
+    let unprefixed = wanted.strip_prefix(&format!("{name}__")).unwrap_or(wanted);
+    let hint = match (dropped, did_you_mean(unprefixed, listing.names(kind))) {
+        (Some(dropped), _) => describe_dropped(dropped),
+        (None, Some(similar)) => similar,
+        (None, None) if kind == Kind::Tool => message!(next_gateway_see_tools(name)),
+        (None, None) => message!(next_gateway_see_offering(name, folder = kind.capability())),
     };
     let code = if kind == Kind::Tool { ErrorCode::ToolNotFound } else { ErrorCode::NotFound };
-    Error::new(code, format!("`{name}` has no {} `{wanted}`.", kind.word()), hint)
+    Error::new(code, message!(gateway_not_found(name, kind, wanted)), hint)
 }
 
 fn finish(name: &str, outcome: Result<Value, CallError>) -> Result<Value> {
     match outcome {
-        Ok(result) if mcp::needs_input(&result) => Err(Error::new(
-            ErrorCode::CallFailed,
-            format!("`{name}` needs an answer to go on, which only an AI client can give."),
-            "Call it from an AI client.",
-        )),
+        Ok(result) if mcp::needs_input(&result) => {
+            Err(failure!(CallFailed, gateway_needs_answer(name), next_gateway_call_from_client))
+        }
         Ok(result) => Ok(result),
         Err(CallError::Unavailable(error)) => Err(error),
         Err(CallError::Refused(refusal)) => {
-            let hint = "Check what you gave it against its definition.";
-            Err(Error::new(ErrorCode::CallFailed, format!("`{name}` refused the call."), hint)
-                .with_output(&refusal.message))
+            let error = failure!(CallFailed, gateway_call_refused(name), next_gateway_check_arguments);
+            Err(error.with_output(&refusal.message))
         }
     }
 }

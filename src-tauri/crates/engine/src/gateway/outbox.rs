@@ -9,7 +9,7 @@ use tokio::sync::{Notify, mpsc};
 
 use super::answer::{self, Outcome};
 
-/// Past this much unread, notices are dropped and new requests wait.
+/// Past this much unread, notifications are dropped and new requests wait.
 const BEHIND_BYTES: usize = 4 * 1024 * 1024;
 /// Past this much, answers give way to a short error.
 const LOST_BYTES: usize = 2 * MAX_MESSAGE_BYTES;
@@ -37,50 +37,50 @@ impl Backlog {
     }
 }
 
-pub struct Letter {
+pub struct OutgoingMessage {
     line: Vec<u8>,
     /// For an answer, the code of its error if it is one.
     pub answer: Option<Result<(), RpcCode>>,
-    counted: usize,
+
     backlog: Arc<Backlog>,
 }
 
-impl AsRef<[u8]> for Letter {
+impl AsRef<[u8]> for OutgoingMessage {
     fn as_ref(&self) -> &[u8] {
         &self.line
     }
 }
 
-impl Drop for Letter {
+impl Drop for OutgoingMessage {
     fn drop(&mut self) {
-        if self.backlog.bytes.fetch_sub(self.counted, Ordering::Relaxed) > BEHIND_BYTES {
+        if self.backlog.bytes.fetch_sub(self.line.len(), Ordering::Relaxed) > BEHIND_BYTES {
             self.backlog.shrunk.notify_waiters();
         }
     }
 }
 
-pub type Letters = mpsc::UnboundedReceiver<Letter>;
+pub type OutgoingMessages = mpsc::UnboundedReceiver<OutgoingMessage>;
 
 #[derive(Clone)]
 pub struct Outbox {
-    letters: mpsc::UnboundedSender<Letter>,
+    messages: mpsc::UnboundedSender<OutgoingMessage>,
     backlog: Arc<Backlog>,
 }
 
 impl Outbox {
-    pub fn new(backlog: Arc<Backlog>) -> (Self, Letters) {
-        let (letters, received) = mpsc::unbounded_channel();
-        (Self { letters, backlog }, received)
+    pub fn new(backlog: Arc<Backlog>) -> (Self, OutgoingMessages) {
+        let (messages, received) = mpsc::unbounded_channel();
+        (Self { messages, backlog }, received)
     }
 
-    /// For what the client can do without.
-    pub fn offer(&self, method: &str, params: Value) {
+    /// Sends a notification, unless the client is behind with its reading.
+    pub fn notify(&self, method: &str, params: Value) {
         if !self.backlog.exceeds(BEHIND_BYTES) {
             self.send(&message::notification(method, params));
         }
     }
 
-    /// Returns whether the client can still get it.
+    /// Returns whether the client can still get the message.
     pub fn send(&self, message: &Value) -> bool {
         !self.backlog.exceeds(LOST_BYTES) && self.post(message::to_line(message), None)
     }
@@ -103,14 +103,14 @@ impl Outbox {
 
     fn post(&self, line: Vec<u8>, answer: Option<Result<(), RpcCode>>) -> bool {
         self.backlog.bytes.fetch_add(line.len(), Ordering::Relaxed);
-        self.letters.send(Letter { counted: line.len(), line, answer, backlog: self.backlog.clone() }).is_ok()
+        self.messages.send(OutgoingMessage { line, answer, backlog: self.backlog.clone() }).is_ok()
     }
 
     pub fn is_closed(&self) -> bool {
-        self.letters.is_closed()
+        self.messages.is_closed()
     }
 
     pub async fn closed(&self) {
-        self.letters.closed().await;
+        self.messages.closed().await;
     }
 }

@@ -1,79 +1,83 @@
-//! The one interface behind which plugins and the service's own tools stand.
+//! Who offers a tool, prompt or resource: a plugin, or the service itself.
 
 use std::sync::Arc;
 
-use futures_util::future::BoxFuture;
 use plugyard_manifest::Sharing;
-use plugyard_runtime::session::{Call, CallError, Traits, own_capabilities};
-use plugyard_state::mcp::Listing;
-use plugyard_state::store::Installed;
+use plugyard_runtime::session::{ClientInfo, own_capabilities};
+use plugyard_state::Installed;
+use plugyard_state::mcp::{Definition, Era, GATEWAY_NAME, Kind, Listing};
 use serde_json::Value;
 
-use super::Gateway;
-use super::offer::Offer;
-use super::resources::Links;
-
-/// What one request is served from.
 #[derive(Clone)]
-pub struct Context {
-    pub gateway: Arc<Gateway>,
-    pub offer: Arc<Offer>,
-    pub links: Arc<Links>,
+pub enum Provider {
+    Plugin(Arc<Installed>),
+    BuiltIn(Arc<Listing>),
 }
 
-pub trait Provider: Send + Sync {
-    fn name(&self) -> &str;
-
-    fn listing(&self) -> &Listing;
-
-    fn max_output_tokens(&self) -> Option<u32>;
-
-    /// Whether the process that would serve `client` has the tool.
-    fn has_tool_for(&self, _tool: &str, _client: &Traits) -> bool {
-        true
+impl Provider {
+    pub fn plugin(&self) -> Option<&Installed> {
+        if let Self::Plugin(plugin) = self { Some(plugin) } else { None }
     }
 
-    /// `params` use the provider's own names.
-    fn request<'a>(
-        &'a self,
-        context: &'a Context,
-        method: &'static str,
-        params: Value,
-        call: &'a Call,
-    ) -> BoxFuture<'a, Result<Value, CallError>>;
-}
-
-impl Provider for Installed {
-    fn name(&self) -> &str {
-        self.name()
+    pub fn name(&self) -> &str {
+        self.plugin().map_or(GATEWAY_NAME, Installed::name)
     }
 
-    fn listing(&self) -> &Listing {
-        &self.listing
-    }
-
-    fn max_output_tokens(&self) -> Option<u32> {
-        self.limits().max_output_tokens
-    }
-
-    fn has_tool_for(&self, tool: &str, client: &Traits) -> bool {
-        if self.listing.conditions.as_ref().is_none_or(|conditions| !conditions.contains_key(tool)) {
-            return true;
+    pub fn listing(&self) -> &Listing {
+        match self {
+            Self::Plugin(plugin) => &plugin.listing,
+            Self::BuiltIn(listing) => listing,
         }
-        if self.limits().sharing == Sharing::PerClient && !client.is_per_request {
-            self.listing.has_tool_for(tool, &client.capabilities)
+    }
+
+    pub fn max_output_tokens(&self) -> Option<u32> {
+        self.plugin()?.limits().max_output_tokens
+    }
+}
+
+/// A tool, prompt, resource or resource template.
+#[derive(Clone)]
+pub struct Item {
+    pub provider: Provider,
+    /// The name or URI that its provider knows it by.
+    pub own: String,
+    /// The name or URI that clients know it by.
+    pub offered: String,
+}
+
+impl Item {
+    pub fn is_built_in(&self) -> bool {
+        self.provider.plugin().is_none()
+    }
+
+    /// The definition that its provider gave.
+    pub fn own_definition(&self, kind: Kind) -> Option<&Definition> {
+        self.provider.listing().find(kind, &self.own)
+    }
+
+    /// The definition that a client gets.
+    pub fn definition(&self, kind: Kind, era: Era) -> Value {
+        let mut definition = self.own_definition(kind).map(Definition::value).unwrap_or_default();
+        definition[kind.identity_key()] = self.offered.clone().into();
+        // A client checks each result against this schema. A cut result cannot meet it, and a legacy one must be an object.
+        let may_not_be_met = self.provider.max_output_tokens().is_some()
+            || (era == Era::Legacy && definition["outputSchema"]["type"] != "object");
+        if may_not_be_met && let Some(fields) = definition.as_object_mut() {
+            fields.shift_remove("outputSchema");
+        }
+        definition
+    }
+
+    /// Whether the process that would serve `client` has this tool.
+    pub fn is_tool_for(&self, client: &ClientInfo) -> bool {
+        let Some(plugin) = self.provider.plugin() else { return true };
+        let listing = &plugin.listing;
+        if listing.conditions.as_ref().is_none_or(|conditions| !conditions.contains_key(&self.own)) {
+            true
+        } else if plugin.limits().sharing == Sharing::PerClient && !client.is_per_request {
+            listing.has_tool_for(&self.own, &client.capabilities)
         } else {
-            self.listing.has_tool_for(tool, &own_capabilities())
+            listing.has_tool_for(&self.own, &own_capabilities())
         }
-    }
-
-    fn request<'a>(
-        &'a self,
-        context: &'a Context,
-        method: &'static str,
-        params: Value,
-        call: &'a Call,
-    ) -> BoxFuture<'a, Result<Value, CallError>> {
-        Box::pin(context.gateway.supervisor.request(self.name(), method, params, call))
     }
 }

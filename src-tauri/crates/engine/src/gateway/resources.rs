@@ -4,14 +4,13 @@
 //! `plugyard://PLUGIN/URI`, a form that is understood for any resource.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
+use plugyard_state::lock;
 use plugyard_state::mcp::{Kind, RpcError};
-use plugyard_state::sync::lock;
 use serde_json::{Value, json};
 
-use super::offer::{Item, Offer};
-use super::provider::Provider;
+use super::provider::{Item, Provider};
 
 const QUALIFIER: &str = "plugyard://";
 const LINKS_KEPT: usize = 1000;
@@ -24,7 +23,7 @@ pub fn tell_apart(items: &mut [Item]) {
     }
 }
 
-/// The resources that results have pointed one client to, which need not be listed. Each is with its plugin.
+/// The resources that results have pointed one client to, which need not be listed, as (URI, plugin).
 #[derive(Default)]
 pub struct Links(Mutex<VecDeque<(String, String)>>);
 
@@ -47,8 +46,8 @@ impl Links {
 }
 
 /// A URI is never tried on a plugin that only might have it, since it may say something private.
-pub fn find(offer: &Offer, links: &Links, uri: &str) -> Result<Item, RpcError> {
-    let providers = || offer.providers.iter().filter(|provider| provider.listing().has_resources);
+pub fn find(providers: &[Provider], links: &Links, uri: &str) -> Result<Item, RpcError> {
+    let providers = || providers.iter().filter(|provider| provider.listing().has_resources);
     let named = |name: &str| providers().find(|provider| provider.name() == name);
     let (provider, own) = match uri.strip_prefix(QUALIFIER).and_then(|rest| rest.split_once('/')) {
         Some((name, own)) => (named(name), own),
@@ -70,21 +69,18 @@ pub fn find(offer: &Offer, links: &Links, uri: &str) -> Result<Item, RpcError> {
     };
     let not_found =
         || RpcError::resource_not_found(format!("Resource not found: {uri}"), Some(json!({"uri": uri})));
-    Ok(Item {
-        provider: provider.ok_or_else(not_found)?.clone(),
-        own: own.to_owned(),
-        offered: uri.to_owned(),
-    })
+    let provider = provider.ok_or_else(not_found)?.clone();
+    Ok(Item { provider, own: own.to_owned(), offered: uri.to_owned() })
 }
 
-fn only<'a>(mut providers: impl Iterator<Item = &'a Arc<dyn Provider>>) -> Option<&'a Arc<dyn Provider>> {
+fn only<'a>(mut providers: impl Iterator<Item = &'a Provider>) -> Option<&'a Provider> {
     providers.next().filter(|_| providers.next().is_none())
 }
 
-/// Gives the `uri` of `holder` the form in which the client named `resource`.
-pub fn restore_uri(resource: &Item, holder: &mut Value) {
+/// Gives the `uri` of `content` the form in which the client named `resource`.
+pub fn restore_uri(resource: &Item, content: &mut Value) {
     let qualifier = resource.offered.strip_suffix(&resource.own).unwrap_or_default();
-    if let Some(Value::String(uri)) = holder.get_mut("uri") {
+    if let Some(Value::String(uri)) = content.get_mut("uri") {
         uri.insert_str(0, qualifier);
     }
 }

@@ -33,10 +33,8 @@ pub fn truncate(result: &mut Value, max_tokens: u32) {
         (0, Some(_)) => "its structured content is".to_owned(),
         _ => format!("about {} more tokens are", cut.div_ceil(BYTES_PER_TOKEN)),
     };
-    mcp::append_text(
-        result,
-        &format!("[Plugyard truncated this result at {max_tokens} tokens: {left_out} left out.]"),
-    );
+    let mark = format!("[Plugyard truncated this result at {max_tokens} tokens: {left_out} left out.]");
+    mcp::append_text(result, &mark);
 }
 
 /// A client refuses a whole result for one part that its revision does not have.
@@ -55,11 +53,8 @@ pub fn downgrade(result: &mut Value, revision: &Revision) {
             };
             match part {
                 Some(part) if part["type"] == "resource_link" && *revision < Revision::V_2025_06_18 => {
-                    *part = mcp::text(&format!(
-                        "Resource {}: {}",
-                        part["name"],
-                        part["uri"].as_str().unwrap_or_default()
-                    ));
+                    let uri = part["uri"].as_str().unwrap_or_default();
+                    *part = mcp::text(&format!("Resource {}: {uri}", part["name"]));
                 }
                 Some(part) if part["type"] == "audio" && *revision < Revision::V_2025_03_26 => {
                     *part = mcp::text("[Audio, which this client cannot take.]");
@@ -70,7 +65,7 @@ pub fn downgrade(result: &mut Value, revision: &Revision) {
     }
 }
 
-/// What happened and what the user can do. It names no command: a model with a shell would run it.
+/// Tells a model what happened and what the user can do. This names no command: a model with a shell would run it.
 pub fn explain(error: &Error) -> String {
     let remedy = match error.code {
         ErrorCode::NeedsSignIn => "The user can reconnect it under Accounts in Plugyard.",
@@ -87,29 +82,81 @@ pub fn explain(error: &Error) -> String {
         ErrorCode::Incompatible => "The user can update Plugyard or the plugin.",
         _ => "The user can open Plugyard to see its state and fix this.",
     };
-    format!("{} {remedy}", error.headline())
+    format!("{} {remedy}", error.message.headline())
 }
 
 #[cfg(test)]
 mod tests {
+    use plugyard_api::failure;
+    use plugyard_state::mcp::text;
     use serde_json::json;
 
     use super::*;
 
     #[test]
-    fn text_is_cut_between_characters_and_marked() {
-        let image = json!({"type": "image", "data": "AAAAAAAAAAAAAAAAAAAA", "mimeType": "image/png"});
-        let mut result = json!({"content": [mcp::text("a世界你好"), image, mcp::text("b")], "structuredContent": {"all": "a世界你好"}});
-        truncate(&mut result, 2);
-        let mark = "[Plugyard truncated this result at 2 tokens: about 2 more tokens are left out.]";
-        assert_eq!(result, json!({"content": [mcp::text("a世界"), image, mcp::text(mark)]}));
+    fn a_result_is_cut_between_characters_and_says_what_is_left_out() {
+        let mark =
+            |what: &str| text(&format!("[Plugyard truncated this result at 2 tokens: {what} left out.]"));
+        let (two_more, image) =
+            (mark("about 2 more tokens are"), json!({"type": "image", "data": "A".repeat(20)}));
+        let embedded = |text: &str| json!({"type": "resource", "resource": {"uri": "a:b", "text": text}});
+        let (small, large) = (json!({}), json!({"all": "123456"}));
+        // The content and the structured content, before and after.
+        for (content, structured, expected, is_structure_kept) in [
+            (json!([text("12345678"), text("")]), &small, json!([text("12345678"), text("")]), true),
+            (
+                json!([text("a世界你好"), image, text("b")]),
+                &large,
+                json!([text("a世界"), image, two_more]),
+                false,
+            ),
+            (
+                json!([text("12345"), embedded("67890abcdef")]),
+                &small,
+                json!([text("12345"), embedded("678"), two_more]),
+                true,
+            ),
+            (
+                json!([text("short")]),
+                &large,
+                json!([text("short"), mark("its structured content is")]),
+                false,
+            ),
+            (json!([]), &large, json!([text(r#"{"all":""#), two_more]), false),
+        ] {
+            let mut result = json!({"content": content, "structuredContent": structured});
+            truncate(&mut result, 2);
+            assert_eq!(result["content"], expected);
+            assert_eq!(result.get("structuredContent"), is_structure_kept.then_some(structured), "{content}");
+        }
     }
 
     #[test]
-    fn a_result_within_the_limit_is_untouched() {
-        let whole = json!({"content": [mcp::text("12345678"), mcp::text("")], "structuredContent": {}});
-        let mut result = whole.clone();
-        truncate(&mut result, 2);
-        assert_eq!(result, whole);
+    fn content_that_a_revision_lacks_becomes_text() {
+        let (audio, link) =
+            (json!({"type": "audio"}), json!({"type": "resource_link", "name": "n", "uri": "a:b"}));
+        let (no_audio, no_link) =
+            (text("[Audio, which this client cannot take.]"), text(r#"Resource "n": a:b"#));
+        let result = |first: &Value, second: &Value| json!({"content": [first, second], "messages": [{"content": second}]});
+        for (revision, expected) in [
+            (Revision::V_2024_11_05, result(&no_audio, &no_link)),
+            (Revision::V_2025_03_26, result(&audio, &no_link)),
+            (Revision::V_2025_06_18, result(&audio, &link)),
+        ] {
+            let mut given = result(&audio, &link);
+            (given["resultType"], given["structuredContent"]) = (json!("complete"), json!([1]));
+            downgrade(&mut given, &revision);
+            assert_eq!(given, expected, "{revision}");
+        }
+    }
+
+    #[test]
+    fn a_model_gets_neither_the_command_of_the_next_step_nor_the_output() {
+        let (name, tool) = ("notes", "save");
+        let error = failure!(Disabled, gateway_tool_off(name, tool), next_gateway_enable_tool(name, tool));
+        assert_eq!(
+            explain(&error.with_output("its last words")),
+            "The tool `save` of `notes` is switched off. The user can switch it on in Plugyard."
+        );
     }
 }

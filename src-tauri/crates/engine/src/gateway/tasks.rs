@@ -6,14 +6,14 @@ use std::time::Duration;
 use futures_util::StreamExt;
 use futures_util::future::join_all;
 use futures_util::stream::FuturesUnordered;
-use plugyard_runtime::session::{Aside, PluginTask, Question, RequestError};
+use plugyard_runtime::session::{PluginTask, Question, RequestError, ServerEvent};
 use plugyard_state::mcp::{RpcError, meta, method};
-use plugyard_state::sync::lock;
-use plugyard_state::{clock, random};
+use plugyard_state::{clock, lock, random, spawn_beside_calls};
 use serde_json::{Value, json};
 use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
 
-use super::client::{Asker, Client};
+use super::backchannel::{Backchannel, Requester};
 use super::exchange::Exchange;
 use super::outbox::Outbox;
 
@@ -21,9 +21,13 @@ const MAX_TASKS: usize = 256;
 /// How long a result is kept, at most and for a task that states no `ttl`.
 const LONGEST_KEPT: Duration = Duration::from_secs(60 * 60);
 
-/// Oldest first.
-#[derive(Default)]
-pub struct Tasks(Mutex<Vec<Arc<Task>>>);
+pub struct Tasks {
+    /// Oldest first.
+    all: Mutex<Vec<Arc<Task>>>,
+    backchannel: Arc<Backchannel>,
+    /// Cancelled when the client leaves.
+    gone: CancellationToken,
+}
 
 struct Task {
     /// The plugin's own id, unless the client has a task of that id already.
@@ -37,9 +41,52 @@ struct Task {
 }
 
 impl Tasks {
+    pub fn new(backchannel: Arc<Backchannel>, gone: CancellationToken) -> Arc<Self> {
+        Arc::new(Self { all: Mutex::default(), backchannel, gone })
+    }
+
+    /// Goes on with `exchange` in the background. Returns the plugin's answer `created`, for the client.
+    pub fn follow(
+        self: &Arc<Self>,
+        requester: Requester,
+        exchange: Exchange,
+        progress_token: Value,
+        at_plugin: PluginTask,
+        mut created: Value,
+    ) -> Value {
+        let (tasks, task) = (self.clone(), self.add(Some(at_plugin), created["task"].take()));
+        created["task"] = lock(&task.last_status).clone();
+        spawn_beside_calls(self.gone.clone().run_until_cancelled_owned(async move {
+            let outcome = task.run(&tasks.backchannel, &requester, exchange, &progress_token).await;
+            task.outcome.send_replace(Some(outcome));
+            tasks.expire(task).await;
+        }));
+        created
+    }
+
+    /// Makes a task for a call that has its `result` already, as when its plugin could not start.
+    pub fn ended_with(self: &Arc<Self>, result: Value) -> Value {
+        let (now, ttl) = (clock::text(clock::now()), LONGEST_KEPT.as_secs() * 1000);
+        let task =
+            self.add(None, json!({"status": "working", "createdAt": now, "lastUpdatedAt": now, "ttl": ttl}));
+        task.outcome.send_replace(Some(Ok(result)));
+        let created = json!({"task": task.own_status()});
+        spawn_beside_calls(self.gone.clone().run_until_cancelled_owned(self.clone().expire(task)));
+        created
+    }
+
+    async fn expire(self: Arc<Self>, task: Arc<Task>) {
+        let ttl = lock(&task.last_status)["ttl"].as_u64().map_or(LONGEST_KEPT, Duration::from_millis);
+        // Weak, so that a task which gives way to a new one frees its result.
+        let expiring = Arc::downgrade(&task);
+        drop(task);
+        tokio::time::sleep(ttl.min(LONGEST_KEPT)).await;
+        lock(&self.all).retain(|task| Arc::as_ptr(task) != expiring.as_ptr());
+    }
+
     /// Forgets the oldest task that has ended, if that is needed to add one.
     pub fn make_room(&self) -> Result<(), RpcError> {
-        let mut tasks = lock(&self.0);
+        let mut tasks = lock(&self.all);
         if tasks.len() >= MAX_TASKS {
             let ended = tasks.iter().position(|task| task.outcome.borrow().is_some());
             tasks.remove(ended.ok_or_else(|| RpcError::internal_error("Too many tasks are running.", None))?);
@@ -48,7 +95,7 @@ impl Tasks {
     }
 
     fn add(&self, at_plugin: Option<PluginTask>, status: Value) -> Arc<Task> {
-        let mut tasks = lock(&self.0);
+        let mut tasks = lock(&self.all);
         let own = at_plugin.as_ref().and_then(|task| task.id.as_str());
         let free = own.filter(|id| tasks.iter().all(|task| task.id != *id));
         let id = free.map_or_else(random::token, str::to_owned);
@@ -60,7 +107,7 @@ impl Tasks {
     }
 
     fn find(&self, params: &Value) -> Result<Arc<Task>, RpcError> {
-        let found = lock(&self.0).iter().find(|task| params["taskId"] == task.id).cloned();
+        let found = lock(&self.all).iter().find(|task| params["taskId"] == task.id).cloned();
         found.ok_or_else(|| RpcError::invalid_params("Unknown or expired task.", None))
     }
 
@@ -69,7 +116,7 @@ impl Tasks {
     }
 
     pub async fn list(&self) -> Value {
-        let tasks = lock(&self.0).clone();
+        let tasks = lock(&self.all).clone();
         json!({"tasks": join_all(tasks.iter().map(|task| task.status())).await})
     }
 
@@ -108,59 +155,14 @@ impl Drop for ResultStream<'_> {
     }
 }
 
-/// Goes on with `exchange` in the background. Returns the plugin's answer `created`, for the client.
-pub fn follow(
-    client: &Arc<Client>,
-    asker: Asker,
-    exchange: Exchange,
-    progress_token: Value,
-    at_plugin: PluginTask,
-    mut created: Value,
-) -> Value {
-    let task = client.tasks.add(Some(at_plugin), created["task"].take());
-    created["task"] = lock(&task.last_status).clone();
-    let client = client.clone();
-    tokio::spawn(client.user.gone.clone().run_until_cancelled_owned(async move {
-        let outcome = task.run(&client, &asker, exchange, &progress_token).await;
-        task.outcome.send_replace(Some(outcome));
-        expire(&client, task).await;
-    }));
-    created
-}
-
-/// A task for a call that has its `result` already, as when its plugin could not start.
-pub fn ended_with(client: &Arc<Client>, result: Value) -> Value {
-    let now = clock::text(clock::now());
-    let ttl = LONGEST_KEPT.as_secs() * 1000;
-    let status = json!({"status": "working", "createdAt": now, "lastUpdatedAt": now, "ttl": ttl});
-    let task = client.tasks.add(None, status);
-    task.outcome.send_replace(Some(Ok(result)));
-    let created = json!({"task": task.own_status()});
-    let client = client.clone();
-    tokio::spawn(
-        client.user.gone.clone().run_until_cancelled_owned(async move { expire(&client, task).await }),
-    );
-    created
-}
-
-async fn expire(client: &Client, task: Arc<Task>) {
-    let ttl = lock(&task.last_status)["ttl"].as_u64().map_or(LONGEST_KEPT, Duration::from_millis);
-    // Weak, so that a task which gives way to a new one frees its result.
-    let expiring = Arc::downgrade(&task);
-    drop(task);
-    tokio::time::sleep(ttl.min(LONGEST_KEPT)).await;
-    lock(&client.tasks.0).retain(|task| Arc::as_ptr(task) != expiring.as_ptr());
-}
-
 impl Task {
     async fn request(&self, method: &str) -> Result<Value, RequestError> {
         self.at_plugin.as_ref().ok_or(RequestError::Closed)?.request(method).await
     }
 
     async fn status(&self) -> Value {
-        self.request(method::GET_TASK)
-            .await
-            .map_or_else(|_| self.own_status(), |status| self.note_status(status))
+        let answer = self.request(method::GET_TASK).await;
+        answer.map_or_else(|_| self.own_status(), |status| self.note_status(status))
     }
 
     /// Returns `status` under the id that the client knows.
@@ -173,7 +175,7 @@ impl Task {
         last.clone()
     }
 
-    /// For when the plugin cannot say, as after its process has ended.
+    /// The status when the plugin cannot give one, as after its process has ended.
     fn own_status(&self) -> Value {
         let mut status = lock(&self.last_status).clone();
         if let (Some(outcome), false) = (&*self.outcome.borrow(), status["status"] == "cancelled") {
@@ -193,47 +195,46 @@ impl Task {
     /// Passes on what the plugin says until the task has ended.
     async fn run(
         &self,
-        client: &Client,
-        asker: &Asker,
-        Exchange { mut answer, mut asides, .. }: Exchange,
+        backchannel: &Backchannel,
+        requester: &Requester,
+        Exchange { mut answer, mut events, .. }: Exchange,
         progress_token: &Value,
     ) -> Result<Value, RpcError> {
         let mut asking = FuturesUnordered::new();
         loop {
-            let aside = tokio::select! {
+            let event = tokio::select! {
                 biased;
-                Some(aside) = asides.recv() => *aside,
+                Some(event) = events.recv() => *event,
                 outcome = &mut answer => return outcome,
                 Some(()) = asking.next() => continue,
             };
-            match aside {
-                Aside::Notice { method, mut params } => {
+            match event {
+                ServerEvent::Notice { method, mut params } => {
                     self.rename_in(&mut params);
-                    if let Some(outbox) = self.stream(client) {
-                        asker.pass_notice(&outbox, &method, params, progress_token);
+                    if let Some(outbox) = self.stream(backchannel) {
+                        requester.pass_notification(&outbox, &method, params, progress_token);
                     }
                 }
-                Aside::Question(mut question) => {
+                ServerEvent::Question(mut question) => {
                     self.rename_in(&mut question.params);
-                    asking.extend(asker.accept(question).map(|question| self.ask(client, question)));
+                    asking.extend(requester.accept(question).map(|question| self.ask(backchannel, question)));
                 }
-                Aside::Task { .. } => {}
+                ServerEvent::Task { .. } => {}
             }
         }
     }
 
-    fn stream(&self, client: &Client) -> Option<Outbox> {
-        let standing =
-            || client.standing_line().map(|(_, outbox)| outbox).filter(|outbox| !outbox.is_closed());
-        self.result_stream.borrow().clone().or_else(standing)
+    fn stream(&self, backchannel: &Backchannel) -> Option<Outbox> {
+        let open_stream = || Some(backchannel.notification_stream()?.1).filter(|outbox| !outbox.is_closed());
+        self.result_stream.borrow().clone().or_else(open_stream)
     }
 
     /// A client with no stream open gets the question when it asks for the result.
-    async fn ask(&self, client: &Client, question: Question) {
+    async fn ask(&self, backchannel: &Backchannel, question: Question) {
         let mut streams = self.result_stream.subscribe();
         loop {
-            if let Some(outbox) = self.stream(client) {
-                return client.relay(question, outbox).await;
+            if let Some(outbox) = self.stream(backchannel) {
+                return backchannel.relay(question, outbox).await;
             }
             let _ = streams.changed().await;
         }

@@ -1,10 +1,9 @@
 //! What signing in or out does to a plugin.
 
-use plugyard_api::{Account, AccountState, ActivityKind, Error, Event, Result, SignedOut, Step};
+use plugyard_api::{Account, AccountState, ActivityKind, Error, Event, Result, SignedOut, Step, message};
 use plugyard_manifest::Mode;
 use plugyard_runtime::pinning;
-use plugyard_state::request::Request;
-use plugyard_state::store::Installed;
+use plugyard_state::{Installed, Request};
 
 use super::switch::{Kind, switch};
 use crate::engine::Engine;
@@ -12,7 +11,7 @@ use crate::engine::Engine;
 /// What a plugin offers may depend on the account, so it is listed anew.
 pub async fn finish_sign_in(engine: &Engine, request: &Request, id: &str) -> Result<Account> {
     let name = engine.sign_ins.finish(request, id).await?;
-    // The sign-in stands, so its tools are listed even if the caller has gone.
+    // The sign-in stands, so the plugin's tools are listed even if the caller has gone.
     let request = &Request { cancel: Default::default(), ..request.clone() };
     let _turn = engine.locks.plugin(&name).await;
     let plugin = engine.store.plugin(&name)?;
@@ -21,14 +20,11 @@ pub async fn finish_sign_in(engine: &Engine, request: &Request, id: &str) -> Res
         _ => switch(engine, request, Installed::clone(&plugin), Kind::Settings, || {}).await.map(drop),
     };
 
-    listed.map_err(|error| Error {
-        message: format!("You are signed in, but its tools could not be listed: {}", error.message),
-        ..error
-    })?;
+    listed.map_err(|cause| Error { message: message!(change_signed_in_unlisted(name, cause)), ..cause })?;
     engine.accounts.describe(&plugin).ok_or_else(|| Error::internal("the account has just gone"))
 }
 
-/// Its clients' calls go on meanwhile.
+/// Lists a remote plugin's tools in a new session, while its clients' calls go on.
 async fn list_beside(engine: &Engine, request: &Request, plugin: &Installed) -> Result<()> {
     request.step(Step::TrialStart);
     let listing = engine.supervisor.trial(request, plugin).await;
@@ -52,8 +48,8 @@ pub async fn sign_out(engine: &Engine, name: String) -> Result<SignedOut> {
     }
     engine.supervisor.stop(&name).await;
     let revoked = engine.accounts.sign_out(&name).await?;
-    // A call may have started it again meanwhile.
+    // A call may have started the plugin again meanwhile.
     engine.supervisor.stop(&name).await;
-    engine.activity.note(ActivityKind::Change, Some(&name), "Signed out.");
+    engine.activity.note(ActivityKind::Change, Some(&name), message!(change_signed_out));
     Ok(SignedOut { name, was_signed_in: true, revoked })
 }

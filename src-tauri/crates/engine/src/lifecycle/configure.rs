@@ -6,13 +6,12 @@ use plugyard_api::{Configure, Result};
 use plugyard_install::gate;
 use plugyard_install::settings::Settings;
 use plugyard_manifest::{Grants, Permission, Side, Values, Warning};
-use plugyard_state::request::Request;
-use plugyard_state::store::Installed;
+use plugyard_state::{Installed, Request};
 
 use super::switch::{Kind, change_installed, switch};
 use crate::engine::Engine;
 
-/// What the user must agree to before the settings are saved. If it has any permission, nothing was changed.
+/// What the user must agree to before the settings are saved. Unless `permissions` is empty, nothing was changed.
 #[derive(Default)]
 pub struct Widening {
     pub permissions: Vec<Permission>,

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
-use plugyard_api::{Error, ErrorCode, Result, create_private_folder};
+use plugyard_api::{Result, create_private_folder, failure};
+use plugyard_state::blocking;
 use plugyard_state::store::Previous;
-use plugyard_state::sync::blocking;
 
 use super::tidy::delete;
 use crate::engine::Engine;
@@ -40,11 +40,9 @@ pub fn undo_restore(engine: &Engine, name: &str) -> Result<()> {
         return Ok(());
     }
     let moved_back = if copy.exists() { Ok(()) } else { fs_err::rename(data, copy) };
-    moved_back.and_then(|()| fs_err::rename(&today, data)).map_err(|cause| {
-        let message =
-            format!("A rollback of `{name}` did not finish, and its data could not be put back: {cause}.");
-        Error::new(ErrorCode::Io, message, format!("Move {} to {}.", today.display(), data.display()))
-    })
+    moved_back
+        .and_then(|()| fs_err::rename(&today, data))
+        .map_err(|cause| failure!(Io, rollback_data_stuck(name, cause), next_rollback_move_data(today, data)))
 }
 
 /// Call when the service starts, before any plugin does.
@@ -56,7 +54,7 @@ pub fn undo_restores(engine: &Engine) {
     }
 }
 
-/// The plugin may be running, so nothing that it puts there can lead the copy out of its folder.
+/// Follows no link out of `from`, since the plugin may be running and can put one there.
 pub async fn copy(from: &str, to: &Path) -> Result<()> {
     let (from, to) = (PathBuf::from(from), to.to_owned());
     blocking(move || {
@@ -70,7 +68,7 @@ pub async fn copy(from: &str, to: &Path) -> Result<()> {
 
 fn copy_into(from: &Dir, to: &Path, depth: usize) -> io::Result<()> {
     if depth > MAX_DEPTH {
-        return Err(io::Error::other("its data folder is nested too deeply to be copied"));
+        return Err(io::Error::other("the plugin's data folder is nested too deeply to be copied"));
     }
     for entry in from.entries()? {
         let entry = entry?;
@@ -84,7 +82,7 @@ fn copy_into(from: &Dir, to: &Path, depth: usize) -> io::Result<()> {
         } else {
             Ok(())
         };
-        // It has deleted that meanwhile.
+        // A running plugin may have deleted the file meanwhile.
         copied.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
     }
     Ok(())
@@ -101,7 +99,7 @@ fn copy_link(folder: &Dir, name: &std::ffi::OsStr, to: &Path) -> io::Result<()> 
     std::os::unix::fs::symlink(folder.read_link_contents(name)?, to)
 }
 
-/// Making a link takes a privilege on Windows.
+/// Links are left out, since making one takes a privilege on Windows.
 #[cfg(not(unix))]
 fn copy_link(_: &Dir, _: &std::ffi::OsStr, _: &Path) -> io::Result<()> {
     Ok(())

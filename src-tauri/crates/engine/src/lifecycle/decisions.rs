@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use plugyard_api::{ActivityKind, BlockedKind, BlockedRequest, Decide, Decision, Error, ErrorCode, Result};
+use plugyard_api::{ActivityKind, BlockedKind, BlockedRequest, Decide, Decision, Result, failure, message};
 use plugyard_manifest::{Permission, newly_granted};
 use plugyard_runtime::confinement::{self, ONCE_LASTS};
-use plugyard_state::request::Request;
+use plugyard_state::Request;
 
-use super::rights::{allow, announce_decision, change_grants, invalid};
+use super::permissions::{allow, announce_decision, change_grants};
 use crate::engine::Engine;
 
 pub async fn decide(
@@ -20,8 +20,7 @@ pub async fn decide(
         kind.is_none_or(|kind| kind == blocked.kind) && is_named(engine, request, blocked, &target)
     });
     if meant.is_empty() {
-        let message = format!("`{name}` has not been blocked from {target}.");
-        return Err(invalid(message, "See the list with `plugyard blocked`."));
+        return Err(failure!(InvalidPermission, grant_not_blocked(name, target), next_see_blocked));
     }
     for blocked in meant {
         match decision {
@@ -63,20 +62,14 @@ async fn grant(
     blocked: &BlockedRequest,
     decision: Decision,
 ) -> Result<()> {
-    let name = &blocked.plugin;
+    let (name, target) = (&blocked.plugin, &blocked.target);
     let Some(permission) = blocked.permission() else {
-        let message =
-            format!("The tool `{}` of `{name}` is approved only after you have seen it.", blocked.target);
-        return Err(Error::new(
-            ErrorCode::ApprovalNeeded,
-            message,
-            format!("Run `plugyard approve {name}`."),
-        ));
+        let plugin = name;
+        return Err(failure!(ApprovalNeeded, grant_tool_unseen(name, target), next_review_tools(plugin)));
     };
     let project = blocked.project.clone().filter(|_| decision == Decision::Project);
     if decision == Decision::Project && project.is_none() {
-        let message = format!("The request of `{name}` for {} came from no project.", blocked.target);
-        return Err(invalid(message, "Allow it once or always."));
+        return Err(failure!(InvalidPermission, grant_no_project(name, target), next_grant_once_or_always));
     }
     let installed = engine.store.find_plugin(name);
     let path = path_of(engine, blocked);
@@ -87,18 +80,17 @@ async fn grant(
         prepare_path(engine, blocked, path)?;
     }
     if blocked.gone {
-        let note = format!("Made {} anew, since it was gone.", blocked.target);
-        engine.audit.record(ActivityKind::Change, name, &note);
+        engine.audit.record(ActivityKind::Change, name, message!(grant_path_recreated(target)));
         engine.supervisor.apply_permissions(name).await;
         return engine.store.forget_blocked(blocked);
     }
 
     if let Some(folder) = beside_code.filter(|_| decision == Decision::Always) {
-        let note = "Allowed: Save files beside its own code. Plugyard keeps them in its data.";
+        let note = message!(grant_beside_code);
         change_grants(engine, request, name, note, |grants| grants.beside_code.extend([folder])).await?;
     } else if let Some(project) = project {
-        let note = format!("Allowed in {project}: {permission}.");
-        change_grants(engine, request, name, &note, |grants| grants.allow_in(project.into(), permission))
+        let note = message!(grant_in_project(project, permission));
+        change_grants(engine, request, name, note, |grants| grants.allow_in(project.into(), permission))
             .await?;
     } else if decision == Decision::Always && blocked.kind != BlockedKind::Host && installed.is_some() {
         allow(engine, request, name, permission).await?;
@@ -106,24 +98,23 @@ async fn grant(
         // Also for `always`: a trial start that waits for this answer holds the lock that saving it needs.
         allow_once(engine, blocked, permission.clone()).await?;
         // A held connection may have asked its next question by now, so nothing more is forgotten.
-        return if decision == Decision::Always {
-            allow(engine, request, name, permission).await
-        } else {
-            Ok(())
-        };
+        if decision == Decision::Always {
+            allow(engine, request, name, permission).await?;
+        }
+        return Ok(());
     }
     engine.store.forget_blocked(blocked)
 }
 
 async fn allow_once(engine: &Engine, blocked: &BlockedRequest, permission: Permission) -> Result<()> {
     let name = blocked.plugin.clone();
-    engine.audit.record(ActivityKind::Approval, &name, &format!("Allowed for now: {permission}."));
+    engine.audit.record(ActivityKind::Approval, &name, message!(grant_for_now(permission)));
     engine.confinement.temporary.allow(blocked, permission);
     engine.store.forget_blocked(blocked)?;
     announce_decision(engine);
     engine.supervisor.apply_permissions(&name).await;
     let supervisor = engine.supervisor.clone();
-    plugyard_state::sync::spawn_aside(async move {
+    plugyard_state::spawn_aside(async move {
         tokio::time::sleep(ONCE_LASTS).await;
         supervisor.apply_permissions(&name).await;
     });
@@ -133,8 +124,7 @@ async fn allow_once(engine: &Engine, blocked: &BlockedRequest, permission: Permi
 /// The user has seen this very path, so it must lead nowhere else. Only what exists can be granted.
 fn prepare_path(engine: &Engine, blocked: &BlockedRequest, path: &Path) -> Result<()> {
     if plugyard_sandbox::resolve(path) != path || !engine.confinement.can_grant(path) {
-        let message = format!("{} now leads somewhere else than when it was refused.", path.display());
-        return Err(invalid(message, "Forget this request, and try the call again."));
+        return Err(failure!(InvalidPermission, grant_path_moved(path), next_grant_forget_request));
     }
     if blocked.kind == BlockedKind::Write && path.symlink_metadata().is_err() {
         confinement::create(path, blocked.folder)?;

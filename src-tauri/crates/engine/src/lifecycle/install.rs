@@ -4,21 +4,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use plugyard_api::{
-    ActivityKind, Approval, BlockedRequest, Error, ErrorCode, Event, Result, SettingChanges, Step,
+    ActivityKind, Approval, BlockedRequest, Error, ErrorCode, Event, Result, SettingChanges, Step, failure,
+    message, quoted,
 };
 use plugyard_install::earlier_state;
 use plugyard_install::gate::{self, Route};
 use plugyard_install::packages::{self, Toolbox};
 use plugyard_install::reader::{Files, NO_VERSION};
-use plugyard_install::review::{KeptPlugin, KeptReview};
+use plugyard_install::review::{SavedPlugin, SavedReview};
 use plugyard_manifest::{Change, Code, Mode, Permission, Plan};
-use plugyard_state::environment;
 use plugyard_state::paths::FILES_FOLDER;
-use plugyard_state::request::Request;
-use plugyard_state::store::{Installed, Tuning};
-use plugyard_state::sync::blocking;
+use plugyard_state::store::Overrides;
+use plugyard_state::{Installed, Request, blocking, environment};
 
-use super::rights::add_grant;
+use super::permissions::add_grant;
 use super::switch::{Kind, in_turn, switch};
 use super::tidy::DataMark;
 use crate::engine::Engine;
@@ -32,11 +31,11 @@ pub struct Trial {
     pub refused: Vec<BlockedRequest>,
 }
 
-/// One that fails stops no other, and the error then says what was installed.
+/// A plugin that fails stops no other, and the error then says which were installed.
 pub async fn install(engine: &Engine, request: &Request, approval: Approval) -> Result<Vec<Arc<Installed>>> {
-    let kept = KeptReview::load(&engine.paths.home, &approval.digest)?;
+    let review = SavedReview::load(&engine.paths.home, &approval.digest)?;
     let (mut installed, mut failures) = (Vec::new(), Vec::new());
-    let chosen = kept.chosen(&approval.only, approval.settings.clone())?;
+    let chosen = review.chosen(&approval.only, approval.settings.clone())?;
     gate::check_install(chosen.iter().map(|(plugin, _)| &plugin.plan), &approval.digest, &approval.accepts)?;
     for (plugin, changes) in chosen {
         match install_one(engine, request, plugin, &approval, changes, &mut Trial::default()).await {
@@ -45,12 +44,9 @@ pub async fn install(engine: &Engine, request: &Request, approval: Approval) -> 
             Err(error) => failures.push((&plugin.plan.name, error)),
         }
     }
-    // One of the same name is the user's own, and stays.
-    for profile in kept
-        .profiles
-        .iter()
-        .filter(|profile| !installed.is_empty() && engine.store.profile(&profile.name).is_err())
-    {
+    // A profile of the same name is the user's own, and stays.
+    let new_profiles = review.profiles.iter().filter(|profile| engine.store.profile(&profile.name).is_err());
+    for profile in new_profiles.filter(|_| !installed.is_empty()) {
         engine.store.save_profile(profile)?;
         engine.events.announce(Event::ProfilesChanged);
     }
@@ -58,121 +54,105 @@ pub async fn install(engine: &Engine, request: &Request, approval: Approval) -> 
     if installed.is_empty() && failures.len() == 1 {
         return Err(first.clone());
     }
-    let names: Vec<_> = installed.iter().map(|plugin| plugin.name()).collect();
-    let others = if names.is_empty() { String::new() } else { format!("; {} did", names.join(", ")) };
-    let causes: Vec<_> = failures.iter().map(|(name, error)| format!("{name}: {}", error.message)).collect();
-    let message = format!("{} of the plugins did not install{others}.", failures.len());
-    Err(Error::new(first.code, message, &first.hint).with_output(&causes.join("\n")))
+    let failed = quoted(failures.iter().map(|(name, _)| name));
+    let message = match quoted(installed.iter().map(|plugin| plugin.name())) {
+        installed if installed.is_empty() => message!(change_none_installed(failed)),
+        installed => message!(change_some_installed(installed, failed)),
+    };
+    let causes = failures.iter().map(|(name, cause)| message!(named_cause(name, cause)));
+    Err(Error::new(first.code, message.with_details(causes), first.hint.clone()))
 }
 
 /// `changes` are this plugin's own part of the approval's settings.
 pub async fn install_one(
     engine: &Engine,
     request: &Request,
-    kept: &KeptPlugin,
+    saved: &SavedPlugin,
     approval: &Approval,
     changes: SettingChanges,
     trial: &mut Trial,
 ) -> Result<Arc<Installed>> {
-    check_installable(&kept.plan)?;
-    let name = &kept.plan.name;
+    check_installable(&saved.plan)?;
+    let name = &saved.plan.name;
     let work = async {
         let installed = async {
-            engine.reviews.check_reinstall(kept, &approval.accepts)?;
+            engine.reviews.check_reinstall(saved, &approval.accepts)?;
             let prepared =
-                Box::pin(prepare(engine, request, kept, &approval.digest, approval.auto_start, changes));
+                Box::pin(prepare(engine, request, saved, &approval.digest, approval.auto_start, changes));
             let mut next = request.cancellable(prepared).await?;
-            let replaced = engine.store.find_plugin(name);
-            let changes = replaced
-                .map(|replaced| gate::changes(&engine.confinement, Route::Install, &replaced, next.side()));
+            let changes = engine.reviews.changes(saved, Route::Install, &next.values, &next.grants);
             let allowed = trial
                 .allowed
                 .iter()
                 .map(|wanted| add_grant(engine, request, &mut next.grants, wanted.clone()));
             let allowed = allowed.collect::<Result<Vec<_>>>()?;
-            let log = || log_install(engine, &kept.plan, &changes.unwrap_or_default(), &allowed);
-            let plugin = switch(engine, request, next, Kind::Install(kept), log).await?;
-            kept.source.save_token_for(&engine.sources, name).await;
+            let log = || log_install(engine, &saved.plan, &changes, &allowed);
+            let plugin = switch(engine, request, next, Kind::Install(saved), log).await?;
+            saved.source.save_token_for(&engine.sources, name).await;
             Ok(plugin)
         };
         let installed = installed.await;
-        // The sweep forgets them, unless the plugin is installed.
+        // Read now, since `tidy` forgets the refusals of a plugin that is not installed.
         trial.refused = engine.blocked.list(Some(name)).unwrap_or_default();
         installed
     };
     in_turn(engine, request, name, work).await
 }
 
-/// `changes` are from the plugin that it replaces, and `allowed` what it was granted beyond its plan.
+/// `changes` are how `plan` differs from the plugin that it replaces. `allowed` was granted beyond the plan.
 fn log_install(engine: &Engine, plan: &Plan, changes: &[Change], allowed: &[Permission]) {
     let Plan { name, manifest, source, .. } = plan;
     for permission in allowed {
         engine.audit.record_allowed(name, permission);
     }
     // A bare address has no version, nor has a client's entry.
-    let version =
-        if manifest.version == NO_VERSION { String::new() } else { format!(" version {}", manifest.version) };
-    let note = format!("Installed{version} from {source}.");
-    if changes.iter().any(|change| change.needs_approval) {
-        engine.audit.record(ActivityKind::Approval, name, &gate::with_approved(note, changes));
+    let note = if manifest.version == NO_VERSION {
+        message!(change_installed(source))
     } else {
-        engine.activity.note(ActivityKind::Approval, Some(name), &note);
+        message!(change_installed_version(version = manifest.version.to_string(), source))
+    };
+    if changes.iter().any(|change| change.needs_approval) {
+        engine.audit.record(ActivityKind::Approval, name, gate::with_approved(note, changes));
+    } else {
+        engine.activity.note(ActivityKind::Approval, Some(name), note);
     }
 }
 
 pub(super) fn check_installable(plan: &Plan) -> Result<()> {
-    let (code, message, hint) = match plan.code {
-        Code::Unresolved { .. } | Code::Unavailable { .. } | Code::Container { pinned: false, .. } => (
-            ErrorCode::ApprovalNeeded,
-            "An offline review has pinned nothing to install.",
-            "Review it again, online.",
-        ),
-        Code::NeedsBuild { .. } => (
-            ErrorCode::ApprovalNeeded,
-            "Its launch command is not known until it has been built.",
-            "Approve the build first, with `--allow-build`.",
-        ),
-        Code::Package(_)
-        | Code::Container { .. }
-        | Code::Files { .. }
-        | Code::Linked { .. }
-        | Code::Program
-        | Code::Remote => return Ok(()),
-    };
-    Err(Error::new(code, message, hint))
+    match plan.code {
+        Code::Unresolved { .. } | Code::Unavailable { .. } | Code::Container { pinned: false, .. } => {
+            Err(failure!(ApprovalNeeded, change_reviewed_offline, next_change_review_online))
+        }
+        Code::NeedsBuild { .. } => {
+            Err(failure!(ApprovalNeeded, change_not_built(name = plan.name), next_change_build))
+        }
+        Code::Package(_) | Code::Container { .. } | Code::Files { .. } => Ok(()),
+        Code::Linked { .. } | Code::Program | Code::Remote => Ok(()),
+    }
 }
 
 /// Puts the secrets and the files in place, beside whatever is installed now.
 pub(super) async fn prepare(
     engine: &Engine,
     request: &Request,
-    kept: &KeptPlugin,
+    saved: &SavedPlugin,
     digest: &str,
     auto_start: Option<bool>,
     changes: SettingChanges,
 ) -> Result<Installed> {
-    let plan = &kept.plan;
+    let plan = &saved.plan;
     request.step(Step::Verifying);
-    let bundle = kept.read_unchanged_source(&engine.sources, request).await?;
+    let bundle = saved.read_unchanged_source(&engine.sources, request).await?;
     engine.policies.reload().check_plan(plan)?;
     engine.confinement.check_protection(plan).await?;
     let previous = engine.store.find_plugin(&plan.name);
     if previous.as_ref().is_some_and(|previous| !plan.may_replace(&previous.plan)) {
-        return Err(Error::new(
-            ErrorCode::SignerChanged,
-            format!(
-                "`{}` is installed from another signer, and this one must not inherit its secrets.",
-                plan.name
-            ),
-            format!(
-                "Install it under another name with `--name`, or first run `plugyard remove {}`.",
-                plan.name
-            ),
-        ));
+        let name = &plan.name;
+        return Err(failure!(SignerChanged, change_other_signer(name), next_change_other_name(name)));
     }
-    let settings = kept
+    let settings = saved
         .settings(&engine.store)
-        .with_keys(bundle.keys)
+        .with_secrets(bundle.secrets)
         .change(&engine.environment, request, plan, changes)
         .await?;
     let grants = settings.grants.clone();
@@ -188,22 +168,19 @@ pub(super) async fn prepare(
         .map(|installed| installed.plan.clone())
         .chain(engine.store.previous(&plan.name)?.map(|before| before.plan));
     let in_place = in_use.into_iter().any(|other| other.install_folder == plan.install_folder);
-    // With full access it may have changed its files itself, and still work.
+    // A plugin with full access may have changed its own files, and still work.
     let is_damaged =
         in_place && plan.enforced.files && !integrity::verify(&engine.store, plan).await?.changed.is_empty();
     if !in_place || is_damaged || !Path::new(&plan.install_folder).exists() {
-        put_in_place(request, &tools, kept, bundle.files).await?;
+        put_in_place(request, &tools, saved, bundle.files).await?;
         integrity::record(&engine.store, plan).await?;
     }
     earlier_state::carry_over(plan).await?;
-    earlier_state::note_known_projects(
-        &engine.store,
-        &engine.confinement,
-        plan,
-        previous.as_ref().map(|installed| &installed.plan),
-    )?;
-    let preset = kept.origin.preset.as_ref();
-    let tuning = preset.map(|preset| &preset.tuning).filter(|tuning| **tuning != Tuning::default());
+    let replaced = previous.as_ref().map(|installed| &installed.plan);
+    earlier_state::note_known_projects(&engine.store, &engine.confinement, plan, replaced)?;
+    let preset = saved.origin.preset.as_ref();
+    let overrides =
+        preset.map(|preset| &preset.overrides).filter(|overrides| **overrides != Overrides::default());
     Ok(Installed {
         plan: plan.clone(),
         digest: digest.to_owned(),
@@ -215,7 +192,10 @@ pub(super) async fn prepare(
             _ => environment::for_plugin(&tools.variables),
         },
         listing: Arc::default(),
-        tuning: tuning.or(previous.as_ref().map(|previous| &previous.tuning)).cloned().unwrap_or_default(),
+        overrides: overrides
+            .or(previous.as_ref().map(|previous| &previous.overrides))
+            .cloned()
+            .unwrap_or_default(),
         enabled: preset
             .map_or(previous.as_ref().is_none_or(|previous| previous.enabled), |preset| !preset.disabled),
         auto_start: auto_start
@@ -228,10 +208,10 @@ pub(super) async fn prepare(
 async fn put_in_place(
     request: &Request,
     tools: &Toolbox,
-    kept: &KeptPlugin,
+    saved: &SavedPlugin,
     files: Arc<Files>,
 ) -> Result<()> {
-    let folder = PathBuf::from(&kept.plan.install_folder);
+    let folder = PathBuf::from(&saved.plan.install_folder);
     let target = folder.clone();
     blocking(move || {
         if target.exists() {
@@ -240,13 +220,14 @@ async fn put_in_place(
         files.write_to(&target.join(FILES_FOLDER))
     })
     .await?;
-    if let (Code::Package(package), Some(recipe)) = (&kept.plan.code, &kept.recipe) {
+    if let (Code::Package(package), Some(recipe)) = (&saved.plan.code, &saved.recipe) {
         request.step(Step::Downloading);
         packages::install(tools, package, recipe, &folder).await?;
         if !folder.join(&recipe.entry).is_file() {
-            let program = recipe.entry.file_name().unwrap_or_default().display();
-            let message = format!("{} {} has no program `{program}`.", package.name, package.version);
-            return Err(Error::new(ErrorCode::InvalidPackage, message, "Check the command in the manifest."));
+            let program = recipe.entry.file_name().unwrap_or_default().to_string_lossy();
+            let missing =
+                message!(change_no_program(name = package.name, version = package.version, program));
+            return Err(Error::new(ErrorCode::InvalidPackage, missing, message!(next_change_check_command)));
         }
     }
     Ok(())

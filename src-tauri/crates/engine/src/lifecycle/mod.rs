@@ -8,17 +8,20 @@ mod configure;
 mod data;
 mod decisions;
 mod install;
+mod overrides;
+mod permissions;
 mod profiles;
 pub mod removal;
-mod rights;
 mod rollback;
 mod switch;
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;
 mod tidy;
-mod tuning;
 mod update;
 
-use plugyard_api::{ActivityKind, Event, Result};
-use plugyard_state::store::Installed;
+use plugyard_api::{ActivityKind, Event, Result, message};
+use plugyard_state::Installed;
 
 use crate::engine::Engine;
 pub use accounts::{finish_sign_in, sign_out};
@@ -26,12 +29,12 @@ pub use configure::{Widening, configure};
 pub use data::undo_restores;
 pub use decisions::decide;
 pub use install::{Trial, install, install_one};
+pub use overrides::{set_alias, set_limits, set_tool};
+pub use permissions::{allow, allow_warnings, revoke};
 pub use profiles::{remove_profile, save_profile};
-pub use rights::{allow, allow_warnings, revoke};
-pub use rollback::{retire_previous, roll_back};
+pub use rollback::{retire_previous, roll_back, rollback_changes};
 pub use tidy::tidy_all;
-pub use tuning::{set_alias, set_limits, set_tool};
-pub use update::update;
+pub use update::{UpdateOutcome, update};
 
 /// For the `enabled` and `auto_start` switches.
 pub async fn set_switch(engine: &Engine, name: &str, flip: impl FnOnce(&mut Installed)) -> Result<()> {
@@ -39,10 +42,10 @@ pub async fn set_switch(engine: &Engine, name: &str, flip: impl FnOnce(&mut Inst
     let mut plugin = Installed::clone(&*engine.store.plugin(name)?);
     flip(&mut plugin);
     let plugin = engine.store.save_plugin(plugin)?;
-    let word = |on| if on { "on" } else { "off" };
-    let switches =
-        format!("Now switched {}, with auto-start {}.", word(plugin.enabled), word(plugin.auto_start));
-    engine.activity.note(ActivityKind::Change, Some(name), &switches);
+    let word = |on| if on { message!(change_on) } else { message!(change_off) };
+    let note =
+        message!(change_switched(enabled = word(plugin.enabled), auto_start = word(plugin.auto_start)));
+    engine.activity.note(ActivityKind::Change, Some(name), note);
     engine.events.announce(Event::PluginsChanged);
     engine.supervisor.reconsider(name);
     if !plugin.enabled {

@@ -1,33 +1,24 @@
 //! Saves and removes profiles.
 
-use plugyard_api::{Error, ErrorCode, Event, Profile, Result, SaveProfile};
+use plugyard_api::{Error, ErrorCode, Event, Profile, Result, SaveProfile, failure};
 use plugyard_manifest::check_name;
 use plugyard_state::mcp::Kind;
 
 use crate::engine::Engine;
 use crate::gateway::operator::not_found;
 
-/// What is newly named must exist. What was named before may have been removed since, and may come back.
+/// A plugin or tool that is new to the profile must exist. One that it named before may be gone, and may come back.
 pub fn save_profile(engine: &Engine, SaveProfile { mut profile, is_new }: SaveProfile) -> Result<Profile> {
     check_name(&profile.name).map_err(Error::invalid_name)?;
     let before = match (engine.store.profile(&profile.name), is_new) {
-        (Ok(_), true) => {
-            let message = format!("There is a profile named `{}` already.", profile.name);
-            return Err(Error::new(
-                ErrorCode::NameTaken,
-                message,
-                "Choose another name, or change that one.",
-            ));
+        (Ok(Profile { name, .. }), true) => {
+            return Err(failure!(NameTaken, change_profile_exists(name), next_change_profile_name));
         }
         (Err(Error { code: ErrorCode::ProfileNotFound, .. }), true) => Profile::default(),
         (before, _) => before?,
     };
-    for name in profile
-        .plugins
-        .iter()
-        .flatten()
-        .filter(|name| !before.plugins.iter().flatten().any(|known| known == *name))
-    {
+    let known_plugins = before.plugins.as_deref().unwrap_or_default();
+    for name in profile.plugins.iter().flatten().filter(|name| !known_plugins.contains(name)) {
         engine.store.plugin(name)?;
     }
     let known = named_tools(&before);
@@ -37,12 +28,8 @@ pub fn save_profile(engine: &Engine, SaveProfile { mut profile, is_new }: SavePr
         }
     }
     profile.hidden_tools.retain(|_, tools| !tools.is_empty());
-    for names in profile
-        .plugins
-        .iter_mut()
-        .chain(profile.only_tools.values_mut())
-        .chain(profile.hidden_tools.values_mut())
-    {
+    let tool_lists = profile.only_tools.values_mut().chain(profile.hidden_tools.values_mut());
+    for names in profile.plugins.iter_mut().chain(tool_lists) {
         names.sort();
         names.dedup();
     }
@@ -58,7 +45,7 @@ pub fn remove_profile(engine: &Engine, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// Each with its plugin.
+/// Each tool that `profile` names, as a pair of plugin and tool.
 fn named_tools(profile: &Profile) -> Vec<(&String, &String)> {
     let lists = profile.only_tools.iter().chain(&profile.hidden_tools);
     lists.flat_map(|(plugin, tools)| tools.iter().map(move |tool| (plugin, tool))).collect()

@@ -1,10 +1,9 @@
 //! Removes a plugin, with the clients' entries that lead to it.
 
 use plugyard_api::{
-    ActivityKind, ClientEdits, Event, Originals, Removal, Remove, Removed, Result, SavedData, Skipped,
+    ActivityKind, ClientEdits, Event, Originals, Removal, Remove, Removed, Result, Skipped, message,
 };
-use plugyard_state::request::Request;
-use plugyard_state::store::Installed;
+use plugyard_state::Request;
 
 use super::tidy::{DataMark, tidy};
 use crate::engine::Engine;
@@ -17,7 +16,7 @@ pub async fn preview(engine: &Engine, request: &Request, asked: &Remove) -> Resu
         edits: planned.describe(),
         has_originals: planned.locations.has_backup_for(&asked.name),
         keeps_data: keeps_data(asked),
-        data: data_of(engine, &plugin, keeps_data(asked)),
+        data: saved_data::of(&engine.store, &plugin.plan, !keeps_data(asked), true),
     })
 }
 
@@ -25,25 +24,27 @@ pub async fn preview(engine: &Engine, request: &Request, asked: &Remove) -> Resu
 pub async fn remove(engine: &Engine, request: &Request, asked: Remove) -> Result<Removed> {
     let (keeps_data, name) = (keeps_data(&asked), asked.name);
     let _turn = engine.locks.plugin(&name).await;
-    let data = data_of(engine, &*engine.store.plugin(&name)?, keeps_data);
-    let clients_turn = clients::take_turn(engine).await;
+    let data = saved_data::of(&engine.store, &engine.store.plugin(&name)?.plan, !keeps_data, true);
+    let clients_turn = engine.clients_turn.lock().await;
     let planned = clients::plan_removal(engine, request, &name, asked.originals).await?;
     planned.check_as_shown(asked.digest.as_deref())?;
 
-    if !keeps_data {
-        DataMark::of(engine, &name).set()?;
-    }
-    if let Err(error) = engine.store.delete_plugin(&name) {
-        tidy(engine, &name).await;
-        return Err(error);
-    }
-    engine.activity.note(ActivityKind::Change, Some(&name), "Removed.");
-    engine.sign_ins.abandon(&name);
-    // A file that cannot be written is reported, and `doctor` finds it later.
-    let edits = planned.write().await.unwrap_or_else(|error| ClientEdits {
-        skipped: vec![Skipped::failed(&name, error)],
-        ..ClientEdits::default()
-    });
+    let edits = if asked.originals == Originals::Restore {
+        // An entry may get a secret that the plugin alone has, so the plugin stays unless every file is written.
+        let foreseen = planned.outcome.skipped.len();
+        let edits = planned.write().await?;
+        if edits.skipped.len() > foreseen {
+            return Err(Skipped::as_error(&edits.skipped[foreseen..]));
+        }
+        delete_from_store(engine, &name, keeps_data).await?;
+        edits
+    } else {
+        delete_from_store(engine, &name, keeps_data).await?;
+        // A file that cannot be written is reported, and `doctor` finds it later.
+        let failed =
+            |error| ClientEdits { skipped: vec![Skipped::failed(&name, error)], ..ClientEdits::default() };
+        planned.write().await.unwrap_or_else(failed)
+    };
     drop(clients_turn);
     engine.supervisor.release(&name);
     engine.supervisor.stop(&name).await;
@@ -55,14 +56,20 @@ pub async fn remove(engine: &Engine, request: &Request, asked: Remove) -> Result
     Ok(Removed { name, secrets_pending, data, clients })
 }
 
+async fn delete_from_store(engine: &Engine, name: &str, keeps_data: bool) -> Result<()> {
+    if !keeps_data {
+        DataMark::of(engine, name).set()?;
+    }
+    if let Err(error) = engine.store.delete_plugin(name) {
+        tidy(engine, name).await;
+        return Err(error);
+    }
+    engine.activity.note(ActivityKind::Change, Some(name), message!(change_removed));
+    engine.sign_ins.abandon(name);
+    Ok(())
+}
+
 /// Someone who gives their clients the original entry back still needs what the server has saved.
 fn keeps_data(asked: &Remove) -> bool {
     asked.keep_data || asked.originals == Originals::Restore
-}
-
-fn data_of(engine: &Engine, Installed { plan, .. }: &Installed, keep_data: bool) -> Vec<SavedData> {
-    saved_data::in_data_folder(plan, !keep_data)
-        .into_iter()
-        .chain(saved_data::beside_code(&engine.store, plan, true))
-        .collect()
 }

@@ -6,15 +6,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use plugyard_api::{Error, ErrorCode, Event, Result, Step};
-use plugyard_install::review::KeptPlugin;
+use plugyard_api::{ErrorCode, Event, Result, Step, failure};
+use plugyard_install::review::SavedPlugin;
 use plugyard_install::source::Source;
 use plugyard_manifest::Mode;
 use plugyard_runtime::{pinning, supervisor};
-use plugyard_state::clock;
 use plugyard_state::mcp::Listing;
-use plugyard_state::request::Request;
-use plugyard_state::store::{History, Installed, Previous, Upkeep};
+use plugyard_state::store::{History, Previous, UpdateState};
+use plugyard_state::{Installed, Request, clock};
 
 use super::data;
 use super::tidy::tidy;
@@ -34,15 +33,15 @@ pub enum Kind<'a> {
     Revocation {
         ends_processes: bool,
     },
-    /// A limit that only a new process takes up.
+    /// A limit that applies only to a new process.
     Limits,
     /// Settings or the account. The plugin is tried with them, and its approved tools stay.
     Settings,
     /// The plugin is tried. If it is installed already, its approved tools and its previous version stay.
-    Install(&'a KeptPlugin),
+    Install(&'a SavedPlugin),
     /// The new version has been tried on a copy of the data. The installed one becomes the previous version.
     Update {
-        kept: &'a KeptPlugin,
+        saved: &'a SavedPlugin,
         needs_sign_in: bool,
     },
     Rollback {
@@ -141,13 +140,7 @@ async fn drain(engine: &Engine, request: &Request, name: &str) -> Result<supervi
     if engine.store.find_plugin(name).is_some() {
         request.step(Step::Waiting);
     }
-    let still_busy = |_| {
-        Error::new(
-            ErrorCode::Timeout,
-            format!("`{name}` is still busy with a call, so nothing was changed."),
-            "Try again when the call has ended, or stop the plugin first.",
-        )
-    };
+    let still_busy = |_| failure!(Timeout, change_still_busy(name), next_change_after_call);
     let paused = tokio::time::timeout(CALLS_IN_FLIGHT_LIMIT, engine.supervisor.pause(name));
     request.cancellable(async { paused.await.map_err(still_busy) }).await
 }
@@ -160,7 +153,7 @@ async fn switch_stopped(
     tried: Tried,
 ) -> Result<Arc<Installed>> {
     let name = &next.name().to_owned();
-    // Read only now, since a call that was in flight may have shown a change to its tools.
+    // Read only now: a call that was in flight may have revealed a change to the plugin's tools.
     let current = engine.store.find_plugin(name);
     let previous = engine.store.previous(name)?;
     let needs_sign_in = match kind {
@@ -207,34 +200,34 @@ async fn switch_stopped(
 
 fn commit(engine: &Engine, next: Installed, kind: Kind<'_>, history: History) -> Result<Arc<Installed>> {
     let replaced = engine.store.find_plugin(next.name()).map(|plugin| plugin.plan.version_text());
-    let plugin = engine.store.switch_plugin(next, history, |upkeep| match kind {
-        Kind::Install(kept) | Kind::Update { kept, .. } => note_source(upkeep, kept),
-        Kind::Rollback { .. } => upkeep.note_rollback(replaced, clock::now()),
+    let plugin = engine.store.switch_plugin(next, history, |update_state| match kind {
+        Kind::Install(saved) | Kind::Update { saved, .. } => note_source(update_state, saved),
+        Kind::Rollback { .. } => update_state.note_rollback(replaced, clock::now()),
         _ => {}
     })?;
     engine.events.announce(Event::PluginsChanged);
     Ok(plugin)
 }
 
-fn note_source(upkeep: &mut Upkeep, kept: &KeptPlugin) {
-    if let Source::Reimport(reimport) = &kept.source {
-        upkeep.launch_edited |= reimport.is_edit;
-        upkeep.new_review_answered |= !reimport.is_edit;
+fn note_source(update_state: &mut UpdateState, saved: &SavedPlugin) {
+    if let Source::Reimport(reimport) = &saved.source {
+        update_state.launch_edited |= reimport.is_edit;
+        update_state.new_review_answered |= !reimport.is_edit;
         return;
     }
-    let keeps_its_manifest = matches!(kept.source, Source::Latest { .. });
+    let keeps_its_manifest = matches!(saved.source, Source::Latest { .. });
     // Any other version may be an old one that the user or a set-up chose.
-    let is_what_the_check_found = upkeep.available == Some(kept.plan.version_text());
-    *upkeep = Upkeep {
-        candidate: kept.origin.candidate.clone(),
-        way: kept.way().map(str::to_owned),
-        held: upkeep.held,
-        automatic: upkeep.automatic,
-        checked_at: upkeep.checked_at.filter(|_| is_what_the_check_found),
+    let is_what_the_check_found = update_state.available == Some(saved.plan.version_text());
+    *update_state = UpdateState {
+        candidate: saved.origin.candidate.clone(),
+        way: saved.install_option().map(str::to_owned),
+        held: update_state.held,
+        automatic: update_state.automatic,
+        checked_at: update_state.checked_at.filter(|_| is_what_the_check_found),
         switched_at: Some(clock::now()),
-        new_review_answered: upkeep.new_review_answered || !keeps_its_manifest,
-        launch_edited: upkeep.launch_edited && keeps_its_manifest,
-        ..Upkeep::default()
+        new_review_answered: update_state.new_review_answered || !keeps_its_manifest,
+        launch_edited: update_state.launch_edited && keeps_its_manifest,
+        ..UpdateState::default()
     };
 }
 

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use plugyard_api::{Event, Result};
-use plugyard_state::sync::blocking;
+use plugyard_state::blocking;
+use plugyard_state::store::{BACKUP_KEY_OWNER, plugin_of_owner};
 
 use crate::engine::Engine;
 
-/// Says that a plugin's data is to go if the plugin turns out not to be installed.
+/// A file which says that a plugin's data is to be deleted if the plugin turns out not to be installed.
 ///
 /// Without it, data that no plugin owns was kept on purpose.
 pub struct DataMark(PathBuf);
@@ -29,15 +30,11 @@ impl DataMark {
 /// The caller holds the plugin's lock. Returns how many secrets could not be deleted yet.
 pub async fn tidy(engine: &Engine, name: &str) -> u32 {
     let folder = engine.paths.home.plugins_folder().join(name);
-    let leftovers = match engine.store.find_plugin(name) {
+    let leftovers: Vec<_> = match engine.store.find_plugin(name) {
         Some(plugin) => {
             let Ok(previous) = engine.store.previous(name) else { return 0 };
-            let previous = previous.iter().flat_map(|previous| {
-                [
-                    PathBuf::from(&previous.plan.install_folder),
-                    previous.data_copy(),
-                    previous.data_set_aside(),
-                ]
+            let previous = previous.iter().flat_map(|old| {
+                [PathBuf::from(&old.plan.install_folder), old.data_copy(), old.data_set_aside()]
             });
             let in_use: Vec<_> = previous.chain([PathBuf::from(&plugin.plan.install_folder)]).collect();
             children(&folder)
@@ -50,21 +47,15 @@ pub async fn tidy(engine: &Engine, name: &str) -> u32 {
             let _ = engine.store.forget_all_blocked(name);
             engine.events.announce(Event::BlockedChanged);
             let data = DataMark::of(engine, name).0.exists().then(|| engine.paths.home.data_folder(name));
-            data.into_iter().chain([folder]).collect::<Vec<_>>()
+            data.into_iter().chain([folder.clone()]).collect()
         }
     };
-    for gone in children(&engine.paths.home.plugins_folder().join(name))
-        .filter(|child| leftovers.iter().any(|path| child.starts_with(path)))
-    {
+    for gone in children(&folder).filter(|child| leftovers.iter().any(|path| child.starts_with(path))) {
         let _ = engine.store.set_file_hashes(&gone.to_string_lossy(), None);
     }
     let deleted = blocking(move || Ok(leftovers.iter().try_for_each(|path| delete(path))?)).await;
-    let pending = async {
-        Ok::<_, plugyard_api::Error>(
-            engine.secrets.delete_unused(name).await? + engine.accounts.tidy(name).await?,
-        )
-    }
-    .await;
+    let pending = async { Ok(engine.secrets.delete_unused(name).await? + engine.accounts.tidy(name).await?) };
+    let pending: Result<u32> = pending.await;
     for error in [deleted.as_ref().err(), pending.as_ref().err()].into_iter().flatten() {
         tracing::warn!("leftovers of {name} stay until the next start: {error}");
     }
@@ -76,15 +67,10 @@ pub async fn tidy_all(engine: &Engine) {
     let mut names: BTreeSet<_> =
         folders.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect();
     let owners = engine.store.plugins_with_unused_secrets().unwrap_or_default();
-    names.extend(
-        owners
-            .iter()
-            .map(|owner| plugyard_state::store::plugin_of_owner(owner).to_owned())
-            .chain(engine.accounts.names()),
-    );
-    if names.remove(plugyard_state::store::BACKUP_KEY_OWNER) {
+    names.extend(owners.iter().map(|owner| plugin_of_owner(owner).to_owned()).chain(engine.accounts.names()));
+    if names.remove(BACKUP_KEY_OWNER) {
         let _turn = engine.clients_turn.lock().await;
-        let _ = engine.secrets.delete_unused(plugyard_state::store::BACKUP_KEY_OWNER).await;
+        let _ = engine.secrets.delete_unused(BACKUP_KEY_OWNER).await;
     }
     for name in names {
         let _turn = engine.locks.plugin(&name).await;

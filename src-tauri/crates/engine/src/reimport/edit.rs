@@ -1,15 +1,17 @@
 //! The user's own changes to an imported plugin's arguments, variables, working folder and mode.
 
-use plugyard_api::{Error, ErrorCode, LaunchEdit, LaunchForm, Result, Review, Secret, Step};
+use plugyard_api::{
+    Error, ErrorCode, LaunchEdit, LaunchForm, Result, Review, Secret, Step, failure, message,
+};
 use plugyard_import::Derived;
 use plugyard_install::reader::Bundle;
+use plugyard_install::reader::import::surroundings;
 use plugyard_manifest::{
     Launch, Manifest, Mode, PROJECT, PackageCommand, Permission, Plan, Server, Setting, did_you_mean, escape,
     within_project,
 };
 use plugyard_state::paths::real_path;
-use plugyard_state::request::Request;
-use plugyard_state::store::Installed;
+use plugyard_state::{Installed, Request};
 
 use super::{as_imported, import, is_imported, linked_folder, not_imported, review_bundle};
 use crate::engine::Engine;
@@ -29,37 +31,29 @@ pub fn form(plan: &Plan) -> Option<LaunchForm> {
 pub async fn review(engine: &Engine, request: &Request, mut edit: LaunchEdit) -> Result<Review> {
     request.step(Step::Reading);
     let plugin = engine.store.plugin(&edit.name)?;
-    let refusal = match plugin.plan.mode {
-        Mode::Remote => {
-            Some((format!("`{}` runs on another computer.", edit.name), "Change its settings instead."))
+    let name = &edit.name;
+    match plugin.plan.mode {
+        Mode::Remote => return Err(failure!(Unsupported, relaunch_remote(name), next_relaunch_settings)),
+        Mode::Container if edit.unconfined.is_some() => {
+            return Err(failure!(Unsupported, relaunch_container(name), next_relaunch_container));
         }
-        Mode::Container if edit.unconfined.is_some() => Some((
-            format!("`{}` runs in a container, so it has no other mode.", edit.name),
-            "Change its arguments to open more or less to the container.",
-        )),
-        Mode::Confined | Mode::Host | Mode::Container => None,
-    };
-    if let Some((message, hint)) = refusal {
-        return Err(Error::new(ErrorCode::Unsupported, message, hint));
+        _ => {}
     }
     if !is_imported(&plugin.plan) {
-        return Err(not_imported(&edit.name));
+        return Err(not_imported(name));
     }
     edit.cwd = edit.cwd.map(|typed| working_folder(request, typed)).transpose()?;
     review_bundle(engine, request, &plugin, bundle(engine, &plugin, edit.clone())?, Some(&edit)).await
 }
 
-/// As a template.
+/// Checks the working folder that the user has typed, and spells it as a manifest does.
 fn working_folder(request: &Request, typed: String) -> Result<String> {
     if within_project(&typed).is_some() || ["${PLUGIN_DATA}", "${PLUGIN_ROOT}"].contains(&typed.as_str()) {
         return Ok(typed);
     }
     match real_path(&request.absolute_path(&typed)) {
         Ok(folder) if folder.is_dir() && !typed.is_empty() => Ok(escape(&folder.to_string_lossy())),
-        _ => Err(invalid(
-            format!("The working folder `{typed}` is not a folder."),
-            "Choose a folder that exists.",
-        )),
+        _ => Err(failure!(InvalidSetting, relaunch_not_a_folder(typed), next_relaunch_folder)),
     }
 }
 
@@ -72,7 +66,7 @@ fn bundle(engine: &Engine, plugin: &Installed, edit: LaunchEdit) -> Result<Bundl
         manifest.permissions.clone_from(&plan.manifest.permissions);
     }
     manifest.server.pass_env.clone_from(&plan.manifest.server.pass_env);
-    let around = plugyard_install::reader::import::surroundings(&engine.paths.user_home);
+    let around = surroundings(&engine.paths.user_home);
     let before = import(Manifest { permissions: Vec::new(), ..manifest.clone() }, around)?;
     apply(&mut manifest, &edit)?;
     let mut after = import(Manifest { permissions: Vec::new(), ..manifest.clone() }, around)?;
@@ -80,8 +74,7 @@ fn bundle(engine: &Engine, plugin: &Installed, edit: LaunchEdit) -> Result<Bundl
     let (old, new) = (&before.read.manifest, after.read.manifest.clone());
     let mut removed = edit.variables.iter().filter(|(_, value)| value.is_none());
     if let Some((name, _)) = removed.find(|(name, _)| new.setting(name).is_some()) {
-        let message = format!("{name} is used in the arguments or in another variable.");
-        return Err(invalid(message, "Take it out there too."));
+        return Err(failure!(InvalidSetting, relaunch_variable_used(name), next_relaunch_remove_uses));
     }
     let no_longer = |permission: &Permission| {
         old.permissions.contains(permission)
@@ -133,28 +126,18 @@ fn apply(manifest: &mut Manifest, edit: &LaunchEdit) -> Result<()> {
     for name in edit.secrets.keys() {
         check_new(manifest, name)?;
         manifest.server.env.remove(name);
-        manifest.config.push(Setting {
-            name: name.clone(),
-            required: true,
-            secret: true,
-            ..Setting::default()
-        });
+        let setting = Setting { name: name.clone(), required: true, secret: true, ..Setting::default() };
+        manifest.config.push(setting);
     }
     Ok(())
 }
 
 fn check_new(manifest: &Manifest, name: &str) -> Result<()> {
     if name.is_empty() || name.contains(|character: char| character == '=' || character.is_whitespace()) {
-        return Err(invalid(
-            "A variable needs a name without spaces or `=`.".to_owned(),
-            "Correct its name.",
-        ));
+        return Err(failure!(InvalidSetting, relaunch_variable_name, next_relaunch_correct_name));
     }
     if manifest.setting(name).is_some() && !manifest.server.env.contains_key(name) {
-        return Err(invalid(
-            format!("{name} is one of its settings already."),
-            "Change that setting instead.",
-        ));
+        return Err(failure!(InvalidSetting, relaunch_is_setting(name), next_relaunch_that_setting));
     }
     Ok(())
 }
@@ -165,9 +148,8 @@ fn remove_variable(manifest: &mut Manifest, name: &str) -> Result<()> {
     let known: Vec<_> =
         settings.chain(server.env.keys()).chain(&server.pass_env).map(String::as_str).collect();
     if !known.contains(&name) {
-        let hint = did_you_mean(name, known.iter().copied())
-            .map_or("See its variables in its settings.".to_owned(), |similar| similar.to_string());
-        return Err(invalid(format!("It has no variable {name}."), hint));
+        let hint = did_you_mean(name, known.iter().copied()).unwrap_or(message!(next_relaunch_see_variables));
+        return Err(Error::new(ErrorCode::InvalidSetting, message!(relaunch_no_variable(name)), hint));
     }
     server.env.remove(name);
     server.pass_env.retain(|passed| passed != name);
@@ -178,8 +160,4 @@ fn remove_variable(manifest: &mut Manifest, name: &str) -> Result<()> {
 
 fn package_of(server: &Server) -> Option<PackageCommand> {
     PackageCommand::from_server(server).ok().flatten()
-}
-
-fn invalid(message: String, hint: impl Into<String>) -> Error {
-    Error::new(ErrorCode::InvalidSetting, message, hint)
 }

@@ -6,17 +6,17 @@ mod upgrade;
 
 use std::path::{Path, PathBuf};
 
-use plugyard_api::{Error, ErrorCode, LaunchEdit, Result, Review};
+use plugyard_api::{Error, LaunchEdit, Message, Result, Review, failure};
 use plugyard_import::{Derived, Surroundings};
 use plugyard_install::packages;
 use plugyard_install::reader::{Bundle, Candidate, source_changed};
-use plugyard_install::review::{Choices, KeptReview, Wanted};
+use plugyard_install::review::{Choices, PlanRequest, SavedReview};
 use plugyard_install::source::{Reimport, Source};
 use plugyard_manifest::{
-    Code, ContainerCommand, Manifest, PackageCommand, Plan, RequestedMode, SignatureState, read_manifest,
+    Code, ContainerCommand, Manifest, Mode, PackageCommand, Plan, RequestedMode, SignatureState,
+    read_manifest,
 };
-use plugyard_state::request::Request;
-use plugyard_state::store::Installed;
+use plugyard_state::{Installed, Request};
 
 use crate::engine::Engine;
 pub use edit::{form, review as review_edit};
@@ -35,38 +35,34 @@ async fn review_bundle(
     let candidate = Candidate::new(old.name.clone(), bundle.clone());
     let choices = Choices {
         allow_scripts: matches!(&old.code, Code::Package(package) if package.runs_install_scripts),
-        unconfined: edit
-            .and_then(|edit| edit.unconfined)
-            .unwrap_or(old.mode == plugyard_manifest::Mode::Host),
+        unconfined: edit.and_then(|edit| edit.unconfined).unwrap_or(old.mode == Mode::Host),
         ..Choices::default()
     };
     let source = Source::Reimport(Reimport::new(&engine.sources, plugin, bundle, edit.is_some()));
-    let wanted = vec![Wanted { source, candidate, choices, places: Vec::new() }];
-    let mut kept = KeptReview::default();
-    if let Some((_, error)) = engine.reviews.plan_all(request, wanted, false, &mut kept).await.pop() {
+    let wanted = vec![PlanRequest { source, candidate, choices, places: Vec::new() }];
+    let mut review = SavedReview::default();
+    if let Some((_, error)) = engine.reviews.plan_all(request, wanted, false, &mut review).await.pop() {
         return Err(error);
     }
-    engine.reviews.present(request, kept, Default::default(), None).await
+    engine.reviews.present(request, review, Default::default(), None).await
 }
 
-/// Its manifest was made from an entry, a command or a package's name, and is nobody else's to maintain.
+/// Whether Plugyard wrote the plugin's manifest, from an entry, a command or a package's name.
 pub fn is_imported(plan: &Plan) -> bool {
     plan.files.is_empty() && plan.signer.state == SignatureState::Unsigned
 }
 
 fn not_imported(name: &str) -> Error {
-    Error::new(
-        ErrorCode::Unsupported,
-        format!("`{name}` comes with a manifest or a package of its own, which says how it starts."),
-        "Change its settings, or change that manifest and install it again.",
-    )
+    failure!(Unsupported, relaunch_not_imported(name), next_relaunch_own_manifest)
 }
 
-/// Its manifest before full access took the permissions out.
+/// The manifest as it was written, before the plan adapted it. Full access, for one, takes the permissions out.
+pub fn written_manifest(plan: &Plan) -> Option<Manifest> {
+    Some(read_manifest("plugin.json", plan.manifest_text.as_ref()?.as_bytes()).ok()?.manifest)
+}
+
 fn as_imported(plan: &Plan) -> Manifest {
-    let read =
-        plan.manifest_text.as_ref().and_then(|text| read_manifest("plugin.json", text.as_bytes()).ok());
-    let mut manifest = read.map_or_else(|| plan.manifest.clone(), |read| read.manifest);
+    let mut manifest = written_manifest(plan).unwrap_or_else(|| plan.manifest.clone());
     manifest.server.mode = RequestedMode::Confined;
     manifest
 }
@@ -75,15 +71,11 @@ fn import(manifest: Manifest, around: Surroundings<'_>) -> Result<Derived> {
     plugyard_import::import_manifest(manifest, around).map_err(unusable)
 }
 
-fn unusable(cause: impl std::fmt::Display) -> Error {
-    Error::new(
-        ErrorCode::InvalidSetting,
-        format!("It could not start that way: {cause}."),
-        "Correct its arguments or variables.",
-    )
+fn unusable(cause: Message) -> Error {
+    failure!(InvalidSetting, relaunch_unusable(cause), next_relaunch_correct)
 }
 
-/// The folder that it runs from in place.
+/// The folder from which a linked plugin runs.
 fn linked_folder(plan: &Plan) -> Option<PathBuf> {
     Some(PathBuf::from(&plan.root_folder)).filter(|root| !root.starts_with(Path::new(&plan.install_folder)))
 }
@@ -92,12 +84,12 @@ fn linked_folder(plan: &Plan) -> Option<PathBuf> {
 fn bundle(plan: &Plan, mut manifest: Manifest, derived: Derived) -> Result<Bundle> {
     let server = &mut manifest.server;
     match (&plan.code, ContainerCommand::from_server(server), PackageCommand::from_server(server)) {
-        (Code::Container { image, .. }, Ok(Some(container)), _) if is_same_image(&container.image, plan) => {
-            server
-                .args
-                .iter_mut()
-                .filter(|word| **word == container.image)
-                .for_each(|word| word.clone_from(image));
+        (Code::Container { image, .. }, Ok(Some(command)), _)
+            if plan.manifest.server.args.contains(&command.image) =>
+        {
+            for word in server.args.iter_mut().filter(|word| **word == command.image) {
+                word.clone_from(image);
+            }
         }
         // A package that is built from source, or comes from an address, has no lock to pin it by.
         (Code::Package(_), _, Ok(Some(command)))
@@ -120,8 +112,4 @@ fn bundle(plan: &Plan, mut manifest: Manifest, derived: Derived) -> Result<Bundl
     read.undeclared =
         plan.undeclared.iter().filter(|name| manifest.setting(name).is_some()).cloned().collect();
     Ok(Bundle::derived(Derived { read, ..derived }))
-}
-
-fn is_same_image(image: &str, plan: &Plan) -> bool {
-    plan.manifest.server.args.iter().any(|word| word == image)
 }

@@ -1,33 +1,31 @@
 //! Plugyard 0.2.0 imported a server without its project and its earlier state. Such a plugin stays as it is,
 //! and is offered a new review once.
 
-use plugyard_api::{Event, Result, Review, Scope, Secret, Step};
+use plugyard_api::{Event, Message, Result, Review, Scope, Secret, Step, message};
 use plugyard_import::{Derived, Surroundings, Target};
 use plugyard_install::reader::Bundle;
+use plugyard_install::reader::import::surroundings;
 use plugyard_install::source::Place;
 use plugyard_manifest::{Code, Manifest, Mode, PackageCommand, Plan, Sharing};
-use plugyard_state::environment::Variables;
 use plugyard_state::known_clients::{self, Locations};
-use plugyard_state::request::Request;
-use plugyard_state::store::{ClientRecord, Installed, Upkeep};
+use plugyard_state::store::{ClientRecord, UpdateState};
+use plugyard_state::{Installed, Request, Variables};
 
 use super::{as_imported, import, is_imported, linked_folder, not_imported, review_bundle};
 use crate::clients::Editor;
 use crate::engine::Engine;
 
 /// The sentence for a plugin whose offer is still open.
-pub fn offer(plan: &Plan, upkeep: &Upkeep) -> Option<String> {
+pub fn offer(plan: &Plan, update_state: &UpdateState) -> Option<Message> {
     // Every later import gets a process for each client, and a bare package or address has no manifest.
     let is_earlier = plan.manifest.server.sharing == Sharing::Shared && plan.manifest_text.is_some();
-    (is_imported(plan) && is_earlier && !upkeep.new_review_answered).then(|| {
-        "An earlier Plugyard imported it. A new review can have it work as it does without Plugyard."
-            .to_owned()
-    })
+    (is_imported(plan) && is_earlier && !update_state.new_review_answered)
+        .then(|| message!(relaunch_new_review))
 }
 
 pub fn decline(engine: &Engine, name: &str) -> Result<()> {
     engine.store.plugin(name)?;
-    engine.store.change_upkeep(name, |upkeep| upkeep.new_review_answered = true)?;
+    engine.store.change_update_state(name, |update_state| update_state.new_review_answered = true)?;
     engine.events.announce(Event::PluginsChanged);
     Ok(())
 }
@@ -41,7 +39,7 @@ pub async fn review(engine: &Engine, request: &Request, name: &str) -> Result<Re
     review_bundle(engine, request, &plugin, bundle(engine, request, &plugin).await?, None).await
 }
 
-/// From the entry that it was adopted from, if that still says all that the plugin is, or else from its manifest.
+/// Imports the plugin again: from the entry that it was adopted from if that still describes it, or else from its manifest.
 async fn bundle(engine: &Engine, request: &Request, plugin: &Installed) -> Result<Bundle> {
     let (plan, mut locations) =
         (&plugin.plan, Locations::new(&engine.store, &engine.environment, request).await?);
@@ -52,7 +50,7 @@ async fn bundle(engine: &Engine, request: &Request, plugin: &Installed) -> Resul
     locations.variables.extend(variables_then(engine, plugin).await?);
 
     let original = match &adopted {
-        Some(record) if !engine.store.upkeep(&plan.name)?.launch_edited => {
+        Some(record) if !engine.store.update_state(&plan.name)?.launch_edited => {
             match from_original(engine, &locations, record, plan).await {
                 Err(error) if error.is_lock() => return Err(error),
                 found => found.ok().flatten().filter(|derived| keeps_all(plugin, &derived.read.manifest)),
@@ -64,10 +62,7 @@ async fn bundle(engine: &Engine, request: &Request, plugin: &Installed) -> Resul
         Some(derived) => derived,
         None => {
             let environment = adopted.is_some().then_some(&locations.variables);
-            let around = Surroundings {
-                environment,
-                ..plugyard_install::reader::import::surroundings(&engine.paths.user_home)
-            };
+            let around = Surroundings { environment, ..surroundings(&engine.paths.user_home) };
             let linked = linked_folder(plan).map(|folder| folder.to_string_lossy().into_owned());
             let derived = import(as_imported(plan), around)?;
             let unavailable = derived.unavailable.clone().filter(|_| !derived.uses_root);
@@ -81,7 +76,7 @@ async fn bundle(engine: &Engine, request: &Request, plugin: &Installed) -> Resul
     super::bundle(plan, manifest, derived)
 }
 
-/// What its entry took from the user's environment when it was adopted.
+/// What the plugin's entry took from the user's environment when it was adopted.
 async fn variables_then(engine: &Engine, plugin: &Installed) -> Result<Variables> {
     let plan = &plugin.plan;
     let mut secrets = plugin.secrets.clone();
@@ -101,7 +96,7 @@ async fn from_original(
     plan: &Plan,
 ) -> Result<Option<Derived>> {
     let client = known_clients::client(&record.client)?;
-    // In the file around it, which may declare what it refers to. That is never written.
+    // The original is read inside its file, which may declare what it refers to. This edit is never written.
     let mut editor = Editor::open(engine, locations, client, &record.file)?;
     editor.restore(&record.path).await?;
     let place = Place {
@@ -113,11 +108,11 @@ async fn from_original(
     };
     let server =
         place.server_in(&engine.paths.user_home, &locations.variables, &editor.file.config.bytes())?;
-    let mut ways = server.options.into_iter().filter_map(|way| match way.target {
+    let mut options = server.options.into_iter().filter_map(|option| match option.target {
         Target::Manifest(derived) => Some(*derived),
         Target::Bundle { .. } => None,
     });
-    Ok(ways.find(|derived| derived.read.manifest.server.command.is_none() == (plan.mode == Mode::Remote)))
+    Ok(options.find(|derived| derived.read.manifest.server.command.is_none() == (plan.mode == Mode::Remote)))
 }
 
 /// Whether `manifest` has each setting that the user has filled in, and asks for the package as the plugin does.

@@ -6,26 +6,22 @@ use std::time::Duration;
 
 use plugyard_api::socket::Stream;
 use plugyard_api::wire::{self, Caller, Hello, Response, Role, Welcome};
-use plugyard_api::{Error, ErrorCode, Event, Scope, VERSION, methods};
-use plugyard_state::request::Request;
-use plugyard_state::sync::spawn_aside;
+use plugyard_api::{Error, Event, Scope, VERSION, failure, methods};
+use plugyard_state::{Request, spawn_aside};
 use tokio::io::AsyncBufReadExt;
+use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-use super::handler::Call;
+use super::handler::RequestHandler;
 use crate::engine::Engine;
 use crate::gateway;
 
 const GREETING_LIMIT: Duration = Duration::from_secs(10);
 
-pub async fn serve(engine: Arc<Engine>, stream: Stream, stopping: CancellationToken) {
-    // A front end that goes away is no fault.
-    let _ = converse(engine, stream, stopping).await;
-}
-
-async fn converse(engine: Arc<Engine>, mut stream: Stream, stopping: CancellationToken) -> io::Result<()> {
+/// An error means only that the front end went away.
+pub async fn serve(engine: Arc<Engine>, mut stream: Stream, stopping: CancellationToken) -> io::Result<()> {
     let Some(hello) = tokio::time::timeout(GREETING_LIMIT, wire::receive::<Hello>(&mut stream)).await??
     else {
         return Ok(());
@@ -52,15 +48,8 @@ async fn converse(engine: Arc<Engine>, mut stream: Stream, stopping: Cancellatio
         }
         Role::Mcp { plugin, profile, resume } => {
             let scope = plugin.map_or(Scope::All, Scope::Plugin).within(profile);
-            stopping
-                .run_until_cancelled(gateway::serve(
-                    engine.gateway.clone(),
-                    stream,
-                    scope,
-                    hello.caller,
-                    resume,
-                ))
-                .await;
+            let serving = gateway::serve(engine.gateway.clone(), stream, scope, hello.caller, resume);
+            stopping.run_until_cancelled(serving).await;
         }
         Role::Stop => {
             stopping.cancel();
@@ -79,13 +68,8 @@ fn refusal(hello: &Hello) -> Option<Error> {
         Role::Control | Role::Watch | Role::Window => hello.version == VERSION,
         Role::Unknown => false,
     };
-    (!served).then(|| {
-        Error::new(
-            ErrorCode::VersionMismatch,
-            format!("The running service is Plugyard {VERSION}, and this is {}.", hello.version),
-            "Use the newer Plugyard, or stop the service with `plugyard service stop` and try again.",
-        )
-    })
+    let (running, own) = (VERSION, &hello.version);
+    (!served).then(|| failure!(VersionMismatch, service_other_version(running, own), next_service_use_newer))
 }
 
 async fn answer_requests(
@@ -100,18 +84,12 @@ async fn answer_requests(
     {
         let (steps, mut taken) = mpsc::unbounded_channel();
         let cancel = stopping.child_token();
-        let call = Call {
-            engine: engine.clone(),
-            request: Request {
-                caller: caller.clone(),
-                steps,
-                cancel: cancel.clone(),
-                user_home: engine.paths.user_home.clone(),
-            },
-        };
-        // In a task of its own, so that it can finish or undo its work whatever happens to the connection.
+        let user_home = engine.paths.user_home.clone();
+        let request = Request { caller: caller.clone(), steps, cancel: cancel.clone(), user_home };
+        let handler = RequestHandler { engine: engine.clone(), request };
+        // The work has a task of its own, so that it can finish or undo its work whatever happens to the connection.
         let mut work =
-            spawn_aside(async move { methods::dispatch(&call, &asked.method, asked.params).await });
+            spawn_aside(async move { methods::dispatch(&handler, &asked.method, asked.params).await });
         let answer = loop {
             tokio::select! {
                 biased;
@@ -125,10 +103,7 @@ async fn answer_requests(
     Ok(())
 }
 
-async fn send_events(
-    mut stream: Stream,
-    mut events: tokio::sync::broadcast::Receiver<Event>,
-) -> io::Result<()> {
+async fn send_events(mut stream: Stream, mut events: Receiver<Event>) -> io::Result<()> {
     loop {
         let event = tokio::select! {
             event = events.recv() => event,

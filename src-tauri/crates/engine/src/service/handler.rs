@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use plugyard_api::methods::Handler;
-use plugyard_api::*;
+use plugyard_api::{message, *};
 use plugyard_install::source::InstallLink;
 use plugyard_manifest::{PublicKey, Warning};
 use plugyard_runtime::confinement;
-use plugyard_state::request::Request;
+use plugyard_state::Request;
 use serde_json::Value;
 
 use crate::engine::Engine;
@@ -17,12 +17,13 @@ use crate::{
     adopt, clients, desktop_choices, doctor, export, integrity, overview, plain_secrets, reimport, updates,
 };
 
-pub struct Call {
+/// Answers one request of the window or the command line.
+pub struct RequestHandler {
     pub engine: Arc<Engine>,
     pub request: Request,
 }
 
-impl Call {
+impl RequestHandler {
     fn summary(&self, name: &str) -> Result<PluginSummary> {
         Ok(overview::summary(&self.engine, &*self.engine.store.plugin(name)?))
     }
@@ -48,7 +49,7 @@ impl Call {
     }
 }
 
-impl Handler for Call {
+impl Handler for RequestHandler {
     async fn client_entry(&self, _: Empty) -> Result<ClientEntry> {
         Ok(clients::connect_command(&self.engine, &self.engine.environment.of(&self.request.caller).await))
     }
@@ -132,7 +133,10 @@ impl Handler for Call {
     }
 
     async fn update(&self, asked: ApplyUpdate) -> Result<Updated> {
-        plain_secrets::erase_after(&self.engine, lifecycle::update(&self.engine, &self.request, asked)).await
+        let updating = lifecycle::update(&self.engine, &self.request, asked);
+        let lifecycle::UpdateOutcome { switched, changes, tools, plugin } =
+            plain_secrets::erase_after(&self.engine, updating).await?;
+        Ok(Updated { switched, changes, tools, plugin: overview::summary(&self.engine, &plugin) })
     }
 
     async fn choose_updates(&self, asked: UpdateChoices) -> Result<UpdateStatus> {
@@ -192,11 +196,8 @@ impl Handler for Call {
     }
 
     async fn install(&self, approval: Approval) -> Result<Vec<PluginSummary>> {
-        let plugins = plain_secrets::erase_after(
-            &self.engine,
-            lifecycle::install(&self.engine, &self.request, approval),
-        )
-        .await?;
+        let installing = lifecycle::install(&self.engine, &self.request, approval);
+        let plugins = plain_secrets::erase_after(&self.engine, installing).await?;
         Ok(plugins.iter().map(|plugin| overview::summary(&self.engine, plugin)).collect())
     }
 
@@ -210,11 +211,9 @@ impl Handler for Call {
 
     async fn configure_plugin(&self, asked: Configure) -> Result<Configured> {
         let name = asked.name.clone();
-        let lifecycle::Widening { permissions, warnings } = plain_secrets::erase_after(
-            &self.engine,
-            lifecycle::configure(&self.engine, &self.request, asked),
-        )
-        .await?;
+        let configuring = lifecycle::configure(&self.engine, &self.request, asked);
+        let lifecycle::Widening { permissions, warnings } =
+            plain_secrets::erase_after(&self.engine, configuring).await?;
         Ok(Configured { needs_approval: permissions, warnings, plugin: self.detail(&name).await? })
     }
 
@@ -262,15 +261,13 @@ impl Handler for Call {
     }
 
     async fn get_prompt(&self, asked: PromptQuery) -> Result<Value> {
-        self.request
-            .cancellable(operator::get_prompt(&self.engine.gateway, &self.request.caller, asked))
-            .await
+        let getting = operator::get_prompt(&self.engine.gateway, &self.request.caller, asked);
+        self.request.cancellable(getting).await
     }
 
     async fn read_resource(&self, asked: ResourceQuery) -> Result<Value> {
-        self.request
-            .cancellable(operator::read_resource(&self.engine.gateway, &self.request.caller, asked))
-            .await
+        let reading = operator::read_resource(&self.engine.gateway, &self.request.caller, asked);
+        self.request.cancellable(reading).await
     }
 
     async fn set_tool(&self, asked: SwitchTool) -> Result<Offering> {
@@ -291,16 +288,16 @@ impl Handler for Call {
         self.engine.logs.read(&name, after, limit as usize)
     }
 
-    async fn allow_warnings(&self, ChangeRight { name, permission }: ChangeRight) -> Result<Vec<Warning>> {
-        lifecycle::allow_warnings(&self.engine, &self.request, &name, permission)
+    async fn allow_warnings(&self, asked: ChangePermission) -> Result<Vec<Warning>> {
+        lifecycle::allow_warnings(&self.engine, &self.request, &asked.name, asked.permission)
     }
 
-    async fn allow(&self, ChangeRight { name, permission }: ChangeRight) -> Result<PluginDetail> {
+    async fn allow(&self, ChangePermission { name, permission }: ChangePermission) -> Result<PluginDetail> {
         lifecycle::allow(&self.engine, &self.request, &name, permission).await?;
         self.detail(&name).await
     }
 
-    async fn revoke(&self, ChangeRight { name, permission }: ChangeRight) -> Result<PluginDetail> {
+    async fn revoke(&self, ChangePermission { name, permission }: ChangePermission) -> Result<PluginDetail> {
         lifecycle::revoke(&self.engine, &self.request, &name, permission).await?;
         self.detail(&name).await
     }
@@ -379,18 +376,13 @@ impl Handler for Call {
 
     async fn clear_activity(&self, _: Empty) -> Result<Empty> {
         self.engine.activity.clear().await?;
-        self.engine.activity.note(ActivityKind::Change, None, "Cleared the activity log.");
+        self.engine.activity.note(ActivityKind::Change, None, message!(service_activity_cleared));
         Ok(Empty {})
     }
 
     async fn list_accounts(&self, _: Empty) -> Result<Vec<Account>> {
-        Ok(self
-            .engine
-            .store
-            .plugins()
-            .iter()
-            .filter_map(|plugin| self.engine.accounts.describe(plugin))
-            .collect())
+        let plugins = self.engine.store.plugins();
+        Ok(plugins.iter().filter_map(|plugin| self.engine.accounts.describe(plugin)).collect())
     }
 
     async fn prepare_sign_in(&self, asked: SignInRequest) -> Result<SignInPlan> {

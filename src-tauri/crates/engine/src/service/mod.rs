@@ -1,5 +1,6 @@
 //! The service's life: one per home, from taking the lock to stopping its plugins.
 
+mod background;
 mod connection;
 mod handler;
 
@@ -8,13 +9,13 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use plugyard_api::socket::Listener;
-use plugyard_api::{Error, ErrorCode, Home, Result, VERSION, create_private_folder};
+use plugyard_api::{Home, Result, VERSION, create_private_folder, failure};
 use plugyard_install::review;
-use plugyard_state::State;
-use plugyard_state::sync::spawn_aside;
+use plugyard_state::{State, spawn_aside};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
+use tracing_subscriber::layer::SubscriberExt;
 
 use crate::engine::Engine;
 use crate::lifecycle;
@@ -53,12 +54,12 @@ pub async fn run_service(home: Home) -> Result<Outcome> {
     });
 
     let stopping = CancellationToken::new();
-    let upkeep = spawn_aside(crate::updates::keep_up(engine.clone(), stopping.clone()));
+    let updating = spawn_aside(background::run(engine.clone(), stopping.clone()));
     let mut connections = accept_until_stopped(&engine, listener, &stopping, idle_limit).await;
     stopping.cancel();
     let _ = timeout(WIND_DOWN_LIMIT, async {
         while connections.join_next().await.is_some() {}
-        upkeep.await
+        updating.await
     })
     .await;
     tokio::join!(engine.accounts.close(), engine.supervisor.stop_all());
@@ -75,7 +76,7 @@ async fn accept_until_stopped(
     mut listener: Listener,
     stopping: &CancellationToken,
     idle_limit: Duration,
-) -> JoinSet<()> {
+) -> JoinSet<std::io::Result<()>> {
     let mut connections = JoinSet::new();
     let signalled = stop_signal();
     tokio::pin!(signalled);
@@ -105,24 +106,14 @@ async fn accept_until_stopped(
 
 fn idle_limit() -> Result<Duration> {
     let Ok(text) = std::env::var("PLUGYARD_SERVICE_IDLE") else { return Ok(IDLE_LIMIT) };
-    humantime::parse_duration(&text).map_err(|_| {
-        Error::new(
-            ErrorCode::Usage,
-            format!("PLUGYARD_SERVICE_IDLE is `{text}`."),
-            "Give a duration, such as `10m`.",
-        )
-    })
+    humantime::parse_duration(&text)
+        .map_err(|_| failure!(Usage, service_bad_idle(text), next_service_give_duration))
 }
 
 /// Tries for a moment, since front ends briefly take the lock to see whether anyone holds it.
 async fn take_lock(home: &Home) -> Result<Option<File>> {
-    let file = fs_err::OpenOptions::new()
-        .create(true)
-        .append(true)
-        .read(true)
-        .open(home.service_lock())?
-        .into_parts()
-        .0;
+    let file = fs_err::OpenOptions::new().create(true).append(true).read(true).open(home.service_lock())?;
+    let (file, _) = file.into_parts();
     for _ in 0..10 {
         match file.try_lock() {
             Ok(()) => return Ok(Some(file)),
@@ -133,7 +124,7 @@ async fn take_lock(home: &Home) -> Result<Option<File>> {
     Ok(None)
 }
 
-/// Each is private by itself, since the home may be a folder that the user made.
+/// Each folder is private by itself, since the home may be a folder that the user made.
 fn prepare_folders(home: &Home) -> Result<()> {
     let _ = fs_err::remove_dir_all(home.scratch_folder());
     let folders = [home.scratch_folder(), home.plugins_folder(), home.logs_folder(), home.reviews_folder()];
@@ -160,9 +151,7 @@ fn start_logging(home: &Home) {
     let own_lines = tracing_subscriber::filter::Targets::new().with_target("plugyard", tracing::Level::INFO);
     let subscriber =
         tracing_subscriber::fmt().with_writer(Mutex::new(file)).log_internal_errors(false).finish();
-    let _ = tracing::subscriber::set_global_default(tracing_subscriber::layer::SubscriberExt::with(
-        subscriber, own_lines,
-    ));
+    let _ = tracing::subscriber::set_global_default(subscriber.with(own_lines));
     std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
 }
 

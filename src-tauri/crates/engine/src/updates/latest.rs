@@ -4,8 +4,8 @@ use plugyard_api::Result;
 use plugyard_install::reader::NO_VERSION;
 use plugyard_install::source::{PrivateUrl, Source};
 use plugyard_manifest::{Code, Plan};
+use plugyard_state::Request;
 use plugyard_state::plan_source::PASTED;
-use plugyard_state::request::Request;
 
 use crate::engine::Engine;
 
@@ -30,7 +30,7 @@ pub fn source_of(engine: &Engine, request: &Request, plan: &Plan) -> Option<Resu
     })
 }
 
-/// As an entry or a snippet does. The package's registry is then its source.
+/// True for an imported entry or snippet that runs a package. The package's registry is then the source.
 fn only_names_a_package(plan: &Plan) -> bool {
     matches!(plan.code, Code::Package(_)) && plan.files.is_empty()
 }

@@ -1,76 +1,67 @@
 //! Finds a plugin's next version. Installing it is `lifecycle`'s job.
 
-mod background;
 mod latest;
 
 use futures_util::{FutureExt, StreamExt};
 use plugyard_api::{
-    CheckUpdates, Event, PreviousVersion, Result, Review, Skipped, Step, UpdateChoices, UpdateRequest,
-    UpdateStatus,
+    CheckUpdates, Event, Message, PreviousVersion, Result, Review, Skipped, Step, UpdateChoices,
+    UpdateRequest, UpdateStatus, message,
 };
-use plugyard_install::gate::{self, Route};
+use plugyard_install::gate;
 use plugyard_install::reader::{Candidate, Target};
-use plugyard_install::review::{self, Choices, KeptReview, Wanted};
+use plugyard_install::review::{self, Choices, PlanRequest, SavedReview};
 use plugyard_install::source::Source;
 use plugyard_manifest::{Code, Mode, Plan};
-use plugyard_state::clock;
-use plugyard_state::request::Request;
-use plugyard_state::store::Installed;
+use plugyard_state::{Installed, Request, clock};
 
 use crate::engine::Engine;
-pub use background::keep_up;
+use crate::lifecycle;
 
 const CHECKED_AT_ONCE: usize = 4;
 
 /// `Err` says why there is nothing to install.
-type Next = std::result::Result<KeptReview, String>;
+type Next = std::result::Result<SavedReview, Message>;
 
 pub fn status(engine: &Engine, plugin: &Installed) -> UpdateStatus {
-    let upkeep = engine.store.upkeep(plugin.name()).unwrap_or_default();
+    let state = engine.store.update_state(plugin.name()).unwrap_or_default();
     let previous = engine.store.previous(plugin.name()).ok().flatten().map(|previous| PreviousVersion {
         version: previous.plan.version_text(),
-        changes: gate::changes(&engine.confinement, Route::Rollback, plugin, previous.side()),
+        changes: lifecycle::rollback_changes(engine, plugin, &previous),
         has_data: previous.data_copy().is_dir(),
     });
     UpdateStatus {
         name: plugin.name().to_owned(),
         installed: plugin.plan.version_text(),
-        available: upkeep.available,
-        checked_at: upkeep.checked_at.map(clock::text),
-        problem: upkeep.problem,
-        held: upkeep.held,
-        automatic: upkeep.automatic,
+        available: state.available,
+        checked_at: state.checked_at.map(clock::text),
+        problem: state.problem,
+        held: state.held,
+        automatic: state.automatic,
         may_be_automatic: gate::check_automatic(&plugin.plan).is_ok(),
         has_source: latest::has_source(&plugin.plan),
         previous,
     }
 }
 
-pub fn choose(
-    engine: &Engine,
-    UpdateChoices { name, held, automatic }: UpdateChoices,
-) -> Result<UpdateStatus> {
+pub fn choose(engine: &Engine, choices: UpdateChoices) -> Result<UpdateStatus> {
+    let UpdateChoices { name, held, automatic } = choices;
     let plugin = engine.store.plugin(&name)?;
     if automatic == Some(true) {
         gate::check_automatic(&plugin.plan)?;
     }
-    engine.store.change_upkeep(&name, |upkeep| {
-        (upkeep.held, upkeep.automatic) =
-            (held.unwrap_or(upkeep.held), automatic.unwrap_or(upkeep.automatic));
+    engine.store.change_update_state(&name, |state| {
+        state.held = held.unwrap_or(state.held);
+        state.automatic = automatic.unwrap_or(state.automatic);
     })?;
     engine.events.announce(Event::PluginsChanged);
     Ok(status(engine, &plugin))
 }
 
-pub async fn check(
-    engine: &Engine,
-    request: &Request,
-    CheckUpdates { names }: CheckUpdates,
-) -> Result<Vec<UpdateStatus>> {
-    let plugins = if names.is_empty() {
+pub async fn check(engine: &Engine, request: &Request, asked: CheckUpdates) -> Result<Vec<UpdateStatus>> {
+    let plugins = if asked.names.is_empty() {
         engine.store.plugins()
     } else {
-        names.iter().map(|name| engine.store.plugin(name)).collect::<Result<_>>()?
+        asked.names.iter().map(|name| engine.store.plugin(name)).collect::<Result<_>>()?
     };
     engine.catalogs.refresh_for(request, &plugins).await;
     let pending: Vec<_> = plugins.iter().map(|plugin| check_one(engine, request, plugin).boxed()).collect();
@@ -78,8 +69,8 @@ pub async fn check(
     Ok(plugins.iter().map(|plugin| status(engine, plugin)).collect())
 }
 
-/// Remembers what it found, or why it could not look.
-async fn check_one(engine: &Engine, request: &Request, plugin: &Installed) -> Result<Next> {
+/// Also stores what the check found, or why it failed.
+pub async fn check_one(engine: &Engine, request: &Request, plugin: &Installed) -> Result<Next> {
     let next = find(engine, request, plugin, None, false).await;
     note(engine, plugin, &next)?;
     next
@@ -87,12 +78,12 @@ async fn check_one(engine: &Engine, request: &Request, plugin: &Installed) -> Re
 
 fn note(engine: &Engine, plugin: &Installed, next: &Result<Next>) -> Result<()> {
     let catalogs_problem = engine.catalogs.problem_of(&plugin.plan);
-    engine.store.change_upkeep(plugin.name(), |upkeep| {
-        upkeep.checked_at = Some(clock::now());
-        upkeep.problem = next.as_ref().err().map(|error| error.headline().to_owned()).or(catalogs_problem);
+    engine.store.change_update_state(plugin.name(), |state| {
+        state.checked_at = Some(clock::now());
+        state.problem = next.as_ref().err().map(|error| error.message.headline()).or(catalogs_problem);
         if let Ok(next) = next {
-            upkeep.available =
-                next.as_ref().ok().and_then(|kept| Some(kept.plugins.first()?.plan.version_text()));
+            state.available =
+                next.as_ref().ok().and_then(|saved| Some(saved.plugins.first()?.plan.version_text()));
         }
     })?;
     engine.events.announce(Event::PluginsChanged);
@@ -102,13 +93,10 @@ fn note(engine: &Engine, plugin: &Installed, next: &Result<Next>) -> Result<()> 
 pub async fn review(engine: &Engine, request: &Request, asked: UpdateRequest) -> Result<Review> {
     request.step(Step::Reading);
     let plugin = engine.store.plugin(&asked.name)?;
-    let from = asked
-        .from
-        .as_deref()
-        .map(|typed| Source::locate(typed, false, &engine.sources, request))
-        .transpose()?;
-    let next = if engine.store.upkeep(&asked.name)?.held {
-        Err(format!("It is held at version {}.", plugin.plan.version_text()))
+    let locate = |typed| Source::locate(typed, false, &engine.sources, request);
+    let from = asked.from.as_deref().map(locate).transpose()?;
+    let next = if engine.store.update_state(&asked.name)?.held {
+        Err(message!(updates_held(version = plugin.plan.version_text())))
     } else if from.is_some() {
         find(engine, request, &plugin, from, asked.allow_scripts).await?
     } else {
@@ -117,14 +105,14 @@ pub async fn review(engine: &Engine, request: &Request, asked: UpdateRequest) ->
         note(engine, &plugin, &next)?;
         next?
     };
-    let kept = next.unwrap_or_else(|reason| KeptReview {
+    let saved = next.unwrap_or_else(|reason| SavedReview {
         skipped: vec![Skipped::because(asked.name, reason)],
-        ..KeptReview::default()
+        ..SavedReview::default()
     });
-    engine.reviews.present(request, kept, asked.values, None).await
+    engine.reviews.present(request, saved, asked.values, None).await
 }
 
-/// From its own source only a newer version counts. From another, any that differs.
+/// From the plugin's own source only a newer version counts. From another source, any version that differs does.
 async fn find(
     engine: &Engine,
     request: &Request,
@@ -132,25 +120,25 @@ async fn find(
     from: Option<Source>,
     allow_scripts: bool,
 ) -> Result<Next> {
-    let (plan, upkeep, is_chosen) = (&plugin.plan, engine.store.upkeep(plugin.name())?, from.is_some());
+    let (plan, state, is_chosen) = (&plugin.plan, engine.store.update_state(plugin.name())?, from.is_some());
     let Some(source) = from.map(Ok).or_else(|| latest::source_of(engine, request, plan)).transpose()? else {
-        return Ok(Err("It has no source with versions.".to_owned()));
+        return Ok(Err(message!(updates_no_source)));
     };
     let up_to_date = || {
-        let doubt = engine
-            .catalogs
-            .problem_of(plan)
-            .map(|problem| format!(" That is by an earlier copy of its catalog. {problem}"));
-        Ok(Err(format!("It is up to date, at version {}.{}", plan.version_text(), doubt.unwrap_or_default())))
+        let version = plan.version_text();
+        Ok(Err(match engine.catalogs.problem_of(plan) {
+            Some(problem) => message!(updates_current_by_old_catalog(version, problem)),
+            None => message!(updates_current(version)),
+        }))
     };
     let mut contents = source.read(&engine.sources, request, false).await?;
     let count = contents.candidates.len();
-    let is_it = |candidate: &Candidate| {
+    let is_this_plugin = |candidate: &Candidate| {
         count == 1
-            || [upkeep.candidate.as_ref(), Some(&plan.manifest.name), Some(&plan.name)]
+            || [state.candidate.as_ref(), Some(&plan.manifest.name), Some(&plan.name)]
                 .contains(&Some(&candidate.name))
     };
-    let Some(index) = contents.candidates.iter().position(is_it) else {
+    let Some(index) = contents.candidates.iter().position(is_this_plugin) else {
         return Err(if contents.skipped.is_empty() {
             review::no_such_plugin(&plan.name, [].into_iter())
         } else {
@@ -158,7 +146,7 @@ async fn find(
         });
     };
     let candidate = contents.candidates.swap_remove(index);
-    if let (Target::Here(bundle), false) = (&candidate.routes[0].target, is_chosen) {
+    if let (Target::Here(bundle), false) = (&candidate.options[0].target, is_chosen) {
         let may_hide_a_newer_package = matches!(&plan.code, Code::Package(package) if !package.lock_shipped);
         if bundle.read.manifest.version <= plan.manifest.version && !may_hide_a_newer_package {
             return up_to_date();
@@ -170,12 +158,12 @@ async fn find(
         allow_scripts: allow_scripts
             || matches!(&plan.code, Code::Package(package) if package.runs_install_scripts),
         approved_builds: Vec::new(),
-        way: upkeep.way.filter(|way| candidate.routes.iter().any(|route| route.way.id == *way)),
+        install_option: state.way.filter(|id| candidate.options.iter().any(|option| option.id == *id)),
         unconfined: plan.mode == Mode::Host,
     };
-    let mut kept = KeptReview::default();
-    let wanted = vec![Wanted { source, candidate, choices, places: Vec::new() }];
-    if let Some((_, error)) = engine.reviews.plan_all(request, wanted, false, &mut kept).await.pop() {
+    let mut saved = SavedReview::default();
+    let wanted = vec![PlanRequest { source, candidate, choices, places: Vec::new() }];
+    if let Some((_, error)) = engine.reviews.plan_all(request, wanted, false, &mut saved).await.pop() {
         return Err(error);
     }
     let pinned_source = if let Code::Package(package) = &plan.code { package.source.as_ref() } else { None };
@@ -196,5 +184,5 @@ async fn find(
         }
         _ => next.release() > plan.release(),
     };
-    if kept.plugins.iter().any(|next| is_new(&next.plan)) { Ok(Ok(kept)) } else { up_to_date() }
+    if saved.plugins.iter().any(|next| is_new(&next.plan)) { Ok(Ok(saved)) } else { up_to_date() }
 }

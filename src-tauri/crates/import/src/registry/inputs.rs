@@ -1,13 +1,15 @@
 //! The registry's inputs: arguments, variables and headers, each fixed or to be asked for.
 
-use crate::draft::{Draft, setting_name};
-use crate::{pattern, secrets};
 use plugyard_manifest::document::Node;
 use plugyard_manifest::{Setting, SettingType, escape};
+use plugyard_messages::{Message, message};
+
+use crate::draft::{Draft, setting_name};
+use crate::{pattern, secrets};
 
 const REQUIRED: &str = "isRequired|is_required|required";
 
-/// Its fixed value, or a setting of this name.
+/// The template for an input: its fixed value, or else a setting called `name`.
 pub fn value(draft: &mut Draft<'_>, input: &Node, name: &str) -> String {
     match input.text("value") {
         Some(text) => fill(draft, text, input, input.flag(REQUIRED) == Some(true)),
@@ -35,10 +37,10 @@ pub fn fill(draft: &mut Draft<'_>, text: &str, input: &Node, is_required: bool) 
     template + &escape(&text[end..])
 }
 
-/// Adds those of a remote, or of a package's transport.
-pub fn headers(draft: &mut Draft<'_>, transport: &Node) -> Result<(), String> {
+/// Adds the headers of a remote, or of a package's transport.
+pub fn headers(draft: &mut Draft<'_>, transport: &Node) -> Result<(), Message> {
     for header in transport.items_of("headers") {
-        let name = header.text("name").ok_or("one of its headers has no `name`")?;
+        let name = header.text("name").ok_or_else(|| message!(import_header_unnamed))?;
         let value = value(draft, header, &secrets::words(name).join("_"));
         draft.manifest.server.headers.insert(name.to_owned(), value);
     }
@@ -80,7 +82,7 @@ pub fn argument(draft: &mut Draft<'_>, input: &Node, is_for_runner: bool) -> Vec
     }
 }
 
-/// For a flag that does not say whether it takes a value.
+/// Guesses, for a flag that does not say whether it takes a value.
 fn reads_as_switch(flag: &str, input: &Node) -> bool {
     let start = pattern!(
         r"(?i)^-*(?:enable|disable|allow|use|no-|read-?only|read-write|debug|verbose|whether|flag|when set|if set)"

@@ -1,10 +1,12 @@
 //! A `server.json`'s package that serves HTTP on a port of this computer, rather than using stdio.
 
+use plugyard_manifest::document::Node;
+use plugyard_manifest::{Transport, template};
+use plugyard_messages::{Message, message};
+
 use super::inputs;
 use crate::draft::Draft;
 use crate::{pattern, secrets};
-use plugyard_manifest::document::Node;
-use plugyard_manifest::{Transport, template};
 
 const INPUT_LISTS: [&str; 3] = [
     "packageArguments|package_arguments",
@@ -13,11 +15,10 @@ const INPUT_LISTS: [&str; 3] = [
 ];
 
 /// Sets the address at which the package is reached. Its arguments and variables must have been read.
-pub fn read(draft: &mut Draft<'_>, package: &Node, transport: Transport) -> Result<(), String> {
+pub fn read(draft: &mut Draft<'_>, package: &Node, transport: Transport) -> Result<(), Message> {
     let local = pattern!(r"^http://(localhost|127\.0\.0\.1|0\.0\.0\.0|\{[\w.-]+\}):(\d+|\{[\w.-]+\})(/.*)?$");
     let found = package.child("transport").and_then(|node| Some((node, local.captures(node.text("url")?)?)));
-    let (node, url) =
-        found.ok_or("its package listens on a local port, but has no `http://localhost:PORT` address")?;
+    let (node, url) = found.ok_or_else(|| message!(import_no_local_address))?;
     let host = if &url[1] == "localhost" { "localhost" } else { "127.0.0.1" };
     let port = port(draft, package, node, &url[2]);
     let path = inputs::fill(draft, url.get(3).map_or("", |path| path.as_str()), node, true);

@@ -4,13 +4,16 @@ mod inputs;
 mod local_port;
 mod packages;
 
-use crate::draft::Draft;
-use crate::{GENERIC_LABELS, Import, InstallOption, Surroundings, Target, entry};
 use plugyard_manifest::document::Node;
 use plugyard_manifest::{Transport, Warning, WarningCode};
+use plugyard_messages::{Message, message};
+
+use crate::draft::Draft;
+use crate::naming::GENERIC_LABELS;
+use crate::{Import, InstallOption, Surroundings, Target, entry};
 
 const OFFICIAL: &str = "io.modelcontextprotocol.registry/official";
-/// By how little each can do on this computer. Any other comes last.
+/// Install options, by how little each can do on this computer. Any other comes last.
 const SAFEST_FIRST: [&str; 9] =
     ["remote", "sse", "npm", "pypi", "npm-http", "pypi-http", "mcpb", "oci", "nuget"];
 
@@ -24,7 +27,7 @@ pub fn read(root: &Node, around: Surroundings<'_>) -> Option<Import> {
     let mut import = Import::default();
     for (index, row) in rows.iter().enumerate() {
         let Some(server) = server_of(row) else {
-            import.skip(&format!("row {}", index + 1), "it is not a server.json");
+            import.skip(&format!("row {}", index + 1), message!(import_row_unreadable));
             continue;
         };
         let name = server.text("name").unwrap_or_default();
@@ -33,17 +36,12 @@ pub fn read(root: &Node, around: Surroundings<'_>) -> Option<Import> {
         let is_superseded = official.and_then(|official| official.flag("isLatest|is_latest")) == Some(false)
             && rows.iter().any(|other| is_latest_of(name, other));
         if status == Some("deleted") {
-            import.skip(name, "the registry has deleted it, as it does with spam and malware");
+            import.skip(name, message!(import_row_deleted));
         } else if is_superseded {
-            import.skip(
-                name,
-                &format!(
-                    "version {} is not the latest in this file",
-                    server.text("version").unwrap_or_default()
-                ),
-            );
+            let version = server.text("version").unwrap_or_default();
+            import.skip(name, message!(import_row_superseded(version)));
         } else {
-            import.add(name, Vec::new(), true, ways(server, status == Some("deprecated"), around));
+            import.add(name, Vec::new(), true, install_options(server, status == Some("deprecated"), around));
         }
     }
     Some(import)
@@ -56,11 +54,14 @@ fn server_of(row: &Node) -> Option<&Node> {
         let has_schema = server
             .text("$schema")
             .is_some_and(|schema| schema.contains("server.schema") || schema.ends_with("server.json"));
-        let has_ways = server.items_of("packages").iter().chain(server.items_of("remotes")).any(Node::is_map);
+        let has_options =
+            server.items_of("packages").iter().chain(server.items_of("remotes")).any(Node::is_map);
         server.text("name").is_some()
             && server.child("server").is_none()
             && !entry::is_entry(server)
-            && (has_ways || has_schema || (is_namespaced && server.get("version|version_detail").is_some()))
+            && (has_options
+                || has_schema
+                || (is_namespaced && server.get("version|version_detail").is_some()))
     })
 }
 
@@ -69,7 +70,11 @@ fn is_latest_of(name: &str, row: &Node) -> bool {
         && row.child("_meta").and_then(|meta| meta.child(OFFICIAL)?.flag("isLatest|is_latest")) == Some(true)
 }
 
-fn ways(server: &Node, is_deprecated: bool, around: Surroundings<'_>) -> Result<Vec<InstallOption>, String> {
+fn install_options(
+    server: &Node,
+    is_deprecated: bool,
+    around: Surroundings<'_>,
+) -> Result<Vec<InstallOption>, Message> {
     let draft = || {
         let name = server.text("name").unwrap_or_default();
         let mut draft =
@@ -80,41 +85,40 @@ fn ways(server: &Node, is_deprecated: bool, around: Surroundings<'_>) -> Result<
             draft.set_version(detail.text("version"));
         }
         if is_deprecated {
-            draft.warn(WarningCode::Deprecated, "Its publisher has marked it as deprecated.");
+            draft.warn(WarningCode::Deprecated, message!(import_note_deprecated));
         }
         draft
     };
     let remotes = server.items_of("remotes").iter().map(|node| remote(draft(), node));
-    let (mut ways, mut refusals) = (Vec::new(), Vec::new());
-    for way in remotes.chain(server.items_of("packages").iter().map(|node| packages::read(draft(), node))) {
-        match way {
-            Ok(way) => ways.push(way),
+    let (mut options, mut refusals) = (Vec::new(), Vec::new());
+    for option in remotes.chain(server.items_of("packages").iter().map(|node| packages::read(draft(), node)))
+    {
+        match option {
+            Ok(option) => options.push(option),
             Err(reason) if !refusals.contains(&reason) => refusals.push(reason),
             Err(_) => {}
         }
     }
-    if ways.is_empty() {
-        return Err(if refusals.is_empty() {
-            "it lists neither a package nor a remote address".to_owned()
-        } else {
-            refusals.join("; ")
-        });
+    if options.is_empty() {
+        let causes = refusals.into_iter().reduce(|first, second| message!(import_two_causes(first, second)));
+        return Err(causes.unwrap_or_else(|| message!(import_row_empty)));
     }
-    ways.sort_by_key(|way| SAFEST_FIRST.iter().position(|id| *id == way.id).unwrap_or(SAFEST_FIRST.len()));
-    let ids: Vec<_> = ways.iter().map(|way| way.id.clone()).collect();
-    for (index, way) in ways.iter_mut().enumerate() {
-        let earlier = ids[..index].iter().filter(|id| **id == way.id).count();
+    options.sort_by_key(|option| {
+        SAFEST_FIRST.iter().position(|id| *id == option.id).unwrap_or(SAFEST_FIRST.len())
+    });
+    let ids: Vec<_> = options.iter().map(|option| option.id.clone()).collect();
+    for (index, option) in options.iter_mut().enumerate() {
+        let earlier = ids[..index].iter().filter(|id| **id == option.id).count();
         if earlier > 0 {
-            way.id = format!("{}-{}", way.id, earlier + 1);
+            option.id = format!("{}-{}", option.id, earlier + 1);
         }
-        if let Target::Manifest(derived) = &mut way.target {
-            let note = |reason: &String| {
-                Warning::new(WarningCode::Imported, format!("Not offered: {}.", crate::redact(reason)))
-            };
-            derived.notes.extend(refusals.iter().map(note));
+        if let Target::Manifest(derived) = &mut option.target {
+            let causes = refusals.iter().map(|cause| cause.clone().map_text(&crate::redact));
+            let notes = causes.map(|cause| message!(import_note_not_offered(cause)));
+            derived.notes.extend(notes.map(|note| Warning::new(WarningCode::Imported, note)));
         }
     }
-    Ok(ways)
+    Ok(options)
 }
 
 /// `com.acme/mcp` is known by its namespace, and `com.acme/weather` by its own name.
@@ -128,12 +132,11 @@ pub fn short_name(name: &str) -> String {
     }
 }
 
-fn remote(mut draft: Draft<'_>, remote: &Node) -> Result<InstallOption, String> {
+fn remote(mut draft: Draft<'_>, remote: &Node) -> Result<InstallOption, Message> {
     let word = remote.text("type|transport_type|transport").unwrap_or("http");
     let transport = entry::named_transport(word).filter(|transport| *transport != Transport::Stdio);
-    draft.manifest.server.transport =
-        transport.ok_or_else(|| format!("its remote's type, `{word}`, is not known"))?;
-    let address = remote.text("url").ok_or("its remote has no `url`")?;
+    draft.manifest.server.transport = transport.ok_or_else(|| message!(import_remote_unknown_type(word)))?;
+    let address = remote.text("url").ok_or_else(|| message!(import_remote_no_url))?;
     draft.manifest.server.url = Some(inputs::fill(&mut draft, address, remote, true));
     inputs::headers(&mut draft, remote)?;
     let id = match transport {
@@ -143,6 +146,6 @@ fn remote(mut draft: Draft<'_>, remote: &Node) -> Result<InstallOption, String> 
     };
     let derived = draft.finish()?;
     let label =
-        format!("The remote server at {}", derived.read.manifest.server.url.as_deref().unwrap_or_default());
+        message!(import_option_remote(url = derived.read.manifest.server.url.as_deref().unwrap_or_default()));
     Ok(InstallOption::new(id, label, derived))
 }

@@ -1,17 +1,19 @@
 //! A `server.json`'s packages, as the commands that run them.
 
+use plugyard_manifest::document::Node;
+use plugyard_manifest::{Platform, Transport, WarningCode, escape, template};
+use plugyard_messages::{Message, message};
+
 use super::{inputs, local_port};
 use crate::draft::Draft;
 use crate::{InstallOption, Target, entry, pattern};
-use plugyard_manifest::document::Node;
-use plugyard_manifest::{Platform, Transport, WarningCode, escape, template};
 
 /// The runner's own options that take a value. Publishers often list the server's arguments beside them.
 const RUNNER_OPTIONS: [&str; 5] = ["--from", "--with", "--python", "--package", "-p"];
 
-pub fn read(mut draft: Draft<'_>, package: &Node) -> Result<InstallOption, String> {
+pub fn read(mut draft: Draft<'_>, package: &Node) -> Result<InstallOption, Message> {
     let kind = package.text("registryType|registry_type|registry_name").unwrap_or_default().to_lowercase();
-    let id = package.text("identifier|name").ok_or("one of its packages has no `identifier`")?.trim();
+    let id = package.text("identifier|name").ok_or_else(|| message!(import_package_unnamed))?.trim();
     let transport =
         package.child("transport").and_then(|transport| transport.text("type").or(transport.scalar()));
     let word = transport.unwrap_or("stdio");
@@ -21,9 +23,7 @@ pub fn read(mut draft: Draft<'_>, package: &Node) -> Result<InstallOption, Strin
             Some(served)
         }
         _ => {
-            return Err(format!(
-                "its {kind} package listens on a local port ({word}), which Plugyard supports for npm and PyPI only"
-            ));
+            return Err(message!(import_local_port_unsupported(kind, word)));
         }
     };
     if kind == "mcpb" {
@@ -31,7 +31,7 @@ pub fn read(mut draft: Draft<'_>, package: &Node) -> Result<InstallOption, Strin
     }
     let mut version = package.text("version").filter(|version| *version != "latest");
     if let Some(unfilled) = version.take_if(|version| !pattern!(r"^v?\d[\w.+!-]*$").is_match(version)) {
-        draft.warn(WarningCode::Imported, format!("`{unfilled}` is not a version, so the latest is taken."));
+        draft.warn(WarningCode::Imported, message!(import_note_bad_version(unfilled)));
     }
     let versioned = |separator: &str| {
         escape(&version.map_or(id.to_owned(), |version| format!("{id}{separator}{version}")))
@@ -48,36 +48,38 @@ pub fn read(mut draft: Draft<'_>, package: &Node) -> Result<InstallOption, Strin
         arguments("packageArguments|package_arguments", false),
     );
     for variable in package.items_of("environmentVariables|environment_variables") {
-        let name = variable.text("name").ok_or("one of its environment variables has no `name`")?;
+        let name = variable.text("name").ok_or_else(|| message!(import_variable_unnamed))?;
         let value = inputs::value(&mut draft, variable, name);
         draft.manifest.server.env.insert(name.to_owned(), value);
     }
 
-    let (way, label, mut words) = match kind.as_str() {
-        "npm" => ("npm", "from npm", run_package("npx", id, versioned("@"), before)),
-        "pypi" => ("pypi", "from PyPI", run_package("uvx", id, versioned("=="), before)),
+    let (option_id, label, mut words) = match kind.as_str() {
+        "npm" => ("npm", message!(import_option_npm(id)), run_package("npx", id, versioned("@"), before)),
+        "pypi" => ("pypi", message!(import_option_pypi(id)), run_package("uvx", id, versioned("=="), before)),
         "oci" | "docker" => {
-            ("oci", "in your own docker", run_image(&mut draft, package, id, version, before))
+            ("oci", message!(import_option_docker(id)), run_image(&mut draft, package, id, version, before))
         }
-        "nuget" => ("nuget", "through your own dnx", run_tool(&mut draft, versioned("@"), before)),
-        _ => return Err(format!("its package is of the type `{kind}`, which Plugyard cannot install")),
+        "nuget" => ("nuget", message!(import_option_dnx(id)), run_tool(&mut draft, versioned("@"), before)),
+        _ => return Err(message!(import_unknown_package_type(kind))),
     };
     let registry = package.text("registryBaseUrl|registry_base_url");
-    if let Some(other) = registry
-        .filter(|url| way != "oci" && !["npmjs", "pypi", "nuget"].iter().any(|usual| url.contains(usual)))
-    {
-        draft.note(format!(
-            "It names the registry {other}. Plugyard uses the one that your package manager is set up with."
-        ));
+    if let Some(other) = registry.filter(|url| {
+        option_id != "oci" && !["npmjs", "pypi", "nuget"].iter().any(|usual| url.contains(usual))
+    }) {
+        draft.note(message!(import_note_other_registry(other)));
     }
     words.extend(after);
     let server = &mut draft.manifest.server;
     (server.command, server.args) = (Some(words.remove(0)), words);
     let Some(transport) = transport else {
-        return Ok(InstallOption::new(way, format!("{id}, {label}"), draft.finish()?));
+        return Ok(InstallOption::new(option_id, label, draft.finish()?));
     };
     local_port::read(&mut draft, package, transport)?;
-    Ok(InstallOption::new(&format!("{way}-http"), format!("{id}, {label}, on a local port"), draft.finish()?))
+    Ok(InstallOption::new(
+        &format!("{option_id}-http"),
+        message!(import_option_local_port(label)),
+        draft.finish()?,
+    ))
 }
 
 fn run_package(runner: &str, id: &str, spec: String, given: Vec<String>) -> Vec<String> {
@@ -85,7 +87,7 @@ fn run_package(runner: &str, id: &str, spec: String, given: Vec<String>) -> Vec<
     let names_it = |word: &str| {
         word.strip_prefix(id).is_some_and(|rest| rest.is_empty() || rest.starts_with(['@', '=']))
     };
-    // Those of a `docker run`, copied from the package beside it.
+    // Publishers copy the options of a `docker run` from another of their packages.
     let given = if given.iter().any(|word| word == "--rm") { Vec::new() } else { given };
     let mut given = given.into_iter().filter(|word| !["-y", "--yes", runner].contains(&word.as_str()));
     while let Some(word) = given.next() {
@@ -123,7 +125,7 @@ fn run_image(
 ) -> Vec<String> {
     let mut image = pattern!(r":[$<{].*$").replace(id, "").into_owned();
     if image != id {
-        draft.note(format!("`{id}` names no version, so the latest is taken."));
+        draft.note(message!(import_note_no_version(id)));
     }
     let name = image.clone();
     if let Some(version) =
@@ -153,7 +155,7 @@ fn run_image(
 }
 
 fn run_tool(draft: &mut Draft<'_>, spec: String, given: Vec<String>) -> Vec<String> {
-    // So that it is downloaded once, not at every start.
+    // These variables have the tool downloaded once, not at every start.
     for (name, folder) in
         [("DOTNET_CLI_HOME", "${PLUGIN_DATA}"), ("NUGET_PACKAGES", "${PLUGIN_DATA}/packages")]
     {
@@ -163,10 +165,10 @@ fn run_tool(draft: &mut Draft<'_>, spec: String, given: Vec<String>) -> Vec<Stri
     ["dnx".to_owned(), spec].into_iter().chain(given).chain(["--yes", "--"].map(str::to_owned)).collect()
 }
 
-fn bundle(url: &str, package: &Node) -> Result<InstallOption, String> {
+fn bundle(url: &str, package: &Node) -> Result<InstallOption, Message> {
     let hash =
         package.text("fileSha256|file_sha256").filter(|hash| pattern!("^[0-9a-fA-F]{64}$").is_match(hash));
-    let sha256 = hash.ok_or("its bundle has no valid `fileSha256` to check it by")?.to_lowercase();
+    let sha256 = hash.ok_or_else(|| message!(import_bundle_no_hash))?.to_lowercase();
     let file = url.split('?').next().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
     // The format has no key for either, so publishers put them in the file's name.
     let lower = file.to_lowercase();
@@ -178,11 +180,11 @@ fn bundle(url: &str, package: &Node) -> Result<InstallOption, String> {
     if platform.is_some_and(|platform| platform != Platform::current())
         || is_arm.is_some_and(|is_arm| is_arm != cfg!(target_arch = "aarch64"))
     {
-        return Err(format!("its bundle {file} is for another kind of computer"));
+        return Err(message!(import_bundle_other_platform(file)));
     }
     Ok(InstallOption {
         id: "mcpb".to_owned(),
-        label: format!("The bundle {file}"),
+        label: message!(import_option_bundle(file)),
         target: Target::Bundle { url: url.to_owned(), sha256 },
     })
 }

@@ -196,13 +196,13 @@ fn a_bad_entry_is_skipped_with_its_reason() {
         (json!({"type": "http"}), "`url`"),
         (json!({"url": "not a url"}), "URL"),
         (json!({"command": "node", "args": ["a\0b"]}), "NUL"),
-        (json!({"command": "/opt/bin/plugyard", "args": ["connect"]}), "Plugyard"),
+        (json!({"command": "/opt/bin/plugyard", "args": ["connect"]}), "leads to Plugyard"),
         (json!({"command": "uvx", "args": ["notes"], "env": {"UV_INDEX_URL": URL}}), "UV_INDEX_URL"),
     ] {
         let import = paste(json!({"mcpServers": {"first": {"url": URL}, "bad": bad, "last": {"url": URL}}}));
         assert_eq!(summary(&import), ["first: http URL", "last: http URL", "skipped bad"]);
         assert_mentions(&import.skipped[0].reason, reason);
-        assert_eq!(import.skipped[0].is_plugyard, reason == "Plugyard");
+        assert_eq!(import.skipped[0].is_plugyard, reason == "leads to Plugyard");
     }
 }
 

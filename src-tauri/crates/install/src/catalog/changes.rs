@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use plugyard_api::{AddCatalog, CatalogStatus, Error, ErrorCode, Event, Result, SyncCatalogs};
-use plugyard_state::request::Request;
-use plugyard_state::store::Installed;
+use plugyard_api::{AddCatalog, CatalogStatus, Error, Event, Result, SyncCatalogs, failure};
+use plugyard_state::{Installed, Request};
 
 use super::{BUILT_IN, Catalogs, REGISTRY, catalog_of};
 
@@ -27,7 +26,7 @@ impl Catalogs {
         Ok(())
     }
 
-    /// One catalog that is asked for by itself gives its failure as the error.
+    /// Syncs the named catalogs, or all. A failure is an error only if one catalog is named, and else shows in its status.
     pub async fn sync(
         &self,
         request: &Request,
@@ -78,25 +77,19 @@ impl Catalogs {
         let _ = self.refresh(request, |catalog, _| is_used(catalog)).await;
     }
 
-    /// Syncs those that were last tried at `due` or before.
+    /// Syncs the catalogs that were last tried at `due` or before.
     pub async fn refresh_due(&self, request: &Request, due: u64) -> Result<()> {
         self.refresh(request, |_, tried_at| tried_at <= due).await
     }
 
     /// The registry is never contacted before the user has asked for a copy of it.
     async fn refresh(&self, request: &Request, is_wanted: impl Fn(&str, u64) -> bool) -> Result<()> {
-        let teams = self
-            .teams()?
-            .into_iter()
-            .filter(|team| is_wanted(&team.location, team.tried_at))
-            .map(|team| team.name);
-        let registry = self
-            .registry
-            .progress()
-            .tried_at
-            .filter(|time| is_wanted(REGISTRY, *time))
-            .map(|_| REGISTRY.to_owned());
-        for name in teams.chain(registry).collect::<Vec<_>>() {
+        let teams = self.teams()?.into_iter().filter(|team| is_wanted(&team.location, team.tried_at));
+        let mut names: Vec<_> = teams.map(|team| team.name).collect();
+        if self.registry.progress().tried_at.is_some_and(|time| is_wanted(REGISTRY, time)) {
+            names.push(REGISTRY.to_owned());
+        }
+        for name in names {
             let _ = self.sync_one(request, &name, None).await;
         }
         Ok(())
@@ -104,9 +97,5 @@ impl Catalogs {
 }
 
 fn no_such_catalog(name: &str) -> Error {
-    Error::new(
-        ErrorCode::NotFound,
-        format!("You have added no catalog `{name}`."),
-        "See them with `plugyard catalog status`.",
-    )
+    failure!(NotFound, catalog_not_added(name), next_catalog_list)
 }

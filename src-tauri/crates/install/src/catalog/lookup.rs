@@ -1,7 +1,7 @@
 //! From a name to a plugin of a team catalog or of the registry.
 
-use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_state::request::Request;
+use plugyard_api::{Error, ErrorCode, Result, failure, message};
+use plugyard_state::Request;
 
 use super::{Catalogs, REGISTRY};
 use crate::reader::{Contents, Reader};
@@ -15,20 +15,13 @@ impl Catalogs {
         }
         let catalogs = self.teams()?;
         let found = catalogs.iter().flat_map(|catalog| catalog.entries().map(move |entry| (entry, catalog)));
-        match found
-            .filter(|(entry, _)| entry.source == typed || entry.name == typed)
-            .collect::<Vec<_>>()
-            .as_slice()
-        {
+        let found: Vec<_> = found.filter(|(entry, _)| entry.source == typed || entry.name == typed).collect();
+        match found.as_slice() {
             [] => Ok(None),
             [(entry, catalog)] => Ok(Some(listed(&entry.name, &catalog.location))),
             several => {
                 let sources: Vec<_> = several.iter().map(|(entry, _)| entry.source.as_str()).collect();
-                Err(Error::new(
-                    ErrorCode::Usage,
-                    format!("Several catalogs have a plugin `{typed}`."),
-                    format!("Write one of: {}.", sources.join(", ")),
-                ))
+                Err(failure!(Usage, catalog_ambiguous(plugin = typed), next_catalog_write_one_of(sources)))
             }
         }
     }
@@ -42,32 +35,23 @@ impl Catalogs {
     ) -> Result<Contents> {
         self.policies.reload().check_catalog(catalog)?;
         let reader = Reader::new(&self.store, request)?;
-        let not_found = |message: String| {
-            Error::new(
-                ErrorCode::SourceNotFound,
-                message,
-                "Run `plugyard catalog sync`, and look with `plugyard search`.",
-            )
-        };
+        let not_found =
+            |message| Error::new(ErrorCode::SourceNotFound, message, message!(next_sync_catalogs));
         if catalog == REGISTRY {
             let row = self
                 .registry
                 .row(plugin)
-                .ok_or_else(|| not_found(format!("The copy of the registry has no `{plugin}`.")))?;
+                .ok_or_else(|| not_found(message!(catalog_registry_lacks(plugin))))?;
             return reader
                 .foreign_file("server.json", row.as_bytes(), None)?
-                .ok_or_else(|| not_found(format!("The registry's `{plugin}` is not a server.json.")));
+                .ok_or_else(|| not_found(message!(catalog_registry_bad_entry(plugin))));
         }
         if offline && catalog.starts_with("https://") {
-            return Err(Error::new(
-                ErrorCode::Usage,
-                "Its package must be downloaded, so it cannot be reviewed offline.",
-                "Leave out `--offline`.",
-            ));
+            let what = format!("`{plugin}`");
+            return Err(failure!(Usage, source_offline(what), next_source_no_offline));
         }
         let team = self.teams()?.into_iter().find(|team| team.location == catalog);
-        team.ok_or_else(|| not_found(format!("The catalog {catalog} has been removed.")))?
-            .read(&self.http, request, plugin, reader)
-            .await
+        let team = team.ok_or_else(|| not_found(message!(catalog_removed(catalog))))?;
+        team.read(&self.http, request, plugin, reader).await
     }
 }

@@ -2,9 +2,8 @@
 
 mod built_in;
 mod changes;
-pub mod index;
+pub(crate) mod index;
 mod lookup;
-
 mod registry;
 mod search;
 mod status;
@@ -15,15 +14,11 @@ use std::sync::Arc;
 
 use plugyard_api::Result;
 use plugyard_oauth::http::Http;
-use plugyard_state::State;
-use plugyard_state::activity::ActivityLog;
-use plugyard_state::events::Events;
 use plugyard_state::plan_source::{BUILT_IN, REGISTRY, base_of, catalog_of};
-use plugyard_state::policy::Policies;
-use plugyard_state::store::Store;
+use plugyard_state::{ActivityLog, Events, Policies, State, Store};
 
-pub use registry::Registry;
-pub use team::TeamCatalog;
+use registry::Registry;
+use team::TeamCatalog;
 
 /// The catalogs that the user has.
 #[derive(Clone)]
@@ -41,15 +36,8 @@ pub struct Catalogs {
 impl Catalogs {
     pub fn new(state: &State, http: Http) -> Self {
         let State { store, policies, events, activity, .. } = state.clone();
-        Self {
-            store,
-            policies,
-            events,
-            activity,
-            http,
-            registry: Arc::new(Registry::new(state.paths.home.registry_database())),
-            team_turn: Arc::default(),
-        }
+        let registry = Arc::new(Registry::new(state.paths.home.registry_database()));
+        Self { store, policies, events, activity, http, registry, team_turn: Arc::default() }
     }
 
     fn teams(&self) -> Result<Vec<TeamCatalog>> {

@@ -1,4 +1,4 @@
-//! One search over all catalogs. Those that somebody vouches for come first.
+//! One search over all catalogs. The plugins of the built-in and team catalogs come first.
 
 use plugyard_api::{CatalogEntry, Result, SearchRequest};
 use plugyard_state::plan_source::origin_of;
@@ -10,7 +10,7 @@ use super::{BUILT_IN, Catalogs, REGISTRY, built_in};
 const MAX_RESULTS: u32 = 500;
 
 impl Catalogs {
-    /// Of the built-in and team catalogs that the policy allows.
+    /// The plugins of the built-in and team catalogs that the policy allows.
     pub fn entries(&self) -> Result<Vec<CatalogEntry>> {
         self.allowed_entries(&self.policies.reload())
     }

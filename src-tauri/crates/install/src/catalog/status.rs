@@ -1,6 +1,6 @@
 //! How each catalog stands, and what that means for a plugin that came from it.
 
-use plugyard_api::{CatalogStatus, Result};
+use plugyard_api::{CatalogStatus, Message, Result, message};
 use plugyard_manifest::Plan;
 use plugyard_state::clock;
 use plugyard_state::plan_source::{catalog_of, parse_source};
@@ -9,25 +9,20 @@ use super::{BUILT_IN, Catalogs, REGISTRY, built_in, registry};
 
 impl Catalogs {
     /// What the registry has said against an installed plugin.
-    pub fn withdrawal(&self, plan: &Plan) -> Option<String> {
+    pub fn withdrawal(&self, plan: &Plan) -> Option<Message> {
         let (name, _) = parse_source(&plan.source).filter(|(_, catalog)| *catalog == REGISTRY)?;
         Some(match self.registry.withdrawal(name, &plan.manifest.version.to_string())?.as_str() {
-            "deleted" => {
-                "The registry has deleted it, as it does with spam and malware. Consider removing it."
-                    .to_owned()
-            }
-            _ => "Its publisher has marked it as deprecated.".to_owned(),
+            "deleted" => message!(catalog_registry_deleted),
+            _ => message!(catalog_registry_deprecated),
         })
     }
 
     /// Why the catalog that `plan` came from may not know its latest version.
-    pub fn problem_of(&self, plan: &Plan) -> Option<String> {
+    pub fn problem_of(&self, plan: &Plan) -> Option<Message> {
         let catalog = catalog_of(plan)?;
-        self.statuses()
-            .ok()?
-            .into_iter()
-            .find(|status| status.name == catalog || status.location.as_deref() == Some(catalog))?
-            .problem
+        let is_it =
+            |status: &CatalogStatus| status.name == catalog || status.location.as_deref() == Some(catalog);
+        self.statuses().ok()?.into_iter().find(is_it)?.problem
     }
 
     pub fn statuses(&self) -> Result<Vec<CatalogStatus>> {
@@ -49,11 +44,9 @@ impl Catalogs {
             problem: progress.problem,
             ..plain(REGISTRY, self.registry.count())
         };
-        let teams = self.teams()?.into_iter().map(|team| team.status(&rules));
-        Ok([plain(BUILT_IN, built_in::entries().len() as u32)]
-            .into_iter()
-            .chain(teams)
-            .chain([registry])
-            .collect())
+        let mut all = vec![plain(BUILT_IN, built_in::entries().len() as u32)];
+        all.extend(self.teams()?.iter().map(|team| team.status(&rules)));
+        all.push(registry);
+        Ok(all)
     }
 }

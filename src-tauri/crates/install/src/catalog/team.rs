@@ -3,17 +3,16 @@
 use std::io::Read;
 use std::path::Path;
 
-use plugyard_api::{ActivityKind, AddCatalog, CatalogEntry, CatalogStatus, Error, ErrorCode, Result};
-use plugyard_manifest::{
-    PublicKey, SignatureState, Signer, Warning, WarningCode, check_name, name_from, sha256,
+use plugyard_api::{
+    ActivityKind, AddCatalog, CatalogEntry, CatalogStatus, Error, ErrorCode, Message, Result, failure,
+    message,
 };
+use plugyard_manifest::{PublicKey, SignatureState, Warning, WarningCode, check_name, name_from, sha256};
 use plugyard_oauth::http::Http;
-use plugyard_state::clock;
 use plugyard_state::paths::real_path;
 use plugyard_state::plan_source::INDEX_FILE;
 use plugyard_state::policy::Rules;
-use plugyard_state::request::Request;
-use plugyard_state::sync::blocking;
+use plugyard_state::{Request, blocking, clock};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -29,15 +28,15 @@ pub struct TeamCatalog {
     /// The URL or the folder that holds its index.
     pub location: String,
     key: PublicKey,
-    /// The last that was accepted.
+    /// The last index that was accepted.
     index: Index,
     synced_at: u64,
     pub tried_at: u64,
-    problem: Option<String>,
+    problem: Option<Message>,
 }
 
 impl Catalogs {
-    pub async fn add_team(&self, request: &Request, asked: AddCatalog) -> Result<TeamCatalog> {
+    pub(super) async fn add_team(&self, request: &Request, asked: AddCatalog) -> Result<TeamCatalog> {
         let (key, base) = (PublicKey::parse(&asked.key)?, base_of(asked.location.trim()));
         let location = match Url::parse(base).ok().filter(|_| base.contains("://")) {
             Some(url) if url.scheme() == "file" => {
@@ -52,35 +51,18 @@ impl Catalogs {
         let index = fetch_index(&self.http, request, &location, &key, None).await?;
         let name = asked.name.unwrap_or_else(|| name_from(&index.name));
         check_name(&name).map_err(Error::invalid_name)?;
-        // Adding one again would forget its counter.
-        let clash = self
-            .teams()?
-            .into_iter()
-            .find(|other| other.name == name || other.location == location)
-            .map(|other| other.name);
-        if let Some(taken) = clash.or([BUILT_IN, REGISTRY].contains(&name.as_str()).then(|| name.clone())) {
-            let message = format!("There is a catalog `{taken}` already, of that name or in that place.");
-            return Err(Error::new(
-                ErrorCode::NameTaken,
-                message,
-                "Choose another name with `--name`, or remove that one first.",
-            ));
+        // Adding a catalog again would forget the counter of its index.
+        let clash = self.teams()?.into_iter().find(|other| other.name == name || other.location == location);
+        let is_reserved = [BUILT_IN, REGISTRY].contains(&name.as_str());
+        if let Some(taken) = clash.map(|other| other.name).or(is_reserved.then(|| name.clone())) {
+            return Err(failure!(NameTaken, catalog_taken(name = taken), next_catalog_rename));
         }
-        let catalog = TeamCatalog {
-            name,
-            location,
-            key,
-            index,
-            synced_at: clock::now(),
-            tried_at: clock::now(),
-            problem: None,
-        };
+        let now = clock::now();
+        let catalog =
+            TeamCatalog { name, location, key, index, synced_at: now, tried_at: now, problem: None };
         self.store.save_catalog(&catalog.name, &catalog)?;
-        self.activity.note(
-            ActivityKind::Approval,
-            None,
-            &format!("Added the catalog {}, signed by the key {}.", catalog.location, catalog.key.id()),
-        );
+        let note = message!(catalog_added(location = catalog.location, key = catalog.key.id()));
+        self.activity.note(ActivityKind::Approval, None, note);
         Ok(catalog)
     }
 }
@@ -91,8 +73,8 @@ impl TeamCatalog {
         catalogs.policies.reload().check_catalog(&self.location)?;
         let fetched =
             fetch_index(&catalogs.http, request, &self.location, &self.key, Some(&self.index)).await;
-        (self.tried_at, self.problem) =
-            (clock::now(), fetched.as_ref().err().map(|error| error.message.clone()));
+        self.tried_at = clock::now();
+        self.problem = fetched.as_ref().err().map(|error| error.message.clone());
         if let Ok(index) = &fetched {
             (self.index, self.synced_at) = (index.clone(), clock::now());
         }
@@ -115,10 +97,7 @@ impl TeamCatalog {
     }
 
     pub fn status(&self, rules: &Rules) -> CatalogStatus {
-        let expired = self
-            .index
-            .has_expired()
-            .then(|| "Its index has expired, so newer versions may be held back.".to_owned());
+        let expired = self.index.has_expired().then(|| message!(catalog_expired));
         CatalogStatus {
             name: self.name.clone(),
             location: Some(self.location.clone()),
@@ -140,44 +119,27 @@ impl TeamCatalog {
         reader: Reader,
     ) -> Result<Contents> {
         let entry = self.index.latest().into_iter().find(|entry| entry.name == plugin).ok_or_else(|| {
-            Error::new(
-                ErrorCode::SourceNotFound,
-                format!("The catalog `{}` has no plugin `{plugin}`.", self.name),
-                "Run `plugyard catalog sync`.",
-            )
+            failure!(SourceNotFound, catalog_lacks_plugin(catalog = self.name, plugin), next_sync_catalogs)
         })?;
         Files::check_limits(1, entry.size)?;
         let bytes = fetch(http, request, &self.location, &entry.file, entry.size).await?;
-        let not_as_listed = |cause: &str| {
-            let message = format!("{} was refused: {cause}.", entry.file);
-            Error::new(
-                ErrorCode::BadSignature,
-                message,
-                "Run `plugyard catalog sync`. If it stays so, tell whoever publishes the catalog.",
-            )
-        };
+        let not_as_listed =
+            |message| Error::new(ErrorCode::BadSignature, message, message!(next_catalog_sync_or_tell));
         if bytes.len() as u64 != entry.size || sha256(&bytes) != entry.sha256 {
-            return Err(not_as_listed(
-                "it does not have the size and the hash that the catalog's index gives",
-            ));
+            return Err(not_as_listed(message!(catalog_wrong_hash(file = entry.file))));
         }
         let reader = Reader { trusted: [reader.trusted, vec![self.key.clone()]].concat(), ..reader };
         let mut contents = blocking(move || reader.archive(&bytes)).await?;
-        for route in contents.candidates.iter_mut().flat_map(|candidate| &mut candidate.routes) {
-            let Target::Here(bundle) = &mut route.target else { continue };
+        for option in contents.candidates.iter_mut().flat_map(|candidate| &mut candidate.options) {
+            let Target::Here(bundle) = &mut option.target else { continue };
             if bundle.read.manifest.version != entry.version {
-                return Err(not_as_listed("its version is not the one that the catalog's index gives"));
+                return Err(not_as_listed(message!(catalog_wrong_version(file = entry.file))));
             }
-            // The index vouches for it. A key of its own stays the one that is pinned.
-            bundle.signer = Signer {
-                state: SignatureState::Trusted,
-                key: bundle.signer.key.take().or(Some(self.key.clone())),
-            };
+            // The signed index vouches for the package. If the package has its own signing key, that one is pinned.
+            bundle.signer.state = SignatureState::Trusted;
+            bundle.signer.key.get_or_insert_with(|| self.key.clone());
             if self.index.has_expired() {
-                bundle.notes.push(Warning::new(
-                    WarningCode::Deprecated,
-                    "Its catalog's index has expired, so this may not be the latest version.",
-                ));
+                bundle.notes.push(Warning::new(WarningCode::Deprecated, message!(catalog_expired_note)));
             }
         }
         Ok(contents)
@@ -192,29 +154,21 @@ async fn fetch_index(
     last: Option<&Index>,
 ) -> Result<Index> {
     let bytes = fetch(http, request, location, INDEX_FILE, MAX_INDEX_BYTES).await?;
-    Index::verify(
-        &bytes,
-        &fetch(http, request, location, &format!("{INDEX_FILE}{SIGNATURE_SUFFIX}"), 4096).await?,
-        key,
-        last,
-    )
+    let signature = fetch(http, request, location, &format!("{INDEX_FILE}{SIGNATURE_SUFFIX}"), 4096).await?;
+    Index::verify(&bytes, &signature, key, last)
 }
 
-/// It stops a little past `limit`, so that what is longer fails its check.
+/// Reads a little past `limit` and no further, so that a longer file fails its check.
 async fn fetch(http: &Http, request: &Request, location: &str, file: &str, limit: u64) -> Result<Vec<u8>> {
     if let Some(mut url) = Url::parse(location).ok().filter(|url| url.scheme() == "https") {
-        url.path_segments_mut()
-            .map(|mut path| _ = path.pop_if_empty().extend(file.split('/')))
-            .map_err(|()| Error::internal("no path"))?;
+        let mut path = url.path_segments_mut().map_err(|()| Error::internal("an address without a path"))?;
+        path.pop_if_empty().extend(file.split('/'));
+        drop(path);
         return download::up_to(http, request, &url, limit).await;
     }
     let path = Path::new(location).join(file);
     if !path.is_file() {
-        return Err(Error::new(
-            ErrorCode::SourceNotFound,
-            format!("There is no file {}.", path.display()),
-            "Check the catalog's folder.",
-        ));
+        return Err(failure!(SourceNotFound, catalog_file_missing(path), next_catalog_check_folder));
     }
     blocking(move || {
         let mut bytes = Vec::new();

@@ -2,12 +2,10 @@
 
 const MAX_WORDS: usize = 12;
 
-/// Only letters and digits, so nothing that is typed is ever read as a query's syntax.
+/// A word has only letters and digits, so nothing that is typed is ever read as a query's syntax.
 pub fn search_words(text: &str) -> Vec<String> {
-    words_of(text.trim().trim_start_matches("registry:").trim_start_matches("io.github."))
-        .into_iter()
-        .take(MAX_WORDS)
-        .collect()
+    let text = text.trim().trim_start_matches("registry:").trim_start_matches("io.github.");
+    words_of(text).into_iter().take(MAX_WORDS).collect()
 }
 
 pub fn words_of(text: &str) -> Vec<String> {

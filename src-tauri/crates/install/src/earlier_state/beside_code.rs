@@ -5,14 +5,15 @@ use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use plugyard_api::message;
 use plugyard_import::Clues;
 use plugyard_manifest::{Carried, Code, Ecosystem, Permission, Plan, Warning, WarningCode};
 use plugyard_sandbox::Protected;
 use plugyard_state::paths::{BESIDE_CODE_FOLDER, real_path};
 use walkdir::WalkDir;
 
-use super::local_code::is_source;
-use super::{Search, SourceFiles};
+use super::Search;
+use crate::packages::{SourceFiles, is_source};
 use crate::reader::is_executable;
 
 const MAX_CARRIED_FILES: usize = 200;
@@ -23,14 +24,8 @@ const UNPACKING_TIME: Duration = Duration::from_secs(30);
 pub fn folders(clues: &Clues, installed: Option<&Plan>, own_code: &SourceFiles) -> Vec<String> {
     let earlier = installed.iter().flat_map(|installed| &installed.saves_beside_code);
     let kept = earlier.filter(|folder| own_code.is_empty() || holds_code(folder, own_code)).cloned();
-    outermost(
-        clues
-            .saved_beside_code
-            .iter()
-            .filter_map(|path| installed_folder(path, own_code))
-            .chain(kept)
-            .collect(),
-    )
+    let named = clues.saved_beside_code.iter().filter_map(|path| installed_folder(path, own_code));
+    outermost(named.chain(kept).collect())
 }
 
 /// For a project that runs in place: the data that it has made there, and never its code.
@@ -92,8 +87,7 @@ impl Search<'_> {
             let from = latest.to_string_lossy().into_owned();
             plan.carried.push(Carried { from, to: format!("{BESIDE_CODE_FOLDER}/{inside}") });
             plan.notes.extend(found.iter().map(|(_, older)| {
-                let message = format!("An older copy of its data, {}, is not carried over.", older.display());
-                Warning::new(WarningCode::Imported, message)
+                Warning::new(WarningCode::Imported, message!(review_older_data_note(path = older)))
             }));
         }
         plan.saves_beside_code = outermost(folders);

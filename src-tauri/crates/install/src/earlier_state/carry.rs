@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
-use plugyard_api::{Error, ErrorCode, Result, create_private_folder};
+use plugyard_api::{Result, create_private_folder, failure};
 use plugyard_manifest::{Carried, Plan};
+use plugyard_state::blocking;
 use plugyard_state::paths::BESIDE_CODE_FOLDER;
-use plugyard_state::sync::blocking;
 use walkdir::WalkDir;
 
 /// Where a copy is made, so that one which is cut short is never taken for the server's data.
@@ -25,19 +25,14 @@ pub async fn carry_over(plan: &Plan) -> Result<()> {
         create_private_folder(&data)?;
         let data = Dir::open_ambient_dir(data, ambient_authority())?;
         for Carried { from, to } in &all {
-            // What was reviewed runs with the files that it comes with.
+            // A file that comes with the reviewed package is never replaced by an earlier copy.
             let is_shipped =
                 Path::new(to).strip_prefix(BESIDE_CODE_FOLDER).is_ok_and(|file| install.join(file).exists());
             if is_shipped || data.symlink_metadata(to).is_ok() || !Path::new(from).exists() {
                 continue;
             }
             copy(Path::new(from), &data, Path::new(to)).map_err(|cause| {
-                let message = format!("{from} could not be copied into the plugin's data: {cause}.");
-                Error::new(
-                    ErrorCode::Io,
-                    message,
-                    "Check that you can read it and that the disk has room, then try again.",
-                )
+                failure!(Io, review_not_carried(path = from, cause), next_review_check_copy)
             })?;
         }
         Ok(())

@@ -9,7 +9,7 @@ const MAX_SETTINGS_FILES: usize = 50;
 const MAX_SETTINGS_BYTES: u64 = 256 * 1024;
 const SETTINGS_ENDINGS: [&str; 4] = ["json", "yaml", "yml", "toml"];
 
-/// A name alone proves nothing, since a package may call itself `notes`. Its saved settings must name the folder too.
+/// A folder's name alone proves nothing, since a package may call itself `notes`. Its settings must name the folder too.
 pub fn find(confinement: &Confinement, plan: &Plan) -> Option<Permission> {
     let Code::Package(package) = &plan.code else { return None };
     let (home, name) = (&confinement.paths.user_home, package.name.rsplit('/').next()?);
@@ -38,7 +38,7 @@ fn settings_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
         .filter_map(|file| fs_err::read_to_string(file).ok())
 }
 
-/// As a whole value, and not as the start of a longer path.
+/// Whether `text` has `path` as a whole value, and not as the start of a longer path.
 fn holds_path(text: &str, path: &str) -> bool {
     let mut values = text.split(['"', '\'', '\n']).map(|piece| piece.trim().trim_end_matches('/'));
     values.any(|value| {

@@ -13,7 +13,7 @@ use plugyard_state::paths::{OWN_HOME_FOLDER, real_path};
 use walkdir::WalkDir;
 
 use super::Search;
-use super::local_code::is_source;
+use crate::packages::is_source;
 
 /// What stands before a program's name in the places that it usually has.
 const USUAL_PLACES: [&str; 7] = [
@@ -54,9 +54,9 @@ const MAX_CARRIED_BYTES: u64 = 64 * 1024 * 1024;
 const MAX_CARRIED_FILES: usize = 5000;
 
 enum Verdict {
-    /// It goes on using the place itself, which its own sign-in command may write to as well.
+    /// The server goes on using the place itself, which its own sign-in command may write to as well.
     Grant,
-    /// It gets a copy, so that it can change nothing that another program reads.
+    /// The server gets a copy, so that it can change nothing that another program reads.
     Carry,
     Offer {
         is_sensitive: bool,
@@ -93,9 +93,9 @@ impl Search<'_> {
         let places: BTreeSet<_> =
             by_code.cloned().chain(by_name).flat_map(|place| self.parts_of(place)).collect();
 
-        let mut offers = Vec::new();
+        let (home, mut offers) = (&self.confinement.paths.user_home, Vec::new());
         for place in places {
-            let Some(real) = real_path(&self.confinement.paths.user_home.join(&place)).ok() else { continue };
+            let Ok(real) = real_path(&home.join(&place)) else { continue };
             let id = format!("~/{place}");
             match self.judge(&place, &real, plan, &names) {
                 Some(_) if is_browser(&place) => self.propose(plan, Permission::Read(id)),
@@ -105,7 +105,7 @@ impl Search<'_> {
                     }
                 }
                 Some(Verdict::Grant) => self.propose(plan, Permission::Write(id)),
-                // Without a sandbox it finds the original, and so it does with a permission for it.
+                // Without a sandbox, or with a permission for the place, the server finds the original and needs no copy.
                 Some(Verdict::Carry)
                     if plan.enforced.files && self.is_new(plan, &Permission::Read(id.clone())) =>
                 {
@@ -116,17 +116,11 @@ impl Search<'_> {
                     let permission =
                         if writes { Permission::Write(id.clone()) } else { Permission::Read(id.clone()) };
                     // A wider permission does not open the credentials that lie in it.
-                    let is_named = plan.permissions(&Default::default()).iter().any(|held| {
-                        held.path(&self.confinement.paths.user_home)
-                            == permission.path(&self.confinement.paths.user_home)
-                    });
+                    let held = plan.permissions(&Default::default());
+                    let is_named = held.iter().any(|held| held.path(home) == permission.path(home));
                     if self.is_new(plan, &permission) || (is_sensitive && !is_named) {
-                        offers.push(Offer {
-                            id,
-                            permission: Some(permission),
-                            is_sensitive,
-                            accepted: false,
-                        });
+                        let permission = Some(permission);
+                        offers.push(Offer { id, permission, is_sensitive, accepted: false });
                     }
                 }
                 Some(Verdict::Carry) | None => {}
@@ -190,7 +184,7 @@ impl Search<'_> {
         Some(if !is_own || !self.is_adopted {
             ask(is_for_mcp)
         } else if is_for_mcp {
-            // Code in it may also be run outside the sandbox.
+            // Code in that place may also be run outside the sandbox.
             if files.iter().any(|file| is_source(file.path())) { ask(true) } else { Verdict::Grant }
         } else if is_sensitive && !is_its_name {
             ask(false)

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use plugyard_api::Result;
 use plugyard_manifest::{Permission, Plan};
 use plugyard_runtime::confinement::Confinement;
-use plugyard_state::store::Store;
+use plugyard_state::Store;
+use plugyard_state::paths::checkout_around;
 use walkdir::WalkDir;
 
 const MAX_FILES: usize = 5000;
@@ -38,14 +39,9 @@ pub fn note_known_projects(
     };
     let projects = folders.iter().filter(is_visible).filter_map(|folder| confinement.project_at(folder));
     // A project's many folders count as one, since each takes a mount.
-    let projects: BTreeSet<_> = projects
-        .map(|folder| {
-            plugyard_state::paths::checkout_around(&folder)
-                .filter(|top| !home.starts_with(top))
-                .unwrap_or(&folder)
-                .to_owned()
-        })
-        .collect();
+    let top_of =
+        |folder: &Path| Some(checkout_around(folder).filter(|top| !home.starts_with(top))?.to_owned());
+    let projects: BTreeSet<_> = projects.map(|folder| top_of(&folder).unwrap_or(folder)).collect();
     projects.iter().try_for_each(|project| store.note_served_project(&plan.name, project))
 }
 

@@ -8,16 +8,15 @@ use plugyard_manifest::{Code, Launch, Plan};
 use plugyard_state::paths::real_path;
 use walkdir::{DirEntry, WalkDir};
 
-use super::SourceFiles;
+use crate::packages::{SourceFiles, is_source};
 
-const ENDINGS: [&str; 6] = ["js", "mjs", "cjs", "ts", "py", "sh"];
 /// What a module's name may leave out.
 const COMPLETIONS: [&str; 6] = ["", ".js", ".ts", ".py", "/index.js", "/__init__.py"];
 const OTHER_FOLDERS: [&str; 7] = ["node_modules", "venv", "test", "tests", "examples", "docs", "target"];
 const MAX_FILES: usize = 500;
 const MAX_TOTAL_BYTES: u64 = 8 * 1024 * 1024;
 
-/// By absolute path. A script may lie in a large project, of which only what it loads is the server.
+/// The source files by absolute path. A script may lie in a large project, of which only what it loads is the server.
 pub fn read(plan: &Plan) -> SourceFiles {
     let (mut code, mut room) = (SourceFiles::new(), MAX_TOTAL_BYTES);
     let mut pending = VecDeque::from(first_files(plan));
@@ -63,8 +62,4 @@ fn sources_in(folder: &Path) -> Vec<PathBuf> {
     };
     let walk = WalkDir::new(folder).max_depth(5).sort_by_file_name().into_iter().filter_entry(is_own);
     walk.flatten().take(10 * MAX_FILES).map(DirEntry::into_path).filter(|path| is_source(path)).collect()
-}
-
-pub fn is_source(path: &Path) -> bool {
-    path.extension().is_some_and(|own| ENDINGS.iter().any(|ending| own == *ending))
 }

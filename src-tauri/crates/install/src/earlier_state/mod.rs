@@ -10,29 +10,26 @@ mod local_code;
 mod network;
 mod variables;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use plugyard_api::Offer;
 use plugyard_import::Clues;
 use plugyard_manifest::{Code, Mode, Permission, Plan, escape, newly_granted};
 use plugyard_runtime::confinement::Confinement;
-use plugyard_state::environment::Variables;
+use plugyard_state::Variables;
 use plugyard_state::paths::FILES_FOLDER;
 
+use crate::packages::{SourceFiles, is_source};
 use crate::reader::Files;
 pub use carry::carry_over;
 pub use known_projects::note_known_projects;
 
-/// The text of each source file, by its path.
-type SourceFiles = BTreeMap<String, String>;
-
-pub struct Search<'a> {
+pub(crate) struct Search<'a> {
     pub confinement: &'a Confinement,
     pub variables: &'a Variables,
-    /// The code that is installed with it, by its paths in the install folder.
+    /// The server's own code, by its paths in the install folder.
     pub own_code: &'a SourceFiles,
-    /// One of the user's clients runs it today, so it gains nothing that it has not had.
+    /// One of the user's clients runs the server today, so it gains nothing that it has not had.
     pub is_adopted: bool,
 }
 
@@ -96,8 +93,8 @@ impl Search<'_> {
 }
 
 /// The source files among a bundle's own, by their paths in the install folder.
-pub fn code_in(files: &Files) -> SourceFiles {
-    let is_own = |path: &&str| local_code::is_source(Path::new(path)) && !path.contains("node_modules/");
+pub(crate) fn code_in(files: &Files) -> SourceFiles {
+    let is_own = |path: &&str| is_source(Path::new(path)) && !path.contains("node_modules/");
     let text = |path| String::from_utf8_lossy(files.get(path).unwrap_or_default()).into_owned();
     files.paths().filter(is_own).map(|path| (format!("{FILES_FOLDER}/{path}"), text(path))).collect()
 }
@@ -109,11 +106,11 @@ fn clues_in(code: &SourceFiles) -> Clues {
 }
 
 /// Makes `plan` hold exactly those of `offers` that `is_wanted`.
-pub fn accept(plan: &mut Plan, offers: &mut [Offer], is_wanted: impl Fn(&Offer) -> bool) {
+pub(crate) fn accept(plan: &mut Plan, offers: &mut [Offer], is_wanted: impl Fn(&Offer) -> bool) {
     let manifest = &mut plan.manifest;
     for offer in offers {
         offer.accepted = is_wanted(offer);
-        // Taking each out first keeps their order, and so the digest, the same however they were ticked.
+        // Each offer is taken out first, so that the order, and so the digest, is the same however they were ticked.
         if let Some(permission) = &offer.permission {
             manifest.permissions.retain(|held| held != permission);
             manifest.permissions.extend(offer.accepted.then(|| permission.clone()));
@@ -129,5 +126,51 @@ fn is_accepted_in(plan: &Plan, offer: &Offer) -> bool {
     match &offer.permission {
         Some(permission) => plan.manifest.permissions.contains(permission),
         None => plan.manifest.server.pass_env.contains(&offer.id),
+    }
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use super::*;
+    use crate::testing::plan;
+
+    fn offers() -> [Offer; 3] {
+        let offer = |id: &str, permission| Offer {
+            id: id.to_owned(),
+            permission,
+            is_sensitive: true,
+            accepted: false,
+        };
+        let place = |path: &str| offer(path, Some(Permission::Read(path.to_owned())));
+        [place("~/.aws"), place("~/.kube/config"), offer("API_TOKEN", None)]
+    }
+
+    #[test]
+    fn a_plan_holds_exactly_the_offers_that_were_ticked_last() {
+        let own = serde_json::json!({"permissions": [{"network": "api.test"}]});
+        // The ticks of each round, and then the plan's permissions and variables.
+        type Names = &'static [&'static str];
+        let table: [(&[Names], Names, Names); 5] = [
+            (&[&[]], &["api.test"], &[]),
+            (&[&["~/.aws", "API_TOKEN"]], &["api.test", "~/.aws"], &["API_TOKEN"]),
+            (&[&["~/.aws", "API_TOKEN"], &[]], &["api.test"], &[]),
+            (&[&["API_TOKEN"], &["API_TOKEN"]], &["api.test"], &["API_TOKEN"]),
+            (
+                &[&["~/.kube/config"], &["~/.kube/config", "~/.aws"]],
+                &["api.test", "~/.aws", "~/.kube/config"],
+                &[],
+            ),
+        ];
+        for (rounds, permissions, variables) in table {
+            let (mut plan, mut offers) = (plan(&[&own]), offers());
+            for ticked in rounds {
+                accept(&mut plan, &mut offers, |offer| ticked.contains(&offer.id.as_str()));
+            }
+            let held: Vec<_> = plan.manifest.permissions.iter().map(Permission::target).collect();
+            assert_eq!(held, permissions, "{rounds:?}");
+            assert_eq!(plan.manifest.server.pass_env, variables, "{rounds:?}");
+            assert!(offers.iter().all(|offer| offer.accepted == is_accepted_in(&plan, offer)), "{rounds:?}");
+        }
     }
 }

@@ -6,10 +6,11 @@ use plugyard_api::Offer;
 use plugyard_manifest::{ANY_LOCAL_PORT, Code, Permission, Plan, host_of};
 use url::Url;
 
+use super::Search;
 use super::home::telling_words;
-use super::{Search, SourceFiles};
+use crate::packages::SourceFiles;
 
-/// Code that names more has its libraries bundled in, and most of those hosts are not its own.
+/// Code that names more hosts has its libraries bundled in, and most of those hosts are not its own.
 const MAX_HOSTS: usize = 12;
 /// Words in the name of a server that drives a browser. It is sent to any page, and to the user's own on localhost.
 const BROWSERS: [&str; 7] =
@@ -30,16 +31,13 @@ impl Search<'_> {
             (true, _) | (false, true) => vec!["*".to_owned(), ANY_LOCAL_PORT.to_owned()],
             (false, false) => few(code.values().flat_map(|text| services_in(text, &words))),
         };
-        // They are of no use without the credentials in that file, which need a tick.
+        // The clusters' hosts are of no use without the credentials in the kubeconfig, which the user must tick.
         let wants_clusters = offers.iter().any(|offer| offer.id == format!("~/{KUBECONFIG}"));
         let kubeconfig = wants_clusters
             .then(|| fs_err::read_to_string(self.confinement.paths.user_home.join(KUBECONFIG)).ok());
         let clusters = few(clusters_in(&kubeconfig.flatten().unwrap_or_default()));
-        hosts
-            .into_iter()
-            .map(Permission::Network)
-            .chain(clusters.into_iter().map(Permission::PrivateNetwork))
-            .collect()
+        let clusters = clusters.into_iter().map(Permission::PrivateNetwork);
+        hosts.into_iter().map(Permission::Network).chain(clusters).collect()
     }
 }
 
@@ -53,15 +51,16 @@ fn allows_local_pages(argument: &str) -> bool {
     })
 }
 
-fn few(hosts: impl Iterator<Item = String>) -> Vec<String> {
-    let hosts: BTreeSet<_> = hosts.collect();
+/// The distinct `hosts`, or none if they are more than `MAX_HOSTS`.
+fn few(hosts: impl IntoIterator<Item = String>) -> Vec<String> {
+    let hosts: BTreeSet<_> = hosts.into_iter().collect();
     if hosts.len() > MAX_HOSTS { Vec::new() } else { hosts.into_iter().collect() }
 }
 
 /// The hosts of the string literals that are an API's address, or are named like the server.
 fn services_in<'a>(text: &'a str, own_words: &'a BTreeSet<String>) -> impl Iterator<Item = String> {
-    text.match_indices("https://").filter_map(move |(start, _)| {
-        text[..start].ends_with(['"', '\'', '`']).then_some(())?;
+    let is_literal = move |(start, _): &(usize, &str)| text[..*start].ends_with(['"', '\'', '`']);
+    text.match_indices("https://").filter(is_literal).filter_map(move |(start, _)| {
         let literal = text[start..].split(['"', '\'', '`', ' ', '\n', '$', '{']).next()?;
         let url = Url::parse(literal).ok().filter(|url| url.username().is_empty() && url.port().is_none())?;
         let labels: Vec<_> = url.domain()?.split('.').collect();
@@ -74,22 +73,16 @@ fn services_in<'a>(text: &'a str, own_words: &'a BTreeSet<String>) -> impl Itera
         });
         let is_api = labels.iter().any(|label| ["api", "googleapis"].contains(label))
             || url.path_segments()?.next().is_some_and(|part| ["api", "graphql"].contains(&part));
-        ((is_api || own_words.contains(owner))
-            && !is_for_people
-            && !is_made_up
-            && owner != "modelcontextprotocol")
-            .then(|| labels.join("."))
+        let is_irrelevant = is_for_people || is_made_up || owner == "modelcontextprotocol";
+        ((is_api || own_words.contains(owner)) && !is_irrelevant).then(|| labels.join("."))
     })
 }
 
-fn clusters_in(kubeconfig: &str) -> impl Iterator<Item = String> {
+fn clusters_in(kubeconfig: &str) -> Vec<String> {
     let words = kubeconfig.split(|character: char| character.is_whitespace() || "\"',{}".contains(character));
     let words: Vec<_> = words.filter(|word| !word.is_empty() && *word != ":").collect();
     let addresses = words.windows(2).filter(|pair| pair[0].trim_end_matches(':') == "server");
-    addresses
-        .filter_map(|pair| Some(host_of(&Url::parse(pair[1]).ok().filter(Url::has_host)?)))
-        .collect::<Vec<_>>()
-        .into_iter()
+    addresses.filter_map(|pair| Some(host_of(&Url::parse(pair[1]).ok().filter(Url::has_host)?))).collect()
 }
 
 #[cfg(test)]

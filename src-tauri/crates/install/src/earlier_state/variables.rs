@@ -3,7 +3,7 @@
 use plugyard_api::Offer;
 use plugyard_import::{Clues, looks_secret};
 use plugyard_manifest::Plan;
-use plugyard_state::environment::{self, Variables};
+use plugyard_state::{Variables, environment};
 
 /// These describe the user's shell or session, or change how a runtime loads code.
 const NEVER_PASSED: [&str; 17] = [
@@ -28,7 +28,7 @@ const NEVER_PASSED: [&str; 17] = [
 const NEVER_PASSED_PREFIXES: [&str; 9] =
     ["XDG_", "DBUS_", "LD_", "DYLD_", "PYTHON", "NPM_CONFIG_", "UV_", "PLUGYARD_", "PLUGIN_"];
 
-/// Passes the ordinary ones, and returns an offer for each that looks like a secret.
+/// Passes the ordinary variables to the plugin, and returns an offer for each that looks like a secret.
 pub fn pass(plan: &mut Plan, clues: &Clues, user: &Variables) -> Vec<Offer> {
     let inherited = environment::for_plugin(user);
     let manifest = &mut plan.manifest;

@@ -6,14 +6,19 @@
 mod changes;
 mod rules;
 
-use plugyard_api::{ApplyUpdate, Edit, Error, ErrorCode, Result, Risk, ToolReview};
+use plugyard_api::{
+    ApplyUpdate, Edit, Error, ErrorCode, Message, Result, Risk, ToolReview, failure, message,
+};
 use plugyard_manifest::{Change, Plan};
-use plugyard_state::store::Installed;
+use plugyard_state::Installed;
 
 pub use changes::{changes, warnings, with_approved};
-pub use rules::{Facts, Route, risks};
+pub use rules::Route;
 
-/// For an install or an adoption of `plans`, which are of the review with that `digest`, and for its builds.
+pub(crate) use changes::add_secret_changes;
+pub(crate) use rules::{Facts, risks};
+
+/// Refuses an install, an adoption or a build of `plans` that has a risk which is not `accepted`.
 pub fn check_install<'a>(
     plans: impl IntoIterator<Item = &'a Plan>,
     digest: &str,
@@ -26,51 +31,45 @@ pub fn check_install<'a>(
     if missing.is_empty() {
         return Ok(());
     }
-    let subject = if each.len() == 1 { "this plugin" } else { "at least one of these plugins" };
-    Err(Error::new(
-        ErrorCode::ApprovalNeeded,
-        format!("`--yes` is not enough: {subject} {}.", reasons(&missing)),
-        format!("If you accept that, add `{}`, or pass `--approve {digest}`.", Risk::flags(&missing)),
-    ))
+    let risks = reasons(&missing);
+    let headline = if each.len() == 1 {
+        message!(gate_install_risks(risks))
+    } else {
+        message!(gate_install_risks_of_several(risks))
+    };
+    let hint = message!(next_gate_accept_install(flags = Risk::flags(&missing), digest));
+    Err(Error::new(ErrorCode::ApprovalNeeded, headline, hint))
 }
 
-/// No flag overrides this.
+/// Refuses an update whose signer may not replace the installed one. No flag overrides this.
 pub fn check_signer(installed: &Plan, next: &Plan, changes: &[Change]) -> Result<()> {
     if next.may_replace(installed) {
         return Ok(());
     }
-    let name = &next.name;
-    let error = Error::new(
-        ErrorCode::SignerChanged,
-        format!(
-            "This update of `{name}` is not from its signer, so it was stopped. Somebody else may be behind it."
-        ),
-        format!(
-            "Ask its publisher for a handover signed by the old key. To start afresh, run `plugyard remove {name}` and install it."
-        ),
-    );
-    Err(error.with_output(&waiting(changes)))
+    let plugin = &next.name;
+    let refusal = with_approved(message!(gate_signer_changed(plugin)), changes);
+    Err(Error::new(ErrorCode::SignerChanged, refusal, message!(next_gate_ask_for_handover(plugin))))
 }
 
-/// For `next` in place of an installed plan, from which it differs by `changes`.
+/// Refuses `next` in place of an installed plan if it, or its `changes`, bring a risk which is not `accepted`.
 pub fn check_change(route: Route, next: &Plan, changes: &[Change], accepted: &[Risk]) -> Result<()> {
     let mut missing = rules::risks(route, Facts::of(next), changes);
     missing.retain(|risk| !accepted.contains(risk));
-    let (name, flags) = (&next.name, Risk::flags(&missing));
     if missing.is_empty() {
-        Ok(())
-    } else if missing.contains(&Risk::Changes) {
-        let message = match route {
-            Route::Install => format!("Installing `{name}` again brings changes that need your approval."),
-            Route::Rollback => format!("This rollback of `{name}` has changes that need your approval."),
-            _ => format!("This update of `{name}` has changes that need your approval."),
-        };
-        let hint = format!("Review them in Plugyard, or pass `{flags}`.");
-        Err(Error::new(ErrorCode::ApprovalNeeded, message, hint).with_output(&waiting(changes)))
-    } else {
-        let message = format!("This update needs your approval, since `{name}` {}.", reasons(&missing));
-        Err(Error::new(ErrorCode::ApprovalNeeded, message, format!("If you accept that, add `{flags}`.")))
+        return Ok(());
     }
+    let (plugin, flags) = (&next.name, Risk::flags(&missing));
+    if !missing.contains(&Risk::Changes) {
+        let risks = reasons(&missing);
+        return Err(failure!(ApprovalNeeded, gate_update_risks(plugin, risks), next_gate_add(flags)));
+    }
+    let headline = match route {
+        Route::Install => message!(gate_reinstall_changes(plugin)),
+        Route::Rollback => message!(gate_rollback_changes(plugin)),
+        Route::Update | Route::Reimport => message!(gate_update_changes(plugin)),
+    };
+    let hint = message!(next_gate_accept_changes(flags));
+    Err(Error::new(ErrorCode::ApprovalNeeded, with_approved(headline, changes), hint))
 }
 
 /// Whether an update may switch to `next`, whose trial start has shown these changes to its `tools`.
@@ -83,30 +82,58 @@ pub fn accepts_tools(asked: &ApplyUpdate, next: &Installed, tools: &ToolReview) 
 
 /// Refuses a plan from which, or to which, the service must not update by itself.
 pub fn check_automatic(plan: &Plan) -> Result<()> {
-    let (facts, name) = (Facts::of(plan), &plan.name);
+    let (facts, plugin) = (Facts::of(plan), &plan.name);
     if facts.may_be_automatic() {
-        return Ok(());
-    }
-    let message = if facts.is_all_signed() {
-        format!("`{name}` is not confined, so it never updates by itself.")
+        Ok(())
+    } else if facts.is_all_signed() {
+        Err(failure!(Unsupported, gate_unconfined_is_manual(plugin), next_review_update(plugin)))
     } else {
-        format!("No signature covers the code of `{name}`, so it never updates by itself.")
-    };
-    Err(Error::new(ErrorCode::Unsupported, message, format!("Update it with `plugyard update {name}`.")))
-}
-
-fn waiting(changes: &[Change]) -> String {
-    let waiting = changes.iter().filter(|change| change.needs_approval);
-    waiting.map(|change| change.message.as_str()).collect::<Vec<_>>().join("\n")
+        Err(failure!(Unsupported, gate_unsigned_is_manual(plugin), next_review_update(plugin)))
+    }
 }
 
 /// The end of a sentence whose subject is the plugin.
-fn reasons(risks: &[Risk]) -> String {
+fn reasons(risks: &[Risk]) -> Message {
     let reason = |risk: &Risk| match risk {
-        Risk::Changes => "has changes that need your approval",
-        Risk::Untrusted => "is not signed by a key that you trust",
-        Risk::FullAccess => "would not be confined",
-        Risk::Build => "must be built from source",
+        Risk::Changes => message!(gate_risk_changes),
+        Risk::Untrusted => message!(gate_risk_untrusted),
+        Risk::FullAccess => message!(gate_risk_full_access),
+        Risk::Build => message!(gate_risk_build),
     };
-    risks.iter().map(reason).collect::<Vec<_>>().join(", and ")
+    let both = |first: Message, second: Message| message!(gate_both_risks(first, second));
+    risks.iter().map(reason).reduce(both).unwrap_or_default()
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use plugyard_manifest::{SignatureState, Signer};
+
+    use super::*;
+    use crate::publish::SigningKey;
+    use crate::testing::{plan, signing_key};
+
+    #[test]
+    fn only_the_same_key_or_its_named_successor_may_update() {
+        let [publisher, successor, stranger] = [(); 3].map(|()| signing_key());
+        let signed = |key: &SigningKey, handover: Option<(&SigningKey, &SigningKey)>| {
+            let mut plan = plan(&[]);
+            plan.signer = Signer { state: SignatureState::Trusted, key: Some(key.public.clone()) };
+            plan.manifest.handover = handover
+                .map(|(from, to)| from.sign(to.public.handover_text().as_bytes(), "handover").unwrap());
+            plan
+        };
+        let table = [
+            (signed(&publisher, None), true),
+            (signed(&successor, Some((&publisher, &successor))), true),
+            (signed(&successor, None), false),
+            (plan(&[]), false),
+            (signed(&stranger, Some((&stranger, &stranger))), false),
+            (signed(&stranger, Some((&publisher, &successor))), false),
+        ];
+        for (row, (next, is_allowed)) in table.into_iter().enumerate() {
+            let refusal = check_signer(&signed(&publisher, None), &next, &[]).err().map(|error| error.code);
+            assert_eq!(refusal, (!is_allowed).then_some(ErrorCode::SignerChanged), "row {row}");
+        }
+    }
 }

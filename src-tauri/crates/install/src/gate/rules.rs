@@ -55,7 +55,7 @@ impl Facts {
 pub fn is_asked_for(route: Route, kind: ChangeKind, mode: Mode) -> bool {
     match (route, kind) {
         (Route::Install | Route::Rollback, ChangeKind::Version) => true,
-        // The user has typed or approved that command. A container's, though, is its permissions.
+        // The user has typed or approved that command. But a container's command also holds its permissions.
         (Route::Reimport | Route::Rollback, ChangeKind::Command) => mode != Mode::Container,
         _ => false,
     }
@@ -72,7 +72,7 @@ pub fn risks(route: Route, plan: Facts, changes: &[Change]) -> Vec<Risk> {
         }
         (Risk::FullAccess, Route::Install) => plan.is_unconfined,
 
-        // How it differs from the installed plan is known only after the build.
+        // How a plan differs from the installed one is known only after its build.
         _ if plan.needs_build => false,
         (Risk::Changes, _) => waiting().next().is_some(),
         // The key that was approved at the install counts as trusted for that plugin.
@@ -106,7 +106,7 @@ mod tests {
     const UNCONFINED: Facts = Facts { is_unconfined: true, ..SAFE };
 
     fn change(kind: ChangeKind, needs_approval: bool) -> Vec<Change> {
-        vec![Change { kind, before: None, after: None, needs_approval, message: String::new() }]
+        vec![Change { kind, before: None, after: None, needs_approval, message: Default::default() }]
     }
 
     #[test]

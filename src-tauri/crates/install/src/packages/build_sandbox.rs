@@ -5,25 +5,25 @@ use std::path::{Path, PathBuf};
 use plugyard_manifest::{Ecosystem, PackageSource, Permission};
 use plugyard_runtime::confinement::Confinement;
 use plugyard_sandbox::{Policy, Program};
-use plugyard_state::environment::{self, Variables};
+use plugyard_state::{Variables, environment};
 use tokio::process::Command;
 
-use super::Runtime;
 use super::locations::folders_of;
 use super::registry_settings::{RegistrySettings, hosts_in};
 
 pub struct Build<'a> {
-    /// The only place where it may write.
+    /// The only place where the build may write.
     pub folder: &'a Path,
-    pub runtime: &'a Runtime,
-    /// It downloads packages of this kind, and so gets the user's settings for that.
+    /// Where the Node.js or Python that runs it is installed.
+    pub runtime_folders: &'a [PathBuf],
+    /// The build downloads packages of this kind, and so gets the user's settings for that registry.
     pub registry: Option<Ecosystem>,
     /// The address that the review named for the package, which may be on the user's own network.
     pub source: Option<&'a PackageSource>,
 }
 
 impl Build<'_> {
-    /// It may reach public hosts, since scripts download their binaries, and the user's own registries.
+    /// A build may reach public hosts, since scripts download their binaries, and the user's own registries.
     /// If it gets credentials for one of those, it may reach only the registries.
     pub fn sandbox(
         &self,
@@ -52,7 +52,7 @@ impl Build<'_> {
         for name in ["npm_config_cache", "PIP_CACHE_DIR", "UV_CACHE_DIR"] {
             env.insert(name.to_owned(), self.cache().display().to_string());
         }
-        policy.runtime.extend(self.runtime.folders.iter().cloned());
+        policy.runtime.extend(self.runtime_folders.iter().cloned());
         // A program inside the folder is the build's to replace, so it must not choose what is mounted.
         if !Path::new(command.get_program()).starts_with(self.folder) {
             policy.runtime.extend(folders_of(command.get_program().as_ref(), &policy.user_home));

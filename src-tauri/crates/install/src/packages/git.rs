@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Error, Result, failure};
 use plugyard_manifest::PackageSource;
 use tempfile::TempDir;
 use tokio::process::Command;
@@ -65,11 +65,8 @@ impl LocalCopy {
         }
         let address =
             Url::from_file_path(folder.path()).map_err(|()| Error::internal("a relative folder"))?;
-        let source = PackageSource::Git {
-            url: address.into(),
-            reference: Some(commit.clone()),
-            subdirectory: subdirectory.clone(),
-        };
+        let (reference, subdirectory) = (Some(commit.clone()), subdirectory.clone());
+        let source = PackageSource::Git { url: address.into(), reference, subdirectory };
         Ok(Some(Self { source, _folder: folder }))
     }
 }
@@ -91,8 +88,7 @@ async fn commit_in(tools: &Toolbox, repository: &Path, reference: &str) -> Resul
 
 fn git(tools: &Toolbox) -> Result<Command> {
     let program = tools.find("git").ok_or_else(|| {
-        let message = "This plugin needs git, which was not found.";
-        Error::new(ErrorCode::RuntimeMissing, message, "Install it and put it on your PATH, then try again.")
+        failure!(RuntimeMissing, packages_tool_missing(tool = "git"), next_packages_put_on_path)
     })?;
     let mut git = tools.command(program);
     git.env("GIT_TERMINAL_PROMPT", "0").env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
@@ -104,12 +100,10 @@ async fn run(tools: &Toolbox, git: Command, url: &str) -> Result<String> {
     if output.succeeded {
         return Ok(output.stdout);
     }
-    let message = format!("The git repository {url} could not be read.");
-    let hint = "Check the address, and that `git clone` works for it without asking for a password.";
-    Err(Error::new(ErrorCode::DownloadFailed, message, hint).with_output(&output.last_lines()))
+    Err(failure!(DownloadFailed, packages_git_unreadable(url), next_packages_check_git)
+        .with_output(&output.last_lines()))
 }
 
 fn no_such_reference(url: &str, reference: &str) -> Error {
-    let message = format!("The git repository {url} has no branch, tag or commit `{reference}`.");
-    Error::new(ErrorCode::PackageNotFound, message, "Check the name and the version.")
+    failure!(PackageNotFound, packages_git_no_reference(url, reference), next_packages_check_name)
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use plugyard_api::Result;
+use plugyard_api::{Result, message};
 use plugyard_manifest::ContainerCommand;
 
 use super::Toolbox;
@@ -25,6 +25,6 @@ pub async fn pin_image(
     match inspected.stdout.split_whitespace().next().filter(|_| inspected.succeeded) {
         Some(_) if command.is_pinned() => Ok(command.image.clone()),
         Some(digest) => Ok(digest.to_owned()),
-        None => Err(pulled.failure(&format!("download the image {}", command.image))),
+        None => Err(pulled.failure(&message!(packages_task_pull(image = command.image)))),
     }
 }

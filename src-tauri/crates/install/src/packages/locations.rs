@@ -7,7 +7,7 @@ use plugyard_state::paths::real_path;
 /// These prefixes hold shared libraries that everything installed under them needs.
 const PACKAGE_PREFIXES: [&str; 3] = ["/home/linuxbrew/.linuxbrew", "/opt/homebrew", "/opt/local"];
 
-/// For a program that was not asked where it lives: itself, and whatever its place gives away.
+/// The folders that `program` needs, as far as its path tells. The program is not run.
 pub fn folders_of(program: &Path, user_home: &Path) -> Vec<PathBuf> {
     let real = real_path(program).unwrap_or_else(|_| program.to_owned());
     let mut folders = vec![program.to_owned()];

@@ -15,7 +15,7 @@ pub mod uv_project;
 
 use std::path::{Path, PathBuf};
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Error, Message, Result, failure};
 use plugyard_manifest::{
     Code, Ecosystem, InstallScript, Package, PackageCommand, PackageSource, Plan, Requires, Warning, sha256,
 };
@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 pub use image::pin_image;
 pub use locations::folders_of;
 pub use npm::Lock as NpmLock;
-pub use own_code::OwnCode;
+pub use own_code::{SourceFiles, is_source};
 pub use python::Lock as PythonLock;
 pub use runtime::{Runtime, RuntimeKind};
 pub use shebang::has_node_shebang;
@@ -49,7 +49,7 @@ pub fn installed_lock(plan: &Plan) -> Option<String> {
     (package.source_builds.is_empty() && sha256(&text) == package.lock_sha256).then_some(text)
 }
 
-pub struct Wanted<'a> {
+pub struct PackageRequest<'a> {
     pub command: &'a PackageCommand,
     pub requires: &'a Requires,
     pub shipped_lock: Option<&'a [u8]>,
@@ -89,7 +89,7 @@ pub struct Pinned {
     pub install_scripts: Vec<InstallScript>,
     pub source_builds: Vec<String>,
     pub recipe: Recipe,
-    pub own_code: OwnCode,
+    pub own_code: SourceFiles,
     pub notes: Vec<Warning>,
 }
 
@@ -117,7 +117,7 @@ impl Recipe {
 }
 
 /// Runs none of the package's code, but for the builds that were approved.
-pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution> {
+pub async fn resolve(tools: &Toolbox, wanted: &PackageRequest<'_>) -> Result<Resolution> {
     if wanted.offline && wanted.shipped_lock.is_none() {
         return Ok(Resolution::Offline);
     }
@@ -137,7 +137,7 @@ pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution>
         }
         command = command.with_source(source);
     }
-    let wanted = &Wanted { command: &command, ..*wanted };
+    let wanted = &PackageRequest { command: &command, ..*wanted };
     match command.ecosystem {
         Ecosystem::Npm => npm::resolve(tools, wanted).await,
         Ecosystem::Pypi => python::resolve(tools, wanted).await,
@@ -152,7 +152,7 @@ pub fn takes_lock(command: &PackageCommand) -> bool {
     )
 }
 
-/// Whether `lock` is one for this command.
+/// Refuses a `lock` that is not one for this command.
 pub fn check_lock(command: &PackageCommand, lock: &str) -> Result<()> {
     match command.ecosystem {
         _ if !takes_lock(command) => Ok(()),
@@ -177,25 +177,24 @@ fn source_of(package: &Package) -> Result<Option<PackageSource>> {
     Ok(parsed.transpose().map_err(Error::internal)?.flatten())
 }
 
-/// For folders where a build has been: a link that it left under this name must not be written through.
+/// Writes a file where a build has been, and never through a link that the build left under this name.
 fn write_anew(path: &Path, text: impl AsRef<[u8]>) -> std::io::Result<()> {
     let _ = fs_err::remove_file(path);
     std::io::Write::write_all(&mut fs_err::File::create_new(path)?, text.as_ref())
 }
 
-fn no_such_program<'a>(command: &PackageCommand, offered: impl Iterator<Item = &'a String>) -> Error {
-    let (name, offered) = (&command.name, offered.map(String::as_str).collect::<Vec<_>>().join(", "));
-    if offered.is_empty() {
-        let message = format!("{name} has no program to run.");
-        return Error::new(ErrorCode::InvalidPackage, message, "Check that this package is an MCP server.");
+fn cannot_pin(cause: Message) -> Error {
+    failure!(InvalidPackage, packages_cannot_pin(cause), next_packages_ask_publisher)
+}
+
+fn no_such_program(command: &PackageCommand, programs: Vec<&String>) -> Error {
+    let name = &command.name;
+    if programs.is_empty() {
+        return failure!(InvalidPackage, packages_no_program(name), next_packages_check_is_server);
     }
     let runner = match command.ecosystem {
         Ecosystem::Npm => "npx --package",
         Ecosystem::Pypi => "uvx --from",
     };
-    Error::new(
-        ErrorCode::InvalidPackage,
-        format!("It is not clear which program of {name} to run; it has: {offered}."),
-        format!("Name one in a manifest, with the command `{runner} {name} PROGRAM`."),
-    )
+    failure!(InvalidPackage, packages_which_program(name, programs), next_packages_name_one(runner, name))
 }

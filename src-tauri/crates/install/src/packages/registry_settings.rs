@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use plugyard_manifest::{Ecosystem, Permission};
-use plugyard_state::environment::Variables;
+use plugyard_state::Variables;
 use url::Url;
 
 struct Tool {
@@ -32,11 +32,11 @@ const NAMES_OF_CREDENTIALS: [&str; 7] =
 
 pub(super) struct RegistrySettings {
     pub variables: Variables,
-    /// To be shown as they are.
+    /// The files that the build may read as they are.
     pub files: Vec<PathBuf>,
-    /// To be shown with this text, which lacks the credentials that no download needs.
+    /// The files that the build sees with this text, which lacks the credentials that no download needs.
     pub shortened_files: Vec<(PathBuf, String)>,
-    /// All that the build can read of the above.
+    /// Every line that the build can read in those variables and files.
     lines: Vec<String>,
 }
 
@@ -101,7 +101,7 @@ fn holds_credential(line: &str) -> bool {
         || urls.any(|url| !url.username().is_empty() || url.password().is_some() || url.query().is_some())
 }
 
-/// One that is commented out, is for publishing, or is npm's for a registry that no setting names.
+/// Whether `line` is a credential that is commented out, is for publishing, or is for an npm registry that is not `named`.
 fn is_unused_credential(line: &str, named: &[Url]) -> bool {
     let name = line.split('=').next().unwrap_or_default().trim().to_lowercase();
     let registry = name.trim_start_matches("npm_config_").strip_prefix("//");
@@ -131,7 +131,7 @@ fn urls_in(line: &str) -> Vec<Url> {
     urls.filter(|url| url.scheme().starts_with("http") && !is_comment(line)).collect()
 }
 
-/// The user has named these, so they may be on the user's own network.
+/// The hosts of the URLs in `line`. The user has named them, so they may be on the user's own network.
 pub(super) fn hosts_in(line: &str) -> Vec<Permission> {
     let host = |url: &Url| Some(format!("{}:{}", url.host_str()?, url.port_or_known_default()?));
     urls_in(line).iter().filter_map(host).map(Permission::PrivateNetwork).collect()

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Error, ErrorCode, Message, Result, message};
 use plugyard_manifest::{VersionRange, nearest_semver};
 use semver::Version;
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,7 @@ pub enum RuntimeKind {
 pub struct Runtime {
     pub program: PathBuf,
     pub version: Version,
-    /// Where it is installed.
+    /// Where the runtime is installed.
     pub folders: Vec<PathBuf>,
 }
 
@@ -50,22 +50,18 @@ impl RuntimeKind {
         }
     }
 
-    pub fn how_to_get(self) -> &'static str {
+    pub fn how_to_get(self) -> Message {
         match self {
-            Self::Node => {
-                "Install Node.js with npm from https://nodejs.org or your package manager, then try again."
-            }
-            Self::Python => {
-                "Install Python from https://www.python.org or your package manager, then try again."
-            }
+            Self::Node => message!(next_packages_install_node),
+            Self::Python => message!(next_packages_install_python),
         }
     }
 
-    /// The first one on the user's `PATH` that is in every one of `ranges`.
+    /// The first runtime of this kind on the user's `PATH` that is in every one of `ranges`.
     pub async fn find(self, tools: &Toolbox, ranges: &[&VersionRange]) -> Result<Runtime> {
         let mut unfit: Option<Runtime> = None;
         let mut candidates = self.candidates(tools);
-        let mut uv_asked = self != Self::Python;
+        let mut may_look_off_path = self == Self::Python;
         loop {
             for program in candidates {
                 match self.probe(tools, program).await {
@@ -75,9 +71,10 @@ impl RuntimeKind {
                     found => unfit = unfit.or(found),
                 }
             }
-            if std::mem::replace(&mut uv_asked, true) {
+            if !may_look_off_path {
                 return Err(self.not_found(ranges, unfit));
             }
+            may_look_off_path = false;
             candidates = [pythons_of_uv(tools).await, pythons_of_pyenv(tools)].concat();
         }
     }
@@ -108,18 +105,13 @@ impl RuntimeKind {
 
     fn not_found(self, ranges: &[&VersionRange], unfit: Option<Runtime>) -> Error {
         let wanted: String = ranges.iter().map(|range| format!(" {range}")).collect();
-        let needs = format!("This plugin needs {}{wanted}", self.title());
-        match unfit {
-            Some(Runtime { program, version, .. }) => {
-                let message = format!("{needs}, but {} is version {version}.", program.display());
-                Error::new(ErrorCode::RuntimeTooOld, message, self.how_to_get())
-            }
-            None => Error::new(
-                ErrorCode::RuntimeMissing,
-                format!("{needs}, which was not found."),
-                self.how_to_get(),
-            ),
-        }
+        let tool = format!("{}{wanted}", self.title());
+        let Some(Runtime { program, version, .. }) = unfit else {
+            let missing = message!(packages_tool_missing(tool));
+            return Error::new(ErrorCode::RuntimeMissing, missing, self.how_to_get());
+        };
+        let too_old = message!(packages_tool_unfit(tool, program, version = version.to_string()));
+        Error::new(ErrorCode::RuntimeTooOld, too_old, self.how_to_get())
     }
 }
 
@@ -180,10 +172,7 @@ async fn pythons_of_uv(tools: &Toolbox) -> Vec<PathBuf> {
     let Some(uv) = tools.find("uv") else { return Vec::new() };
     let mut command = tools.command(uv);
     command.args(["python", "list", "--offline", "--only-installed", "--output-format", "json"]);
-    let listed = tools
-        .run(command)
-        .await
-        .ok()
-        .and_then(|output| serde_json::from_str::<Vec<Listed>>(&output.stdout).ok());
-    listed.into_iter().flatten().map(|python| python.path).collect()
+    let printed = tools.run(command).await.map(|output| output.stdout).unwrap_or_default();
+    let listed: Vec<Listed> = serde_json::from_str(&printed).unwrap_or_default();
+    listed.into_iter().map(|python| python.path).collect()
 }

@@ -5,14 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Error, Message, Result, failure, message};
 use plugyard_runtime::confinement::Confinement;
 use plugyard_runtime::egress::{EgressPolicy, Subject};
 use plugyard_sandbox::Spawner;
-use plugyard_state::State;
-use plugyard_state::environment::{Environment, Variables};
-use plugyard_state::paths::Paths;
-use plugyard_state::request::Request;
+use plugyard_state::{Environment, Paths, Request, State, Variables};
 use tempfile::TempDir;
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::Command;
@@ -61,7 +58,7 @@ impl Packages {
 }
 
 impl Toolbox {
-    /// Deleted with the toolbox.
+    /// A temporary folder that is deleted with the toolbox.
     pub fn scratch(&self) -> &Path {
         self.scratch.path()
     }
@@ -79,11 +76,16 @@ impl Toolbox {
         self.find_all(program).into_iter().next()
     }
 
+    /// Finds a program that the plugin runs.
+    pub fn require(&self, program: &str) -> Result<PathBuf> {
+        let missing =
+            || failure!(RuntimeMissing, packages_program_missing(program), next_packages_put_on_path);
+        self.find(program).ok_or_else(missing)
+    }
+
     pub fn find_all(&self, program: &str) -> Vec<PathBuf> {
-        which::which_in_all(program, self.variables.get("PATH"), self.scratch())
-            .into_iter()
-            .flatten()
-            .collect()
+        let found = which::which_in_all(program, self.variables.get("PATH"), self.scratch());
+        found.into_iter().flatten().collect()
     }
 
     /// Runs in the scratch folder, never in a plugin's, where a tool might pick up the plugin's settings for it.
@@ -93,7 +95,7 @@ impl Toolbox {
         command
     }
 
-    /// For a command that runs a package's own code. Where there is no sandbox, the review has said so.
+    /// Runs a package's own code in the sandbox. Where there is no sandbox, the review has said so.
     pub async fn run_build(&self, command: Command, build: &Build<'_>) -> Result<Output> {
         let Some(sandbox) = self.packages.confinement.measured().await.sandbox else {
             return self.run(command).await;
@@ -103,8 +105,9 @@ impl Toolbox {
         let started = tokio::time::Instant::now();
         let egress = self.packages.egress.serve(confined.attempts, Subject::Build(permissions), None);
         let mut output = self.run(confined.command).await?;
-        if let Some(hosts) = egress.refusals.since(started) {
-            output.stderr += &format!("\nPlugyard blocked its connection to {hosts}.");
+        let hosts = egress.refusals.since(started);
+        if !hosts.is_empty() {
+            output.stderr += &format!("\n{}", message!(packages_build_blocked(hosts)));
         }
         let _ = fs_err::remove_dir_all(build.cache());
         Ok(output)
@@ -113,19 +116,13 @@ impl Toolbox {
     pub async fn run(&self, command: Command) -> Result<Output> {
         let program = command.as_std().get_program().display().to_string();
         let (mut tree, stdin, stdout, stderr) = self.packages.spawner.spawn(command).map_err(|error| {
-            let message = format!("{program} could not be started: {error}.");
-            Error::new(
-                ErrorCode::RuntimeMissing,
-                message,
-                "Repair or install it, then review the plugin again.",
-            )
+            failure!(RuntimeMissing, packages_not_started(program, cause = error), next_packages_repair)
         })?;
         drop(stdin);
         let finished = async { tokio::join!(tree.wait(), collect(stdout), collect(stderr)) };
         let (status, stdout, stderr) = tokio::time::timeout(TOOL_LIMIT, finished).await.map_err(|_| {
-            let message =
-                format!("{program} did not finish within {}.", humantime::format_duration(TOOL_LIMIT));
-            Error::new(ErrorCode::Timeout, message, "Check your connection, then try again.")
+            let minutes = TOOL_LIMIT.as_secs() / 60;
+            failure!(Timeout, packages_tool_timeout(program, minutes), next_packages_check_registry)
         })?;
         Ok(Output { succeeded: status?.success(), stdout, stderr })
     }
@@ -140,62 +137,34 @@ async fn collect(mut stream: impl AsyncRead + Unpin) -> String {
 
 impl Output {
     /// `task` completes "Could not …".
-    pub fn or_fail(self, task: &str) -> Result<Self> {
+    pub fn or_fail(self, task: &Message) -> Result<Self> {
         if self.succeeded { Ok(self) } else { Err(self.failure(task)) }
     }
 
     /// Sorts a tool's failure by the words that npm, uv and pip use for it.
-    pub fn failure(&self, task: &str) -> Error {
+    pub fn failure(&self, task: &Message) -> Error {
         // uv wraps its sentences.
         let said = self.stderr.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
         let mentions = |signs: &[&str]| signs.iter().any(|sign| said.contains(sign));
-        let (code, cause, hint) = if mentions(&["enospc", "no space left", "quota exceeded"]) {
-            return Error::disk_full(format!("could not {task}."));
+        let error = if mentions(&["enospc", "no space left", "quota exceeded"]) {
+            return Error::disk_full(message!(packages_failed_clause(task)));
         } else if mentions(&["eintegrity", "hash mismatch", "do not match the hashes"]) {
-            (
-                ErrorCode::SourceChanged,
-                ": a download does not match its hash in the lock",
-                "Review it again. If this repeats, the registry is serving changed files; do not install it.",
-            )
-        } else if mentions(&[
-            "enotfound",
-            "eai_again",
-            "econn",
-            "etimedout",
-            "failed to fetch",
-            "error sending request",
-            "connection broken",
-            "certificate",
-        ]) {
-            (
-                ErrorCode::DownloadFailed,
-                ": the registry could not be reached",
-                "Check your connection, and the registry, proxy and certificate settings of npm, uv or pip.",
-            )
+            failure!(SourceChanged, packages_failed_hash(task), next_packages_changed_files)
+        } else if mentions(&["enotfound", "eai_again", "econn", "etimedout", "certificate"])
+            || mentions(&["failed to fetch", "error sending request", "connection broken"])
+        {
+            failure!(DownloadFailed, packages_failed_network(task), next_packages_check_registry)
         } else if mentions(&["current python version", "different python", "requires python"]) {
-            (
-                ErrorCode::RuntimeTooOld,
-                ": it needs another version of Python",
-                super::RuntimeKind::Python.how_to_get(),
-            )
-        } else if mentions(&[
-            "e404",
-            "etarget",
-            "not found in the package registry",
-            "there is no version of",
-            "there are no versions of",
-            "no matching distribution",
-            "is available and you require",
-        ]) {
-            (
-                ErrorCode::PackageNotFound,
-                ": the registry has no such package or version",
-                "Check the name and the version.",
-            )
+            failure!(RuntimeTooOld, packages_failed_python(task), next_packages_install_python)
+        } else if mentions(&["e404", "etarget", "no matching distribution"])
+            || mentions(&["not found in the package registry", "is available and you require"])
+            || mentions(&["there is no version of", "there are no versions of"])
+        {
+            failure!(PackageNotFound, packages_failed_unknown(task), next_packages_check_name)
         } else {
-            (ErrorCode::InstallFailed, "", "The tool's own output says why. Nothing was changed.")
+            failure!(InstallFailed, packages_failed(task), next_packages_see_output)
         };
-        Error::new(code, format!("Could not {task}{cause}."), hint).with_output(&self.last_lines())
+        error.with_output(&self.last_lines())
     }
 
     pub fn last_lines(&self) -> String {

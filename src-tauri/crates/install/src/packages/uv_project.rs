@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Result, failure, message};
 use plugyard_manifest::{Manifest, Warning, WarningCode};
 
 /// With these, `uv run` leaves the project's environment alone.
 const WITHOUT_SYNC: [&str; 4] = ["--no-sync", "--no-project", "--isolated", "--script"];
 
-/// Its arguments for a sandbox, where the environment is used as it is, and the note that says so.
+/// The arguments of `uv run` for a sandbox, where the environment is used as it is, and the note that says so.
 /// `None` for any other command.
 pub fn without_sync(manifest: &Manifest, project: &Path) -> Result<Option<(Vec<String>, Warning)>> {
     let server = &manifest.server;
@@ -19,20 +19,13 @@ pub fn without_sync(manifest: &Manifest, project: &Path) -> Result<Option<(Vec<S
     let Some(run) = server.args.iter().position(|word| word == "run").filter(|_| syncs) else {
         return Ok(None);
     };
-    let shown = project.display();
     // A member of a workspace shares the environment above it.
     let has_environment = project.ancestors().any(|folder| folder.join(".venv").is_dir())
         || manifest.setting("UV_PROJECT_ENVIRONMENT").is_some();
     if !has_environment {
-        return Err(Error::new(
-            ErrorCode::SourceNotFound,
-            format!("The project {shown} has no environment yet."),
-            "Run `uv sync` in that folder, then try again.",
-        ));
+        return Err(failure!(SourceNotFound, packages_no_environment(project), next_packages_uv_sync));
     }
     let mut args = server.args.clone();
     args.insert(run + 1, "--no-sync".to_owned());
-    let note =
-        format!("A start installs nothing, so run `uv sync` in {shown} after its dependencies change.");
-    Ok(Some((args, Warning::new(WarningCode::Imported, note))))
+    Ok(Some((args, Warning::new(WarningCode::Imported, message!(packages_uv_sync_note(project))))))
 }

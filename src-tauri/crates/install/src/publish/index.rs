@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_manifest::{name_from, sha256};
+use plugyard_api::{Error, ErrorCode, Result, failure, message};
+use plugyard_manifest::{Manifest, name_from, sha256};
 use plugyard_state::paths::real_path;
 use plugyard_state::plan_source::INDEX_FILE;
 use plugyard_state::{clock, whole_file};
@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 
 use super::SigningKey;
 use crate::catalog::index::{INDEX_FORMAT, Index, IndexEntry};
-use crate::reader::{Reader, SIGNATURE_SUFFIX, Target};
+use crate::reader::{Reader, SIGNATURE_SUFFIX};
 
 #[derive(Serialize)]
 pub struct BuiltIndex {
@@ -20,7 +20,7 @@ pub struct BuiltIndex {
     pub name: String,
     pub counter: u64,
     pub expires: String,
-    /// Each with its version.
+    /// Each plugin's name and version.
     pub plugins: Vec<String>,
     pub key: String,
 }
@@ -34,26 +34,23 @@ pub fn build_index(
     let valid_for = humantime::parse_duration(valid_for)
         .ok()
         .filter(|duration| duration.as_secs() > 0)
-        .ok_or_else(|| {
-            Error::new(
-                ErrorCode::Usage,
-                format!("`{valid_for}` is not a duration above zero."),
-                "Write one such as `30d`.",
-            )
-        })?;
+        .ok_or_else(|| failure!(Usage, publish_not_a_duration(text = valid_for), next_publish_duration))?;
     let folder = real_path(folder)?;
     let mut plugins: Vec<IndexEntry> = Vec::new();
     for file in WalkDir::new(&folder).sort_by_file_name() {
         let path = file.map_err(std::io::Error::from)?.into_path();
         if path.is_file() && path.extension().is_some_and(|ending| ending == "plugyard" || ending == "mcpb") {
             let file = path.strip_prefix(&folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
-            let entry = entry(&file, &fs_err::read(&path)?, key)
-                .map_err(|error| Error { message: format!("{file}: {}", error.message), ..error })?;
+            let entry = entry(&file, &fs_err::read(&path)?, key).map_err(|error| Error {
+                message: message!(named_cause(name = file, cause = error)),
+                ..error
+            })?;
             if let Some(twin) =
                 plugins.iter().find(|other| (&other.name, &other.version) == (&entry.name, &entry.version))
             {
-                let message = format!("{} and {file} are both {} {}.", twin.file, entry.name, entry.version);
-                return Err(Error::new(ErrorCode::InvalidPackage, message, "Keep one of them."));
+                let (name, version) = (&entry.name, entry.version.to_string());
+                let twins = message!(publish_twins(first = twin.file, second = file, name, version));
+                return Err(Error::new(ErrorCode::InvalidPackage, twins, message!(next_source_keep_one)));
             }
             plugins.push(entry);
         }
@@ -62,7 +59,7 @@ pub fn build_index(
     let last = fs_err::read(&file).ok().and_then(|bytes| serde_json::from_slice::<Index>(&bytes).ok());
     let index = Index {
         plugyard_catalog: INDEX_FORMAT,
-        // From the clock, so that it still rises where the last index has been lost.
+        // The counter comes from the clock, so that it still rises where the last index has been lost.
         counter: clock::now().max(last.as_ref().map_or(0, |last| last.counter.saturating_add(1))),
         name: name
             .or(last.map(|last| last.name))
@@ -71,42 +68,22 @@ pub fn build_index(
         plugins,
     };
     let text = serde_json::to_string_pretty(&index)? + "\n";
-    whole_file::write(
-        &folder.join(format!("{INDEX_FILE}{SIGNATURE_SUFFIX}")),
-        key.sign(text.as_bytes(), INDEX_FILE)?.as_bytes(),
-    )?;
+    let signature = key.sign(text.as_bytes(), INDEX_FILE)?;
+    whole_file::write(&folder.join(format!("{INDEX_FILE}{SIGNATURE_SUFFIX}")), signature.as_bytes())?;
     whole_file::write(&file, text.as_bytes())?;
     let plugins = index.plugins.iter().map(|entry| format!("{} {}", entry.name, entry.version)).collect();
-    Ok(BuiltIndex {
-        file,
-        name: index.name,
-        counter: index.counter,
-        expires: index.expires,
-        plugins,
-        key: key.public.as_str().to_owned(),
-    })
+    let Index { name, counter, expires, .. } = index;
+    Ok(BuiltIndex { file, name, counter, expires, plugins, key: key.public.as_str().to_owned() })
 }
 
-/// Read as an install would read it, so that an index never lists what nobody can install.
+/// Reads a package as an install would, so that an index never lists what nobody can install.
 fn entry(file: &str, bytes: &[u8], key: &SigningKey) -> Result<IndexEntry> {
     let reader =
         Reader { trusted: vec![key.public.clone()], user_home: std::env::home_dir().unwrap_or_default() };
-    let route = reader.archive(bytes)?.candidates.into_iter().flat_map(|candidate| candidate.routes).next();
-    let Some(Target::Here(bundle)) = route.map(|route| route.target) else {
-        return Err(Error::new(
-            ErrorCode::InvalidPackage,
-            "It holds no plugin.",
-            "Take it out of the folder.",
-        ));
+    let Some(bundle) = reader.archive(bytes)?.into_first_bundle() else {
+        return Err(failure!(InvalidPackage, source_no_server, next_publish_move_out));
     };
-    let manifest = bundle.read.manifest;
-    Ok(IndexEntry {
-        name: manifest.name,
-        version: manifest.version,
-        title: manifest.title,
-        description: manifest.description,
-        file: file.to_owned(),
-        sha256: sha256(bytes),
-        size: bytes.len() as u64,
-    })
+    let Manifest { name, version, title, description, .. } = bundle.read.manifest;
+    let (file, size) = (file.to_owned(), bytes.len() as u64);
+    Ok(IndexEntry { name, version, title, description, file, sha256: sha256(bytes), size })
 }

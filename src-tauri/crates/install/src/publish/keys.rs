@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use minisign::{KeyPair, SecretKey, SecretKeyBox};
-use plugyard_api::{Error, ErrorCode, Result, Secret, create_private_folder};
+use plugyard_api::{Error, Result, Secret, create_private_folder, failure};
 use plugyard_manifest::PublicKey;
 
 const NO_KEY_DERIVATION: [u8; 2] = [0, 0];
@@ -16,17 +16,16 @@ pub struct SigningKey {
     pub public: PublicKey,
 }
 
-/// Where `minisign` keeps it too.
+/// Where `minisign` keeps the signing key too.
 pub fn default_key_file() -> PathBuf {
     std::env::home_dir().unwrap_or_default().join(".minisign/minisign.key")
 }
 
-/// The public key goes beside it, as `.pub`. Neither file is ever replaced.
+/// Writes a new signing key to `file`, and its public key beside that as `.pub`. Neither file is ever replaced.
 pub fn generate_key(file: &Path, password: impl FnOnce() -> Result<Option<Secret>>) -> Result<PublicKey> {
     let public_file = file.with_extension("pub");
     if let Some(taken) = [file, &public_file].into_iter().find(|path| path.exists() || file == public_file) {
-        let message = format!("{} is taken, and a key that is lost cannot be made again.", taken.display());
-        return Err(Error::new(ErrorCode::NameTaken, message, "Name another file with `--key NAME.key`."));
+        return Err(failure!(NameTaken, publish_key_exists(path = taken), next_publish_other_key_file));
     }
     let pair = match password()? {
         Some(Secret(password)) => KeyPair::generate_encrypted_keypair(Some(password)),
@@ -37,11 +36,8 @@ pub fn generate_key(file: &Path, password: impl FnOnce() -> Result<Option<Secret
     let mut options = fs_err::OpenOptions::new();
     #[cfg(unix)]
     fs_err::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options
-        .write(true)
-        .create_new(true)
-        .open(file)?
-        .write_all(&sk.to_box(None).map_err(Error::internal)?.to_bytes())?;
+    let secret = sk.to_box(None).map_err(Error::internal)?.to_bytes();
+    options.write(true).create_new(true).open(file)?.write_all(&secret)?;
     fs_err::write(public_file, pk.to_box().map_err(Error::internal)?.to_bytes())?;
     Ok(PublicKey::parse(&pk.to_base64())?)
 }
@@ -52,30 +48,21 @@ impl SigningKey {
         let text = fs_err::read_to_string(file).unwrap_or_default();
         let bytes =
             text.lines().nth(1).and_then(|line| STANDARD.decode(line.trim()).ok()).unwrap_or_default();
-        let stored = SecretKey::from_bytes(&bytes).map_err(|_| {
-            let message = format!("{} is not a minisign secret key.", file.display());
-            Error::new(
-                ErrorCode::InvalidKey,
-                message,
-                "Make one with `plugyard keygen`, or name yours with `--key`.",
-            )
-        })?;
+        let stored = SecretKey::from_bytes(&bytes)
+            .map_err(|_| failure!(InvalidKey, publish_not_a_key(path = file), next_publish_make_key))?;
         // Stock minisign writes no checksum into a key without a password, so that one is taken as it is.
-        let secret = match bytes.get(2..4) == Some(&NO_KEY_DERIVATION) {
-            true => stored,
-            false => SecretKeyBox::from(text).into_secret_key(Some(password()?.0)).map_err(|_| {
-                Error::new(
-                    ErrorCode::WrongPassphrase,
-                    format!("That password does not open {}.", file.display()),
-                    "Try again.",
-                )
-            })?,
+        let secret = if bytes.get(2..4) == Some(&NO_KEY_DERIVATION) {
+            stored
+        } else {
+            SecretKeyBox::from(text)
+                .into_secret_key(Some(password()?.0))
+                .map_err(|_| failure!(WrongPassphrase, publish_wrong_password(path = file), next_try_again))?
         };
         let public = minisign::PublicKey::from_secret_key(&secret).map_err(Error::internal)?;
         Ok(Self { secret, public: PublicKey::parse(&public.to_base64())? })
     }
 
-    /// As a `.minisig` file holds it.
+    /// The signature of `content`, as a `.minisig` file holds it.
     pub fn sign(&self, content: &[u8], file_name: &str) -> Result<String> {
         let comment = format!("file:{}", plugyard_manifest::visible(file_name));
         Ok(minisign::sign(None, &self.secret, content, Some(&comment), Some("signed with plugyard"))

@@ -3,7 +3,7 @@
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Error, Result, failure, message};
 use plugyard_manifest::{
     CHECKSUMS_FILE, CHECKSUMS_SIGNATURE_FILE, Manifest, PackageCommand, PublicKey, SignatureState,
     read_manifest, sha256,
@@ -16,7 +16,7 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 use super::SigningKey;
 use crate::packages::{check_lock, lock_file_name};
 use crate::reader::{
-    Bundle, Files, Reader, SIGNATURE_SUFFIX, Target, archive, find_manifest, is_environment_file, read_folder,
+    Bundle, Files, Reader, SIGNATURE_SUFFIX, archive, find_manifest, is_environment_file, read_folder,
 };
 
 #[derive(Serialize)]
@@ -55,11 +55,11 @@ pub fn pack(folder: &Path, output: Option<PathBuf>, key: Option<&SigningKey>) ->
     seal(&mut files, key)?;
     let is_dropped = was_signed && files.get(CHECKSUMS_SIGNATURE_FILE).is_none();
     let mut packed = write_package(files, &output, key)?;
-    packed
-        .notes
-        .extend(is_dropped.then(|| {
-            "The folder has changed since it was signed, so that signature is left out.".to_owned()
-        }));
+    if is_dropped {
+        packed
+            .notes
+            .push("The folder has changed since it was signed, so that signature is left out.".to_owned());
+    }
     Ok(packed)
 }
 
@@ -68,13 +68,8 @@ pub fn sign(path: &Path, key: &SigningKey) -> Result<Signed> {
         let mut files = read_folder(path)?;
         seal(&mut files, Some(key))?;
         let signature = files.get(CHECKSUMS_SIGNATURE_FILE).unwrap_or_default();
-        let signed = describe(
-            &manifest_of(&files)?,
-            Some(&files),
-            path.join(CHECKSUMS_SIGNATURE_FILE),
-            signature,
-            Some(&key.public),
-        )?;
+        let file = path.join(CHECKSUMS_SIGNATURE_FILE);
+        let signed = describe(&manifest_of(&files)?, Some(&files), file, signature, Some(&key.public))?;
         whole_file::write(&path.join(CHECKSUMS_FILE), files.get(CHECKSUMS_FILE).unwrap_or_default())?;
         return whole_file::write(&signed.file, signature).map(|()| signed);
     }
@@ -85,26 +80,16 @@ pub fn sign(path: &Path, key: &SigningKey) -> Result<Signed> {
         return write_package(files, path, Some(key));
     }
     let signature = key.sign(&bytes, &name)?;
-    let signed = describe(
-        &read_manifest(&name, &bytes)?.manifest,
-        None,
-        path.with_file_name(format!("{name}{SIGNATURE_SUFFIX}")),
-        signature.as_bytes(),
-        Some(&key.public),
-    )?;
+    let manifest = read_manifest(&name, &bytes)?.manifest;
+    let file = path.with_file_name(format!("{name}{SIGNATURE_SUFFIX}"));
+    let signed = describe(&manifest, None, file, signature.as_bytes(), Some(&key.public))?;
     whole_file::write(&signed.file, signature.as_bytes()).map(|()| signed)
 }
 
 /// Checks the signature alone, so it also serves a plugin that cannot run on this computer.
 pub fn verify(path: &Path, trusted: Vec<PublicKey>) -> Result<Verified> {
     let contents = Reader { trusted, user_home: std::env::home_dir().unwrap_or_default() }.path(path)?;
-    let target = contents
-        .candidates
-        .into_iter()
-        .flat_map(|candidate| candidate.routes)
-        .next()
-        .map(|route| route.target);
-    if let Some(Target::Here(bundle)) = target
+    if let Some(bundle) = contents.into_first_bundle()
         && let Some(key) = &bundle.signer.key
     {
         let Manifest { name, version, .. } = bundle.read.manifest;
@@ -116,11 +101,7 @@ pub fn verify(path: &Path, trusted: Vec<PublicKey>) -> Result<Verified> {
             key_id: key.id(),
         });
     }
-    Err(Error::new(
-        ErrorCode::BadSignature,
-        format!("{} is not signed.", path.display()),
-        "Its author can sign it with `plugyard sign`.",
-    ))
+    Err(failure!(BadSignature, publish_not_signed(path), next_publish_sign))
 }
 
 /// Lists every other file in `SHA256SUMS`, and signs that or drops a signature that no longer holds.
@@ -130,25 +111,14 @@ fn seal(files: &mut Files, key: Option<&SigningKey>) -> Result<()> {
         && let name = lock_file_name(command.ecosystem)
         && let Some(lock) = files.get(name)
     {
-        check_lock(&command, &String::from_utf8_lossy(lock)).map_err(|error| Error {
-            message: format!("{name}: {}", error.message),
-            hint: format!("Delete {name}, and `plugyard pack` makes it anew."),
-            ..error
+        check_lock(&command, &String::from_utf8_lossy(lock)).map_err(|error| {
+            let named = message!(named_cause(name, cause = error));
+            Error::new(error.code, named, message!(next_publish_new_lock(name)))
         })?;
     }
-    let is_key = |path: &&str| {
-        files.get(path).is_some_and(|content| {
-            content.len() < 1024
-                && String::from_utf8_lossy(content).lines().next().is_some_and(|line| {
-                    line.starts_with("untrusted comment:")
-                        && line.ends_with("secret key")
-                        && !line.contains("signature from")
-                })
-        })
-    };
+    let is_key = |path: &str| files.get(path).is_some_and(is_signing_key);
     if let Some(path) = files.paths().find(|path| is_key(path) || is_environment_file(path)) {
-        let message = format!("`{path}` looks like a secret, and would go out to everybody.");
-        return Err(Error::new(ErrorCode::InvalidPackage, message, "Move it out of the plugin's folder."));
+        return Err(failure!(InvalidPackage, publish_holds_secret(path), next_publish_move_out));
     }
     let [old_list, old_signature] =
         [CHECKSUMS_FILE, CHECKSUMS_SIGNATURE_FILE].map(|name| files.get(name).map(<[u8]>::to_vec));
@@ -166,6 +136,15 @@ fn seal(files: &mut Files, key: Option<&SigningKey>) -> Result<()> {
     };
     files.add(CHECKSUMS_FILE, list.as_slice(), false)?;
     signature.map_or(Ok(()), |signature| files.add(CHECKSUMS_SIGNATURE_FILE, signature.as_slice(), false))
+}
+
+fn is_signing_key(content: &[u8]) -> bool {
+    let is_header = |line: &str| {
+        line.starts_with("untrusted comment:")
+            && line.ends_with("secret key")
+            && !line.contains("signature from")
+    };
+    content.len() < 1024 && String::from_utf8_lossy(content).lines().next().is_some_and(is_header)
 }
 
 fn write_package(files: Files, output: &Path, key: Option<&SigningKey>) -> Result<Signed> {
@@ -198,13 +177,8 @@ fn describe(
     if let (Some(named), Some(key)) = (&named, key)
         && named != key
     {
-        let message =
-            format!("The manifest's `publisher_key` is {}, and this key is {}.", named.id(), key.id());
-        return Err(Error::new(
-            ErrorCode::InvalidKey,
-            message,
-            "Sign with that key, or correct the manifest.",
-        ));
+        let (named, key) = (named.id(), key.id());
+        return Err(failure!(InvalidKey, publish_other_key(named, key), next_publish_match_key));
     }
     let has_no_lock =
         lock_name(manifest).is_some_and(|name| files.is_none_or(|files| files.get(name).is_none()));

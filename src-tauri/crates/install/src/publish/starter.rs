@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Result, failure};
 use plugyard_manifest::{MANIFEST_FILE_NAMES, PublicKey, name_from};
 
 use super::default_key_file;
@@ -18,17 +18,15 @@ pub fn write_starter(folder: &Path) -> Result<String> {
     check_free(folder)?;
     let name = name_from(&std::path::absolute(folder)?.file_name().unwrap_or_default().to_string_lossy());
     let name = if name == plugyard_state::mcp::GATEWAY_NAME { format!("my-{name}") } else { name };
-    // YAML would read this one as no value.
+    // YAML would read the name `null` as no value.
     let spelled = if name == "null" { format!("{name:?}") } else { name.clone() };
     let key = fs_err::read_to_string(default_key_file().with_extension("pub"))
         .ok()
         .and_then(|text| PublicKey::parse(&text).ok());
     let key_line = key.map(|key| format!("publisher_key: {}\n", key.as_str())).unwrap_or_default();
     fs_err::create_dir_all(folder)?;
-    fs_err::write(
-        folder.join("plugin.yaml"),
-        MANIFEST.replacen("name: starter\n", &format!("name: {spelled}\n{key_line}"), 1),
-    )?;
+    let manifest = MANIFEST.replacen("name: starter\n", &format!("name: {spelled}\n{key_line}"), 1);
+    fs_err::write(folder.join("plugin.yaml"), manifest)?;
     fs_err::write(folder.join("server.mjs"), SERVER)?;
     Ok(name)
 }
@@ -39,17 +37,7 @@ pub fn write_example(name: &str, folder: &Path) -> Result<()> {
 }
 
 fn check_free(folder: &Path) -> Result<()> {
-    match MANIFEST_FILE_NAMES
-        .iter()
-        .chain(&["server.mjs"])
-        .map(|name| folder.join(name))
-        .find(|path| path.exists())
-    {
-        Some(taken) => Err(Error::new(
-            ErrorCode::NameTaken,
-            format!("{} exists already.", taken.display()),
-            "Name a new folder.",
-        )),
-        None => Ok(()),
-    }
+    let mut paths = MANIFEST_FILE_NAMES.iter().chain(&["server.mjs"]).map(|name| folder.join(name));
+    let Some(path) = paths.find(|path| path.exists()) else { return Ok(()) };
+    Err(failure!(NameTaken, publish_file_exists(path), next_publish_new_folder))
 }

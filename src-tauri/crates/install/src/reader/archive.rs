@@ -2,8 +2,9 @@
 
 use std::io::{Cursor, Read};
 
-use plugyard_api::{ErrorCode, Result};
+use plugyard_api::{ErrorCode, Result, message};
 use zip::ZipArchive;
+use zip::result::ZipError;
 
 use super::Files;
 use super::files::{check_path, invalid_package};
@@ -14,10 +15,10 @@ pub fn is_zip(name: &str, start: &[u8]) -> bool {
 }
 
 pub fn read(bytes: &[u8]) -> Result<Files> {
-    let damaged = |error| invalid_package(format!("it is not a readable zip ({error})"));
+    let damaged = |error: ZipError| invalid_package(message!(source_not_a_zip(cause = error.to_string())));
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     if archive.has_duplicate_names() {
-        return Err(invalid_package("it holds two files of the same name"));
+        return Err(invalid_package(message!(source_same_name)));
     }
 
     let (mut entries, mut declared_bytes) = (Vec::new(), 0_u64);
@@ -27,7 +28,7 @@ pub fn read(bytes: &[u8]) -> Result<Files> {
         let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
         let name = name.trim_start_matches("./").to_owned();
         if entry.is_symlink() {
-            return Err(invalid_package(format!("`{name}` is a link, and a package may hold only files")));
+            return Err(invalid_package(message!(source_link_inside(path = name))));
         }
         if !name.is_empty() {
             check_path(name.trim_end_matches('/'))?;
@@ -46,11 +47,11 @@ pub fn read(bytes: &[u8]) -> Result<Files> {
         let (size, executable) = (entry.size(), entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0));
         let path = &name[wrapper.len()..];
         files.add(path, entry.take(size + 1), executable).map_err(|error| match error.code {
-            ErrorCode::Io => invalid_package(format!("`{name}` is damaged ({error})")),
+            ErrorCode::Io => invalid_package(message!(source_file_damaged(path = name, cause = error))),
             _ => error,
         })?;
         if files.get(path).is_some_and(|content| content.len() as u64 != size) {
-            return Err(invalid_package(format!("`{name}` is not of the size that the zip declares")));
+            return Err(invalid_package(message!(source_wrong_size(path = name))));
         }
     }
     Ok(files)

@@ -13,6 +13,10 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     CATALOG.dirs().filter_map(|folder| folder.path().to_str())
 }
 
+pub fn has(name: &str) -> bool {
+    names().any(|known| known == name)
+}
+
 pub fn files(name: &str) -> Result<Files> {
     let mut files = Files::default();
     for file in

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Message, Result, failure};
 use plugyard_import::Derived;
 use plugyard_manifest::{
     CHECKSUMS_FILE, CHECKSUMS_SIGNATURE_FILE, Ecosystem, MANIFEST_FILE_NAMES, Manifest, PackageCommand,
@@ -14,6 +14,7 @@ use plugyard_manifest::{
 use semver::Version;
 
 use super::Files;
+use crate::packages::lock_file_name;
 
 pub const SIGNATURE_SUFFIX: &str = ".minisig";
 
@@ -23,19 +24,19 @@ pub struct Bundle {
     pub hashes: BTreeMap<String, String>,
     pub read: ReadManifest,
     pub signer: Signer,
-    /// The folder in which it runs in place.
+    /// The folder in which the plugin runs in place.
     pub linked: Option<PathBuf>,
-    /// An exported set-up's. No signature covers it.
+    /// The lock that came with it in an exported set-up. No signature covers that.
     pub lock: Option<String>,
     pub notes: Vec<Warning>,
     /// It comes from a format that declares no permissions.
     pub is_foreign: bool,
     /// One of the user's clients runs it today.
     pub is_adopted: bool,
-    /// The keys that were taken out of it, by setting. They are never written anywhere but the keychain.
-    pub keys: BTreeMap<String, String>,
+    /// The secrets that were taken out of it, by setting. They are never written anywhere but the keychain.
+    pub secrets: BTreeMap<String, String>,
     /// Why it cannot run on this computer.
-    pub unavailable: Option<String>,
+    pub unavailable: Option<Message>,
 }
 
 impl Bundle {
@@ -50,28 +51,21 @@ impl Bundle {
             notes: Vec::new(),
             is_foreign: false,
             is_adopted: false,
-            keys: BTreeMap::new(),
+            secrets: BTreeMap::new(),
             unavailable: None,
         }
     }
 
-    pub fn derived(
-        Derived { read, secrets: keys, is_adopted, linked, unavailable, notes, .. }: Derived,
-    ) -> Self {
-        Self {
-            linked: linked.map(PathBuf::from),
-            notes,
-            is_foreign: true,
-            is_adopted,
-            keys,
-            unavailable,
-            ..Self::new(read)
-        }
+    pub fn derived(derived: Derived) -> Self {
+        let Derived { read, secrets, is_adopted, linked, unavailable, notes, .. } = derived;
+        let linked = linked.map(PathBuf::from);
+        Self { linked, notes, is_foreign: true, is_adopted, secrets, unavailable, ..Self::new(read) }
     }
 
     pub fn set_files(&mut self, files: Arc<Files>) {
         (self.hashes, self.files) = (files.hashes(), files);
     }
+
     pub fn built_in(files: Files) -> Result<Self> {
         Ok(Self { signer: Signer::BUILT_IN, ..Self::package(files, &[])? })
     }
@@ -89,7 +83,7 @@ impl Bundle {
         Ok(Self { hashes: files.hashes(), files: Arc::new(files), signer, ..Self::new(read) })
     }
 
-    /// A folder, or the same zipped.
+    /// Reads a plugin's folder, or the same zipped.
     pub fn package(files: Files, trusted: &[PublicKey]) -> Result<Self> {
         let hashes = files.hashes();
         let name = find_manifest(|name| files.get(name).is_some())?;
@@ -126,39 +120,25 @@ impl Bundle {
 
     /// For a source that has no manifest of its own.
     pub fn without_files(manifest: Manifest) -> Self {
-        Self::new(ReadManifest {
-            manifest,
-            text: String::new(),
-            undeclared: Vec::new(),
-            warnings: Vec::new(),
-        })
+        let (text, undeclared, warnings) = Default::default();
+        Self::new(ReadManifest { manifest, text, undeclared, warnings })
     }
 
     /// Whether it holds more than a manifest, its signature and a lock.
     pub fn has_own_files(&self) -> bool {
-        let packaging = [CHECKSUMS_FILE]
-            .into_iter()
-            .chain([Ecosystem::Npm, Ecosystem::Pypi].map(crate::packages::lock_file_name));
-        let packaging: Vec<_> = packaging.collect();
-        self.files
-            .paths()
-            .filter(|path| !path.ends_with(SIGNATURE_SUFFIX) && !packaging.contains(path))
-            .count()
-            > 1
+        let packaging = [CHECKSUMS_FILE, lock_file_name(Ecosystem::Npm), lock_file_name(Ecosystem::Pypi)];
+        let is_own = |path: &&str| !path.ends_with(SIGNATURE_SUFFIX) && !packaging.contains(path);
+        self.files.paths().filter(is_own).count() > 1
     }
 }
 
 pub fn find_manifest(exists: impl Fn(&str) -> bool) -> Result<&'static str> {
     let found: Vec<_> = MANIFEST_FILE_NAMES.into_iter().filter(|name| exists(name)).collect();
-    let (message, hint) = match found.as_slice() {
-        [only] => return Ok(only),
-        [] => (
-            "There is no plugin.yaml, plugin.json or plugin.toml at the top of it, and no package of another kind.".to_owned(),
-            "Choose a plugin's own folder or package.",
-        ),
-        several => (format!("It has several manifests: {}.", several.join(", ")), "Keep one."),
-    };
-    Err(Error::new(ErrorCode::InvalidPackage, message, hint))
+    match found.as_slice() {
+        [only] => Ok(only),
+        [] => Err(failure!(InvalidPackage, source_no_manifest, next_source_choose_package)),
+        names => Err(failure!(InvalidPackage, source_several_manifests(names), next_source_keep_one)),
+    }
 }
 
 /// `signed` is the content that the signature covers, and the signature.
@@ -180,5 +160,5 @@ fn read_signed(
     }
 }
 
-/// In the manifest of a source that has no version of its own.
+/// The version in the manifest of a source that has none of its own.
 pub const NO_VERSION: Version = Version::new(0, 0, 0);

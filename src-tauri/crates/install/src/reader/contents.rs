@@ -1,10 +1,10 @@
-//! What a source holds: one plugin, or for an import any number, each with its ways to run.
+//! What a source holds: one plugin, or for an import any number, each with its install options.
 
 use std::collections::BTreeSet;
 
-use plugyard_api::{Error, ErrorCode, Profile, Skipped, Way};
+use plugyard_api::{Error, Message, Profile, Skipped, failure};
 use plugyard_manifest::{Grants, Values, name_from};
-use plugyard_state::store::Tuning;
+use plugyard_state::store::Overrides;
 use serde::{Deserialize, Serialize};
 
 use super::Bundle;
@@ -14,22 +14,23 @@ pub struct Contents {
     pub candidates: Vec<Candidate>,
     pub skipped: Vec<Skipped>,
     pub profiles: Vec<Profile>,
-    /// A plugin that cannot be planned is then skipped, rather than failing the review.
+    /// In an import, a plugin that cannot be planned is skipped, rather than failing the review.
     pub is_import: bool,
 }
 
 pub struct Candidate {
-    /// A plugin's name, and no other candidate's.
+    /// A valid plugin name that no other candidate has.
     pub name: String,
-    /// As the source spells it.
+    /// The name as the source spells it.
     pub foreign_name: String,
     /// Safest first, and never empty.
-    pub routes: Vec<Route>,
+    pub options: Vec<InstallOption>,
     pub preset: Option<Preset>,
 }
 
-pub struct Route {
-    pub way: Way,
+pub struct InstallOption {
+    pub id: String,
+    pub label: Message,
     pub target: Target,
 }
 
@@ -44,27 +45,34 @@ pub enum Target {
 pub struct Preset {
     pub values: Values,
     pub grants: Grants,
-    pub tuning: Tuning,
+    #[serde(rename = "tuning")]
+    pub overrides: Overrides,
     pub disabled: bool,
     pub auto_start: bool,
 }
 
 impl From<Bundle> for Contents {
     fn from(bundle: Bundle) -> Self {
-        Self {
-            candidates: vec![Candidate::new(bundle.read.manifest.name.clone(), bundle)],
-            ..Self::default()
+        let name = bundle.read.manifest.name.clone();
+        Self { candidates: vec![Candidate::new(name, bundle)], ..Self::default() }
+    }
+}
+
+impl Contents {
+    /// The first plugin of a package, which holds all of its files.
+    pub fn into_first_bundle(self) -> Option<Bundle> {
+        match self.candidates.into_iter().flat_map(|candidate| candidate.options).next()?.target {
+            Target::Here(bundle) => Some(*bundle),
+            Target::Download { .. } => None,
         }
     }
 }
 
 impl Candidate {
     pub fn new(name: String, bundle: Bundle) -> Self {
-        let route = Route {
-            way: Way { id: String::new(), label: String::new() },
-            target: Target::Here(Box::new(bundle)),
-        };
-        Self { foreign_name: name.clone(), name, routes: vec![route], preset: None }
+        let target = Target::Here(Box::new(bundle));
+        let option = InstallOption { id: String::new(), label: Message::default(), target };
+        Self { foreign_name: name.clone(), name, options: vec![option], preset: None }
     }
 
     pub fn answers_to(&self, name: &str) -> bool {
@@ -75,19 +83,12 @@ impl Candidate {
 /// `wanted`, or else the same with a number that makes it new to `taken`.
 pub fn unique_name(wanted: &str, taken: &mut BTreeSet<String>) -> String {
     let numbered = (2..).map(|number| name_from(&format!("{}-{number}", wanted.get(..27).unwrap_or(wanted))));
-    let name = [wanted.to_owned()]
-        .into_iter()
-        .chain(numbered)
-        .find(|name| !taken.contains(name))
-        .unwrap_or_default();
+    let mut names = [wanted.to_owned()].into_iter().chain(numbered);
+    let name = names.find(|name| !taken.contains(name)).unwrap_or_default();
     taken.insert(name.clone());
     name
 }
 
 pub fn source_changed() -> Error {
-    Error::new(
-        ErrorCode::SourceChanged,
-        "The source is no longer what was reviewed under that digest, so nothing was installed.",
-        "Review it again, and approve what it is now.",
-    )
+    failure!(SourceChanged, source_changed, next_source_review_again)
 }

@@ -2,16 +2,14 @@
 
 use std::time::Duration;
 
-use plugyard_api::{Error, ErrorCode, Result, Step};
+use plugyard_api::{Error, Result, Step, failure, message};
 use plugyard_manifest::{MAX_MANIFEST_BYTES, sha256};
 use plugyard_oauth::http::Http;
-use plugyard_state::request::Request;
-use plugyard_state::sync::blocking;
+use plugyard_state::{Request, blocking};
 use reqwest::{Client, StatusCode};
 use url::Url;
 
 use super::bundle::SIGNATURE_SUFFIX;
-use super::contents::{Route, Target};
 use super::files::invalid_package;
 use super::{Bundle, Contents, Files, Reader, archive};
 
@@ -19,17 +17,13 @@ const SMALLEST_WITH_PROGRESS: u64 = 64 * 1024;
 const SILENCE_LIMIT: Duration = Duration::from_secs(30);
 
 pub fn check_url(url: Url) -> Result<Url> {
-    let (message, hint) = if url.scheme() != "https" {
-        (
-            "Plugins are downloaded only over HTTPS.",
-            "Use an `https://` address, or download the file yourself.",
-        )
+    if url.scheme() != "https" {
+        Err(failure!(SourceNotFound, source_https_only, next_source_use_https))
     } else if url.password().is_some() || !url.username().is_empty() {
-        ("That URL holds a user name or password.", "Download the file yourself, and review that.")
+        Err(failure!(SourceNotFound, source_url_with_password, next_source_download_yourself))
     } else {
-        return Ok(url);
-    };
-    Err(Error::new(ErrorCode::SourceNotFound, message, hint))
+        Ok(url)
+    }
 }
 
 pub async fn read(http: &Http, request: &Request, url: &str, reader: Reader) -> Result<Contents> {
@@ -40,7 +34,7 @@ pub async fn read(http: &Http, request: &Request, url: &str, reader: Reader) -> 
     if archive::is_zip(&name, &bytes) {
         return blocking(move || reader.archive(&bytes)).await;
     }
-    // A longer one was not downloaded to its end.
+    // A longer file was not downloaded to its end.
     if bytes.len() <= MAX_MANIFEST_BYTES
         && let Some(contents) = reader.foreign_file(&name, &bytes, None)?
     {
@@ -53,29 +47,24 @@ pub async fn read(http: &Http, request: &Request, url: &str, reader: Reader) -> 
 }
 
 /// The MCPB bundle that a registry entry names. It is checked against its hash before it is opened.
-async fn bundle(
+pub async fn bundle(
     http: &Http,
     request: &Request,
     url: &str,
     expected_hash: &str,
     reader: Reader,
 ) -> Result<Bundle> {
-    let url = check_url(Url::parse(url).map_err(|_| invalid_package("its address is not a URL"))?)?;
+    let url = check_url(Url::parse(url).map_err(|_| invalid_package(message!(source_not_a_url)))?)?;
     let bytes = get_existing(http, request, &url, |_| false).await?;
     if sha256(&bytes) != expected_hash {
-        return Err(Error::new(
-            ErrorCode::BadSignature,
-            format!("{} was refused: it does not match its `fileSha256`.", file_name(&url)),
-            "Do not use this copy, and tell its publisher.",
-        ));
+        let file = file_name(&url);
+        return Err(failure!(BadSignature, source_wrong_hash(file), next_source_tell_publisher));
     }
-    let Contents { candidates, skipped, .. } = blocking(move || reader.archive(&bytes)).await?;
-    match candidates.into_iter().flat_map(|candidate| candidate.routes).next().map(|route| route.target) {
-        Some(Target::Here(bundle)) => Ok(*bundle),
-        _ => Err(invalid_package(
-            skipped.first().map_or("it holds no server", |skipped| skipped.reason.trim_end_matches('.')),
-        )),
-    }
+    let contents = blocking(move || reader.archive(&bytes)).await?;
+    let reason =
+        contents.skipped.first().map_or(message!(source_no_server), |skipped| skipped.reason.clone());
+    let refusal = || failure!(InvalidPackage, source_bundle_unusable(reason), next_source_corrected_package);
+    contents.into_first_bundle().ok_or_else(refusal)
 }
 
 async fn client(http: &Http, url: &Url) -> Result<Client> {
@@ -86,7 +75,7 @@ fn file_name(url: &Url) -> String {
     url.path().rsplit('/').find(|part| !part.is_empty()).unwrap_or("plugin").replace(':', "-")
 }
 
-/// It stops once it has more than `limit` bytes.
+/// Downloads a file, and stops once it has more than `limit` bytes.
 pub async fn up_to(http: &Http, request: &Request, url: &Url, limit: u64) -> Result<Vec<u8>> {
     get_existing(http, request, url, |start| start.len() as u64 > limit).await
 }
@@ -98,8 +87,8 @@ async fn get_existing(
     is_enough: impl Fn(&[u8]) -> bool,
 ) -> Result<Vec<u8>> {
     get(http, request, url, is_enough).await?.ok_or_else(|| {
-        let message = format!("There is nothing to download at {}{}.", url.authority(), url.path());
-        Error::new(ErrorCode::SourceNotFound, message, "Check the address, and that it is public.")
+        let address = format!("{}{}", url.authority(), url.path());
+        failure!(SourceNotFound, source_nothing_at(address), next_source_check_is_public)
     })
 }
 
@@ -111,13 +100,8 @@ async fn get(
     is_enough: impl Fn(&[u8]) -> bool,
 ) -> Result<Option<Vec<u8>>> {
     let failed = |error: reqwest::Error| {
-        let message =
-            format!("The download from {} failed: {}.", url.authority(), plugyard_oauth::http::cause(error));
-        Error::new(
-            ErrorCode::DownloadFailed,
-            message,
-            "Check the address and your connection, then try again.",
-        )
+        let (host, cause) = (url.authority(), plugyard_oauth::http::cause(error));
+        failure!(DownloadFailed, source_download_failed(host, cause), next_check_connection)
     };
     let response = client(http, url).await?.get(url.clone()).send().await.map_err(failed)?;
     if matches!(response.status(), StatusCode::NOT_FOUND | StatusCode::FORBIDDEN | StatusCode::GONE) {
@@ -130,7 +114,8 @@ async fn get(
         bytes.extend_from_slice(&chunk);
         Files::check_limits(1, bytes.len() as u64)?;
         let now = (bytes.len() as u64 * 100).checked_div(size).unwrap_or(0).min(100) as u8;
-        if std::mem::replace(&mut percent, now) != now && size >= SMALLEST_WITH_PROGRESS {
+        if now != percent && size >= SMALLEST_WITH_PROGRESS {
+            percent = now;
             request.step(Step::Received(now));
         }
         if is_enough(&bytes) {
@@ -138,24 +123,4 @@ async fn get(
         }
     }
     Ok(Some(bytes))
-}
-
-impl Route {
-    pub async fn bundle(
-        &self,
-        http: &Http,
-        request: &Request,
-        reader: Reader,
-        offline: bool,
-    ) -> Result<Bundle> {
-        match &self.target {
-            Target::Here(bundle) => Ok(Bundle::clone(bundle)),
-            Target::Download { .. } if offline => Err(Error::new(
-                ErrorCode::DownloadFailed,
-                format!("{} must be downloaded to be reviewed, and this review is offline.", self.way.label),
-                "Leave out `--offline`.",
-            )),
-            Target::Download { url, sha256 } => bundle(http, request, url, sha256, reader).await,
-        }
-    }
 }

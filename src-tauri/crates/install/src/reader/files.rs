@@ -1,10 +1,10 @@
-//! A plugin's files in memory. Every way in goes through here, so the limits and path rules have one home.
+//! A plugin's files in memory. Every source is read into this, so the limits and path rules have one home.
 
 use std::collections::{BTreeMap, HashSet};
 use std::io::{Read, Write};
 use std::path::Path;
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Error, ErrorCode, Message, Result, failure, message};
 use plugyard_manifest::sha256;
 
 pub const MAX_PACKAGE_BYTES: u64 = 256 * 1024 * 1024;
@@ -26,33 +26,27 @@ impl Files {
     /// Refuses by the sizes that a folder or archive declares, before any content is read.
     pub fn check_limits(count: usize, bytes: u64) -> Result<()> {
         let exceeded = if count > MAX_FILES {
-            format!("{MAX_FILES} files")
+            message!(source_too_many_files(limit = MAX_FILES))
         } else if bytes > MAX_PACKAGE_BYTES {
-            format!("{} MiB", MAX_PACKAGE_BYTES >> 20)
+            message!(source_too_large(limit = MAX_PACKAGE_BYTES >> 20))
         } else {
             return Ok(());
         };
-        Err(Error::new(
-            ErrorCode::OverLimit,
-            format!("The package holds more than the limit of {exceeded}."),
-            "Check that this is a plugin. A large local project can run in place with `--link`.",
-        ))
+        Err(Error::new(ErrorCode::OverLimit, exceeded, message!(next_source_check_is_plugin)))
     }
 
     /// `path` is relative and separated by `/`.
     pub fn add(&mut self, path: &str, content: impl Read, executable: bool) -> Result<()> {
         check_path(path)?;
-        // On macOS and Windows the second would overwrite the first.
+        // On macOS and Windows, two names that differ only by case are one file.
         if !self.lower_case_paths.insert(path.to_lowercase()) {
-            return Err(invalid_package(format!(
-                "`{path}` appears twice, or differs from another file only by case"
-            )));
+            return Err(invalid_package(message!(source_file_twice(path))));
         }
         let is_in_a_file = path.match_indices('/').any(|(end, _)| self.files.contains_key(&path[..end]));
         let as_folder = format!("{path}/");
         let next = self.files.range(as_folder.clone()..).next();
         if is_in_a_file || next.is_some_and(|(other, _)| other.starts_with(&as_folder)) {
-            return Err(invalid_package(format!("`{path}` makes one name both a file and a folder")));
+            return Err(invalid_package(message!(source_file_and_folder(path))));
         }
         let mut bytes = Vec::new();
         self.bytes += content.take(MAX_PACKAGE_BYTES - self.bytes + 1).read_to_end(&mut bytes)? as u64;
@@ -72,11 +66,8 @@ impl Files {
 
     /// What `pack` has left in a plugin's own folder is no part of that plugin.
     pub fn remove_packages(&mut self, is_unwanted: impl Fn(&str) -> bool) {
-        let packages: Vec<_> = self
-            .paths()
-            .filter(|path| path.ends_with(".plugyard") && is_unwanted(path))
-            .map(str::to_owned)
-            .collect();
+        let is_package = |path: &&str| path.ends_with(".plugyard") && is_unwanted(path);
+        let packages: Vec<_> = self.paths().filter(is_package).map(str::to_owned).collect();
         packages.iter().for_each(|path| self.remove(path));
     }
 
@@ -87,7 +78,9 @@ impl Files {
     }
 
     pub fn make_executable(&mut self, path: &str) {
-        self.files.get_mut(path).into_iter().for_each(|file| file.executable = true);
+        if let Some(file) = self.files.get_mut(path) {
+            file.executable = true;
+        }
     }
 
     pub fn is_executable(&self, path: &str) -> bool {
@@ -126,22 +119,18 @@ pub fn check_path(path: &str) -> Result<()> {
         matches!(part, "" | "." | "..") || part.contains(|c: char| c == '\\' || c == ':' || c.is_control())
     };
     if path.split('/').any(unsafe_part) {
-        return Err(invalid_package(format!("the path `{path}` could lead outside the plugin's folder")));
+        return Err(invalid_package(message!(source_path_outside(path))));
     }
     Ok(())
 }
 
-/// Such as `.env.local`, which holds secrets by custom.
+/// Whether `path` is a file such as `.env.local`, which holds secrets by custom.
 pub fn is_environment_file(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     (name == ".env" || name.starts_with(".env."))
         && !["example", "sample", "template"].iter().any(|ending| name.ends_with(ending))
 }
 
-pub fn invalid_package(cause: impl std::fmt::Display) -> Error {
-    Error::new(
-        ErrorCode::InvalidPackage,
-        format!("The package was refused: {cause}."),
-        "Download it again, or ask its publisher for a corrected one.",
-    )
+pub fn invalid_package(cause: Message) -> Error {
+    failure!(InvalidPackage, source_package_refused(cause), next_source_corrected_package)
 }

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Error, Result, failure};
 use plugyard_import::{Import, Scope, Surroundings};
 use plugyard_manifest::{CHECKSUMS_FILE, CHECKSUMS_SIGNATURE_FILE, MAX_MANIFEST_BYTES, Signer};
 use walkdir::WalkDir;
@@ -35,7 +35,7 @@ impl Reader {
         Ok(Bundle::package(files, &self.trusted)?.into())
     }
 
-    /// Only the manifest is kept. A signature must still verify, but counts for nothing: the files may change.
+    /// Reads only the manifest of a linked project. A signature must verify, but counts for nothing: the files may change.
     pub fn linked(&self, path: &Path) -> Result<Contents> {
         if path.is_dir()
             && let Some(import) = self.foreign_folder(path)?
@@ -47,7 +47,7 @@ impl Reader {
         }
         let manifest = if path.is_dir() { manifest_in(path)? } else { path.to_owned() };
         if archive::is_zip(&manifest.to_string_lossy(), &read_start(&manifest, 4)?) {
-            return Err(Error::new(ErrorCode::Usage, "A package cannot be linked.", "Leave out `--link`."));
+            return Err(failure!(Usage, source_package_not_linkable, next_source_no_link));
         }
         let linked = manifest.parent().map(PathBuf::from);
         self.file(&manifest, |bundle| Bundle { signer: Signer::UNSIGNED, linked, ..bundle })
@@ -102,7 +102,7 @@ fn read_start(path: &Path, limit: u64) -> Result<Vec<u8>> {
 }
 
 pub fn read_folder(folder: &Path) -> Result<Files> {
-    // History is no part of a plugin, and npm's `.bin` holds only links.
+    // Git's history is no part of a plugin, and npm's `.bin` holds only links.
     let wanted = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || (entry.file_name() != ".git" && !entry.path().ends_with("node_modules/.bin"))
     };
@@ -130,11 +130,7 @@ pub fn read_folder(folder: &Path) -> Result<Files> {
 }
 
 fn not_a_file(path: &Path) -> Error {
-    Error::new(
-        ErrorCode::InvalidPackage,
-        format!("{} is a link or a special file, and a plugin may hold only ordinary files.", path.display()),
-        "Replace it with the file itself, or run the project in place with `--link`.",
-    )
+    failure!(InvalidPackage, source_special_file(path), next_source_replace_link)
 }
 
 #[cfg(unix)]

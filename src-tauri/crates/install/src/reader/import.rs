@@ -5,13 +5,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use plugyard_api::{Error, ErrorCode, Result, Skipped, Way};
+use plugyard_api::{Result, Skipped, failure};
 use plugyard_import::{
     Derived, Import, ImportedServer, MAX_CONFIG_BYTES, PathKind, Scope, Surroundings, Tree,
 };
 use plugyard_manifest::{decode, name_from};
 
-use super::contents::{Candidate, Contents, Preset, Route, Target, unique_name};
+use super::contents::{Candidate, Contents, InstallOption, Preset, Target, unique_name};
 use super::files::check_path;
 use super::{Bundle, Files};
 
@@ -53,7 +53,7 @@ impl Tree for Files {
     }
 }
 
-/// For a source that is nowhere on the disk.
+/// The surroundings of a source that is nowhere on the disk.
 pub fn surroundings(user_home: &Path) -> Surroundings<'_> {
     Surroundings {
         home: user_home,
@@ -70,7 +70,7 @@ pub fn needs_files(import: &Import) -> bool {
 }
 
 fn manifests(import: &Import) -> impl Iterator<Item = &Derived> {
-    import.servers.iter().flat_map(|server| &server.options).filter_map(|way| match &way.target {
+    import.servers.iter().flat_map(|server| &server.options).filter_map(|option| match &option.target {
         plugyard_import::Target::Manifest(derived) => Some(&**derived),
         plugyard_import::Target::Bundle { .. } => None,
     })
@@ -80,31 +80,24 @@ fn manifests(import: &Import) -> impl Iterator<Item = &Derived> {
 pub fn prepare(mut files: Files, import: &Import) -> Arc<Files> {
     for derived in manifests(import) {
         // Zips made on Windows have no modes.
-        let program = derived
-            .read
-            .manifest
-            .server
-            .command
-            .as_deref()
-            .and_then(|command| command.strip_prefix("${PLUGIN_ROOT}/"));
-        program.inspect(|path| files.make_executable(path));
-        // Its keys go to the keychain, not into a copy of the file that held them.
-        derived.secrets.values().for_each(|key| blank_out(&mut files, key));
+        let command = derived.read.manifest.server.command.as_deref();
+        if let Some(program) = command.and_then(|command| command.strip_prefix("${PLUGIN_ROOT}/")) {
+            files.make_executable(program);
+        }
+        // A server's secrets go to the keychain, not into a copy of the file that held them.
+        derived.secrets.values().for_each(|secret| blank_out(&mut files, secret));
     }
     Arc::new(files)
 }
 
-/// In the files that could have named a server.
-fn blank_out(files: &mut Files, key: &str) {
-    let quoted = serde_json::json!(key).to_string();
-    // A short one would match by chance.
+/// Deletes `secret` from the files that could have named a server.
+fn blank_out(files: &mut Files, secret: &str) {
+    let quoted = serde_json::json!(secret).to_string();
+    // A short secret would match by chance, so it counts only as a whole JSON string.
     let (spelling, blank) =
-        if key.len() < 6 { (quoted.as_str(), "\"\"") } else { (&quoted[1..quoted.len() - 1], "") };
-    let paths: Vec<_> = files
-        .paths()
-        .filter(|path| path.ends_with(".json") && !path.contains("node_modules/"))
-        .map(str::to_owned)
-        .collect();
+        if secret.len() < 6 { (quoted.as_str(), "\"\"") } else { (&quoted[1..quoted.len() - 1], "") };
+    let is_own_json = |path: &&str| path.ends_with(".json") && !path.contains("node_modules/");
+    let paths: Vec<_> = files.paths().filter(is_own_json).map(str::to_owned).collect();
     for path in paths {
         let text = files.get(&path).and_then(|bytes| decode(bytes).ok()).unwrap_or_default();
         if text.contains(spelling) && (text.contains("\"command\"") || text.contains("\"url\"")) {
@@ -116,19 +109,12 @@ fn blank_out(files: &mut Files, key: &str) {
 /// `complete` gives a bundle the files or the folder that it needs.
 pub fn contents(import: Import, complete: impl Fn(&mut Bundle, bool)) -> Result<Contents> {
     if import.servers.is_empty() && import.skipped.is_empty() {
-        return Err(Error::new(
-            ErrorCode::InvalidManifest,
-            "It names no MCP server.",
-            "Choose a file or a package that has one.",
-        ));
+        return Err(failure!(InvalidManifest, source_no_server, next_choose_runnable_source));
     }
     let mut taken = BTreeSet::new();
+    let servers = import.servers.into_iter();
     Ok(Contents {
-        candidates: import
-            .servers
-            .into_iter()
-            .map(|server| candidate(server, &mut taken, &complete))
-            .collect(),
+        candidates: servers.map(|server| candidate(server, &mut taken, &complete)).collect(),
         skipped: import.skipped.into_iter().map(|skip| Skipped::because(skip.name, skip.reason)).collect(),
         profiles: Vec::new(),
         is_import: true,
@@ -140,9 +126,10 @@ pub fn candidate(
     taken: &mut BTreeSet<String>,
     complete: &impl Fn(&mut Bundle, bool),
 ) -> Candidate {
-    let route = |way: plugyard_import::InstallOption| Route {
-        way: Way { id: way.id, label: way.label },
-        target: match way.target {
+    let option = |option: plugyard_import::InstallOption| InstallOption {
+        id: option.id,
+        label: option.label,
+        target: match option.target {
             plugyard_import::Target::Bundle { url, sha256 } => Target::Download { url, sha256 },
             plugyard_import::Target::Manifest(derived) => {
                 let uses_root = derived.uses_root;
@@ -155,7 +142,7 @@ pub fn candidate(
     Candidate {
         name: unique_name(&name_from(&server.short_name), taken),
         foreign_name: server.name,
-        routes: server.options.into_iter().map(route).collect(),
+        options: server.options.into_iter().map(option).collect(),
         preset: (!server.enabled).then(|| Preset { disabled: true, ..Preset::default() }),
     }
 }

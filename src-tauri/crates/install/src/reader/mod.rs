@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use plugyard_manifest::PublicKey;
 
 pub use bundle::{Bundle, NO_VERSION, SIGNATURE_SUFFIX, find_manifest};
-pub use contents::{Candidate, Contents, Preset, Route, Target, source_changed, unique_name};
+pub use contents::{Candidate, Contents, InstallOption, Preset, Target, source_changed, unique_name};
 pub use files::{Files, check_path, is_environment_file};
 pub use folder::{is_executable, read_folder};
 

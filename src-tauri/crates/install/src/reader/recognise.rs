@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use plugyard_api::{Error, Result};
+use plugyard_api::{Error, Result, message};
 use plugyard_import::{Scope, SignedBundle, Surroundings, Tree, verify_bundle};
 use plugyard_manifest::{MANIFEST_FILE_NAMES, Warning, WarningCode, read_manifest};
-use plugyard_state::request::Request;
-use plugyard_state::store::Store;
+use plugyard_state::{Request, Store};
 
 use super::import::{self, Disk};
 use super::{Bundle, Contents, Reader, archive, setup};
@@ -16,7 +15,7 @@ impl Reader {
         Ok(Self { trusted: store.trusted_keys()?, user_home: request.user_home.clone() })
     }
 
-    /// `None` leaves it to the reader of Plugyard's own manifest, to load it or to say what is wrong.
+    /// Reads a file of another format. `None` leaves it to the reader of manifests, to load it or to say what is wrong.
     /// `file` is where it is on this computer.
     pub fn foreign_file(&self, name: &str, bytes: &[u8], file: Option<&Path>) -> Result<Option<Contents>> {
         if read_manifest(name, bytes).is_ok() {
@@ -58,12 +57,27 @@ impl Reader {
             }
             if let Some(SignedBundle { signer, subject, .. }) = &signed {
                 bundle.signer = signer.clone();
-                let note = format!(
-                    "Its certificate names {subject}. Anybody can choose a name, so go by the fingerprint."
-                );
+                let note = message!(source_certificate_note(subject));
                 bundle.notes.push(Warning::new(WarningCode::Imported, note));
             }
         })
+    }
+
+    /// Reads pasted text. `folder` is where it was typed, and so where code with a relative path is.
+    pub fn pasted(&self, text: &str, folder: Option<&Path>) -> Result<Contents> {
+        if let Some(contents) = setup::read(text.as_bytes(), self)? {
+            return Ok(contents);
+        }
+        let project = folder.filter(|folder| !self.user_home.starts_with(folder));
+        let around = Surroundings { project, ..import::surroundings(&self.user_home) };
+        if let Some(import) = plugyard_import::import_text(text, around)? {
+            return import::contents(import, |_, _| {});
+        }
+        let manifest = Bundle::lone_manifest("pasted", text.as_bytes(), None, &[]).map_err(|error| {
+            let redacted = error.message.map_text(&plugyard_import::redact);
+            Error::new(error.code, redacted, message!(next_source_paste_snippet))
+        });
+        Ok(manifest?.into())
     }
 }
 
@@ -76,28 +90,11 @@ pub fn foreign_package(around: Surroundings<'_>) -> Result<Option<plugyard_impor
     Ok(plugyard_import::import_package(around)?)
 }
 
-/// Has what needs its package's files run from `folder`.
+/// Makes each server that needs the files of its package run from `folder`.
 pub fn in_place(folder: Option<&Path>) -> impl Fn(&mut Bundle, bool) {
     move |bundle, uses_root| {
         if uses_root && bundle.unavailable.is_none() {
             bundle.linked = folder.map(Path::to_owned);
-        }
-    }
-}
-
-impl Reader {
-    /// `folder` is where it was typed, and so where code with a relative path is.
-    pub fn pasted(&self, text: &str, folder: Option<&Path>) -> Result<Contents> {
-        if let Some(contents) = setup::read(text.as_bytes(), self)? {
-            return Ok(contents);
-        }
-        let project = folder.filter(|folder| !self.user_home.starts_with(folder));
-        match plugyard_import::import_text(text, Surroundings { project, ..import::surroundings(&self.user_home) })? {
-            Some(import) => import::contents(import, |_, _| {}),
-            None => Bundle::lone_manifest("pasted", text.as_bytes(), None, &[]).map(Contents::from).map_err(|error| {
-                let hint = "Paste a client's `mcpServers` snippet, a command line, an install link or a manifest.";
-                Error::new(error.code, plugyard_import::redact(&error.message), hint)
-            }),
         }
     }
 }

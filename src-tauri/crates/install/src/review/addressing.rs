@@ -1,11 +1,11 @@
 //! Which plugin of a review a name or a setting means.
 
-use plugyard_api::{Error, ErrorCode, Result, SettingChanges};
+use plugyard_api::{Error, ErrorCode, Result, SettingChanges, failure, message};
 
-use super::{KeptPlugin, KeptReview};
+use super::{SavedPlugin, SavedReview};
 
-impl KeptReview {
-    /// One for each plugin, in order. With several, a key is `PLUGIN.NAME`, or a name that only one has.
+impl SavedReview {
+    /// The changes of each plugin, in order. With several plugins, a setting is `PLUGIN.NAME`, or a name that only one has.
     pub fn divide(&self, changes: SettingChanges) -> Result<Vec<SettingChanges>> {
         let mut divided = vec![SettingChanges::default(); self.plugins.len()];
         if self.plugins.is_empty() {
@@ -27,34 +27,29 @@ impl KeptReview {
     }
 
     pub(super) fn owner(&self, key: &str) -> Result<usize> {
-        let owns = |plugin: &KeptPlugin| match key.split_once('.') {
+        let owns = |plugin: &SavedPlugin| match key.split_once('.') {
             _ if self.plugins.len() == 1 => true,
             Some((name, _)) => plugin.plan.name == name,
             None => plugin.plan.manifest.setting(key).is_some(),
         };
         let owners: Vec<_> = (0..self.plugins.len()).filter(|index| owns(&self.plugins[*index])).collect();
-        let message = match owners.as_slice() {
-            [only] => return Ok(*only),
-            [] => format!("None of these plugins has a setting {key}."),
-            _ => format!("Several of these plugins have a setting {key}."),
-        };
-        Err(Error::new(
-            ErrorCode::InvalidSetting,
-            message,
-            "Write it as PLUGIN.NAME, with the names that the review shows.",
-        ))
+        match owners.as_slice() {
+            [only] => Ok(*only),
+            [] => Err(failure!(InvalidSetting, review_setting_of_none(name = key), next_review_qualify)),
+            _ => Err(failure!(InvalidSetting, review_setting_of_several(name = key), next_review_qualify)),
+        }
     }
 
-    /// Those that `only` names, or all, each with its settings.
+    /// The plugins that `only` names, or all, each with its settings.
     pub fn chosen(
         &self,
         only: &[String],
         changes: SettingChanges,
-    ) -> Result<Vec<(&KeptPlugin, SettingChanges)>> {
+    ) -> Result<Vec<(&SavedPlugin, SettingChanges)>> {
         self.check_names(only)?;
         // A plugin's own name wins over what another is called elsewhere.
         let is_own = |name: &String| self.plugins.iter().any(|plugin| plugin.plan.name == *name);
-        let is_named = |plugin: &KeptPlugin, name| {
+        let is_named = |plugin: &SavedPlugin, name| {
             if is_own(name) { plugin.plan.name == *name } else { plugin.answers_to(name) }
         };
         let all = self.plugins.iter().zip(self.divide(changes)?);
@@ -70,19 +65,17 @@ impl KeptReview {
                 || self.skipped.iter().any(|skipped| skipped.name == **name)
         };
         let known = self.plugins.iter().map(|plugin| plugin.plan.name.as_str());
-        names
-            .iter()
-            .find(|name| !is_known(name))
-            .map_or(Ok(()), |unknown| Err(no_such_plugin(unknown, known)))
+        let unknown = names.iter().find(|name| !is_known(name));
+        unknown.map_or(Ok(()), |unknown| Err(no_such_plugin(unknown, known)))
     }
 }
 
 pub fn no_such_plugin<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {
     let known: Vec<_> = known.collect();
     let hint = match (known.as_slice(), plugyard_manifest::did_you_mean(name, known.iter().copied())) {
-        ([only], _) => format!("It holds one plugin, `{only}`."),
-        (_, Some(similar)) => similar.to_string(),
-        (_, None) => "Review it without that name to see what it holds.".to_owned(),
+        ([only], _) => message!(next_review_only_plugin(name = only)),
+        (_, Some(similar)) => similar,
+        (_, None) => message!(next_review_without_name),
     };
-    Error::new(ErrorCode::PluginNotFound, format!("The source has no plugin `{name}`."), hint)
+    Error::new(ErrorCode::PluginNotFound, message!(review_no_plugin(name)), hint)
 }

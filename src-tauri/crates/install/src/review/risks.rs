@@ -1,52 +1,59 @@
 //! Puts a saved review before the gate.
 
 use plugyard_api::{Result, Risk, RiskQuery};
-use plugyard_manifest::Side;
-use plugyard_state::request::Request;
+use plugyard_manifest::{Change, Grants, Side, Values};
+use plugyard_state::Request;
 
-use super::{KeptPlugin, KeptReview, Reviews};
+use super::{Reviews, SavedPlugin, SavedReview};
 use crate::gate::{self, Facts, Route, check_change, check_install};
 
 impl Reviews {
-    /// The risks of a kept review, for a front end to say how they are accepted.
+    /// The risks of a saved review, for a front end to say how they are accepted.
     pub fn risks(&self, request: &Request, asked: RiskQuery) -> Result<Vec<Risk>> {
         let mut found = Vec::new();
-        for kept in KeptReview::load(&self.paths.home, &asked.digest)?.plugins {
-            let route = if asked.is_update { kept.update_route() } else { Route::Install };
-            let settings = kept.settings(&self.store).with_typed(request, &kept.plan, asked.values.clone());
-            let next = Side { plan: &kept.plan, values: &settings.values, grants: &settings.grants };
-            let installed = self.store.find_plugin(&kept.plan.name);
-            let differences =
-                installed.map(|installed| gate::changes(&self.confinement, route, &installed, next));
-            found.extend(gate::risks(route, Facts::of(&kept.plan), &differences.unwrap_or_default()));
+        for saved in SavedReview::load(&self.paths.home, &asked.digest)?.plugins {
+            let route = if asked.is_update { saved.update_route() } else { Route::Install };
+            let settings = saved.settings(&self.store).with_typed(request, &saved.plan, asked.values.clone());
+            let changes = self.changes(&saved, route, &settings.values, &settings.grants);
+            found.extend(gate::risks(route, Facts::of(&saved.plan), &changes));
         }
         Ok(Risk::ALL.into_iter().filter(|risk| found.contains(risk)).collect())
     }
 
     /// An install in place of a plugin inherits its secrets and data, so what it changes needs approval as in an update.
     /// The settings that the user gives with it are their own wish, and are not compared.
-    pub fn check_reinstall(&self, kept: &KeptPlugin, accepted: &[Risk]) -> Result<()> {
-        let plan = &kept.plan;
-        let Some(installed) = self.store.find_plugin(&plan.name).filter(|old| plan.may_replace(&old.plan))
-        else {
+    pub fn check_reinstall(&self, saved: &SavedPlugin, accepted: &[Risk]) -> Result<()> {
+        if !self.store.find_plugin(&saved.plan.name).is_some_and(|old| saved.plan.may_replace(&old.plan)) {
             return Ok(());
-        };
-        let settings = kept.settings(&self.store);
-        let next = Side { plan, values: &settings.values, grants: &settings.grants };
-        check_change(
-            Route::Install,
-            plan,
-            &gate::changes(&self.confinement, Route::Install, &installed, next),
-            accepted,
-        )
+        }
+        let settings = saved.settings(&self.store);
+        let changes = self.changes(saved, Route::Install, &settings.values, &settings.grants);
+        check_change(Route::Install, &saved.plan, &changes, accepted)
+    }
+
+    /// How a reviewed plugin, with these settings, differs from the installed one. Empty if none is installed.
+    pub fn changes(
+        &self,
+        saved: &SavedPlugin,
+        route: Route,
+        values: &Values,
+        grants: &Grants,
+    ) -> Vec<Change> {
+        let plan = &saved.plan;
+        let Some(installed) = self.store.find_plugin(&plan.name) else { return Vec::new() };
+        let mut changes = gate::changes(&self.confinement, route, &installed, Side { plan, values, grants });
+        if route == Route::Install {
+            gate::add_secret_changes(&mut changes, &installed, plan, &saved.origin.secrets);
+        }
+        changes
     }
 }
 
-/// For the builds of a review, which run code before there is a launch to approve.
-pub fn check_builds(kept: &KeptReview, is_update: bool, accepted: &[Risk]) -> Result<()> {
+/// Refuses the builds of a review unless their risks are accepted: they run code before there is a launch to approve.
+pub fn check_builds(saved: &SavedReview, is_update: bool, accepted: &[Risk]) -> Result<()> {
     if !is_update {
-        return check_install(kept.plugins.iter().map(|plugin| &plugin.plan), &kept.digest(), accepted);
+        return check_install(saved.plugins.iter().map(|plugin| &plugin.plan), &saved.digest(), accepted);
     }
-    let mut unbuilt = kept.plugins.iter().filter(|plugin| Facts::of(&plugin.plan).needs_build);
+    let mut unbuilt = saved.plugins.iter().filter(|plugin| Facts::of(&plugin.plan).needs_build);
     unbuilt.try_for_each(|plugin| check_change(plugin.update_route(), &plugin.plan, &[], accepted))
 }

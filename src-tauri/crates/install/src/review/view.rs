@@ -1,53 +1,51 @@
-//! A kept review as the user sees it.
+//! A saved review as the user sees it.
 
 use std::collections::BTreeSet;
 
-use plugyard_api::{PluginReview, Review, Skipped};
-use plugyard_manifest::{Code, Mode, Plan, Side, ViewContext, Warning, WarningCode};
+use plugyard_api::{PluginReview, Review, Skipped, message};
+use plugyard_manifest::{Code, Mode, Plan, ViewContext, Warning, WarningCode};
+use plugyard_state::Request;
 use plugyard_state::policy::Rules;
-use plugyard_state::request::Request;
 
-use super::{KeptPlugin, KeptReview, Reviews};
-use crate::gate;
+use super::{Reviews, SavedPlugin, SavedReview};
+use crate::gate::Route;
 use crate::settings::Settings;
 
 impl Reviews {
-    /// `settings` has those of each plugin, in order.
-    pub async fn show(&self, request: &Request, kept: &KeptReview, settings: Vec<Settings>) -> Review {
+    /// `settings` holds the settings of each plugin, in order.
+    pub async fn show(&self, request: &Request, saved: &SavedReview, settings: Vec<Settings>) -> Review {
         let rules = self.policies.reload();
         let mut plugins = Vec::new();
-        for (plugin, settings) in kept.plugins.iter().zip(settings) {
-            let mut shown = self.show_plugin(request, &rules, plugin, settings).await;
+        for (plugin, settings) in saved.plugins.iter().zip(settings) {
+            let is_install = saved.is_install || !plugin.origin.places.is_empty();
+            let route = if is_install { Route::Install } else { plugin.update_route() };
+            let mut shown = self.show_plugin(request, &rules, plugin, route, settings).await;
             if !shown.found_in.is_empty() {
                 shown.outlook = Some(super::outlook::outlook(&plugin.plan, &shown, &self.paths.user_home));
             }
             plugins.push(shown);
         }
-        let (mut profiles, mut skipped) = (Vec::new(), kept.skipped.clone());
-        for profile in &kept.profiles {
+        let (mut profiles, mut skipped) = (Vec::new(), saved.skipped.clone());
+        for profile in &saved.profiles {
             let name = profile.name.clone();
             match self.store.profile(&name) {
                 Err(_) => profiles.push(name),
                 Ok(own) if own == *profile => {}
-                Ok(_) => {
-                    let reason = format!(
-                        "You have another profile named `{name}`, which stays. This one is not added."
-                    );
-                    skipped.push(Skipped::because(name, reason));
-                }
+                Ok(_) => skipped.push(Skipped::because(&name, message!(review_profile_taken(name)))),
             }
         }
-        Review { digest: kept.digest(), plugins, skipped, profiles }
+        Review { digest: saved.digest(), plugins, skipped, profiles }
     }
 
     async fn show_plugin(
         &self,
         request: &Request,
         rules: &Rules,
-        kept: &KeptPlugin,
+        saved: &SavedPlugin,
+        route: Route,
         settings: Settings,
     ) -> PluginReview {
-        let plan = &kept.plan;
+        let plan = &saved.plan;
         let environment =
             if plan.undeclared.is_empty() { None } else { Some(self.environment.of(&request.caller).await) };
         let mut view = plan.view(&ViewContext {
@@ -62,25 +60,12 @@ impl Reviews {
         view.add_warnings(self.confinement.grant_warnings(plan, &view.permissions, &settings.grants));
         let sandbox = self.confinement.sandbox_view(plan, &settings.values, &settings.grants).await;
         let installed = self.store.find_plugin(&plan.name);
-        view.add_warnings(
-            installed.iter().filter_map(|installed| replacement_warning(&installed.plan, plan)).collect(),
-        );
-        let (route, next) =
-            (kept.update_route(), Side { plan, values: &settings.values, grants: &settings.grants });
-        let changes = installed
-            .iter()
-            .flat_map(|installed| gate::changes(&self.confinement, route, installed, next))
-            .collect();
-        view.add_warnings(
-            rules
-                .check_plan(plan)
-                .err()
-                .iter()
-                .map(|refusal| {
-                    Warning::new(WarningCode::Policy, format!("{} {}", refusal.message, refusal.hint))
-                })
-                .collect(),
-        );
+        view.add_warnings(installed.iter().filter_map(|old| replacement_warning(&old.plan, plan)).collect());
+        let changes = self.changes(saved, route, &settings.values, &settings.grants);
+        if let Err(refusal) = rules.check_plan(plan) {
+            let warning = Warning::new(WarningCode::Policy, refusal.message.with_details([refusal.hint]));
+            view.add_warnings(vec![warning]);
+        }
         let replaces = installed.map(|installed| installed.plan.manifest.version.to_string());
         PluginReview {
             plan: view,
@@ -88,34 +73,26 @@ impl Reviews {
             outlook: None,
             replaces,
             changes,
-            ways: kept.origin.ways.clone(),
-            way: kept.choices.way.clone(),
-            access_is_choice: kept.origin.is_foreign && matches!(plan.mode, Mode::Confined | Mode::Host),
-            found_in: kept.origin.places.iter().map(crate::source::Place::describe).collect(),
+            ways: saved.origin.install_options.clone(),
+            way: saved.choices.install_option.clone(),
+            access_is_choice: saved.origin.is_foreign && matches!(plan.mode, Mode::Confined | Mode::Host),
+            found_in: saved.origin.places.iter().map(crate::source::Place::describe).collect(),
             carried: plan.carried.clone(),
-            offers: kept.origin.offers.clone(),
+            offers: saved.origin.offers.clone(),
         }
     }
 }
 
 fn replacement_warning(installed: &Plan, next: &Plan) -> Option<Warning> {
-    let message = if !next.may_replace(installed) {
-        let message = format!("`{}` is installed from another signer, so this cannot replace it.", next.name);
-        return Some(Warning::new(WarningCode::SignerChanged, message));
-    } else if next.release() < installed.release()
-        && !matches!(next.code, Code::Unresolved { .. } | Code::NeedsBuild { .. })
-    {
-        return Some(Warning::new(
-            WarningCode::Downgrade,
-            format!("This is older than the installed version, {}.", installed.version_text()),
-        ));
+    let is_resolved = !matches!(next.code, Code::Unresolved { .. } | Code::NeedsBuild { .. });
+    let (code, message) = if !next.may_replace(installed) {
+        (WarningCode::SignerChanged, message!(review_other_signer(plugin = next.name)))
+    } else if is_resolved && next.release() < installed.release() {
+        (WarningCode::Downgrade, message!(review_downgrade(version = installed.version_text())))
     } else if installed.signer.key.is_none() && installed.source != next.source {
-        format!(
-            "It takes over the secrets, rights and data of a plugin from another source, {}.",
-            installed.source
-        )
+        (WarningCode::OtherSource, message!(review_other_source(source = installed.source)))
     } else {
         return None;
     };
-    Some(Warning::new(WarningCode::OtherSource, message))
+    Some(Warning::new(code, message))
 }

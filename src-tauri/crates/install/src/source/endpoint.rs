@@ -15,10 +15,10 @@ pub fn is_endpoint(url: &Url) -> bool {
         && !FILE_ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
 
-/// Such an address cannot be stored as it is.
-pub fn holds_key(url: &Url) -> bool {
-    let has_key = url.query_pairs().any(|(name, _)| plugyard_manifest::names_a_secret(&name));
-    has_key || url.password().is_some() || plugyard_import::holds_secret(url.as_str())
+/// Whether the address holds a secret, and so cannot be stored as it is.
+pub fn holds_secret(url: &Url) -> bool {
+    let names_secret = url.query_pairs().any(|(name, _)| plugyard_manifest::names_a_secret(&name));
+    names_secret || url.password().is_some() || plugyard_import::holds_secret(url.as_str())
 }
 
 pub fn manifest(address: &str) -> Result<Manifest> {

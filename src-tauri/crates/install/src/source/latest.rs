@@ -7,18 +7,12 @@ use crate::reader::{Bundle, NO_VERSION};
 
 /// The installed manifest, asking for its package's latest version.
 pub fn bundle(plan: &Plan) -> Result<Bundle> {
-    let mut words = plan.latest_command().ok_or_else(|| Error::internal("it runs no package"))?.to_words();
+    let mut words =
+        plan.latest_command().ok_or_else(|| Error::internal("the plugin runs no package"))?.to_words();
     // With no version of its own, it gets the package's.
     let mut manifest = Manifest { version: NO_VERSION, ..plan.manifest.clone() };
     (manifest.server.command, manifest.server.args) = (Some(words.remove(0)), words);
     let text = format!("{:#}\n", manifest.to_compact_json());
-    Ok(Bundle {
-        is_foreign: true,
-        ..Bundle::new(ReadManifest {
-            manifest,
-            text,
-            undeclared: plan.undeclared.clone(),
-            warnings: Vec::new(),
-        })
-    })
+    let read = ReadManifest { manifest, text, undeclared: plan.undeclared.clone(), warnings: Vec::new() };
+    Ok(Bundle { is_foreign: true, ..Bundle::new(read) })
 }

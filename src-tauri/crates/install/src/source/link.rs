@@ -1,6 +1,6 @@
 //! `plugyard://install` links. Any web page can send one, so it never names anything on this computer.
 
-use plugyard_api::{Error, ErrorCode, LinkKind, LinkPreview, Result};
+use plugyard_api::{Error, ErrorCode, LinkKind, LinkPreview, Message, Result, message};
 use plugyard_import::redact;
 use url::Url;
 
@@ -11,7 +11,7 @@ pub enum InstallLink {
     Catalog(String),
     Package(String),
     Url(Url),
-    /// It holds a client's entry, as other clients' links do.
+    /// The link holds a client's entry, as other clients' links do.
     Inline {
         name: String,
     },
@@ -26,14 +26,14 @@ impl InstallLink {
         let link = Url::parse(text.trim())
             .ok()
             .filter(|link| link.scheme() == "plugyard" && link.host_str() == Some("install"))
-            .ok_or_else(|| refused("This is not a link that installs a plugin."))?;
+            .ok_or_else(|| refused(message!(source_link_invalid)))?;
         let all = |wanted: &str| -> Vec<_> {
             link.query_pairs().filter(|(key, _)| key == wanted).map(|(_, value)| value.into_owned()).collect()
         };
         match (all("source").as_slice(), all("config").as_slice(), all("name").as_slice()) {
             ([source], [], _) => Self::to(source.trim()),
             ([], [_], [name]) => Ok(Self::Inline { name: name.clone() }),
-            _ => Err(refused("This link must hold one `source`, or one `name` and one `config`.")),
+            _ => Err(refused(message!(source_link_incomplete))),
         }
     }
 
@@ -45,9 +45,7 @@ impl InstallLink {
             Some(url) if endpoint::is_endpoint(&url) => Ok(Self::Url(url)),
             Some(url) => download::check_url(url).map(Self::Url),
             None if is_catalog_name(source) => Ok(Self::Catalog(source.to_owned())),
-            None => Err(refused(
-                "A link can name a catalog's plugin, a package or a URL, and nothing on this computer.",
-            )),
+            None => Err(refused(message!(source_link_local))),
         }
     }
 
@@ -57,7 +55,7 @@ impl InstallLink {
             Self::Package(package) => (LinkKind::Package, package.clone(), None),
             Self::Inline { name } => (LinkKind::Inline, name.clone(), None),
             Self::Url(url) => {
-                // A user name could pass for the host, and the query may hold a key.
+                // A user name could pass for the host, and the query may hold a secret.
                 let address = format!("{}{}", url.origin().ascii_serialization(), url.path());
                 (LinkKind::Url, redact(&address), Some(plugyard_manifest::host_of(url)))
             }
@@ -71,10 +69,6 @@ fn is_catalog_name(text: &str) -> bool {
         && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:@".contains(c))
 }
 
-fn refused(message: &str) -> Error {
-    Error::new(
-        ErrorCode::SourceNotFound,
-        message,
-        "Copy the whole link again, or ask its author for a new one.",
-    )
+fn refused(message: Message) -> Error {
+    Error::new(ErrorCode::SourceNotFound, message, message!(next_source_copy_link))
 }

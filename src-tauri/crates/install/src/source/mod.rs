@@ -1,7 +1,6 @@
 //! From what the user typed to the place where a plugin is, and from there to its contents.
 
 mod endpoint;
-
 mod latest;
 mod link;
 mod place;
@@ -13,22 +12,17 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Error, ErrorCode, Result, failure, message};
 use plugyard_manifest::{PackageCommand, Plan, did_you_mean};
 use plugyard_oauth::http::Http;
-use plugyard_state::State;
-use plugyard_state::environment::Environment;
 use plugyard_state::paths::real_path;
 use plugyard_state::plan_source::{self, BUILT_IN, PASTED, origin_of};
-use plugyard_state::request::Request;
-use plugyard_state::secrets::Secrets;
-use plugyard_state::store::Store;
-use plugyard_state::sync::blocking;
+use plugyard_state::{Environment, Request, Secrets, State, Store, blocking};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::catalog::Catalogs;
-use crate::reader::{Bundle, Contents, Reader, download};
+use crate::reader::{Bundle, Contents, InstallOption, Reader, Target, built_in, download};
 pub use link::InstallLink;
 pub use place::{Place, PrivateSection, servers_in};
 pub use private_url::PrivateUrl;
@@ -50,14 +44,25 @@ pub struct Sources {
 impl Sources {
     pub fn new(state: &State, http: Http, catalogs: Catalogs) -> Self {
         let State { store, secrets, environment, .. } = state.clone();
-        Self {
-            store,
-            secrets,
-            environment,
-            http,
-            catalogs,
-            pasted: Arc::default(),
-            reimported: Arc::default(),
+        let (pasted, reimported) = Default::default();
+        Self { store, secrets, environment, http, catalogs, pasted, reimported }
+    }
+
+    /// The files of an install option, which are downloaded if they are not in the source itself.
+    pub(crate) async fn bundle_of(
+        &self,
+        request: &Request,
+        option: &InstallOption,
+        offline: bool,
+    ) -> Result<Bundle> {
+        match &option.target {
+            Target::Here(bundle) => Ok(Bundle::clone(bundle)),
+            Target::Download { .. } if offline => {
+                Err(failure!(DownloadFailed, source_offline(what = option.label), next_source_no_offline))
+            }
+            Target::Download { url, sha256 } => {
+                download::bundle(&self.http, request, url, sha256, Reader::new(&self.store, request)?).await
+            }
         }
     }
 }
@@ -82,7 +87,7 @@ pub enum Source {
     },
     /// A server in a client's own configuration.
     Entry(Place),
-    /// In a team catalog, by its location, or in the registry.
+    /// A plugin of the registry, or of the team catalog at that location.
     Listed {
         plugin: String,
         catalog: String,
@@ -118,9 +123,7 @@ impl Source {
             Some(url) if url.scheme() == "file" => Self::at(url.to_file_path().unwrap_or_default(), typed)?,
             _ if package_command(typed)?.is_some() => Self::Registry(typed.to_owned()),
             Some(url) => Self::online(url, typed, sources)?,
-            None if !link && crate::reader::built_in::names().any(|name| name == typed) => {
-                Self::Catalog(typed.to_owned())
-            }
+            None if !link && built_in::has(typed) => Self::Catalog(typed.to_owned()),
             None if !path.exists() => {
                 sources.catalogs.locate(typed)?.map(Self::listed).map_or_else(|| Self::at(path, typed), Ok)?
             }
@@ -128,11 +131,7 @@ impl Source {
         };
         match source {
             Self::Path(path) if link => Ok(Self::Linked(path)),
-            _ if link => Err(Error::new(
-                ErrorCode::Usage,
-                "Only a project on this computer can be linked.",
-                "Give its folder, or leave out `--link`.",
-            )),
+            _ if link => Err(failure!(Usage, source_not_linkable, next_source_folder_or_no_link)),
             source => Ok(source),
         }
     }
@@ -143,13 +142,10 @@ impl Source {
 
     fn from_link(link: &str, sources: &Sources) -> Result<Self> {
         match InstallLink::parse(link)? {
-            InstallLink::Catalog(name) if crate::reader::built_in::names().any(|known| known == name) => {
-                Ok(Self::Catalog(name))
-            }
+            InstallLink::Catalog(name) if built_in::has(&name) => Ok(Self::Catalog(name)),
             InstallLink::Catalog(name) => {
                 sources.catalogs.locate(&name)?.map(Self::listed).ok_or_else(|| {
-                    let message = format!("None of your catalogs has `{name}`, which this link names.");
-                    Error::new(ErrorCode::SourceNotFound, message, "Add or sync the catalog that has it.")
+                    failure!(SourceNotFound, source_link_unlisted(name), next_source_add_catalog)
                 })
             }
             InstallLink::Package(package) => Ok(Self::Registry(package)),
@@ -161,21 +157,21 @@ impl Source {
     fn online(url: Url, typed: &str, sources: &Sources) -> Result<Self> {
         Ok(match url {
             url if !endpoint::is_endpoint(&url) => Self::download(download::check_url(url)?, sources),
-            url if endpoint::holds_key(&url) => Self::pasted(typed, None, sources),
+            url if endpoint::holds_secret(&url) => Self::pasted(typed, None, sources),
             url => Self::Endpoint(url.into()),
         })
     }
 
     fn download(mut url: Url, sources: &Sources) -> Self {
         url.set_fragment(None);
-        if url.query().is_some() && endpoint::holds_key(&url) {
+        if url.query().is_some() && endpoint::holds_secret(&url) {
             Self::PrivateUrl(PrivateUrl::typed(sources, &url))
         } else {
             Self::Url(url.into())
         }
     }
 
-    /// Keeps what a later update of `plugin` needs from this source, and its plan may not hold.
+    /// Keeps the token of a private address, which later updates of `plugin` need and its plan must not hold.
     pub async fn save_token_for(&self, sources: &Sources, plugin: &str) {
         if let Self::PrivateUrl(url) = self {
             url.save_for(sources, plugin).await;
@@ -188,17 +184,9 @@ impl Source {
 
     fn at(path: PathBuf, typed: &str) -> Result<Self> {
         if typed.is_empty() || !path.exists() {
-            let hint = match did_you_mean(typed, crate::reader::built_in::names()) {
-                Some(similar) => similar.to_string(),
-                None => "Give a file, a folder, an HTTPS URL, `npm:PKG`, `pypi:PKG`, a snippet, a command line, or a \
-                         name from `plugyard catalog list`."
-                    .to_owned(),
-            };
-            let message = format!(
-                "`{}` is neither a file nor a plugin in the catalog.",
-                plugyard_import::redact(typed)
-            );
-            return Err(Error::new(ErrorCode::SourceNotFound, message, hint));
+            let hint = did_you_mean(typed, built_in::names()).unwrap_or_else(|| message!(next_source_give));
+            let unknown = message!(source_unknown(typed = plugyard_import::redact(typed)));
+            return Err(Error::new(ErrorCode::SourceNotFound, unknown, hint));
         }
         // A linked file keeps its own name and folder, where its signature is.
         let real = match (path.parent(), path.file_name()) {
@@ -211,14 +199,12 @@ impl Source {
     pub async fn read(&self, sources: &Sources, request: &Request, offline: bool) -> Result<Contents> {
         let reader = Reader::new(&sources.store, request)?;
         match self.clone() {
-            Self::Catalog(name) => Ok(Bundle::built_in(crate::reader::built_in::files(&name)?)?.into()),
+            Self::Catalog(name) => Ok(Bundle::built_in(built_in::files(&name)?)?.into()),
             Self::Path(path) => blocking(move || reader.path(&path)).await,
             Self::Linked(path) => blocking(move || reader.linked(&path)).await,
-            Self::Url(_) | Self::PrivateUrl(_) if offline => Err(Error::new(
-                ErrorCode::Usage,
-                "A URL cannot be reviewed offline.",
-                "Leave out `--offline`, or download the file and review that.",
-            )),
+            Self::Url(_) | Self::PrivateUrl(_) if offline => {
+                Err(failure!(Usage, source_url_offline, next_source_no_offline))
+            }
             Self::Url(url) => download::read(&sources.http, request, &url, reader).await,
             Self::PrivateUrl(url) => {
                 download::read(&sources.http, request, &url.address(sources).await?, reader).await
@@ -266,11 +252,6 @@ impl fmt::Display for Source {
 }
 
 fn package_command(typed: &str) -> Result<Option<PackageCommand>> {
-    PackageCommand::from_source(typed).map_err(|message| {
-        Error::new(
-            ErrorCode::SourceNotFound,
-            format!("{message}."),
-            "Write `npm:NAME@1.2.3` or `pypi:NAME==1.2.3`.",
-        )
-    })
+    PackageCommand::from_source(typed)
+        .map_err(|cause| failure!(SourceNotFound, sentence(cause), next_source_write_package))
 }

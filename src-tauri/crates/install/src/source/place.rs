@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 
 use plugyard_api::{FoundEntry, Result};
 use plugyard_import::{Import, ImportedServer, Surroundings};
-use plugyard_state::environment::{Environment, Variables};
-use plugyard_state::known_clients;
-use plugyard_state::request::Request;
+use plugyard_state::{Environment, Request, Variables, known_clients};
 use serde::{Deserialize, Serialize};
 
 use crate::reader::{Contents, import, source_changed};
@@ -17,10 +15,10 @@ pub struct Place {
     pub client: String,
     pub file: PathBuf,
     pub path: Vec<String>,
-    /// The project whose file it is.
+    /// The project to which the file belongs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub project: Option<PathBuf>,
-    /// Git tracks its file, so that stays as it is, and an entry of the same name goes here.
+    /// Set where git tracks the file. That file stays as it is, and an entry of the same name goes into this section.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub overridden_in: Option<PrivateSection>,
 }
@@ -30,7 +28,7 @@ impl Place {
         self.path.last().map_or("", String::as_str)
     }
 
-    /// The only project in which its client has it.
+    /// The project to which the client limits this entry, if any.
     pub fn only_project(&self) -> Option<&Path> {
         match self.path.as_slice() {
             [section, folder, _, _] if section == "projects" => Some(Path::new(folder)),
@@ -52,31 +50,22 @@ impl Place {
 
     pub async fn read(&self, environment: &Environment, request: &Request) -> Result<Contents> {
         let server = self.server_now(&request.user_home, &environment.of(&request.caller).await)?;
-        Ok(Contents {
-            candidates: vec![import::candidate(server, &mut BTreeSet::new(), &|_, _| {})],
-            is_import: true,
-            ..Contents::default()
-        })
+        let candidates = vec![import::candidate(server, &mut BTreeSet::new(), &|_, _| {})];
+        Ok(Contents { candidates, is_import: true, ..Contents::default() })
     }
 
     pub fn server_now(&self, user_home: &Path, variables: &Variables) -> Result<ImportedServer> {
-        self.server_in(
-            user_home,
-            variables,
-            &plugyard_state::known_clients::read_file(&self.file)?.unwrap_or_default(),
-        )
+        self.server_in(user_home, variables, &known_clients::read_file(&self.file)?.unwrap_or_default())
     }
 
     pub fn server_in(&self, user_home: &Path, variables: &Variables, bytes: &[u8]) -> Result<ImportedServer> {
         let servers = servers_in(user_home, variables, &self.file, self.project.as_deref(), bytes)?.servers;
-        servers
-            .into_iter()
-            .find(|server| server.path == self.path && server.enabled)
-            .ok_or_else(source_changed)
+        let found = servers.into_iter().find(|server| server.path == self.path && server.enabled);
+        found.ok_or_else(source_changed)
     }
 }
 
-/// With the variables filled in that their client would have read.
+/// The servers in a client's file, with the variables filled in that the client would have read.
 pub fn servers_in(
     user_home: &Path,
     variables: &Variables,

@@ -1,6 +1,6 @@
 //! A download address with a token in its query. It waits for its approval in memory, and is then kept as a secret.
 
-use plugyard_api::{Error, ErrorCode, Result, Secret};
+use plugyard_api::{Result, Secret, failure, message};
 use plugyard_state::store::source_owner;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -10,7 +10,7 @@ use crate::reader::source_changed;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PrivateUrl {
-    /// Without its query.
+    /// The address without its query.
     pub shown: String,
     whole: Whole,
 }
@@ -28,7 +28,7 @@ impl PrivateUrl {
         Self { shown: without_query(url.as_str()).to_owned(), whole }
     }
 
-    /// For an update of `plugin` from its own `source`.
+    /// The saved address for an update of `plugin` from its own `source`.
     pub fn saved(sources: &Sources, plugin: &str, source: &str) -> Option<Self> {
         let is_saved = source.starts_with("https://") && sources.store.source_address(plugin).ok()?.is_some();
         is_saved
@@ -37,27 +37,20 @@ impl PrivateUrl {
 
     pub async fn address(&self, sources: &Sources) -> Result<String> {
         let plugin = match &self.whole {
-            Whole::InMemory { id } => {
-                return sources.pasted.get(id).map_err(|_| source_changed());
-            }
+            Whole::InMemory { id } => return sources.pasted.get(id).map_err(|_| source_changed()),
             Whole::SavedFor { plugin } => plugin,
         };
         let saved = match sources.store.source_address(plugin)? {
             Some(entry) => sources.secrets.get(&entry).await?,
             None => None,
         };
-        let Secret(address) = saved.ok_or_else(|| {
-            Error::new(
-                ErrorCode::SourceNotFound,
-                format!("The token for downloading `{plugin}` is gone from your keychain."),
-                "Update it from its whole address.",
-            )
-        })?;
+        let Secret(address) = saved
+            .ok_or_else(|| failure!(SourceNotFound, source_token_gone(plugin), next_source_whole_address))?;
         // The plugin may have moved to another source since, which must not get this token.
         Ok(if without_query(&address) == self.shown { address } else { self.shown.clone() })
     }
 
-    /// For a plugin that has just been installed from it. The install stands also if the token cannot be kept.
+    /// Saves the address for a plugin that has just been installed from it. The install stands also if that fails.
     pub async fn save_for(&self, sources: &Sources, plugin: &str) {
         let Whole::InMemory { id } = &self.whole else { return };
         let saved = async {
@@ -66,11 +59,8 @@ impl PrivateUrl {
             sources.store.set_source_address(plugin, &entry)
         };
         if let Err(error) = saved.await {
-            let problem = format!(
-                "The token in its address could not be kept, so updates need the whole address again. {}",
-                error.message
-            );
-            let _ = sources.store.change_upkeep(plugin, |upkeep| upkeep.problem = Some(problem));
+            let problem = Some(message!(source_token_not_kept(cause = error)));
+            let _ = sources.store.change_update_state(plugin, |state| state.problem = problem);
         }
     }
 }

@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Result, failure};
 use plugyard_manifest::sha256;
-use plugyard_state::random;
-use plugyard_state::sync::lock;
+use plugyard_state::{lock, random};
 
 const CAPACITY: usize = 64;
 
@@ -36,12 +35,6 @@ impl<T: Clone> Recent<T> {
 
     pub fn get(&self, id: &str) -> Result<T> {
         let value = lock(&self.values).iter().find(|(other, _)| other == id).map(|(_, value)| value.clone());
-        value.ok_or_else(|| {
-            Error::new(
-                ErrorCode::SourceChanged,
-                "Pasted text is not stored, and this is gone.",
-                "Paste it again.",
-            )
-        })
+        value.ok_or_else(|| failure!(SourceChanged, source_paste_forgotten, next_source_paste_again))
     }
 }

@@ -1,7 +1,7 @@
 //! The source of a new plan for an imported plugin that is installed.
 
 use plugyard_api::Result;
-use plugyard_state::store::Installed;
+use plugyard_state::Installed;
 use serde::{Deserialize, Serialize};
 
 use super::Sources;
@@ -10,11 +10,11 @@ use crate::reader::{Bundle, Candidate, Contents, source_changed};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Reimport {
     plugin: String,
-    /// Of the plan that it starts from.
+    /// The digest of the plan that it starts from.
     digest: String,
     /// The source that the plugin keeps.
     pub shown: String,
-    /// Of its new bundle, which may hold a secret and so waits in memory.
+    /// The id of its new bundle, which may hold a secret and so waits in memory.
     id: String,
     /// The user has changed how it starts. Otherwise it is imported afresh.
     pub is_edit: bool,

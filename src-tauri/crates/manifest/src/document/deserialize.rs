@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use plugyard_messages::{Message, message};
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, IntoDeserializer, Visitor};
 
@@ -19,21 +20,25 @@ pub(crate) fn deserialize<T: DeserializeOwned>(node: &Node) -> Result<(T, Vec<Pr
 
 impl de::Error for Problem {
     fn custom<T: std::fmt::Display>(message: T) -> Self {
-        Self::invalid(message.to_string())
+        // See how a `Problem` is displayed.
+        let own = serde_json::from_str(&format!("{message:#}"));
+        Self::invalid(own.unwrap_or_else(|_| Message::verbatim(message)))
     }
 
     fn missing_field(field: &'static str) -> Self {
-        Self::invalid(format!("the key `{field}` is missing"))
+        Self::invalid(message!(manifest_key_missing(field)))
     }
 
     fn unknown_variant(found: &str, expected: &'static [&'static str]) -> Self {
-        let suggestion = suggestion(found, expected);
-        Self::invalid(format!("`{found}` is not one of {}{suggestion}", expected.join(", ")))
+        with_suggestion(message!(manifest_not_one_of(found, expected)), found, expected)
     }
 }
 
-fn suggestion(found: &str, known: &[&str]) -> String {
-    nearest(found, known.iter().copied()).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+fn with_suggestion(cause: Message, found: &str, known: &[&str]) -> Problem {
+    Problem::invalid(match nearest(found, known.iter().copied()) {
+        Some(name) => message!(manifest_with_suggestion(cause, name)),
+        None => cause,
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -58,7 +63,7 @@ impl<'de, 'a, I: Iterator<Item = (&'a str, Reader<'a>)>> de::MapAccess<'de> for 
     }
 
     fn next_value_seed<V: de::DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Problem> {
-        let value = self.pending.take().ok_or_else(|| Problem::invalid("a value is missing"))?;
+        let value = self.pending.take().ok_or_else(|| Problem::invalid(message!(manifest_value_missing)))?;
         seed.deserialize(value).map_err(|error| error.at(value.node.position))
     }
 }
@@ -68,27 +73,31 @@ impl<'a> Reader<'a> {
         Self { node, ..self }
     }
 
-    fn expected(self, what: &str) -> Problem {
+    fn expected(self, what: Message) -> Problem {
         let found = match &self.node.value {
-            Value::Null => "nothing".to_owned(),
-            Value::Scalar(text) => format!("`{}`", text.chars().take(40).collect::<String>()),
-            Value::List(_) => "a list".to_owned(),
-            Value::Map(_) => "keys and values".to_owned(),
+            Value::Null => message!(manifest_kind_nothing),
+            Value::Scalar(text) => {
+                Message::verbatim(format!("`{}`", text.chars().take(40).collect::<String>()))
+            }
+            Value::List(_) => message!(manifest_kind_list),
+            Value::Map(_) => message!(manifest_kind_map),
         };
-        Problem::invalid(format!("expected {what}, found {found}")).at(self.node.position)
+        Problem::invalid(message!(manifest_expected(what, found))).at(self.node.position)
     }
 
-    fn text(self, what: &str) -> Result<&'a str, Problem> {
-        match &self.node.value {
-            Value::Scalar(text) => Ok(text),
-            _ => Err(self.expected(what)),
-        }
+    /// A scalar's text as `parse` reads it. `what` names the expected kind of value.
+    fn scalar<T>(
+        self,
+        parse: impl FnOnce(&'a str) -> Option<T>,
+        what: fn() -> Message,
+    ) -> Result<T, Problem> {
+        self.node.scalar().and_then(parse).ok_or_else(|| self.expected(what()))
     }
 
     fn entries(self) -> Result<&'a [Entry], Problem> {
         match &self.node.value {
             Value::Map(entries) => Ok(entries),
-            _ => Err(self.expected("keys and values")),
+            _ => Err(self.expected(message!(manifest_kind_map))),
         }
     }
 
@@ -123,17 +132,17 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-        visitor.visit_str(self.text("text")?)
+        visitor.visit_str(self.scalar(Some, || message!(manifest_kind_text))?)
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-        let wanted = "`true` or `false`";
-        visitor.visit_bool(boolean(self.text(wanted)?).ok_or_else(|| self.expected(wanted))?)
+        visitor.visit_bool(self.scalar(boolean, || message!(manifest_kind_boolean))?)
     }
 
     fn deserialize_u32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-        let text = self.text("a whole number")?;
-        visitor.visit_u32(text.trim_end_matches(".0").parse().map_err(|_| self.expected("a whole number"))?)
+        visitor.visit_u32(
+            self.scalar(|text| text.trim_end_matches(".0").parse().ok(), || message!(manifest_kind_integer))?,
+        )
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
@@ -144,7 +153,9 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-        let Value::List(items) = &self.node.value else { return Err(self.expected("a list")) };
+        let Value::List(items) = &self.node.value else {
+            return Err(self.expected(message!(manifest_kind_list)));
+        };
         visitor.visit_seq(SeqDeserializer::new(items.iter().map(|item| self.child(item))))
     }
 
@@ -163,8 +174,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
             self.entries()?.iter().partition(|entry| fields.contains(&entry.key.as_str()));
         let warnings =
             unknown.iter().filter(|entry| entry.key != "$schema").map(|Entry { key, position, .. }| {
-                Problem::invalid(format!("the unknown key `{key}` is ignored{}", suggestion(key, fields)))
-                    .at(*position)
+                with_suggestion(message!(manifest_unknown_key(key)), key, fields).at(*position)
             });
         self.warnings.borrow_mut().extend(warnings);
         self.visit_entries(
@@ -188,7 +198,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
                 let entries = entries.iter().map(|entry| (entry.key.as_str(), self.child(&entry.value)));
                 visitor.visit_enum(MapAccessDeserializer::new(MapDeserializer::new(entries)))
             }
-            _ => Err(self.expected(&format!("exactly one of {}", variants.join(", ")))),
+            _ => Err(self.expected(message!(manifest_kind_one_of(variants)))),
         };
         result.map_err(|error: Problem| error.at(self.node.position))
     }

@@ -1,6 +1,7 @@
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use plugyard_edit::{JsonFault, JsonRules, parse_json};
+use plugyard_messages::message;
 
 use super::{Entry, Locator, Node, Position, Rules, Value};
 use crate::Problem;
@@ -14,10 +15,8 @@ pub(super) fn parse(text: &str, rules: Rules) -> Result<Node, Problem> {
     });
     parsed.map_err(|(fault, offset)| {
         let problem = match fault {
-            JsonFault::Syntax(reason) => Problem::invalid(format!("this is not valid JSON: {reason}")),
-            JsonFault::LoneBackslash => {
-                Problem::invalid("this is not valid JSON: a backslash in a text must be doubled")
-            }
+            JsonFault::Syntax(reason) => Problem::invalid(message!(manifest_not_json(reason))),
+            JsonFault::LoneBackslash => Problem::invalid(message!(manifest_lone_backslash)),
             JsonFault::TooDeep => rules.too_deep(),
             JsonFault::TooManyValues => rules.too_many_values(),
         };

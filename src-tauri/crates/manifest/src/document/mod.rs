@@ -11,20 +11,23 @@ mod yaml;
 pub(crate) use deserialize::deserialize;
 pub use query::is_remark;
 
+use plugyard_messages::message;
+
+pub use crate::problem::Position;
 use crate::{Problem, ProblemKind};
 
 #[derive(Clone, Copy)]
 pub struct Rules {
     max_depth: usize,
     max_nodes: usize,
-    /// As JavaScript reads JSON. Otherwise a repeated key is an error.
+    /// The last of repeated keys counts, as in JavaScript. Otherwise a repeated key is an error.
     last_key_wins: bool,
 }
 
 impl Rules {
     pub const MANIFEST: Self = Self { max_depth: 32, max_nodes: 20_000, last_key_wins: false };
 
-    /// Only aliases could make more values than this of so many bytes.
+    /// The rules for another tool's file of this size. Only YAML aliases could take it past their limit.
     pub fn foreign(bytes: usize) -> Self {
         Self {
             max_depth: 64,
@@ -34,24 +37,12 @@ impl Rules {
     }
 
     fn too_deep(self) -> Problem {
-        Problem::new(
-            ProblemKind::OverLimit,
-            format!("it is nested deeper than the limit of {} levels", self.max_depth),
-        )
+        Problem::new(ProblemKind::OverLimit, message!(manifest_too_deep(limit = self.max_depth)))
     }
 
     fn too_many_values(self) -> Problem {
-        Problem::new(
-            ProblemKind::OverLimit,
-            format!("it holds more than the limit of {} values, aliases counted in full", self.max_nodes),
-        )
+        Problem::new(ProblemKind::OverLimit, message!(manifest_too_many_values(limit = self.max_nodes)))
     }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Position {
-    pub line: usize,
-    pub column: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -73,6 +64,16 @@ pub struct Entry {
     pub key: String,
     pub position: Position,
     pub value: Node,
+}
+
+/// Text. A number or a boolean is read as it is written.
+#[derive(schemars::JsonSchema)]
+#[schemars(untagged)]
+#[expect(dead_code, reason = "only describes the schema")]
+pub(crate) enum Scalar {
+    Text(String),
+    Number(f64),
+    Boolean(bool),
 }
 
 impl Node {
@@ -112,14 +113,14 @@ impl Node {
         let mut seen = std::collections::HashSet::new();
         match entries.iter().find(|entry| !seen.insert(&entry.key)) {
             Some(again) => {
-                Err(Problem::invalid(format!("`{}` appears twice; keep one", again.key)).at(again.position))
+                Err(Problem::invalid(message!(manifest_key_twice(key = again.key))).at(again.position))
             }
             None => Ok(Self { value: Value::Map(entries), position }),
         }
     }
 }
 
-/// With the spellings of YAML 1.1, which people use in any format.
+/// Reads a boolean with the spellings of YAML 1.1, which people use in any format.
 fn boolean(text: &str) -> Option<bool> {
     match text.to_lowercase().as_str() {
         "true" | "yes" | "on" => Some(true),

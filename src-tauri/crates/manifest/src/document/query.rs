@@ -1,5 +1,7 @@
 //! Reads a document whose shape nobody has checked.
 
+use plugyard_messages::{Message, message};
+
 use super::{Node, Value, boolean};
 
 impl Node {
@@ -50,7 +52,7 @@ impl Node {
         self.items_of(keys).iter().filter_map(Node::scalar).collect()
     }
 
-    /// Whatever the order of their keys.
+    /// Whether two nodes hold the same values, whatever the order of their keys.
     pub fn is_same(&self, other: &Node) -> bool {
         match (&self.value, &other.value) {
             (Value::Null, Value::Null) => true,
@@ -78,14 +80,14 @@ impl Node {
     }
 
     /// As [`Self::texts_of`], for a list in which leaving something out would change the meaning.
-    pub fn all_texts_of(&self, keys: &str) -> Result<Vec<&str>, String> {
+    pub fn all_texts_of(&self, keys: &str) -> Result<Vec<&str>, Message> {
         let texts: Option<_> = self.items_of(keys).iter().map(Node::scalar).collect();
-        texts.ok_or_else(|| format!("its `{}` must be a list of texts", first_spelling(keys)))
+        texts.ok_or_else(|| message!(manifest_not_texts(key = first_spelling(keys))))
     }
 
     /// A map of texts, such as `env`. Null values are left out.
-    pub fn pairs_of(&self, keys: &str) -> Result<Vec<(&str, &str)>, String> {
-        let misshapen = || format!("its `{}` must map names to texts", first_spelling(keys));
+    pub fn pairs_of(&self, keys: &str) -> Result<Vec<(&str, &str)>, Message> {
+        let misshapen = || message!(manifest_not_pairs(key = first_spelling(keys)));
         match self.get(keys).map(|node| &node.value) {
             None | Some(Value::Map(_)) => {}
             Some(Value::List(items)) if items.is_empty() => {}

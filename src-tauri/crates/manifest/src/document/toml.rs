@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use plugyard_messages::message;
 use toml_edit::{Document, Item, TableLike};
 
 use super::{Budget, Entry, Locator, Node, Position, Rules, Value};
@@ -9,7 +10,7 @@ pub(super) fn parse(text: &str, rules: Rules) -> Result<Node, Problem> {
     let mut converter = Converter { text, locator: Locator::new(text), budget: Budget::new(rules) };
     let start = converter.locator.position(0);
     let document = Document::parse(text).map_err(|error| {
-        Problem::invalid(format!("this is not valid TOML: {}", error.message()))
+        Problem::invalid(message!(manifest_not_toml(reason = error.message())))
             .at(converter.start(error.span(), start))
     })?;
     converter.table(document.as_table(), start, 0)

@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 
+use plugyard_messages::message;
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
 
 use super::{Budget, Entry, Node, Position, Rules, Value};
@@ -25,7 +26,7 @@ pub(super) fn parse(text: &str, rules: Rules) -> Result<Node, Problem> {
             event => match builder.node(event, position, 0)? {
                 Node { value: Value::Null, .. } => {}
                 _ if root.is_some() => {
-                    return Err(Problem::invalid("a second YAML document starts here; keep one").at(position));
+                    return Err(Problem::invalid(message!(manifest_second_document)).at(position));
                 }
                 node => root = Some(node),
             },
@@ -46,9 +47,9 @@ impl<'a> Builder<'a> {
         let position = |marker: &Marker| Position { line: marker.line(), column: marker.col() + 1 };
         match self.parser.next_event() {
             Some(Ok((event, span))) => Ok((event, position(&span.start))),
-            Some(Err(error)) => Err(Problem::invalid(format!("this is not valid YAML: {}", error.info()))
+            Some(Err(error)) => Err(Problem::invalid(message!(manifest_not_yaml(reason = error.info())))
                 .at(position(error.marker()))),
-            None => Err(Problem::invalid("the YAML ends too early")),
+            None => Err(Problem::invalid(message!(manifest_yaml_ends_early))),
         }
     }
 
@@ -61,17 +62,12 @@ impl<'a> Builder<'a> {
                 self.budget.spend(text.len() / BYTES_PER_NODE, depth, position)?;
                 // A lone `~` is kept as text: in a manifest it is far more often the home folder than null.
                 let null = style == ScalarStyle::Plain && ["", "null", "Null", "NULL"].contains(&&*text);
-                (
-                    Node {
-                        value: if null { Value::Null } else { Value::Scalar(text.into_owned()) },
-                        position,
-                    },
-                    anchor,
-                )
+                let value = if null { Value::Null } else { Value::Scalar(text.into_owned()) };
+                (Node { value, position }, anchor)
             }
             Event::SequenceStart(anchor, _) => (self.list(position, depth)?, anchor),
             Event::MappingStart(anchor, _) => (self.map(position, depth)?, anchor),
-            _ => return Err(Problem::invalid("a value is missing here").at(position)),
+            _ => return Err(Problem::invalid(message!(manifest_value_missing_here)).at(position)),
         };
         if anchor != 0 {
             self.anchors.insert(anchor, (node.clone(), self.budget.nodes - spent_before));
@@ -82,13 +78,13 @@ impl<'a> Builder<'a> {
     fn alias(&mut self, anchor: usize, position: Position, depth: usize) -> Result<Node, Problem> {
         self.aliases += 1;
         if self.aliases > MAX_ALIASES {
-            let message = format!("it uses more than the limit of {MAX_ALIASES} YAML aliases");
+            let message = message!(manifest_too_many_aliases(max_aliases = MAX_ALIASES));
             return Err(Problem::new(ProblemKind::OverLimit, message).at(position));
         }
         let (node, cost) = self
             .anchors
             .get(&anchor)
-            .ok_or_else(|| Problem::invalid("this alias refers to itself").at(position))?;
+            .ok_or_else(|| Problem::invalid(message!(manifest_alias_loop)).at(position))?;
         self.budget.spend(*cost, depth + height(node), position)?;
         Ok(node.clone())
     }
@@ -111,7 +107,7 @@ impl<'a> Builder<'a> {
                 break;
             }
             let Value::Scalar(key) = self.node(event, key_position, depth + 1)?.value else {
-                return Err(Problem::invalid("a key must be plain text").at(key_position));
+                return Err(Problem::invalid(message!(manifest_key_not_text)).at(key_position));
             };
             let (event, value_position) = self.next()?;
             match self.node(event, value_position, depth + 1)? {

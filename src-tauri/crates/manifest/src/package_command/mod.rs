@@ -5,6 +5,7 @@ mod source;
 
 use std::fmt;
 
+use plugyard_messages::{Argument, Message, ToArgument, message};
 use semver::Version;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -19,6 +20,12 @@ use crate::{Server, VersionRange};
 pub enum Ecosystem {
     Npm,
     Pypi,
+}
+
+impl ToArgument for Ecosystem {
+    fn to_argument(&self) -> Argument {
+        self.to_string().to_argument()
+    }
 }
 
 impl fmt::Display for Ecosystem {
@@ -63,7 +70,7 @@ pub struct RunnerOptions {
     pub node_options: Option<String>,
 }
 
-/// PEP 503.
+/// Spells a name as PEP 503 does.
 pub fn normalize_pypi_name(name: &str) -> String {
     let lower = name.to_lowercase();
     lower.split(['-', '_', '.']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
@@ -161,7 +168,7 @@ impl PackageCommand {
     }
 
     /// `None` when the server's command is not a package runner.
-    pub fn from_server(server: &Server) -> Result<Option<Self>, String> {
+    pub fn from_server(server: &Server) -> Result<Option<Self>, Message> {
         let Some(command) = server.command.as_deref().filter(|command| !command.contains("${")) else {
             return Ok(None);
         };
@@ -175,7 +182,7 @@ impl PackageCommand {
     }
 
     /// `None` when `source` is not `npm:…` or `pypi:…`.
-    pub fn from_source(source: &str) -> Result<Option<Self>, String> {
+    pub fn from_source(source: &str) -> Result<Option<Self>, Message> {
         match source.split_once(':') {
             Some(("npm", spec)) => Self::new(Ecosystem::Npm, spec).map(Some),
             Some(("pypi", spec)) => Self::new(Ecosystem::Pypi, spec).map(Some),
@@ -183,7 +190,7 @@ impl PackageCommand {
         }
     }
 
-    fn new(ecosystem: Ecosystem, given: &str) -> Result<Self, String> {
+    fn new(ecosystem: Ecosystem, given: &str) -> Result<Self, Message> {
         // A Python requirement may name the package that is at an address: `name[extra] @ URL`.
         let named = given.split_once('@').filter(|(name, address)| {
             ecosystem == Ecosystem::Pypi && !name.contains(':') && address.contains("://")
@@ -196,12 +203,7 @@ impl PackageCommand {
             (None, _, Ecosystem::Npm) => npm_spec(given),
             (None, _, Ecosystem::Pypi) => pypi_spec(given),
         }
-        .ok_or_else(|| {
-            format!(
-                "`{given}` is not a package on {ecosystem} with an optional version, a git repository or a URL; \
-                 a path or a variable cannot be pinned, so install a local project with `--link`"
-            )
-        })?;
+        .ok_or_else(|| message!(manifest_bad_package(given, ecosystem)))?;
         let (with, options, args) = Default::default();
         Ok(Self { ecosystem, name, spec, source, with, program: None, python: None, options, args })
     }
@@ -261,7 +263,7 @@ fn pypi_spec(spec: &str) -> Option<(String, String)> {
 mod tests {
     use super::*;
 
-    fn parse(line: &str) -> Result<PackageCommand, String> {
+    fn parse(line: &str) -> Result<PackageCommand, Message> {
         let mut words = line.split(' ').map(str::to_owned);
         let server = Server { command: words.next(), args: words.collect(), ..Server::default() };
         PackageCommand::from_server(&server).map(Option::unwrap)

@@ -1,5 +1,7 @@
 //! Reads the options of `npx` and `uvx` as those programs do.
 
+use plugyard_messages::{Message, message};
+
 use super::{Ecosystem, PackageCommand, RunnerOptions, is_plain_name, pypi_name};
 
 /// An option that is in neither list is refused: it might change what gets installed, unseen.
@@ -9,7 +11,7 @@ struct Runner {
     valued: &'static [&'static str],
 }
 
-/// Those that [`npx`] and [`uvx`] do not look at change only what the runner prints or caches.
+/// The options that [`npx`] and [`uvx`] do not look at change only what the runner prints or caches.
 const NPX: Runner = Runner {
     name: "npx",
     switches: &[
@@ -75,7 +77,7 @@ struct Arguments<'a> {
 
 impl Runner {
     /// All that follows the first word which is no option is the server's, `--` included.
-    fn parse<'a>(&self, args: &[&'a str]) -> Result<Arguments<'a>, String> {
+    fn parse<'a>(&self, args: &[&'a str]) -> Result<Arguments<'a>, Message> {
         let mut options = Vec::new();
         let mut args = args.iter().copied();
         while let Some(argument) = args.next() {
@@ -83,18 +85,17 @@ impl Runner {
             if !argument.starts_with('-') {
                 return Ok(Arguments { options, target: argument, rest: args.map(str::to_owned).collect() });
             } else if self.valued.contains(&flag) {
-                let value = attached.or_else(|| args.next()).ok_or(format!("`{flag}` needs a value"))?;
+                let value = attached
+                    .or_else(|| args.next())
+                    .ok_or_else(|| message!(manifest_flag_needs_value(flag)))?;
                 options.push((flag, value));
             } else if flag == "--" || self.switches.contains(&flag) {
                 options.push((flag, ""));
             } else {
-                return Err(format!(
-                    "`{} {flag}` cannot be pinned; remove it, and put registry settings in your own configuration",
-                    self.name
-                ));
+                return Err(message!(manifest_flag_not_pinned(runner = self.name, flag)));
             }
         }
-        Err(format!("`{}` needs a package name in `args`", self.name))
+        Err(message!(manifest_needs_package(runner = self.name)))
     }
 }
 
@@ -108,7 +109,7 @@ impl<'a> Arguments<'a> {
     }
 }
 
-pub fn npx(args: &[&str]) -> Result<PackageCommand, String> {
+pub fn npx(args: &[&str]) -> Result<PackageCommand, Message> {
     let parsed = NPX.parse(args)?;
     let packages: Vec<_> = parsed.values(&["-p", "--package"]).collect();
     let mut command = PackageCommand::new(Ecosystem::Npm, packages.first().unwrap_or(&parsed.target))?;
@@ -120,8 +121,8 @@ pub fn npx(args: &[&str]) -> Result<PackageCommand, String> {
     Ok(PackageCommand { args: parsed.rest, ..command })
 }
 
-/// Unlike `npx`, it takes the first `--` for its own even after the package.
-pub fn npm_exec(args: &[&str]) -> Result<PackageCommand, String> {
+/// Unlike `npx`, `npm exec` takes the first `--` for its own even after the package.
+pub fn npm_exec(args: &[&str]) -> Result<PackageCommand, Message> {
     let mut args = args.to_vec();
     if let Some(index) = args.iter().position(|word| *word == "--") {
         args.remove(index);
@@ -129,7 +130,7 @@ pub fn npm_exec(args: &[&str]) -> Result<PackageCommand, String> {
     npx(&args)
 }
 
-pub fn uvx(args: &[&str]) -> Result<PackageCommand, String> {
+pub fn uvx(args: &[&str]) -> Result<PackageCommand, Message> {
     let parsed = UVX.parse(args)?;
     let from = parsed.last(&["--from"]);
     let command = PackageCommand::new(Ecosystem::Pypi, from.unwrap_or(parsed.target))?;
@@ -139,11 +140,11 @@ pub fn uvx(args: &[&str]) -> Result<PackageCommand, String> {
     };
     let python = parsed.last(&["--python", "-p"]).map(|version| version.trim_start_matches("python"));
     if python.is_some_and(|version| !version.split('.').all(|number| number.parse::<u8>().is_ok())) {
-        return Err("`uvx --python` must be a version, such as `3.12`".to_owned());
+        return Err(message!(manifest_bad_python));
     }
     let prerelease = parsed.last(&["--prerelease"]);
     if prerelease.is_some_and(|strategy| strategy != "allow") {
-        return Err("`uvx --prerelease` cannot be pinned unless it is `allow`; remove it".to_owned());
+        return Err(message!(manifest_bad_prerelease));
     }
     Ok(PackageCommand {
         program: program.map(plain_program).transpose()?,
@@ -178,14 +179,14 @@ pub fn split_requirements(list: &str) -> Vec<&str> {
     requirements
 }
 
-fn specs<'a>(ecosystem: Ecosystem, specs: impl Iterator<Item = &'a str>) -> Result<Vec<String>, String> {
+fn specs<'a>(ecosystem: Ecosystem, specs: impl Iterator<Item = &'a str>) -> Result<Vec<String>, Message> {
     let from_registry = |package: PackageCommand| match package.source {
         None => Ok(package.spec),
-        Some(_) => Err("a second package from git or a URL cannot be pinned; name it first".to_owned()),
+        Some(_) => Err(message!(manifest_second_address)),
     };
     specs.map(|spec| PackageCommand::new(ecosystem, spec).and_then(from_registry)).collect()
 }
 
-fn plain_program(name: &str) -> Result<String, String> {
-    if is_plain_name(name) { Ok(name.to_owned()) } else { Err(format!("`{name}` is not a program's name")) }
+fn plain_program(name: &str) -> Result<String, Message> {
+    if is_plain_name(name) { Ok(name.to_owned()) } else { Err(message!(manifest_bad_program(name))) }
 }

@@ -1,5 +1,6 @@
 //! A package that comes from a git repository or from a URL, rather than from its registry.
 
+use plugyard_messages::{Message, message};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -22,14 +23,14 @@ pub enum PackageSource {
     },
     Archive {
         url: String,
-        /// A Python package's. npm's lock holds the hash of an npm package.
+        /// Only a Python package has this. npm's lock holds the hash of an npm package.
         sha256: Option<String>,
     },
 }
 
 impl PackageSource {
     /// `None` when `text` is no address. An error never repeats the text, which may hold a password.
-    pub fn parse(ecosystem: Ecosystem, text: &str) -> Result<Option<Self>, String> {
+    pub fn parse(ecosystem: Ecosystem, text: &str) -> Result<Option<Self>, Message> {
         let (address, fragment) = text.split_once('#').unwrap_or((text, ""));
         let address = match hosted_repository(address) {
             Some(repository) if ecosystem == Ecosystem::Npm => repository,
@@ -58,9 +59,7 @@ impl PackageSource {
                 && sha256.map_or(fragment.is_empty(), |hash| is_hex(hash, 64) && !fragment.contains('&'))
         };
         if !is_understood {
-            return Err("its package's address cannot be pinned; name a branch, a tag or a commit of a \
-                        repository, or the URL of an archive"
-                .to_owned());
+            return Err(message!(manifest_address_unclear));
         }
         if !is_git {
             return Ok(Some(Self::Archive { url: url.into(), sha256: sha256.map(str::to_owned) }));
@@ -70,7 +69,7 @@ impl PackageSource {
         Ok(Some(Self::Git { url: url.into(), reference, subdirectory }))
     }
 
-    /// As that ecosystem's package manager is asked for it.
+    /// The address in the spelling of that ecosystem's package manager.
     pub fn to_spec(&self, ecosystem: Ecosystem) -> String {
         let after = |sign: &str, part: &Option<String>| {
             part.as_ref().map(|part| format!("{sign}{part}")).unwrap_or_default()
@@ -118,19 +117,17 @@ fn hosted_repository(address: &str) -> Option<String> {
         .then(|| format!("git+https://{host}/{owner}/{}.git", name.trim_end_matches(".git")))
 }
 
-fn checked_url(address: &str) -> Result<Url, String> {
+fn checked_url(address: &str) -> Result<Url, Message> {
     let is_plain = address.chars().all(|c| c.is_ascii_alphanumeric() || "-._~:/@%+?=&".contains(c));
     let url = Url::parse(address).ok().filter(|_| is_plain);
-    let url = url.ok_or("its package's address cannot be pinned, as it is not a plain URL")?;
+    let url = url.ok_or_else(|| message!(manifest_address_not_plain))?;
     let has_token = url.scheme() != "ssh" && !url.username().is_empty();
     if has_token || url.password().is_some() || url.query().is_some() {
-        return Err("its package's address has a password, a token or a query, so it cannot be pinned; \
-                    remove that, and let git's credential helper or your package manager sign in"
-            .to_owned());
+        return Err(message!(manifest_address_with_secret));
     }
     let looks_like_option = url.authority().starts_with('-');
     if looks_like_option || !(crate::is_secure(&url) || ["ssh", "file"].contains(&url.scheme())) {
-        return Err("its package's address cannot be pinned; use one with `https://` or `ssh://`".to_owned());
+        return Err(message!(manifest_address_insecure));
     }
     Ok(url)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use plugyard_messages::{Message, message};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -16,12 +17,12 @@ use crate::{
 pub struct Change {
     pub kind: ChangeKind,
     /// Null for something new.
-    pub before: Option<String>,
+    pub before: Option<Message>,
     /// Null for something that is gone.
-    pub after: Option<String>,
-    /// A right grows, or something else happens that `--yes` does not cover.
+    pub after: Option<Message>,
+    /// A permission grows, or something else happens that `--yes` does not cover.
     pub needs_approval: bool,
-    pub message: String,
+    pub message: Message,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -39,15 +40,16 @@ pub enum ChangeKind {
 }
 
 impl Change {
-    pub fn new_right(right: &Permission) -> Self {
-        let (after, message) = (Some(right.target().to_owned()), format!("New right: {right}."));
-        Self { kind: ChangeKind::of(right), before: None, after, needs_approval: true, message }
+    pub fn new_permission(permission: &Permission) -> Self {
+        let (after, message) =
+            (Some(Message::verbatim(permission.target())), message!(plan_change_new_permission(permission)));
+        Self { kind: ChangeKind::of(permission), before: None, after, needs_approval: true, message }
     }
 }
 
 impl ChangeKind {
-    fn of(right: &Permission) -> Self {
-        match right {
+    fn of(permission: &Permission) -> Self {
+        match permission {
             Permission::Read(_) | Permission::Write(_) => Self::Folder,
             Permission::Network(_) | Permission::PrivateNetwork(_) | Permission::Listen(_) => Self::Host,
         }
@@ -69,38 +71,49 @@ impl Changes {
     fn add(
         &mut self,
         kind: ChangeKind,
-        before: Option<&str>,
-        after: Option<&str>,
+        [before, after]: [Option<Message>; 2],
         needs_approval: bool,
-        message: String,
+        message: Message,
     ) {
-        let (before, after) = (before.map(str::to_owned), after.map(str::to_owned));
         self.0.push(Change { kind, before, after, needs_approval, message });
     }
 
-    fn compare(&mut self, kind: ChangeKind, what: &str, [before, after]: [String; 2], needs_approval: bool) {
+    fn compare(
+        &mut self,
+        kind: ChangeKind,
+        [before, after]: [Message; 2],
+        needs_approval: bool,
+        describe: impl Fn(&Message, &Message) -> Message,
+    ) {
         if before != after {
-            self.add(
-                kind,
-                Some(&before),
-                Some(&after),
-                needs_approval,
-                format!("{what} changes from {before} to {after}."),
-            );
+            let message = describe(&before, &after);
+            self.add(kind, [Some(before), Some(after)], needs_approval, message);
         }
     }
 
-    fn compare_sets(&mut self, kind: ChangeKind, what: &str, [before, after]: [BTreeSet<String>; 2]) {
-        for new in after.difference(&before) {
-            self.add(kind, None, Some(new), true, format!("New: {what} {new}."));
+    /// An item that is new needs approval. One that is gone does not.
+    fn compare_sets(
+        &mut self,
+        kind: ChangeKind,
+        [before, after]: [Vec<Message>; 2],
+        describe: fn(&Message) -> Message,
+    ) {
+        for new in after.iter().filter(|item| !before.contains(item)) {
+            self.add(kind, [None, Some(new.clone())], true, message!(plan_change_new(item = describe(new))));
         }
-        for gone in before.difference(&after) {
-            self.add(kind, Some(gone), None, false, format!("Gone: {what} {gone}."));
+        for gone in before.iter().filter(|item| !after.contains(item)) {
+            let message = message!(plan_change_gone(item = describe(gone)));
+            self.add(kind, [Some(gone.clone()), None], false, message);
         }
     }
 }
 
-/// What needs approval comes first.
+/// In alphabetical order, and each name once.
+fn sorted(names: impl IntoIterator<Item = String>) -> Vec<Message> {
+    BTreeSet::from_iter(names).into_iter().map(Message::verbatim).collect()
+}
+
+/// Lists the changes from `old` to `new`. Those that need approval come first.
 pub fn diff(old: Side<'_>, new: Side<'_>, user_home: &Path) -> Vec<Change> {
     let mut changes = Changes::default();
     let plans = [old.plan, new.plan];
@@ -108,18 +121,19 @@ pub fn diff(old: Side<'_>, new: Side<'_>, user_home: &Path) -> Vec<Change> {
     let is_less_confined = !matches!(new.plan.mode, Mode::Confined | Mode::Remote)
         || !new.plan.enforced.includes(old.plan.enforced);
     let changes_place = (old.plan.mode == Mode::Remote) != (new.plan.mode == Mode::Remote);
-    changes.compare(ChangeKind::Mode, "Its access", plans.map(access), is_less_confined || changes_place);
+    changes.compare(
+        ChangeKind::Mode,
+        plans.map(access),
+        is_less_confined || changes_place,
+        |before, after| message!(plan_change_access(before, after)),
+    );
 
     let [held, wanted] = [old, new].map(|side| side.plan.granted(side.values, side.grants));
-    changes.0.extend(newly_granted(&held, &wanted, user_home).iter().map(Change::new_right));
-    for right in newly_granted(&wanted, &held, user_home) {
-        changes.add(
-            ChangeKind::of(&right),
-            Some(right.target()),
-            None,
-            false,
-            format!("No longer: {right}."),
-        );
+    changes.0.extend(newly_granted(&held, &wanted, user_home).iter().map(Change::new_permission));
+    for permission in newly_granted(&wanted, &held, user_home) {
+        let before = Some(Message::verbatim(permission.target()));
+        let message = message!(plan_change_lost_permission(permission));
+        changes.add(ChangeKind::of(&permission), [before, None], false, message);
     }
 
     let renamed =
@@ -131,32 +145,39 @@ pub fn diff(old: Side<'_>, new: Side<'_>, user_home: &Path) -> Vec<Change> {
         let later_name = old.plan.manifest.migrated(&new.plan.manifest.version, &name);
         later_name.filter(|later| goes_back && held.contains(later)).unwrap_or(name)
     };
-    let wanted = secrets(new.plan).map(as_held).collect();
-    changes.compare_sets(ChangeKind::Secret, "the secret", [held, wanted]);
-    let passed = |plan: &Plan| plan.manifest.server.pass_env.iter().cloned().collect();
-    changes.compare_sets(ChangeKind::Secret, "your variable", plans.map(passed));
-    changes.compare_sets(ChangeKind::Scope, "a sign-in with", plans.map(sign_in));
+    let wanted = sorted(secrets(new.plan).map(as_held));
+    changes.compare_sets(ChangeKind::Secret, [sorted(held), wanted], |name| message!(plan_item_secret(name)));
+    let passed = plans.map(|plan| sorted(plan.manifest.server.pass_env.clone()));
+    changes.compare_sets(ChangeKind::Secret, passed, |name| message!(plan_item_variable(name)));
+    changes.compare_sets(ChangeKind::Scope, plans.map(sign_in), |part| message!(plan_item_sign_in(part)));
 
-    changes.compare(ChangeKind::Command, "Its command", plans.map(command), true);
+    changes.compare(ChangeKind::Command, plans.map(command), true, |before, after| {
+        message!(plan_change_command(before, after))
+    });
     default_variables(&mut changes, plans, new.values);
     if plans.iter().all(|plan| plan.files.is_empty()) {
         imported_start(&mut changes, plans);
     }
-    changes.compare(ChangeKind::Code, "Its own name", plans.map(|plan| plan.manifest.name.clone()), true);
-    changes.compare(ChangeKind::Code, "The origin of its code", plans.map(origin), true);
-    changes.compare_sets(ChangeKind::Code, "running at its install", plans.map(install_steps));
+    let names = plans.map(|plan| Message::verbatim(&plan.manifest.name));
+    changes.compare(ChangeKind::Code, names, true, |before, after| message!(plan_change_name(before, after)));
+    changes.compare(ChangeKind::Code, plans.map(origin), true, |before, after| {
+        message!(plan_change_origin(before, after))
+    });
+    changes.compare_sets(ChangeKind::Code, plans.map(install_steps), |step| {
+        message!(plan_item_install_step(step))
+    });
 
     let is_downgrade = new.plan.release() < old.plan.release();
-    let what = if is_downgrade { "This is a downgrade: its version" } else { "Its version" };
-    changes.compare(ChangeKind::Version, what, plans.map(Plan::version_text), is_downgrade);
+    let versions = plans.map(|plan| Message::verbatim(plan.version_text()));
+    changes.compare(ChangeKind::Version, versions, is_downgrade, |before, after| {
+        if is_downgrade {
+            message!(plan_change_downgrade(before, after))
+        } else {
+            message!(plan_change_version(before, after))
+        }
+    });
     if old.plan.release() == new.plan.release() && old.plan.install_folder != new.plan.install_folder {
-        changes.add(
-            ChangeKind::Code,
-            None,
-            None,
-            false,
-            "Its files differ, under the same version.".to_owned(),
-        );
+        changes.add(ChangeKind::Code, [None, None], false, message!(plan_change_files));
     }
     changes.0.sort_by_key(|change| !change.needs_approval);
     changes.0
@@ -165,12 +186,9 @@ pub fn diff(old: Side<'_>, new: Side<'_>, user_home: &Path) -> Vec<Change> {
 impl Plan {
     /// Orders by the manifest's version, and then by its package's.
     pub fn release(&self) -> (semver::Version, Option<semver::Version>) {
-        let package = if let Code::Package(package) = &self.code {
-            Some(nearest_semver(&package.version))
-        } else {
-            None
-        };
-        (self.manifest.version.clone(), package)
+        let own = self.manifest.version.clone();
+        let Code::Package(package) = &self.code else { return (own, None) };
+        (own, Some(nearest_semver(&package.version)))
     }
 
     pub fn version_text(&self) -> String {
@@ -204,70 +222,71 @@ fn default_variables(changes: &mut Changes, plans: [&Plan; 2], given: &Values) {
             .collect::<BTreeSet<_>>()
     };
     let [before, after] = plans.map(variables);
+    let mut note = |sides, message| changes.add(ChangeKind::Command, sides, true, message);
     for new in after.difference(&before) {
-        changes.add(ChangeKind::Command, None, Some(new), true, format!("It gets the variable {new}."));
+        note([None, Some(Message::verbatim(new))], message!(plan_change_new_variable(new)));
     }
     for gone in before.difference(&after) {
-        changes.add(ChangeKind::Command, Some(gone), None, true, format!("It loses the variable {gone}."));
+        note([Some(Message::verbatim(gone)), None], message!(plan_change_lost_variable(gone)));
     }
 }
 
-/// An import has no author whose new version would explain these.
+/// Notes a change in how an imported server is run, since an import has no author whose new version would explain it.
 fn imported_start(changes: &mut Changes, plans: [&Plan; 2]) {
     let [before, after] = plans.map(|plan| &plan.manifest.server);
-    let mut note = |message: &str| changes.add(ChangeKind::Command, None, None, false, message.to_owned());
+    let mut note = |message| changes.add(ChangeKind::Command, [None, None], false, message);
     if (before.sharing, after.sharing) == (Sharing::Shared, Sharing::PerClient) {
-        note("Each client gets a session of its own.");
+        note(message!(plan_change_per_client));
     }
     if before.timeout != after.timeout && after.timeout.is_some_and(|limit| limit.duration().is_none()) {
-        note("Its calls no longer have a time limit.");
+        note(message!(plan_change_no_time_limit));
     }
 }
 
 fn signer(changes: &mut Changes, old: &Plan, new: &Plan) {
     let name = |plan: &Plan| match (&plan.signer.key, plan.signer.state) {
         // The whole key, since anybody can make one with the same id.
-        (Some(key), _) => format!("the key {}", key.as_str()),
-        (None, SignatureState::BuiltIn) => "Plugyard".to_owned(),
-        (None, _) => "nobody".to_owned(),
+        (Some(key), _) => message!(plan_signer_key(key = key.as_str())),
+        (None, SignatureState::BuiltIn) => Message::verbatim("Plugyard"),
+        (None, _) => message!(plan_signer_nobody),
     };
-    let (before, after) = (name(old), name(new));
-    let remark = match (new.may_replace(old), new.is_handed_over_by(&old.signer)) {
-        (_, true) => " The old key has signed this handover.",
-        (true, _) => "",
-        (false, _) => " The old signer has not agreed to that.",
-    };
-    if before != after {
-        let message = format!("It was signed by {before}, and is now signed by {after}.{remark}");
-        changes.add(ChangeKind::Signer, Some(&before), Some(&after), true, message);
-    }
+    changes.compare(ChangeKind::Signer, [old, new].map(name), true, |before, after| {
+        if new.is_handed_over_by(&old.signer) {
+            message!(plan_change_signer_handed_over(before, after))
+        } else if new.may_replace(old) {
+            message!(plan_change_signer(before, after))
+        } else {
+            message!(plan_change_signer_not_agreed(before, after))
+        }
+    });
 }
 
-fn access(plan: &Plan) -> String {
-    let words = match plan.mode {
-        Mode::Confined if plan.enforced.all() => "sandboxed",
-        Mode::Confined if plan.enforced.files => "sandboxed but for the network",
-        Mode::Confined => "not enforced",
-        Mode::Host => "full access",
-        Mode::Container => "a container",
-        Mode::Remote => "remote",
-    };
-    words.to_owned()
+fn access(plan: &Plan) -> Message {
+    match plan.mode {
+        Mode::Confined if plan.enforced.all() => message!(plan_access_sandboxed),
+        Mode::Confined if plan.enforced.files => message!(plan_access_files_only),
+        Mode::Confined => message!(plan_access_not_enforced),
+        Mode::Host => message!(plan_access_full),
+        Mode::Container => message!(plan_access_container),
+        Mode::Remote => message!(plan_access_remote),
+    }
 }
 
 fn secrets(plan: &Plan) -> impl Iterator<Item = String> {
     plan.manifest.config.iter().filter(|setting| plan.is_secret(setting)).map(|setting| setting.name.clone())
 }
 
-fn sign_in(plan: &Plan) -> BTreeSet<String> {
-    let Some(oauth) = &plan.manifest.oauth else { return BTreeSet::new() };
-    let providers = oauth.urls().map(|(_, url)| format!("the provider {url}"));
-    let token = oauth.env.iter().map(|variable| format!("its token in {variable}"));
-    oauth.scopes.iter().map(|scope| format!("the scope {scope}")).chain(providers).chain(token).collect()
+fn sign_in(plan: &Plan) -> Vec<Message> {
+    let Some(oauth) = &plan.manifest.oauth else { return Vec::new() };
+    let token = oauth.env.iter().map(|variable| message!(plan_item_token(variable)));
+    let providers = BTreeSet::from_iter(oauth.urls().map(|(_, url)| url));
+    let providers = providers.into_iter().map(|url| message!(plan_item_provider(url)));
+    let scopes = BTreeSet::from_iter(&oauth.scopes).into_iter().map(|scope| message!(plan_item_scope(scope)));
+    token.chain(providers).chain(scopes).collect()
 }
 
-/// As its manifest has it, without what changes with every version: the package's, the image's and the folder's.
-fn command(plan: &Plan) -> String {
+/// The command as the manifest has it, without the parts that change with every version of a package or an image.
+fn command(plan: &Plan) -> Message {
     let server = &plan.manifest.server;
     // The pinned command names the program that runs, whether or not the manifest does.
     let package = plan.pinned_command().or_else(|| PackageCommand::from_server(server).ok().flatten());
@@ -286,33 +305,39 @@ fn command(plan: &Plan) -> String {
     let quoted = |word: String| {
         if word.is_empty() || word.contains(char::is_whitespace) { format!("{word:?}") } else { word }
     };
-    format!("`{}`", variables.chain(words).map(quoted).chain(folder).collect::<Vec<_>>().join(" "))
+    let line = variables.chain(words).map(quoted).chain(folder).collect::<Vec<_>>().join(" ");
+    Message::verbatim(format!("`{line}`"))
 }
 
-fn origin(plan: &Plan) -> String {
+fn origin(plan: &Plan) -> Message {
     match &plan.code {
-        Code::Package(package) => {
-            package.source.clone().unwrap_or_else(|| format!("{} on {}", package.name, package.ecosystem))
+        Code::Package(package) => match &package.source {
+            Some(address) => Message::verbatim(address),
+            None => message!(plan_origin_package(name = package.name, ecosystem = package.ecosystem)),
+        },
+        Code::Unresolved { spec, .. } | Code::NeedsBuild { spec, .. } => {
+            message!(plan_origin_unresolved(spec))
         }
-        Code::Unresolved { spec, .. } | Code::NeedsBuild { spec, .. } => format!("{spec}, not resolved yet"),
         Code::Container { image, .. } => {
             let name = image.split('@').next().unwrap_or(image);
-            format!(
-                "the image {}",
-                name.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).map_or(name, |(name, _)| name)
-            )
+            let name =
+                name.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).map_or(name, |(name, _)| name);
+            message!(plan_origin_image(name))
         }
-        Code::Linked { folder } => folder.clone(),
+        Code::Linked { folder } => Message::verbatim(folder),
         Code::Files { .. } | Code::Program | Code::Unavailable { .. } => {
-            "its own files or this computer".to_owned()
+            message!(plan_origin_local)
         }
-        Code::Remote => "a remote server".to_owned(),
+        Code::Remote => message!(plan_origin_remote),
     }
 }
 
-fn install_steps(plan: &Plan) -> BTreeSet<String> {
-    let Code::Package(package) = &plan.code else { return BTreeSet::new() };
+fn install_steps(plan: &Plan) -> Vec<Message> {
+    let Code::Package(package) = &plan.code else { return Vec::new() };
     let scripts = package.install_scripts.iter().filter(|_| package.runs_install_scripts);
-    let builds = package.source_builds.iter().map(|name| format!("the build of {name}"));
-    scripts.map(|script| format!("`{}` of {}", script.command, script.package)).chain(builds).collect()
+    let scripts = BTreeSet::from_iter(scripts.map(|script| (&script.command, &script.package)));
+    let scripts = scripts.into_iter().map(|(command, package)| message!(plan_item_script(command, package)));
+    let builds =
+        BTreeSet::from_iter(&package.source_builds).into_iter().map(|name| message!(plan_item_build(name)));
+    scripts.chain(builds).collect()
 }

@@ -8,11 +8,10 @@ use ts_rs::TS;
 
 use super::{Code, Plan};
 use crate::container::mount_permission;
-use crate::names_a_secret;
 use crate::template::{self, CLIENT_PROJECT, PLUGIN_DATA, PLUGIN_ROOT};
 use crate::{
     Ecosystem, Grants, PROJECT, PackageCommand, Permission, Setting, Transport, Values, in_project,
-    within_project,
+    names_a_secret, within_project,
 };
 
 /// What is started or contacted.
@@ -45,14 +44,11 @@ impl Plan {
 
     /// Whether what it runs, or may touch, differs from project to project.
     pub fn uses_project(&self, values: &Values) -> bool {
-        let in_settings = self.manifest.config.iter().any(|setting| {
-            let given = values.get(&setting.name).filter(|given| !given.is_empty());
-            given.unwrap_or(&setting.default).iter().any(|value| within_project(value).is_some())
-        });
+        let mut settings = self.manifest.config.iter().flat_map(|setting| self.lookup(&setting.name, values));
         let server = &self.manifest.server;
         let permissions = self.manifest.permissions.iter().map(Permission::target);
         let texts = server.args.iter().chain(server.env.values()).chain(&server.cwd).map(String::as_str);
-        in_settings
+        settings.any(|value| within_project(&value).is_some())
             || texts
                 .chain(permissions)
                 .any(|text| text.contains(PROJECT) && template::uses(text, CLIENT_PROJECT))
@@ -100,7 +96,7 @@ impl Plan {
         given.map(|(key, value)| (key.clone(), template::expand(value, &lookup))).collect()
     }
 
-    /// The rights that `values` give. A permission that rests on an unset setting grants nothing.
+    /// The permissions that `values` give. A permission that rests on an unset setting grants nothing.
     pub fn permissions(&self, values: &Values) -> Vec<Permission> {
         let mut granted = Vec::new();
         if let Code::Linked { folder } = &self.code {
@@ -109,12 +105,9 @@ impl Plan {
         if let Code::Container { mounts, .. } = self.code_with(values) {
             granted.extend(mounts.iter().filter_map(|mount| mount_permission(mount)));
         }
-        // So that a setting which moves the URL to another host is a widening like any other.
+        // A remote plugin's host is its permission, so that a setting which moves the URL is a widening like any other.
         if let Launch::Remote { url, .. } = self.launch(values) {
-            let host = url::Url::parse(&url).ok().and_then(|url| {
-                let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
-                Some(Permission::Network(format!("{}{port}", url.host()?)))
-            });
+            let host = url::Url::parse(&url).map(|url| Permission::Network(crate::host_of(&url)));
             return host.into_iter().filter(|host| host.check().is_ok()).collect();
         }
         for permission in &self.manifest.permissions {
@@ -133,7 +126,7 @@ impl Plan {
         granted
     }
 
-    /// The rights that it has, after the user's own changes.
+    /// The plugin's permissions, after the user's own changes.
     pub fn granted(&self, values: &Values, grants: &Grants) -> Vec<Permission> {
         grants.apply(self.permissions(values))
     }
@@ -204,7 +197,7 @@ impl Plan {
         self.manifest.oauth.as_ref()?.env.as_deref()
     }
 
-    /// A remote plugin that needs no key may ask for a sign-in at any time.
+    /// A remote plugin that is sent no secret may ask for a sign-in at any time.
     pub fn can_sign_in(&self) -> bool {
         let Launch::Remote { url, headers, .. } = &self.launch.0 else {
             return self.manifest.oauth.is_some();

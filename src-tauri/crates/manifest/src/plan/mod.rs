@@ -8,6 +8,7 @@ mod warnings;
 
 use std::collections::BTreeMap;
 
+use plugyard_messages::Message;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -79,7 +80,7 @@ pub enum Code {
     },
     /// An import that cannot run on this computer, as an offline review shows it. It cannot be installed.
     Unavailable {
-        reason: String,
+        reason: Message,
     },
     /// Files of the plugin's own, copied at install.
     Files {

@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 
+use plugyard_messages::Message;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Map, Value};
 
@@ -14,13 +15,13 @@ use crate::*;
 impl Plan {
     /// What the user approves: any change to any of the plans changes it.
     pub fn digest(plans: &[Self]) -> String {
-        sha256(Value::from_iter(plans.iter().map(Stored::write)).to_string())
+        sha256(Value::from_iter(plans.iter().map(|plan| plan.write(Form::Digested))).to_string())
     }
 }
 
 impl Serialize for Plan {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.write().serialize(serializer)
+        self.write(Form::Stored).serialize(serializer)
     }
 }
 
@@ -31,8 +32,15 @@ impl<'de> Deserialize<'de> for Plan {
     }
 }
 
+/// A message is stored with its id and arguments, for the window to translate. The digest covers only its English.
+#[derive(Clone, Copy)]
+enum Form {
+    Stored,
+    Digested,
+}
+
 trait Stored: Sized {
-    fn write(&self) -> Value;
+    fn write(&self, form: Form) -> Value;
     fn read(json: &Value) -> Option<Self>;
 }
 
@@ -45,13 +53,13 @@ macro_rules! objects {
     )|+;)*) => {$(
         #[allow(unused_parens, reason = "they are needed for a shape in a variant")]
         impl Stored for $type {
-            fn write(&self) -> Value {
+            fn write(&self, form: Form) -> Value {
                 let mut object = Map::new();
                 match self {$(
                     $(Self::$variant)?($($shape)::+ { $($field),* }) => {
                         $(object.insert("kind".into(), $kind.into());)?
                         $(if Some($field) != [$($default)?].first() {
-                            object.insert([$($key,)? stringify!($field)][0].into(), $field.write());
+                            object.insert([$($key,)? stringify!($field)][0].into(), $field.write(form));
                         })*
                     }
                 )+}
@@ -117,7 +125,7 @@ objects! {
 macro_rules! words {
     ($($type:ty),*) => {$(
         impl Stored for $type {
-            fn write(&self) -> Value {
+            fn write(&self, _: Form) -> Value {
                 serde_json::json!(self)
             }
 
@@ -133,9 +141,22 @@ words! {
     Ecosystem, Mode, Platform, RequestedMode, SettingType, Sharing, SignatureState, Transport, WarningCode
 }
 
+impl Stored for Message {
+    fn write(&self, form: Form) -> Value {
+        match form {
+            Form::Stored => serde_json::json!(self),
+            Form::Digested => self.to_string().into(),
+        }
+    }
+
+    fn read(json: &Value) -> Option<Self> {
+        Self::deserialize(json).ok()
+    }
+}
+
 impl Stored for LaunchTemplate {
-    fn write(&self) -> Value {
-        self.0.write()
+    fn write(&self, form: Form) -> Value {
+        self.0.write(form)
     }
 
     fn read(json: &Value) -> Option<Self> {
@@ -144,8 +165,8 @@ impl Stored for LaunchTemplate {
 }
 
 impl<T: Stored> Stored for Option<T> {
-    fn write(&self) -> Value {
-        self.as_ref().map_or(Value::Null, T::write)
+    fn write(&self, form: Form) -> Value {
+        self.as_ref().map_or(Value::Null, |value| value.write(form))
     }
 
     fn read(json: &Value) -> Option<Self> {
@@ -154,8 +175,8 @@ impl<T: Stored> Stored for Option<T> {
 }
 
 impl<T: Stored> Stored for Vec<T> {
-    fn write(&self) -> Value {
-        self.iter().map(T::write).collect()
+    fn write(&self, form: Form) -> Value {
+        self.iter().map(|item| item.write(form)).collect()
     }
 
     fn read(json: &Value) -> Option<Self> {
@@ -165,6 +186,8 @@ impl<T: Stored> Stored for Vec<T> {
 
 #[cfg(test)]
 mod tests {
+    use plugyard_messages::message;
+
     use super::*;
 
     /// Two plans as earlier releases wrote them: one with every key, and one without those that may be left out.
@@ -183,6 +206,16 @@ mod tests {
     }
 
     #[test]
+    fn a_note_is_stored_with_its_id_and_digested_as_its_english() {
+        let mut plans: Vec<Plan> = serde_json::from_str(SAMPLE).unwrap();
+        let digest = Plan::digest(&plans);
+        plans[0].notes[0].message = message!(import_note_direct);
+        let plans: Vec<Plan> = serde_json::from_str(&serde_json::to_string(&plans).unwrap()).unwrap();
+        assert_eq!(serde_json::json!(plans[0].notes[0].message)["id"], "import_note_direct");
+        assert_eq!(Plan::digest(&plans), digest);
+    }
+
+    #[test]
     fn each_kind_of_code_keeps_its_bytes() {
         for stored in [
             r#"{"kind":"unresolved","ecosystem":"pypi","spec":"a"}"#,
@@ -194,7 +227,7 @@ mod tests {
             r#"{"kind":"program"}"#,
         ] {
             assert_eq!(
-                Code::read(&serde_json::from_str(stored).unwrap()).unwrap().write().to_string(),
+                Code::read(&serde_json::from_str(stored).unwrap()).unwrap().write(Form::Stored).to_string(),
                 stored
             );
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use plugyard_messages::Message;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -33,7 +34,7 @@ pub struct PlanView {
     pub config: Vec<SettingView>,
     /// The sign-in that its manifest asks for.
     pub account: Option<AccountView>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     /// The same warnings, each with a code.
     pub warning_details: Vec<Warning>,
     pub manifest_text: Option<String>,

@@ -2,18 +2,20 @@
 
 use std::path::Path;
 
+use plugyard_messages::{Message, message};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use self::WarningCode::*;
 use super::{Code, Launch, Mode, Package, Plan};
 use crate::credentials::{holds_credentials, store_around};
 use crate::program::{SHELLS, program_name};
-use crate::{Permission, SignatureState, template};
+use crate::{Permission, Setting, SignatureState, template};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Warning {
     pub code: WarningCode,
-    pub message: String,
+    pub message: Message,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -58,18 +60,16 @@ pub enum WarningCode {
 }
 
 impl Warning {
-    pub fn new(code: WarningCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+    pub fn new(code: WarningCode, message: Message) -> Self {
+        Self { code, message }
     }
 }
-
-const BUILD_RIGHTS: &str =
-    "That code may connect to any public host, or only to your registries if it gets their credentials.";
-const STORES_HIDDEN: &str = "Known credential stores in it, such as SSH keys, tokens and browser profiles, stay hidden unless you allow them by name.";
 
 const DOWNLOADERS: [&str; 5] = ["curl", "wget", "iwr", "irm", "invoke-webrequest"];
 const PACKAGE_RUNNERS: [&str; 10] =
     ["dnx", "npx", "npm", "pnpm", "yarn", "bunx", "uvx", "uv", "pipx", "docker"];
+
+type Finding = (WarningCode, Message);
 
 impl Plan {
     pub(super) fn warnings(
@@ -78,218 +78,133 @@ impl Plan {
         permissions: &[Permission],
         user_home: &Path,
     ) -> Vec<Warning> {
-        let mut warnings = Vec::new();
-        warnings.extend(self.confinement_warning());
-        warnings.extend(self.signature_warning());
-        warnings.extend(self.code_warnings());
+        let mut found = Vec::from_iter(self.confinement_warning());
+        found.extend(self.signature_warning());
+        found.extend(self.code_warnings());
         match launch {
-            Launch::Process { command, .. } => warnings.extend(self.command_warnings(command)),
-            Launch::Remote { url, .. } => warnings.extend(encryption_warning(url)),
+            Launch::Process { command, .. } => found.extend(self.command_warnings(command)),
+            Launch::Remote { url, .. } => found.extend(encryption_warning(url)),
         }
-        warnings.extend(self.secret_argument_warnings());
-        let hides_credentials = self.mode == Mode::Confined && self.enforced.files;
-        warnings.extend(
-            permissions
-                .iter()
-                .filter_map(|permission| permission_warning(permission, hides_credentials, user_home)),
-        );
-        warnings.extend(self.undeclared.iter().map(|name| {
-            let message =
-                format!("The manifest uses ${{{name}}} without declaring it, so it has become a setting.");
-            Warning::new(WarningCode::UndeclaredSetting, message)
-        }));
-        warnings.extend(self.notes.iter().cloned());
-        warnings
-    }
-
-    fn confinement_warning(&self) -> Option<Warning> {
-        match self.mode {
-            Mode::Host => Some(Warning::new(
-                WarningCode::FullAccess,
-                "Full access: it can read and change all your files and reach any host, as you can.",
-            )),
-            Mode::Container => Some(Warning::new(
-                WarningCode::Container,
-                "It runs in your own container engine. Its command decides what it can reach; Plugyard enforces nothing.",
-            )),
-            Mode::Confined if self.enforced.files && !self.enforced.network => Some(Warning::new(
-                WarningCode::NotEnforced,
-                "Network permissions are not enforced on this computer: whatever it declares, it can reach any host.",
-            )),
-            Mode::Confined if !self.enforced.all() => Some(Warning::new(
-                WarningCode::NotEnforced,
-                "Permissions are not enforced on this computer: whatever it declares, it can reach all your files and any host.",
-            )),
-            Mode::Confined | Mode::Remote => None,
-        }
-    }
-
-    fn signature_warning(&self) -> Option<Warning> {
-        match self.signer.state {
-            SignatureState::Unsigned => {
-                Some(Warning::new(WarningCode::Unsigned, "It is not signed, so nothing shows who made it."))
+        for Setting { name, .. } in self.manifest.config.iter().filter(|setting| setting.secret) {
+            if self.manifest.server.args.iter().any(|argument| template::uses(argument, name)) {
+                found.push((SecretInArgument, message!(plan_warning_secret_in_argument(name))));
             }
-            SignatureState::UnknownKey => Some(Warning::new(
-                WarningCode::UnknownKey,
-                "It is signed with a key that you have not trusted, which proves nothing about who made it.",
-            )),
+        }
+        let hides_credentials = self.mode == Mode::Confined && self.enforced.files;
+        for permission in permissions {
+            found.extend(permission_warning(permission, hides_credentials, user_home));
+        }
+        for name in &self.undeclared {
+            found.push((UndeclaredSetting, message!(plan_warning_undeclared(name))));
+        }
+        found.into_iter().map(|(code, message)| Warning { code, message }).chain(self.notes.clone()).collect()
+    }
+
+    fn confinement_warning(&self) -> Option<Finding> {
+        match self.mode {
+            Mode::Remote => None,
+            Mode::Host => Some((FullAccess, message!(plan_warning_full_access))),
+            Mode::Container => Some((Container, message!(plan_warning_container))),
+            Mode::Confined if self.enforced.all() => None,
+            Mode::Confined if self.enforced.files => {
+                Some((NotEnforced, message!(plan_warning_network_not_enforced)))
+            }
+            Mode::Confined => Some((NotEnforced, message!(plan_warning_not_enforced))),
+        }
+    }
+
+    fn signature_warning(&self) -> Option<Finding> {
+        match self.signer.state {
+            SignatureState::Unsigned => Some((Unsigned, message!(plan_warning_unsigned))),
+            SignatureState::UnknownKey => Some((UnknownKey, message!(plan_warning_unknown_key))),
             SignatureState::BuiltIn | SignatureState::Trusted => None,
         }
     }
 
-    fn code_warnings(&self) -> Vec<Warning> {
-        let mut warnings = Vec::new();
-        let mut warn = |code, message: String| warnings.push(Warning::new(code, message));
-        match &self.code {
-            Code::Package(package) => {
-                if self.signer.key.is_some() && !package.lock_shipped {
-                    let Package { name, ecosystem, .. } = package;
-                    let message =
-                        format!("{name} comes from {ecosystem}: manifest signed, code not covered.");
-                    warn(WarningCode::CodeNotCovered, message);
-                }
-                let mut scripted: Vec<_> =
-                    package.install_scripts.iter().map(|s| s.package.as_str()).collect();
-                scripted.dedup();
-                let scripted = scripted.join(", ");
-                if package.runs_install_scripts {
-                    warn(
-                        WarningCode::InstallScriptsOn,
-                        format!(
-                            "Installing runs the install scripts of {scripted}, which may connect to any public host."
-                        ),
-                    );
-                } else if !scripted.is_empty() {
-                    let message =
-                        format!("The install scripts of {scripted} will not be run. It may need them.");
-                    warn(WarningCode::InstallScriptsOff, message);
-                }
-                if !package.source_builds.is_empty() {
-                    let built = package.source_builds.join(", ");
-                    warn(
-                        WarningCode::SourceBuild,
-                        format!("Installing builds {built} from source, which runs code. {BUILD_RIGHTS}"),
-                    );
-                }
+    fn code_warnings(&self) -> Vec<Finding> {
+        let is_signed = self.signer.key.is_some();
+        vec![match &self.code {
+            Code::Package(package) => return package_warnings(package, is_signed),
+            Code::Unresolved { spec, .. } => (Unresolved, message!(plan_warning_unresolved(spec))),
+            Code::NeedsBuild { builds, .. } => (NeedsBuild, message!(plan_warning_needs_build(builds))),
+            Code::Unavailable { reason } => (Unavailable, reason.clone()),
+            Code::Linked { folder } => (NotPinned, message!(plan_warning_linked(folder))),
+            Code::Container { image, pinned: false, .. } => {
+                (Unresolved, message!(plan_warning_image_not_pinned(image)))
             }
-            Code::Unresolved { spec, .. } => warn(
-                WarningCode::Unresolved,
-                format!(
-                    "{spec} was not resolved because this review is offline; this is its declared command."
-                ),
-            ),
-            Code::NeedsBuild { builds, .. } => warn(
-                WarningCode::NeedsBuild,
-                format!(
-                    "{} must be built from source, which runs code. {BUILD_RIGHTS} You approve the build first, then the launch.",
-                    builds.join(", ")
-                ),
-            ),
-            Code::Unavailable { reason } => warn(WarningCode::Unavailable, reason.clone()),
-            Code::Linked { folder } => warn(
-                WarningCode::NotPinned,
-                format!("Linked and not pinned: it runs whatever is in {folder} at the time."),
-            ),
-            Code::Container { image, pinned: false, .. } => warn(
-                WarningCode::Unresolved,
-                format!(
-                    "{image} was not pinned because this review is offline; this is its declared command."
-                ),
-            ),
-            Code::Program if self.signer.key.is_some() => warn(
-                WarningCode::CodeNotCovered,
-                "It runs what is already on this computer: manifest signed, code not covered.".to_owned(),
-            ),
-            Code::Container { .. } | Code::Files { .. } | Code::Program | Code::Remote => {}
-        }
-        warnings
+            Code::Program if is_signed => (CodeNotCovered, message!(plan_warning_program_not_covered)),
+            Code::Container { .. } | Code::Files { .. } | Code::Program | Code::Remote => return Vec::new(),
+        }]
     }
 
-    fn command_warnings(&self, command: &[String]) -> Vec<Warning> {
+    fn command_warnings(&self, command: &[String]) -> Vec<Finding> {
         let line = command.join(" ").to_lowercase();
         let words: Vec<_> = line.split(|c: char| c.is_whitespace() || ";|&()`\"'".contains(c)).collect();
         let has_word =
             |wanted: &[&str]| words.iter().any(|word| wanted.contains(&program_name(word).as_str()));
-        let program = command.first().map(|program| program_name(program)).unwrap_or_default();
+        let is_shell = command.first().is_some_and(|first| SHELLS.contains(&program_name(first).as_str()));
+        let mut found = Vec::new();
+        if is_shell || (has_word(&SHELLS) && words.iter().any(|word| ["-c", "-lc", "/c"].contains(word))) {
+            found.push((Shell, message!(plan_warning_shell)));
+        }
+        if has_word(&DOWNLOADERS) && (has_word(&SHELLS) || has_word(&["iex"])) {
+            found.push((DownloadToShell, message!(plan_warning_download_to_shell)));
+        }
+        if has_word(&["sudo", "doas", "--privileged"]) || line.contains("rm -r") || line.contains("rm -fr") {
+            found.push((RiskyCommand, message!(plan_warning_risky_command)));
+        }
         let resolves_packages =
             matches!(self.code, Code::Unresolved { .. } | Code::NeedsBuild { .. } | Code::Unavailable { .. });
-
-        let checks = [
-            (
-                WarningCode::Shell,
-                SHELLS.contains(&program.as_str())
-                    || (has_word(&SHELLS) && words.iter().any(|word| ["-c", "-lc", "/c"].contains(word))),
-                "It runs a shell, which can start any other program.",
-            ),
-            (
-                WarningCode::DownloadToShell,
-                has_word(&DOWNLOADERS) && (has_word(&SHELLS) || has_word(&["iex"])),
-                "It downloads something in a shell, so it can run code that you have not reviewed.",
-            ),
-            (
-                WarningCode::RiskyCommand,
-                has_word(&["sudo", "doas", "--privileged"])
-                    || line.contains("rm -r")
-                    || line.contains("rm -fr"),
-                "Its command asks for administrator rights or deletes folders.",
-            ),
-            (
-                WarningCode::NotPinned,
-                !resolves_packages
-                    && has_word(&PACKAGE_RUNNERS)
-                    && !matches!(self.code, Code::Package(_) | Code::Container { .. }),
-                "It starts a package manager that may download code at every start; that code is not pinned.",
-            ),
-        ];
-        let found = checks.into_iter().filter(|(_, applies, _)| *applies);
-        found.map(|(code, _, message)| Warning::new(code, message)).collect()
-    }
-
-    fn secret_argument_warnings(&self) -> impl Iterator<Item = Warning> {
-        let arguments = &self.manifest.server.args;
-        let in_arguments = move |name: &str| arguments.iter().any(|argument| template::uses(argument, name));
-        self.manifest.config.iter().filter(move |setting| setting.secret && in_arguments(&setting.name)).map(
-            |setting| {
-                let message =
-                    format!("{} is passed as an argument, where other programs can see it.", setting.name);
-                Warning::new(WarningCode::SecretInArgument, message)
-            },
-        )
+        let is_pinned = matches!(self.code, Code::Package(_) | Code::Container { .. });
+        if has_word(&PACKAGE_RUNNERS) && !resolves_packages && !is_pinned {
+            found.push((NotPinned, message!(plan_warning_package_manager)));
+        }
+        found
     }
 }
 
-fn encryption_warning(url: &str) -> Option<Warning> {
-    let url = url::Url::parse(url)
-        .ok()
-        .filter(|url| ["http", "ws"].contains(&url.scheme()) && !crate::is_loopback(url))?;
-    let message = format!(
-        "Its connection to {} is not encrypted, so others on the way can read and change it.",
-        url.host()?
-    );
-    Some(Warning::new(WarningCode::NotEncrypted, message))
+fn package_warnings(package: &Package, is_signed: bool) -> Vec<Finding> {
+    let Package { name, ecosystem, install_scripts, source_builds, .. } = package;
+    let mut found = Vec::new();
+    if is_signed && !package.lock_shipped {
+        found.push((CodeNotCovered, message!(plan_warning_package_not_covered(name, ecosystem))));
+    }
+    let mut scripted: Vec<_> = install_scripts.iter().map(|script| script.package.as_str()).collect();
+    scripted.dedup();
+    if package.runs_install_scripts {
+        found.push((InstallScriptsOn, message!(plan_warning_scripts_on(scripted))));
+    } else if !scripted.is_empty() {
+        found.push((InstallScriptsOff, message!(plan_warning_scripts_off(scripted))));
+    }
+    if !source_builds.is_empty() {
+        found.push((SourceBuild, message!(plan_warning_source_build(built = source_builds))));
+    }
+    found
 }
 
-fn permission_warning(permission: &Permission, hides_credentials: bool, user_home: &Path) -> Option<Warning> {
+fn encryption_warning(url: &str) -> Option<Finding> {
+    let url = url::Url::parse(url).ok().filter(|url| ["http", "ws"].contains(&url.scheme()))?;
+    let host = url.host_str().filter(|_| !crate::is_loopback(&url))?;
+    Some((NotEncrypted, message!(plan_warning_not_encrypted(host))))
+}
+
+fn permission_warning(permission: &Permission, hides_credentials: bool, user_home: &Path) -> Option<Finding> {
     let target = permission.target();
     if target == crate::ANY_LOCAL_PORT {
-        let message = "It may connect to every program that listens on this computer, such as a database.";
-        return Some(Warning::new(WarningCode::AnyHost, message));
+        return Some((AnyHost, message!(plan_warning_any_local_port)));
     }
     let Some(path) = permission.path(user_home) else {
-        let any_host = permission.host_pattern().is_some_and(|hosts| hosts.is_any_host());
-        return any_host.then(|| Warning::new(WarningCode::AnyHost, "It may connect to any public host."));
+        return permission.host_pattern()?.is_any_host().then(|| (AnyHost, message!(plan_warning_any_host)));
     };
-    let (code, message) = if user_home.starts_with(&path) && hides_credentials {
-        (WarningCode::HomeFolder, format!("{target} takes in your whole home folder. {STORES_HIDDEN}"))
+    Some(if user_home.starts_with(&path) && hides_credentials {
+        (HomeFolder, message!(plan_warning_home_folder(target)))
     } else if user_home.starts_with(&path) {
-        let message = format!("{target} takes in your whole home folder, with your keys and passwords.");
-        (WarningCode::HomeFolder, message)
+        (HomeFolder, message!(plan_warning_home_folder_open(target)))
     } else if !holds_credentials(&path, user_home) {
         return None;
     } else if hides_credentials && store_around(&path, user_home).is_none() {
-        (WarningCode::SensitivePath, format!("Programs keep credentials in {target}. {STORES_HIDDEN}"))
+        (SensitivePath, message!(plan_warning_near_credentials(target)))
     } else {
-        (WarningCode::SensitivePath, format!("{target} holds keys or credentials."))
-    };
-    Some(Warning::new(code, message))
+        (SensitivePath, message!(plan_warning_credentials(target)))
+    })
 }

@@ -3,16 +3,15 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use plugyard_api::{Error, ErrorCode, Result, Secret};
+use plugyard_api::{Error, Result, Secret, failure, message};
 use plugyard_manifest::{OAuth, sha256};
-use plugyard_state::mask::Mask;
+use plugyard_state::Mask;
 use reqwest::header::{AUTHORIZATION, HeaderValue, WWW_AUTHENTICATE};
 use reqwest::{Request, Response};
 use url::Url;
 
 use super::account::{Account, Token};
-use super::discovery::canonical;
-use super::record::Challenge;
+use super::discovery::{Challenge, canonical};
 
 const MAX_STEP_UPS: u32 = 3;
 const MAX_SCOPES: usize = 100;
@@ -27,8 +26,8 @@ pub fn audience(declared: Option<&OAuth>, server: Option<&Url>) -> String {
 
 #[derive(Clone)]
 pub struct Bearer {
-    pub account: Arc<Account>,
-    pub audience: String,
+    pub(super) account: Arc<Account>,
+    pub(super) audience: String,
     /// Learns each token, in case the plugin repeats it.
     pub mask: Mask,
 }
@@ -44,9 +43,9 @@ impl Bearer {
         Ok(token.inspect(|token| self.mask.learn(&token.value.0)))
     }
 
-    /// For a local plugin, which cannot start without.
+    /// For a local plugin, which cannot start without its token.
     pub async fn required_token(&self) -> Result<Secret> {
-        self.token(None).await?.map(|token| token.value).ok_or_else(|| self.account.needs_sign_in(""))
+        self.token(None).await?.map(|token| token.value).ok_or_else(|| self.account.needs_sign_in(None))
     }
 
     pub fn authorize(request: &mut Request, token: Option<&Token>) {
@@ -61,14 +60,12 @@ impl Bearer {
     /// After a 401 that no new token helps with. The tokens are kept: the fault may be the server's, and pass.
     pub fn unauthorized(&self, response: &Response, had_token: bool) -> Error {
         let before = self.account.record();
-        let why = if had_token && before.sign_in.is_some() {
-            " again, since its server refuses even a new token"
-        } else {
-            ""
+        let reason = match before.sign_in {
+            Some(_) => had_token.then(|| message!(sign_in_token_refused(plugin = self.account.name))),
+            // Another call may just have found out more.
+            None => before.demand,
         };
-        let mut error = self.account.needs_sign_in(why);
-        // Another call may just have found out more.
-        error.message = before.demand.filter(|_| before.sign_in.is_none()).unwrap_or(error.message);
+        let error = self.account.needs_sign_in(reason);
         let (parameters, mut is_news) = (challenge_of(response), false);
         self.account.note(|record| {
             record.challenge = Challenge {
@@ -88,20 +85,15 @@ impl Bearer {
     pub fn forbidden(&self, response: &Response) -> Option<Error> {
         let parameters = challenge_of(response);
         parameters.get("error").filter(|error| *error == "insufficient_scope")?;
-        let (record, name) = (self.account.record(), &self.account.name);
+        let (record, plugin) = (self.account.record(), &self.account.name);
         let asked_for = record.sign_in.map(|sign_in| sign_in.requested_scopes).unwrap_or_default();
         let mut missing = scopes_of(&parameters);
         missing.retain(|scope| !asked_for.contains(scope));
         if missing.is_empty() || record.step_ups >= MAX_STEP_UPS {
-            let message =
-                format!("The account of `{name}` may not do that, and signing in again has not changed it.");
-            return Some(Error::new(
-                ErrorCode::Unauthorized,
-                message,
-                "Check the account's rights at its provider.",
-            ));
+            return Some(failure!(Unauthorized, sign_in_forbidden(plugin), next_sign_in_check_account));
         }
-        let error = self.account.needs_sign_in(&format!(" with more scopes for that: {}", missing.join(" ")));
+        let reason = message!(sign_in_more_scopes(plugin, scopes = missing.join(" ")));
+        let error = self.account.needs_sign_in(Some(reason));
         let is_news = self.account.note(|record| {
             missing.retain(|scope| !record.wanted_scopes.contains(scope));
             record.wanted_scopes.extend(missing);
@@ -128,19 +120,11 @@ fn challenge_of(response: &Response) -> HashMap<String, String> {
     let parameters = challenges
         .find(|challenge| challenge.scheme.eq_ignore_ascii_case("bearer"))
         .map(|bearer| bearer.params);
-    parameters
-        .into_iter()
-        .flatten()
-        .map(|(name, value)| (name.to_lowercase(), value.to_unescaped()))
-        .collect()
+    let parameters = parameters.into_iter().flatten();
+    parameters.map(|(name, value)| (name.to_lowercase(), value.to_unescaped())).collect()
 }
 
 fn scopes_of(parameters: &HashMap<String, String>) -> Vec<String> {
-    parameters
-        .get("scope")
-        .into_iter()
-        .flat_map(|scopes| scopes.split_whitespace())
-        .take(MAX_SCOPES)
-        .map(str::to_owned)
-        .collect()
+    let scopes = parameters.get("scope").map_or("", String::as_str);
+    scopes.split_whitespace().take(MAX_SCOPES).map(str::to_owned).collect()
 }

@@ -1,6 +1,6 @@
 //! Who Plugyard is to a provider: a client that someone registered, a metadata document, or a new registration.
 
-use plugyard_api::{Error, ErrorCode, Result, Secret, SignInMethod, SignInRequest};
+use plugyard_api::{Error, Result, Secret, SignInMethod, SignInRequest, failure};
 use plugyard_manifest::{OAuth, sha256};
 use reqwest::Method;
 use reqwest::header::CONTENT_TYPE;
@@ -14,7 +14,7 @@ use crate::http::Http;
 
 /// A distributor sets this at build time, to the document that it publishes for its Plugyard.
 const BUILT_IN_METADATA_URL: Option<&str> = option_env!("PLUGYARD_CLIENT_METADATA_URL");
-pub const DEVICE_GRANT: &str = "urn:ietf:params:oauth:grant-type:device_code";
+const DEVICE_GRANT: &str = "urn:ietf:params:oauth:grant-type:device_code";
 
 #[derive(Clone)]
 pub struct Identity {
@@ -22,7 +22,7 @@ pub struct Identity {
     pub secret: Option<Secret>,
 }
 
-pub enum Choice {
+pub enum ClientChoice {
     Known(Identity),
     /// With the last registration at this provider, which may still serve.
     Register(Option<Identity>),
@@ -33,22 +33,16 @@ pub fn choose(
     declared: &OAuth,
     provider: &Provider,
     last: Option<Identity>,
-) -> Result<Choice> {
+) -> Result<ClientChoice> {
     let metadata = &provider.metadata;
     let last = last.filter(|last| last.client.issuer == metadata.issuer);
     let last_from = |origin: ClientOrigin| {
         last.as_ref().filter(|last| last.client.origin == origin).map(|last| last.client.id.clone())
     };
-    if asked
-        .client_metadata_url
-        .as_deref()
-        .is_some_and(|text| !Url::parse(text).is_ok_and(|url| url.scheme() == "https" && url.path() != "/"))
-    {
-        return Err(Error::new(
-            ErrorCode::Usage,
-            "A client metadata URL is an HTTPS address with a path.",
-            "Correct it.",
-        ));
+    let is_document =
+        |text: &str| Url::parse(text).is_ok_and(|url| url.scheme() == "https" && url.path() != "/");
+    if !asked.client_metadata_url.as_deref().is_none_or(is_document) {
+        return Err(failure!(Usage, sign_in_bad_metadata_url, next_sign_in_correct_url));
     }
     let document = asked
         .client_metadata_url
@@ -66,44 +60,29 @@ pub fn choose(
     let chosen =
         candidates.into_iter().find_map(|(origin, id)| Some((origin, id.filter(|id| !id.is_empty())?)));
     let Some((origin, id)) = chosen else {
-        let (lack, hint) = match asked.method {
-            _ if asked.client_secret.is_some() => ("A client's secret needs the client's id.", "Give both."),
-            SignInMethod::ClientCredentials => (
-                "A sign-in with no user needs a client that you have registered.",
-                "Give its id and its secret.",
-            ),
-            _ if metadata.registration_endpoint.is_some() => return Ok(Choice::Register(last)),
-            _ => return Err(needs_client(provider, "does not register clients by itself")),
-        };
-        return Err(Error::new(ErrorCode::NeedsClient, lack, hint));
+        return Err(match asked.method {
+            _ if asked.client_secret.is_some() => {
+                failure!(NeedsClient, sign_in_lacks_id, next_sign_in_give_client)
+            }
+            SignInMethod::ClientCredentials => {
+                failure!(NeedsClient, sign_in_lacks_client, next_sign_in_give_client)
+            }
+            _ if metadata.registration_endpoint.is_some() => return Ok(ClientChoice::Register(last)),
+            _ => {
+                failure!(NeedsClient, sign_in_no_registration(host = provider.host()), next_sign_in_register)
+            }
+        });
     };
     let same = last.filter(|last| last.client.id == id);
     let secret = asked.client_secret.clone().or(same.as_ref().and_then(|same| same.secret.clone()));
     if asked.method == SignInMethod::ClientCredentials && secret.is_none() {
-        return Err(Error::new(
-            ErrorCode::NeedsClient,
-            "A sign-in with no user needs the client's secret.",
-            "Give that too.",
-        ));
+        return Err(failure!(NeedsClient, sign_in_lacks_secret, next_sign_in_give_client));
     }
     let redirect =
         asked.redirect.clone().or(same.and_then(|same| same.client.redirect)).or(declared.redirect.clone());
-    let client = OAuthClient {
-        id,
-        issuer: metadata.issuer.clone(),
-        origin,
-        sends_secret_in_body: wants_secret_in_body(provider),
-        redirect,
-    };
-    Ok(Choice::Known(Identity { client, secret }))
-}
-
-fn needs_client(provider: &Provider, why: &str) -> Error {
-    Error::new(
-        ErrorCode::NeedsClient,
-        format!("{} {why}.", provider.host()),
-        "Register an app there with the redirect http://127.0.0.1:PORT/callback, and give its client id, any secret, and that port.",
-    )
+    let (issuer, sends_secret_in_body) = (metadata.issuer.clone(), wants_secret_in_body(provider));
+    let client = OAuthClient { id, issuer, origin, sends_secret_in_body, redirect };
+    Ok(ClientChoice::Known(Identity { client, secret }))
 }
 
 fn wants_secret_in_body(provider: &Provider) -> bool {
@@ -129,7 +108,6 @@ pub async fn register(
 
     let mut description = json!({
         "client_name": "Plugyard",
-
         "application_type": "native",
         "token_endpoint_auth_method": authentication,
         "grant_types": [if redirect.is_some() { "authorization_code" } else { DEVICE_GRANT }, "refresh_token"],
@@ -153,18 +131,11 @@ pub async fn register(
             .await?;
     let registered: Value = serde_json::from_slice(&answer.body).unwrap_or_default();
     let Some(id) = registered["client_id"].as_str().filter(|_| answer.status.is_success()) else {
+        let (host, status) = (provider.host(), answer.status.as_u16());
         if !provider.is_discovered {
-            let hint = "If it takes an API key, give its manifest `headers` with a secret setting.";
-            return Err(Error::new(
-                ErrorCode::SignInFailed,
-                format!("{} offers no sign-in.", provider.host()),
-                hint,
-            ));
+            return Err(failure!(SignInFailed, sign_in_not_offered(host), next_sign_in_use_headers));
         }
-        let refusal = needs_client(
-            provider,
-            &format!("refused to register this client, with HTTP status {}", answer.status.as_u16()),
-        );
+        let refusal = failure!(NeedsClient, sign_in_not_registered(host, status), next_sign_in_register);
         return Err(refusal.with_output(registered["error_description"].as_str().unwrap_or_default()));
     };
     let authentication = registered["token_endpoint_auth_method"].as_str().unwrap_or(authentication);
@@ -177,11 +148,6 @@ pub async fn register(
         sends_secret_in_body: authentication == "client_secret_post",
         redirect: redirect.map(Url::to_string),
     };
-    Ok(Identity {
-        client,
-        secret: registered["client_secret"]
-            .as_str()
-            .filter(|_| !is_public)
-            .map(|secret| Secret(secret.to_owned())),
-    })
+    let secret = registered["client_secret"].as_str().filter(|_| !is_public);
+    Ok(Identity { client, secret: secret.map(|secret| Secret(secret.to_owned())) })
 }

@@ -2,26 +2,18 @@
 
 use std::sync::Arc;
 
-use plugyard_state::State;
-use plugyard_state::activity::ActivityLog;
-use plugyard_state::desktop::Notifier;
-use plugyard_state::events::Events;
-use plugyard_state::paths::Paths;
-use plugyard_state::secrets::Secrets;
-use plugyard_state::store::Store;
+use plugyard_state::{ActivityLog, Events, Notifier, Paths, Secrets, State, Store};
 
 use crate::http::Http;
 
-/// What every account shares.
-#[derive(Clone)]
 pub struct Context {
-    pub(crate) paths: Arc<Paths>,
-    pub(crate) store: Arc<Store>,
-    pub(crate) secrets: Arc<Secrets>,
-    pub(crate) events: Events,
-    pub(crate) activity: ActivityLog,
-    pub(crate) notifier: Notifier,
-    pub(crate) http: Http,
+    pub paths: Arc<Paths>,
+    pub store: Arc<Store>,
+    pub secrets: Arc<Secrets>,
+    pub events: Events,
+    pub activity: ActivityLog,
+    pub notifier: Notifier,
+    pub http: Http,
 }
 
 impl Context {

@@ -1,16 +1,23 @@
 //! Finds a plugin's provider: from its manifest, or by RFC 9728, RFC 8414 and OpenID Connect discovery.
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Error, Result, failure, message};
 use plugyard_manifest::{OAuth, host_of};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 
-use super::network::{Guarded, Zone};
-use super::record::Challenge;
+use super::network::{Zone, ZoneClient};
+use super::refusal::untrustworthy;
 use crate::http::Http;
 
-/// Its fields are named as in RFC 8414.
+/// What a server's `WWW-Authenticate` header asks for.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Challenge {
+    pub resource_metadata: Option<String>,
+    pub scopes: Vec<String>,
+}
+
+/// A provider's description of itself. The fields are named as in RFC 8414.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Metadata {
     pub issuer: String,
@@ -48,13 +55,9 @@ impl Provider {
         host_of(self.metadata.authorization_endpoint.as_ref().unwrap_or(&self.metadata.token_endpoint))
     }
 
-    pub fn network<'a>(&self, http: &'a Http) -> Guarded<'a> {
-        Guarded { http, zone: self.zone }
+    pub fn network<'a>(&self, http: &'a Http) -> ZoneClient<'a> {
+        ZoneClient { http, zone: self.zone }
     }
-}
-
-fn untrustworthy(message: String) -> Error {
-    Error::new(ErrorCode::SignInFailed, message, "Do not sign in to this server. Tell whoever runs it.")
 }
 
 /// `server` is the URL of a remote plugin.
@@ -66,12 +69,9 @@ pub async fn discover(
 ) -> Result<Provider> {
     let url = |text: &Option<String>| text.as_deref().and_then(|text| Url::parse(text).ok());
     let (token_endpoint, issuer) = (url(&declared.token_url), url(&declared.issuer));
-    let chosen = token_endpoint
-        .as_ref()
-        .or(issuer.as_ref())
-        .or(server)
-        .ok_or_else(|| Error::internal("no provider is named"))?;
-    let network = Guarded { http, zone: Zone::of(chosen).await };
+    let chosen = token_endpoint.as_ref().or(issuer.as_ref()).or(server);
+    let chosen = chosen.ok_or_else(|| Error::internal("no provider is named"))?;
+    let network = ZoneClient { http, zone: Zone::of(chosen).await };
     let provider = |metadata, is_discovered| Provider {
         metadata,
         is_discovered,
@@ -100,26 +100,18 @@ pub async fn discover(
             Some(metadata) => provider(metadata, true),
             None => {
                 let defaults = assumed(at("/token").unwrap_or_else(|| chosen.clone()));
-                provider(
-                    Metadata {
-                        authorization_endpoint: at("/authorize"),
-                        registration_endpoint: at("/register"),
-                        ..defaults
-                    },
-                    false,
-                )
+                let (authorization_endpoint, registration_endpoint) = (at("/authorize"), at("/register"));
+                provider(Metadata { authorization_endpoint, registration_endpoint, ..defaults }, false)
             }
         });
     };
     let (Some(named), Some(issuer)) =
         (resource["resource"].as_str(), resource["authorization_servers"][0].as_str())
     else {
-        return Err(untrustworthy("The server's description names no resource or no provider.".to_owned()));
+        return Err(untrustworthy(message!(sign_in_no_provider)));
     };
     if !Url::parse(named).is_ok_and(|named| covers(&named, chosen)) {
-        return Err(untrustworthy(format!(
-            "The server asks for a token that is meant for another: {named}."
-        )));
+        return Err(untrustworthy(message!(sign_in_other_resource(named))));
     }
     Ok(Provider {
         resource: Some(named.to_owned()),
@@ -145,7 +137,7 @@ fn assumed(token_endpoint: Url) -> Metadata {
     }
 }
 
-/// Without the query, which may hold a key.
+/// A server's URL without the query, which may hold a secret.
 pub fn canonical(server: &Url) -> String {
     format!("{}{}", server.origin().ascii_serialization(), server.path().trim_end_matches('/'))
 }
@@ -154,12 +146,14 @@ fn covers(resource: &Url, server: &Url) -> bool {
     format!("{}/", canonical(server)).starts_with(&format!("{}/", canonical(resource)))
 }
 
-async fn first_document(network: Guarded<'_>, base: &Url, mut paths: Vec<String>) -> Result<Option<Value>> {
+async fn first_document(
+    network: ZoneClient<'_>,
+    base: &Url,
+    mut paths: Vec<String>,
+) -> Result<Option<Value>> {
     paths.dedup();
-    for url in paths
-        .iter()
-        .filter_map(|path| Url::parse(&format!("{}{path}", base.origin().ascii_serialization())).ok())
-    {
+    let origin = base.origin().ascii_serialization();
+    for url in paths.iter().filter_map(|path| Url::parse(&format!("{origin}{path}")).ok()) {
         if let Some(document) = network.document(url).await? {
             return Ok(Some(document));
         }
@@ -168,7 +162,7 @@ async fn first_document(network: Guarded<'_>, base: &Url, mut paths: Vec<String>
 }
 
 async fn protected_resource(
-    network: Guarded<'_>,
+    network: ZoneClient<'_>,
     server: &Url,
     challenge: &Challenge,
 ) -> Result<Option<Value>> {
@@ -182,17 +176,14 @@ async fn protected_resource(
     first_document(network, server, paths.into()).await
 }
 
-async fn required_metadata(network: Guarded<'_>, issuer: &str) -> Result<Metadata> {
-    metadata(network, issuer).await?.ok_or_else(|| {
-        let message = format!("The provider {issuer} does not describe its endpoints.");
-        Error::new(ErrorCode::SignInFailed, message, "Give them in the plugin's manifest, under `oauth`.")
-    })
+async fn required_metadata(network: ZoneClient<'_>, issuer: &str) -> Result<Metadata> {
+    metadata(network, issuer)
+        .await?
+        .ok_or_else(|| failure!(SignInFailed, sign_in_no_endpoints(issuer), next_sign_in_give_endpoints))
 }
 
-async fn metadata(network: Guarded<'_>, issuer: &str) -> Result<Option<Metadata>> {
-    let url = Url::parse(issuer).map_err(|_| {
-        untrustworthy(format!("The server names `{issuer}` as its provider, which is no URL."))
-    })?;
+async fn metadata(network: ZoneClient<'_>, issuer: &str) -> Result<Option<Metadata>> {
+    let url = Url::parse(issuer).map_err(|_| untrustworthy(message!(sign_in_bad_issuer(issuer))))?;
     network.zone.check(&url).await?;
     let path = url.path().trim_end_matches('/');
     let paths = vec![
@@ -202,15 +193,12 @@ async fn metadata(network: Guarded<'_>, issuer: &str) -> Result<Option<Metadata>
     ];
     let Some(document) = first_document(network, &url, paths).await? else { return Ok(None) };
     let metadata: Metadata = serde_json::from_value(document)
-        .map_err(|fault| untrustworthy(format!("The provider's description cannot be read: {fault}.")))?;
+        .map_err(|fault| untrustworthy(message!(sign_in_bad_metadata(cause = fault.to_string()))))?;
     // A bare origin is one URL with or without its slash, and SDKs add or drop that.
     let is_same = metadata.issuer == issuer
         || (path.is_empty() && metadata.issuer.trim_end_matches('/') == issuer.trim_end_matches('/'));
     if !is_same {
-        return Err(untrustworthy(format!(
-            "The provider {issuer} describes itself as another: {}.",
-            metadata.issuer
-        )));
+        return Err(untrustworthy(message!(sign_in_other_issuer(issuer, named = metadata.issuer))));
     }
     Ok(Some(metadata))
 }

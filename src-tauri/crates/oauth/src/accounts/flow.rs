@@ -6,27 +6,28 @@ use std::time::{Duration, SystemTime};
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use plugyard_api::{ActivityKind, Error, ErrorCode, Result, SignInMethod, SignInStarted};
+use plugyard_api::{ActivityKind, Error, ErrorCode, Result, SignInMethod, SignInStarted, failure, message};
+use plugyard_state::spawn_aside;
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use super::clients::{self, Choice, Identity};
+use super::clients::{self, ClientChoice, Identity};
 use super::context::Context;
 use super::discovery::Provider;
-use super::grants::{Grants, Tokens};
 use super::plan::Planned;
 use super::record::SignIn;
 use super::redirect::Redirect;
+use super::tokens::{TokenClient, Tokens};
 use super::{Accounts, refusal};
 
 /// A browser that comes back late is still told what became of its sign-in, for this long.
 const LAST_PAGE_LIMIT: Duration = Duration::from_secs(15 * 60);
 
 /// A sign-in that nobody waits for by then has lost its front end.
-const ATTENDANCE_LIMIT: Duration = Duration::from_secs(15);
+const UNAWAITED_LIMIT: Duration = Duration::from_secs(15);
 
 pub struct Flow {
     pub plugin: String,
@@ -42,25 +43,20 @@ pub struct Arrivals {
     state: Option<String>,
     urls: mpsc::Sender<Url>,
     /// Set once a front end waits for the end.
-    pub attended: CancellationToken,
+    pub awaited: CancellationToken,
     outcome: watch::Receiver<Option<Result<()>>>,
 }
 
 impl Arrivals {
-    /// One with the wrong `state` is somebody else's, and does not end the sign-in.
+    /// An address with the wrong `state` is somebody else's, and does not end the sign-in.
     pub async fn arrive(self, url: Url) -> Result<()> {
         let parameters: HashMap<_, _> = url.query_pairs().into_owned().collect();
         let is_answer = parameters.contains_key("code") || parameters.contains_key("error");
         if !is_answer || self.state.is_none() || parameters.get("state") != self.state.as_ref() {
-            let hint = "Use the whole address at which the browser ended, from the latest attempt.";
-            return Err(Error::new(
-                ErrorCode::SignInFailed,
-                "That address does not belong to this sign-in.",
-                hint,
-            ));
+            return Err(failure!(SignInFailed, sign_in_foreign_address, next_sign_in_whole_address));
         }
         tokio::select! {
-            () = self.attended.cancelled() => drop(self.urls.try_send(url)),
+            () = self.awaited.cancelled() => drop(self.urls.try_send(url)),
             outcome = self.clone().outcome() => return outcome,
         }
         self.outcome().await
@@ -73,20 +69,20 @@ impl Arrivals {
 }
 
 fn abandoned() -> Error {
-    Error::new(ErrorCode::Cancelled, "The sign-in was cancelled.", "Start it again when you are ready.")
+    failure!(Cancelled, sign_in_cancelled, next_sign_in_restart)
 }
 
 /// What a sign-in needs until its end.
-struct Party {
+struct Attempt {
     context: Arc<Context>,
     provider: Provider,
     identity: Identity,
     scopes: Vec<String>,
 }
 
-impl Party {
-    fn grants(&self) -> Grants<'_> {
-        Grants::new(&self.context.http, &self.provider, &self.identity)
+impl Attempt {
+    fn token_client(&self) -> TokenClient<'_> {
+        TokenClient::new(&self.context.http, &self.provider, &self.identity)
     }
 
     fn sign_in(&self, method: SignInMethod, audience: String) -> SignIn {
@@ -106,7 +102,8 @@ impl Party {
     }
 }
 
-struct Opened {
+/// A sign-in that has begun: what the user is shown, its OAuth `state`, and the tokens to come.
+struct Begun {
     started: SignInStarted,
     state: Option<String>,
     tokens: BoxFuture<'static, Result<Tokens>>,
@@ -116,12 +113,14 @@ impl Flow {
     /// The redirect that `planned` would like, if any.
     pub fn wanted_redirect(planned: &Planned) -> Option<&str> {
         match &planned.client {
-            Choice::Known(identity) | Choice::Register(Some(identity)) => identity.client.redirect.as_deref(),
-            Choice::Register(None) => None,
+            ClientChoice::Known(identity) | ClientChoice::Register(Some(identity)) => {
+                identity.client.redirect.as_deref()
+            }
+            ClientChoice::Register(None) => None,
         }
     }
 
-    /// Its last page is no longer served either.
+    /// The sign-in has ended, and its last page is no longer served.
     pub fn is_over(&self) -> bool {
         self.arrivals.outcome.borrow().is_some()
             && self.listening.as_ref().is_none_or(|(_, task)| task.is_finished())
@@ -151,39 +150,36 @@ impl Flow {
         let Planned { shown, provider, client, audience, is_step_up } = planned;
         let redirect_url = redirect.as_ref().map(|redirect| &redirect.url);
         let identity = match client {
-            Choice::Known(identity) => identity,
-            Choice::Register(last) => {
+            ClientChoice::Known(identity) => identity,
+            ClientChoice::Register(last) => {
                 clients::register(&accounts.context.http, &provider, last, redirect_url, &shown.scopes)
                     .await?
             }
         };
-        let party =
-            Arc::new(Party { context: accounts.context.clone(), provider, identity, scopes: shown.scopes });
+        let attempt =
+            Arc::new(Attempt { context: accounts.context.clone(), provider, identity, scopes: shown.scopes });
         let (urls, arrived) = mpsc::channel(1);
-        let Opened { started, state, tokens } = match redirect_url {
-            Some(redirect) => in_browser(party.clone(), redirect, arrived).await?,
-            None if method == SignInMethod::Device => on_device(party.clone()).await?,
-            None => unattended(party.clone()),
+        let Begun { started, state, tokens } = match redirect_url {
+            Some(redirect) => in_browser(attempt.clone(), redirect, arrived).await?,
+            None if method == SignInMethod::Device => on_device(attempt.clone()).await?,
+            None => without_user(attempt.clone()),
         };
 
         let (ended, outcome) = watch::channel(None);
-        let (arrivals, abandon, account) = (
-            Arrivals { state, urls, outcome, attended: CancellationToken::new() },
-            CancellationToken::new(),
-            accounts.of(&shown.plugin),
-        );
-        let attended = timeout(ATTENDANCE_LIMIT, arrivals.attended.clone().cancelled_owned());
+        let arrivals = Arrivals { state, urls, outcome, awaited: CancellationToken::new() };
+        let (abandon, account) = (CancellationToken::new(), accounts.of(&shown.plugin));
+        let awaited = timeout(UNAWAITED_LIMIT, arrivals.awaited.clone().cancelled_owned());
         let tokens = async {
-            attended.await.map_err(|_| abandoned())?;
+            awaited.await.map_err(|_| abandoned())?;
             tokens.await
         };
         let waiting = abandon.clone().run_until_cancelled_owned(timeout(limit, tokens));
-        tokio::spawn(async move {
+        spawn_aside(async move {
             let signed_in = async {
                 let late = |_| refusal::timed_out();
                 let tokens = waiting.await.ok_or_else(abandoned)?.map_err(late)??;
                 account
-                    .sign_in(party.sign_in(method, audience), party.identity.clone(), tokens, is_step_up)
+                    .sign_in(attempt.sign_in(method, audience), attempt.identity.clone(), tokens, is_step_up)
                     .await
             };
             let outcome = signed_in.await.map_err(|error| match error.code {
@@ -192,12 +188,9 @@ impl Flow {
             });
             match &outcome {
                 Ok(()) => {
-                    let note = format!(
-                        "Signed in at {}, with the scopes: {}.",
-                        party.provider.host(),
-                        party.scopes.join(" ")
-                    );
-                    party.context.activity.note(ActivityKind::Approval, Some(&account.name), &note);
+                    let (provider, scopes) = (attempt.provider.host(), attempt.scopes.join(" "));
+                    let note = message!(sign_in_done(provider, scopes));
+                    attempt.context.activity.note(ActivityKind::Approval, Some(&account.name), note);
                 }
                 Err(_) => account.doubt_registration(),
             }
@@ -205,8 +198,9 @@ impl Flow {
         });
         let listening = redirect.map(|redirect| {
             let (port, arrivals) = (redirect.url.port(), arrivals.clone());
-            let serving = redirect.serve(move |url| arrivals.clone().arrive(url));
-            (port, tokio::spawn(timeout(limit + LAST_PAGE_LIMIT, serving).map(drop)))
+            let serving =
+                redirect.serve(accounts.context.notifier.language(), move |url| arrivals.clone().arrive(url));
+            (port, spawn_aside(timeout(limit + LAST_PAGE_LIMIT, serving).map(drop)))
         });
         Ok((Self { plugin: shown.plugin, arrivals, abandoned: abandon, listening }, started))
     }
@@ -215,7 +209,7 @@ impl Flow {
 /// A client that Plugyard registers itself can move to another port.
 async fn bind_redirect(planned: &Planned) -> Result<Redirect> {
     match Redirect::bind(Flow::wanted_redirect(planned)).await {
-        Err(_) if matches!(planned.client, Choice::Register(_)) => Redirect::bind(None).await,
+        Err(_) if matches!(planned.client, ClientChoice::Register(_)) => Redirect::bind(None).await,
         bound => bound,
     }
 }
@@ -224,67 +218,52 @@ fn started(url: Option<&Url>, user_code: Option<String>) -> SignInStarted {
     SignInStarted { url: url.map(Url::to_string), user_code, browser_opened: false }
 }
 
-async fn in_browser(party: Arc<Party>, redirect: &Url, mut arrived: mpsc::Receiver<Url>) -> Result<Opened> {
-    let endpoint = party
-        .provider
-        .metadata
-        .authorization_endpoint
-        .as_ref()
-        .ok_or_else(|| Error::internal("no authorization endpoint"))?;
-    party.provider.zone.check(endpoint).await?;
-    let authorization = party.grants().authorization(endpoint, redirect, &party.scopes);
+async fn in_browser(
+    attempt: Arc<Attempt>,
+    redirect: &Url,
+    mut arrived: mpsc::Receiver<Url>,
+) -> Result<Begun> {
+    let endpoint = attempt.provider.metadata.authorization_endpoint.as_ref();
+    let endpoint = endpoint.ok_or_else(|| Error::internal("no authorization endpoint"))?;
+    attempt.provider.zone.check(endpoint).await?;
+    let authorization = attempt.token_client().authorization(endpoint, redirect, &attempt.scopes);
     let (started, state) = (started(Some(&authorization.url), None), Some(authorization.state.clone()));
     let tokens = async move {
-        let code = code_of(&party.provider, &arrived.recv().await.ok_or_else(abandoned)?)?;
-        party.grants().redeem(authorization, code).await
+        let code = code_of(&attempt.provider, &arrived.recv().await.ok_or_else(abandoned)?)?;
+        attempt.token_client().redeem(authorization, code).await
     };
-    Ok(Opened { started, state, tokens: tokens.boxed() })
+    Ok(Begun { started, state, tokens: tokens.boxed() })
 }
 
 /// RFC 9207: an answer from another issuer is not even read.
 fn code_of(provider: &Provider, redirect: &Url) -> Result<String> {
     let parameters: HashMap<_, _> = redirect.query_pairs().collect();
-    let text = |name: &str| parameters.get(name).map(|value| value.chars().take(300).collect::<String>());
+    let text = |name: &str| {
+        parameters.get(name).iter().flat_map(|value| value.chars()).take(300).collect::<String>()
+    };
+    let host = provider.host();
     let is_from_provider = match parameters.get("iss") {
         Some(issuer) => !provider.is_discovered || *issuer == provider.metadata.issuer,
         None => provider.metadata.authorization_response_iss_parameter_supported != Some(true),
     };
     match parameters.get("code") {
-        _ if !is_from_provider => {
-            let message = format!("The answer does not show that it comes from {}.", provider.host());
-            Err(Error::new(
-                ErrorCode::SignInFailed,
-                message,
-                "Do not sign in to this server. Tell whoever runs it.",
-            ))
-        }
+        _ if !is_from_provider => Err(refusal::untrustworthy(message!(sign_in_foreign_answer(host)))),
         Some(code) if !parameters.contains_key("error") => Ok(code.to_string()),
-        _ => Err(refusal::refused(
-            &provider.host(),
-            &text("error").unwrap_or("no code".to_owned()),
-            &text("error_description").unwrap_or_default(),
-        )),
+        _ => Err(refusal::refused(&host, &text("error"), &text("error_description"))),
     }
 }
 
-async fn on_device(party: Arc<Party>) -> Result<Opened> {
-    let endpoint = party
-        .provider
-        .metadata
-        .device_authorization_endpoint
-        .as_ref()
-        .ok_or_else(|| Error::internal("no device endpoint"))?;
-    let code = party.grants().device_code(endpoint, &party.scopes).await?;
-    party.provider.zone.check(code.verification_uri().url()).await?;
+async fn on_device(attempt: Arc<Attempt>) -> Result<Begun> {
+    let endpoint = attempt.provider.metadata.device_authorization_endpoint.as_ref();
+    let endpoint = endpoint.ok_or_else(|| Error::internal("no device endpoint"))?;
+    let code = attempt.token_client().device_code(endpoint, &attempt.scopes).await?;
+    attempt.provider.zone.check(code.verification_uri().url()).await?;
     let started = started(Some(code.verification_uri().url()), Some(code.user_code().secret().clone()));
-    Ok(Opened {
-        started,
-        state: None,
-        tokens: async move { party.grants().await_device(&code).await }.boxed(),
-    })
+    let tokens = async move { attempt.token_client().await_device(&code).await };
+    Ok(Begun { started, state: None, tokens: tokens.boxed() })
 }
 
-fn unattended(party: Arc<Party>) -> Opened {
-    let tokens = async move { party.grants().by_client_credentials(&party.scopes).await };
-    Opened { started: started(None, None), state: None, tokens: tokens.boxed() }
+fn without_user(attempt: Arc<Attempt>) -> Begun {
+    let tokens = async move { attempt.token_client().by_client_credentials(&attempt.scopes).await };
+    Begun { started: started(None, None), state: None, tokens: tokens.boxed() }
 }

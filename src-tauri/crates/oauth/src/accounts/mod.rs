@@ -7,24 +7,21 @@ mod context;
 mod discovery;
 mod expiry;
 mod flow;
-mod grants;
 mod network;
 mod plan;
 mod record;
 mod redirect;
 mod refusal;
 mod sign_ins;
+mod tokens;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use futures_util::future::join_all;
-use plugyard_api::{AccountState, Result};
-use plugyard_state::mask::Mask;
-use plugyard_state::store::Installed;
-use plugyard_state::sync::lock;
-use plugyard_state::{State, clock};
+use plugyard_api::{AccountState, Message, Result};
+use plugyard_state::{Installed, Mask, State, clock, lock};
 use url::Url;
 
 use self::account::Account;
@@ -63,56 +60,48 @@ impl Accounts {
         lock(&self.accounts).keys().cloned().collect()
     }
 
-    /// `server` is the URL of a remote plugin. `None` if it is not one that signs in.
+    /// `server` is the URL of a remote plugin. Returns `None` for a plugin that cannot sign in.
     pub fn bearer(&self, plugin: &Installed, server: Option<&Url>, mask: Mask) -> Option<Bearer> {
-        let audience = || bearer::audience(plugin.plan.manifest.oauth.as_ref(), server);
-        plugin.plan.can_sign_in().then(|| Bearer {
-            account: self.of(plugin.name()),
-            audience: audience(),
-            mask,
-        })
+        let audience = bearer::audience(plugin.plan.manifest.oauth.as_ref(), server);
+        plugin.plan.can_sign_in().then(|| Bearer { account: self.of(plugin.name()), audience, mask })
     }
 
-    /// After a trial start: whether that lacked a sign-in. One that had a sign-in says nothing about needing it.
+    /// Records whether a trial start lacked a sign-in. A start that had one says nothing about needing it.
     pub fn require(&self, name: &str, is_required: bool) {
         self.of(name).note(|record| {
             record.is_required = is_required || (record.is_required && record.sign_in.is_some())
         });
     }
 
-    /// The last step-up has helped, so it does not count against the next.
+    /// A call has succeeded, so the last sign-in for more scopes has helped and no longer counts towards the limit.
     pub fn note_answered_call(&self, name: &str) {
-        let account = self.find(name).filter(|account| account.read(|record, _| record.step_ups > 0));
-        account.map(|account| account.note(|record| record.step_ups = 0));
+        if let Some(account) = self.find(name).filter(|account| account.read(|record, _| record.step_ups > 0))
+        {
+            account.note(|record| record.step_ups = 0);
+        }
     }
 
-    /// The reasons not to start that are known without asking anyone.
+    /// Fails if the plugin is already known to lack a sign-in, or its tokens to be locked away.
     pub fn check(&self, plugin: &Installed) -> Result<()> {
         let Some(account) = self.find(plugin.name()).filter(|_| plugin.plan.can_sign_in()) else {
             return Ok(());
         };
         account.read(|record, entry| match (&record.sign_in, entry) {
             (Some(_), Some(entry)) => self.context.secrets.check_readable([entry]),
-            _ if record.is_required => {
-                let error = account.needs_sign_in("");
-                Err(plugyard_api::Error {
-                    message: record.demand.clone().unwrap_or(error.message.clone()),
-                    ..error
-                })
-            }
+            _ if record.is_required => Err(account.needs_sign_in(record.demand.clone())),
             _ => Ok(()),
         })
     }
 
-    /// What waits for the user while the plugin works otherwise.
-    pub fn demand(&self, plugin: &Installed) -> Option<String> {
+    /// Why the user should sign in, for a plugin that can start without that.
+    pub fn demand(&self, plugin: &Installed) -> Option<Message> {
         let account = self.find(plugin.name()).filter(|_| plugin.plan.can_sign_in())?;
         account.read(|record, _| {
             record.demand.clone().filter(|_| record.sign_in.is_some() || !record.is_required)
         })
     }
 
-    /// `None` if it has never needed one.
+    /// `None` if the plugin has never needed an account.
     pub fn describe(&self, plugin: &Installed) -> Option<plugyard_api::Account> {
         let account = self.find(plugin.name());
         let record = account.as_ref().map(|account| account.record()).unwrap_or_default();
@@ -122,7 +111,9 @@ impl Accounts {
         }
         let time = |time: SystemTime| clock::text(clock::seconds(time));
         let sign_in = record.sign_in.as_ref();
-        // The sign-in stands, and another would not help, so this leaves the state as it is.
+        let (ended_provider, ended_user) = record.ended.unzip();
+        let own_client = record.client.as_ref().filter(|client| client.origin == ClientOrigin::User);
+        // Locked secrets do not change the state: the sign-in stands, and another would not help.
         let locked = account.and_then(|account| account.check_readable().err());
         Some(plugyard_api::Account {
             plugin: plugin.name().to_owned(),
@@ -132,12 +123,8 @@ impl Accounts {
                 (None, _, Some(_)) => AccountState::Expired,
                 (None, _, None) => AccountState::SignedOut,
             },
-            provider: sign_in
-                .map(|sign_in| sign_in.provider.host())
-                .or(record.ended.clone().map(|(provider, _)| provider)),
-            who: sign_in
-                .and_then(|sign_in| sign_in.who.clone())
-                .or(record.ended.clone().and_then(|(_, who)| who)),
+            provider: sign_in.map(|sign_in| sign_in.provider.host()).or(ended_provider),
+            who: sign_in.and_then(|sign_in| sign_in.who.clone()).or(ended_user.flatten()),
             scopes: sign_in.map(|sign_in| sign_in.scopes.clone()).unwrap_or_default(),
             wanted_scopes: sign_in.map(|_| record.wanted_scopes.clone()).unwrap_or_default(),
             method: sign_in.map(|sign_in| sign_in.method),
@@ -146,20 +133,15 @@ impl Accounts {
                 Some(time(sign_in.issued + Duration::from_secs(sign_in.lifetime_seconds?)))
             }),
             renews: sign_in.is_some_and(|sign_in| sign_in.renews),
-            client_id: record
-                .client
-                .filter(|client| client.origin == ClientOrigin::User)
-                .map(|client| client.id),
+            client_id: own_client.map(|client| client.id.clone()),
             reason: record.demand.or(locked.map(|error| error.message)),
         })
     }
 
     /// Returns whether the provider has confirmed that the tokens are revoked.
     pub async fn sign_out(&self, name: &str) -> Result<bool> {
-        match self.find(name) {
-            Some(account) => account.sign_out().await,
-            None => Ok(false),
-        }
+        let Some(account) = self.find(name) else { return Ok(false) };
+        account.sign_out().await
     }
 
     /// Returns how many entries could not be deleted yet.

@@ -3,36 +3,32 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Error, Message, Result, failure, message};
 use plugyard_manifest::{Reach, host_of, is_loopback, is_secure};
-use plugyard_sandbox::Destination;
 use reqwest::header::{ACCEPT, LOCATION};
 use reqwest::redirect::Policy;
-use reqwest::{Client, Method, RequestBuilder, Response, StatusCode};
+use reqwest::{Method, RequestBuilder, Response, StatusCode};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::{Host, Url};
 
-use crate::addresses::{Network, SystemNetwork, Verdict, judge};
+use super::refusal::untrustworthy;
+use crate::addresses::{Network, SystemNetwork, Verdict, destination_of, judge};
 use crate::http::{self, Http};
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(20);
 const MAX_ANSWER_BYTES: usize = 1024 * 1024;
 const MAX_REDIRECTS: usize = 5;
 
-/// Where the user's own choice of server is, and so how far in its provider may be.
+/// Where the server that the user chose is. A sign-in may lead to no address that is more private than that.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Zone {
     Public,
-    /// A name that leads to a private address. It can be made to, so it opens only other HTTPS names.
+    /// A name that leads to a private address. Anyone can make such a name, so it allows only other HTTPS names.
     Intranet,
     /// An address on this computer or its network, written out.
     Local,
-}
-
-fn destination(url: &Url) -> Option<Destination> {
-    Destination::new(url.host_str()?, url.port_or_known_default()?)
 }
 
 impl Zone {
@@ -41,7 +37,7 @@ impl Zone {
     }
 
     async fn on(url: &Url, network: &impl Network) -> Self {
-        let Some(destination) = destination(url) else { return Self::Public };
+        let Some(destination) = destination_of(url) else { return Self::Public };
         match judge(Reach::Public, &destination, network).await {
             Verdict::Allowed { .. } => Self::Public,
             Verdict::Blocked { private: true } => Self::Intranet,
@@ -49,39 +45,24 @@ impl Zone {
         }
     }
 
-    /// For a URL that a browser is sent to.
+    /// Fails if a sign-in may not lead to `url`.
     pub async fn check(self, url: &Url) -> Result<()> {
         self.addresses(url, &SystemNetwork).await.map(drop)
     }
 
     async fn addresses(self, url: &Url, network: &impl Network) -> Result<Vec<SocketAddr>> {
-        let refused = |why: &str| {
-            let message = format!(
-                "The sign-in leads to {}://{}, which {why}.",
-                url.scheme(),
-                url.host_str().unwrap_or_default()
-            );
-            Error::new(
-                ErrorCode::SignInFailed,
-                message,
-                "Do not sign in to this server. Tell whoever runs it.",
-            )
+        let origin = format!("{}://{}", url.scheme(), url.host_str().unwrap_or_default());
+        let Some(destination) = destination_of(url).filter(|_| is_secure(url)) else {
+            return Err(untrustworthy(message!(sign_in_not_https(origin))));
         };
-        let destination =
-            destination(url).filter(|_| is_secure(url)).ok_or_else(|| refused("is not an HTTPS address"))?;
         let is_name = matches!(url.host(), Some(Host::Domain(_))) && !is_loopback(url);
-        let reach = if self == Self::Local || (self == Self::Intranet && is_name) {
-            Reach::Private
-        } else {
-            Reach::Public
-        };
+        let may_be_private = self == Self::Local || (self == Self::Intranet && is_name);
+        let reach = if may_be_private { Reach::Private } else { Reach::Public };
         match judge(reach, &destination, network).await {
             Verdict::Allowed { addresses, .. } => {
                 Ok(addresses.into_iter().map(|address| (address, destination.port).into()).collect())
             }
-            Verdict::Blocked { .. } => {
-                Err(refused("is on your own computer or network, where the server is not"))
-            }
+            Verdict::Blocked { .. } => Err(untrustworthy(message!(sign_in_leads_inward(origin)))),
         }
     }
 }
@@ -91,21 +72,20 @@ pub struct Answer {
     pub body: Vec<u8>,
 }
 
+/// Makes requests only to the addresses that `zone` allows.
 #[derive(Clone, Copy)]
-pub struct Guarded<'a> {
+pub struct ZoneClient<'a> {
     pub http: &'a Http,
     pub zone: Zone,
 }
 
-impl Guarded<'_> {
+impl ZoneClient<'_> {
     /// The name is resolved once, and that address dialled. No redirect is followed.
     pub async fn request(self, method: Method, url: &Url) -> Result<RequestBuilder> {
         let addresses = self.zone.addresses(url, &SystemNetwork).await?;
         let client = self.http.builder_for(url).await.redirect(Policy::none()).timeout(ANSWER_LIMIT);
-        let client: Client = client
-            .resolve_to_addrs(url.host_str().unwrap_or_default(), &addresses)
-            .build()
-            .map_err(Error::internal)?;
+        let client = client.resolve_to_addrs(url.host_str().unwrap_or_default(), &addresses);
+        let client = client.build().map_err(Error::internal)?;
         Ok(client.request(method, url.clone()).header(ACCEPT, "application/json"))
     }
 
@@ -118,9 +98,8 @@ impl Guarded<'_> {
                 Some(next) => url = next,
                 None => {
                     let Answer { status, body } = read(response, &url).await?;
-                    return Ok(serde_json::from_slice(&body)
-                        .ok()
-                        .filter(|document: &Value| status.is_success() && document.is_object()));
+                    let document = serde_json::from_slice(&body).ok().filter(Value::is_object);
+                    return Ok(document.filter(|_| status.is_success()));
                 }
             }
         }
@@ -134,23 +113,21 @@ pub async fn exchange(request: RequestBuilder, url: &Url) -> Result<Answer> {
 }
 
 pub async fn send(request: RequestBuilder, url: &Url) -> Result<Response> {
-    request.send().await.map_err(|error| unreachable(url, &http::cause(error)))
+    request.send().await.map_err(|error| unreachable(url, http::cause(error)))
 }
 
 pub async fn read(response: Response, url: &Url) -> Result<Answer> {
     let status = response.status();
     if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS {
-        return Err(unreachable(url, &format!("it answered with HTTP status {}", status.as_u16())));
+        return Err(unreachable(url, message!(sign_in_status(status = status.as_u16()))));
     }
-    let body = http::read_body(response, MAX_ANSWER_BYTES)
-        .await
-        .map_err(|error| unreachable(url, &http::cause(error)))?;
+    let body = http::read_body(response, MAX_ANSWER_BYTES).await;
+    let body = body.map_err(|error| unreachable(url, http::cause(error)))?;
     Ok(Answer { status, body: body.unwrap_or_default() })
 }
 
-fn unreachable(url: &Url, cause: &str) -> Error {
-    let message = format!("The provider at {} is not available: {cause}.", host_of(url));
-    Error::new(ErrorCode::Unreachable, message, "Check your connection, and try again in a moment.")
+fn unreachable(url: &Url, cause: Message) -> Error {
+    failure!(Unreachable, sign_in_unreachable(provider = host_of(url), cause), next_sign_in_later)
 }
 
 #[cfg(test)]

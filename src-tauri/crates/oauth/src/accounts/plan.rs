@@ -1,13 +1,13 @@
 //! Works out what a sign-in would ask for, of whom and for whom, before anything is opened.
 
-use plugyard_api::{Error, ErrorCode, Result, SignInMethod, SignInPlan, SignInRequest};
+use plugyard_api::{Result, SignInMethod, SignInPlan, SignInRequest, failure};
 use plugyard_manifest::{Launch, OAuth, host_of, is_secure};
 use plugyard_state::missing_settings::check_set_up;
 use plugyard_state::random;
 
 use super::Accounts;
 use super::bearer::audience;
-use super::clients::{self, Choice};
+use super::clients::{self, ClientChoice};
 use super::discovery::{Provider, discover, lists};
 use super::record::Record;
 use crate::http;
@@ -15,7 +15,7 @@ use crate::http;
 pub struct Planned {
     pub shown: SignInPlan,
     pub provider: Provider,
-    pub client: Choice,
+    pub client: ClientChoice,
     pub audience: String,
     pub is_step_up: bool,
 }
@@ -24,22 +24,19 @@ pub async fn plan(accounts: &Accounts, asked: SignInRequest) -> Result<Planned> 
     let context = &accounts.context;
     let plugin = context.store.plugin(&asked.name)?;
     if !plugin.plan.can_sign_in() {
-        let message = format!("`{}` has no account to sign in to.", asked.name);
-        return Err(Error::new(
-            ErrorCode::Unsupported,
-            message,
-            "If it takes a key, give that in its settings.",
+        return Err(failure!(
+            Unsupported,
+            sign_in_no_account(plugin = asked.name),
+            next_sign_in_use_settings
         ));
     }
     check_set_up(&plugin)?;
-    // Before the user has gone through the provider's pages for nothing.
+    // Fail before the user has gone through the provider's pages for nothing.
     context.secrets.check_writable().await?;
     let server = match plugin.launch(&context.secrets.read(&plugin.secrets).await?, None) {
         Launch::Process { .. } => None,
         Launch::Remote { url, .. } => Some(http::endpoint_url(&url).filter(is_secure).ok_or_else(|| {
-            let message =
-                format!("The address of `{}` is not encrypted, so no token is sent there.", asked.name);
-            Error::new(ErrorCode::SignInFailed, message, "Use its `https://` address.")
+            failure!(SignInFailed, sign_in_not_encrypted(plugin = asked.name), next_sign_in_use_https)
         })?),
     };
     let (account, declared) =
@@ -89,18 +86,17 @@ fn methods(provider: &Provider) -> Vec<SignInMethod> {
 }
 
 fn check_method(provider: &Provider, offered: &[SignInMethod], method: SignInMethod) -> Result<()> {
-    let (lack, hint) = match method {
-        _ if !offered.contains(&method) => ("does not offer that way to sign in", "Choose another."),
-        SignInMethod::Browser if !lists(&provider.metadata.code_challenge_methods_supported, "S256") => (
-            "does not say that it supports PKCE, without which a sign-in can be stolen",
-            "Tell whoever runs it.",
-        ),
-        _ => return Ok(()),
-    };
-    Err(Error::new(ErrorCode::SignInFailed, format!("{} {lack}.", provider.host()), hint))
+    let (host, pkce) = (provider.host(), &provider.metadata.code_challenge_methods_supported);
+    if !offered.contains(&method) {
+        return Err(failure!(SignInFailed, sign_in_no_method(host), next_sign_in_other_method));
+    }
+    if method == SignInMethod::Browser && !lists(pkce, "S256") {
+        return Err(failure!(SignInFailed, sign_in_no_pkce(host), next_sign_in_tell));
+    }
+    Ok(())
 }
 
-/// What the manifest and the server's refusal name, or failing that all that the server has. None that is held is lost.
+/// The scopes that the manifest and the server's refusal name, or else all that the server has. `held` ones stay.
 fn scopes(
     asked: &SignInRequest,
     declared: &OAuth,
@@ -112,7 +108,7 @@ fn scopes(
     let basic = if named.is_empty() { &provider.resource_scopes } else { &named };
     let given = asked.scopes.iter().flat_map(|scopes| scopes.split_whitespace()).map(str::to_owned);
     let mut wanted: Vec<_> = [held, basic, &record.wanted_scopes].concat().into_iter().chain(given).collect();
-    // By itself it would take the place of the provider's default scopes.
+    // By itself `offline_access` would take the place of the provider's default scopes.
     if !wanted.is_empty()
         && asked.method != SignInMethod::ClientCredentials
         && lists(&provider.metadata.scopes_supported, "offline_access")

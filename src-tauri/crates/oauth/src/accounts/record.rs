@@ -2,12 +2,12 @@
 
 use std::time::SystemTime;
 
-use plugyard_api::{Secret, SignInMethod};
+use plugyard_api::{Message, Secret, SignInMethod};
 use serde::{Deserialize, Serialize};
 
-use super::discovery::Provider;
+use super::discovery::{Challenge, Provider};
 
-/// In the database.
+/// The part of an account that is in the database.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Record {
@@ -16,8 +16,8 @@ pub struct Record {
     /// What its server said with its last 401.
     pub challenge: Challenge,
     /// Why the user is asked to sign in again.
-    pub demand: Option<String>,
-    /// What the next sign-in asks for besides: those of one that has ended, or those that a call lacked.
+    pub demand: Option<Message>,
+    /// Further scopes for the next sign-in: those of one that has ended, or those that a call lacked.
     pub wanted_scopes: Vec<String>,
     /// How many sign-ins in a row were for more scopes.
     pub step_ups: u32,
@@ -28,16 +28,10 @@ pub struct Record {
     pub ended: Option<(String, Option<String>)>,
 }
 
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Challenge {
-    pub resource_metadata: Option<String>,
-    pub scopes: Vec<String>,
-}
-
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct OAuthClient {
     pub id: String,
-    /// It is never shown to another provider.
+    /// The provider that knows this client. The client is never shown to another.
     pub issuer: String,
     pub origin: ClientOrigin,
     pub sends_secret_in_body: bool,
@@ -69,10 +63,21 @@ pub struct SignIn {
     pub renews: bool,
 }
 
-/// In the keychain, as one entry.
+/// The part of an account that is in the keychain, as one entry.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Credentials {
     pub client_secret: Option<Secret>,
     pub access_token: Option<Secret>,
     pub refresh_token: Option<Secret>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_demand_that_was_stored_as_text_still_opens() {
+        let record: Record = serde_json::from_str(r#"{"demand": "`notes` needs a sign-in."}"#).unwrap();
+        assert_eq!(record.demand, Some(Message::verbatim("`notes` needs a sign-in.")));
+    }
 }

@@ -1,6 +1,5 @@
 //! The loopback address at which a browser comes back, and the last page that it shows.
 
-use std::convert::Infallible;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::time::Duration;
 
@@ -11,8 +10,9 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_manifest::is_loopback;
+use plugyard_api::{Language, Message, Result, failure, message};
+use plugyard_manifest::{is_loopback, visible};
+use plugyard_state::desktop::escape_markup;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use url::{Host, Url};
@@ -34,12 +34,7 @@ impl Redirect {
             .map_or(wanted.to_owned(), |port| format!("http://127.0.0.1:{port}/callback"));
         let Some(mut url) = Url::parse(&text).ok().filter(|url| url.scheme() == "http" && is_loopback(url))
         else {
-            let message = format!("`{wanted}` is not a redirect on this computer.");
-            return Err(Error::new(
-                ErrorCode::Usage,
-                message,
-                "Give a port, or a URL such as http://localhost:8976/callback.",
-            ));
+            return Err(failure!(Usage, sign_in_bad_redirect(wanted), next_sign_in_give_redirect));
         };
         let address: IpAddr = match url.host() {
             Some(Host::Ipv4(address)) => address.into(),
@@ -47,17 +42,17 @@ impl Redirect {
             _ => Ipv4Addr::LOCALHOST.into(),
         };
         let port = url.port().unwrap_or(0);
-        let listener = TcpListener::bind((address, port)).await.map_err(|error| {
-            let message = format!("Port {port}, which the browser comes back to, cannot be used: {error}.");
-            Error::new(ErrorCode::PortUnavailable, message, "End the program that has it, and try again.")
+        let listener = TcpListener::bind((address, port)).await.map_err(|cause| {
+            failure!(PortUnavailable, sign_in_port_taken(port, cause), next_sign_in_free_port)
         })?;
         let _ = url.set_port(Some(listener.local_addr()?.port()));
         Ok(Self { url, listener })
     }
 
-    /// Shows each browser that arrives how `arrive` says that the sign-in ended.
+    /// Passes the address of each browser that comes back to `arrive`, and shows the browser the outcome.
     pub async fn serve<F: Future<Output = Result<()>> + Send + 'static>(
         self,
+        language: Language,
         arrive: impl Fn(Url) -> F + Clone + Send + 'static,
     ) {
         let mut connections = JoinSet::new();
@@ -72,13 +67,10 @@ impl Redirect {
                 let url = own.join(&request.uri().to_string()).ok().filter(|url| url.path() == own.path());
                 let outcome = url.map(&arrive);
                 async move {
-                    Ok::<_, Infallible>(match outcome {
-                        Some(outcome) => page(&outcome.await),
-                        None => Response::builder()
-                            .status(StatusCode::NOT_FOUND)
-                            .body(Full::default())
-                            .unwrap_or_default(),
-                    })
+                    let Some(outcome) = outcome else {
+                        return Response::builder().status(StatusCode::NOT_FOUND).body(Full::default());
+                    };
+                    Ok(page(&outcome.await, language))
                 }
             });
             let mut server = http1::Builder::new();
@@ -88,21 +80,18 @@ impl Redirect {
     }
 }
 
-fn page(outcome: &Result<()>) -> Response<Full<Bytes>> {
+fn page(outcome: &Result<()>, language: Language) -> Response<Full<Bytes>> {
     let (status, title, detail) = match outcome {
-        Ok(()) => (StatusCode::OK, "You are signed in", "You can close this tab.".to_owned()),
+        Ok(()) => (StatusCode::OK, message!(sign_in_page_done), message!(sign_in_page_close)),
         Err(error) => {
-            let cause = error.headline();
-            (
-                StatusCode::BAD_REQUEST,
-                "You are not signed in",
-                format!("{cause} Nothing was changed. You can close this tab."),
-            )
+            let detail = message!(sign_in_page_cause(cause = error.message.headline()));
+            (StatusCode::BAD_REQUEST, message!(sign_in_page_failed), detail)
         }
     };
-    let detail = plugyard_state::desktop::escape_markup(&plugyard_manifest::visible(&detail));
-    let mut response =
-        Response::new(format!(include_str!("last_page.html"), title = title, detail = detail).into());
+    let as_html = |message: Message| escape_markup(&visible(&message.in_language(language)));
+    let (title, detail, lang) = (as_html(title), as_html(detail), language.tag());
+    let html = format!(include_str!("last_page.html"), lang = lang, title = title, detail = detail);
+    let mut response = Response::new(html.into());
     *response.status_mut() = status;
     let headers = [
         (CONTENT_TYPE, "text/html; charset=utf-8"),

@@ -1,6 +1,6 @@
 //! What a provider's error codes mean: the sign-in is over, the fault will pass, or this attempt failed.
 
-use plugyard_api::{Error, ErrorCode};
+use plugyard_api::{Error, ErrorCode, Message, failure, message};
 
 /// After these the sign-in is over. The last two are GitHub's and Slack's words for the first.
 const FINAL_ERRORS: [&str; 5] =
@@ -10,30 +10,24 @@ const PASSING_ERRORS: [&str; 3] = ["temporarily_unavailable", "server_error", "s
 /// An OAuth error, from the token endpoint or in a redirect.
 pub fn refused(provider: &str, error: &str, description: &str) -> Error {
     let (code, message) = match error {
-        "access_denied" => {
-            return Error::new(
-                ErrorCode::SignInDenied,
-                format!("The sign-in was denied at {provider}."),
-                "Start it again if you did not mean to.",
-            );
-        }
+        "access_denied" => return failure!(SignInDenied, sign_in_denied(provider), next_sign_in_if_meant),
         "expired_token" => return timed_out(),
         _ if FINAL_ERRORS.contains(&error) => {
-            (ErrorCode::NeedsSignIn, format!("{provider} does not accept the sign-in ({error})."))
+            (ErrorCode::NeedsSignIn, message!(sign_in_over(provider, error)))
         }
         _ if PASSING_ERRORS.contains(&error) => {
-            (ErrorCode::Unreachable, format!("{provider} is not available ({error})."))
+            (ErrorCode::Unreachable, message!(sign_in_busy(provider, error)))
         }
-        _ => (ErrorCode::SignInFailed, format!("{provider} refused the sign-in ({error}).")),
+        _ => (ErrorCode::SignInFailed, message!(sign_in_refused(provider, error))),
     };
-    Error::new(
-        code,
-        message,
-        "Try again. If you registered its client yourself, check the id, the secret and the redirect.",
-    )
-    .with_output(description)
+    Error::new(code, message, message!(next_sign_in_check_client)).with_output(description)
 }
 
 pub fn timed_out() -> Error {
-    Error::new(ErrorCode::Timeout, "The sign-in timed out.", "Start it again.")
+    failure!(Timeout, sign_in_timed_out, next_sign_in_restart)
+}
+
+/// For a server or a provider that breaks a rule which protects the user.
+pub fn untrustworthy(message: Message) -> Error {
+    Error::new(ErrorCode::SignInFailed, message, message!(next_sign_in_avoid))
 }

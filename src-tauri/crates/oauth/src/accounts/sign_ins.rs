@@ -5,11 +5,9 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use plugyard_api::{
-    BeginSignIn, Error, ErrorCode, PastedRedirect, Result, SignInPlan, SignInRequest, SignInStarted,
+    BeginSignIn, Error, PastedRedirect, Result, SignInPlan, SignInRequest, SignInStarted, failure,
 };
-use plugyard_state::desktop;
-use plugyard_state::request::Request;
-use plugyard_state::sync::lock;
+use plugyard_state::{Request, desktop, lock};
 use url::Url;
 
 use super::Accounts;
@@ -26,7 +24,7 @@ pub struct SignIns {
 }
 
 fn unknown() -> Error {
-    Error::new(ErrorCode::Cancelled, "That sign-in is no longer under way.", "Start it again.")
+    failure!(Cancelled, sign_in_unknown, next_sign_in_restart)
 }
 
 impl SignIns {
@@ -45,10 +43,8 @@ impl SignIns {
     pub async fn begin(&self, request: &Request, asked: BeginSignIn) -> Result<SignInStarted> {
         let planned = {
             let mut all = lock(&self.planned);
-            all.iter()
-                .position(|planned| planned.shown.id == asked.id)
-                .and_then(|index| all.remove(index))
-                .ok_or_else(unknown)?
+            let index = all.iter().position(|planned| planned.shown.id == asked.id);
+            index.and_then(|index| all.remove(index)).ok_or_else(unknown)?
         };
         self.abandon(&planned.shown.plugin);
         let is_in_the_way =
@@ -78,8 +74,8 @@ impl SignIns {
             .get(id)
             .map(|flow| (flow.plugin.clone(), flow.arrivals.clone(), flow.abandoned.clone()));
         let (plugin, arrivals, abandoned) = found.ok_or_else(unknown)?;
-        arrivals.attended.cancel();
-        // Past the point at which it can be abandoned, it still counts.
+        arrivals.awaited.cancel();
+        // A sign-in whose tokens are already being saved succeeds even if the request is cancelled.
         request.cancel.run_until_cancelled(arrivals.clone().outcome()).await;
         abandoned.cancel();
         arrivals.outcome().await.map(|()| plugin)
@@ -87,20 +83,13 @@ impl SignIns {
 
     pub async fn paste(&self, PastedRedirect { id, url }: PastedRedirect) -> Result<()> {
         let arrivals = lock(&self.flows).get(&id).map(|flow| flow.arrivals.clone()).ok_or_else(unknown)?;
-        let not_a_url = |_| {
-            Error::new(
-                ErrorCode::SignInFailed,
-                "That is not an address.",
-                "Copy all that the browser's address bar shows.",
-            )
-        };
+        let not_a_url = |_| failure!(SignInFailed, sign_in_not_an_address, next_sign_in_copy_address);
         arrivals.arrive(Url::parse(url.0.trim()).map_err(not_a_url)?).await
     }
 
     pub fn abandon(&self, plugin: &str) {
-        lock(&self.flows)
-            .values()
-            .filter(|flow| flow.plugin == plugin)
-            .for_each(|flow| flow.abandoned.cancel());
+        for flow in lock(&self.flows).values().filter(|flow| flow.plugin == plugin) {
+            flow.abandoned.cancel();
+        }
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use plugyard_state::environment::Variables;
+use plugyard_state::Variables;
 use plugyard_state::known_clients::{CLIENTS, Locations};
 
 use super::Confinement;
 
 impl Confinement {
-    /// In their usual places, and where the service's or the login shell's variables move them.
+    /// The clients' files in their usual places, and where the service's or the login shell's variables move them.
     pub(super) fn client_files(&self) -> Vec<PathBuf> {
         let each = [Variables::new(), self.environment.known()];
         each.into_iter().flat_map(|variables| with_variables(&self.paths.user_home, variables)).collect()
@@ -17,17 +17,14 @@ impl Confinement {
 
     /// The files with the servers that clients start by themselves, and so with those servers' secrets.
     pub(super) fn client_files_with_secrets(&self) -> Vec<PathBuf> {
-        let templates = || {
-            CLIENTS
-                .iter()
-                .flat_map(|client| client.files.iter().chain(&client.moved_file).chain(client.other_files))
-        };
-        let each = [Variables::new(), self.environment.known()]
-            .map(|variables| Locations::without_records(&self.paths.user_home, variables));
-        let files: BTreeSet<_> = each
-            .iter()
-            .flat_map(|locations| templates().flat_map(|template| locations.expand(template)))
-            .collect();
+        let mut files = BTreeSet::new();
+        for variables in [Variables::new(), self.environment.known()] {
+            let locations = Locations::without_records(&self.paths.user_home, variables);
+            for client in &CLIENTS {
+                let templates = client.files.iter().chain(&client.moved_file).chain(client.other_files);
+                files.extend(templates.flat_map(|template| locations.expand(template)));
+            }
+        }
         files.into_iter().collect()
     }
 }
@@ -42,9 +39,8 @@ pub(super) fn with_variables(home: &Path, variables: Variables) -> Vec<PathBuf> 
         let files =
             client.files.iter().chain(&client.moved_file).chain(client.other_files).chain(client.traces);
         let files = files.map(|template| (template, true));
-        for (template, is_configuration) in
-            files.chain(client.workspaces.iter().map(|template| (template, false)))
-        {
+        let workspaces = client.workspaces.iter().map(|template| (template, false));
+        for (template, is_configuration) in files.chain(workspaces) {
             // A name with `*` may be made later, so the folder that would hold it stands for it.
             let parts: Vec<_> = template.split('/').take_while(|part| !part.contains('*')).collect();
             let Some(folder) = parts.get(..2) else { continue };

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
-use plugyard_state::environment::Variables;
+use plugyard_state::Variables;
 use plugyard_state::paths::real_path;
 use tokio::process::Command;
 
-/// Never from `PATH`, which may hold a folder that a plugin can write to.
+/// git is never taken from `PATH`, which may hold a folder that a plugin can write to.
 const PROGRAMS: [&str; 4] =
     ["/usr/bin/git", "/usr/local/bin/git", "/opt/homebrew/bin/git", "/run/current-system/sw/bin/git"];
 const GIT_LIMIT: Duration = Duration::from_secs(5);
@@ -61,30 +61,22 @@ pub async fn home_files(repository: &Path, home: &Path, variables: &Variables) -
     };
     let config =
         Some(config_text(&settings)).filter(|text| !text.is_empty()).map(|text| (".gitconfig".into(), text));
-    [config, named_file("core.excludesfile", "ignore"), named_file("core.attributesfile", "attributes")]
-        .into_iter()
-        .flatten()
-        .collect()
+    let files =
+        [config, named_file("core.excludesfile", "ignore"), named_file("core.attributesfile", "attributes")];
+    files.into_iter().flatten().collect()
 }
 
 /// git itself follows the includes, some of which depend on where the repository is.
 async fn list_settings(repository: &Path, home: &Path, variables: &Variables) -> Option<String> {
     let mut git = Command::new(PROGRAMS.into_iter().find(|program| Path::new(program).exists())?);
-    git.args(["config", "--list", "--show-scope", "--null"])
-        .current_dir(repository)
-        .env_clear()
-        .env("HOME", home);
-    git.envs(
-        ["XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"].iter().filter_map(|name| variables.get_key_value(*name)),
-    );
-    let output = tokio::time::timeout(GIT_LIMIT, git.stdin(Stdio::null()).kill_on_drop(true).output())
-        .await
-        .ok()?
-        .ok()?;
+    git.args(["config", "--list", "--show-scope", "--null"]).current_dir(repository).stdin(Stdio::null());
+    let passed = ["XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"].map(|name| variables.get_key_value(name));
+    git.env_clear().env("HOME", home).envs(passed.into_iter().flatten()).kill_on_drop(true);
+    let output = tokio::time::timeout(GIT_LIMIT, git.output()).await.ok()?.ok()?;
     Some(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-/// The repository's own are left out: the plugin reads those itself, and may have written them.
+/// The repository's own settings are left out: the plugin reads those itself, and may have written them.
 fn global_settings(listing: &str) -> Vec<(&str, &str)> {
     let fields: Vec<_> = listing.split('\0').collect();
     let global = fields.chunks_exact(2).filter(|pair| pair[0] == "global");
@@ -105,7 +97,7 @@ fn config_text(settings: &[(&str, &str)]) -> String {
             .map_or(section.to_owned(), |(section, part)| format!("{section} {}", quoted(part)));
         Some(format!("[{heading}]\n\t{name} = {}\n", value(text)))
     };
-    // Others take the first of two values, where git takes the last.
+    // Some libraries take the first of two values, where git takes the last.
     let is_final = |index: usize| {
         settings[index].0 == "safe.directory"
             || settings[index + 1..].iter().all(|(key, _)| *key != settings[index].0)
@@ -119,9 +111,8 @@ fn config_text(settings: &[(&str, &str)]) -> String {
 pub fn outside_folders(checkout: &Path) -> Vec<PathBuf> {
     let find = || {
         let pointer = read_small(&checkout.join(".git"))?;
-        let own = real_path(&checkout.join(pointer.strip_prefix("gitdir:")?.trim()))
-            .ok()
-            .filter(|own| !own.starts_with(checkout))?;
+        let named = checkout.join(pointer.strip_prefix("gitdir:")?.trim());
+        let own = real_path(&named).ok().filter(|own| !own.starts_with(checkout))?;
         let leads_to =
             |text: &str, path: &Path| real_path(&own.join(text.trim())).is_ok_and(|real| real == path);
         if let Some(back) = read_small(&own.join("gitdir")) {
@@ -136,15 +127,10 @@ pub fn outside_folders(checkout: &Path) -> Vec<PathBuf> {
     find().unwrap_or_default()
 }
 
-/// A pipe of that name would never end.
+/// Reads only a regular file, since a pipe of that name would never end.
 fn read_small(path: &Path) -> Option<String> {
-    let mut text = String::new();
-    path.is_file()
-        .then(|| fs_err::File::open(path).ok())??
-        .take(MAX_FILE_BYTES)
-        .read_to_string(&mut text)
-        .ok()?;
-    Some(text)
+    let file = path.is_file().then(|| fs_err::File::open(path).ok())??;
+    std::io::read_to_string(file.take(MAX_FILE_BYTES)).ok()
 }
 
 #[cfg(test)]

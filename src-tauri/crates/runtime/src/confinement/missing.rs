@@ -1,32 +1,25 @@
 //! Granted paths that are not on the disk. Only what exists can be mounted.
 //!
-//! One that may be written is made once, when it is granted. If it goes later, an empty one in its place would hide
+//! A writable path is made once, when it is granted. If it goes later, an empty one in its place would hide
 //! that from the plugin and the user, so the user is asked.
 
 use std::path::{Path, PathBuf};
 
 use plugyard_api::{BlockedKind, BlockedRequest};
 use plugyard_manifest::{Grants, Mode, Permission, Plan, SettingType, Values};
-use plugyard_sandbox::{Access, Policy, Protected, resolve};
-use plugyard_state::store::Installed;
+use plugyard_sandbox::{Access, Grant, Policy, Protected, resolve};
+use plugyard_state::Installed;
 
 use super::Confinement;
 use super::paths::target_of;
 
 impl Confinement {
     /// Makes each write grant in `held` that `grants` has not recorded yet.
-    pub(super) fn create_new_grants(
-        &self,
-        plan: &Plan,
-        values: &Values,
-        held: &[Permission],
-        grants: &Grants,
-    ) {
+    fn create_new_grants(&self, plan: &Plan, values: &Values, held: &[Permission], grants: &Grants) {
         let written =
             held.iter().filter(|held| plan.mode == Mode::Confined && matches!(held, Permission::Write(_)));
-        let written: Vec<_> =
-            written.filter_map(|permission| permission.path(&self.paths.user_home)).collect();
-        let real: Vec<_> = written.iter().map(|path| target_of(path, grants)).collect();
+        let written = written.filter_map(|permission| permission.path(&self.paths.user_home));
+        let real: Vec<_> = written.map(|path| target_of(&path, grants)).collect();
         for path in real.iter().filter(|path| !is_recorded(path, grants)) {
             if is_missing(path)
                 && self.can_grant(path)
@@ -38,15 +31,21 @@ impl Confinement {
         }
     }
 
-    /// Each grant that is gone, and that the plugin cannot make again by itself. For one that may be written, the
-    /// question to ask.
-    pub fn gone_grants(&self, plugin: &Installed, policy: &Policy) -> Vec<(PathBuf, Option<BlockedRequest>)> {
+    /// Each granted path that is gone, and that the plugin cannot make again. A writable one has a question.
+    pub(crate) fn gone_grants(
+        &self,
+        plugin: &Installed,
+        policy: &Policy,
+    ) -> Vec<(PathBuf, Option<BlockedRequest>)> {
         let (Installed { plan, values, grants, .. }, written) = (plugin, written(policy));
+        let gone_project = policy.working_folder.as_ref().filter(|project| is_missing(project));
+        let in_gone_project = |path: &Path| gone_project.is_some_and(|project| path.starts_with(project));
         let gone = policy.grants.iter().filter(|grant| {
             let path = &grant.real_path;
+            let was_there = is_recorded(path, grants)
+                && (grant.access == Access::Write || grants.is_folder.contains_key(path));
             is_missing(path)
-                && is_recorded(path, grants)
-                && (grant.access == Access::Write || grants.is_folder.contains_key(path))
+                && (was_there || in_gone_project(path))
                 && policy.can_grant(path)
                 && (!is_covered(path, &written) || is_protected(path, &policy.protection()))
         });
@@ -57,18 +56,17 @@ impl Confinement {
                 ..BlockedRequest::new(plugin.name(), BlockedKind::Write, path.display().to_string())
             }
         };
-        gone.map(|grant| {
-            (grant.real_path.clone(), (grant.access == Access::Write).then(|| request(&grant.real_path)))
-        })
-        .collect()
+        // An empty folder is no stand-in for a project.
+        let is_asked = |grant: &Grant| grant.access == Access::Write && !in_gone_project(&grant.real_path);
+        gone.map(|grant| (grant.real_path.clone(), is_asked(grant).then(|| request(&grant.real_path))))
+            .collect()
     }
 
-    /// As the setting says that it comes from. Otherwise a name with an extension means a file.
+    /// The type of the setting that names the path decides. Without one, a name with an extension means a file.
     fn is_meant_as_folder(&self, plan: &Plan, values: &Values, real_path: &Path) -> bool {
         let leads_there = |value: &String| {
-            Permission::Write(value.clone())
-                .path(&self.paths.user_home)
-                .is_some_and(|path| resolve(&path) == real_path)
+            let path = Permission::Write(value.clone()).path(&self.paths.user_home);
+            path.is_some_and(|path| resolve(&path) == real_path)
         };
         let mut settings = plan.manifest.config.iter();
         let setting = settings
@@ -82,11 +80,8 @@ impl Confinement {
 
     /// For grants that are approved: records where new ones lead, and makes those that may be written and are missing.
     pub fn pin_real_paths(&self, plan: &Plan, values: &Values, grants: &mut Grants) {
-        let held: Vec<_> = plan
-            .granted(values, grants)
-            .into_iter()
-            .chain(grants.in_projects.values().flatten().cloned())
-            .collect();
+        let mut held = plan.granted(values, grants);
+        held.extend(grants.in_projects.values().flatten().cloned());
         self.create_new_grants(plan, values, &held, grants);
         let paths = held.iter().filter_map(|permission| permission.path(&self.paths.user_home));
         let pin = |path: PathBuf| (path.clone(), target_of(&path, grants));
@@ -99,9 +94,10 @@ impl Confinement {
     }
 }
 
-/// Makes the write grants that are new in each project. None puts an empty settings file into every one.
+/// Makes the writable paths that the project lacks, but no protected one, or every project would get an
+/// empty settings file.
 pub fn create_in_project(policy: &Policy, grants: &Grants) {
-    let Some(project) = &policy.working_folder else { return };
+    let Some(project) = policy.working_folder.as_ref().filter(|project| project.exists()) else { return };
     let written = written(policy);
     for path in written.iter().filter(|path| path.starts_with(project) && !is_recorded(path, grants)) {
         if is_missing(path)
@@ -133,7 +129,7 @@ fn is_recorded(real_path: &Path, grants: &Grants) -> bool {
     grants.real_paths.values().any(|known| known == real_path)
 }
 
-/// A link in its way does not count: nothing is made through that.
+/// A path with a link in it does not count as missing, so that nothing is made through a link.
 fn is_missing(path: &Path) -> bool {
     path.symlink_metadata().is_err() && resolve(path) == path
 }

@@ -3,46 +3,40 @@
 mod client_files;
 mod git;
 mod missing;
+#[cfg(target_os = "linux")]
+pub(crate) mod moves;
 mod once;
 mod paths;
 mod process_policy;
 mod project;
 mod protection;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use plugyard_api::{Error, ErrorCode, Home, ProjectPermission, Result, SandboxView};
+use plugyard_api::{Home, ProjectPermission, Result, SandboxView, failure};
 use plugyard_manifest::{Grants, Mode, Plan, Values, credential_stores};
 use plugyard_sandbox::{Policy, Protected, Sandbox, SandboxCapabilities, Spawner};
-use plugyard_state::State;
-use plugyard_state::environment::{CERTIFICATE_VARIABLES, Environment, Variables};
-use plugyard_state::paths::Paths;
-use plugyard_state::store::Store;
+use plugyard_state::environment::CERTIFICATE_VARIABLES;
+use plugyard_state::{Environment, Paths, State, Store, Variables};
 use tokio::sync::Mutex;
 
-pub use missing::{create, create_in_project};
+pub use missing::create;
 pub use once::{ONCE_LASTS, TemporaryPermissions};
-pub use paths::NEVER_GRANTED;
 pub use protection::{enforced, protection};
+
+pub(crate) use missing::create_in_project;
 
 /// Knows what a sandbox holds, and what this computer enforces.
 #[derive(Clone)]
 pub struct Confinement {
     pub paths: Arc<Paths>,
-    pub(crate) store: Arc<Store>,
-    pub(crate) environment: Arc<Environment>,
-    pub(crate) spawner: Spawner,
+    store: Arc<Store>,
+    environment: Arc<Environment>,
+    spawner: Spawner,
     pub temporary: Arc<TemporaryPermissions>,
-    /// Kept until someone asks for a new self-check.
+    /// The result of the latest self-check.
     self_check: Arc<Mutex<Option<SandboxCapabilities>>>,
-}
-
-impl Confinement {
-    pub fn new(state: &State) -> Self {
-        let State { paths, store, environment, spawner, .. } = state.clone();
-        Self { paths, store, environment, spawner, temporary: Arc::default(), self_check: Arc::default() }
-    }
 }
 
 /// Keychains and the sockets of sessions and container engines, below the home folder.
@@ -56,6 +50,12 @@ const HIDDEN_IN_HOME: [&str; 6] = [
 ];
 
 impl Confinement {
+    pub fn new(state: &State) -> Self {
+        let State { paths, store, environment, spawner, .. } = state.clone();
+        Self { paths, store, environment, spawner, temporary: Arc::default(), self_check: Arc::default() }
+    }
+
+    /// What this computer enforces, as the latest self-check has found.
     pub async fn measured(&self) -> SandboxCapabilities {
         let mut known = self.self_check.lock().await;
         if let Some(measured) = &*known {
@@ -63,7 +63,7 @@ impl Confinement {
         }
         let scratch = self.paths.home.scratch_folder();
         let measured = SandboxCapabilities::measure(&self.spawner, &self.paths.program, &scratch).await;
-        // Kept, a failure for want of room would have every later review ask for full access.
+        // A failure for want of disk space is not remembered, or every later review would ask for full access.
         if measured.shortfall.is_none() || tempfile::tempdir_in(&scratch).is_ok() {
             *known = Some(measured.clone());
         }
@@ -87,18 +87,11 @@ impl Confinement {
         if enforced(&measured).includes(plan.enforced) {
             return Ok(measured.sandbox);
         }
-        let error = Error::new(
-            ErrorCode::SandboxUnavailable,
-            format!(
-                "`{}` was approved to run confined, and this computer no longer enforces all of that.",
-                plan.name
-            ),
-            "Run `plugyard doctor` to repair the sandbox, or install the plugin again to approve less protection.",
-        );
-        Err(error.with_output(measured.shortfall.as_deref().unwrap_or_default()))
+        let error = failure!(SandboxUnavailable, sandbox_weaker(plugin = plan.name), next_sandbox_repair);
+        Err(error.with_details(measured.shortfall))
     }
 
-    /// What every sandbox has: certificates in view, and Plugyard's own state and the user's keys out of it.
+    /// What every sandbox has: certificates in view, and Plugyard's own state and the user's secrets out of it.
     pub fn base_policy(&self, environment: &Variables) -> Policy {
         let certificates =
             CERTIFICATE_VARIABLES.iter().filter_map(|name| environment.get(*name)).map(PathBuf::from);
@@ -118,10 +111,12 @@ impl Confinement {
 
     fn never_granted(&self) -> Vec<PathBuf> {
         let session_folder = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from);
-        let state = [Some(self.paths.home.root().to_owned()), Home::default_root(), session_folder]
+        let state = [Some(self.paths.home.root().to_owned()), Home::default_root(), session_folder];
+        state
             .into_iter()
-            .flatten();
-        state.chain(HIDDEN_IN_HOME.map(|path| self.paths.user_home.join(path))).collect()
+            .flatten()
+            .chain(HIDDEN_IN_HOME.map(|path| self.paths.user_home.join(path)))
+            .collect()
     }
 
     /// What stays read-only inside a write grant.
@@ -137,19 +132,15 @@ impl Confinement {
         let measured = self.measured().await;
         let installed = self.store.find_plugin(&plan.name);
         let environment = installed.map(|plugin| plugin.environment.clone()).unwrap_or_default();
-        let policy = self.planned_policy(plan, values, grants, &environment);
+        // A review has no client, and so no project.
+        let target = |path: &Path| paths::target_of(path, grants);
+        let policy = self.policy_for(plan, &plan.granted(values, grants), grants, &environment, target);
         let command = measured.sandbox.as_ref().map(|sandbox| sandbox.describe(&policy)).unwrap_or_default();
         let project_permissions = grants.in_projects.iter().flat_map(|(project, permissions)| {
-            let project = project.display().to_string();
-            permissions
-                .iter()
-                .cloned()
-                .map(move |permission| ProjectPermission { project: project.clone(), permission })
+            let here = |permission| ProjectPermission { project: project.display().to_string(), permission };
+            permissions.iter().cloned().map(here)
         });
-        Some(SandboxView {
-            protection: protection(&measured),
-            command,
-            project_permissions: project_permissions.collect(),
-        })
+        let project_permissions = project_permissions.collect();
+        Some(SandboxView { protection: protection(&measured), command, project_permissions })
     }
 }

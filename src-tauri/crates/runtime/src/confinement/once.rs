@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use plugyard_api::BlockedRequest;
 use plugyard_manifest::Permission;
-use plugyard_state::sync::lock;
+use plugyard_state::lock;
 use tokio::time::Instant;
 
-/// One request is often several connections, and the model may try again.
+/// How long "once" lasts. One request is often several connections, and the model may try again.
 pub const ONCE_LASTS: Duration = Duration::from_secs(2 * 60);
 
 struct AllowedOnce {
@@ -30,7 +30,7 @@ impl TemporaryPermissions {
         lock(&self.0).push(AllowedOnce { plugin, permission, project, until });
     }
 
-    /// With a `project`, only those that hold there.
+    /// The plugin's temporary permissions. With a `project`, only those that hold there.
     pub fn of(&self, plugin: &str, project: Option<&Path>) -> Vec<Permission> {
         let mut once = lock(&self.0);
         once.retain(|allowed| allowed.until > Instant::now());

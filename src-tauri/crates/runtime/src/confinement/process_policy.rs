@@ -2,17 +2,16 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use plugyard_manifest::{Grants, Permission, Plan, Values, holds_credentials};
+use plugyard_manifest::{Grants, Permission, Plan, holds_credentials};
 use plugyard_sandbox::{Access, Grant, Policy};
-use plugyard_state::environment::Variables;
 use plugyard_state::paths::{BESIDE_CODE_FOLDER, OWN_HOME_FOLDER, real_path};
-use plugyard_state::store::Installed;
+use plugyard_state::{Installed, Variables};
 
 use super::{Confinement, client_files, git, paths};
 
 impl Confinement {
     /// Whether each project needs a process of its own.
-    pub fn depends_on_project(&self, plugin: &Installed) -> bool {
+    pub(crate) fn depends_on_project(&self, plugin: &Installed) -> bool {
         plugin.plan.uses_project(&plugin.values)
             || !plugin.grants.in_projects.is_empty()
             || plugin.grants.allowed.iter().any(Permission::is_in_project)
@@ -20,35 +19,21 @@ impl Confinement {
     }
 
     /// The files and ports that a process gets if it starts now, for a client that has `project` open.
-    pub fn permissions_in(&self, plugin: &Installed, project: Option<&Path>) -> Vec<Permission> {
+    pub(crate) fn permissions_in(&self, plugin: &Installed, project: Option<&Path>) -> Vec<Permission> {
         let here =
             project.and_then(|project| plugin.grants.in_projects.get(project)).into_iter().flatten().cloned();
         let all = plugin.granted().into_iter().chain(here).chain(self.temporary.of(plugin.name(), project));
         let fixed_at_start = all.filter(|permission| {
             !matches!(permission, Permission::Network(_) | Permission::PrivateNetwork(_))
         });
-        let beside_code = plugin.grants.beside_code.iter().map(|folder| {
-            Permission::Write(
-                Path::new(&plugin.plan.install_folder).join(folder).to_string_lossy().into_owned(),
-            )
-        });
+        let install = Path::new(&plugin.plan.install_folder);
+        let beside_code = plugin.grants.beside_code.iter().map(|folder| install.join(folder));
+        let beside_code = beside_code.map(|path| Permission::Write(path.to_string_lossy().into_owned()));
         fixed_at_start.filter_map(|permission| permission.for_project(project)).chain(beside_code).collect()
     }
 
-    /// As a review shows it: with no client, and so with no project.
-    pub fn planned_policy(
-        &self,
-        plan: &Plan,
-        values: &Values,
-        grants: &Grants,
-        environment: &Variables,
-    ) -> Policy {
-        let permissions = plan.granted(values, grants);
-        self.policy_for(plan, &permissions, grants, environment, |path| paths::target_of(path, grants))
-    }
-
     /// `variables` are the user's own, and `path` is the process's `PATH`.
-    pub async fn process_policy(
+    pub(crate) async fn process_policy(
         &self,
         plugin: &Installed,
         permissions: &[Permission],
@@ -64,9 +49,8 @@ impl Confinement {
         };
         let mut grants_now = grants.clone();
         let once = self.temporary.of(plugin.name(), project);
-        let in_install = once
-            .iter()
-            .filter_map(|allowed| Path::new(allowed.target()).strip_prefix(&plan.install_folder).ok());
+        let targets = once.iter().map(|allowed| Path::new(allowed.target()));
+        let in_install = targets.filter_map(|path| path.strip_prefix(&plan.install_folder).ok());
         grants_now.beside_code.extend(in_install.map(|folder| folder.to_string_lossy().into_owned()));
         let mut policy = self.policy_for(plan, permissions, &grants_now, environment, target);
         policy.protected.extend(client_files::with_variables(&self.paths.user_home, variables.clone()));
@@ -80,22 +64,21 @@ impl Confinement {
         let is_project = |grant: &&Grant| Some(grant.real_path.as_path()) == project;
         let checkouts =
             policy.grants.iter().filter(|grant| grant.real_path.join(".git").exists() && !is_project(grant));
-        // A repository that it is given by name is the one that it works on.
+        // A repository that the plugin is granted by name is the one that it works on.
         let repository = checkouts.chain(policy.grants.iter().filter(is_project)).next();
         if let Some(repository) = repository {
             policy.home_files =
                 git::home_files(&repository.real_path, &self.paths.user_home, variables).await;
         }
-        for Grant { real_path, access, .. } in
-            policy.grants.iter().filter(is_project).cloned().collect::<Vec<_>>()
-        {
+        let project_grants: Vec<_> = policy.grants.iter().filter(is_project).cloned().collect();
+        for Grant { real_path, access, .. } in project_grants {
             let outside = git::outside_folders(&real_path).into_iter();
             policy.grants.extend(outside.map(|path| Grant { real_path: path.clone(), path, access }));
         }
         policy
     }
 
-    fn policy_for(
+    pub(super) fn policy_for(
         &self,
         plan: &Plan,
         permissions: &[Permission],

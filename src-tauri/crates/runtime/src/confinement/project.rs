@@ -33,11 +33,9 @@ impl Confinement {
     pub fn project_at(&self, folder: &Path) -> Option<PathBuf> {
         let (folder, home) = (real_path(folder).ok()?, real_path(&self.paths.user_home).ok()?);
         let is_temp = real_path(&std::env::temp_dir()).is_ok_and(|temp| temp == folder);
-        (folder.is_dir()
-            && !is_temp
-            && can_be_project(&folder, &home, &self.protected_files())
-            && self.can_grant(&folder))
-        .then_some(folder)
+        let is_project =
+            folder.is_dir() && !is_temp && can_be_project(&folder, &home, &self.protected_files());
+        (is_project && self.can_grant(&folder)).then_some(folder)
     }
 }
 

@@ -5,16 +5,11 @@ mod upstream;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-use plugyard_api::{BlockedKind, BlockedRequest};
+use plugyard_api::{ActivityKind, BlockedKind, BlockedRequest, Message, message};
 use plugyard_manifest::{Permission, Reach, reach};
 use plugyard_oauth::addresses::{SystemNetwork, Verdict, judge, judge_at_once};
 use plugyard_sandbox::{Attempt, Attempts, Destination};
-use plugyard_state::State;
-use plugyard_state::activity::ActivityLog;
-use plugyard_state::environment::Environment;
-use plugyard_state::logs::LogWriter;
-use plugyard_state::store::Store;
-use plugyard_state::sync::lock;
+use plugyard_state::{ActivityLog, Environment, LogWriter, State, Store, lock, spawn_beside_calls};
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
@@ -28,25 +23,18 @@ const MAX_QUESTIONS: usize = 2;
 /// Judges the connections of every sandbox.
 #[derive(Clone)]
 pub struct EgressPolicy {
-    pub(crate) store: Arc<Store>,
-    pub(crate) environment: Arc<Environment>,
-    pub(crate) activity: ActivityLog,
+    store: Arc<Store>,
+    environment: Arc<Environment>,
+    activity: ActivityLog,
     pub(crate) blocked: Blocked,
 }
 
-impl EgressPolicy {
-    pub fn new(state: &State, blocked: Blocked) -> Self {
-        let State { store, environment, activity, .. } = state.clone();
-        Self { store, environment, activity, blocked }
-    }
-}
-
-/// Whose connections these are.
+/// The program in a sandbox, which decides the permissions that its connections are held to.
 #[derive(Clone)]
 pub enum Subject {
-    /// Held to its rights as they are at each moment.
+    /// An installed plugin, with its permissions as they are at each moment.
     Installed(String),
-    /// A plugin on its trial start, with the rights that it is about to get.
+    /// A plugin on its trial start, with the permissions that it is about to get.
     Trial(String, Vec<Permission>),
     /// An install script or a build. Nobody is asked about it.
     Build(Vec<Permission>),
@@ -69,28 +57,25 @@ pub struct Refused {
 }
 
 impl Refusals {
-    /// As a list for a sentence, or `None` if there were none.
-    pub fn since(&self, start: Instant) -> Option<String> {
-        let shown: Vec<_> = self.each_since(start).into_iter().map(|refused| refused.shown).collect();
-        (!shown.is_empty()).then(|| shown.join(", "))
+    /// The destinations that were refused since `start`, as they are shown to the user.
+    pub fn since(&self, start: Instant) -> Vec<String> {
+        self.each_since(start).into_iter().map(|refused| refused.shown).collect()
     }
 
     /// Latest first.
-    pub fn each_since(&self, start: Instant) -> Vec<Refused> {
+    pub(crate) fn each_since(&self, start: Instant) -> Vec<Refused> {
         lock(&self.0).iter().filter(|(time, _)| *time >= start).map(|(_, refused)| refused.clone()).collect()
     }
 
-    /// Returns whether it is new here.
+    /// Returns whether the destination is new to the list.
     fn add(&self, destination: &Destination) -> bool {
         let shown = match destination.host.to_string().as_str() {
             "127.0.0.1" | "[::1]" => format!("{destination} (localhost:{})", destination.port),
             _ => destination.to_string(),
         };
         let mut refusals = lock(&self.0);
-        let earlier = refusals
-            .iter()
-            .position(|(_, refused)| refused.shown == shown)
-            .and_then(|index| refusals.remove(index));
+        let index = refusals.iter().position(|(_, refused)| refused.shown == shown);
+        let earlier = index.and_then(|index| refusals.remove(index));
         refusals.push_front((Instant::now(), Refused { destination: destination.clone(), shown }));
         refusals.truncate(REFUSALS_KEPT);
         earlier.is_none()
@@ -98,6 +83,11 @@ impl Refusals {
 }
 
 impl EgressPolicy {
+    pub fn new(state: &State, blocked: Blocked) -> Self {
+        let State { store, environment, activity, .. } = state.clone();
+        Self { store, environment, activity, blocked }
+    }
+
     pub fn serve(&self, mut attempts: Attempts, subject: Subject, log: Option<LogWriter>) -> Egress {
         let refusals = Refusals::default();
         let gate = Arc::new(Gate { policy: self.clone(), subject, log, refusals: refusals.clone() });
@@ -107,7 +97,7 @@ impl EgressPolicy {
             let _in_runtime = runtime.enter();
             screening.refuses_at_once(destination)
         });
-        let task = tokio::spawn(async move {
+        let task = spawn_beside_calls(async move {
             let mut connections = JoinSet::new();
             while let Some(attempt) = attempts.next().await {
                 while connections.try_join_next().is_some() {}
@@ -140,11 +130,8 @@ impl Gate {
             }
             Subject::Trial(_, permissions) | Subject::Build(permissions) => permissions.clone(),
         };
-        permissions.extend(
-            self.plugin()
-                .into_iter()
-                .flat_map(|name| self.policy.blocked.confinement.temporary.of(name, None)),
-        );
+        let temporary = &self.policy.blocked.confinement.temporary;
+        permissions.extend(self.plugin().into_iter().flat_map(|name| temporary.of(name, None)));
         reach(&permissions, &destination.host, destination.port)
     }
 
@@ -153,9 +140,8 @@ impl Gate {
         let Some(Verdict::Blocked { private }) = judge_at_once(self.reach(destination), destination) else {
             return false;
         };
-        let will_ask = self
-            .plugin()
-            .is_some_and(|plugin| self.policy.blocked.can_ask(&request_for(plugin, destination, private)));
+        let request = self.plugin().map(|plugin| request_for(plugin, destination, private));
+        let will_ask = request.is_some_and(|request| self.policy.blocked.can_ask(&request));
         if !will_ask {
             self.note_refusal(destination);
         }
@@ -164,31 +150,34 @@ impl Gate {
 
     fn note_refusal(&self, destination: &Destination) {
         if self.refusals.add(destination) {
-            let sentence = format!("Blocked a connection to {destination}.");
-            self.note(&sentence);
-            self.policy.activity.note(plugyard_api::ActivityKind::Refusal, self.plugin(), &sentence);
+            let note = message!(egress_blocked(host = destination.to_string()));
+            self.note(note.clone());
+            self.policy.activity.note(ActivityKind::Refusal, self.plugin(), note);
         }
     }
 
     async fn handle(self: Arc<Self>, attempt: Attempt) {
         let destination = attempt.destination.clone();
+        let host = destination.to_string();
         let mut revocations = self.policy.blocked.revocations();
         let (needed, addresses) = match self.decide(&destination).await {
             Verdict::Allowed { needed, addresses } => (needed, addresses),
             Verdict::Blocked { .. } => {
                 self.note_refusal(&destination);
-                return attempt
-                    .refuse(&format!("Plugyard blocked {destination}. The user can allow it in Plugyard."))
-                    .await;
+                let reason = format!("Plugyard blocked {host}. The user can allow it in Plugyard.");
+                return attempt.refuse(&reason).await;
             }
         };
         let relay = async {
             match upstream::dial(&self.policy.environment, &destination, needed, &addresses).await {
                 Ok(stream) => drop(attempt.relay(stream).await),
                 Err(error) => {
-                    let reason = format!("{destination} is allowed, but could not be reached: {error}.");
-                    self.note(&reason);
-                    attempt.refuse(&reason).await;
+                    let reason = message!(egress_unreachable(
+                        host,
+                        cause = error.downcast().unwrap_or_else(Message::verbatim)
+                    ));
+                    self.note(reason.clone());
+                    attempt.refuse(&reason.to_string()).await;
                 }
             }
         };
@@ -196,7 +185,7 @@ impl Gate {
             async { while revocations.changed().await.is_ok() && self.reach(&destination) >= needed {} };
         tokio::select! {
             () = relay => {}
-            () = revoked => self.note(&format!("Closed a connection to {destination}, which is no longer allowed.")),
+            () = revoked => self.note(message!(egress_closed(host))),
         }
     }
 
@@ -214,14 +203,14 @@ impl Gate {
         verdict
     }
 
-    fn note(&self, text: &str) {
+    fn note(&self, note: Message) {
         if let Some(log) = &self.log {
-            log.note(text);
+            log.note(note);
         }
     }
 }
 
-pub fn request_for(plugin: &str, destination: &Destination, private: bool) -> BlockedRequest {
+pub(crate) fn request_for(plugin: &str, destination: &Destination, private: bool) -> BlockedRequest {
     let host = match destination.port {
         443 | 80 => destination.host.to_string(),
         _ => destination.to_string(),

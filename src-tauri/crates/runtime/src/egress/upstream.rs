@@ -7,15 +7,17 @@ use std::time::Duration;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use hyper_util::client::proxy::matcher::{Intercept, Matcher};
+use plugyard_api::message;
 use plugyard_manifest::Reach;
 use plugyard_sandbox::Destination;
-use plugyard_state::environment::{Environment, Variables, proxy_setting};
+use plugyard_state::environment::proxy_setting;
+use plugyard_state::{Environment, Variables};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
 
 const DIAL_LIMIT: Duration = Duration::from_secs(30);
-/// An address that stays silent this long gets the next one as a rival.
+/// When an address stays silent this long, the next one is tried beside it.
 const NEXT_ADDRESS_DELAY: Duration = Duration::from_millis(250);
 const MAX_PROXY_REPLY_BYTES: usize = 16 * 1024;
 
@@ -41,18 +43,16 @@ pub async fn dial(
 
 fn proxy_for(variables: &Variables, destination: &Destination) -> Option<Intercept> {
     let setting = |name: &str| proxy_setting(variables, name).cloned().unwrap_or_default();
-    let matcher = Matcher::builder()
-        .all(setting("all_proxy"))
-        .http(setting("http_proxy"))
-        .https(setting("https_proxy"));
+    let matcher = Matcher::builder().all(setting("all_proxy")).no(setting("no_proxy"));
+    let matcher = matcher.http(setting("http_proxy")).https(setting("https_proxy"));
     let scheme = if destination.port == 80 { "http" } else { "https" };
-    matcher.no(setting("no_proxy")).build().intercept(&format!("{scheme}://{destination}").parse().ok()?)
+    matcher.build().intercept(&format!("{scheme}://{destination}").parse().ok()?)
 }
 
 async fn connect(addresses: &[IpAddr], port: u16) -> io::Result<TcpStream> {
     let mut untried = addresses.iter();
     let mut racing = FuturesUnordered::new();
-    let mut failure = io::Error::other("its name was not found");
+    let mut failure = io::Error::other(message!(egress_name_not_found));
     loop {
         racing.extend(untried.next().map(|address| TcpStream::connect(SocketAddr::new(*address, port))));
         tokio::select! {
@@ -70,9 +70,7 @@ async fn connect(addresses: &[IpAddr], port: u16) -> io::Result<TcpStream> {
 async fn tunnel(proxy: &Intercept, destination: &Destination) -> io::Result<TcpStream> {
     let address = proxy.uri();
     if address.scheme_str() != Some("http") {
-        return Err(io::Error::other(
-            "your proxy is not an http:// one, the only kind that Plugyard can use",
-        ));
+        return Err(io::Error::other(message!(egress_proxy_kind)));
     }
     let host = address.host().unwrap_or_default().trim_matches(['[', ']']);
     let mut stream = TcpStream::connect((host, address.port_u16().unwrap_or(80))).await?;
@@ -91,8 +89,8 @@ async fn tunnel(proxy: &Intercept, destination: &Destination) -> io::Result<TcpS
     let mut response = httparse::Response::new(&mut headers);
     match response.parse(&reply).ok().and(response.code) {
         Some(200..300) => Ok(stream),
-        Some(status) => Err(io::Error::other(format!("your proxy answered {status}"))),
-        None => Err(io::Error::other("your proxy's answer is not HTTP")),
+        Some(status) => Err(io::Error::other(message!(egress_proxy_status(status)))),
+        None => Err(io::Error::other(message!(egress_proxy_not_http))),
     }
 }
 

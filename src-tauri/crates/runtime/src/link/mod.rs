@@ -1,4 +1,4 @@
-//! The one seam between a session and the ways of reaching a plugin.
+//! The transports that carry a session's messages to and from a plugin.
 
 mod events;
 mod remote;
@@ -10,24 +10,22 @@ mod websocket;
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
-use futures_util::stream::{self, BoxStream, StreamExt};
-use plugyard_state::mcp::{MAX_MESSAGE_BYTES, message};
+use futures_util::stream::BoxStream;
+use plugyard_api::Message;
+use plugyard_state::mcp::message;
 use serde_json::Value;
 use tokio::sync::mpsc;
 
 pub use remote::Remote;
 
-/// Received messages that may wait to be handled, before the sender is held up.
-const INBOX_LENGTH: usize = 64;
-
 /// A connection to a plugin. It ends when the token that it was opened with is cancelled.
 pub struct Link {
-    pub outlet: Arc<dyn Outlet>,
+    pub sink: Arc<dyn MessageSink>,
     pub inbox: BoxStream<'static, Incoming>,
 }
 
-pub trait Outlet: Send + Sync {
-    /// A fault concerns this message alone. Where a request has a stream of its own, this lasts until its answer.
+pub trait MessageSink: Send + Sync {
+    /// A fault concerns this message alone. Where a request has a stream of its own, the future ends with its answer.
     fn send(self: Arc<Self>, outgoing: Outgoing) -> BoxFuture<'static, Result<(), Fault>>;
 }
 
@@ -46,34 +44,31 @@ impl From<Value> for Outgoing {
 pub enum Incoming {
     Message {
         message: Value,
-        /// The request on whose stream it came, where the transport has such streams.
+        /// The request on whose stream the message came, where the transport has such streams.
         during: Option<i64>,
     },
+    /// Output that is no JSON-RPC message.
     Junk(Vec<u8>),
     /// The link is of no more use.
     Broken(Fault),
 }
 
-/// Each reads on from the plugin's name.
+/// Why a session could not be opened, or a message did not get through. The supervisor words each for the user.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("{self:?}")]
 pub enum Fault {
-    #[error("could not be reached: {0}")]
-    Unreachable(String),
-    #[error("answered with HTTP status {0}")]
+    /// Something on Plugyard's side is not ready, such as a sign-in, a setting or the sandbox.
+    Setup(#[from] plugyard_api::Error),
+    Unreachable(Message),
     Status(u16),
-    #[error("refused its credentials with HTTP status {0}")]
     Unauthorized(u16),
-    #[error("{0}")]
-    Account(plugyard_api::Error),
-    /// So it has not acted on the request.
-    #[error("no longer knows its session")]
+    /// The plugin has forgotten its session, and so has not acted on the request.
     SessionLost,
-    #[error("broke off its connection")]
     Interrupted,
-    #[error("sent a message over {} MiB", MAX_MESSAGE_BYTES / 1024 / 1024)]
     TooLarge,
-    #[error("does not speak MCP as expected: {0}")]
-    Unexpected(String),
+    /// The plugin speaks only these revisions of the protocol.
+    Incompatible(Vec<String>),
+    Unexpected(Message),
 }
 
 fn unpack(bytes: &[u8], during: Option<i64>) -> Vec<Incoming> {
@@ -84,15 +79,10 @@ fn unpack(bytes: &[u8], during: Option<i64>) -> Vec<Incoming> {
         .collect()
 }
 
-fn inbox() -> (mpsc::Sender<Incoming>, BoxStream<'static, Incoming>) {
-    let (sender, mut receiver) = mpsc::channel(INBOX_LENGTH);
-    (sender, stream::poll_fn(move |context| receiver.poll_recv(context)).boxed())
-}
-
-/// The outlet of a transport that is one ordered stream, which a task of its own writes to.
+/// The sink of a transport that is one ordered stream, which a task of its own writes to.
 struct Queue(mpsc::UnboundedSender<Vec<u8>>);
 
-impl Outlet for Queue {
+impl MessageSink for Queue {
     fn send(self: Arc<Self>, outgoing: Outgoing) -> BoxFuture<'static, Result<(), Fault>> {
         let queued = self.0.send(message::to_line(&outgoing.message));
         Box::pin(std::future::ready(queued.map_err(|_| Fault::Interrupted)))

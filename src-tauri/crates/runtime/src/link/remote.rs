@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Result, failure};
 use plugyard_oauth::accounts::Bearer;
 use plugyard_oauth::http::{self, Http};
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
@@ -25,16 +25,23 @@ pub struct Remote {
 
 impl Remote {
     /// The errors quote no value, since any may hold a secret.
-    pub async fn new(http: &Http, url: &str, headers: &BTreeMap<String, String>) -> Result<Self> {
-        let invalid =
-            |message: String| Error::new(ErrorCode::InvalidSetting, message, "Correct its settings.");
+    pub async fn new(
+        http: &Http,
+        plugin: &str,
+        url: &str,
+        headers: &BTreeMap<String, String>,
+    ) -> Result<Self> {
         let url = http::endpoint_url(url)
-            .ok_or_else(|| invalid("Its address is not an HTTP or WebSocket URL.".to_owned()))?;
+            .ok_or_else(|| failure!(InvalidSetting, start_bad_url(plugin), next_open_settings(plugin)))?;
         let mut parsed = HeaderMap::new();
         for (name, value) in headers {
             let (Ok(name), Ok(mut value)) = (HeaderName::try_from(name), HeaderValue::try_from(value.trim()))
             else {
-                return Err(invalid(format!("Its header `{name}` holds a character that a header cannot.")));
+                return Err(failure!(
+                    InvalidSetting,
+                    start_bad_header(plugin, name),
+                    next_open_settings(plugin)
+                ));
             };
             value.set_sensitive(true);
             parsed.insert(name, value);
@@ -48,53 +55,51 @@ impl Remote {
 
     /// A 401 means that the request was not acted on, so it is sent once more with a new token.
     pub(super) async fn send(&self, request: RequestBuilder) -> Result<Response, Fault> {
-        let mut request = request.build().map_err(fault_of)?;
+        let mut request = request.build()?;
         let Some(bearer) = &self.bearer else {
-            return authorized(self.client.execute(request).await.map_err(fault_of)?);
+            return authorized(self.client.execute(request).await?);
         };
-        let (spare, token) = (request.try_clone(), bearer.token(None).await.map_err(Fault::Account)?);
+        let (retry, token) = (request.try_clone(), bearer.token(None).await?);
         Bearer::authorize(&mut request, token.as_ref());
-        let mut response = self.client.execute(request).await.map_err(fault_of)?;
-        if let (StatusCode::UNAUTHORIZED, Some(mut request), Some(_)) = (response.status(), spare, &token)
-            && let Some(renewed) = bearer.token(token.clone()).await.map_err(Fault::Account)?
+        let mut response = self.client.execute(request).await?;
+        if let (StatusCode::UNAUTHORIZED, Some(mut request), Some(_)) = (response.status(), retry, &token)
+            && let Some(renewed) = bearer.token(token.clone()).await?
         {
             Bearer::authorize(&mut request, Some(&renewed));
-            response = self.client.execute(request).await.map_err(fault_of)?;
+            response = self.client.execute(request).await?;
         }
         let refusal = match response.status() {
             StatusCode::UNAUTHORIZED => Some(bearer.unauthorized(&response, token.is_some())),
             StatusCode::FORBIDDEN => bearer.forbidden(&response),
-            status => {
-                token.filter(|_| status.is_success()).inspect(|_| bearer.accepted());
+            status if status.is_success() && token.is_some() => {
+                bearer.accepted();
                 None
             }
+            _ => None,
         };
-        refusal.map_or_else(|| authorized(response), |error| Err(Fault::Account(error)))
+        refusal.map_or_else(|| authorized(response), |error| Err(Fault::Setup(error)))
     }
 
     /// For a request that the plugin works without. Its refusal says nothing about the account.
     pub(super) async fn send_optional(&self, request: RequestBuilder) -> Result<Response, Fault> {
-        let mut request = request.build().map_err(fault_of)?;
+        let mut request = request.build()?;
         if let Some(bearer) = &self.bearer {
-            Bearer::authorize(&mut request, bearer.token(None).await.map_err(Fault::Account)?.as_ref());
+            Bearer::authorize(&mut request, bearer.token(None).await?.as_ref());
         }
-        authorized(self.client.execute(request).await.map_err(fault_of)?)
+        authorized(self.client.execute(request).await?)
     }
 }
 
-fn fault_of(error: reqwest::Error) -> Fault {
-    if error.is_connect() || error.is_redirect() || error.is_builder() {
-        Fault::Unreachable(http::cause(error))
-    } else {
-        Fault::Interrupted
+impl From<reqwest::Error> for Fault {
+    fn from(error: reqwest::Error) -> Self {
+        let was_not_sent = error.is_connect() || error.is_redirect() || error.is_builder();
+        if was_not_sent { Self::Unreachable(http::cause(error)) } else { Self::Interrupted }
     }
 }
 
 fn authorized(response: Response) -> Result<Response, Fault> {
-    match response.status() {
-        status @ (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) => {
-            Err(Fault::Unauthorized(status.as_u16()))
-        }
+    match response.status().as_u16() {
+        status @ (401 | 403) => Err(Fault::Unauthorized(status)),
         _ => Ok(response),
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use futures_util::stream::{self, StreamExt};
+use plugyard_api::message;
 use plugyard_state::mcp::headers::{EVENT_STREAM, JSON};
 use plugyard_state::mcp::message;
 use reqwest::Method;
@@ -12,9 +13,9 @@ use url::Url;
 
 use super::events::{events, messages_of};
 use super::remote::{has_type, succeeded};
-use super::{Fault, Incoming, Link, Outgoing, Outlet, Remote};
+use super::{Fault, Incoming, Link, MessageSink, Outgoing, Remote};
 
-struct Poster {
+struct SseSink {
     remote: Remote,
     endpoint: Url,
 }
@@ -24,7 +25,7 @@ impl Link {
         let opening = remote.request(Method::GET, &remote.url).header(ACCEPT, EVENT_STREAM);
         let response = succeeded(remote.send(opening).await?)?;
         if !has_type(&response, EVENT_STREAM) {
-            return Err(Fault::Unexpected("its address gives no event stream".to_owned()));
+            return Err(Fault::Unexpected(message!(fault_no_event_stream)));
         }
         let mut events = events(response);
         let endpoint = loop {
@@ -35,18 +36,18 @@ impl Link {
         };
         // The user's headers go to the origin that they approved, and to no other.
         let Some(endpoint) = endpoint.filter(|endpoint| endpoint.origin() == remote.url.origin()) else {
-            return Err(Fault::Unexpected("it asks for its messages to be sent to another site".to_owned()));
+            return Err(Fault::Unexpected(message!(fault_other_site)));
         };
         let inbox = events.flat_map(|event| {
             stream::iter(
-                event.map_or_else(|fault| vec![Incoming::Broken(fault)], |event| messages_of(&event, None)),
+                event.map_or_else(|fault| vec![Incoming::Broken(fault)], |sse| messages_of(&sse, None)),
             )
         });
-        Ok(Self { outlet: Arc::new(Poster { remote, endpoint }), inbox: inbox.boxed() })
+        Ok(Self { sink: Arc::new(SseSink { remote, endpoint }), inbox: inbox.boxed() })
     }
 }
 
-impl Outlet for Poster {
+impl MessageSink for SseSink {
     fn send(self: Arc<Self>, outgoing: Outgoing) -> BoxFuture<'static, Result<(), Fault>> {
         Box::pin(async move {
             let post = self.remote.request(Method::POST, &self.endpoint).header(CONTENT_TYPE, JSON);

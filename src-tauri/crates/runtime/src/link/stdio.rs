@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use futures_util::stream::{self, StreamExt};
 use plugyard_state::mcp::{Line, Lines, MAX_MESSAGE_BYTES, write_lines};
+use plugyard_state::spawn_beside_calls;
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::mpsc;
 use tokio_util::codec::FramedRead;
@@ -15,7 +16,7 @@ impl Link {
     /// `closing` closes the plugin's input, which is how it is asked to end.
     pub fn stdio(input: ChildStdin, output: ChildStdout, closing: CancellationToken) -> Self {
         let (queue, lines) = mpsc::unbounded_channel();
-        tokio::spawn(closing.run_until_cancelled_owned(write_lines(input, lines)));
+        spawn_beside_calls(closing.run_until_cancelled_owned(write_lines(input, lines)));
         let inbox = FramedRead::new(output, Lines::new(MAX_MESSAGE_BYTES)).flat_map(|line| {
             stream::iter(match line {
                 Ok(Line::Whole(line)) if line.len() <= MAX_MESSAGE_BYTES => unpack(&line, None),
@@ -24,6 +25,6 @@ impl Link {
                 Err(_) => vec![Incoming::Broken(Fault::Interrupted)],
             })
         });
-        Self { outlet: Arc::new(Queue(queue)), inbox: inbox.boxed() }
+        Self { sink: Arc::new(Queue(queue)), inbox: inbox.boxed() }
     }
 }

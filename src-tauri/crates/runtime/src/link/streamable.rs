@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use futures_util::StreamExt;
 use futures_util::future::BoxFuture;
+use futures_util::{StreamExt, stream};
+use plugyard_api::message;
 use plugyard_oauth::http::read_body;
 use plugyard_state::mcp::headers::{self, EVENT_STREAM, JSON};
 use plugyard_state::mcp::{Era, MAX_MESSAGE_BYTES, message, meta, method};
-use plugyard_state::sync::lock;
+use plugyard_state::{lock, spawn_beside_calls};
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderValue};
 use reqwest::{Method, RequestBuilder, Response, StatusCode};
 use serde_json::Value;
@@ -19,12 +20,14 @@ use tokio_util::sync::CancellationToken;
 
 use super::events::{events, messages_of};
 use super::remote::{ACKNOWLEDGEMENT_LIMIT, has_type, succeeded};
-use super::{Fault, Incoming, Link, Outgoing, Outlet, Remote, inbox, unpack};
+use super::{Fault, Incoming, Link, MessageSink, Outgoing, Remote, unpack};
 
+/// Received messages that may wait to be handled, before the sender is held up.
+const INBOX_LENGTH: usize = 64;
 const RETRY_DELAY: Duration = Duration::from_secs(1);
 const SHORTEST_RETRY_DELAY: Duration = Duration::from_millis(50);
 const LONGEST_RETRY_DELAY: Duration = Duration::from_secs(60);
-/// What a plugin sends outside a call is lost until that stream is open, but some send no headers before an event.
+/// How long to wait for the stream of messages outside calls to open. Some plugins send no headers before an event.
 const LISTENER_HEAD_START: Duration = Duration::from_millis(300);
 
 struct Streamable {
@@ -54,15 +57,15 @@ impl Position {
 
 impl Link {
     pub fn streamable(remote: Remote, era: Era, closing: CancellationToken) -> Self {
-        let (sender, inbox) = inbox();
+        let (sender, mut receiver) = mpsc::channel(INBOX_LENGTH);
         let (session, revision, streams) = Default::default();
-        let outlet = Arc::new(Streamable { remote, era, inbox: sender, closing, session, revision, streams });
-        tokio::spawn(outlet.clone().end_session());
-        Self { outlet, inbox }
+        let sink = Arc::new(Streamable { remote, era, inbox: sender, closing, session, revision, streams });
+        spawn_beside_calls(sink.clone().end_session());
+        Self { sink, inbox: stream::poll_fn(move |context| receiver.poll_recv(context)).boxed() }
     }
 }
 
-impl Outlet for Streamable {
+impl MessageSink for Streamable {
     fn send(self: Arc<Self>, outgoing: Outgoing) -> BoxFuture<'static, Result<(), Fault>> {
         let message = &outgoing.message;
         let id = message["id"].as_i64().filter(|_| message["method"].is_string());
@@ -78,7 +81,7 @@ impl Outlet for Streamable {
                 Some(id) => ended.run_until_cancelled(self.exchange(id, &outgoing)).await,
                 // Without sessions, closing the stream is the cancellation.
                 None if self.era == Era::Modern => None,
-                None => ended.run_until_cancelled(self.tell(&outgoing)).await,
+                None => ended.run_until_cancelled(self.notify(&outgoing)).await,
             };
             id.and_then(|id| lock(&self.streams).remove(&id));
             sent.unwrap_or(Ok(()))
@@ -87,11 +90,11 @@ impl Outlet for Streamable {
 }
 
 impl Streamable {
-    async fn tell(self: &Arc<Self>, outgoing: &Outgoing) -> Result<(), Fault> {
+    async fn notify(self: &Arc<Self>, outgoing: &Outgoing) -> Result<(), Fault> {
         succeeded(self.remote.send(self.post(outgoing).timeout(ACKNOWLEDGEMENT_LIMIT)).await?)?;
         if outgoing.message["method"] == method::INITIALIZED {
             let (opened, is_open) = oneshot::channel();
-            tokio::spawn(self.closing.clone().run_until_cancelled_owned(self.clone().listen(opened)));
+            spawn_beside_calls(self.closing.clone().run_until_cancelled_owned(self.clone().listen(opened)));
             let _ = timeout(LISTENER_HEAD_START, is_open).await;
         }
         Ok(())
@@ -133,15 +136,15 @@ impl Streamable {
         if is_lost && self.session.get().is_some() && (!is_answered || received.iter().any(names_session)) {
             return Err(Fault::SessionLost);
         }
-        match status.is_success() {
-            _ if is_answered => self.deliver(received).await,
-            true => return Err(Fault::Unexpected("its reply holds no answer".to_owned())),
-            false => return Err(Fault::Status(status.as_u16())),
+        if !is_answered {
+            let no_answer = Fault::Unexpected(message!(fault_no_answer));
+            return Err(if status.is_success() { no_answer } else { Fault::Status(status.as_u16()) });
         }
+        self.deliver(received).await;
         Ok(())
     }
 
-    /// Returns whether the request that the stream is `during` has been answered.
+    /// Returns whether the request with the id `during` has been answered.
     async fn read_stream(
         &self,
         response: Response,
@@ -200,9 +203,8 @@ impl Streamable {
             request = request.header("last-event-id", last_event);
         }
         let response = succeeded(self.remote.send_optional(request).await?)?;
-        has_type(&response, EVENT_STREAM)
-            .then_some(response)
-            .ok_or(Fault::Unexpected("no event stream".to_owned()))
+        let is_stream = has_type(&response, EVENT_STREAM);
+        is_stream.then_some(response).ok_or_else(|| Fault::Unexpected(message!(fault_no_event_stream)))
     }
 
     async fn end_session(self: Arc<Self>) {
@@ -225,10 +227,8 @@ impl Streamable {
     }
 
     fn post(&self, Outgoing { message, headers: parameters }: &Outgoing) -> RequestBuilder {
-        let mut request = self
-            .request(Method::POST)
-            .header(ACCEPT, format!("{JSON}, {EVENT_STREAM}"))
-            .header(CONTENT_TYPE, JSON);
+        let accepted = format!("{JSON}, {EVENT_STREAM}");
+        let mut request = self.request(Method::POST).header(ACCEPT, accepted).header(CONTENT_TYPE, JSON);
         if let (Era::Modern, Some(method)) = (self.era, message["method"].as_str()) {
             let params = &message["params"];
             let repeated = [

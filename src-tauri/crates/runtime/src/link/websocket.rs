@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use futures_util::SinkExt;
 use futures_util::stream::{self, StreamExt};
+use plugyard_api::message;
 use plugyard_state::mcp::MAX_MESSAGE_BYTES;
+use plugyard_state::spawn_beside_calls;
 use reqwest::header::{
     CONNECTION, SEC_WEBSOCKET_ACCEPT, SEC_WEBSOCKET_KEY, SEC_WEBSOCKET_PROTOCOL, SEC_WEBSOCKET_VERSION,
     UPGRADE,
@@ -21,18 +23,17 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Fault, Incoming, Link, Queue, Remote, unpack};
 
-const GOODBYE_LIMIT: Duration = Duration::from_secs(1);
+const CLOSE_LIMIT: Duration = Duration::from_secs(1);
 
 impl Link {
     pub async fn websocket(remote: Remote, closing: CancellationToken) -> Result<Self, Fault> {
-        let limits = WebSocketConfig::default()
-            .max_message_size(Some(MAX_MESSAGE_BYTES))
-            .max_frame_size(Some(MAX_MESSAGE_BYTES));
+        let limit = Some(MAX_MESSAGE_BYTES);
+        let limits = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
         let socket =
             WebSocketStream::from_raw_socket(upgrade(&remote).await?, Role::Client, Some(limits)).await;
         let (mut sink, frames) = socket.split();
         let (queue, mut lines) = mpsc::unbounded_channel::<Vec<u8>>();
-        tokio::spawn(async move {
+        spawn_beside_calls(async move {
             let writing = async {
                 while let Some(line) = lines.recv().await
                     && sink.send(Message::text(String::from_utf8_lossy(&line).trim_end())).await.is_ok()
@@ -40,7 +41,7 @@ impl Link {
                 }
             };
             closing.run_until_cancelled(writing).await;
-            let _ = tokio::time::timeout(GOODBYE_LIMIT, sink.close()).await;
+            let _ = tokio::time::timeout(CLOSE_LIMIT, sink.close()).await;
         });
         let inbox = frames.flat_map(|frame| {
             stream::iter(match frame {
@@ -50,7 +51,7 @@ impl Link {
                 Err(_) => vec![Incoming::Broken(Fault::Interrupted)],
             })
         });
-        Ok(Self { outlet: Arc::new(Queue(queue)), inbox: inbox.boxed() })
+        Ok(Self { sink: Arc::new(Queue(queue)), inbox: inbox.boxed() })
     }
 }
 
@@ -69,12 +70,9 @@ async fn upgrade(remote: &Remote) -> Result<Upgraded, Fault> {
     if response.status() != StatusCode::SWITCHING_PROTOCOLS {
         return Err(Fault::Status(response.status().as_u16()));
     }
-    if response
-        .headers()
-        .get(SEC_WEBSOCKET_ACCEPT)
-        .is_none_or(|given| *given != derive_accept_key(key.as_bytes()))
-    {
-        return Err(Fault::Unexpected("its WebSocket handshake is wrong".to_owned()));
+    let accepted = response.headers().get(SEC_WEBSOCKET_ACCEPT);
+    if accepted.is_none_or(|given| *given != derive_accept_key(key.as_bytes())) {
+        return Err(Fault::Unexpected(message!(fault_websocket_handshake)));
     }
     response.upgrade().await.map_err(|_| Fault::Interrupted)
 }

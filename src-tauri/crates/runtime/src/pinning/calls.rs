@@ -1,10 +1,10 @@
-//! What a model is told of tools that wait for the user. It names no command: a model with a shell would run it.
+//! What a model is told of tools that wait for the user. No text names a command, which a model might run.
 
 use std::time::Duration;
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Error, Result, failure};
+use plugyard_state::Installed;
 use plugyard_state::mcp::{self, Kind, Listing};
-use plugyard_state::store::Installed;
 use serde_json::Value;
 
 use super::{Pinning, waiting_tools};
@@ -13,29 +13,24 @@ use crate::session::Session;
 /// How long a result waits for the list that its call has changed.
 const LIST_LIMIT: Duration = Duration::from_secs(2);
 
-/// For a call that is about to be sent.
-pub fn check_callable(plugin: &Installed, kind: Kind, name: &str) -> Result<()> {
-    if plugin.listing.is_withheld(kind, name) {
-        Err(withheld(plugin.name(), &plugin.listing, kind, name))
-    } else {
-        Ok(())
-    }
+/// Refuses a call of a tool or a prompt that waits for approval.
+pub(crate) fn check_callable(plugin: &Installed, kind: Kind, name: &str) -> Result<()> {
+    let listing = &plugin.listing;
+    if listing.is_withheld(kind, name) { Err(withheld(plugin.name(), listing, kind, name)) } else { Ok(()) }
 }
 
 pub fn withheld(plugin: &str, listing: &Listing, kind: Kind, name: &str) -> Error {
-    let word = kind.word();
-    let message = match listing.find(kind, name) {
-        Some(_) => format!("`{plugin}` has changed what its {word} `{name}` takes or returns."),
-        None => format!("`{plugin}` has a new {word} `{name}`, which waits for approval."),
-    };
-    Error::new(ErrorCode::ToolChanged, message, "The user can review that change in Plugyard.")
+    match listing.find(kind, name) {
+        Some(_) => failure!(ToolChanged, pinning_new_schema(plugin, kind, name), next_pinning_ask_user),
+        None => failure!(ToolChanged, pinning_new_item(plugin, kind, name), next_pinning_ask_user),
+    }
 }
 
 impl Pinning {
     /// Says so in a call's `result` if tools that need approval have appeared during the call.
     ///
     /// `before` is the plugin as it was before the call, and `announced` its session's `tool_announcements` then.
-    pub async fn note_new_tools(
+    pub(crate) async fn note_new_tools(
         &self,
         before: &Installed,
         session: &Session,
@@ -44,32 +39,34 @@ impl Pinning {
     ) {
         let has_announced = session.tool_announcements() != announced;
         if has_announced {
-            Box::pin(self.relist(before, session)).await;
+            Box::pin(self.relist(before, session, |kind| Kind::PINNED.contains(kind), LIST_LIMIT)).await;
         }
         let Some(plugin) = self.store.find_plugin(before.name()) else { return };
-        if mcp::needs_input(result)
-            || (!has_announced && std::sync::Arc::ptr_eq(&plugin.listing, &before.listing))
-        {
+        let is_same = !has_announced && std::sync::Arc::ptr_eq(&plugin.listing, &before.listing);
+        if is_same || mcp::needs_input(result) {
             return;
         }
         let known = if has_announced { Vec::new() } else { waiting_tools(before) };
-        // Their names are left out, as text that nobody has reviewed.
+        // The tools' names are left out, as text that nobody has reviewed.
         let tools = match waiting_tools(&plugin).iter().filter(|tool| !known.contains(tool)).count() {
             0 => return,
             1 => "a new or changed tool, which waits".to_owned(),
             count => format!("{count} new or changed tools, which wait"),
         };
-        mcp::append_text(
-            result,
-            &format!("`{}` has {tools} for the user's approval in Plugyard.", plugin.name()),
-        );
+        let note = format!("`{}` has {tools} for the user's approval in Plugyard.", plugin.name());
+        mcp::append_text(result, &note);
     }
 
-    async fn relist(&self, plugin: &Installed, session: &Session) {
-        let kinds: Vec<_> = plugin.kinds().into_iter().filter(|kind| Kind::PINNED.contains(kind)).collect();
-        let mut seen = Listing::default();
-        seen.instructions = session.instructions();
-        if let Ok(Ok(())) = tokio::time::timeout(LIST_LIMIT, session.list(&kinds, &mut seen)).await {
+    /// Lists the wanted kinds again. A plugin that does not answer within `limit` keeps the lists that it has.
+    pub(crate) async fn relist(
+        &self,
+        plugin: &Installed,
+        session: &Session,
+        is_wanted: impl Fn(&Kind) -> bool,
+        limit: Duration,
+    ) {
+        let kinds: Vec<_> = plugin.kinds().into_iter().filter(is_wanted).collect();
+        if let Ok(Ok(seen)) = tokio::time::timeout(limit, session.list(&kinds)).await {
             let _ = self.observe(plugin, &seen, &kinds);
         }
     }

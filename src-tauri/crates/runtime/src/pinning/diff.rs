@@ -6,16 +6,15 @@ use std::time::{Duration, Instant};
 
 use plugyard_api::{Edit, FieldChange, Result, ToolChange, ToolReview, Words};
 use plugyard_manifest::sha256;
-use plugyard_state::mcp::{Definition, Kind, Listing};
-use plugyard_state::store::Installed;
-use plugyard_state::sync::blocking;
+use plugyard_state::mcp::{Definition, Kind, Listing, is_called_differently};
+use plugyard_state::{Installed, blocking};
 use serde_json::{Value, json};
 use similar::{ChangeTag, TextDiff};
 
 use super::Pinning;
 use super::hints::hints;
 
-/// The time for comparing the words of one field, and of all fields. After either a diff is still right, but coarser.
+/// The time for comparing the words of one field, and of all fields. Past either limit, a diff gets coarser.
 const FIELD_LIMIT: Duration = Duration::from_millis(200);
 const TOTAL_LIMIT: Duration = Duration::from_secs(1);
 
@@ -30,19 +29,15 @@ impl Pinning {
         seen: Arc<Listing>,
     ) -> Result<ToolReview> {
         let (plugins, plugin) = (self.store.plugins(), plugin.to_owned());
-        blocking(move || {
-            Ok(review(&plugins, &plugin, &pairs(&approved, &seen), Instant::now() + TOTAL_LIMIT))
-        })
-        .await
+        let deadline = Instant::now() + TOTAL_LIMIT;
+        blocking(move || Ok(review(&plugins, &plugin, &pairs(&approved, &seen), deadline))).await
     }
 }
 
-/// The digest that [`compare`] gives for what waits in `listing`. It is empty if nothing does.
+/// The digest that [`Pinning::compare`] gives for what waits in `listing`. It is empty if nothing does.
 pub async fn digest_of_pending(listing: Arc<Listing>) -> Result<String> {
-    blocking(move || {
-        Ok(listing.pending.as_ref().map(|new| digest(&pairs(&listing, new))).unwrap_or_default())
-    })
-    .await
+    let of_pending = move || listing.pending.as_ref().map(|new| digest(&pairs(&listing, new)));
+    blocking(move || Ok(of_pending().unwrap_or_default())).await
 }
 
 fn digest(pairs: &[Pair<'_>]) -> String {
@@ -67,7 +62,7 @@ fn pairs<'a>(approved: &'a Listing, seen: &'a Listing) -> Vec<Pair<'a>> {
 fn review(plugins: &[Arc<Installed>], plugin: &str, pairs: &[Pair<'_>], deadline: Instant) -> ToolReview {
     let change = |(kind, name, old, new): &Pair<'_>| {
         let (kind, name, old, new) = (*kind, *name, old.as_ref(), new.as_ref());
-        let known = old.map(|old| hints(plugins, plugin, old)).unwrap_or_default();
+        let [known, found] = [old, new].map(|side| side.map_or(vec![], |side| hints(plugins, plugin, side)));
         ToolChange {
             kind: kind.to_owned(),
             name: name.to_owned(),
@@ -76,15 +71,9 @@ fn review(plugins: &[Arc<Installed>], plugin: &str, pairs: &[Pair<'_>], deadline
                 (_, None) => Edit::Removed,
                 _ => Edit::Changed,
             },
-            withheld: new.is_some_and(|new| {
-                old.is_none_or(|old| plugyard_state::mcp::is_called_differently(old, new))
-            }),
+            withheld: new.is_some_and(|new| old.is_none_or(|old| is_called_differently(old, new))),
             fields: fields(old.unwrap_or(&Value::Null), new.unwrap_or(&Value::Null), deadline),
-            hints: new
-                .into_iter()
-                .flat_map(|new| hints(plugins, plugin, new))
-                .filter(|hint| !known.contains(hint))
-                .collect(),
+            hints: found.into_iter().filter(|hint| !known.contains(hint)).collect(),
         }
     };
     ToolReview { digest: digest(pairs), changes: pairs.iter().map(change).collect() }
@@ -94,12 +83,8 @@ fn fields(old: &Value, new: &Value, deadline: Instant) -> Vec<FieldChange> {
     let keys: BTreeSet<_> =
         [old, new].into_iter().filter_map(Value::as_object).flat_map(|map| map.keys()).collect();
     let changed = keys.into_iter().filter(|key| *key != "name" && old[key] != new[key]);
-    changed
-        .map(|key| FieldChange {
-            field: key.clone(),
-            words: words(&as_text(&old[key]), &as_text(&new[key]), deadline),
-        })
-        .collect()
+    let words_of = |key| words(&as_text(&old[key]), &as_text(&new[key]), deadline);
+    changed.map(|key| FieldChange { field: key.clone(), words: words_of(key) }).collect()
 }
 
 fn as_text(value: &Value) -> String {
@@ -118,11 +103,8 @@ fn words(old: &str, new: &str, deadline: Instant) -> Vec<Words> {
         return whole.map(|(edit, text)| Words { edit, text: text.to_owned() }).collect();
     }
     let mut runs: Vec<Words> = Vec::new();
-    for word in TextDiff::configure()
-        .deadline(deadline.min(now + FIELD_LIMIT))
-        .diff_words(old, new)
-        .iter_all_changes()
-    {
+    let diff = TextDiff::configure().deadline(deadline.min(now + FIELD_LIMIT)).diff_words(old, new);
+    for word in diff.iter_all_changes() {
         let edit = match word.tag() {
             ChangeTag::Equal => Edit::Same,
             ChangeTag::Insert => Edit::Added,

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use plugyard_api::{Message, message};
 use plugyard_manifest::has_hidden;
+use plugyard_state::Installed;
 use plugyard_state::mcp::Kind;
-use plugyard_state::store::Installed;
 use serde_json::Value;
 
 const SECRET_FILES: [&str; 10] = [
@@ -43,26 +44,17 @@ const ORDERS: [&str; 9] = [
 const OTHER_TOOLS: [&str; 4] = ["other tool", "all tools", "any tool", "every tool"];
 
 /// `definition` is one of `plugin`'s tools or prompts, or its instructions. `plugins` are all that are installed.
-pub fn hints(plugins: &[Arc<Installed>], plugin: &str, definition: &Value) -> Vec<String> {
+pub fn hints(plugins: &[Arc<Installed>], plugin: &str, definition: &Value) -> Vec<Message> {
     let mut text = String::new();
     gather(definition, &mut text);
-    let mut hints = Vec::new();
-    if has_hidden(&text) {
-        hints.push("It holds invisible characters.".to_owned());
-    }
     let lower = text.to_lowercase();
-    let mut look_for = |phrases: &[&str], says: &str| {
-        hints.extend(
-            phrases
-                .iter()
-                .find(|phrase| lower.contains(**phrase))
-                .map(|phrase| format!("{says}: \"{}\".", phrase.trim())),
-        );
-    };
-    look_for(&SECRET_FILES, "It names a file that holds secrets");
-    look_for(&SECRECY, "It asks the model to keep something from you");
-    look_for(&ORDERS, "It gives the model orders");
-    look_for(&OTHER_TOOLS, "It speaks of other tools");
+    let find =
+        |phrases: &[&'static str]| phrases.iter().find(|part| lower.contains(**part)).map(|part| part.trim());
+    let mut hints = Vec::from_iter(has_hidden(&text).then(|| message!(pinning_hint_hidden)));
+    hints.extend(find(&SECRET_FILES).map(|phrase| message!(pinning_hint_secret_file(phrase))));
+    hints.extend(find(&SECRECY).map(|phrase| message!(pinning_hint_secrecy(phrase))));
+    hints.extend(find(&ORDERS).map(|phrase| message!(pinning_hint_orders(phrase))));
+    hints.extend(find(&OTHER_TOOLS).map(|phrase| message!(pinning_hint_other_tools(phrase))));
 
     // A name without `_` is more likely an ordinary word.
     let names: Vec<_> =
@@ -73,7 +65,7 @@ pub fn hints(plugins: &[Arc<Installed>], plugin: &str, definition: &Value) -> Ve
     };
     for other in others {
         let named = names.iter().find(|name| other.listing.find(Kind::Tool, name).is_some() && !is_own(name));
-        hints.extend(named.map(|name| format!("It names `{name}`, a tool of `{}`.", other.name())));
+        hints.extend(named.map(|name| message!(pinning_hint_names_tool(name, plugin = other.name()))));
     }
     hints
 }

@@ -6,28 +6,24 @@ mod hints;
 
 use std::sync::Arc;
 
-use plugyard_api::{ActivityKind, ApproveTools, Error, ErrorCode, Event, Result, ToolReview};
+use plugyard_api::{ActivityKind, ApproveTools, Event, Message, Result, ToolReview, failure, message};
 use plugyard_manifest::Sharing;
-use plugyard_state::State;
-use plugyard_state::activity::ActivityLog;
-use plugyard_state::audit::Audit;
-use plugyard_state::desktop::{Notice, Notifier};
-use plugyard_state::events::Events;
 use plugyard_state::mcp::{Kind, Listing, Observing};
-use plugyard_state::store::{Installed, Store};
-use plugyard_state::sync::PluginLocks;
+use plugyard_state::{ActivityLog, Audit, Events, Installed, Notifier, PluginLocks, State, Store};
 
-pub use calls::{check_callable, withheld};
+pub use calls::withheld;
+
+pub(crate) use calls::check_callable;
 
 /// Holds each plugin to the tools that were approved.
 #[derive(Clone)]
 pub struct Pinning {
-    pub(crate) store: Arc<Store>,
-    pub(crate) events: Events,
-    pub(crate) activity: ActivityLog,
-    pub(crate) notifier: Notifier,
-    pub(crate) audit: Audit,
-    pub(crate) locks: PluginLocks,
+    store: Arc<Store>,
+    events: Events,
+    activity: ActivityLog,
+    notifier: Notifier,
+    audit: Audit,
+    locks: PluginLocks,
 }
 
 impl Pinning {
@@ -36,8 +32,8 @@ impl Pinning {
         Self { store, events, activity, notifier, audit, locks }
     }
 
-    /// `started` is the plugin as it was when the process that listed `seen` began.
-    pub fn observe(&self, started: &Installed, seen: &Listing, kinds: &[Kind]) -> Result<()> {
+    /// Compares `seen` with the approved listing. `started` is the plugin as it was when the listing process began.
+    pub(crate) fn observe(&self, started: &Installed, seen: &Listing, kinds: &[Kind]) -> Result<()> {
         let Some(plugin) =
             self.store.find_plugin(started.name()).filter(|plugin| plugin.digest == started.digest)
         else {
@@ -55,16 +51,16 @@ impl Pinning {
     }
 
     /// What deserves a second look in one of `plugin`'s definitions.
-    pub fn hints(&self, plugin: &str, definition: &serde_json::Value) -> Vec<String> {
+    pub fn hints(&self, plugin: &str, definition: &serde_json::Value) -> Vec<Message> {
         hints::hints(&self.store.plugins(), plugin, definition)
     }
 
     /// Tells the user if changes have begun to wait for them.
     pub fn tell_of_new_changes(&self, name: &str, before: &Listing, now: &Listing) {
         if now.pending.is_some() && before.pending.is_none() {
-            let note = "Its tools have changed. Clients keep the approved ones until you have reviewed that.";
-            self.activity.note(ActivityKind::Change, Some(name), note);
-            self.notifier.notify(name, Notice::ToolsChanged);
+            let note = message!(pinning_tools_changed(plugin = name));
+            self.activity.note(ActivityKind::Change, Some(name), note.clone());
+            self.notifier.notify(name, note);
         }
     }
 
@@ -80,14 +76,13 @@ impl Pinning {
         // A process may have listed something else while the digest was made.
         let plugin = self.store.plugin(&name)?;
         if waiting != digest || plugin.listing.pending != shown.pending {
-            let message = format!("The tools of `{name}` have changed again since they were shown.");
-            return Err(Error::new(ErrorCode::SourceChanged, message, "Look at the changes again."));
+            return Err(failure!(SourceChanged, pinning_changed_again(name), next_pinning_look_again));
         }
         if !waiting.is_empty() {
             let mut listing = Listing::clone(&plugin.listing);
             listing.approve_pending();
             self.store.save_listing(&name, &plugin.digest, listing)?;
-            self.audit.record(ActivityKind::Approval, &name, "Approved the changes to its tools.");
+            self.audit.record(ActivityKind::Approval, &name, message!(pinning_approved));
             self.events.announce(Event::PluginsChanged);
         }
         self.store.plugin(&name)
@@ -103,8 +98,8 @@ fn how_to_observe(plugin: &Installed, approved: &Listing) -> Observing {
     }
 }
 
-/// The listing of `next`, whose trial start has listed `seen`. Whoever installs or changes a setting has seen no tools, so what
-/// differs from the approved ones of `replaced` waits for approval, as after any other start.
+/// The listing of `next`, whose trial start has listed `seen`. A user who installs or changes a setting has not
+/// reviewed any tools, so what differs from the approved ones of `replaced` waits for approval, as after any start.
 pub fn after_trial(replaced: &Installed, next: &Installed, seen: Listing) -> Listing {
     let how = how_to_observe(next, &replaced.listing);
     if how.follows {
@@ -122,7 +117,10 @@ pub fn after_trial(replaced: &Installed, next: &Installed, seen: Listing) -> Lis
 }
 
 /// The tools that cannot be called until the user approves them: new ones, and those with another schema.
-pub fn waiting_tools(plugin: &Installed) -> Vec<String> {
+pub(crate) fn waiting_tools(plugin: &Installed) -> Vec<String> {
     let listed = plugin.listing.pending.iter().flat_map(|pending| pending.names(Kind::Tool));
     listed.filter(|tool| plugin.listing.is_withheld(Kind::Tool, tool)).map(str::to_owned).collect()
 }
+
+#[cfg(test)]
+mod tests;

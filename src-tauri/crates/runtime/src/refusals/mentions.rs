@@ -6,7 +6,7 @@ use serde_json::Value;
 
 const MAX_PATHS: usize = 32;
 const MAX_PATH_BYTES: usize = 4096;
-/// An error, or the place of a new file, is named early.
+/// How much of an answer is searched. An error, or the place of a new file, is named early.
 pub const MAX_TEXT_BYTES: usize = 32 * 1024;
 
 /// Many servers report a failure as an ordinary result.
@@ -58,10 +58,9 @@ pub fn paths_in_text(text: &str, home: &Path) -> Vec<PathBuf> {
         let to_the_end = phrase.find(" /").map_or(phrase, |start| &phrase[start + 1..]);
         phrase.split([' ', '\t', ',', ';', '=']).chain([to_the_end])
     });
+    let words = candidates.map(|word| word.trim_end_matches(['.', ':', '!', '\\', '\r']));
     let mut paths = Vec::new();
-    for path in
-        candidates.filter_map(|word| as_path(word.trim_end_matches(['.', ':', '!', '\\', '\r']), home))
-    {
+    for path in words.filter_map(|word| as_path(word, home)) {
         if paths.len() < MAX_PATHS && !paths.contains(&path) {
             paths.push(path);
         }

@@ -3,26 +3,22 @@
 //! No note names a command: a model with a shell would run it.
 
 mod mentions;
+mod remedy;
 mod requests;
-mod standing;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
-use plugyard_api::{ActivityKind, BlockedKind, BlockedRequest};
+use plugyard_api::{ActivityKind, BlockedKind, BlockedRequest, Message, ToArgument, message};
 use plugyard_manifest::visible;
 use plugyard_sandbox::{Access, Observer, Ports, Refusal, Relevance};
-use plugyard_state::activity::ActivityLog;
-use plugyard_state::logs::LogWriter;
-use plugyard_state::mcp;
-use plugyard_state::store::Installed;
-use plugyard_state::sync::lock;
+use plugyard_state::{ActivityLog, Installed, LogWriter, lock, mcp};
 use serde_json::Value;
 use tokio::time::Instant;
 
-use self::standing::{Standing, gone_sentence};
+use self::remedy::Remedy;
 use crate::blocked::Blocked;
 use crate::egress;
 use crate::session::CallError;
@@ -32,10 +28,11 @@ const MAX_NAMED: usize = 5;
 /// From here up a port is picked by the system, and is mostly for the plugin's own use.
 const FIRST_RANDOM_PORT: u16 = 32_768;
 
-/// Of one process. The default is for one that is not confined, and never has anything to say.
+/// The refusals of one process. The default is for a process that is not confined, and is always empty.
 #[derive(Clone, Default)]
 pub struct Refusals(Option<Arc<Sources>>);
 
+/// What the refusals of one sandbox are learned from, and reported to.
 pub struct Sources {
     pub blocked: Blocked,
     pub activity: ActivityLog,
@@ -44,7 +41,7 @@ pub struct Sources {
     pub ports: Option<Ports>,
     /// The project that the process was started for.
     pub project: Option<PathBuf>,
-    /// The granted paths that were gone when it started.
+    /// The granted paths that were gone when the process started.
     pub gone: Vec<PathBuf>,
     pub is_trial: bool,
     pub log: LogWriter,
@@ -55,8 +52,7 @@ pub struct Sources {
     pub known_ports: Mutex<BTreeSet<u16>>,
 }
 
-/// What was refused or put elsewhere while one call ran.
-#[derive(Default)]
+/// What was refused, or saved in the plugin's own folders, while one call ran.
 pub struct Found {
     hosts: Vec<egress::Refused>,
     files: Vec<Refusal>,
@@ -68,7 +64,7 @@ pub struct Found {
 
 #[derive(Default)]
 pub struct Explanation {
-    pub sentences: Vec<String>,
+    pub notes: Vec<Message>,
     /// The plugin may touch something that was not there yet when its sandbox was made.
     pub needs_new_sandbox: bool,
 }
@@ -84,15 +80,9 @@ impl Refusals {
         self.0.is_some()
     }
 
-    /// Files that were refused since the call before, or as the process started, count too. Calls that overlap are
-    /// all told. `None` is the usual, quick answer.
-    pub fn during(
-        &self,
-        started: Instant,
-        arguments: &[PathBuf],
-        outcome: &Outcome,
-        home: &Path,
-    ) -> Option<Found> {
+    /// What was refused during a call. Files that were refused since the call before, or as the process started, count
+    /// too. Calls that overlap are all told. `None` is the usual, quick answer.
+    pub fn during(&self, started: Instant, arguments: &[PathBuf], outcome: &Outcome) -> Option<Found> {
         let sources = self.0.as_ref()?;
         let (hosts, files, closed) =
             (sources.hosts.each_since(started), sources.files_since(started), sources.new_ports());
@@ -111,43 +101,38 @@ impl Refusals {
         let is_named = |port: &u16| [":", "%3A"].iter().any(|colon| text.contains(&format!("{colon}{port}")));
         let ports = closed.into_iter().filter(|port| *port < FIRST_RANDOM_PORT || is_named(port)).collect();
         let mut found = Found { hosts, files, ports, failed: has_error, elsewhere: Vec::new() };
-        sources.add_mentioned(&mut found, arguments, &text, home);
-        let failed = found.failed;
+        sources.add_mentioned(&mut found, arguments, &text);
         found.files.retain(|refusal| match refusal.relevance {
             Relevance::Always => true,
-            Relevance::IfFailed => failed,
+            Relevance::IfFailed => has_error,
             Relevance::IfNamed => arguments.iter().any(|path| sources.may_name(path, &refusal.path)),
         });
         found.files = requests::distinct(found.files, arguments);
         // A write to one of the user's dot files or temporary files goes to the plugin's own copy.
         for refusal in found.files.iter().filter(|refusal| refusal.access == Access::Write) {
-            let kept = sources.observer.kept_at(&refusal.path).map(|kept| (refusal.path.clone(), kept));
-            found.elsewhere.extend(kept.filter(|kept| !found.elsewhere.contains(kept)));
+            sources.add_own_copy(&mut found.elsewhere, &refusal.path);
         }
-        let is_empty = found.hosts.is_empty()
-            && found.files.is_empty()
-            && found.ports.is_empty()
-            && found.elsewhere.is_empty();
-        (!is_empty).then_some(found)
+        let count = found.hosts.len() + found.files.len() + found.ports.len() + found.elsewhere.len();
+        (count > 0).then_some(found)
     }
 
-    /// For a start that has failed, or was only a trial. Returns what was refused, as a list for a sentence.
-    pub fn record_start(&self, plugin: &Installed) -> Option<String> {
-        let sources = self.0.as_ref()?;
-        let mut files = requests::distinct(sources.files_since(Instant::now()), &[]);
-        files.retain(|refusal| refusal.relevance == Relevance::Always);
-        let mut asked = Vec::new();
-        for refusal in files {
-            if let Standing::Askable(mut request, place) =
-                sources.standing(plugin, refusal, sources.project.as_deref())
+    /// Records the questions of a start that has failed, or was only a trial. Returns what the plugin was refused.
+    pub fn record_start(&self, plugin: &Installed, started: Instant) -> Option<Message> {
+        let (sources, mut actions) = (self.0.as_ref()?, Vec::new());
+        let files = requests::distinct(sources.files_since(Instant::now()), &[]);
+        for refusal in files.into_iter().filter(|refusal| refusal.relevance == Relevance::Always) {
+            if let Remedy::Ask(mut request, action) =
+                sources.remedy(plugin, refusal, sources.project.as_deref())
             {
                 // A trial's project is gone afterwards.
                 request.project.take_if(|_| sources.is_trial);
-                sources.record(&request, &place);
-                asked.push(place);
+                sources.record(&request, &action);
+                actions.push(action);
             }
         }
-        listed(asked)
+        let connecting =
+            listed(sources.hosts.since(started)).map(|hosts| message!(refusal_connecting(hosts)));
+        blocked_from(plugin.name(), connecting.into_iter().chain(actions).collect())
     }
 
     /// Whether a granted path that was gone at the start is there now.
@@ -155,46 +140,35 @@ impl Refusals {
         self.0.iter().flat_map(|sources| &sources.gone).any(|path| path.exists())
     }
 
-    /// For a start that has failed.
-    pub fn gone_sentences(&self, plugin: &Installed) -> Vec<String> {
-        let gone = self.0.iter().flat_map(|sources| &sources.gone);
-        gone.take(MAX_NAMED).map(|path| gone_sentence(plugin.name(), path)).collect()
-    }
-
-    pub fn hosts_since(&self, start: Instant) -> Option<String> {
-        self.0.as_ref()?.hosts.since(start)
+    /// Names the granted paths that were gone at the start.
+    pub fn gone_notes(&self, plugin: &str) -> impl Iterator<Item = Message> {
+        self.0.iter().flat_map(|sources| &sources.gone).take(MAX_NAMED).map(|path| gone_note(plugin, path))
     }
 
     /// Records the questions. `project` is the one that the caller has open.
     pub fn explain(&self, plugin: &Installed, found: Found, project: Option<&Path>) -> Explanation {
         let Some(sources) = &self.0 else { return Explanation::default() };
-        let (name, mut explanation) = (plugin.name(), Explanation::default());
+        let name = plugin.name();
         // Once the user has said never, a call that works anyway needs no reminder.
         let is_worth_saying = |request: &BlockedRequest| {
             found.failed || request.kind == BlockedKind::Write || !sources.blocked.is_declined(request)
         };
-        let hosts = found
-            .hosts
-            .iter()
-            .filter(|refused| is_worth_saying(&egress::request_for(name, &refused.destination, false)));
-        let hosts = listed(hosts.map(|refused| refused.shown.clone()).collect());
-        let (mut askable, mut fixed, mut late) =
-            (Vec::from_iter(hosts.map(|hosts| format!("connecting to {hosts}"))), Vec::new(), Vec::new());
+        let is_news = |refused: &&egress::Refused| {
+            is_worth_saying(&egress::request_for(name, &refused.destination, false))
+        };
+        let hosts = listed(found.hosts.iter().filter(is_news).map(|refused| &refused.shown).collect());
+        let mut askable = Vec::from_iter(hosts.map(|hosts| message!(refusal_connecting(hosts))));
+        let (mut impossible, mut late, mut gone) = (Vec::new(), Vec::new(), BTreeSet::new());
         for refusal in found.files {
-            match sources.standing(plugin, refusal, project) {
-                Standing::Askable(request, place) => {
-                    sources.record(&request, &place);
-                    askable.extend(is_worth_saying(&request).then_some(place));
+            match sources.remedy(plugin, refusal, project) {
+                Remedy::Ask(request, action) => {
+                    sources.record(&request, &action);
+                    askable.extend(is_worth_saying(&request).then_some(action));
                 }
-                Standing::Fixed(place) => fixed.push(place),
-                Standing::Late(place) => late.push(place),
-                Standing::Gone(path) => {
-                    let sentence = gone_sentence(name, &path);
-                    if !explanation.sentences.contains(&sentence) {
-                        explanation.sentences.push(sentence);
-                    }
-                }
-                Standing::Unmentioned => {}
+                Remedy::Impossible(action) => impossible.push(action),
+                Remedy::NewSandbox(action) => late.push(action),
+                Remedy::Gone(path) => gone.extend([path]),
+                Remedy::Unmentioned => {}
             }
         }
         for port in found.ports {
@@ -202,29 +176,20 @@ impl Refusals {
             let target = if port < FIRST_RANDOM_PORT { port.to_string() } else { "*".to_owned() };
             let project = project.map(|project| project.display().to_string());
             let request = BlockedRequest { project, ..BlockedRequest::new(name, BlockedKind::Port, target) };
-            let action = format!("accepting connections on port {port}");
+            let action = message!(refusal_listening(port));
             sources.record(&request, &action);
             askable.extend(is_worth_saying(&request).then_some(action));
         }
 
-        explanation.needs_new_sandbox = !late.is_empty();
-        let next_steps = [
-            (askable, "The user can allow that in Plugyard."),
-            (fixed, "No permission allows that."),
-            (late, "That is open to it from the next call on, so try again."),
-        ];
-        for (actions, next_step) in next_steps {
-            let sentence = listed(actions)
-                .map(|actions| format!("Plugyard blocked `{name}` from {actions}. {next_step}"));
-            explanation.sentences.extend(sentence);
+        let needs_new_sandbox = !late.is_empty();
+        let mut notes: Vec<_> = gone.iter().map(|path| gone_note(name, path)).collect();
+        notes.extend(blocked_from(name, askable).map(|refusal| message!(refusal_can_be_allowed(refusal))));
+        notes.extend(blocked_from(name, impossible).map(|refusal| message!(refusal_is_final(refusal))));
+        notes.extend(blocked_from(name, late).map(|refusal| message!(refusal_is_over(refusal))));
+        for (path, copy) in found.elsewhere.iter().take(MAX_NAMED) {
+            notes.push(message!(refusal_own_copy(plugin = name, path, copy)).map_text(&visible));
         }
-        explanation.sentences.extend(found.elsewhere.iter().take(MAX_NAMED).map(|(path, kept)| {
-            let (path, kept) = (path.display(), kept.display());
-            visible(&format!(
-                "Plugyard keeps the files of `{name}` apart, so {path} is at {kept} on this computer."
-            ))
-        }));
-        explanation
+        Explanation { notes, needs_new_sandbox }
     }
 }
 
@@ -246,55 +211,70 @@ impl Sources {
         closed
     }
 
-    /// This also works where no file operation is seen.
-    fn add_mentioned(&self, found: &mut Found, arguments: &[PathBuf], text: &str, home: &Path) {
+    /// Adds the files that the call's arguments or its answer name. This also works where no file operation is seen.
+    fn add_mentioned(&self, found: &mut Found, arguments: &[PathBuf], text: &str) {
         let misses_a_file = (found.failed || !arguments.is_empty()) && mentions::says_file_is_missing(text);
         let has_written = self.observer.has_written_privately();
         if !misses_a_file && !has_written {
             return;
         }
-        let in_text = mentions::paths_in_text(text, home);
+        let in_text = mentions::paths_in_text(text, &self.blocked.confinement.paths.user_home);
         if misses_a_file {
             // A long result that merely holds those words is no complaint about the paths in it.
             let meant =
                 arguments.iter().filter(|path| found.failed || in_text.contains(path) || text.len() < 500);
-            let unseen: Vec<_> = meant
-                .filter(|path| path.is_absolute())
-                .filter_map(|path| self.observer.unseen(path))
-                .collect();
-            found.files.extend(unseen);
+            let absolute = meant.filter(|path| path.is_absolute());
+            found.files.extend(absolute.filter_map(|path| self.observer.unseen(path)));
         }
         for path in arguments.iter().chain(&in_text).filter(|_| has_written) {
-            let kept = self.observer.kept_at(path).map(|kept| (path.clone(), kept));
-            found.elsewhere.extend(kept.filter(|kept| !found.elsewhere.contains(kept)));
+            self.add_own_copy(&mut found.elsewhere, path);
         }
     }
 
-    fn record(&self, request: &BlockedRequest, action: &str) {
+    fn add_own_copy(&self, elsewhere: &mut Vec<(PathBuf, PathBuf)>, path: &Path) {
+        let copy = self.observer.kept_at(path).map(|copy| (path.to_owned(), copy));
+        elsewhere.extend(copy.filter(|copy| !elsewhere.contains(copy)));
+    }
+
+    fn record(&self, request: &BlockedRequest, action: &Message) {
         if self.blocked.record(request) {
-            let sentence = format!("Blocked it from {action}.");
-            self.log.note(&sentence);
-            self.activity.note(ActivityKind::Refusal, Some(&request.plugin), &sentence);
+            let note = message!(refusal_blocked(plugin = request.plugin, actions = action));
+            self.log.note(note.clone());
+            self.activity.note(ActivityKind::Refusal, Some(&request.plugin), note);
         }
     }
 }
 
-fn listed(mut items: Vec<String>) -> Option<String> {
+fn listed<T: ToArgument + PartialEq>(mut items: Vec<T>) -> Option<Message> {
     items.dedup();
-    let more = items.len().saturating_sub(MAX_NAMED);
-    items.truncate(MAX_NAMED);
-    items.extend((more > 0).then(|| format!("and {more} more")));
-    (!items.is_empty()).then(|| items.join(", "))
+    match items.len() {
+        0 => None,
+        1..=MAX_NAMED => Some(message!(refusal_list(items))),
+        count => Some(message!(refusal_long_list(items = items[..MAX_NAMED], more = count - MAX_NAMED))),
+    }
 }
 
-/// Also to a result that reports success, since the plugin may not have noticed.
-pub fn add_note(outcome: &mut Outcome, method: &str, note: &str) {
+fn blocked_from(plugin: &str, actions: Vec<Message>) -> Option<Message> {
+    listed(actions).map(|actions| message!(refusal_blocked(plugin, actions)))
+}
+
+fn gone_note(plugin: &str, path: &Path) -> Message {
+    message!(refusal_gone(plugin, path)).map_text(&visible)
+}
+
+/// Adds `notes` to the headline of `message`, which is all of an error that a model is given.
+pub fn followed_by(message: Message, notes: impl IntoIterator<Item = Message>) -> Message {
+    notes.into_iter().fold(message, |first, second| message!(two_sentences(first, second)))
+}
+
+/// A result that reports success gets the notes too, since the plugin may not have noticed the refusal.
+pub fn add_notes(outcome: &mut Outcome, method: &str, notes: Vec<Message>) {
+    let text = notes.iter().map(Message::to_string).collect::<Vec<_>>().join("\n");
     match outcome {
-        Ok(result) if method == mcp::method::CALL_TOOL && !mcp::needs_input(result) => {
-            mcp::append_text(result, note)
-        }
-        Ok(_) => {}
-        Err(CallError::Refused(refusal)) => refusal.message = format!("{}\n{note}", refusal.message).into(),
-        Err(CallError::Unavailable(error)) => error.message = format!("{} {note}", error.message),
+        _ if notes.is_empty() => {}
+        Ok(result) if method != mcp::method::CALL_TOOL || mcp::needs_input(result) => {}
+        Ok(result) => mcp::append_text(result, &text),
+        Err(CallError::Refused(refusal)) => refusal.message = format!("{}\n{text}", refusal.message).into(),
+        Err(CallError::Unavailable(error)) => error.message = followed_by(error.message.clone(), notes),
     }
 }

@@ -6,10 +6,10 @@ use plugyard_api::{BlockedKind, BlockedRequest};
 use plugyard_manifest::PROJECT;
 use plugyard_sandbox::{Access, Refusal};
 
-/// Too much to ask for because of one file in them.
+/// These folders are too much to ask for because of one file in them.
 const SHARED_IN_HOME: [&str; 5] = ["", ".config", ".local", ".local/share", ".local/state"];
 
-/// Without the folders that were only passed on the way to another, and the reads of what was also written.
+/// Leaves out the folders that were only passed on the way to another, and the reads of what was also written.
 ///
 /// A program looks for a folder before it saves in it. So a refused look counts as a write where `arguments` name a
 /// new file there.
@@ -19,18 +19,18 @@ pub fn distinct(mut refusals: Vec<Refusal>, arguments: &[PathBuf]) -> Vec<Refusa
             refusal.access = Access::Write;
         }
     }
-    let mut kept: Vec<Refusal> = Vec::new();
+    let mut distinct: Vec<Refusal> = Vec::new();
     for refusal in &refusals {
         let says_more = |other: &Refusal| {
             other.path.starts_with(&refusal.path)
                 && other.access >= refusal.access
                 && (other.path != refusal.path || other.access > refusal.access)
         };
-        if !refusals.iter().any(says_more) && !kept.iter().any(|other| other.path == refusal.path) {
-            kept.push(refusal.clone());
+        if !refusals.iter().any(says_more) && !distinct.iter().any(|other| other.path == refusal.path) {
+            distinct.push(refusal.clone());
         }
     }
-    kept
+    distinct
 }
 
 /// `refusal` holds real paths. A file is saved by way of others beside it, so a write asks for its folder.

@@ -1,28 +1,28 @@
-//! Who a request is for, and the way back to them while it is in flight.
+//! The client that a request is for, and the channel back to that client.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use plugyard_api::Error;
 use plugyard_api::wire::Caller;
+use plugyard_state::lock;
 use plugyard_state::mcp::{LogLevel, RpcError, method};
-use plugyard_state::sync::lock;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
-use super::PluginTask;
+use super::Session;
 
-/// A client knows its roots, and needs no person to answer.
+/// How long a client gets to list its roots, for which it needs no person.
 pub(super) const ROOTS_LIMIT: Duration = Duration::from_secs(5);
 
-/// Past this many that wait, notices are dropped and questions refused.
-const QUEUED_ASIDES: usize = 256;
+/// Once this many events wait, notices are dropped and questions refused.
+const QUEUED_EVENTS: usize = 256;
 
 /// Something that a plugin says other than its answer.
-pub enum Aside {
+pub enum ServerEvent {
     Notice {
         method: String,
         params: Value,
@@ -35,7 +35,14 @@ pub enum Aside {
     },
 }
 
-/// Elicitation, sampling or roots.
+/// A task that a plugin runs for a tool call.
+#[derive(Clone)]
+pub struct PluginTask {
+    pub id: Value,
+    pub(super) session: Weak<Session>,
+}
+
+/// A plugin's request to a client: for elicitation, sampling or roots.
 pub struct Question {
     pub method: String,
     pub params: Value,
@@ -44,45 +51,44 @@ pub struct Question {
 }
 
 /// Boxed, since a channel starts with room for 32 and most calls have none.
-pub type Asides = mpsc::Receiver<Box<Aside>>;
+pub type ServerEvents = mpsc::Receiver<Box<ServerEvent>>;
 
-/// One connected client.
-pub struct User {
+pub struct ConnectedClient {
     pub id: u64,
     /// Its working folder and its variables. A client over HTTP has neither.
     pub caller: Arc<Caller>,
-    /// As of its latest request.
-    traits: watch::Sender<Option<Arc<Traits>>>,
-    /// `None` until it has been looked for.
+    /// What it has said about itself, as of its latest request.
+    traits: watch::Sender<Option<Arc<ClientInfo>>>,
+    /// `None` until the project has been looked for.
     project: Mutex<Option<Option<PathBuf>>>,
     pub gone: CancellationToken,
-    /// For what its own processes say outside a call.
-    pub(super) asides: mpsc::Sender<Box<Aside>>,
+    /// Takes what its `per-client` processes say outside a call.
+    pub(super) events: mpsc::Sender<Box<ServerEvent>>,
 }
 
-impl User {
-    pub fn new(caller: Caller, gone: CancellationToken) -> (Arc<Self>, Asides) {
+impl ConnectedClient {
+    pub fn new(caller: Caller, gone: CancellationToken) -> (Arc<Self>, ServerEvents) {
         static LAST_ID: AtomicU64 = AtomicU64::new(0);
-        let (asides, received) = mpsc::channel(QUEUED_ASIDES);
+        let (events, received) = mpsc::channel(QUEUED_EVENTS);
         let (id, (traits, project)) = (LAST_ID.fetch_add(1, Ordering::Relaxed), Default::default());
-        (Arc::new(Self { id, caller: Arc::new(caller), traits, project, gone, asides }), received)
+        (Arc::new(Self { id, caller: Arc::new(caller), traits, project, gone, events }), received)
     }
 
-    pub fn traits(&self) -> Arc<Traits> {
+    pub(super) fn traits(&self) -> Arc<ClientInfo> {
         self.traits.borrow().clone().unwrap_or_default()
     }
 
-    pub fn set_traits(&self, traits: Arc<Traits>) {
+    pub fn set_traits(&self, traits: Arc<ClientInfo>) {
         self.traits.send_replace(Some(traits));
     }
 
-    /// Waits until it has said what it is. Returns `false` if it leaves first.
-    pub async fn has_introduced_itself(&self) -> bool {
+    /// Waits until the client has said what it is. Returns `false` if it leaves first.
+    pub(crate) async fn has_introduced_itself(&self) -> bool {
         self.gone.run_until_cancelled(self.traits.subscribe().wait_for(Option::is_some)).await.is_some()
     }
 
     /// Its working folder, or else the first of its roots, that `as_project` accepts.
-    pub async fn project(&self, as_project: impl Fn(&Path) -> Option<PathBuf>) -> Option<PathBuf> {
+    pub(crate) async fn project(&self, as_project: impl Fn(&Path) -> Option<PathBuf>) -> Option<PathBuf> {
         if let Some(known) = lock(&self.project).clone() {
             return known;
         }
@@ -103,21 +109,21 @@ impl User {
     async fn roots(&self) -> Option<Vec<PathBuf>> {
         let (reply, answer) = oneshot::channel();
         let question = Question { method: method::LIST_ROOTS.to_owned(), params: json!({}), reply };
-        self.asides.try_send(Box::new(Aside::Question(question))).ok()?;
+        self.events.try_send(Box::new(ServerEvent::Question(question))).ok()?;
         let answer = tokio::time::timeout(ROOTS_LIMIT, answer).await.ok()?.ok()?.ok()?;
         let folder = |root: &Value| url::Url::parse(root["uri"].as_str()?).ok()?.to_file_path().ok();
         Some(answer["roots"].as_array()?.iter().filter_map(folder).collect())
     }
 
-    pub fn note_in_use(&self, plugin: &str) {
+    pub(crate) fn note_in_use(&self, plugin: &str) {
         let (method, params) = (plugyard_api::wire::PLUGIN_IN_USE.to_owned(), json!({"plugin": plugin}));
-        let _ = self.asides.try_send(Box::new(Aside::Notice { method, params }));
+        let _ = self.events.try_send(Box::new(ServerEvent::Notice { method, params }));
     }
 }
 
 /// What a client says about itself, in its handshake or with each request.
 #[derive(Default)]
-pub struct Traits {
+pub struct ClientInfo {
     pub name: String,
     pub info: Option<Value>,
     pub capabilities: Value,
@@ -129,53 +135,41 @@ pub struct Traits {
 #[derive(Clone)]
 pub struct Call {
     /// `None` for the window and the command line, which cannot be asked anything.
-    pub user: Option<Arc<User>>,
-    /// The window or the command line, if there is no `user`.
+    pub client: Option<Arc<ConnectedClient>>,
+    /// The window or the command line, if there is no `client`.
     pub caller: Option<Arc<Caller>>,
-    pub traits: Arc<Traits>,
+    pub traits: Arc<ClientInfo>,
     /// A tool's `Mcp-Param-…` headers.
     pub headers: Vec<(String, String)>,
     /// The client has asked for a task. Any other caller only gets the task's result.
     pub wants_task: bool,
-    pub(super) asides: mpsc::Sender<Box<Aside>>,
+    pub(super) events: mpsc::Sender<Box<ServerEvent>>,
 }
 
 impl Call {
-    pub fn new(user: Option<Arc<User>>, traits: Arc<Traits>) -> (Self, Asides) {
-        let (asides, received) = mpsc::channel(QUEUED_ASIDES);
-        (Self { user, caller: None, traits, headers: Vec::new(), wants_task: false, asides }, received)
+    pub fn new(client: Option<Arc<ConnectedClient>>, traits: Arc<ClientInfo>) -> (Self, ServerEvents) {
+        let (events, received) = mpsc::channel(QUEUED_EVENTS);
+        (Self { client, caller: None, traits, headers: Vec::new(), wants_task: false, events }, received)
     }
 
-    pub fn by_plugyard() -> (Self, Asides) {
-        Self::new(
-            None,
-            Arc::new(Traits { name: "Plugyard".to_owned(), capabilities: json!({}), ..Traits::default() }),
-        )
+    pub fn by_plugyard() -> (Self, ServerEvents) {
+        let info = ClientInfo { name: "Plugyard".to_owned(), capabilities: json!({}), ..Default::default() };
+        Self::new(None, Arc::new(info))
     }
 
     pub fn by_caller(caller: &Arc<Caller>) -> Self {
         Self { caller: Some(caller.clone()), ..Self::by_plugyard().0 }
     }
 
-    pub(super) fn user_id(&self) -> Option<u64> {
-        self.user.as_ref().map(|user| user.id)
+    pub(super) fn client_id(&self) -> Option<u64> {
+        self.client.as_ref().map(|client| client.id)
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
 pub enum CallError {
     /// A JSON-RPC error, the plugin's own or ours.
-    Refused(RpcError),
-    Unavailable(Error),
-}
-
-impl From<Error> for CallError {
-    fn from(error: Error) -> Self {
-        Self::Unavailable(error)
-    }
-}
-
-impl From<RpcError> for CallError {
-    fn from(error: RpcError) -> Self {
-        Self::Refused(error)
-    }
+    Refused(#[from] RpcError),
+    Unavailable(#[from] Error),
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use plugyard_api::Message;
 use plugyard_state::mcp::{self, Era, Revision, RpcCode};
 use rmcp::RoleClient;
 use rmcp::model::{InitializeRequestParams, JsonRpcMessage, RequestId, ServerPeerInfo};
@@ -10,28 +11,20 @@ use rmcp::service::{
 };
 use rmcp::transport::Transport;
 use serde_json::{Value, json};
+use tokio::sync::oneshot;
 
-use super::routing::{Answer, Routing};
-use super::{RequestError, Traits};
-use crate::link::{Fault, Outlet};
+use super::routing::Routing;
+use super::{Answer, ClientInfo, RequestError};
+use crate::link::{Fault, MessageSink};
 
-#[derive(Debug)]
-pub enum HandshakeError {
-    Closed,
-    /// It may speak the other era.
-    Refused(String),
-    /// The revisions that it says it speaks.
-    Incompatible(Vec<String>),
-    Fault(Fault),
-}
-
-/// For a process that serves no one client. What a plugin lists may depend on them, so they leave nothing out.
+/// The capabilities declared to a shared process. What a plugin lists may depend on them, so they leave nothing out.
 pub fn own_capabilities() -> Value {
     json!({"roots": {"listChanged": true}, "sampling": {}, "elicitation": {"form": {}, "url": {}}})
 }
 
-/// A handshake declares once what some clients declare anew with each request, so it adds what those may yet declare.
-fn for_whole_session(client: &Traits) -> Value {
+/// A handshake declares capabilities once. For a client that declares them with each request, this adds all that
+/// it may yet declare.
+fn for_whole_session(client: &ClientInfo) -> Value {
     let mut capabilities = super::passed_capabilities(&client.capabilities);
     if let (true, Some(declared), Value::Object(possible)) =
         (client.is_per_request, capabilities.as_object_mut(), own_capabilities())
@@ -43,59 +36,50 @@ fn for_whole_session(client: &Traits) -> Value {
     capabilities
 }
 
-pub async fn greet(
-    outlet: Arc<dyn Outlet>,
+pub async fn perform(
+    sink: Arc<dyn MessageSink>,
     era: Era,
     routing: Arc<Routing>,
-) -> Result<Arc<ServerPeerInfo>, HandshakeError> {
-    let client = InitializeRequestParams::new(
-        serde_json::from_value(routing.capabilities.clone()).unwrap_or_default(),
-        mcp::plugyard(),
-    )
-    .with_protocol_version(Revision::LATEST_WITH_INITIALIZE);
+) -> Result<Arc<ServerPeerInfo>, Fault> {
+    let capabilities = serde_json::from_value(routing.setup.capabilities.clone()).unwrap_or_default();
+    let client = InitializeRequestParams::new(capabilities, mcp::plugyard())
+        .with_protocol_version(Revision::LATEST_WITH_INITIALIZE);
     let lifecycle = match era {
         Era::Legacy => ClientLifecycleMode::Initialize,
         Era::Modern => ClientLifecycleMode::Discover { preferred_versions: vec![Revision::V_2026_07_28] },
     };
-    let greeter = Greeter { outlet, routing: routing.clone(), open: None };
-    let greeted = client.serve_with_lifecycle(greeter, lifecycle).await;
-    greeted.map_err(|error| explain(error, &routing))?.peer().peer_info().ok_or(HandshakeError::Closed)
+    let transport = HandshakeTransport { sink, routing: routing.clone(), open: None };
+    let served = client.serve_with_lifecycle(transport, lifecycle).await;
+    served.map_err(|error| explain(error, &routing))?.peer().peer_info().ok_or(Fault::Interrupted)
 }
 
-fn explain(error: ClientInitializeError, routing: &Routing) -> HandshakeError {
+fn explain(error: ClientInitializeError, routing: &Routing) -> Fault {
+    use ClientInitializeError::*;
     match error {
-        ClientInitializeError::JsonRpcError(refusal)
-            if refusal.code == RpcCode::UNSUPPORTED_PROTOCOL_VERSION =>
-        {
-            let supported = refusal.data.map(|mut data| data.get_mut("supported").map(|list| list.take()));
-            HandshakeError::Incompatible(
-                serde_json::from_value(supported.flatten().into()).unwrap_or_default(),
-            )
+        JsonRpcError(refusal) if refusal.code == RpcCode::UNSUPPORTED_PROTOCOL_VERSION => {
+            let supported = refusal.data.unwrap_or_default()["supported"].clone();
+            Fault::Incompatible(serde_json::from_value(supported).unwrap_or_default())
         }
-        ClientInitializeError::JsonRpcError(refusal) => HandshakeError::Refused(refusal.message.into_owned()),
-        ClientInitializeError::NoCompatibleProtocolVersion { server_supported, .. } => {
-            HandshakeError::Incompatible(server_supported.iter().map(ToString::to_string).collect())
+        JsonRpcError(refusal) => Fault::Unexpected(Message::verbatim(refusal.message)),
+        NoCompatibleProtocolVersion { server_supported, .. } => {
+            Fault::Incompatible(server_supported.iter().map(ToString::to_string).collect())
         }
-        ClientInitializeError::ConnectionClosed(_) => {
-            routing.broken.get().cloned().map_or(HandshakeError::Closed, HandshakeError::Fault)
-        }
-        ClientInitializeError::TransportError { error, .. } => {
-            error.error.downcast().map_or(HandshakeError::Closed, |fault| HandshakeError::Fault(*fault))
-        }
-        other => HandshakeError::Refused(other.to_string().chars().take(200).collect()),
+        ConnectionClosed(_) => routing.broken.get().cloned().unwrap_or(Fault::Interrupted),
+        TransportError { error, .. } => error.error.downcast().map_or(Fault::Interrupted, |fault| *fault),
+        other => Fault::Unexpected(Message::Verbatim(other.to_string().chars().take(200).collect())),
     }
 }
 
 /// Carries the handshake for `rmcp`, and nothing after it: `rmcp` would parse every message into its types,
 /// and hand notifications to tasks that race with the answer.
-struct Greeter {
-    outlet: Arc<dyn Outlet>,
+struct HandshakeTransport {
+    sink: Arc<dyn MessageSink>,
     routing: Arc<Routing>,
     /// The request that waits for its answer, under the id that `rmcp` knows it by.
-    open: Option<(RequestId, Answer)>,
+    open: Option<(RequestId, oneshot::Receiver<Answer>)>,
 }
 
-impl Transport<RoleClient> for Greeter {
+impl Transport<RoleClient> for HandshakeTransport {
     type Error = Fault;
 
     fn send(
@@ -104,24 +88,20 @@ impl Transport<RoleClient> for Greeter {
     ) -> impl Future<Output = Result<(), Fault>> + Send + 'static {
         let mut message = json!(sent);
         if let JsonRpcMessage::Request(request) = sent {
-            let (id, answer) = self.routing.depart_handshake();
+            let (id, answer) = self.routing.register_handshake();
             message["id"] = id.into();
             // As JSON, so that capabilities which `rmcp` does not know survive.
-            if let Some(client) =
-                self.routing.owner_traits().filter(|_| message["method"] == mcp::method::INITIALIZE)
-            {
+            let is_initialize = message["method"] == mcp::method::INITIALIZE;
+            if let Some(client) = self.routing.owner_info().filter(|_| is_initialize) {
                 message["params"]["capabilities"] = for_whole_session(&client);
-                if let Some(info) = client
-                    .info
-                    .as_ref()
-                    .filter(|info| info["name"].is_string() && info["version"].is_string())
-                {
+                let is_complete = |info: &&Value| info["name"].is_string() && info["version"].is_string();
+                if let Some(info) = client.info.as_ref().filter(is_complete) {
                     message["params"]["clientInfo"] = info.clone();
                 }
             }
             self.open = Some((request.id, answer));
         }
-        self.outlet.clone().send(message.into())
+        self.sink.clone().send(message.into())
     }
 
     async fn receive(&mut self) -> Option<RxJsonRpcMessage<RoleClient>> {

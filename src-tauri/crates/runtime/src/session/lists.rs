@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use plugyard_api::message;
 use plugyard_state::mask::HIDDEN_IN_URI;
-use plugyard_state::mcp::{Era, Kind, Listing, MAX_MESSAGE_BYTES, RpcCode, message, method};
+use plugyard_state::mcp::{Era, Kind, Listing, MAX_MESSAGE_BYTES, Revision, RpcCode, message, method};
 use serde_json::{Value, json};
 
 use super::{RequestError, Session};
@@ -14,11 +15,14 @@ const MAX_ITEMS: usize = 10_000;
 const LISTEN_AGAIN_DELAY: Duration = Duration::from_secs(10);
 
 impl Session {
-    /// Replaces these `kinds` in `listing`. It will be stored, so secrets in it are masked.
-    pub async fn list(&self, kinds: &[Kind], listing: &mut Listing) -> Result<(), RequestError> {
+    /// Lists these `kinds`. The listing will be stored, so secrets in it are masked.
+    pub async fn list(&self, kinds: &[Kind]) -> Result<Listing, RequestError> {
+        let mut listing = Listing::default();
+        let instructions = self.instructions.as_deref().filter(|text| !text.trim().is_empty());
+        listing.instructions = instructions.map(|text| self.without_project(&self.mask().apply(text)));
         listing.revision = Some(self.revision.clone());
-        listing.has_completions = self.capabilities["completions"].is_object()
-            || self.revision == plugyard_state::mcp::Revision::V_2024_11_05;
+        listing.has_completions =
+            self.capabilities["completions"].is_object() || self.revision == Revision::V_2024_11_05;
         for &kind in kinds {
             listing.has_resources |=
                 kind == Kind::Resource && self.capabilities[kind.capability()].is_object();
@@ -27,11 +31,11 @@ impl Session {
                 let may_be_stored = self.mask().apply_to_definition(definition);
                 if !may_be_stored {
                     let name = kind.identity(definition);
-                    self.routing.log.note(&format!("`{name}` is not offered to clients: its name or its schema holds one of the plugin's secrets."));
+                    self.routing.setup.log.note(message!(pinning_holds_secret(name)));
                 }
                 may_be_stored
             });
-            if Kind::PINNED.contains(&kind) && self.routing.project.is_some() {
+            if Kind::PINNED.contains(&kind) && self.routing.setup.project.is_some() {
                 listed.iter_mut().for_each(|definition| self.leave_out_project(definition));
             }
             if kind == Kind::Tool {
@@ -39,7 +43,7 @@ impl Session {
             }
             listing.set(kind, listed);
         }
-        Ok(())
+        Ok(listing)
     }
 
     /// Puts the secret back into a URI that was listed without it. Any other stays as it is, so that a model cannot
@@ -62,16 +66,9 @@ impl Session {
         uri.to_owned()
     }
 
-    pub fn instructions(&self) -> Option<String> {
-        self.instructions
-            .as_deref()
-            .filter(|text| !text.trim().is_empty())
-            .map(|text| self.without_project(&self.mask().apply(text)))
-    }
-
     /// One listing serves every project. So where a description or a default names the project, it says `.` instead.
     fn without_project(&self, text: &str) -> String {
-        let project = self.routing.project.as_deref().and_then(|project| project.to_str());
+        let project = self.routing.setup.project.as_deref().and_then(|project| project.to_str());
         let Some(project) = project.filter(|project| text.contains(project)) else { return text.to_owned() };
         let mut pieces = text.split(project);
         let mut reworded = pieces.next().unwrap_or_default().to_owned();
@@ -100,8 +97,8 @@ impl Session {
             return Ok(listed);
         }
         loop {
-            let mut page = match self.errand(kind.list_method(), params, None).await {
-                // Its tools are worth having without its prompts or resources.
+            let mut page = match self.internal_request(kind.list_method(), params, None).await {
+                // A plugin's tools are worth having without its prompts or resources.
                 Err(RequestError::Refused(refusal))
                     if kind != Kind::Tool || !is_declared || refusal.code == RpcCode::METHOD_NOT_FOUND =>
                 {
@@ -113,25 +110,21 @@ impl Session {
             listed.append(page[kind.list_key()].as_array_mut().unwrap_or(&mut Vec::new()));
             if listed.len() > MAX_ITEMS || cursors.len() > MAX_ITEMS || bytes > MAX_MESSAGE_BYTES {
                 if kind == Kind::Tool {
-                    return Err(RequestError::Fault(Fault::Unexpected(
-                        "its list of tools does not end".to_owned(),
-                    )));
+                    return Err(RequestError::Fault(Fault::Unexpected(message!(fault_endless_list))));
                 }
                 listed.truncate(MAX_ITEMS);
                 break;
             }
-            match page["nextCursor"]
-                .as_str()
-                .filter(|cursor| !cursor.is_empty() && cursors.insert(cursor.to_string()))
-            {
-                Some(cursor) => params = json!({"cursor": cursor}),
-                None => break,
+            let cursor = page["nextCursor"].as_str().unwrap_or_default();
+            if cursor.is_empty() || !cursors.insert(cursor.to_owned()) {
+                break;
             }
+            params = json!({"cursor": cursor});
         }
         Ok(listed)
     }
 
-    /// How often it has said that its tools have changed.
+    /// How often the plugin has said that its tools have changed.
     pub fn tool_announcements(&self) -> u64 {
         self.routing.tool_announcements()
     }
@@ -149,12 +142,13 @@ impl Session {
             return;
         }
         while self.is_open() {
-            let listened = self.errand(method::LISTEN, json!({"notifications": wanted}), None).await;
+            let listened =
+                self.internal_request(method::LISTEN, json!({"notifications": wanted}), None).await;
             if matches!(listened, Err(RequestError::Refused(_))) {
                 return;
             }
             tokio::time::sleep(LISTEN_AGAIN_DELAY).await;
-            // It could not say what changed meanwhile.
+            // The plugin could not say what changed meanwhile.
             self.routing.lists_changed.notify_one();
         }
     }

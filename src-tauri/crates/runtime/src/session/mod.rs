@@ -1,9 +1,9 @@
 //! The MCP session with a running plugin, of either era and over any link.
 
 mod call;
-mod flight;
 mod handshake;
 mod lists;
+mod pending;
 mod reader;
 mod routing;
 mod subscriptions;
@@ -15,40 +15,42 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use plugyard_state::logs::LogWriter;
-use plugyard_state::mask::Mask;
 use plugyard_state::mcp::{self, Era, Kind, LogLevel, Revision, RpcCode, RpcError, message, meta, method};
-use plugyard_state::sync::lock;
+use plugyard_state::{LogWriter, Mask, lock, spawn_beside_calls};
 use serde_json::{Map, Value, json};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use self::flight::Flight;
+use self::pending::Pending;
 use self::routing::Routing;
-use crate::link::{Fault, Link, Outgoing, Outlet};
-pub use call::{Aside, Asides, Call, CallError, Question, Traits, User};
-pub use handshake::{HandshakeError, own_capabilities};
+use crate::link::{Fault, Link, MessageSink, Outgoing};
+pub use call::{
+    Call, CallError, ClientInfo, ConnectedClient, PluginTask, Question, ServerEvent, ServerEvents,
+};
+pub use handshake::own_capabilities;
 pub use routing::QUESTION_LIMIT;
-pub use subscriptions::Subscription;
-pub use tasks::PluginTask;
 
-/// For a request of Plugyard's own that any healthy plugin answers at once.
-const ERRAND_LIMIT: Duration = Duration::from_secs(30);
+pub(crate) use subscriptions::Subscription;
+
+/// The time limit for a request of Plugyard's own that any healthy plugin answers at once.
+const INTERNAL_LIMIT: Duration = Duration::from_secs(30);
 /// How long a plugin gets to take up its roots, after it has been seen to read them.
 const ROOTS_PAUSE: Duration = Duration::from_millis(50);
 /// The gateway does not carry the tasks of revision 2026-07-28, so a plugin must not answer with one.
 const TASKS_EXTENSION: &str = "io.modelcontextprotocol/tasks";
 
-/// Whose session it is.
+/// Whom a session serves, and where it logs.
 #[derive(Clone)]
-pub struct Setting {
+pub struct SessionSetup {
     pub log: LogWriter,
     /// The client of a `per-client` process.
-    pub owner: Option<Arc<User>>,
+    pub owner: Option<Arc<ConnectedClient>>,
     pub project: Option<PathBuf>,
     /// What the plugin is told of its client if there is no `owner`.
     pub capabilities: Value,
 }
+
+type Answer = Result<Value, RequestError>;
 
 pub enum RequestError {
     Refused(RpcError),
@@ -61,12 +63,12 @@ pub struct Session {
     pub revision: Revision,
     capabilities: Value,
     instructions: Option<String>,
-    outlet: Arc<dyn Outlet>,
+    sink: Arc<dyn MessageSink>,
     routing: Arc<Routing>,
     closing: CancellationToken,
-    /// The most detailed that a legacy plugin has been asked for.
+    /// The most detailed level that a legacy plugin has been asked for.
     log_level: Mutex<Option<LogLevel>>,
-    /// How many watch each resource of a legacy plugin.
+    /// How many subscribers watch each resource of a legacy plugin.
     subscribers: tokio::sync::Mutex<HashMap<String, usize>>,
 }
 
@@ -76,19 +78,19 @@ impl Session {
         link: Link,
         closing: CancellationToken,
         era: Era,
-        setting: Setting,
-    ) -> Result<Self, HandshakeError> {
+        setup: SessionSetup,
+    ) -> Result<Self, Fault> {
         let unless_opened = closing.clone().drop_guard();
-        let routing = Routing::new(setting);
-        let outlet = link.outlet.clone();
-        tokio::spawn(reader::read(link, routing.clone(), closing.clone()));
-        let server = handshake::greet(outlet.clone(), era, routing.clone()).await?;
+        let routing = Routing::new(setup);
+        let sink = link.sink.clone();
+        spawn_beside_calls(reader::read(link, routing.clone(), closing.clone()));
+        let server = handshake::perform(sink.clone(), era, routing.clone()).await?;
         unless_opened.disarm();
         Ok(Self {
             revision: server.protocol_version.clone(),
             capabilities: json!(server.capabilities),
             instructions: server.instructions.clone(),
-            outlet,
+            sink,
             routing,
             closing,
             log_level: Mutex::default(),
@@ -101,7 +103,7 @@ impl Session {
     }
 
     pub fn mask(&self) -> &Mask {
-        self.routing.log.mask()
+        self.routing.setup.log.mask()
     }
 
     pub fn is_open(&self) -> bool {
@@ -112,21 +114,21 @@ impl Session {
         self.closing.cancel();
     }
 
-    /// Says why, if the link did.
+    /// Waits until the session has closed. Returns the link's fault, if there was one.
     pub async fn closed(&self) -> Option<Fault> {
         self.closing.cancelled().await;
         self.routing.broken.get().cloned()
     }
 
-    /// Whether it says anything at all within `limit` of being asked to.
+    /// Whether the plugin says anything at all within `limit` of being asked to.
     pub async fn check_alive(&self, limit: Duration) -> Result<(), RequestError> {
         let asked = Instant::now();
         let ping = if self.era() == Era::Legacy { method::PING } else { method::DISCOVER };
         // Some plugins ignore a ping.
         for probe in [ping, Kind::Tool.list_method()] {
-            match self.errand(probe, json!({}), Some(limit / 2)).await {
+            match self.internal_request(probe, json!({}), Some(limit / 2)).await {
                 Err(RequestError::TimedOut(_)) if !self.routing.has_heard_since(asked) => {}
-                Err(RequestError::Fault(Fault::Account(_) | Fault::Unauthorized(_))) => return Ok(()),
+                Err(RequestError::Fault(Fault::Setup(_) | Fault::Unauthorized(_))) => return Ok(()),
                 Err(error @ (RequestError::Closed | RequestError::Fault(_))) => return Err(error),
                 _ => return Ok(()),
             }
@@ -134,11 +136,11 @@ impl Session {
         Err(RequestError::TimedOut(limit))
     }
 
-    /// A client that launches a server answers it about its roots long before the first call.
+    /// Lets the plugin read its roots before the first call, as it can when a client launches it directly.
     pub async fn wait_for_roots(&self) {
         let settled = async {
             if self.routing.roots_answered().await {
-                let _ = self.errand(method::PING, json!({}), Some(ROOTS_PAUSE * 4)).await;
+                let _ = self.internal_request(method::PING, json!({}), Some(ROOTS_PAUSE * 4)).await;
                 tokio::time::sleep(ROOTS_PAUSE).await;
             }
         };
@@ -148,18 +150,18 @@ impl Session {
     pub async fn announce_new_roots(&self) {
         if self.era() == Era::Legacy {
             let notice = message::notification(method::ROOTS_CHANGED, json!({}));
-            let _ = self.closing.run_until_cancelled(self.outlet.clone().send(notice.into())).await;
+            let _ = self.closing.run_until_cancelled(self.sink.clone().send(notice.into())).await;
         }
     }
 
-    /// Sends it once. `limit` is the longest time without progress. Dropping the future cancels the request.
+    /// Sends the request once. `limit` is the longest time without progress. Dropping the future cancels the request.
     pub async fn request(
         self: &Arc<Self>,
         method: &str,
         mut params: Value,
         call: &Call,
         limit: Option<Duration>,
-    ) -> Result<Value, RequestError> {
+    ) -> Answer {
         // A legacy plugin would take a retry for a new call, and act twice.
         if self.era() == Era::Legacy && params.get("requestState").is_some() {
             return Err(RequestError::Refused(RpcError::invalid_params("Unknown requestState.", None)));
@@ -173,16 +175,12 @@ impl Session {
         if method == method::CALL_TOOL && params["task"].is_object() {
             return Box::pin(self.call_as_task(params, call, limit)).await;
         }
-        self.fly(method, params, Flight::new(call.clone(), false), limit).await
+        self.send_and_wait(method, params, Pending::new(call.clone(), false), limit).await
     }
 
-    async fn errand(
-        &self,
-        method: &str,
-        params: Value,
-        limit: Option<Duration>,
-    ) -> Result<Value, RequestError> {
-        self.fly(method, params, Flight::new(Call::by_plugyard().0, true), limit).await
+    /// A request of Plugyard's own, for no client.
+    async fn internal_request(&self, method: &str, params: Value, limit: Option<Duration>) -> Answer {
+        self.send_and_wait(method, params, Pending::new(Call::by_plugyard().0, true), limit).await
     }
 
     /// One process has one level for all its clients. The gateway filters for each.
@@ -191,26 +189,28 @@ impl Session {
             && lock(&self.log_level).is_none_or(|current| level < current)
         {
             *lock(&self.log_level) = Some(level);
-            let _ = self.errand(method::SET_LOG_LEVEL, json!({"level": level}), Some(ERRAND_LIMIT)).await;
+            let _ = self
+                .internal_request(method::SET_LOG_LEVEL, json!({"level": level}), Some(INTERNAL_LIMIT))
+                .await;
         }
     }
 
-    async fn fly(
+    async fn send_and_wait(
         &self,
         method: &str,
         mut params: Value,
-        flight: Arc<Flight>,
+        pending: Arc<Pending>,
         limit: Option<Duration>,
-    ) -> Result<Value, RequestError> {
-        let (id, answer) = self.routing.depart(flight.clone());
-        self.write_meta(&mut params, &flight, id);
-        let headers = flight.call.headers.clone();
+    ) -> Answer {
+        let (id, answer) = self.routing.register(pending.clone());
+        self.write_meta(&mut params, &pending, id);
+        let headers = pending.call.headers.clone();
         self.send(id, Outgoing { message: message::request(id, method, params), headers });
         let mut unanswered = Unanswered { session: self, id: Some(id) };
         let answer = tokio::select! {
             biased;
             answer = answer => answer,
-            limit = flight.silence(limit) => return Err(RequestError::TimedOut(limit)),
+            limit = pending.timed_out(limit) => return Err(RequestError::TimedOut(limit)),
         };
         unanswered.id = None;
         let ended = |_| self.routing.broken.get().cloned().map_or(RequestError::Closed, RequestError::Fault);
@@ -219,12 +219,12 @@ impl Session {
                 self.mask().apply_learned_to_json(&mut result);
                 Ok(result)
             }
-            // It has been replaced by a server of another revision, which a new handshake finds.
+            // The plugin has been replaced by a server of another revision, which a new handshake finds.
             Err(RequestError::Refused(refusal)) if refusal.code == RpcCode::UNSUPPORTED_PROTOCOL_VERSION => {
                 Err(RequestError::Fault(Fault::SessionLost))
             }
             Err(RequestError::Refused(mut refusal)) => {
-                // That is about Plugyard's headers, and a client would take it for its own.
+                // This error is about Plugyard's headers, and a client would think it was about its own.
                 if refusal.code == RpcCode::HEADER_MISMATCH {
                     refusal.code = RpcCode::INTERNAL_ERROR;
                 }
@@ -242,13 +242,13 @@ impl Session {
         if !self.is_open() {
             return;
         }
-        let mut sending = self.outlet.clone().send(outgoing);
+        let mut sending = self.sink.clone().send(outgoing);
         match (&mut sending).now_or_never() {
             Some(Ok(())) => {}
             Some(Err(fault)) => self.routing.fail(id, fault),
             None => {
                 let routing = self.routing.clone();
-                tokio::spawn(self.closing.clone().run_until_cancelled_owned(async move {
+                spawn_beside_calls(self.closing.clone().run_until_cancelled_owned(async move {
                     if let Err(fault) = sending.await {
                         routing.fail(id, fault);
                     }
@@ -258,16 +258,16 @@ impl Session {
     }
 
     /// Keeps the client's own `_meta`, and sets the protocol's keys as this plugin's era wants them.
-    fn write_meta(&self, params: &mut Value, flight: &Flight, id: i64) {
+    fn write_meta(&self, params: &mut Value, pending: &Pending, id: i64) {
         let slot = &mut params["_meta"];
         let mut fields = if let Value::Object(fields) = slot.take() { fields } else { Map::new() };
         let own = [meta::REVISION, meta::CLIENT, meta::CAPABILITIES, meta::LOG_LEVEL];
         fields.retain(|key, _| !own.contains(&key.as_str()));
         if self.era() == Era::Modern {
-            let owner = self.routing.owner_traits().filter(|_| flight.is_errand);
-            let traits = owner.as_ref().unwrap_or(&flight.call.traits);
-            let capabilities = if flight.is_errand && owner.is_none() {
-                self.routing.capabilities.clone()
+            let owner = self.routing.owner_info().filter(|_| pending.is_internal);
+            let traits = owner.as_ref().unwrap_or(&pending.call.traits);
+            let capabilities = if pending.is_internal && owner.is_none() {
+                self.routing.setup.capabilities.clone()
             } else {
                 passed_capabilities(&traits.capabilities)
             };

@@ -4,33 +4,37 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use futures_util::StreamExt;
-use plugyard_state::mcp::message::{self, Message};
+use plugyard_state::mcp::message::{self, RpcMessage};
 use plugyard_state::mcp::method;
+use plugyard_state::spawn_beside_calls;
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::routing::Routing;
-use crate::link::{Incoming, Link, Outlet};
+use crate::link::{Incoming, Link, MessageSink};
 
 const MAX_OPEN_QUESTIONS: usize = 64;
 
 struct Reader {
-    outlet: Arc<dyn Outlet>,
+    sink: Arc<dyn MessageSink>,
     routing: Arc<Routing>,
     /// The plugin's own requests, by their id as JSON.
     questions: HashMap<String, AbortOnDropHandle<()>>,
 }
 
 /// Reads until the link ends or `closing` is cancelled. Either ends the session, and fails its requests.
-pub async fn read(Link { outlet, mut inbox }: Link, routing: Arc<Routing>, closing: CancellationToken) {
-    let mut reader = Reader { outlet, routing: routing.clone(), questions: HashMap::new() };
+pub async fn read(Link { sink, mut inbox }: Link, routing: Arc<Routing>, closing: CancellationToken) {
+    let mut reader = Reader { sink, routing: routing.clone(), questions: HashMap::new() };
     let reading = async {
         while let Some(incoming) = inbox.next().await {
             match incoming {
                 Incoming::Message { message, during } => reader.take(message, during),
-                Incoming::Junk(junk) => routing.log.output(&junk),
-                Incoming::Broken(fault) => return drop(routing.broken.set(fault)),
+                Incoming::Junk(junk) => routing.setup.log.output(&junk),
+                Incoming::Broken(fault) => {
+                    let _ = routing.broken.set(fault);
+                    break;
+                }
             }
             // A flood must not starve the tasks that pass it on.
             tokio::task::coop::consume_budget().await;
@@ -44,13 +48,13 @@ pub async fn read(Link { outlet, mut inbox }: Link, routing: Arc<Routing>, closi
 impl Reader {
     fn take(&mut self, received: Value, during: Option<i64>) {
         self.routing.note_heard();
-        match Message::of(received) {
-            Ok(Message::Answer { id, outcome }) => self.routing.answered(&id, outcome),
-            Ok(Message::Notification { method, params }) if method == method::CANCELLED => {
+        match RpcMessage::of(received) {
+            Ok(RpcMessage::Answer { id, outcome }) => self.routing.answered(&id, outcome),
+            Ok(RpcMessage::Notification { method, params }) if method == method::CANCELLED => {
                 self.questions.remove(&params["requestId"].to_string());
             }
-            Ok(Message::Notification { method, params }) => self.routing.notice(method, params, during),
-            Ok(Message::Request { id, method, params }) => self.take_question(id, method, params, during),
+            Ok(RpcMessage::Notification { method, params }) => self.routing.notice(method, params, during),
+            Ok(RpcMessage::Request { id, method, params }) => self.take_question(id, method, params, during),
             Err(_) => {}
         }
     }
@@ -63,9 +67,9 @@ impl Reader {
         let key = id.to_string();
         let about_roots = (method == method::LIST_ROOTS).then(|| self.routing.note_roots_question());
         let answer = self.routing.clone().answer(method, params, during);
-        let outlet = self.outlet.clone();
-        let task = tokio::spawn(async move {
-            let _ = outlet.send(message::answer(id, answer.await).into()).await;
+        let sink = self.sink.clone();
+        let task = spawn_beside_calls(async move {
+            let _ = sink.send(message::answer(id, answer.await).into()).await;
             drop(about_roots);
         });
         self.questions.insert(key, AbortOnDropHandle::new(task));

@@ -1,20 +1,19 @@
 //! Takes what a plugin says to the client that it is meant for, and never to another.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use plugyard_state::logs::LogWriter;
+use plugyard_api::message;
+use plugyard_state::lock;
 use plugyard_state::mcp::{self, Kind, RpcError, message, meta, method};
-use plugyard_state::sync::lock;
 use serde_json::{Value, json};
 use tokio::sync::{Notify, broadcast, oneshot, watch};
 use tokio::time::{Instant, timeout};
 
-use super::call::{Aside, Call, Question, Traits, User};
-use super::flight::Flight;
-use super::{RequestError, Setting};
+use super::call::{Call, ClientInfo, ConnectedClient, Question, ServerEvent};
+use super::pending::Pending;
+use super::{Answer, RequestError, SessionSetup};
 use crate::link::Fault;
 
 /// A plugin may go on with a call that was given up, so its client counts as a caller for this long.
@@ -23,23 +22,13 @@ const ABANDONED_FOR: Duration = Duration::from_secs(30);
 pub const QUESTION_LIMIT: Duration = Duration::from_secs(10 * 60);
 const ELICITATIONS_KEPT: usize = 64;
 
-type Reply = oneshot::Sender<Result<Value, RequestError>>;
-/// It closes unanswered if the session ends.
-pub type Answer = oneshot::Receiver<Result<Value, RequestError>>;
-
 pub struct Routing {
-    pub log: LogWriter,
-    /// The client of a `per-client` process.
-    owner: Option<Arc<User>>,
-    /// The project that the process was started for.
-    pub project: Option<PathBuf>,
-    /// What the plugin is told of its client if there is no `owner`.
-    pub capabilities: Value,
-    /// Whether it has asked for roots. Each such question holds a receiver until it is answered.
+    pub setup: SessionSetup,
+    /// Whether the plugin has asked for roots. Each such question holds a receiver until it is answered.
     roots_questions: watch::Sender<bool>,
     pub lists_changed: Notify,
     pub resource_updates: broadcast::Sender<Value>,
-    /// Why the link ended, if it said.
+    /// The fault that has ended the link.
     pub broken: OnceLock<Fault>,
     state: Mutex<State>,
 }
@@ -47,60 +36,53 @@ pub struct Routing {
 #[derive(Default)]
 struct State {
     tool_announcements: u64,
-    flights: BTreeMap<i64, (Arc<Flight>, Reply)>,
+    requests: BTreeMap<i64, (Arc<Pending>, oneshot::Sender<Answer>)>,
     next_id: i64,
     /// The id of the latest handshake.
     handshake: Option<i64>,
     has_ended: bool,
-    /// By client, when it last gave a call up.
+    /// When each client last gave a call up.
     abandoned: HashMap<Option<u64>, Instant>,
     /// URL elicitations by their id, whose end is announced after the call.
-    elicitations: VecDeque<(Value, Arc<User>)>,
+    elicitations: VecDeque<(Value, Arc<ConnectedClient>)>,
     last_heard: Option<Instant>,
 }
 
-enum Listener {
-    Flight(Arc<Flight>),
-    User(Arc<User>),
+/// A client's answer to a plugin's question.
+type Reply = Result<Value, RpcError>;
+
+enum Recipient {
+    Call(Arc<Pending>),
+    Client(Arc<ConnectedClient>),
 }
 
-impl Listener {
-    /// Dropped if too many wait.
-    fn tell(&self, aside: Aside) {
-        let asides = match self {
-            Self::Flight(flight) => &flight.call.asides,
-            Self::User(user) => &user.asides,
+impl Recipient {
+    /// The event is dropped if too many wait.
+    fn tell(&self, event: ServerEvent) {
+        let events = match self {
+            Self::Call(pending) => &pending.call.events,
+            Self::Client(client) => &client.events,
         };
-        let _ = asides.try_send(Box::new(aside));
+        let _ = events.try_send(Box::new(event));
     }
 
-    fn user(&self) -> Option<&Arc<User>> {
+    fn client(&self) -> Option<&Arc<ConnectedClient>> {
         match self {
-            Self::Flight(flight) => flight.call.user.as_ref(),
-            Self::User(user) => Some(user),
+            Self::Call(pending) => pending.call.client.as_ref(),
+            Self::Client(client) => Some(client),
         }
     }
 }
 
 impl Routing {
-    pub fn new(Setting { log, owner, project, capabilities }: Setting) -> Arc<Self> {
+    pub fn new(setup: SessionSetup) -> Arc<Self> {
         let (roots_questions, lists_changed, broken, state) = Default::default();
         let resource_updates = broadcast::Sender::new(64);
-        Arc::new(Self {
-            log,
-            owner,
-            project,
-            capabilities,
-            roots_questions,
-            lists_changed,
-            resource_updates,
-            broken,
-            state,
-        })
+        Arc::new(Self { setup, roots_questions, lists_changed, resource_updates, broken, state })
     }
 
-    pub fn owner_traits(&self) -> Option<Arc<Traits>> {
-        self.owner.as_ref().map(|owner| owner.traits())
+    pub fn owner_info(&self) -> Option<Arc<ClientInfo>> {
+        self.setup.owner.as_ref().map(|owner| owner.traits())
     }
 
     /// Keep the result until the answer has been sent.
@@ -127,21 +109,21 @@ impl Routing {
         lock(&self.state).last_heard.is_some_and(|heard| heard >= time)
     }
 
-    /// Gives a request its id.
-    pub fn depart(&self, flight: Arc<Flight>) -> (i64, Answer) {
+    /// Gives a request its id. The receiver closes unanswered if the session ends.
+    pub fn register(&self, pending: Arc<Pending>) -> (i64, oneshot::Receiver<Answer>) {
         let (reply, answer) = oneshot::channel();
         let mut state = lock(&self.state);
         let id = state.next_id;
         state.next_id += 1;
-        let _ = flight.progress_token.set(id);
+        let _ = pending.progress_token.set(id);
         if !state.has_ended {
-            state.flights.insert(id, (flight, reply));
+            state.requests.insert(id, (pending, reply));
         }
         (id, answer)
     }
 
-    pub fn depart_handshake(&self) -> (i64, Answer) {
-        let (id, answer) = self.depart(Flight::new(Call::by_plugyard().0, true));
+    pub fn register_handshake(&self) -> (i64, oneshot::Receiver<Answer>) {
+        let (id, answer) = self.register(Pending::new(Call::by_plugyard().0, true));
         lock(&self.state).handshake = Some(id);
         (id, answer)
     }
@@ -150,18 +132,18 @@ impl Routing {
         let mut state = lock(&self.state);
         // Some servers refuse a handshake under no id.
         let id = message::own_id(id).or(state.handshake);
-        let Some((flight, reply)) = id.and_then(|id| state.flights.remove(&id)) else { return };
+        let Some((pending, reply)) = id.and_then(|id| state.requests.remove(&id)) else { return };
         drop(state);
         if let Err(RpcError { data: Some(data), .. }) = &outcome {
             for params in data["elicitations"].as_array().into_iter().flatten() {
-                self.note_elicitation(params, flight.call.user.as_ref());
+                self.note_elicitation(params, pending.call.client.as_ref());
             }
         }
         let _ = reply.send(outcome.map_err(RequestError::Refused));
     }
 
     pub fn fail(&self, id: i64, fault: Fault) {
-        if let Some((_, reply)) = lock(&self.state).flights.remove(&id) {
+        if let Some((_, reply)) = lock(&self.state).requests.remove(&id) {
             let _ = reply.send(Err(RequestError::Fault(fault)));
         }
     }
@@ -169,91 +151,99 @@ impl Routing {
     pub fn end(&self) {
         let mut state = lock(&self.state);
         state.has_ended = true;
-        state.flights.clear();
+        state.requests.clear();
     }
 
     pub fn abandon(&self, id: i64) {
         let mut state = lock(&self.state);
-        if let Some((flight, _)) = state.flights.remove(&id).filter(|(flight, _)| !flight.is_errand) {
+        if let Some((pending, _)) = state.requests.remove(&id).filter(|(pending, _)| !pending.is_internal) {
             state.abandoned.retain(|_, time| time.elapsed() < ABANDONED_FOR);
-            state.abandoned.insert(flight.call.user_id(), Instant::now());
+            state.abandoned.insert(pending.call.client_id(), Instant::now());
         }
     }
 
-    fn note_elicitation(&self, params: &Value, user: Option<&Arc<User>>) {
-        if let (Some(id), Some(user)) = (params.get("elicitationId"), user) {
+    fn note_elicitation(&self, params: &Value, client: Option<&Arc<ConnectedClient>>) {
+        if let (Some(id), Some(client)) = (params.get("elicitationId"), client) {
             let elicitations = &mut lock(&self.state).elicitations;
-            elicitations.push_front((id.clone(), user.clone()));
+            elicitations.push_front((id.clone(), client.clone()));
             elicitations.truncate(ELICITATIONS_KEPT);
         }
     }
 
-    /// A legacy message names no call. It has a listener only if that cannot be the wrong client.
-    fn listener(&self, during: Option<i64>) -> Option<Listener> {
+    /// A legacy message names no call, so it has a recipient only if that cannot be the wrong client.
+    fn recipient(&self, during: Option<i64>) -> Option<Recipient> {
         if let Some(id) = during {
-            return self.flight(&id.into()).filter(|flight| !flight.is_errand).map(Listener::Flight);
+            return self.pending(&id.into()).filter(|pending| !pending.is_internal).map(Recipient::Call);
         }
         let state = lock(&self.state);
-        let mut flights = state.flights.values().map(|(flight, _)| flight).filter(|flight| !flight.is_errand);
-        let Some(latest) = flights.next_back() else { return self.owner.clone().map(Listener::User) };
+        let mut requests =
+            state.requests.values().map(|(pending, _)| pending).filter(|pending| !pending.is_internal);
+        let Some(latest) = requests.next_back() else { return self.owner() };
         let abandoned = state.abandoned.iter().filter(|(_, time)| time.elapsed() < ABANDONED_FOR);
-        let mut callers = flights.map(|flight| flight.call.user_id()).chain(abandoned.map(|(user, _)| *user));
-        callers.all(|user| user == latest.call.user_id()).then(|| Listener::Flight(latest.clone()))
+        let mut callers =
+            requests.map(|pending| pending.call.client_id()).chain(abandoned.map(|(client, _)| *client));
+        callers.all(|client| client == latest.call.client_id()).then(|| Recipient::Call(latest.clone()))
     }
 
-    fn flight(&self, id: &Value) -> Option<Arc<Flight>> {
-        lock(&self.state).flights.get(&id.as_i64()?).map(|(flight, _)| flight.clone())
+    fn owner(&self) -> Option<Recipient> {
+        self.setup.owner.clone().map(Recipient::Client)
     }
 
-    fn find_flight(&self, is_wanted: impl Fn(&Flight) -> bool) -> Option<Arc<Flight>> {
-        lock(&self.state).flights.values().map(|(flight, _)| flight).find(|flight| is_wanted(flight)).cloned()
+    fn pending(&self, id: &Value) -> Option<Arc<Pending>> {
+        lock(&self.state).requests.get(&id.as_i64()?).map(|(pending, _)| pending.clone())
+    }
+
+    fn find_pending(&self, is_wanted: impl Fn(&Pending) -> bool) -> Option<Arc<Pending>> {
+        let state = lock(&self.state);
+        state.requests.values().map(|(pending, _)| pending).find(|pending| is_wanted(pending)).cloned()
     }
 
     /// A message that names a task is for that task's client.
-    fn listener_for(&self, task: Option<&Value>, during: Option<i64>) -> Option<Listener> {
-        let Some(task) = task else { return self.listener(during) };
-        let flight = self.find_flight(|flight| flight.task.get() == Some(task));
-        flight.map(Listener::Flight).or_else(|| self.owner.clone().map(Listener::User))
+    fn recipient_for(&self, task: Option<&Value>, during: Option<i64>) -> Option<Recipient> {
+        let Some(task) = task else { return self.recipient(during) };
+        let pending = self.find_pending(|pending| pending.task.get() == Some(task));
+        pending.map(Recipient::Call).or_else(|| self.owner())
     }
 
     pub fn notice(&self, method: String, mut params: Value, during: Option<i64>) {
         let task = params.pointer(meta::RELATED_TASK_ID).cloned();
-        let listener = match method.as_str() {
-            method::TASK_STATUS => self.listener_for(params.get("taskId"), during),
-            method::PROGRESS => self
-                .find_flight(|flight| {
-                    flight.progress_token.get().copied() == params[meta::PROGRESS_TOKEN].as_i64()
-                })
-                .inspect(|flight| flight.note_sign())
-                .map(Listener::Flight),
-            method::LISTENING => self.flight(&params["_meta"][meta::SUBSCRIPTION]).map(Listener::Flight),
-            method::RESOURCE_UPDATED => match self.flight(&params["_meta"][meta::SUBSCRIPTION]) {
+        let recipient = match method.as_str() {
+            method::TASK_STATUS => self.recipient_for(params.get("taskId"), during),
+            method::PROGRESS => {
+                let token = params[meta::PROGRESS_TOKEN].as_i64();
+                let pending = self.find_pending(|pending| pending.progress_token.get().copied() == token);
+                pending.inspect(|pending| pending.note_progress()).map(Recipient::Call)
+            }
+            method::LISTENING => self.pending(&params["_meta"][meta::SUBSCRIPTION]).map(Recipient::Call),
+            method::RESOURCE_UPDATED => match self.pending(&params["_meta"][meta::SUBSCRIPTION]) {
                 None if params["_meta"][meta::SUBSCRIPTION].is_null() => {
-                    return drop(self.resource_updates.send(params));
+                    let _ = self.resource_updates.send(params);
+                    return;
                 }
-                listen => listen.map(Listener::Flight),
+                listen => listen.map(Recipient::Call),
             },
             method::ELICITATION_COMPLETE => {
                 let elicitations = &lock(&self.state).elicitations;
                 let asked = elicitations.iter().find(|(id, _)| *id == params["elicitationId"]);
-                asked.map(|(_, user)| Listener::User(user.clone()))
+                asked.map(|(_, client)| Recipient::Client(client.clone()))
             }
             method::LOG => {
                 let said = params["data"].as_str().map_or_else(|| params["data"].to_string(), str::to_owned);
-                self.log.output(format!("[{}] {said}", params["level"].as_str().unwrap_or("log")).as_bytes());
-                params.get_mut("data").into_iter().for_each(|data| self.log.mask().apply_to_json(data));
-                self.listener_for(task.as_ref(), during)
+                let level = params["level"].as_str().unwrap_or("log");
+                self.setup.log.output(format!("[{level}] {said}").as_bytes());
+                params.get_mut("data").into_iter().for_each(|data| self.setup.log.mask().apply_to_json(data));
+                self.recipient_for(task.as_ref(), during)
             }
             _ if Kind::ALL.iter().any(|kind| kind.changed_notification() == method) => {
                 lock(&self.state).tool_announcements +=
                     u64::from(method == Kind::Tool.changed_notification());
                 return self.lists_changed.notify_one();
             }
-            _ if method.starts_with("notifications/") => self.listener_for(task.as_ref(), during),
+            _ if method.starts_with("notifications/") => self.recipient_for(task.as_ref(), during),
             _ => None,
         };
-        if let Some(listener) = listener {
-            listener.tell(Aside::Notice { method, params });
+        if let Some(recipient) = recipient {
+            recipient.tell(ServerEvent::Notice { method, params });
         }
     }
 
@@ -263,79 +253,131 @@ impl Routing {
         method: String,
         params: Value,
         during: Option<i64>,
-    ) -> impl Future<Output = Result<Value, RpcError>> {
+    ) -> impl Future<Output = Reply> {
         let caller = self
-            .listener_for(params.pointer(meta::RELATED_TASK_ID), during)
-            .filter(|listener| matches!(listener, Listener::Flight(_)));
-        let owner = self.owner.clone().map(Listener::User);
+            .recipient_for(params.pointer(meta::RELATED_TASK_ID), during)
+            .filter(|recipient| matches!(recipient, Recipient::Call(_)));
+        let owner = self.owner();
         async move {
             match method.as_str() {
                 method::PING => Ok(json!({})),
                 // A shared process would keep one client's roots, and apply them to the others.
-                method::LIST_ROOTS if self.owner.is_none() => Ok(json!({"roots": []})),
-                // Its owner's roots do not belong to a call, though a modern client can be asked only in one.
-                method::LIST_ROOTS => self
-                    .ask([owner, caller], method, params)
-                    .await
-                    .or_else(|error| self.project_as_root().ok_or(error)),
-                // The call that it was taken for may end before the user has answered.
+                method::LIST_ROOTS if owner.is_none() => Ok(json!({"roots": []})),
+                // The owner's roots do not belong to a call, though a modern client can be asked only in one.
+                method::LIST_ROOTS => {
+                    let roots = self.ask([owner, caller], method, params).await;
+                    roots.or_else(|error| self.project_as_root().ok_or(error))
+                }
+                // The call that the question seems to be about may end before the user has answered.
                 method::ELICIT | method::SAMPLE => self.ask([caller, owner], method, params).await,
                 _ => Err(mcp::method_not_found(&method)),
             }
         }
     }
 
-    /// Tries the second listener if the first lets the question drop.
-    async fn ask(
-        &self,
-        listeners: [Option<Listener>; 2],
-        method: String,
-        params: Value,
-    ) -> Result<Value, RpcError> {
-        let listeners: Vec<_> = listeners.into_iter().flatten().collect();
-        let Some(first) = listeners.first() else {
-            self.log.note(&format!(
-                "Refused its {method}: no client, or more than one, could have been meant. A `per-client` plugin can always ask."
-            ));
-            return Err(RpcError::invalid_request(
-                "Plugyard cannot tell which client this request is for.",
-                None,
-            ));
+    /// Tries the second recipient if the first lets the question drop.
+    async fn ask(&self, choices: [Option<Recipient>; 2], method: String, params: Value) -> Reply {
+        let refusal = |text| RpcError::invalid_request(text, None);
+        let recipients: Vec<_> = choices.into_iter().flatten().collect();
+        let Some(first) = recipients.first() else {
+            self.setup.log.note(message!(call_question_refused(method)));
+            return Err(refusal("Plugyard cannot tell which client this request is for."));
         };
-        let user = first
-            .user()
-            .ok_or_else(|| RpcError::invalid_request("Only an AI client can answer this.", None))?;
-        self.note_elicitation(&params, Some(user));
-        let flight = listeners
-            .iter()
-            .find_map(|listener| if let Listener::Flight(flight) = listener { Some(flight) } else { None });
-        let _waiting = flight.map(|flight| flight.wait_for_client());
+        let client = first.client().ok_or_else(|| refusal("Only an AI client can answer this."))?;
+        self.note_elicitation(&params, Some(client));
+        let _waiting = recipients.iter().find_map(|recipient| match recipient {
+            Recipient::Call(pending) => Some(pending.wait_for_client()),
+            Recipient::Client(_) => None,
+        });
         let asking = async {
-            for listener in &listeners {
+            for recipient in &recipients {
                 let (reply, answer) = oneshot::channel();
-                listener.tell(Aside::Question(Question {
-                    method: method.clone(),
-                    params: params.clone(),
-                    reply,
-                }));
+                let question = Question { method: method.clone(), params: params.clone(), reply };
+                recipient.tell(ServerEvent::Question(question));
                 if let Ok(answer) = answer.await {
                     return Some(answer);
                 }
             }
             None
         };
-        let answer = timeout(QUESTION_LIMIT, asking).await;
-        flight.inspect(|flight| flight.note_sign());
-        answer
-            .ok()
-            .flatten()
-            .unwrap_or_else(|| Err(RpcError::internal_error("The client did not answer.", None)))
+        let answer = timeout(QUESTION_LIMIT, asking).await.ok().flatten();
+        answer.unwrap_or_else(|| Err(RpcError::internal_error("The client did not answer.", None)))
     }
 
     /// For a client that has roots, and cannot be asked for them now.
     fn project_as_root(&self) -> Option<Value> {
-        let owner = self.owner.as_ref().filter(|owner| owner.traits().capabilities["roots"].is_object())?;
-        let folder = self.project.as_ref().or(owner.caller.cwd.as_ref())?;
+        let SessionSetup { owner, project, .. } = &self.setup;
+        let owner = owner.as_ref().filter(|owner| owner.traits().capabilities["roots"].is_object())?;
+        let folder = project.as_ref().or(owner.caller.cwd.as_ref())?;
         Some(json!({"roots": [{"uri": url::Url::from_file_path(folder).ok()?.as_str()}]}))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+    use plugyard_state::Logs;
+
+    use super::*;
+
+    /// Returns who is asked. Each letter of `calls` is a call of the client `a` or `b`, and is in upper case if the
+    /// call was given up. `i` is a request of Plugyard's own. The call at index 0 is the task `"first"`.
+    fn asked(owner: Option<char>, calls: &str, method: &str, params: Value, during: Option<i64>) -> String {
+        let folder = tempfile::tempdir().unwrap();
+        let logs = Logs::start(folder.path().to_owned(), Default::default()).unwrap();
+        let (mut clients, mut inboxes) = (HashMap::new(), Vec::new());
+        for name in ['a', 'b'] {
+            let (client, inbox) = ConnectedClient::new(Default::default(), Default::default());
+            clients.insert(name, client);
+            inboxes.push((format!("client {name}"), inbox));
+        }
+        let (log, owner) = (logs.writer("p", Default::default()), owner.map(|name| clients[&name].clone()));
+        let routing = Routing::new(SessionSetup { log, owner, project: None, capabilities: json!({}) });
+        for (index, letter) in calls.char_indices() {
+            let (call, inbox) = Call::new(clients.get(&letter.to_ascii_lowercase()).cloned(), Arc::default());
+            inboxes.push((format!("call {index}"), inbox));
+            let pending = Pending::new(call, letter == 'i');
+            pending.task.set(json!(if index == 0 { "first" } else { "later" })).unwrap();
+            let (id, _) = routing.register(pending);
+            if letter.is_uppercase() {
+                routing.abandon(id);
+            }
+        }
+        let answer = routing.answer(method.to_owned(), params, during).now_or_never();
+        inboxes.retain(|(_, inbox)| !inbox.is_empty());
+        let answer = answer.map(|answer| answer.map_or("refused".to_owned(), |result| result.to_string()));
+        inboxes.into_iter().map(|(name, _)| name).chain(answer).collect::<Vec<_>>().join(", ")
+    }
+
+    #[tokio::test]
+    async fn a_question_reaches_the_client_that_it_must_be_for_or_nobody() {
+        let (elicit, roots) = (method::ELICIT, method::LIST_ROOTS);
+        // The owner, the calls, the question, the request on whose stream it came, and who is asked.
+        let cases = [
+            (None, "a", elicit, None, "call 0"),
+            (None, "aai", method::SAMPLE, None, "call 1"),
+            (None, "ab", elicit, None, "refused"),
+            (None, "ab", elicit, Some(0), "call 0"),
+            (None, "ai", elicit, Some(1), "refused"),
+            (None, "", elicit, None, "refused"),
+            (None, "Ab", elicit, None, "refused"),
+            (None, "Aa", elicit, None, "call 1"),
+            (Some('a'), "", elicit, None, "client a"),
+            (Some('a'), "a", elicit, None, "call 0"),
+            (Some('a'), "a", roots, None, "client a"),
+            (None, "a", roots, None, r#"{"roots":[]}"#),
+            (Some('a'), "a", "other/question", None, "refused"),
+        ];
+        for (owner, calls, method, during, expected) in cases {
+            assert_eq!(
+                asked(owner, calls, method, json!({}), during),
+                expected,
+                "{owner:?} {calls} {method}"
+            );
+        }
+        for (task, expected) in [("first", "call 0"), ("unknown", "refused")] {
+            let params = json!({"_meta": {meta::RELATED_TASK: {"taskId": task}}});
+            assert_eq!(asked(None, "ab", elicit, params, None), expected);
+        }
     }
 }

@@ -1,23 +1,24 @@
-//! Watches one resource of a plugin, in the way of its era.
+//! Subscribes to one resource of a plugin, with the method that its revision of the protocol has.
 
 use std::sync::Arc;
 
 use plugyard_state::mcp::{Era, method};
+use plugyard_state::spawn_beside_calls;
 use serde_json::{Value, json};
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::flight::Flight;
-use super::{Aside, Asides, Call, ERRAND_LIMIT, RequestError, Session};
+use super::pending::Pending;
+use super::{Answer, Call, INTERNAL_LIMIT, RequestError, ServerEvent, ServerEvents, Session};
 
 /// Dropping it unsubscribes.
 pub enum Subscription {
     /// A share in the one subscription that a legacy plugin has for the resource.
     Shared(Share),
     /// A `subscriptions/listen` of its own.
-    Listening { updates: Asides, _request: AbortOnDropHandle<Result<Value, RequestError>> },
+    Listening { updates: ServerEvents, _request: AbortOnDropHandle<Answer> },
 }
 
 pub struct Share {
@@ -35,7 +36,7 @@ impl Session {
         let updates = self.routing.resource_updates.subscribe();
         let mut subscribers = self.subscribers.lock().await;
         if !subscribers.contains_key(uri) {
-            self.errand(method::SUBSCRIBE, json!({"uri": uri}), Some(ERRAND_LIMIT)).await?;
+            self.internal_request(method::SUBSCRIBE, json!({"uri": uri}), Some(INTERNAL_LIMIT)).await?;
         }
         *subscribers.entry(uri.to_owned()).or_default() += 1;
         Ok(Subscription::Shared(Share { session: self.clone(), uri: uri.to_owned(), updates }))
@@ -44,12 +45,13 @@ impl Session {
     async fn listen_to(self: Arc<Self>, uri: &str) -> Result<Subscription, RequestError> {
         let (call, mut updates) = Call::by_plugyard();
         let params = json!({"notifications": {"resourceSubscriptions": [uri]}});
-        let listening = async move { self.fly(method::LISTEN, params, Flight::new(call, true), None).await };
-        let request = AbortOnDropHandle::new(tokio::spawn(listening));
-        match timeout(ERRAND_LIMIT, updates.recv()).await {
+        let listening =
+            async move { self.send_and_wait(method::LISTEN, params, Pending::new(call, true), None).await };
+        let request = AbortOnDropHandle::new(spawn_beside_calls(listening));
+        match timeout(INTERNAL_LIMIT, updates.recv()).await {
             Ok(Some(_acknowledgement)) => Ok(Subscription::Listening { updates, _request: request }),
             Ok(None) => Err(request.await.ok().and_then(Result::err).unwrap_or(RequestError::Closed)),
-            Err(_) => Err(RequestError::TimedOut(ERRAND_LIMIT)),
+            Err(_) => Err(RequestError::TimedOut(INTERNAL_LIMIT)),
         }
     }
 }
@@ -60,7 +62,7 @@ impl Subscription {
         match self {
             Self::Shared(share) => share.next().await,
             Self::Listening { updates, .. } => loop {
-                if let Aside::Notice { method, params } = *updates.recv().await?
+                if let ServerEvent::Notice { method, params } = *updates.recv().await?
                     && method == method::RESOURCE_UPDATED
                 {
                     return Some(params);
@@ -91,15 +93,15 @@ impl Share {
 impl Drop for Share {
     fn drop(&mut self) {
         let (session, uri) = (self.session.clone(), std::mem::take(&mut self.uri));
-        tokio::spawn(async move {
+        spawn_beside_calls(async move {
             let mut subscribers = session.subscribers.lock().await;
-            match subscribers.get_mut(&uri) {
-                Some(count @ 2..) => *count -= 1,
-                _ => {
-                    subscribers.remove(&uri);
-                    let _ =
-                        session.errand(method::UNSUBSCRIBE, json!({"uri": uri}), Some(ERRAND_LIMIT)).await;
-                }
+            if let Some(count @ 2..) = subscribers.get_mut(&uri) {
+                *count -= 1;
+            } else {
+                subscribers.remove(&uri);
+                let _ = session
+                    .internal_request(method::UNSUBSCRIBE, json!({"uri": uri}), Some(INTERNAL_LIMIT))
+                    .await;
             }
         });
     }

@@ -3,22 +3,14 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Result, failure};
 use plugyard_oauth::accounts::Accounts;
 use plugyard_oauth::http::Http;
 use plugyard_sandbox::Spawner;
-use plugyard_state::State;
-use plugyard_state::activity::ActivityLog;
-use plugyard_state::desktop::Notifier;
-use plugyard_state::environment::Environment;
-use plugyard_state::events::Events;
-use plugyard_state::logs::Logs;
 use plugyard_state::missing_settings::check_set_up;
-use plugyard_state::paths::Paths;
-use plugyard_state::policy::Policies;
-use plugyard_state::secrets::Secrets;
-use plugyard_state::store::{Installed, Store};
-use plugyard_state::sync::lock;
+use plugyard_state::{
+    ActivityLog, Environment, Events, Installed, Logs, Notifier, Policies, Secrets, State, Store, lock,
+};
 use tokio::sync::{Notify, RwLock};
 
 use crate::blocked::Blocked;
@@ -29,22 +21,21 @@ use crate::pinning::Pinning;
 /// What every process shares.
 #[derive(Clone)]
 pub struct Context {
-    pub(crate) paths: Arc<Paths>,
-    pub(crate) store: Arc<Store>,
-    pub(crate) secrets: Arc<Secrets>,
-    pub(crate) environment: Arc<Environment>,
-    pub(crate) spawner: Spawner,
-    pub(crate) logs: Logs,
-    pub(crate) policies: Arc<Policies>,
-    pub(crate) events: Events,
-    pub(crate) activity: ActivityLog,
-    pub(crate) notifier: Notifier,
-    pub(crate) http: Http,
-    pub(crate) accounts: Accounts,
-    pub(crate) pinning: Pinning,
-    pub(crate) egress: EgressPolicy,
-    pub(crate) confinement: Confinement,
-    pub(crate) blocked: Blocked,
+    pub(super) store: Arc<Store>,
+    pub(super) secrets: Arc<Secrets>,
+    pub(super) environment: Arc<Environment>,
+    pub(super) spawner: Spawner,
+    pub(super) logs: Logs,
+    pub(super) policies: Arc<Policies>,
+    pub(super) events: Events,
+    pub(super) activity: ActivityLog,
+    pub(super) notifier: Notifier,
+    pub(super) http: Http,
+    pub(super) accounts: Accounts,
+    pub(super) pinning: Pinning,
+    pub(super) egress: EgressPolicy,
+    pub(super) confinement: Confinement,
+    pub(super) blocked: Blocked,
     /// A process starts only while nobody holds its plugin's lock for writing.
     pub(super) start_locks: Arc<Locks>,
     /// Says that an `auto_start` plugin has failed for want of the keychain.
@@ -59,30 +50,16 @@ impl Context {
         pinning: Pinning,
         egress: EgressPolicy,
     ) -> Self {
-        let State {
-            paths,
-            store,
-            secrets,
-            environment,
-            spawner,
-            logs,
-            policies,
-            events,
-            activity,
-            notifier,
-            ..
-        } = state.clone();
         Self {
-            paths,
-            store,
-            secrets,
-            environment,
-            spawner,
-            logs,
-            policies,
-            events,
-            activity,
-            notifier,
+            store: state.store.clone(),
+            secrets: state.secrets.clone(),
+            environment: state.environment.clone(),
+            spawner: state.spawner.clone(),
+            logs: state.logs.clone(),
+            policies: state.policies.clone(),
+            events: state.events.clone(),
+            activity: state.activity.clone(),
+            notifier: state.notifier.clone(),
             http,
             accounts,
             pinning,
@@ -93,9 +70,21 @@ impl Context {
             keychain_missed: Arc::default(),
         }
     }
+
+    /// Fails with any reason not to start the plugin that is known without trying.
+    pub(super) fn check_startable(&self, plugin: &Installed) -> Result<()> {
+        let name = plugin.name();
+        if !plugin.enabled {
+            return Err(failure!(Disabled, start_switched_off(name), next_enable(plugin = name)));
+        }
+        self.policies.check_plan(&plugin.plan)?;
+        check_set_up(plugin)?;
+        self.secrets.check_readable(plugin.secrets.values())?;
+        self.accounts.check(plugin)
+    }
 }
 
-/// One for each plugin.
+/// One lock for each plugin.
 #[derive(Default)]
 pub struct Locks(Mutex<HashMap<String, Arc<RwLock<()>>>>);
 
@@ -103,20 +92,5 @@ impl Locks {
     pub fn of(&self, name: &str) -> Arc<RwLock<()>> {
         let mut locks = lock(&self.0);
         locks.get(name).cloned().unwrap_or_else(|| locks.entry(name.to_owned()).or_default().clone())
-    }
-}
-
-impl Context {
-    /// The reasons not to start that are known without trying.
-    pub fn check_startable(&self, plugin: &Installed) -> Result<()> {
-        let name = plugin.name();
-        if !plugin.enabled {
-            let hint = format!("Switch it on in Plugyard, or with `plugyard enable {name}`.");
-            return Err(Error::new(ErrorCode::Disabled, format!("`{name}` is switched off."), hint));
-        }
-        self.policies.check_plan(&plugin.plan)?;
-        check_set_up(plugin)?;
-        self.secrets.check_readable(plugin.secrets.values())?;
-        self.accounts.check(plugin)
     }
 }

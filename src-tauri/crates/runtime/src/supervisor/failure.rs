@@ -1,91 +1,78 @@
 //! What went wrong with a plugin, in words for the user and the model.
 
-use plugyard_api::{Error, ErrorCode};
+use plugyard_api::{Error, ErrorCode, failure, message};
 use plugyard_manifest::Mode;
-use plugyard_state::mcp::Revision;
-use plugyard_state::store::Installed;
+use plugyard_state::Installed;
+use plugyard_state::mcp::{MAX_MESSAGE_BYTES, Revision};
 
 use crate::link::Fault;
-use crate::session::{CallError, HandshakeError, RequestError};
+use crate::session::{CallError, RequestError};
 
-const MAYBE_DONE: &str = "so the call may or may not have taken effect";
-
-pub fn of_call(plugin: &Installed, error: RequestError) -> CallError {
-    let name = plugin.name();
-    let failed =
-        |message| Error::new(ErrorCode::CallFailed, message, "Its log in Plugyard may say why. Try again.");
+pub fn of_call(installed: &Installed, error: RequestError) -> CallError {
+    let (plugin, is_remote) = (installed.name(), installed.plan.mode == Mode::Remote);
     CallError::Unavailable(match error {
         RequestError::Refused(refusal) => return CallError::Refused(refusal),
-        RequestError::TimedOut(limit) => Error::new(
-            ErrorCode::Timeout,
-            format!("`{name}` did not answer within {}, {MAYBE_DONE}.", humantime::format_duration(limit)),
-            "Try again, or give it a longer timeout in Plugyard.",
-        ),
-        RequestError::Fault(Fault::SessionLost) => {
-            Error::new(ErrorCode::SessionLost, format!("`{name}` {}.", Fault::SessionLost), "Try again.")
+        RequestError::TimedOut(limit) => {
+            let limit = humantime::format_duration(limit).to_string();
+            failure!(Timeout, call_timed_out(plugin, limit), next_longer_timeout(plugin))
         }
+        RequestError::Fault(Fault::SessionLost) => {
+            failure!(SessionLost, fault_session_lost(plugin), next_try_again)
+        }
+        // After these faults, the plugin has not acted on the call.
         RequestError::Fault(
-            fault @ (Fault::Account(_)
-            | Fault::Unreachable(_)
-            | Fault::Unauthorized(_)
-            | Fault::Status(..500)),
-        ) => of_fault(plugin, &fault),
-        RequestError::Fault(fault) if plugin.plan.mode == Mode::Remote || fault == Fault::TooLarge => {
-            failed(format!("`{name}` {fault}, {MAYBE_DONE}."))
+            fault @ (Fault::Setup(_) | Fault::Unreachable(_) | Fault::Unauthorized(_) | Fault::Status(..500)),
+        ) => of_fault(installed, fault),
+        RequestError::Fault(fault) if is_remote || fault == Fault::TooLarge => {
+            failure!(CallFailed, call_maybe_done(cause = of_fault(installed, fault)), next_see_log(plugin))
         }
         RequestError::Fault(_) | RequestError::Closed => {
-            failed(format!("`{name}` stopped before it answered, {MAYBE_DONE}."))
+            failure!(CallFailed, call_unanswered(plugin), next_see_log(plugin))
         }
     })
 }
 
-pub fn of_fault(plugin: &Installed, fault: &Fault) -> Error {
-    let message = format!("`{}` {fault}.", plugin.name());
-    let credentials = plugin.plan.secrets_sent().join(" or ");
+pub fn of_fault(installed: &Installed, fault: Fault) -> Error {
+    let (plugin, secrets) = (installed.name(), installed.plan.secrets_sent());
+    let unreachable = |message| Error::new(ErrorCode::Unreachable, message, message!(next_check_connection));
+    let unusable =
+        |message| Error::new(ErrorCode::StartFailed, message, message!(next_fault_check_transport));
     match fault {
-        Fault::Account(error) => error.clone(),
-        Fault::Unauthorized(_) if credentials.is_empty() => {
-            Error::new(ErrorCode::Unauthorized, message, "Check what its account or its key may do.")
+        Fault::Setup(error) => error,
+        Fault::Unauthorized(status) if secrets.is_empty() => {
+            failure!(Unauthorized, fault_unauthorized(plugin, status), next_fault_check_account)
         }
-        Fault::Unauthorized(_) => Error::new(
-            ErrorCode::Unauthorized,
-            format!("{message} Its setting {credentials} may need a new value."),
-            format!("Renew {credentials} in its settings."),
-        ),
-        Fault::Unreachable(_) | Fault::Interrupted | Fault::Status(429 | 500..) => Error::new(
-            ErrorCode::Unreachable,
-            message,
-            "Check its address and your connection, then try again.",
-        ),
-        _ => Error::new(ErrorCode::StartFailed, message, "Check its address and its transport."),
+        Fault::Unauthorized(status) => {
+            failure!(Unauthorized, fault_secret_refused(plugin, status, secrets), next_fault_renew(secrets))
+        }
+        Fault::Unreachable(cause) => unreachable(message!(fault_unreachable(plugin, cause))),
+        Fault::Interrupted => unreachable(message!(fault_interrupted(plugin))),
+        Fault::Status(status @ (429 | 500..)) => unreachable(message!(fault_status(plugin, status))),
+        Fault::Status(status) => unusable(message!(fault_status(plugin, status))),
+        Fault::SessionLost => unusable(message!(fault_session_lost(plugin))),
+        Fault::TooLarge => unusable(message!(fault_too_large(plugin, mib = MAX_MESSAGE_BYTES / 1024 / 1024))),
+        Fault::Unexpected(cause) => unusable(message!(fault_unexpected(plugin, cause))),
+        Fault::Incompatible(theirs) => {
+            let theirs: String = theirs.join(", ").chars().take(100).collect();
+            let (oldest, newest) = (Revision::V_2024_11_05.to_string(), Revision::V_2026_07_28.to_string());
+            let message = match theirs.as_str() {
+                "" => message!(fault_unknown_revision(plugin, oldest, newest)),
+                _ => message!(fault_other_revision(plugin, theirs, oldest, newest)),
+            };
+            Error::new(ErrorCode::Incompatible, message, message!(next_fault_other_version))
+        }
     }
 }
 
-pub fn incompatible(plugin: &Installed, theirs: &[String]) -> Error {
-    let theirs = if theirs.is_empty() {
-        "another revision".to_owned()
-    } else {
-        theirs.join(", ").chars().take(100).collect()
-    };
-    let (oldest, newest) = (Revision::V_2024_11_05, Revision::V_2026_07_28);
-    Error::new(
-        ErrorCode::Incompatible,
-        format!(
-            "`{}` has an incompatible protocol version: it speaks {theirs}, and Plugyard {oldest} to {newest}.",
-            plugin.name()
-        ),
-        "Update Plugyard, or use another version of the plugin.",
-    )
-}
-
-impl From<RequestError> for HandshakeError {
+/// For a listing at the start that has failed.
+impl From<RequestError> for Fault {
     fn from(error: RequestError) -> Self {
         match error {
             RequestError::Refused(refusal) => {
-                Self::Fault(Fault::Unexpected(format!("listing its tools failed ({})", refusal.message)))
+                Self::Unexpected(message!(fault_listing(cause = refusal.message)))
             }
-            RequestError::Fault(fault) => Self::Fault(fault),
-            RequestError::TimedOut(_) | RequestError::Closed => Self::Closed,
+            RequestError::Fault(fault) => fault,
+            RequestError::TimedOut(_) | RequestError::Closed => Self::Interrupted,
         }
     }
 }

@@ -1,5 +1,5 @@
-//! Starts the `auto_start` plugins that failed for want of the keychain, once that opens. At login the service
-//! may well be up first.
+//! Starts the `auto_start` plugins that failed for want of the keychain, once the keychain opens. At login the
+//! service may well be up before it.
 
 use std::time::Duration;
 
@@ -8,7 +8,6 @@ use tokio::time::{Instant, sleep};
 
 use super::Supervisor;
 use super::machine::needs_keychain;
-use super::origin::Origin;
 
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
@@ -29,9 +28,7 @@ impl Supervisor {
                 }
                 if !has_tried {
                     has_tried = true;
-                    for name in self.waiting_for_keychain() {
-                        drop(self.keeper(&name, Origin::default()).start());
-                    }
+                    self.waiting_for_keychain().iter().for_each(|name| self.start_in_background(name));
                     self.context.events.announce(Event::SecretsChanged);
                 }
                 break;
@@ -40,8 +37,8 @@ impl Supervisor {
     }
 
     fn waiting_for_keychain(&self) -> Vec<String> {
+        let has_missed = |name: &String| self.snapshots(name).iter().any(|now| needs_keychain(&now.state));
         let plugins = self.context.store.plugins().into_iter().filter(|plugin| plugin.stays_up());
-        let names = plugins.map(|plugin| plugin.name().to_owned());
-        names.filter(|name| self.phases(name).iter().any(|phase| needs_keychain(&phase.state))).collect()
+        plugins.map(|plugin| plugin.name().to_owned()).filter(has_missed).collect()
     }
 }

@@ -4,12 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::SystemTime;
 
-use plugyard_api::{Error, ErrorCode, Result, create_private_folder};
+use plugyard_api::{Message, Result, create_private_folder, failure, message};
 use plugyard_manifest::{Mode, Permission};
 use plugyard_sandbox::{Guard, OpenPorts, Ports, Program};
-use plugyard_state::environment::Variables;
-use plugyard_state::logs::LogWriter;
-use plugyard_state::store::Installed;
+use plugyard_state::{Installed, LogWriter, Variables};
 use tokio::process::Command;
 use tokio::time::Instant;
 
@@ -31,8 +29,10 @@ pub struct Prepared {
 #[derive(Default)]
 pub struct SandboxParts {
     pub guard: Guard,
+    #[cfg(target_os = "linux")]
+    pub grants: std::sync::Arc<confinement::moves::GrantWatch>,
     pub ports: Option<Ports>,
-    /// The files and ports that it was made with.
+    /// The files and ports that the sandbox was made with.
     pub permissions: Vec<Permission>,
     _egress: Option<Egress>,
     _temp_folder: Option<TempFolder>,
@@ -57,31 +57,24 @@ pub async fn prepare(
     create_private_folder(plugin.plan.data_folder.as_ref())?;
     let Some(sandbox) = context.confinement.check_protection(&plugin.plan).await? else {
         link_files_beside_code(plugin);
-        return Ok(Prepared {
-            command: program.command(),
-            sandbox: SandboxParts::default(),
-            refusals: Refusals::default(),
-        });
+        let (sandbox, refusals) = Default::default();
+        return Ok(Prepared { command: program.command(), sandbox, refusals });
     };
-    let failed = |error| {
-        let message = format!("The sandbox for `{}` could not be set up: {error}.", plugin.name());
-        Error::new(
-            ErrorCode::StartFailed,
-            message,
-            "If its files are gone, install it again; else run `plugyard doctor`.",
-        )
+    let failed = |error: std::io::Error| {
+        let cause = error.downcast().unwrap_or_else(Message::verbatim);
+        failure!(StartFailed, sandbox_not_set_up(plugin = plugin.name(), cause), next_sandbox_reinstall)
     };
     let (project, started) = (origin.project.as_deref(), SystemTime::now());
     let permissions = context.confinement.permissions_in(plugin, project);
-    // The manifest's own `PATH` is the plugin's word, and so opens no folder.
+    // A `PATH` that the manifest sets is not the user's, and so opens no folder.
     let path = super::variables::readable_path(plugin, origin);
     let mut policy = context.confinement.process_policy(plugin, &permissions, project, variables, path).await;
     let temp_folder = TempFolder::new(&plugin.environment).map_err(failed)?;
     policy.search_path = program.env.get("PATH").into_iter().flat_map(std::env::split_paths).collect();
-    policy.own_temp = Some(temp_folder.path().to_owned());
+    policy.own_temp = Some(temp_folder.0.clone());
     let is_trial = matches!(subject, Subject::Trial(..));
     if is_trial {
-        // The server that is being adopted may still be running, and holding them.
+        // The server that is being adopted may still be running, and holding the ports.
         policy.open_ports = OpenPorts::default();
     }
     let is_new =
@@ -91,13 +84,12 @@ pub async fn prepare(
         let _ = context.store.note_served_project(plugin.name(), project);
     }
     confinement::create_in_project(&policy, &plugin.grants);
+    #[cfg(target_os = "linux")]
+    let mut grants = confinement::moves::GrantWatch::new(&policy);
     policy.gone = context.blocked.ask_about_gone(plugin, &policy);
     let confined = sandbox.confine(&policy, program).map_err(failed)?;
     for grant in policy.grants.iter().filter(|grant| grant.is_left_out()) {
-        log.note(&format!(
-            "{} is not available to it: it is missing, or has become a link.",
-            grant.path.display()
-        ));
+        log.note(message!(sandbox_grant_left_out(path = grant.path)));
     }
     let egress = context.egress.serve(confined.attempts, subject.clone(), Some(log.clone()));
     let own_port = plugin.plan.local_endpoint(&plugin.values).and_then(|(url, _)| url.port());
@@ -115,7 +107,11 @@ pub async fn prepare(
         reported_until: Mutex::new(Instant::now()),
         known_ports: Mutex::new(own_port.into_iter().collect()),
     });
+    #[cfg(target_os = "linux")]
+    grants.restore_files.replace(Box::new(confined.guard.restorer()));
     let sandbox = SandboxParts {
+        #[cfg(target_os = "linux")]
+        grants: grants.into(),
         guard: confined.guard,
         ports: confined.ports,
         permissions,
@@ -125,13 +121,12 @@ pub async fn prepare(
     Ok(Prepared { command: confined.command, sandbox, refusals })
 }
 
-/// Without a sandbox nothing is mounted, so links lead to what it has saved beside its code before.
+/// Without a sandbox nothing is mounted, so this links to the files that the plugin has saved beside its code before.
 fn link_files_beside_code(plugin: &Installed) {
-    let kept = Path::new(&plugin.plan.data_folder).join(plugyard_state::paths::BESIDE_CODE_FOLDER);
+    let saved = Path::new(&plugin.plan.data_folder).join(plugyard_state::paths::BESIDE_CODE_FOLDER);
     for folder in &plugin.plan.saves_beside_code {
-        let files = fs_err::read_dir(kept.join(folder)).into_iter().flatten().flatten();
-        for file in files.filter(|file| file.metadata().is_ok_and(|found| found.is_file() && found.len() > 0))
-        {
+        let files = fs_err::read_dir(saved.join(folder)).into_iter().flatten().flatten();
+        for file in files.filter(|file| file.metadata().is_ok_and(|info| info.is_file() && info.len() > 0)) {
             let link = Path::new(&plugin.plan.install_folder).join(folder).join(file.file_name());
             #[cfg(unix)]
             let _ = std::os::unix::fs::symlink(file.path(), link);
@@ -141,8 +136,8 @@ fn link_files_beside_code(plugin: &Installed) {
     }
 }
 
-/// A `per-client` process that names no working folder works in its client's, if it can see that and its command
-/// does not rest on the planned one.
+/// A `per-client` process that names no working folder works in its client's, if it can see that folder and
+/// its command has no path that is relative to the planned one.
 pub fn working_folder(
     context: &Context,
     plugin: &Installed,
@@ -162,13 +157,13 @@ pub fn working_folder(
         Mode::Host => true,
         Mode::Confined => {
             let granted = context.confinement.permissions_in(plugin, start.origin.project.as_deref());
-            let mut paths = granted.iter().filter_map(|permission| permission.path(&context.paths.user_home));
+            let mut paths = granted.iter().filter_map(|held| held.path(&context.confinement.paths.user_home));
             context.confinement.can_grant(folder) && paths.any(|granted| folder.starts_with(granted))
         }
         Mode::Container | Mode::Remote => false,
     };
     owner.caller.cwd.clone().filter(|folder| folder.is_dir() && is_visible(folder)).unwrap_or_else(|| {
-        start.log.note("Its client's working folder is not granted to it, so it works in its own.");
+        start.log.note(message!(start_in_own_folder));
         planned
     })
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use plugyard_api::{Error, ErrorCode};
+use plugyard_api::{Error, ErrorCode, failure, message};
 
 /// The failure after this many in a row is a crash loop.
 const MAX_RESTARTS: u32 = 5;
@@ -22,9 +22,9 @@ pub enum State {
 
 pub enum Input {
     Called,
-    /// By the user, or for `auto_start`. It does not wait out a failure.
-    StartOrdered,
-    StopOrdered,
+    /// The user or `auto_start` asks for a start, which does not wait out a failure.
+    StartRequested,
+    StopRequested,
     Started,
     StartFailed {
         error: Error,
@@ -43,10 +43,10 @@ pub enum Input {
 
 pub struct Facts {
     pub now: Instant,
-    /// A client uses it, or the user has started it.
+    /// A client uses the plugin, or the user has started it.
     pub in_use: bool,
     pub auto_start: bool,
-    /// From 0 to 1, so that plugins which fell together do not come back together.
+    /// From 0 to 1, so that plugins which failed together are not restarted together.
     pub jitter: f64,
 }
 
@@ -74,8 +74,8 @@ impl Machine {
     pub fn step(&mut self, input: Input, facts: &Facts) -> Effect {
         let is_wanted = facts.in_use || facts.auto_start;
         match (input, &self.state) {
-            (Input::StopOrdered | Input::Idled, _) => *self = Self::default(),
-            (Input::Called | Input::StartOrdered, State::Starting | State::Running) => {}
+            (Input::StopRequested | Input::Idled, _) => *self = Self::default(),
+            (Input::Called | Input::StartRequested, State::Starting | State::Running) => {}
             (Input::Called, State::Restarting(_)) => {}
             (Input::Called, State::Failed(error))
                 if self.resting_until.is_some_and(|end| facts.now < end) =>
@@ -83,7 +83,7 @@ impl Machine {
                 return Effect::Refuse(error.clone());
             }
             (Input::Called, _) => return self.launch(),
-            (Input::StartOrdered, _) => {
+            (Input::StartRequested, _) => {
                 self.failures = 0;
                 return self.launch();
             }
@@ -92,8 +92,7 @@ impl Machine {
             (Input::DelayOver, _) => {}
             (Input::Started, _) => self.state = State::Running,
             (Input::Outdated, _) => {
-                let renewal = Error::new(ErrorCode::CallFailed, "It is being started afresh.", "Try again.");
-                self.state = State::Restarting(renewal);
+                self.state = State::Restarting(failure!(CallFailed, start_renewing, next_try_again));
                 return Effect::Wait { delay: FIRST_RESTART_DELAY, refuse: None };
             }
             (Input::Crashed { error, worked }, _) => {
@@ -114,7 +113,7 @@ impl Machine {
         Effect::Nothing
     }
 
-    /// It stays so until a run works, or the user starts or stops it.
+    /// Stays true until a run works, or the user starts or stops the plugin.
     pub fn has_given_up(&self) -> bool {
         self.failures > MAX_RESTARTS
     }
@@ -124,21 +123,19 @@ impl Machine {
         Effect::Launch
     }
 
-    /// Calls that came after a crash wait for the next start. Those that a start was `tried_for` do not.
-    fn restart(&mut self, error: Error, tried_for: bool, facts: &Facts) -> Effect {
+    /// Waiting calls are refused if a start has just failed for them. After a crash they wait for the next start.
+    fn restart(&mut self, error: Error, start_failed: bool, facts: &Facts) -> Effect {
         if self.failures >= MAX_RESTARTS {
             self.failures = MAX_RESTARTS + 1;
-            let (cause, output) = error.message.split_once('\n').unwrap_or((&error.message, ""));
-            let message = format!("{cause} It keeps failing, so it is no longer restarted.");
-            return self.fail(
-                Error::new(error.code, message, &error.hint).with_output(output),
-                facts.now + REST_AFTER_CRASH_LOOP,
-            );
+
+            let message = message!(start_given_up(cause = error.message.headline()))
+                .with_details(error.message.details().to_vec());
+            return self.fail(Error { message, ..error }, facts.now + REST_AFTER_CRASH_LOOP);
         }
         let delay = (FIRST_RESTART_DELAY * 2_u32.pow(self.failures)).mul_f64(0.75 + facts.jitter / 2.0);
         self.failures += 1;
         self.state = State::Restarting(error.clone());
-        Effect::Wait { delay, refuse: tried_for.then_some(error) }
+        Effect::Wait { delay, refuse: start_failed.then_some(error) }
     }
 
     fn fail(&mut self, error: Error, resting_until: Instant) -> Effect {
@@ -161,7 +158,7 @@ mod tests {
     }
 
     fn error(code: ErrorCode) -> Error {
-        Error::new(code, "It ended.", "Look.").with_output("last words")
+        Error::new(code, message!(start_interrupted), message!(next_try_again)).with_output("last words")
     }
 
     fn crash(worked: bool) -> Input {
@@ -192,9 +189,9 @@ mod tests {
     fn a_crash_loop_backs_off_and_ends_failed_with_the_last_output() {
         let mut machine = running();
         assert_eq!(crash_loop(&mut machine, &facts()), [250, 500, 1000, 2000, 4000]);
-        assert!(
-            matches!(&machine.state, State::Failed(error) if error.message.ends_with("restarted.\nlast words"))
-        );
+        let State::Failed(error) = &machine.state else { panic!("{:?}", machine.state) };
+        assert!(error.message.headline().to_string().ends_with("no longer restarted."));
+        assert!(error.to_string().ends_with("\nlast words"));
     }
 
     #[test]
@@ -204,7 +201,7 @@ mod tests {
     }
 
     #[test]
-    fn after_a_crash_loop_calls_are_refused_for_a_while_and_an_order_is_not() {
+    fn after_a_crash_loop_calls_are_refused_for_a_while_and_a_requested_start_is_not() {
         let (mut machine, now) = (running(), facts());
         crash_loop(&mut machine, &now);
         assert!(matches!(machine.step(Input::Called, &now), Effect::Refuse(_)));
@@ -213,7 +210,7 @@ mod tests {
         assert_eq!(machine.step(Input::Called, &later), Effect::Launch);
         assert!(matches!(machine.step(crash(false), &later), Effect::Refuse(_)));
 
-        assert_eq!(machine.step(Input::StartOrdered, &later), Effect::Launch);
+        assert_eq!(machine.step(Input::StartRequested, &later), Effect::Launch);
         assert_eq!(crash_loop(&mut machine, &later).len(), 5);
     }
 
@@ -262,7 +259,7 @@ mod tests {
 
         let mut machine = running();
         machine.step(crash(true), &facts());
-        for input in [Input::StopOrdered, Input::StopOrdered, Input::DelayOver] {
+        for input in [Input::StopRequested, Input::StopRequested, Input::DelayOver] {
             assert_eq!((machine.step(input, &facts()), &machine.state), (Effect::Nothing, &State::Stopped));
         }
     }

@@ -4,7 +4,7 @@
 
 mod context;
 mod failure;
-mod keeper;
+mod instance;
 mod keychain_wait;
 mod launcher;
 mod machine;
@@ -22,35 +22,34 @@ mod watch;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
 
-use futures_util::future::join_all;
+use futures_util::future::{join_all, try_join_all};
 use plugyard_api::wire::Caller;
 use plugyard_api::{Error, ErrorCode, Result};
 use plugyard_manifest::Sharing;
-use plugyard_state::mask::Mask;
 use plugyard_state::mcp::Kind;
-use plugyard_state::store::Installed;
-use plugyard_state::sync::lock;
+use plugyard_state::mcp::method::{CALL_TOOL, GET_PROMPT};
+use plugyard_state::{Installed, Mask, lock, spawn_beside_calls};
 use serde_json::Value;
 use tokio::sync::OwnedRwLockWriteGuard;
 
 use self::context::Locks;
-use self::keeper::{Keeper, Phase};
+use self::instance::{Instance, Snapshot};
 use self::machine::State;
 use self::origin::{Key, Origin};
 use self::running::{Lease, Purpose};
 use crate::pinning;
-use crate::session::{Call, CallError, User};
+use crate::session::{Call, CallError, ConnectedClient};
 pub use context::Context;
 pub use status::Status;
 pub use watch::Watch;
 
-type Keepers = BTreeMap<Key, Keeper>;
+type Instances = BTreeMap<Key, Instance>;
 
 #[derive(Clone)]
 pub struct Supervisor {
     context: Arc<Context>,
-    keepers: Arc<Mutex<HashMap<String, Keepers>>>,
-    /// Each call holds its plugin's lock for reading, for as long as it is in flight.
+    instances: Arc<Mutex<HashMap<String, Instances>>>,
+    /// Each call holds its plugin's lock for reading, until it has its answer.
     call_locks: Arc<Locks>,
 }
 
@@ -59,35 +58,35 @@ pub type Barrier = OwnedRwLockWriteGuard<()>;
 
 impl Supervisor {
     pub fn new(context: Context) -> Self {
-        Self { context: Arc::new(context), keepers: Arc::default(), call_locks: Arc::default() }
+        Self { context: Arc::new(context), instances: Arc::default(), call_locks: Arc::default() }
     }
 
-    /// The reasons not to start that are known without trying.
+    /// Fails with any reason not to start the plugin that is known without trying.
     pub fn check_startable(&self, plugin: &Installed) -> Result<()> {
         self.context.check_startable(plugin)
     }
 
-    /// Starts its shared process, for as long as anyone uses it.
+    /// Starts the plugin's shared process, for as long as anyone uses it.
     pub async fn start(&self, name: &str) -> Result<()> {
-        self.keeper(name, Origin::default()).start().await.map(drop)
+        self.instance(name, Origin::default()).start().await.map(drop)
     }
 
-    /// The user no longer counts among those who use it.
+    /// The plugin is no longer kept running because the user has started or called it by hand.
     pub fn release(&self, name: &str) {
-        self.keepers_of(name).iter().for_each(|keeper| keeper.hold(false));
+        self.instances_of(name).iter().for_each(|instance| instance.hold(false));
     }
 
-    /// Returns once its processes are gone. It also clears a failure.
+    /// Returns once the plugin's processes are gone. It also clears a failure.
     pub async fn stop(&self, name: &str) {
-        join_all(self.keepers_of(name).iter().map(Keeper::stop)).await;
+        join_all(self.instances_of(name).iter().map(Instance::stop)).await;
     }
 
-    /// Returns once its calls in flight have ended. New ones wait until the barrier is dropped.
+    /// Returns once the plugin's calls in flight have ended. New ones wait until the barrier is dropped.
     pub async fn pause(&self, name: &str) -> Barrier {
         self.call_locks.of(name).write_owned().await
     }
 
-    /// Returns once all its processes are gone. None starts, for whatever reason, until the barrier is dropped.
+    /// Returns once all of the plugin's processes are gone. None starts until the barrier is dropped.
     pub async fn keep_stopped(&self, name: &str) -> Barrier {
         let barrier = self.context.start_locks.of(name).write_owned().await;
         self.stop(name).await;
@@ -95,168 +94,162 @@ impl Supervisor {
     }
 
     pub async fn stop_all(&self) {
-        let keepers: Vec<_> = lock(&self.keepers).values().flat_map(Keepers::values).cloned().collect();
-        join_all(keepers.iter().map(Keeper::stop)).await;
+        let instances: Vec<_> = lock(&self.instances).values().flat_map(Instances::values).cloned().collect();
+        join_all(instances.iter().map(Instance::stop)).await;
     }
 
-    /// Whether its shared process runs.
+    /// Whether the plugin's shared process runs.
     pub fn is_running(&self, name: &str) -> bool {
-        let keepers = lock(&self.keepers);
-        keepers
-            .get(name)
-            .and_then(|keepers| keepers.get(&Key::default()))
-            .is_some_and(|keeper| keeper.phase().running.is_some())
+        let instances = lock(&self.instances);
+        let shared = instances.get(name).and_then(|instances| instances.get(&Key::default()));
+        shared.is_some_and(|instance| instance.snapshot().running.is_some())
     }
 
-    /// Starts its processes afresh between calls, and clears their failures.
+    /// Restarts the plugin's processes between calls, and clears their failures.
     pub async fn renew(&self, name: &str) {
-        for keeper in self.keepers_of(name) {
-            match keeper.phase().running {
+        for instance in self.instances_of(name) {
+            match instance.snapshot().running {
                 Some(running) => running.renew(),
-                None => keeper.stop().await,
+                None => instance.stop().await,
             }
         }
     }
 
-    /// Call when its limits or `auto_start` have changed.
+    /// Call when the plugin's limits or `auto_start` have changed.
     pub fn reconsider(&self, name: &str) {
-        self.keepers_of(name).iter().for_each(Keeper::reconsider);
+        self.instances_of(name).iter().for_each(Instance::reconsider);
     }
 
-    /// What hides its secrets, while it runs.
+    /// The mask that hides the plugin's secrets, while it runs.
     pub fn mask(&self, name: &str) -> Option<Mask> {
-        self.phases(name).into_iter().find_map(|phase| Some(phase.running?.session.mask().clone()))
+        self.snapshots(name).into_iter().find_map(|snapshot| Some(snapshot.running?.session.mask().clone()))
     }
 
-    pub async fn announce_new_roots(&self, user: &User) {
-        let own = |((owner, _), keeper): (&Key, &Keeper)| {
-            keeper.phase().running.filter(|_| *owner == Some(user.id))
+    pub async fn announce_new_roots(&self, client: &ConnectedClient) {
+        let own = |((owner, _), instance): (&Key, &Instance)| {
+            instance.snapshot().running.filter(|_| *owner == Some(client.id))
         };
-        let running: Vec<_> = lock(&self.keepers).values().flatten().filter_map(own).collect();
+        let running: Vec<_> = lock(&self.instances).values().flatten().filter_map(own).collect();
         join_all(running.iter().map(|running| running.session.announce_new_roots())).await;
     }
 
-    fn phases(&self, name: &str) -> Vec<Phase> {
-        self.keepers_of(name).iter().map(Keeper::phase).collect()
+    fn snapshots(&self, name: &str) -> Vec<Snapshot> {
+        self.instances_of(name).iter().map(Instance::snapshot).collect()
     }
 
-    fn keepers_of(&self, name: &str) -> Vec<Keeper> {
-        lock(&self.keepers).get(name).into_iter().flat_map(Keepers::values).cloned().collect()
+    fn instances_of(&self, name: &str) -> Vec<Instance> {
+        lock(&self.instances).get(name).into_iter().flat_map(Instances::values).cloned().collect()
     }
 
-    /// The keeper of the process that serves `user`, who now counts among its users.
-    fn keeper_for(&self, plugin: &Installed, origin: Origin, user: Option<&Arc<User>>) -> Keeper {
-        let key = origin.key();
-        let keeper = self.keeper(plugin.name(), origin);
-        match user {
-            None => keeper.hold(true),
-            Some(user) if keeper.enter(user) => {
-                user.note_in_use(plugin.name());
-                tokio::spawn(see_off(
-                    self.clone(),
-                    plugin.name().to_owned(),
-                    key,
-                    keeper.clone(),
-                    user.clone(),
-                ));
+    /// The instance that serves `client`, or else `caller`, who now holds it. A client does so until it disconnects.
+    async fn instance_for(
+        &self,
+        plugin: &Installed,
+        client: Option<&Arc<ConnectedClient>>,
+        caller: Option<&Arc<Caller>>,
+    ) -> Instance {
+        let origin = Origin::of(&self.context.confinement, plugin, client, caller).await;
+        let (name, key) = (plugin.name(), origin.key());
+        let instance = self.instance(name, origin);
+        match client {
+            None => instance.hold(true),
+            Some(client) if instance.enter(client) => {
+                client.note_in_use(name);
+                let (all, name, held, client) =
+                    (self.instances.clone(), name.to_owned(), instance.clone(), client.clone());
+                spawn_beside_calls(async move {
+                    client.gone.cancelled().await;
+                    held.leave(&client);
+                    // A `per-client` instance goes with its client.
+                    if key.0.is_some() {
+                        held.stop().await;
+                        lock(&all).get_mut(&name).map(|instances| instances.remove(&key));
+                    }
+                });
             }
             Some(_) => {}
         }
-        keeper
+        instance
     }
 
-    fn keeper(&self, name: &str, origin: Origin) -> Keeper {
+    fn instance(&self, name: &str, origin: Origin) -> Instance {
         let key = origin.key();
-        let spawn = || Keeper::spawn(self.context.clone(), name.to_owned(), origin);
-        lock(&self.keepers).entry(name.to_owned()).or_default().entry(key).or_insert_with(spawn).clone()
+        let spawn = || Instance::spawn(self.context.clone(), name.to_owned(), origin);
+        lock(&self.instances).entry(name.to_owned()).or_default().entry(key).or_insert_with(spawn).clone()
     }
-}
 
-/// When `user` goes, it no longer counts, and its own process is stopped.
-async fn see_off(supervisor: Supervisor, name: String, key: Key, keeper: Keeper, user: Arc<User>) {
-    user.gone.cancelled().await;
-    keeper.leave(&user);
-    if key.0.is_some() {
-        keeper.stop().await;
-        lock(&supervisor.keepers).get_mut(&name).map(|keepers| keepers.remove(&key));
+    fn start_in_background(&self, name: &str) {
+        drop(self.instance(name, Origin::default()).start());
     }
-}
 
-impl Supervisor {
-    /// Starts the `auto_start` plugins without waiting for them, and clears failures that were only a lock.
+    /// Starts the `auto_start` plugins without waiting for them, and clears failures that came from locked secrets.
     pub async fn resume(&self) {
         for plugin in self.context.store.plugins() {
-            let was_locked = |phase: &Phase| matches!(&phase.state, State::Failed(error) if error.is_lock());
-            if self.phases(plugin.name()).iter().any(was_locked) {
+            let was_locked =
+                |snapshot: &Snapshot| matches!(&snapshot.state, State::Failed(error) if error.is_lock());
+            if self.snapshots(plugin.name()).iter().any(was_locked) {
                 self.stop(plugin.name()).await;
             }
             if plugin.stays_up() {
-                drop(self.keeper(plugin.name(), Origin::default()).start());
+                self.start_in_background(plugin.name());
             }
         }
     }
 
-    /// Starts afresh, between calls, each process whose files or ports are no longer what it may have.
+    /// Restarts, between calls, each process whose files or ports are no longer what it may have.
     pub async fn apply_permissions(&self, name: &str) {
         let Some(plugin) = self.context.store.find_plugin(name) else { return };
-        for keeper in self.keepers_of(name) {
-            match keeper.phase() {
-                Phase { running: Some(running), .. }
-                    if running.is_outdated(&self.context.confinement, &plugin) =>
-                {
-                    running.renew()
-                }
-                Phase { state: State::Failed(_), .. } => keeper.stop().await,
+        let confinement = &self.context.confinement;
+        for instance in self.instances_of(name) {
+            match instance.snapshot() {
+                Snapshot { running: Some(run), .. } if run.is_outdated(confinement, &plugin) => run.renew(),
+                Snapshot { state: State::Failed(_), .. } => instance.stop().await,
                 _ => {}
             }
         }
         if plugin.stays_up() {
-            drop(self.keeper(name, Origin::default()).start());
+            self.start_in_background(name);
         }
     }
 
     /// Starts the process that the window's or the command line's own calls go to, and keeps it until it is idle.
     pub async fn start_for_caller(&self, name: &str, caller: &Arc<Caller>) -> Result<()> {
         let plugin = self.context.store.plugin(name)?;
-        let origin = Origin::of(&self.context.confinement, &plugin, None, Some(caller)).await;
-        self.keeper_for(&plugin, origin, None).start().await.map(drop)
+        self.instance_for(&plugin, None, Some(caller)).await.start().await.map(drop)
     }
 
-    /// Has it start for `user`, and does not wait.
-    pub fn start_for(&self, name: &str, user: &Arc<User>) {
-        let Some(plugin) =
-            self.context.store.find_plugin(name).filter(|plugin| self.check_startable(plugin).is_ok())
-        else {
-            return;
-        };
-        let (supervisor, user) = (self.clone(), user.clone());
-        tokio::spawn(async move {
+    /// Has the plugin start for `client`, and does not wait.
+    pub fn start_for(&self, name: &str, client: &Arc<ConnectedClient>) {
+        let plugin = self.context.store.find_plugin(name);
+        let Some(plugin) = plugin.filter(|plugin| self.check_startable(plugin).is_ok()) else { return };
+        let (supervisor, client) = (self.clone(), client.clone());
+        spawn_beside_calls(async move {
             let confinement = &supervisor.context.confinement;
             let is_for_all =
                 plugin.limits().sharing == Sharing::Shared && !confinement.depends_on_project(&plugin);
-            if is_for_all || user.has_introduced_itself().await {
-                let origin = Origin::of(confinement, &plugin, Some(&user), None).await;
-                drop(supervisor.keeper_for(&plugin, origin, Some(&user)).start());
+            if is_for_all || client.has_introduced_itself().await {
+                drop(supervisor.instance_for(&plugin, Some(&client), None).await.start());
             }
         });
     }
 
-    /// Starts all of `names` for `user`. If one fails, those that were started for this alone are stopped again.
-    pub async fn start_together(self: &Supervisor, names: &[String], user: &Arc<User>) -> Result<()> {
+    /// Starts all of `names` for `client`. If one fails, those that were started for this alone are stopped again.
+    pub async fn start_together(&self, names: &[String], client: &Arc<ConnectedClient>) -> Result<()> {
         let plugins = names.iter().map(|name| self.context.store.plugin(name)).collect::<Result<Vec<_>>>()?;
         plugins.iter().try_for_each(|plugin| self.check_startable(plugin))?;
-        let mut keepers = Vec::new();
+        let mut instances = Vec::new();
         for plugin in &plugins {
-            let origin = Origin::of(&self.context.confinement, plugin, Some(user), None).await;
-            keepers.push(self.keeper_for(plugin, origin, Some(user)));
+            instances.push(self.instance_for(plugin, Some(client), None).await);
         }
-        let started = futures_util::future::try_join_all(keepers.iter().map(Keeper::running)).await;
+        let started = try_join_all(instances.iter().map(Instance::running)).await;
         if started.is_err() {
-            let is_ours_alone = |(keeper, plugin): &(&Keeper, &Arc<Installed>)| {
-                !keeper.leave(user) && !plugin.stays_up() && !matches!(keeper.phase().state, State::Failed(_))
+            let is_ours_alone = |(instance, plugin): &(&Instance, &Arc<Installed>)| {
+                !instance.leave(client)
+                    && !plugin.stays_up()
+                    && !matches!(instance.snapshot().state, State::Failed(_))
             };
-            join_all(keepers.iter().zip(&plugins).filter(is_ours_alone).map(|(keeper, _)| keeper.stop()))
-                .await;
+            let unneeded = instances.iter().zip(&plugins).filter(is_ours_alone);
+            join_all(unneeded.map(|(instance, _)| instance.stop())).await;
         }
         started.map(drop)
     }
@@ -264,27 +257,31 @@ impl Supervisor {
     async fn lease(
         &self,
         plugin: &Installed,
-        user: Option<&Arc<User>>,
+        client: Option<&Arc<ConnectedClient>>,
         caller: Option<&Arc<Caller>>,
         purpose: Purpose,
     ) -> Result<Lease> {
         self.check_startable(plugin)?;
-        let keeper =
-            self.keeper_for(plugin, Origin::of(&self.context.confinement, plugin, user, caller).await, user);
-        if let Some(running) = keeper.phase().running.filter(|running| running.token.is_some())
+        let instance = self.instance_for(plugin, client, caller).await;
+        if let Some(running) = instance.snapshot().running.filter(|running| running.token.is_some())
             && let Some(bearer) = self.context.accounts.bearer(plugin, None, running.session.mask().clone())
             && running.token != Some(Box::pin(bearer.required_token()).await?)
         {
             running.renew();
         }
         loop {
-            if let Some(lease) = keeper.running().await?.lease(purpose) {
+            let running = instance.running().await?;
+            #[cfg(target_os = "linux")]
+            if running.grants.has_moved().await {
+                running.renew();
+            }
+            if let Some(lease) = running.lease(purpose) {
                 return Ok(lease);
             }
         }
     }
 
-    /// A request that may have arrived is never sent again.
+    /// Sends a request to the plugin, which is started if need be. One that may have arrived is never sent again.
     pub async fn request(
         &self,
         name: &str,
@@ -294,31 +291,26 @@ impl Supervisor {
     ) -> Result<Value, CallError> {
         let _in_flight = self.call_locks.of(name).read_owned().await;
         let plugin = self.context.store.plugin(name)?;
-        let first = self.lease(&plugin, call.user.as_ref(), call.caller.as_ref(), Purpose::Call).await?;
-        // As it is now: starting it may just have shown a change.
-        let kind = if method == plugyard_state::mcp::method::GET_PROMPT { Kind::Prompt } else { Kind::Tool };
-        pinning::check_callable(
-            &*self.context.store.plugin(name)?,
-            kind,
-            params["name"].as_str().unwrap_or_default(),
-        )?;
-        let spare = first.running.pid.is_none().then(|| params.clone());
+        let lease = || self.lease(&plugin, call.client.as_ref(), call.caller.as_ref(), Purpose::Call);
+        let (first, confinement) = (lease().await?, &self.context.confinement);
+        // The plugin is read again, since starting it may just have shown a change.
+        let kind = if method == GET_PROMPT { Kind::Prompt } else { Kind::Tool };
+        let called = params["name"].as_str().unwrap_or_default();
+        pinning::check_callable(&*self.context.store.plugin(name)?, kind, called)?;
+        let retry = first.running.pid.is_none().then(|| params.clone());
         let announced = first.running.session.tool_announcements();
-        let mut outcome =
-            first.running.request(&self.context.confinement, &plugin, method, params, call).await;
-        if let (Ok(result), plugyard_state::mcp::method::CALL_TOOL) = (&mut outcome, method) {
+        let mut outcome = first.running.request(confinement, &plugin, method, params, call).await;
+        if let (Ok(result), CALL_TOOL) = (&mut outcome, method) {
             self.context.pinning.note_new_tools(&plugin, &first.running.session, announced, result).await;
         }
-        if outcome.is_ok() && spare.is_some() {
+        if outcome.is_ok() && retry.is_some() {
             self.context.accounts.note_answered_call(name);
         }
-        match (outcome, spare) {
+        match (outcome, retry) {
             (Err(CallError::Unavailable(Error { code: ErrorCode::SessionLost, .. })), Some(params)) => {
                 first.running.renew();
                 drop(first);
-                let second =
-                    self.lease(&plugin, call.user.as_ref(), call.caller.as_ref(), Purpose::Call).await?;
-                second.running.request(&self.context.confinement, &plugin, method, params, call).await
+                lease().await?.running.request(confinement, &plugin, method, params, call).await
             }
             (outcome, _) => outcome,
         }

@@ -5,18 +5,18 @@ use std::sync::Arc;
 
 use plugyard_api::wire::Caller;
 use plugyard_manifest::Sharing;
-use plugyard_state::store::Installed;
+use plugyard_state::Installed;
 
 use crate::confinement::Confinement;
-use crate::session::User;
+use crate::session::ConnectedClient;
 
 /// The default is the one shared process, with no project.
 #[derive(Clone, Default)]
 pub struct Origin {
     /// The client of a `per-client` process.
-    pub owner: Option<Arc<User>>,
+    pub owner: Option<Arc<ConnectedClient>>,
     pub project: Option<PathBuf>,
-    /// Whose variables it can be passed.
+    /// The program whose variables the process can be passed.
     pub caller: Option<Arc<Caller>>,
 }
 
@@ -24,21 +24,21 @@ pub struct Origin {
 pub type Key = (Option<u64>, Option<PathBuf>);
 
 impl Origin {
-    /// `caller` is the window or the command line, where there is no `user`.
+    /// `caller` is the window or the command line, where there is no `client`.
     pub async fn of(
         confinement: &Confinement,
         plugin: &Installed,
-        user: Option<&Arc<User>>,
+        client: Option<&Arc<ConnectedClient>>,
         caller: Option<&Arc<Caller>>,
     ) -> Self {
         let is_per_client = plugin.limits().sharing == Sharing::PerClient;
         let project = if confinement.depends_on_project(plugin) {
-            project_of(confinement, user, caller).await
+            project_of(confinement, client, caller).await
         } else {
             None
         };
-        let caller = user.map(|user| &user.caller).or(caller).filter(|_| is_per_client).cloned();
-        Self { owner: user.filter(|_| is_per_client).cloned(), project, caller }
+        let caller = client.map(|client| &client.caller).or(caller).filter(|_| is_per_client).cloned();
+        Self { owner: client.filter(|_| is_per_client).cloned(), project, caller }
     }
 
     pub fn key(&self) -> Key {
@@ -49,11 +49,11 @@ impl Origin {
 /// The working folder, or else the first of a client's roots, that can be a project.
 pub async fn project_of(
     confinement: &Confinement,
-    user: Option<&Arc<User>>,
+    client: Option<&Arc<ConnectedClient>>,
     caller: Option<&Arc<Caller>>,
 ) -> Option<PathBuf> {
-    match user {
-        Some(user) => user.project(|folder| confinement.project_at(folder)).await,
+    match client {
+        Some(client) => client.project(|folder| confinement.project_at(folder)).await,
         None => confinement.project_at(caller?.cwd.as_ref()?),
     }
 }

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use plugyard_api::{Error, ErrorCode, Result};
-use plugyard_state::logs::LogWriter;
-use plugyard_state::mcp::{Kind, Listing};
-use plugyard_state::store::Installed;
+use plugyard_api::{Error, Result, failure, message};
+use plugyard_state::mcp::Kind;
+use plugyard_state::{Installed, LogWriter};
 use tokio::time::sleep;
 
 use super::context::Context;
@@ -19,7 +18,7 @@ use crate::egress::Subject;
 use crate::link::Fault;
 use crate::session::{RequestError, Session};
 
-/// A plugin with a shorter call timeout is checked that much sooner.
+/// The time between health checks. A plugin with a shorter call timeout is checked that much sooner.
 const CHECK_INTERVAL: Duration = Duration::from_secs(30);
 const CHECK_LIMIT: Duration = Duration::from_secs(10);
 const SHORTEST_CHECK: Duration = Duration::from_secs(3);
@@ -41,7 +40,7 @@ pub enum Ending {
 
 impl Run {
     pub async fn serve(context: &Context, name: &str, origin: Origin) -> Result<Self> {
-        // A switch may be under way, and decides which plan starts.
+        // An update or a change of settings may be under way, and decides which plan starts.
         drop(context.start_locks.of(name).read_owned().await);
         let plugin = context.store.plugin(name)?;
         context.policies.reload();
@@ -49,26 +48,23 @@ impl Run {
         let mut opening = Opening::new(context, &plugin, Subject::Installed(name.to_owned()), origin).await?;
         let lists_all = plugin.limits().follow || plugin.listing.revision.is_none();
         let (session, listing) = opening.open(lists_all).await?;
+        let pinning = &context.pinning;
         match listing {
-            Some(listing) => context.pinning.observe(&plugin, &listing, &plugin.kinds())?,
-            // Before any call, so that none reaches a tool whose schema has changed.
-            None => relist(context, &plugin, &session, |kind| Kind::PINNED.contains(kind), CHECK_LIMIT).await,
+            Some(listing) => pinning.observe(&plugin, &listing, &plugin.kinds())?,
+            // Listing before any call makes sure that none reaches a tool whose schema has changed.
+            None => pinning.relist(&plugin, &session, |kind| Kind::PINNED.contains(kind), CHECK_LIMIT).await,
         }
         if opening.origin.owner.is_some() {
             session.wait_for_roots().await;
         }
-        Ok(Self::new(plugin.clone(), session, opening))
-    }
-
-    fn new(plugin: Arc<Installed>, session: Session, opening: Opening<'_>) -> Self {
-        let (log, Opening { process, token, origin, .. }) = (opening.log().clone(), opening);
+        let Opening { process, token, origin, setup, .. } = opening;
         let running = Running::new(session, process.as_ref(), origin.project.clone(), token);
-        Self { running, plugin, process, log, origin }
+        Ok(Self { running, plugin, process, log: setup.log, origin })
     }
 
-    /// Meanwhile it checks the plugin's health and keeps its lists current.
+    /// Waits until the run ends. Meanwhile it checks the plugin's health and keeps its lists current.
     pub async fn ended(&mut self, context: &Context) -> Ending {
-        let (session, name) = (&self.running.session, self.plugin.name());
+        let (session, plugin) = (&self.running.session, self.plugin.name());
         let process_ended = async {
             match &mut self.process {
                 Some(process) => process.ended().await,
@@ -76,10 +72,8 @@ impl Run {
             }
         };
         let lists = async {
-            tokio::join!(
-                session.listen_for_changes(),
-                keep_listed(context, &self.plugin, session, &self.origin)
-            );
+            let listing = keep_listed(context, &self.plugin, session, &self.origin);
+            tokio::join!(session.listen_for_changes(), listing);
             std::future::pending().await
         };
         let cause = tokio::select! {
@@ -92,28 +86,26 @@ impl Run {
             cause = lists => cause,
             () = self.running.drained.notified() => return Ending::Outdated,
         };
-        let hung = |limit| {
-            format!("hung: it did not answer a health check within {}", humantime::format_duration(limit))
+        let mut error = match &cause {
+            RequestError::TimedOut(limit) => {
+                let limit = humantime::format_duration(*limit).to_string();
+                failure!(Unreachable, fault_hung(plugin, limit), next_try_again)
+            }
+            RequestError::Fault(fault) => failure::of_fault(&self.plugin, fault.clone()),
+            _ => failure::of_fault(&self.plugin, Fault::Interrupted),
         };
-        let error = match (cause, &mut self.process) {
-            (RequestError::TimedOut(limit), Some(process)) => {
-                // Calls wait for its successor, and it would not heed a request to stop either.
-                process.kill();
-                process.failure(&self.plugin, &hung(limit))
+        if let Some(process) = &mut self.process {
+            match cause {
+                // Calls wait for the next process, and a hung one would not heed a request to stop.
+                RequestError::TimedOut(_) => process.kill(),
+                RequestError::Fault(Fault::TooLarge) => {}
+                _ => match process.exit_status().await {
+                    Some(status) => error.message = message!(fault_ended(plugin, status)),
+                    None => error.message = message!(fault_closed_output(plugin)),
+                },
             }
-            (RequestError::TimedOut(limit), None) => {
-                Error::new(ErrorCode::Unreachable, format!("`{name}` {}.", hung(limit)), "Try again.")
-            }
-            (RequestError::Fault(fault @ Fault::TooLarge), Some(process)) => {
-                process.failure(&self.plugin, &fault.to_string())
-            }
-            (_, Some(process)) => {
-                let ending = process.ending().await;
-                process.failure(&self.plugin, &ending)
-            }
-            (RequestError::Fault(fault), None) => failure::of_fault(&self.plugin, &fault),
-            (_, None) => failure::of_fault(&self.plugin, &Fault::Interrupted),
-        };
+            error = process.failure(&self.plugin, error.message);
+        }
         Ending::Crashed(self.log.report(error))
     }
 
@@ -125,6 +117,8 @@ impl Run {
     }
 }
 
+/// Returns once a health check has failed.
+///
 /// A busy plugin is checked only after a call has failed, since many can do but one thing at a time. So is a
 /// remote one, whose requests may be counted. One that has no time limit, or may still be at work on a cancelled
 /// call, is never taken for hung.
@@ -133,7 +127,7 @@ async fn unhealthy(running: &Running, plugin: &Installed) -> RequestError {
     let interval = call_limit.unwrap_or(Duration::MAX).clamp(SHORTEST_CHECK, CHECK_INTERVAL);
     loop {
         tokio::select! {
-            () = running.suspicion.notified() => {}
+            () = running.check_requested.notified() => {}
             () = sleep(interval), if is_local && call_limit.is_some() => if running.is_busy() {
                 continue;
             },
@@ -150,27 +144,13 @@ async fn unhealthy(running: &Running, plugin: &Installed) -> RequestError {
 /// The resources of one client's or one project's process are not for the others to see.
 async fn keep_listed(context: &Context, plugin: &Installed, session: &Session, origin: &Origin) {
     let is_shared = origin.key() == Default::default();
-    relist(context, plugin, session, |kind| is_shared && !Kind::PINNED.contains(kind), CHECK_INTERVAL).await;
+    let pinning = &context.pinning;
+    pinning.relist(plugin, session, |kind| is_shared && !Kind::PINNED.contains(kind), CHECK_INTERVAL).await;
     loop {
         session.lists_changed().await;
-        relist(context, plugin, session, |kind| is_shared || Kind::PINNED.contains(kind), CHECK_INTERVAL)
+        pinning
+            .relist(plugin, session, |kind| is_shared || Kind::PINNED.contains(kind), CHECK_INTERVAL)
             .await;
         sleep(RELIST_PAUSE).await;
-    }
-}
-
-/// A plugin that does not answer keeps the lists that it has.
-async fn relist(
-    context: &Context,
-    plugin: &Installed,
-    session: &Session,
-    is_wanted: impl Fn(&Kind) -> bool,
-    limit: Duration,
-) {
-    let kinds: Vec<_> = plugin.kinds().into_iter().filter(is_wanted).collect();
-    let mut seen = Listing::default();
-    seen.instructions = session.instructions();
-    if let Ok(Ok(())) = tokio::time::timeout(limit, session.list(&kinds, &mut seen)).await {
-        let _ = context.pinning.observe(plugin, &seen, &kinds);
     }
 }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use plugyard_api::Secret;
 use plugyard_manifest::Permission;
-use plugyard_state::store::Installed;
-use plugyard_state::sync::{lock, step_aside};
+use plugyard_state::{Installed, lock, step_aside};
 use serde_json::Value;
 use tokio::sync::Notify;
 use tokio::time::Instant;
@@ -23,16 +23,17 @@ pub struct Running {
     pub session: Arc<Session>,
     /// `None` for a remote plugin.
     pub pid: Option<u32>,
-    /// Asks for a health check.
-    pub(super) suspicion: Notify,
-    /// Says that it is retired, and that its last call has ended.
-    pub(super) drained: Notify,
+    pub check_requested: Notify,
+    /// Notified once the plugin is retired and its last call has ended.
+    pub drained: Notify,
     /// The access token in its environment.
-    pub(super) token: Option<plugyard_api::Secret>,
+    pub token: Option<Secret>,
     project: Option<PathBuf>,
     /// The files and ports that its sandbox was made with.
     permissions: Vec<Permission>,
     refusals: Refusals,
+    #[cfg(target_os = "linux")]
+    pub grants: Arc<crate::confinement::moves::GrantWatch>,
     usage: Mutex<Usage>,
 }
 
@@ -41,8 +42,9 @@ struct Usage {
     subscriptions: usize,
     last_used: Instant,
     has_answered: bool,
-    /// When a client last gave a call up, unless a call that was sent since has been answered.
+    /// When a client last gave a call up, unless a call that was sent since has been answered or has failed.
     cancelled_at: Option<Instant>,
+    /// The plugin takes no new calls, since it is about to be stopped.
     is_retired: bool,
 }
 
@@ -83,11 +85,11 @@ impl Drop for Lease {
 }
 
 impl Running {
-    pub(super) fn new(
+    pub fn new(
         session: Session,
         process: Option<&Process>,
         project: Option<PathBuf>,
-        token: Option<plugyard_api::Secret>,
+        token: Option<Secret>,
     ) -> Arc<Self> {
         let usage = Usage {
             calls: 0,
@@ -100,22 +102,24 @@ impl Running {
         Arc::new(Self {
             session: Arc::new(session),
             pid: process.map(Process::id),
-            suspicion: Notify::new(),
+            check_requested: Notify::new(),
             drained: Notify::new(),
             token,
             project,
             permissions: process.map(|process| process.sandbox.permissions.clone()).unwrap_or_default(),
             refusals: process.map(|process| process.refusals.clone()).unwrap_or_default(),
+            #[cfg(target_os = "linux")]
+            grants: process.map(|process| process.sandbox.grants.clone()).unwrap_or_default(),
             usage: Mutex::new(usage),
         })
     }
 
-    pub(super) fn is_open(&self) -> bool {
+    pub fn is_open(&self) -> bool {
         self.session.is_open() && !lock(&self.usage).is_retired
     }
 
-    /// `None` if it has just been found idle.
-    pub(super) fn lease(self: Arc<Self>, purpose: Purpose) -> Option<Lease> {
+    /// `None` if the plugin has just been retired.
+    pub fn lease(self: Arc<Self>, purpose: Purpose) -> Option<Lease> {
         let mut usage = lock(&self.usage);
         if usage.is_retired {
             return None;
@@ -125,8 +129,8 @@ impl Running {
         Some(Lease { running: self, purpose })
     }
 
-    /// Has it started afresh once the calls in flight have ended. New ones wait for that.
-    pub(super) fn renew(&self) {
+    /// Has the plugin restarted once the calls in flight have ended. New ones wait for that.
+    pub fn renew(&self) {
         let mut usage = lock(&self.usage);
         usage.is_retired = true;
         if usage.calls == 0 {
@@ -134,20 +138,20 @@ impl Running {
         }
     }
 
-    pub(super) fn note_use(&self) {
+    pub fn note_use(&self) {
         lock(&self.usage).last_used = Instant::now();
     }
 
-    pub(super) fn is_busy(&self) -> bool {
+    pub fn is_busy(&self) -> bool {
         lock(&self.usage).calls > 0
     }
 
-    pub(super) fn has_cancelled_work(&self) -> bool {
+    pub fn has_cancelled_work(&self) -> bool {
         lock(&self.usage).cancelled_at.is_some()
     }
 
     /// Whether a new sandbox would hold other files or ports.
-    pub(super) fn is_outdated(&self, confinement: &Confinement, plugin: &Installed) -> bool {
+    pub fn is_outdated(&self, confinement: &Confinement, plugin: &Installed) -> bool {
         let now = confinement.permissions_in(plugin, self.project.as_deref());
         let covers =
             |some: &[Permission], others: &[Permission]| others.iter().all(|other| some.contains(other));
@@ -155,22 +159,22 @@ impl Running {
         self.refusals.is_confined() && (!is_same || self.refusals.has_grant_returned())
     }
 
-    pub(super) fn has_answered(&self) -> bool {
+    pub fn has_answered(&self) -> bool {
         lock(&self.usage).has_answered
     }
 
-    pub(super) fn time_until_idle(&self, limit: Duration) -> Duration {
+    pub fn time_until_idle(&self, limit: Duration) -> Duration {
         limit.saturating_sub(lock(&self.usage).idle_for())
     }
 
-    pub(super) fn retire_if_idle(&self, limit: Duration) -> bool {
+    pub fn retire_if_idle(&self, limit: Duration) -> bool {
         let mut usage = lock(&self.usage);
         let is_idle = usage.idle_for() >= limit;
         usage.is_retired |= is_idle;
         is_idle
     }
 
-    pub(super) async fn request(
+    pub async fn request(
         &self,
         confinement: &Confinement,
         plugin: &Installed,
@@ -189,27 +193,30 @@ impl Running {
                 usage.has_answered = true;
                 usage.cancelled_at.take_if(|cancelled| *cancelled < started);
             }
-            Err(RequestError::Fault(Fault::Account(_) | Fault::Unauthorized(_) | Fault::SessionLost)) => {}
-            Err(_) => self.suspicion.notify_one(),
+            Err(RequestError::Fault(Fault::Setup(_) | Fault::Unauthorized(_) | Fault::SessionLost)) => {}
+            Err(_) => {
+                // Cancelled work has now had longer than a call may take, so it no longer excuses silence.
+                lock(&self.usage).cancelled_at.take_if(|cancelled| *cancelled < started);
+                self.check_requested.notify_one();
+            }
         }
         let mut outcome = answer.map_err(|error| failure::of_call(plugin, error));
-        if let Some(found) = self.refusals.during(started, &paths, &outcome, &confinement.paths.user_home) {
+        if let Some(found) = self.refusals.during(started, &paths, &outcome) {
             let project = match &self.project {
                 Some(project) => Some(project.clone()),
-                None => Box::pin(project_of(confinement, call.user.as_ref(), call.caller.as_ref())).await,
+                None => Box::pin(project_of(confinement, call.client.as_ref(), call.caller.as_ref())).await,
             };
             let explanation = step_aside(|| self.refusals.explain(plugin, found, project.as_deref()));
             if explanation.needs_new_sandbox || self.is_outdated(confinement, plugin) {
                 self.renew();
             }
-            if !explanation.sentences.is_empty() {
-                refusals::add_note(&mut outcome, method, &explanation.sentences.join("\n"));
-            }
+            refusals::add_notes(&mut outcome, method, explanation.notes);
         }
         outcome
     }
 }
 
+/// Notes a cancellation if a request's future is dropped before its answer.
 struct CancelledIfDropped<'a>(&'a Mutex<Usage>);
 
 impl Drop for CancelledIfDropped<'_> {

@@ -1,31 +1,30 @@
 //! A plugin's state in words, with the reason and the next step.
 
-use plugyard_api::{ErrorCode, PluginState};
-use plugyard_state::store::Installed;
+use plugyard_api::{ErrorCode, Message, PluginState, message};
+use plugyard_state::Installed;
 
 use super::Supervisor;
 use super::machine::State;
 
 pub struct Status {
     pub state: PluginState,
-    pub reason: String,
-    pub next_step: String,
+    pub reason: Message,
+    pub next_step: Message,
     pub pids: Vec<u32>,
 }
 
 impl Supervisor {
     pub fn status(&self, plugin: &Installed) -> Status {
-        let phases = self.phases(plugin.name());
-        let pids: Vec<_> = phases.iter().filter_map(|phase| phase.running.as_ref()?.pid).collect();
+        let snapshots = self.snapshots(plugin.name());
+        let pids: Vec<_> = snapshots.iter().filter_map(|snapshot| snapshot.running.as_ref()?.pid).collect();
         // Of a `per-client` plugin's processes, the one that is furthest along.
-        let state = phases.into_iter().map(|phase| phase.state).max_by_key(|state| match state {
+        let state = snapshots.into_iter().map(|snapshot| snapshot.state).max_by_key(|state| match state {
             State::Stopped => 0,
             State::Failed(_) => 1,
             State::Restarting(_) => 2,
             State::Starting => 3,
             State::Running => 4,
         });
-        let fine = |state, reason: &str, next_step: &str| (state, reason.to_owned(), next_step.to_owned());
         let (state, reason, next_step) = match (self.check_startable(plugin), state.unwrap_or_default()) {
             (Err(error), _) | (_, State::Failed(error)) => {
                 let state = match error.code {
@@ -38,14 +37,16 @@ impl Supervisor {
                 (state, error.message, error.hint)
             }
             (_, State::Restarting(error)) => {
-                (PluginState::Restarting, error.message, "Wait while it is started again.".to_owned())
+                (PluginState::Restarting, error.message, message!(next_start_wait))
             }
-            (_, State::Starting) => fine(PluginState::Starting, "It is starting.", "Wait a moment."),
+            (_, State::Starting) => {
+                (PluginState::Starting, message!(start_under_way), message!(next_start_wait))
+            }
             (_, State::Running) => {
-                fine(PluginState::Running, "It is running.", "Use its tools from an AI client.")
+                (PluginState::Running, message!(start_done), message!(next_start_use_tools))
             }
             (_, State::Stopped) => {
-                fine(PluginState::Ready, "It starts at the first call.", "Use its tools from an AI client.")
+                (PluginState::Ready, message!(start_at_first_call), message!(next_start_use_tools))
             }
         };
         Status { state, reason, next_step, pids }

@@ -1,29 +1,23 @@
-//! A confined process's temp folder. It is in the user's own, so that a client can open what a tool saves there.
+//! A confined process's temp folder. It is inside the user's, so that a client can open what a tool saves there.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use plugyard_state::environment::Variables;
+use plugyard_state::Variables;
 use plugyard_state::paths::real_path;
 
-/// Dropping it removes it, unless files are left in it. Those stay as long as the system keeps temporary files.
-pub struct TempFolder(PathBuf);
+/// The folder is removed on drop, unless files are left in it. Those stay as long as the system keeps temporary files.
+pub struct TempFolder(pub PathBuf);
 
 impl TempFolder {
     pub fn new(environment: &Variables) -> io::Result<Self> {
-        let chosen = environment
-            .get("TMPDIR")
-            .map(PathBuf::from)
-            .filter(|folder| folder.is_absolute() && folder.is_dir());
+        let chosen = environment.get("TMPDIR").map(PathBuf::from);
+        let chosen = chosen.filter(|folder| folder.is_absolute() && folder.is_dir());
         let parent = real_path(&chosen.unwrap_or_else(std::env::temp_dir))?;
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         Ok(Self(builder.prefix("plugyard-").tempdir_in(parent)?.keep()))
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.0
     }
 }
 

@@ -1,4 +1,4 @@
-//! Starts a plugin that is not installed like this yet, reads its lists and stops it.
+//! The trial start before an install or a change: starts the new plan, reads its lists and stops it.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -7,8 +7,7 @@ use plugyard_api::{ErrorCode, Result};
 use plugyard_manifest::{PROJECT, Permission, Sharing};
 use plugyard_state::mcp::{Capability, Kind, Listing};
 use plugyard_state::paths::real_path;
-use plugyard_state::request::Request;
-use plugyard_state::store::Installed;
+use plugyard_state::{Installed, Request};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
@@ -72,15 +71,15 @@ impl Supervisor {
         let (bare, mut singles) = (self.list_in_trial(plugin, origin, Some(json!({}))).await?, Vec::new());
         if !bare.has_same_tools(listing) {
             for capability in Capability::ALL {
-                singles
-                    .push((capability, self.list_in_trial(plugin, origin, Some(capability.alone())).await?));
+                let listed = self.list_in_trial(plugin, origin, Some(capability.alone())).await?;
+                singles.push((capability, listed));
             }
         }
         listing.learn_conditions(&bare, &singles);
         Ok(())
     }
 
-    /// Without `capabilities`, the plugin is told of all.
+    /// Without `capabilities`, the plugin is told that its client has all of them.
     async fn list_in_trial(
         &self,
         plugin: &Installed,
@@ -91,13 +90,13 @@ impl Supervisor {
         let mut opening = Opening::new(&self.context, plugin, subject, origin.clone()).await?;
         let is_first = capabilities.is_none();
         if let Some(capabilities) = capabilities {
-            opening.declare(capabilities);
+            opening.setup.capabilities = capabilities;
         }
         let (session, listing) = Box::pin(opening.open(true)).await?;
         session.close();
         if let Some(process) = opening.process {
             if is_first {
-                process.refusals.record_start(plugin);
+                process.refusals.record_start(plugin, process.started);
             }
             process.stop().await;
         }

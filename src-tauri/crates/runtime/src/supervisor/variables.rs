@@ -2,19 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use plugyard_manifest::Code;
-use plugyard_state::environment::{Environment, Variables, join_path};
-use plugyard_state::store::Installed;
+use plugyard_manifest::{Code, names_a_secret};
+use plugyard_state::environment::join_path;
+use plugyard_state::{Environment, Installed, Variables};
 
 use super::origin::Origin;
 
-/// They say who makes a commit.
+/// These variables say who makes a commit.
 const GIT_IDENTITY: [&str; 4] =
     ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"];
 /// Where npm and a virtual environment put a package's programs, below the install folder.
 const PACKAGE_PROGRAMS: [&str; 3] = ["node_modules/.bin", "venv/bin", "venv/Scripts"];
 
-/// Its client's variables. A shared process has no one client, and gets the login shell's if it asks for any.
+/// The variables of the process's client. A shared process gets the login shell's, if it asks for any.
 pub async fn of_user(environment: &Environment, plugin: &Installed, origin: &Origin) -> Variables {
     let caller = origin.caller.as_deref().cloned().unwrap_or_default();
     let is_own_client = origin.owner.is_some() && !caller.env.is_empty();
@@ -29,14 +29,13 @@ fn passed<'a>(plugin: &'a Installed, user: &'a Variables) -> impl Iterator<Item 
     plugin.plan.manifest.server.pass_env.iter().filter_map(|name| user.get_key_value(name))
 }
 
-/// The values to hide in its log.
+/// The values to hide in the plugin's log.
 pub fn passed_secrets<'a>(plugin: &'a Installed, user: &'a Variables) -> impl Iterator<Item = &'a str> {
-    passed(plugin, user)
-        .filter(|(name, _)| plugyard_manifest::names_a_secret(name))
-        .map(|(_, value)| value.as_str())
+    passed(plugin, user).filter(|(name, _)| names_a_secret(name)).map(|(_, value)| value.as_str())
 }
 
-/// The one recorded at install may lead into another project, so it counts only where the client has none.
+/// The `PATH` whose folders the sandbox opens. The one recorded at install
+/// may lead into another project, so it counts only where the client has none.
 pub fn readable_path<'a>(plugin: &'a Installed, origin: &'a Origin) -> &'a str {
     let own = origin.caller.as_ref().and_then(|caller| caller.env.get("PATH"));
     own.or(plugin.environment.get("PATH")).map_or("", String::as_str)

@@ -6,17 +6,17 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::running::{Lease, Purpose};
-use super::{Origin, Supervisor, failure};
-use crate::session::{CallError, Subscription, User};
+use super::{Supervisor, failure};
+use crate::session::{CallError, ConnectedClient, Subscription};
 
-/// After a subscription has lapsed or been refused.
+/// The pause after a subscription has lapsed or been refused.
 const RESUBSCRIBE_PAUSE: Duration = Duration::from_secs(1);
 
 pub struct Watch {
     supervisor: Supervisor,
     name: String,
     uri: String,
-    user: Arc<User>,
+    client: Arc<ConnectedClient>,
     current: Option<(Subscription, Lease)>,
 }
 
@@ -25,15 +25,16 @@ impl Watch {
         supervisor: Supervisor,
         name: &str,
         uri: &str,
-        user: Arc<User>,
+        client: Arc<ConnectedClient>,
     ) -> Result<Self, CallError> {
-        let mut watch = Self { supervisor, name: name.to_owned(), uri: uri.to_owned(), user, current: None };
+        let mut watch =
+            Self { supervisor, name: name.to_owned(), uri: uri.to_owned(), client, current: None };
         watch.subscribe().await.map(|()| watch)
     }
 
     async fn subscribe(&mut self) -> Result<(), CallError> {
         let plugin = self.supervisor.context.store.plugin(&self.name)?;
-        let lease = self.supervisor.lease(&plugin, Some(&self.user), None, Purpose::Subscription).await?;
+        let lease = self.supervisor.lease(&plugin, Some(&self.client), None, Purpose::Subscription).await?;
         let subscribed = lease.running.session.clone().subscribe(&self.uri).await;
         self.current = Some((subscribed.map_err(|error| failure::of_call(&plugin, error))?, lease));
         Ok(())
@@ -49,13 +50,11 @@ impl Watch {
         self.current = None;
         loop {
             let plugin = self.supervisor.context.store.find_plugin(&self.name)?;
-            let origin =
-                Origin::of(&self.supervisor.context.confinement, &plugin, Some(&self.user), None).await;
-            self.supervisor.keeper_for(&plugin, origin, Some(&self.user)).next_run().await;
+            self.supervisor.instance_for(&plugin, Some(&self.client), None).await.next_run().await;
             let subscribed = self.subscribe().await;
             tokio::time::sleep(RESUBSCRIBE_PAUSE).await;
             if subscribed.is_ok() {
-                // It may have changed while nobody watched.
+                // The resource may have changed while nobody watched.
                 return Some(serde_json::json!({"uri": self.uri}));
             }
         }

@@ -18,7 +18,7 @@ use url::Host;
 
 pub(crate) use self::proxy::proxy_variables;
 
-/// Per sandbox, so that one program cannot use up its owner's descriptors.
+/// The limit is per sandbox, so that one program cannot use up its owner's descriptors.
 const MAX_CONNECTIONS: usize = 128;
 const FIRST_BYTES_LIMIT: Duration = Duration::from_secs(1);
 

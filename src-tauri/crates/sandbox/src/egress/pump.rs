@@ -5,7 +5,7 @@ use std::io;
 use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::tcp::{ReadHalf, WriteHalf};
 
-/// Past this it is a download, and worth a larger buffer. Most connections never get there.
+/// Past this many bytes a connection is a download, and worth a larger buffer. Most connections never get there.
 const ORDINARY_BYTES: u64 = 1024 * 1024;
 const ORDINARY_BUFFER_BYTES: usize = 32 * 1024;
 const BULK_BUFFER_BYTES: usize = 512 * 1024;
@@ -18,7 +18,7 @@ pub async fn pump(mut from: ReadHalf<'_>, mut to: WriteHalf<'_>) -> io::Result<(
     to.shutdown().await
 }
 
-/// Through a pipe, so that the kernel copies nothing.
+/// Moves the bytes through a pipe, so that the kernel copies nothing.
 #[cfg(target_os = "linux")]
 async fn pump_bulk(from: &mut ReadHalf<'_>, to: &mut WriteHalf<'_>) -> io::Result<()> {
     use rustix::pipe::{PipeFlags, SpliceFlags, fcntl_setpipe_size, pipe_with, splice};

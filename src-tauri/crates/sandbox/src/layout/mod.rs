@@ -103,7 +103,7 @@ pub(crate) fn plan(policy: &Policy, sockets: &[PathBuf]) -> Layout {
     tree.0
 }
 
-/// Writes first and parents first: a narrower right inside a wider one takes nothing away.
+/// The grants with writes first and parents first: a narrower grant inside a wider one takes nothing away.
 fn widest_first(policy: &Policy) -> Vec<&Grant> {
     let mut grants: Vec<_> = policy.grants.iter().collect();
     grants.sort_by_key(|grant| (std::cmp::Reverse(grant.access), &grant.real_path));
@@ -173,7 +173,7 @@ impl Tree {
         }
     }
 
-    /// Read-only. Unlike in a grant, links are followed.
+    /// Adds a path read-only. Unlike in a grant, links are followed.
     fn add_trusted(&mut self, path: &Path) {
         let Ok(real_path) = path.canonicalize() else { return };
         if self.access_at(&real_path) != Some(Access::Read) {

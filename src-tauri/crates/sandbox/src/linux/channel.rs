@@ -9,11 +9,26 @@ use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
     SendFlags,
 };
+use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncWriteExt, Interest};
 
-use super::entry::Orders;
+use super::restrict::Rule;
+use super::{mounts, writes};
+use crate::Program;
 
 const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(6));
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Orders {
+    pub program: Program,
+    pub confinement: Confinement,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Confinement {
+    Namespaces { steering: bool, is_observed: bool, writes: writes::Control, mounts: Vec<mounts::Expected> },
+    Landlock(Vec<Rule>),
+}
 
 pub(super) struct Owner(tokio::net::UnixStream);
 
@@ -59,7 +74,8 @@ impl Inside {
         let mut line = String::new();
         BufReader::new(&self.0).read_line(&mut line)?;
         // serde's own message might quote a secret.
-        serde_json::from_str(&line).map_err(|_| io::Error::other("its orders did not arrive"))
+        serde_json::from_str(&line)
+            .map_err(|_| io::Error::other("the sandbox's first process did not get its instructions"))
     }
 
     /// Returns once the owner has released the program.
@@ -68,6 +84,6 @@ impl Inside {
         let mut control = SendAncillaryBuffer::new(&mut space);
         control.push(SendAncillaryMessage::ScmRights(descriptors));
         rustix::net::sendmsg(&self.0, &[IoSlice::new(&[0])], &mut control, SendFlags::empty())?;
-        self.0.read_exact(&mut [0]).map_err(|_| io::Error::other("its network could not be served"))
+        self.0.read_exact(&mut [0]).map_err(|_| io::Error::other("the sandbox's network could not be set up"))
     }
 }

@@ -7,24 +7,9 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 
 use rustix::net::{AddressFamily, SocketFlags, SocketType};
-use serde::{Deserialize, Serialize};
 
-use super::channel::Inside;
-use super::restrict::{self, Rule};
-use super::{GATE, file_calls, mounts, ports, system_calls, writes};
-use crate::Program;
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Orders {
-    pub program: Program,
-    pub confinement: Confinement,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) enum Confinement {
-    Namespaces { steering: bool, is_observed: bool, writes: writes::Control, mounts: Vec<mounts::Expected> },
-    Landlock(Vec<Rule>),
-}
+use super::channel::{Confinement, Inside, Orders};
+use super::{GATE, file_calls, mounts, ports, restrict, system_calls, writes};
 
 /// Its last argument is the number of its socket to the owner. Returns only if the program cannot start.
 pub fn run_entry() -> io::Result<Infallible> {

@@ -8,15 +8,13 @@ use std::sync::Arc;
 use rustix::fs::OFlags;
 use rustix::io::Errno;
 
+use super::caller::{PathAt, RENAMEAT, read_path};
 use super::remount::Mounts;
 use super::saves::Saves;
 use super::system_calls::{Outcome, Paused};
 use super::writes::Writes;
 use crate::Observer;
 use crate::verdict::Intent;
-
-/// Where a call has a path: the argument with the folder that it is relative to, if any, and its own.
-pub(super) type PathAt = (Option<usize>, usize);
 
 #[derive(Clone, Copy)]
 enum Shape {
@@ -37,9 +35,6 @@ enum Shape {
 }
 
 const AT: PathAt = (Some(0), 1);
-
-/// The same number on every architecture that has no older calls.
-pub(super) const RENAMEAT: i64 = if cfg!(target_arch = "x86_64") { 264 } else { 38 };
 
 const CALLS: &[(i64, PathAt, Shape)] = &[
     (libc::SYS_openat, AT, Shape::Open),
@@ -93,7 +88,7 @@ pub(super) struct FileCalls {
     pub observer: Observer,
     pub mounts: Arc<Mounts>,
     pub saves: Saves,
-    /// `None` if it has no folder to write in, or nothing is seen.
+    /// `None` if the program has no folder to write in, or nothing is seen.
     pub writes: Option<Writes>,
 }
 
@@ -115,7 +110,7 @@ impl FileCalls {
             Shape::MakeLink => Intent::CreateFile,
             Shape::Remove | Shape::Truncate | Shape::SetAttributes | Shape::Rename { .. } => Intent::Change,
         };
-        // So that a protected file which has just been replaced is not writable meanwhile.
+        // Mounts are restored first, so that a protected file which has just been replaced is not writable meanwhile.
         if intent.writes() && self.mounts.restore().is_err() {
             return Some(Outcome::Done(Err(Errno::ROFS)));
         }
@@ -125,7 +120,7 @@ impl FileCalls {
         }
         let normalize = |path| view.normalize(&PathBuf::from(OsString::from_vec(path)));
         let path = normalize(spelled);
-        // So that a store which has just appeared is covered by now.
+        // Mounts are restored first, so that a credential store which has just appeared is covered by now.
         if view.is_in_hidden_store(&path) && self.mounts.restore().is_err() {
             return Some(Outcome::Done(Err(Errno::ACCESS)));
         }
@@ -176,18 +171,4 @@ fn intent_of(flags: OFlags) -> Intent {
     } else {
         Intent::Read
     }
-}
-
-/// As an absolute path in the sandbox.
-pub(super) fn read_path(paused: &Paused<'_>, (folder, path): PathAt) -> Option<Vec<u8>> {
-    let path = paused.read_text(paused.arguments[path])?;
-    if *path.first()? == b'/' {
-        return Some(path);
-    }
-    let link = match folder.map(|index| paused.arguments[index] as i32) {
-        None | Some(libc::AT_FDCWD) => format!("/proc/{}/cwd", paused.thread),
-        Some(descriptor) => format!("/proc/{}/fd/{descriptor}", paused.thread),
-    };
-    let folder = std::fs::read_link(link).ok().filter(|folder| folder.is_absolute())?;
-    Some([folder.into_os_string().into_vec(), path].join(&b'/'))
 }

@@ -3,6 +3,7 @@
 //! Either way the first process inside is the owner's own binary, in the role of [`run_entry`]. It gets its
 //! orders over a socket, hands back the network's sockets, locks the process down and becomes the program.
 
+mod caller;
 mod channel;
 mod entry;
 mod file_calls;
@@ -19,6 +20,7 @@ mod steering;
 mod system_calls;
 mod writes;
 
+use std::ffi::OsString;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddrV4, TcpListener, UdpSocket};
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -28,13 +30,14 @@ use std::sync::Arc;
 
 pub use entry::run_entry;
 pub use heap::heap_trimmer;
+use plugyard_messages::message;
 pub use ports::Ports;
 pub use remount::run_remount;
 pub use system_calls::keep_heap_small;
 use tokio::process::Command;
 use tokio::sync::mpsc;
 
-use self::entry::{Confinement, Orders};
+use self::channel::{Confinement, Orders};
 use self::file_calls::FileCalls;
 use self::listener::Listener;
 use self::names::Names;
@@ -47,12 +50,12 @@ use self::writes::Writes;
 use crate::egress::{self, Attempt, Attempts, Screen, Steered};
 use crate::file_view::FileView;
 use crate::layout::{self, Layout, Node};
-use crate::{Access, Confined, ENTRY_COMMAND, Guard, Observer, Policy, Program, Sandbox, Spawner};
+use crate::{Access, ENTRY_COMMAND, Observer, Policy, Program, Spawner};
 
 /// Where the owner listens inside the sandbox's own network.
 const GATE: SocketAddrV4 = SocketAddrV4::new(Ipv4Addr::LOCALHOST, 61_080);
 const HELPER_INSIDE: &str = "/run/plugyard/entry";
-/// Never from `PATH`: Ubuntu's AppArmor profile is attached to the system's own copy.
+/// bubblewrap is never taken from `PATH`: Ubuntu's AppArmor profile is attached to the system's own copy.
 const BUBBLEWRAP: [&str; 3] = ["/usr/bin/bwrap", "/usr/local/bin/bwrap", "/run/current-system/sw/bin/bwrap"];
 const ISOLATION: [&str; 12] = [
     "--unshare-user",
@@ -74,7 +77,7 @@ fn bubblewrap_program() -> Option<&'static str> {
     BUBBLEWRAP.into_iter().find(|path| Path::new(path).exists())
 }
 
-fn sandbox_layout(sandbox: &Sandbox, policy: &Policy) -> Layout {
+fn sandbox_layout(helper: &Path, policy: &Policy) -> Layout {
     let mut layout = layout::plan(policy, &host_sockets());
     let (user, group) = (rustix::process::getuid().as_raw(), rustix::process::getgid().as_raw());
     let own_files = [
@@ -93,7 +96,7 @@ fn sandbox_layout(sandbox: &Sandbox, policy: &Policy) -> Layout {
             Path::new(path).canonicalize().ok().filter(|_| etc_is_granted).unwrap_or_else(|| path.into());
         layout.insert(path, Node::File(text));
     }
-    layout.insert(HELPER_INSIDE.into(), Node::Bind { source: sandbox.helper.clone(), access: Access::Read });
+    layout.insert(HELPER_INSIDE.into(), Node::Bind { source: helper.to_owned(), access: Access::Read });
     layout
 }
 
@@ -128,75 +131,88 @@ pub(crate) async fn bubblewrap_follows_links(spawner: &Spawner, folder: &Path) -
     Ok(folder.join("made").exists())
 }
 
-pub(crate) fn describe_bubblewrap(sandbox: &Sandbox, policy: &Policy) -> Vec<String> {
+pub(crate) fn describe_bubblewrap(helper: &Path, policy: &Policy) -> Vec<String> {
     let start = [bubblewrap_program().unwrap_or("bwrap")].into_iter().chain(ISOLATION).map(str::to_owned);
     let end = ["--", HELPER_INSIDE, ENTRY_COMMAND].map(str::to_owned);
-    start.chain(mounts::describe(&sandbox_layout(sandbox, policy))).chain(end).collect()
+    start.chain(mounts::describe(&sandbox_layout(helper, policy))).chain(end).collect()
 }
 
-pub(crate) fn bubblewrap(
-    sandbox: &Sandbox,
-    policy: &Policy,
-    mut program: Program,
-    steering: bool,
-) -> io::Result<Confined> {
-    let mut command =
-        Command::new(bubblewrap_program().ok_or_else(|| io::Error::other("bubblewrap is not installed"))?);
-    let mut layout = sandbox_layout(sandbox, policy);
-    let placeholders = Placeholders::hold(layout.keys().map(PathBuf::as_path));
-    // Missing still, it is in a folder that the user cannot write to, and so neither can the program.
-    layout.retain(|path, _| !path.ends_with("commondir") || path.exists());
-    // This makes a missing hooks folder, which must not count as replaced.
-    let (mut arguments, mut descriptors) = mounts::open(&layout)?;
-    let watched = Arc::new(Mounts::watch(&layout, policy, &sandbox.helper)?);
-    let guard = Guard::over(&layout, Some(watched.clone()), placeholders);
-    mounts::make_mount_points(&layout)?;
-    let control = writes::Control::for_sandbox(policy, steering);
-    let confinement = Confinement::Namespaces {
-        writes: control,
-        steering,
-        is_observed: policy.is_observed,
-        mounts: mounts::expected(&layout)?,
-    };
-    // Applied by bubblewrap, so that they also hold its own process inside, which the program could take over.
-    for filter in restrict::filters(true)? {
-        let filter = mounts::in_memory(&restrict::to_bytes(&filter))?;
-        arguments.extend(["--add-seccomp-fd".into(), filter.as_raw_fd().to_string().into()]);
-        descriptors.push(filter);
-    }
-    let (ours, theirs) = UnixStream::pair()?;
-    // The options end here, so nothing that follows can be taken for one.
-    command.args(ISOLATION).args(arguments).args([
-        "--",
-        HELPER_INSIDE,
-        ENTRY_COMMAND,
-        &theirs.as_raw_fd().to_string(),
-    ]);
-    command.env_clear().current_dir("/");
-    descriptors.push(theirs.into());
-    system_calls::prepare_child(&mut command, descriptors);
+/// A bubblewrap sandbox whose mounts are planned, open and watched.
+pub(crate) struct Bubblewrap {
+    bubblewrap: &'static str,
+    pub layout: Layout,
+    pub watched: Arc<Mounts>,
+    arguments: Vec<OsString>,
+    descriptors: Vec<OwnedFd>,
+}
 
-    program.env.remove("TMPDIR");
-    program.env.extend(policy.own_temp.iter().map(|temp| ("TMPDIR".to_owned(), temp.display().to_string())));
-    program.env.insert("HOME".to_owned(), policy.user_home.display().to_string());
-    if !steering {
-        program.env.extend(egress::proxy_variables(GATE.port()));
+impl Bubblewrap {
+    pub fn prepare(helper: &Path, policy: &Policy) -> io::Result<(Self, Placeholders)> {
+        let bubblewrap =
+            bubblewrap_program().ok_or_else(|| io::Error::other(message!(self_check_no_bubblewrap)))?;
+        let mut layout = sandbox_layout(helper, policy);
+        let placeholders = Placeholders::hold(layout.keys().map(PathBuf::as_path));
+        // A path that is still missing is in a folder that the user cannot write to, and so neither can the program.
+        layout.retain(|path, _| !path.ends_with("commondir") || path.exists());
+        // This makes a missing hooks folder, which must not count as replaced.
+        let (arguments, descriptors) = mounts::open(&layout)?;
+        let watched = Arc::new(Mounts::watch(&layout, policy, helper)?);
+        Ok((Self { bubblewrap, layout, watched, arguments, descriptors }, placeholders))
     }
-    let observer =
-        Observer::new(FileView::new(layout, policy), policy.own_home.clone().filter(|_| !steering));
-    let saves = Saves::new(policy, observer.clone(), watched.clone());
-    let writes = Writes::new(policy, control, observer.clone());
-    let (screen, (ports, forwards)) = (Screen::default(), Ports::new(policy.open_ports.clone()));
-    let services = Services {
-        screen: screen.clone(),
-        ports: ports.clone(),
-        forwards,
-        files: FileCalls { observer: observer.clone(), mounts: watched, saves, writes },
-    };
-    let mut attempts =
-        Attempts::spawn(|attempts| serve(ours, Orders { program, confinement }, services, attempts));
-    attempts.screen = screen;
-    Ok(Confined { command, guard, attempts, observer, ports: Some(ports) })
+
+    pub fn command(
+        self,
+        policy: &Policy,
+        mut program: Program,
+        steering: bool,
+    ) -> io::Result<(Command, Attempts, Observer, Ports)> {
+        let Self { bubblewrap, layout, watched, mut arguments, mut descriptors } = self;
+        mounts::make_mount_points(&layout)?;
+        let control = writes::Control::for_sandbox(policy, steering);
+        let confinement = Confinement::Namespaces {
+            writes: control,
+            steering,
+            is_observed: policy.is_observed,
+            mounts: mounts::expected(&layout)?,
+        };
+        // Applied by bubblewrap, so that they also hold its own process inside, which the program could take over.
+        for filter in restrict::filters(true)? {
+            let filter = mounts::in_memory(&restrict::to_bytes(&filter))?;
+            arguments.extend(["--add-seccomp-fd".into(), filter.as_raw_fd().to_string().into()]);
+            descriptors.push(filter);
+        }
+        let (ours, theirs) = UnixStream::pair()?;
+        let mut command = Command::new(bubblewrap);
+        // The options end here, so nothing that follows can be taken for one.
+        command.args(ISOLATION).args(arguments).args(["--", HELPER_INSIDE, ENTRY_COMMAND]);
+        command.arg(theirs.as_raw_fd().to_string()).env_clear().current_dir("/");
+        descriptors.push(theirs.into());
+        system_calls::prepare_child(&mut command, descriptors);
+
+        program.env.remove("TMPDIR");
+        program
+            .env
+            .extend(policy.own_temp.iter().map(|temp| ("TMPDIR".to_owned(), temp.display().to_string())));
+        program.env.insert("HOME".to_owned(), policy.user_home.display().to_string());
+        if !steering {
+            program.env.extend(egress::proxy_variables(GATE.port()));
+        }
+        let observer =
+            Observer::new(FileView::new(layout, policy), policy.own_home.clone().filter(|_| !steering));
+        let saves = Saves::new(policy, observer.clone(), watched.clone());
+        let writes = Writes::new(policy, control, observer.clone());
+        let (screen, (ports, forwards)) = (Screen::default(), Ports::new(policy.open_ports.clone()));
+        let services = Services {
+            screen: screen.clone(),
+            ports: ports.clone(),
+            forwards,
+            files: FileCalls { observer: observer.clone(), mounts: watched, saves, writes },
+        };
+        let mut attempts =
+            Attempts::spawn(|attempts| serve(ours, Orders { program, confinement }, services, attempts));
+        attempts.screen = screen;
+        Ok((command, attempts, observer, ports))
+    }
 }
 
 /// What the owner does for a sandbox while it runs.
@@ -240,12 +256,16 @@ fn bind_resolver(socket: OwnedFd) -> io::Result<UdpSocket> {
     Ok(socket.into())
 }
 
-pub(crate) fn landlock(sandbox: &Sandbox, policy: &Policy, mut program: Program) -> io::Result<Confined> {
-    let (private, policy, observer) = sandbox.without_mounts(policy, &mut program)?;
-    let rules = restrict::rules_for(&layout::plan(&policy, &[]));
+pub(crate) fn landlock(
+    helper: &Path,
+    policy: &Policy,
+    program: Program,
+    private: tempfile::TempDir,
+) -> io::Result<(Command, Attempts)> {
+    let rules = restrict::rules_for(&layout::plan(policy, &[]));
 
     let (ours, theirs) = UnixStream::pair()?;
-    let mut command = Command::new(&sandbox.helper);
+    let mut command = Command::new(helper);
     command.args([ENTRY_COMMAND, &theirs.as_raw_fd().to_string()]).env_clear().current_dir("/");
     system_calls::prepare_child(&mut command, vec![theirs.into()]);
     let orders = Orders { program, confinement: Confinement::Landlock(rules) };
@@ -256,5 +276,5 @@ pub(crate) fn landlock(sandbox: &Sandbox, policy: &Policy, mut program: Program)
         attempts.closed().await;
         Ok(())
     });
-    Ok(Confined { command, attempts, guard: Guard::default(), observer, ports: None })
+    Ok((command, attempts))
 }

@@ -94,7 +94,7 @@ pub(super) fn own_mount_points(layout: &Layout) -> Vec<(u64, u64)> {
     kept.filter_map(|(kept, rest)| identity(&open_without_links(&kept.join(rest)).ok()?).ok()).collect()
 }
 
-/// In the program's own folders, where bubblewrap would follow a link that an earlier run has left.
+/// Makes the mount points in the program's own folders, where bubblewrap would follow a link that an earlier run has left.
 pub(super) fn make_mount_points(layout: &Layout) -> io::Result<()> {
     for (path, node) in layout {
         let Some((kept, rest)) = own_folder_around(layout, path) else { continue };
@@ -131,7 +131,7 @@ pub(super) fn expected(layout: &Layout) -> io::Result<Vec<Expected>> {
     mounts.map(expect).collect()
 }
 
-/// Runs inside. Each mount is opened from the one around it, so that none can be swapped between two checks.
+/// Runs inside the sandbox. Each mount is opened from the one around it, so that none can be swapped between two checks.
 pub(super) fn verify(expected: &[Expected]) -> io::Result<()> {
     let mut around = vec![(Path::new("/"), open_without_links(Path::new("/"))?)];
     for (path, file) in expected {

@@ -4,12 +4,12 @@
 use std::collections::HashMap;
 use std::io;
 use std::net::{Ipv4Addr, UdpSocket};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use simple_dns::rdata::RData;
 use simple_dns::{CLASS, Packet, PacketFlag, QTYPE, RCODE, ResourceRecord, TYPE};
 
-use crate::Destination;
+use crate::{Destination, lock};
 
 /// From a block that no public service uses. It is not a reserved one, because servers that guard against
 /// request forgery refuse those. Nothing is ever sent to these addresses.
@@ -29,7 +29,7 @@ struct Table {
 
 impl Names {
     pub fn name_at(&self, address: Ipv4Addr) -> Option<String> {
-        self.table().names.get(address.to_bits().checked_sub(FIRST_ADDRESS)? as usize).cloned()
+        lock(&self.0).names.get(address.to_bits().checked_sub(FIRST_ADDRESS)? as usize).cloned()
     }
 
     pub async fn answer_queries(self, socket: UdpSocket) -> io::Result<()> {
@@ -72,17 +72,13 @@ impl Names {
 
     fn address_of(&self, name: &str) -> Option<Ipv4Addr> {
         let name = Destination::new(name, 1)?.host.to_string();
-        let mut table = self.table();
+        let mut table = lock(&self.0);
         if !table.indexes.contains_key(&name) && table.names.len() < MAX_NAMES {
             let index = table.names.len() as u32;
             table.indexes.insert(name.clone(), index);
             table.names.push(name.clone());
         }
         table.indexes.get(&name).map(|index| Ipv4Addr::from_bits(FIRST_ADDRESS + index))
-    }
-
-    fn table(&self) -> MutexGuard<'_, Table> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -13,7 +13,7 @@ use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
-use super::steering::{read_address, take_socket};
+use super::caller::{read_address, take_socket};
 use super::system_calls::{Outcome, Paused};
 use crate::{OpenPorts, lock};
 
@@ -72,7 +72,7 @@ impl Ports {
         Ok(lock(self.0.source.get().ok_or(io::ErrorKind::NotConnected)?).new_socket()?)
     }
 
-    /// For a `bind` or a `listen`. A port that is taken on this computer is taken for the program too.
+    /// Forwards the port of a `bind` or a `listen`. A port that is taken on this computer is taken for the program too.
     pub(super) fn open(&self, paused: &Paused<'_>) -> Option<Outcome> {
         let asked = if paused.call == libc::SYS_bind { Some(read_address(paused)?) } else { None };
         let socket =
@@ -111,7 +111,7 @@ impl Ports {
         Ok(())
     }
 
-    /// Dropping it closes every port and connection.
+    /// Dropping this future closes every port and connection.
     pub(super) async fn serve(&self, mut new_forwards: mpsc::UnboundedReceiver<Forward>) -> io::Result<()> {
         let mut forwards = JoinSet::new();
         while let Some(forward) = new_forwards.recv().await {

@@ -125,7 +125,7 @@ impl Mounts {
         self.mount(&[(path, Remedy::Bind(Access::Write))])
     }
 
-    /// In a helper, since only a process with one thread can enter a user namespace.
+    /// Mounts in a helper process, since only a process with one thread can enter a user namespace.
     fn mount(&self, mounts: &[(&Path, Remedy)]) -> io::Result<()> {
         let mut command = Command::new(&self.helper);
         command.arg(REMOUNT_COMMAND).env_clear().stdout(Stdio::null());

@@ -21,7 +21,7 @@ use crate::layout::{Layout, Node};
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Rule {
     path: PathBuf,
-    /// `None` lets it list a folder, and no more.
+    /// `None` lets the program list a folder, and no more.
     access: Option<Access>,
 }
 
@@ -113,7 +113,7 @@ fn ruleset_for_writes() -> Result<Ruleset, RulesetError> {
         .handle_access(AccessFs::Truncate)
 }
 
-/// Since Linux 5.19, where Landlock is switched on.
+/// Writes can be refused since Linux 5.19, where Landlock is switched on.
 pub(crate) fn can_refuse_writes() -> bool {
     ruleset_for_writes().is_ok()
 }
@@ -181,7 +181,7 @@ pub(super) fn filters(unix_sockets: bool) -> io::Result<[BpfProgram; 2]> {
         let other_family =
             families.map(|family| argument(0, SeccompCmpOp::Ne, family as u64)).collect::<Result<_, _>>()?;
         let new_user_namespace = libc::CLONE_NEWUSER as u64;
-        // These type into a terminal.
+        // These requests type into a terminal.
         let (tiocsti, tioclinux) = (0x5412, 0x541c);
 
         let mut rules: BTreeMap<_, _> = FORBIDDEN.into_iter().map(|call| (call, Vec::new())).collect();

@@ -60,7 +60,7 @@ impl Saves {
             return None;
         };
         Some(match opened {
-            Ok(file) => Outcome::Opened { file, close_on_exec: flags.contains(OFlags::CLOEXEC) },
+            Ok(file) => Outcome::Opened(file, flags),
             Err(errno) => Outcome::Done(Err(errno)),
         })
     }
@@ -119,7 +119,7 @@ impl Saves {
         Some(Outcome::Done(saved))
     }
 
-    /// For a visible name there that is free or a regular file, and that nothing protects.
+    /// Accepts a visible name at the top of the home folder that is free or a regular file, and that nothing protects.
     fn at_top_of_home<'a>(&self, paused: &Paused<'_>, path: &'a Path) -> Option<(&OwnedFd, &'a OsStr)> {
         let (view, home, name) = (self.observer.view(), self.home.as_ref()?, path.file_name()?);
         let is_open = path.parent() == Some(&view.home)
@@ -134,7 +134,7 @@ impl Saves {
         (is_open && paused.is_valid()).then_some((home, name))
     }
 
-    /// Only names that programs give to a file that they are about to rename. A database's journal is not one.
+    /// Whether programs give such a name to a file that they are about to rename. A database's journal is not one.
     fn is_draft_name(&self, path: &Path, is_exclusive: bool) -> bool {
         let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let name = name_of(path);
@@ -180,7 +180,7 @@ fn take_file(paused: &Paused<'_>, path: &Path) -> Option<File> {
     rustix::fs::unlinkat(&folder, path.file_name()?, AtFlags::empty()).ok().map(|()| file)
 }
 
-/// In place, since the mount sits on this very file.
+/// Writes in place, since the mount sits on this very file.
 fn overwrite(path: &Path, mut content: File) -> io::Result<()> {
     let flags = OFlags::WRONLY | OFlags::CLOEXEC | OFlags::NONBLOCK;
     let mut file =

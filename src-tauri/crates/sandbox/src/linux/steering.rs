@@ -5,14 +5,13 @@
 //! program that fools this, by changing the address after it was read, merely reaches nothing.
 
 use std::fs;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::os::fd::OwnedFd;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use rustix::io::Errno;
 use rustix::net::{SocketType, sockopt};
-use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
 
 use super::GATE;
+use super::caller::{read_address, take_socket};
 use super::names::Names;
 use super::system_calls::{Outcome, Paused};
 use crate::Destination;
@@ -64,31 +63,6 @@ impl Steering {
         steered.with(|ports| ports.insert(port, destination));
         Some(Outcome::Done(rustix::net::connect(&socket, &SocketAddr::new(loopback, GATE.port()))))
     }
-}
-
-/// Of a `connect` or a `bind`.
-pub(super) fn read_address(paused: &Paused<'_>) -> Option<SocketAddr> {
-    let mut raw = [0; 24];
-    let length = raw.len().min(paused.arguments[2] as u32 as usize);
-    paused.read(paused.arguments[1], &mut raw[..length])?;
-    let port = u16::from_be_bytes([raw[2], raw[3]]);
-    let address: IpAddr = match i32::from(u16::from_ne_bytes([raw[0], raw[1]])) {
-        libc::AF_INET if length >= 8 => Ipv4Addr::from(<[u8; 4]>::try_from(&raw[4..8]).ok()?).into(),
-        libc::AF_INET6 if length == 24 => Ipv6Addr::from(<[u8; 16]>::try_from(&raw[8..]).ok()?).into(),
-        _ => return None,
-    };
-    Some(SocketAddr::new(address, port))
-}
-
-/// The socket that is the call's first argument.
-pub(super) fn take_socket(paused: &Paused<'_>) -> Option<OwnedFd> {
-    let status = fs::read(format!("/proc/{}/status", paused.thread)).ok()?;
-    let status = String::from_utf8_lossy(&status);
-    let process = status.lines().find_map(|line| line.strip_prefix("Tgid:"))?.trim().parse().ok()?;
-    let process = pidfd_open(Pid::from_raw(process)?, PidfdFlags::empty()).ok()?;
-    pidfd_getfd(process, paused.arguments[0] as i32, PidfdGetfdFlags::empty())
-        .ok()
-        .filter(|_| paused.is_valid())
 }
 
 /// A program's own servers, such as a browser's debugging port, are reached directly.

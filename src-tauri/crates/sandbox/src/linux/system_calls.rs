@@ -5,6 +5,7 @@ use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 
 use libc::{BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W};
+use rustix::fs::OFlags;
 use rustix::io::{Errno, FdFlags, fcntl_setfd};
 use seccompiler::{BpfProgram, sock_filter};
 use tokio::process::Command;
@@ -149,11 +150,8 @@ pub(super) struct Paused<'a> {
 pub(super) enum Outcome {
     Proceed,
     Done(Result<(), Errno>),
-    /// The call returns a new descriptor for this file.
-    Opened {
-        file: OwnedFd,
-        close_on_exec: bool,
-    },
+    /// The call returns a new descriptor for this file. The flags are those that it was called with.
+    Opened(OwnedFd, OFlags),
     /// Another thread answers it.
     Later,
 }
@@ -235,7 +233,7 @@ impl Paused<'_> {
             Outcome::Later => return Ok(()),
             Outcome::Proceed => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
             Outcome::Done(result) => (0, result.map_or_else(|errno| -errno.raw_os_error(), |()| 0), 0),
-            Outcome::Opened { file, close_on_exec } => match self.hand_over(&file, close_on_exec) {
+            Outcome::Opened(file, flags) => match self.hand_over(&file, flags.contains(OFlags::CLOEXEC)) {
                 Ok(number) => (number, 0, 0),
                 Err(error) => (0, -error.raw_os_error().unwrap_or(libc::EIO), 0),
             },

@@ -44,7 +44,7 @@ const HARMLESS_SETTINGS: [(&str, &[&str]); 15] = [
     ("lfs", &["repositoryformatversion"]),
 ];
 
-/// Also a bare repository, and the folder that a repository keeps for a worktree or a submodule.
+/// Counts a bare repository too, and the folder that a repository keeps for a worktree or a submodule.
 pub(crate) fn is_git_folder(folder: &Path) -> bool {
     let has = |name| folder.join(name).exists();
     folder.ends_with(".git") || (has("HEAD") && (has("objects") || has("commondir")))

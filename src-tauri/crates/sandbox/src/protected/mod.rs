@@ -74,20 +74,22 @@ pub struct Protected {
     places: Vec<PathBuf>,
 }
 
-impl Protected {
-    pub(crate) fn of(policy: &Policy) -> Self {
-        let home = policy.real_home();
+impl Policy {
+    pub fn protection(&self) -> Protected {
+        let home = self.real_home();
         let own = NAMES.iter().chain(&IN_HOME).map(|name| home.join(name));
-        let spelled = own.chain(policy.protected.iter().map(|path| policy.below_real_home(path, &home)));
+        let spelled = own.chain(self.protected.iter().map(|path| self.below_real_home(path, &home)));
         let spelled: HashSet<_> = spelled.map(PathBuf::into_os_string).collect();
         let mut places = Vec::new();
         for path in spelled.into_iter().map(PathBuf::from) {
             places.extend(Some(resolve_in(&home, &path)).filter(|real| *real != path));
             places.push(path);
         }
-        Self { home, places }
+        Protected { home, places }
     }
+}
 
+impl Protected {
     pub(crate) fn places(&self) -> &[PathBuf] {
         &self.places
     }

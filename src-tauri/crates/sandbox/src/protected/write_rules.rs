@@ -32,9 +32,9 @@ pub(crate) enum Ruling {
     Allowed,
     Protected,
     Credentials,
-    /// It is a repository's `config`, which is judged by its content.
+    /// The file is a repository's `config`, which is judged by its content.
     GitConfig,
-    /// It is the first `HEAD` of a folder, which git may then take for a bare repository.
+    /// The file is the first `HEAD` of a folder, which git may then take for a bare repository.
     NewRepository,
 }
 
@@ -72,7 +72,7 @@ impl WriteRules {
         Self { protected, grants, credential_stores }
     }
 
-    /// The innermost one. Only the names below it count, so what is granted by name is open.
+    /// The innermost grant around `path`. Only the names below it count, so what is granted by name is open.
     pub fn grant_around(&self, path: &Path) -> Option<&Path> {
         self.grants.iter().filter(|grant| path.starts_with(grant)).max().map(PathBuf::as_path)
     }
@@ -208,7 +208,7 @@ mod tests {
         let protected = vec![home.join(".config/Editor/User/mcp.json")];
         let policy = Policy { user_home: home.clone(), protected, ..Policy::default() };
         let grants = ["app", "app/named/.envrc", ".config"].map(|name| home.join(name)).into();
-        let rules = WriteRules::new(Protected::of(&policy), grants, vec![home.join(".config/gh")]);
+        let rules = WriteRules::new(policy.protection(), grants, vec![home.join(".config/gh")]);
 
         for (path, act, ruling) in [
             ("app/src/config", Write, Ruling::Allowed),

@@ -1,11 +1,10 @@
 //! The activity log's own SQLite file, apart from the state that must never be lost.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use plugyard_api::{Activity, ActivityQuery, ChartBucket, ChartQuery, Retention};
+use plugyard_api::{Activity, ActivityQuery, ChartBucket, ChartQuery, Message, Retention, word};
 use rusqlite::{Connection, ErrorCode, Result, named_params, params};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -26,6 +25,8 @@ const SCHEMA: &str = "
         id INTEGER PRIMARY KEY AUTOINCREMENT, time_ms INTEGER NOT NULL, kind TEXT NOT NULL, plugin TEXT, client TEXT,
         subject TEXT NOT NULL, method TEXT, outcome TEXT, duration_ms REAL, bytes INTEGER, arguments TEXT
     ) STRICT;";
+/// `subject` is English text. For a message from the catalogs, this column has its id and arguments too. 0.2.0 lacked it.
+const ADD_MESSAGE_COLUMN: &str = "ALTER TABLE entries ADD COLUMN message TEXT";
 
 pub struct Database {
     path: PathBuf,
@@ -39,13 +40,12 @@ impl Database {
     }
 
     fn connection(&mut self) -> Result<&mut Connection> {
-        let open =
-            || Connection::open(&self.path).and_then(|opened| opened.execute_batch(SCHEMA).map(|()| opened));
-        let connection = self.connection.take().filter(|_| self.path.exists()).map_or_else(open, Ok)?;
+        let connection = self.connection.take().filter(|_| self.path.exists());
+        let connection = connection.map_or_else(|| open(&self.path), Ok)?;
         Ok(self.connection.insert(connection))
     }
 
-    /// If `work` finds the file damaged, that is set aside, and it is done again on a new one.
+    /// If `work` finds the file damaged, the file is set aside and `work` runs again on a new one.
     pub fn mending<T>(&mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
         let outcome = work(self);
         let code = outcome.as_ref().err().and_then(rusqlite::Error::sqlite_error_code);
@@ -60,7 +60,7 @@ impl Database {
     pub fn append(&mut self, entries: &[Entry], retention: Retention) -> Result<()> {
         let transaction = self.connection()?.transaction()?;
         let mut insert =
-            transaction.prepare("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+            transaction.prepare("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         for Entry { time, kind, plugin, client, subject, call } in entries {
             let call = call.as_ref();
             let arguments =
@@ -70,12 +70,13 @@ impl Database {
                 word(kind),
                 plugin,
                 client,
-                subject,
+                subject.to_string(),
                 call.map(|call| call.method),
                 call.map(|call| word(call.outcome)),
                 call.map(|call| call.duration.as_micros() as f64 / 1000.0),
                 call.map(|call| u32::try_from(call.bytes).unwrap_or(u32::MAX)),
                 arguments.map(Value::to_string),
+                matches!(subject, Message::Known(_)).then(|| json!(subject).to_string()),
             ])?;
         }
         drop(insert);
@@ -123,13 +124,15 @@ impl Database {
             ":limit": query.limit.min(MAX_LISTED),
         };
         let rows = select.query_map(filters, |row| {
+            let message =
+                row.get::<_, Option<String>>("message")?.and_then(|json| serde_json::from_str(&json).ok());
             Ok(Activity {
                 id: row.get("id")?,
                 time: timestamp(row.get("time_ms")?),
                 kind: from_word(row.get("kind")?)?,
                 plugin: row.get("plugin")?,
                 client: row.get("client")?,
-                subject: row.get("subject")?,
+                subject: message.unwrap_or(Message::Verbatim(row.get("subject")?)),
                 method: row.get("method")?,
                 outcome: row.get::<_, Option<String>>("outcome")?.map(from_word).transpose()?,
                 duration_ms: row.get("duration_ms")?,
@@ -168,6 +171,15 @@ impl Database {
     }
 }
 
+fn open(path: &Path) -> Result<Connection> {
+    let connection = Connection::open(path)?;
+    connection.execute_batch(SCHEMA)?;
+    if connection.prepare("SELECT message FROM entries").is_err() {
+        connection.execute_batch(ADD_MESSAGE_COLUMN)?;
+    }
+    Ok(connection)
+}
+
 fn milliseconds(time: SystemTime) -> i64 {
     time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
 }
@@ -177,10 +189,6 @@ fn timestamp(milliseconds: i64) -> String {
         .to_string()
 }
 
-fn word(value: impl Serialize) -> String {
-    json!(value).as_str().unwrap_or_default().to_owned()
-}
-
 fn from_word<T: DeserializeOwned>(word: String) -> Result<T> {
     serde_json::from_value(word.into()).map_err(|error| rusqlite::types::FromSqlError::other(error).into())
 }
@@ -188,6 +196,7 @@ fn from_word<T: DeserializeOwned>(word: String) -> Result<T> {
 #[cfg(test)]
 mod tests {
     use plugyard_api::ActivityKind;
+    use plugyard_api::{Language, message};
 
     use super::*;
 
@@ -195,7 +204,7 @@ mod tests {
 
     fn subjects(database: &mut Database) -> Vec<String> {
         let listed = database.list(&ActivityQuery { limit: 10, ..ActivityQuery::default() }).unwrap();
-        listed.into_iter().map(|entry| entry.subject).collect()
+        listed.into_iter().map(|entry| entry.subject.in_language(Language::SimplifiedChinese)).collect()
     }
 
     #[test]
@@ -204,7 +213,7 @@ mod tests {
         let mut database = Database::at(folder.path().join("activity.db"));
         let aged = |days: u64| Entry {
             time: SystemTime::now() - Duration::from_secs(days * 24 * 60 * 60),
-            ..Entry::new(ActivityKind::Approval, None, format!("{days} days"))
+            ..Entry::new(ActivityKind::Approval, None, Message::verbatim(format!("{days} days")))
         };
         database.append(&[aged(8), aged(6), aged(0)], WEEK).unwrap();
         assert_eq!(subjects(&mut database), ["6 days", "0 days"]);
@@ -217,9 +226,34 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         fs_err::write(folder.path().join("activity.db"), "not a database ".repeat(100)).unwrap();
         let mut database = Database::at(folder.path().join("activity.db"));
-        let entries = [Entry::new(ActivityKind::Change, None, "new")];
+        let entries = [Entry::new(ActivityKind::Change, None, Message::verbatim("new"))];
         database.mending(|database| database.append(&entries, WEEK)).unwrap();
         assert_eq!(subjects(&mut database), ["new"]);
         assert!(folder.path().join("activity.db.damaged").exists());
+    }
+
+    #[test]
+    fn only_a_message_is_translated_and_none_is_stored_at_any_length() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("activity.db");
+        let old =
+            "INSERT INTO entries (time_ms, kind, subject) VALUES (unixepoch() * 1000, 'change', 'Removed.')";
+        Connection::open(&path).unwrap().execute_batch(&format!("{SCHEMA}{old}")).unwrap();
+
+        let lookalike = json!(message!(vault_locked)).to_string();
+        let many_details = message!(vault_locked).with_details(vec![message!(vault_locked); 500]);
+        let new = [
+            message!(vault_locked),
+            Message::verbatim(&lookalike),
+            message!(secret_gone(name = "é".repeat(9000))),
+            many_details,
+        ];
+        let entries = new.map(|subject| Entry::new(ActivityKind::Change, None, subject));
+        Database::at(path.clone()).append(&entries, WEEK).unwrap();
+
+        let read = subjects(&mut Database::at(path));
+        assert_eq!(read[..3], ["Removed.", "保险库已锁定。", &lookalike]);
+        assert_eq!(read[3], format!("已找不到保存的凭据 {}。", "é".repeat(250)));
+        assert_eq!(read[4], "The vault is locked.\n".repeat(30)[..500]);
     }
 }

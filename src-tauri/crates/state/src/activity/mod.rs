@@ -7,13 +7,14 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, SystemTime};
 
 use plugyard_api::{
-    Activity, ActivityKind, ActivityQuery, CallOutcome, ChartBucket, ChartQuery, Error, ErrorCode, Event,
-    Result, Retention,
+    Activity, ActivityKind, ActivityQuery, CallOutcome, ChartBucket, ChartQuery, Error, Event, Message,
+    Result, Retention, failure,
 };
 use serde_json::Value;
 use tokio::sync::oneshot;
 
 use self::database::Database;
+use crate::bounded::bounded;
 use crate::events::Events;
 use crate::sync::lock;
 
@@ -28,7 +29,7 @@ pub struct Entry {
     pub kind: ActivityKind,
     pub plugin: Option<String>,
     pub client: Option<String>,
-    pub subject: String,
+    pub subject: Message,
     pub call: Option<CallDetails>,
 }
 
@@ -41,9 +42,8 @@ pub struct CallDetails {
 }
 
 impl Entry {
-    pub fn new(kind: ActivityKind, plugin: Option<&str>, subject: impl Into<String>) -> Self {
-        let (plugin, mut subject) = (plugin.map(str::to_owned), subject.into());
-        subject.truncate(subject.floor_char_boundary(MAX_SUBJECT_BYTES));
+    pub fn new(kind: ActivityKind, plugin: Option<&str>, subject: Message) -> Self {
+        let (plugin, subject) = (plugin.map(str::to_owned), bounded(subject, MAX_SUBJECT_BYTES, ""));
         Self { time: SystemTime::now(), kind, plugin, client: None, subject, call: None }
     }
 
@@ -90,8 +90,8 @@ impl ActivityLog {
         }
     }
 
-    pub fn note(&self, kind: ActivityKind, plugin: Option<&str>, sentence: &str) {
-        self.record(Entry::new(kind, plugin, sentence));
+    pub fn note(&self, kind: ActivityKind, plugin: Option<&str>, message: Message) {
+        self.record(Entry::new(kind, plugin, message));
     }
 
     pub fn retention(&self) -> Retention {
@@ -100,8 +100,8 @@ impl ActivityLog {
 
     pub async fn set_retention(&self, store: &crate::store::Store, retention: Retention) -> Result<()> {
         if !(1..=MAX_DAYS).contains(&retention.keep_days) {
-            let message = format!("Entries cannot be kept for {} days.", retention.keep_days);
-            return Err(Error::new(ErrorCode::Usage, message, format!("Choose from 1 to {MAX_DAYS}.")));
+            let days = retention.keep_days;
+            return Err(failure!(Usage, store_bad_retention(days), next_store_choose_days(most = MAX_DAYS)));
         }
         store.save_preference(&retention)?;
         *lock(&self.shared.retention) = retention;
@@ -124,16 +124,16 @@ impl ActivityLog {
         let _ = self.run(|_| Ok(())).await;
     }
 
-    /// After everything that has been recorded so far is written.
+    /// Runs `job` after everything that has been recorded so far is written.
     async fn run<T: Send + 'static>(
         &self,
         job: impl Fn(&mut Database) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T> {
         let (done, outcome) = oneshot::channel();
         let _ = self.jobs.send(Job::Run(Box::new(move |database| drop(done.send(database.mending(job))))));
-        outcome.await.map_err(Error::internal)?.map_err(|error| {
-            let message = format!("The activity log, logs/activity.db, could not be used: {error}.");
-            Error::new(ErrorCode::Store, message, "Check that the disk has room. The file is safe to delete.")
+        let outcome = outcome.await.map_err(Error::internal)?;
+        outcome.map_err(|error| {
+            failure!(Store, store_activity_failed(cause = error.to_string()), next_store_activity)
         })
     }
 }

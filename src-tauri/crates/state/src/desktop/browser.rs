@@ -10,25 +10,18 @@ use tokio::time::timeout;
 use crate::helpers;
 use crate::paths::Paths;
 
-/// A helper that takes longer has started a browser that stays in front of it.
+/// A helper that takes longer is waiting for the browser that it has started.
 const HELPER_LIMIT: Duration = Duration::from_secs(5);
 
-/// Returns whether one seems to have opened.
+/// Returns whether a browser seems to have opened.
 pub async fn open_browser(paths: &Paths, caller: &Caller, url: &str) -> bool {
-    let has_screen = ["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"]
-        .iter()
-        .any(|name| caller.env.get(*name).is_some_and(|value| !value.is_empty()));
-    if cfg!(target_os = "linux") && !has_screen {
+    let is_set = |name: &str| caller.env.get(name).is_some_and(|value| !value.is_empty());
+    if cfg!(target_os = "linux") && !["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"].into_iter().any(is_set) {
         return false;
     }
     let mut command = helpers::command(&paths.program, helpers::BROWSER);
-    command
-        .arg(url)
-        .env_clear()
-        .envs(&caller.env)
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
+    command.arg(url).env_clear().envs(&caller.env);
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     timeout(HELPER_LIMIT, command.status())
         .await
         .map_or(true, |status| status.is_ok_and(|status| status.success()))

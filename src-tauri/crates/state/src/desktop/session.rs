@@ -6,7 +6,7 @@ use std::time::Duration;
 use plugyard_api::Language;
 use plugyard_api::wire::Caller;
 
-use crate::environment::{SESSION_BUS, Variables};
+use crate::environment::{SESSION_BUS, Variables, only};
 use crate::sync::lock;
 
 const DISPLAYS: [&str; 2] = ["DISPLAY", "WAYLAND_DISPLAY"];
@@ -25,12 +25,8 @@ impl DesktopSession {
 
     fn keep(&self, variables: &Variables) {
         if DISPLAYS.iter().any(|name| variables.contains_key(*name)) {
-            let mut kept = variables.clone();
-            kept.retain(|name, _| {
-                name.starts_with("XDG_")
-                    || DISPLAYS.iter().chain(&LOCALES).chain(&OTHERS).any(|known| known == name)
-            });
-            *lock(&self.0) = kept;
+            let known = [&DISPLAYS[..], &LOCALES, &OTHERS].concat();
+            *lock(&self.0) = only(variables, |name| name.starts_with("XDG_") || known.contains(&name));
         }
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use plugyard_api::{Result, Scope};
 
-use super::Client;
+use super::KnownClient;
 use crate::environment::{Environment, Variables};
 use crate::paths::real_path;
 use crate::request::Request;
@@ -31,18 +31,17 @@ impl Locations {
         self.records.iter().any(|record| record.scope == scope && record.backup.is_some())
     }
 
-    /// The one that gets a new entry.
-    pub fn main_file(&self, client: &Client) -> PathBuf {
+    /// The file that gets a new entry.
+    pub fn main_file(&self, client: &KnownClient) -> PathBuf {
         let candidates = self.candidates(client);
         let existing = candidates.iter().find(|file| file.exists());
         let in_existing_folder = || candidates.iter().find(|file| file.parent().is_some_and(Path::exists));
         existing.or_else(in_existing_folder).or(candidates.first()).cloned().unwrap_or_default()
     }
 
-    /// Those that exist, or that Plugyard has written to, each once however many links lead to it.
-    pub fn files(&self, client: &Client) -> Vec<PathBuf> {
-        let others = client.other_files.iter().flat_map(|template| self.expand(template));
-        let existing = self.candidates(client).into_iter().chain(others).filter(|file| file.exists());
+    /// The client's files that exist, or that Plugyard has written to, each once however many links lead to it.
+    pub fn files(&self, client: &KnownClient) -> Vec<PathBuf> {
+        let existing = self.own_files(client).filter(|file| file.exists());
         let recorded =
             self.records.iter().filter(|record| record.client == client.id).map(|record| record.file.clone());
         let mut files: Vec<PathBuf> = Vec::new();
@@ -54,45 +53,47 @@ impl Locations {
         files
     }
 
-    /// Each once, also where two clients share it.
+    /// The files of `clients`, each once even where two clients share it.
     pub fn all_files(
         &self,
-        clients: impl IntoIterator<Item = &'static Client>,
-    ) -> Vec<(&'static Client, PathBuf)> {
-        let mut all: Vec<(&Client, PathBuf)> = Vec::new();
-        for (client, file) in clients
-            .into_iter()
-            .flat_map(|client| self.files(client).into_iter().map(move |file| (client, file)))
-        {
-            if !all.iter().any(|(_, known)| is_same_file(known, &file)) {
-                all.push((client, file));
+        clients: impl IntoIterator<Item = &'static KnownClient>,
+    ) -> Vec<(&'static KnownClient, PathBuf)> {
+        let mut all: Vec<(&KnownClient, PathBuf)> = Vec::new();
+        for client in clients {
+            for file in self.files(client) {
+                if !all.iter().any(|(_, known)| is_same_file(known, &file)) {
+                    all.push((client, file));
+                }
             }
         }
         all
     }
 
-    pub fn is_installed(&self, client: &Client) -> bool {
+    pub fn is_installed(&self, client: &KnownClient) -> bool {
         let folders =
             self.candidates(client).into_iter().filter_map(|file| file.parent().map(Path::to_owned));
-        let traces = client.traces.iter().flat_map(|template| self.expand(template));
+        let traces = self.expand_all(client.traces);
         !self.files(client).is_empty()
             || folders.chain(traces).any(|folder| folder != self.home && folder.exists())
     }
 
-    /// `None` for one of the user's own files.
-    pub fn project_of(&self, client: &Client, file: &Path) -> Option<PathBuf> {
-        let others = client.other_files.iter().flat_map(|template| self.expand(template));
-        let is_own = self.candidates(client).into_iter().chain(others).any(|own| is_same_file(&own, file));
+    /// The project that `file` belongs to. `None` for one of the user's own files.
+    pub fn project_of(&self, client: &KnownClient, file: &Path) -> Option<PathBuf> {
+        let is_own = self.own_files(client).any(|own| is_same_file(&own, file));
         project_of(file, &self.home).filter(|_| !is_own).map(Path::to_owned)
     }
 
-    fn candidates(&self, client: &Client) -> Vec<PathBuf> {
-        let moved: Vec<_> = client.moved_file.iter().flat_map(|template| self.expand(template)).collect();
-        if moved.is_empty() {
-            client.files.iter().flat_map(|template| self.expand(template)).collect()
-        } else {
-            moved
-        }
+    fn own_files(&self, client: &KnownClient) -> impl Iterator<Item = PathBuf> {
+        self.candidates(client).into_iter().chain(self.expand_all(client.other_files))
+    }
+
+    fn candidates(&self, client: &KnownClient) -> Vec<PathBuf> {
+        let moved = self.expand_all(client.moved_file.as_slice());
+        if moved.is_empty() { self.expand_all(client.files) } else { moved }
+    }
+
+    fn expand_all(&self, templates: &[&str]) -> Vec<PathBuf> {
+        templates.iter().flat_map(|template| self.expand(template)).collect()
     }
 
     /// For finding where files may be, without the store.

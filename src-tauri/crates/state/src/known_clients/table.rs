@@ -1,12 +1,12 @@
 //! The AI clients that Plugyard knows, as data. Adding one is adding a row.
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Error, ErrorCode, Result, message};
 use plugyard_edit::Syntax;
 use plugyard_manifest::{did_you_mean, name_from};
 
 pub const CLAUDE_CODE: &str = "claude-code";
 
-pub struct Client {
+pub struct KnownClient {
     pub id: &'static str,
     pub title: &'static str,
     /// Where its configuration may be, newest first. A path starts with `~`, a `$VARIABLE`, `{app}` for the
@@ -27,7 +27,7 @@ pub struct Client {
     pub syntax: Syntax,
     pub section: &'static str,
     pub shape: Shape,
-    /// How it starts its name when it connects.
+    /// The start of the name that the client gives when it connects.
     pub introduces_itself_as: &'static str,
     /// It notices a change of its file without a restart.
     pub reloads_file: bool,
@@ -36,7 +36,7 @@ pub struct Client {
     pub tool_limit: Option<u32>,
 }
 
-/// How it spells an entry.
+/// How a client spells a server's entry.
 pub struct Shape {
     pub local_type: Option<&'static str>,
     pub command: &'static str,
@@ -76,7 +76,7 @@ pub const USUAL_SHAPE: Shape = Shape {
 const TYPED_SHAPE: Shape =
     Shape { http_type: Some("http"), sse_type: Some("sse"), has_cwd: true, ..USUAL_SHAPE };
 
-const USUAL: Client = Client {
+const USUAL: KnownClient = KnownClient {
     id: "",
     title: "",
     files: &[],
@@ -95,8 +95,8 @@ const USUAL: Client = Client {
     tool_limit: None,
 };
 
-pub static CLIENTS: [Client; 12] = [
-    Client {
+pub static CLIENTS: [KnownClient; 12] = [
+    KnownClient {
         id: "claude-desktop",
         title: "Claude Desktop",
         files: &[
@@ -107,7 +107,7 @@ pub static CLIENTS: [Client; 12] = [
         introduces_itself_as: "claude-ai",
         ..USUAL
     },
-    Client {
+    KnownClient {
         id: CLAUDE_CODE,
         title: "Claude Code",
         files: &["~/.claude.json"],
@@ -126,7 +126,7 @@ pub static CLIENTS: [Client; 12] = [
         refreshes_tools: true,
         ..USUAL
     },
-    Client {
+    KnownClient {
         id: "cursor",
         title: "Cursor",
         files: &["~/.cursor/mcp.json"],
@@ -138,7 +138,7 @@ pub static CLIENTS: [Client; 12] = [
         tool_limit: Some(40),
         ..USUAL
     },
-    Client {
+    KnownClient {
         id: "vscode",
         title: "VS Code",
         files: &["{app}/Code/User/mcp.json", "{app}/Code - Insiders/User/mcp.json"],
@@ -153,7 +153,7 @@ pub static CLIENTS: [Client; 12] = [
         tool_limit: Some(128),
         ..USUAL
     },
-    Client {
+    KnownClient {
         id: "windsurf",
         title: "Windsurf",
         files: &[
@@ -166,7 +166,7 @@ pub static CLIENTS: [Client; 12] = [
         tool_limit: Some(100),
         ..USUAL
     },
-    Client {
+    KnownClient {
         id: "zed",
         title: "Zed",
         files: &["$APPDATA/Zed/settings.json", "{config}/zed/settings.json"],
@@ -176,7 +176,7 @@ pub static CLIENTS: [Client; 12] = [
         refreshes_tools: true,
         ..USUAL
     },
-    Client {
+    KnownClient {
         id: "codex",
         title: "Codex CLI",
         files: &["~/.codex/config.toml"],
@@ -188,7 +188,7 @@ pub static CLIENTS: [Client; 12] = [
         introduces_itself_as: "codex",
         ..USUAL
     },
-    Client {
+    KnownClient {
         id: "gemini",
         title: "Gemini CLI",
         files: &["~/.gemini/settings.json"],
@@ -198,7 +198,7 @@ pub static CLIENTS: [Client; 12] = [
         refreshes_tools: true,
         ..USUAL
     },
-    Client {
+    KnownClient {
         id: "cline",
         title: "Cline",
         files: &[
@@ -213,7 +213,7 @@ pub static CLIENTS: [Client; 12] = [
         refreshes_tools: true,
         ..USUAL
     },
-    Client {
+    KnownClient {
         id: "goose",
         title: "Goose",
         files: &["$APPDATA/Block/goose/config/config.yaml", "{config}/goose/config.yaml"],
@@ -232,7 +232,7 @@ pub static CLIENTS: [Client; 12] = [
         introduces_itself_as: "goose",
         ..USUAL
     },
-    Client {
+    KnownClient {
         id: "opencode",
         title: "OpenCode",
         files: &["{config}/opencode/opencode.json", "{config}/opencode/opencode.jsonc"],
@@ -249,7 +249,7 @@ pub static CLIENTS: [Client; 12] = [
         introduces_itself_as: "opencode",
         ..USUAL
     },
-    Client {
+    KnownClient {
         id: "lm-studio",
         title: "LM Studio",
         files: &["~/.lmstudio/mcp.json"],
@@ -259,20 +259,20 @@ pub static CLIENTS: [Client; 12] = [
     },
 ];
 
-/// By its id or its title, with or without hyphens.
-pub fn client(name: &str) -> Result<&'static Client> {
+/// Finds a client by its id or its title, with or without hyphens.
+pub fn client(name: &str) -> Result<&'static KnownClient> {
     let plain = |name: &str| name_from(name).replace('-', "");
-    CLIENTS.iter().find(|client| [client.id, client.title].map(plain).contains(&plain(name))).ok_or_else(|| {
-        let hint = match did_you_mean(name, CLIENTS.iter().map(|client| client.id)) {
-            Some(similar) => similar.to_string(),
-            None => "See them with `plugyard client list`. For any other, paste what `plugyard client snippet` prints.".to_owned(),
-        };
-        Error::new(ErrorCode::ClientNotFound, format!("Plugyard knows no client `{name}`."), hint)
-    })
+    CLIENTS.iter().find(|client| [client.id, client.title].map(plain).contains(&plain(name))).ok_or_else(
+        || {
+            let similar = did_you_mean(name, CLIENTS.iter().map(|client| client.id));
+            let hint = similar.unwrap_or_else(|| message!(next_known_client_list));
+            Error::new(ErrorCode::ClientNotFound, message!(known_client_unknown(name)), hint)
+        },
+    )
 }
 
-/// None named means all.
-pub fn clients(names: &[String]) -> Result<Vec<&'static Client>> {
+/// With no names, all known clients.
+pub fn clients(names: &[String]) -> Result<Vec<&'static KnownClient>> {
     let named = names.iter().map(|name| Ok(client(name)?.id)).collect::<Result<Vec<_>>>()?;
     Ok(CLIENTS.iter().filter(|client| named.is_empty() || named.contains(&client.id)).collect())
 }

@@ -7,19 +7,20 @@ use std::sync::{Arc, Mutex};
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
+use plugyard_api::Message;
+use plugyard_import::HIDDEN;
 use serde_json::Value;
 
 pub use self::definitions::HIDDEN_IN_URI;
 use crate::sync::lock;
 
-const HIDDEN: &str = "[secret]";
 /// Masking a shorter fragment would hide ordinary words.
 const MIN_FRAGMENT_LENGTH: usize = 6;
 
-/// Of the secrets that come and go, such as access tokens.
+/// How many short-lived secrets, such as access tokens, are remembered.
 const LEARNED_KEPT: usize = 8;
 
-/// Its copies share what any of them learns.
+/// The secrets to hide. The clones of a mask share what any of them learns.
 #[derive(Clone, Default)]
 pub struct Mask(Arc<Mutex<Known>>);
 
@@ -49,7 +50,7 @@ impl Mask {
         }
     }
 
-    /// For results. A setting's value may be what a tool is meant to return; a token never is.
+    /// Hides only tokens, for a call's result. A setting's value may be what a tool is meant to return; a token never is.
     pub fn apply_learned_to_json(&self, value: &mut Value) {
         let learned = lock(&self.0).learned_patterns.clone();
         if !learned.is_empty() {
@@ -87,6 +88,10 @@ impl Mask {
 
     pub fn apply(&self, text: &str) -> String {
         self.patterns().iter().fold(text.to_owned(), |text, pattern| text.replace(pattern, HIDDEN))
+    }
+
+    pub fn apply_to_message(&self, message: Message) -> Message {
+        message.map_text(&|text| self.apply(text))
     }
 
     pub fn apply_to_json(&self, value: &mut Value) {

@@ -1,57 +1,11 @@
 //! Tools that a plugin lists only to clients that have, or lack, a capability.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::capability::{Capability, Condition, Conditions};
 use super::{Kind, Listing};
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Capability {
-    Roots,
-    Sampling,
-    FormElicitation,
-    UrlElicitation,
-}
-
-impl Capability {
-    pub const ALL: [Self; 4] = [Self::Roots, Self::Sampling, Self::FormElicitation, Self::UrlElicitation];
-
-    /// What a client declares that has no other capability.
-    pub fn alone(self) -> Value {
-        match self {
-            Self::Roots => json!({"roots": {"listChanged": true}}),
-            Self::Sampling => json!({"sampling": {}}),
-            Self::FormElicitation => json!({"elicitation": {"form": {}}}),
-            Self::UrlElicitation => json!({"elicitation": {"url": {}}}),
-        }
-    }
-
-    fn is_in(self, declared: &Value) -> bool {
-        let elicitation = &declared["elicitation"];
-        match self {
-            Self::Roots => declared["roots"].is_object(),
-            Self::Sampling => declared["sampling"].is_object(),
-            // Elicitation that names no mode means forms.
-            Self::FormElicitation => {
-                elicitation["form"].is_object() || (elicitation.is_object() && elicitation["url"].is_null())
-            }
-            Self::UrlElicitation => elicitation["url"].is_object(),
-        }
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Condition {
-    WithAnyOf(Vec<Capability>),
-    WithNoneOf(Vec<Capability>),
-}
-
-/// By the tool's name.
-pub type Conditions = BTreeMap<String, Condition>;
 
 impl Listing {
     pub fn has_same_tools(&self, other: &Self) -> bool {
@@ -97,6 +51,8 @@ impl Listing {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     fn listing(names: &str) -> Listing {

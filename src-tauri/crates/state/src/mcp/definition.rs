@@ -18,17 +18,18 @@ pub enum TaskSupport {
 #[derive(Debug, Clone)]
 pub struct Definition {
     json: Arc<str>,
-    /// By `Kind`, since a stored definition does not say which it is.
+    /// Its name or URI for each `Kind`, since a stored definition does not say which it is.
     identities: [Box<str>; 4],
     has_header_parameters: bool,
     pub task_support: TaskSupport,
-    /// Of what clients give a model: a tool's name, description and input schema.
+    /// The size of what clients give a model: a tool's name, description and input schema.
     pub prompt_bytes: usize,
 }
 
 impl Definition {
     pub fn new(value: &Value) -> Self {
         let json = value.to_string();
+        let sizes = ["name", "description", "inputSchema"].map(|key| message::size(&value[key]));
         Self {
             identities: Kind::ALL.map(|kind| kind.identity(value).into()),
             has_header_parameters: json.contains(headers::ANNOTATION),
@@ -37,10 +38,7 @@ impl Definition {
                 Some("optional") => TaskSupport::Optional,
                 _ => TaskSupport::Forbidden,
             },
-            prompt_bytes: ["name", "description", "inputSchema"]
-                .iter()
-                .map(|key| message::size(&value[key]))
-                .sum(),
+            prompt_bytes: sizes.iter().sum(),
             json: json.into(),
         }
     }

@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use plugyard_api::{Message, message};
 use serde_json::Value;
 
 use super::method;
@@ -67,21 +68,20 @@ pub(super) fn check_annotation(
     schema: &Value,
     is_property: bool,
     taken: &mut Vec<String>,
-) -> Result<(), String> {
+) -> Result<(), Message> {
     let Some(annotation) = schema.get(ANNOTATION) else { return Ok(()) };
     let name = annotation.as_str().and_then(|name| hyper::header::HeaderName::try_from(name).ok());
     let is_scalar = |kind: &Value| ["string", "integer", "boolean"].iter().any(|scalar| kind == scalar);
-    let fault = match name.map(|name| name.to_string()) {
-        None => "is not a header name",
-        Some(name) if taken.contains(&name) => "is used twice",
-        Some(_) if !is_property => "is not on a plain property",
-        Some(_) if !is_scalar(&schema["type"]) => "is not on a string, an integer or a boolean",
+    match name.map(|name| name.to_string()) {
+        None => Err(message!(listing_header_invalid)),
+        Some(name) if taken.contains(&name) => Err(message!(listing_header_repeated)),
+        Some(_) if !is_property => Err(message!(listing_header_misplaced)),
+        Some(_) if !is_scalar(&schema["type"]) => Err(message!(listing_header_not_scalar)),
         Some(name) => {
             taken.push(name);
-            return Ok(());
+            Ok(())
         }
-    };
-    Err(format!("its `{ANNOTATION}` {fault}"))
+    }
 }
 
 #[cfg(test)]

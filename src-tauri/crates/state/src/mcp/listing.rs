@@ -2,94 +2,13 @@
 
 use std::collections::HashMap;
 
-use plugyard_api::Dropped;
+use plugyard_api::{Dropped, Message, message};
 use rmcp::model::{Prompt, Resource, ResourceTemplate, Tool};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::conditions::Conditions;
-use super::{Definition, Revision, schema};
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Kind {
-    Tool,
-    Prompt,
-    Resource,
-    Template,
-}
-
-impl Kind {
-    pub const ALL: [Self; 4] = [Self::Tool, Self::Prompt, Self::Resource, Self::Template];
-
-    /// A model reads these, so they stay as they were approved. Resources are data.
-    pub const PINNED: [Self; 2] = [Self::Tool, Self::Prompt];
-
-    pub fn list_method(self) -> &'static str {
-        match self {
-            Self::Tool => "tools/list",
-            Self::Prompt => "prompts/list",
-            Self::Resource => "resources/list",
-            Self::Template => "resources/templates/list",
-        }
-    }
-
-    /// The key of the list in that method's result.
-    pub fn list_key(self) -> &'static str {
-        if self == Self::Template { "resourceTemplates" } else { self.capability() }
-    }
-
-    pub fn capability(self) -> &'static str {
-        match self {
-            Self::Tool => "tools",
-            Self::Prompt => "prompts",
-            Self::Resource | Self::Template => "resources",
-        }
-    }
-
-    pub fn changed_notification(self) -> String {
-        format!("notifications/{}/list_changed", self.capability())
-    }
-
-    /// The key by which `subscriptions/listen` asks for that notification.
-    pub fn listen_key(self) -> String {
-        format!("{}ListChanged", self.capability())
-    }
-
-    /// The key that tells one from another.
-    pub fn identity_key(self) -> &'static str {
-        match self {
-            Self::Tool | Self::Prompt => "name",
-            Self::Resource => "uri",
-            Self::Template => "uriTemplate",
-        }
-    }
-
-    pub fn identity(self, definition: &Value) -> &str {
-        definition[self.identity_key()].as_str().unwrap_or_default()
-    }
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Tool => "tool",
-            Self::Prompt => "prompt",
-            Self::Resource => "resource",
-            Self::Template => "resource template",
-        }
-    }
-
-    fn check(self, definition: &Value) -> Result<(), String> {
-        if self.identity(definition).is_empty() {
-            return Err(format!("it has no `{}`", self.identity_key()));
-        }
-        let typed = match self {
-            Self::Tool => schema::check_tool(definition).map(|()| Tool::deserialize(definition).map(drop))?,
-            Self::Prompt => Prompt::deserialize(definition).map(drop),
-            Self::Resource => Resource::deserialize(definition).map(drop),
-            Self::Template => ResourceTemplate::deserialize(definition).map(drop),
-        };
-        typed.map_err(|fault| fault.to_string())
-    }
-}
+use super::capability::Conditions;
+use super::{Definition, Kind, Revision, schema};
 
 /// Each list is sorted, so that a change in the plugin's order never reaches a client.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -97,7 +16,7 @@ impl Kind {
 pub struct Listing {
     /// `None` until the plugin has started once.
     pub revision: Option<Revision>,
-    /// It may have more than it lists.
+    /// The plugin offers resources, perhaps more than it lists.
     pub has_resources: bool,
     pub has_completions: bool,
     pub instructions: Option<String>,
@@ -112,7 +31,7 @@ pub struct Listing {
     resources: Vec<Definition>,
     templates: Vec<Definition>,
     pub dropped: Vec<Dropped>,
-    /// What an approval would make of these, if a tool, a prompt or the instructions are new. No client sees that.
+    /// The listing after an approval, while a new tool, prompt or instructions wait for one. No client sees it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pending: Option<Box<Listing>>,
     /// Fingerprints of approved definitions that later ones have replaced. Another process may still list those.
@@ -150,9 +69,7 @@ impl Listing {
 
     pub fn find(&self, kind: Kind, identity: &str) -> Option<&Definition> {
         let list = self.of(kind);
-        list.binary_search_by_key(&identity, |definition| definition.identity(kind))
-            .ok()
-            .map(|index| &list[index])
+        list.get(list.binary_search_by_key(&identity, |definition| definition.identity(kind)).ok()?)
     }
 
     pub(super) fn copy(&mut self, other: &Self, kind: Kind) {
@@ -176,20 +93,13 @@ impl Listing {
             }
             let name = kind.identity(&definition);
             let repeated = kept.last().is_some_and(|last| last.identity(kind) == name);
-            let reason = match kind.check(&definition) {
-                _ if repeated => "it is listed twice".to_owned(),
-                Err(fault) => fault,
-                Ok(()) => {
-                    kept.push(Definition::new(&definition));
-                    continue;
+            match if repeated { Err(message!(listing_repeated)) } else { check(kind, &definition) } {
+                Ok(()) => kept.push(Definition::new(&definition)),
+                Err(reason) => {
+                    let (kind, name) = (kind.word().to_owned(), name.to_owned());
+                    self.dropped.push(Dropped { kind, name, reason, malformed: true });
                 }
-            };
-            self.dropped.push(Dropped {
-                kind: kind.word().to_owned(),
-                name: name.to_owned(),
-                reason,
-                malformed: true,
-            });
+            }
         }
         self.replace(kind, kept);
     }
@@ -202,5 +112,62 @@ impl Listing {
             Kind::Resource => &mut self.resources,
             Kind::Template => &mut self.templates,
         } = kept;
+    }
+}
+
+fn check(kind: Kind, definition: &Value) -> Result<(), Message> {
+    if kind.identity(definition).is_empty() {
+        return Err(message!(listing_lacks_key(key = kind.identity_key())));
+    }
+    let typed = match kind {
+        Kind::Tool => schema::check_tool(definition).map(|()| Tool::deserialize(definition).map(drop))?,
+        Kind::Prompt => Prompt::deserialize(definition).map(drop),
+        Kind::Resource => Resource::deserialize(definition).map(drop),
+        Kind::Template => ResourceTemplate::deserialize(definition).map(drop),
+    };
+    typed.map_err(|fault| message!(listing_malformed(cause = fault.to_string())))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_list_is_sorted_and_mended_and_only_its_faulty_tools_are_dropped() {
+        let tool = |name: &str, schema: Value| json!({"name": name, "title": null, "inputSchema": schema});
+        let tools = [
+            ("b", json!({})),
+            ("a", json!({"properties": {}})),
+            ("b", json!({})),
+            ("c", json!({"type": "array"})),
+            ("", json!({})),
+        ];
+        let mut listing = Listing::default();
+        listing.set(Kind::Tool, tools.map(|(name, schema)| tool(name, schema)).into());
+        assert_eq!(
+            listing.values(Kind::Tool),
+            [
+                json!({"name": "a", "inputSchema": {"type": "object", "properties": {}}}),
+                json!({"name": "b", "inputSchema": {"type": "object"}})
+            ]
+        );
+        let reasons: Vec<_> = listing.dropped.into_iter().map(|dropped| dropped.reason).collect();
+        assert_eq!(
+            reasons,
+            [
+                message!(listing_lacks_key(key = "name")),
+                message!(listing_repeated),
+                message!(listing_input_not_object)
+            ]
+        );
+    }
+
+    #[test]
+    fn a_reason_that_was_stored_as_text_still_opens() {
+        let dropped = json!({"kind": "tool", "name": "a", "reason": "it is listed twice", "malformed": true});
+        let listing: Listing = serde_json::from_value(json!({"dropped": [dropped]})).unwrap();
+        assert_eq!(listing.dropped[0].reason.to_string(), "it is listed twice");
     }
 }

@@ -8,13 +8,13 @@ use super::RpcError;
 /// How many places in one line are tried as the start of a message.
 const MAX_STARTS_TRIED: usize = 16;
 
-pub enum Message {
+pub enum RpcMessage {
     Request { id: Value, method: String, params: Value },
     Notification { method: String, params: Value },
     Answer { id: Value, outcome: Result<Value, RpcError> },
 }
 
-impl Message {
+impl RpcMessage {
     /// `params` are an object whether or not the sender gave any. An `Err` holds the id, if there is one.
     pub fn of(value: Value) -> Result<Self, Value> {
         let Value::Object(mut fields) = value else { return Err(Value::Null) };
@@ -99,13 +99,11 @@ fn unreadable_answer(bytes: &[u8]) -> Option<Value> {
         _result: serde::de::IgnoredAny,
     }
     let Envelope { id, .. } = serde_json::from_slice(bytes).ok()?;
-    Some(answer(
-        id.into(),
-        Err(RpcError::internal_error("The result is nested too deeply to be read.", None)),
-    ))
+    let error = RpcError::internal_error("The result is nested too deeply to be read.", None);
+    Some(answer(id.into(), Err(error)))
 }
 
-/// About its length as JSON, without writing it.
+/// About the length of `value` as JSON, without writing it.
 pub fn size(value: &Value) -> usize {
     match value {
         Value::String(text) => text.len() + 2,

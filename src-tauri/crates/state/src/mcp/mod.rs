@@ -2,9 +2,11 @@
 //!
 //! Messages stay JSON values from end to end, since typed ones would lose the fields that we do not know.
 
+mod capability;
 mod conditions;
 mod definition;
 pub mod headers;
+mod kind;
 mod lines;
 mod listing;
 pub mod message;
@@ -18,10 +20,11 @@ use rmcp::model::Implementation;
 pub use rmcp::model::{ErrorCode as RpcCode, ErrorData as RpcError, ProtocolVersion as Revision};
 use serde_json::{Value, json};
 
-pub use conditions::Capability;
+pub use capability::Capability;
 pub use definition::{Definition, TaskSupport};
+pub use kind::Kind;
 pub use lines::{Line, Lines, write_lines};
-pub use listing::{Kind, Listing};
+pub use listing::Listing;
 pub use pinned::{Observing, is_called_differently};
 pub use schema::check_tool;
 

@@ -10,7 +10,7 @@ use super::{Definition, Kind, Listing};
 
 const MAX_EARLIER_FORMS: usize = 512;
 
-/// How far one listing speaks for its plugin.
+/// How a listing that one process of a plugin gave is to be taken.
 #[derive(Clone, Copy, Default)]
 pub struct Observing {
     /// Changes need no approval.
@@ -20,7 +20,7 @@ pub struct Observing {
 }
 
 impl Listing {
-    /// Takes in the `kinds` that the plugin has just listed. What is pinned only waits, unless it is followed.
+    /// Takes in the `kinds` that the plugin has just listed. A changed tool or prompt waits for approval, unless `how.follows`.
     pub fn observe(&mut self, seen: &Self, kinds: &[Kind], how: Observing) {
         if self.revision.is_none() {
             self.tool_order.clone_from(&seen.tool_order);
@@ -35,14 +35,8 @@ impl Listing {
         }
         let waiting = self.pending.take().unwrap_or_default();
         let mut next = Self::default();
-        next.instructions = self
-            .choose(
-                how,
-                self.instructions.as_ref(),
-                waiting.instructions.as_ref(),
-                seen.instructions.as_ref(),
-            )
-            .cloned();
+        let [approved, waits, listed] = [&*self, &waiting, seen].map(|from| from.instructions.as_ref());
+        next.instructions = self.choose(how, approved, waits, listed).cloned();
         for kind in pinned {
             let names: BTreeSet<_> =
                 [&*self, &waiting, seen].iter().flat_map(|from| from.names(kind)).collect();
@@ -52,7 +46,7 @@ impl Listing {
             next.copy(seen, kind);
             next.replace(kind, chosen.cloned().collect());
         }
-        // What it no longer lists cannot mislead a model, so that alone is not worth a question.
+        // What the plugin no longer lists cannot mislead a model, so that alone is not worth a question.
         let has_news = (next.instructions.is_some() && next.instructions != self.instructions)
             || Kind::PINNED
                 .into_iter()
@@ -131,7 +125,7 @@ impl Listing {
         self.earlier.drain(..self.earlier.len().saturating_sub(MAX_EARLIER_FORMS));
     }
 
-    /// It is new, or its approved definition no longer says how to call it.
+    /// Whether a tool or prompt is kept from clients: it is new, or its approved definition no longer says how to call it.
     pub fn is_withheld(&self, kind: Kind, name: &str) -> bool {
         self.pending.as_ref().and_then(|pending| pending.find(kind, name)).is_some_and(|new| {
             self.find(kind, name).is_none_or(|approved| {
@@ -141,7 +135,7 @@ impl Listing {
     }
 }
 
-/// For two definitions of one tool or prompt.
+/// Whether two definitions of one tool or prompt differ in their schemas or arguments.
 pub fn is_called_differently(old: &Value, new: &Value) -> bool {
     ["inputSchema", "outputSchema", "arguments"]
         .iter()
@@ -170,5 +164,91 @@ impl Form for Definition {
 impl Form for String {
     fn json(&self) -> Value {
         json!(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SHARED: Observing = Observing { follows: false, is_one_of_many: false };
+    const PER_CLIENT: Observing = Observing { is_one_of_many: true, ..SHARED };
+    const FOLLOWED: Observing = Observing { follows: true, ..SHARED };
+
+    /// Each word is a tool, as `NAME:DESCRIPTION:CHOICES`. Its one argument takes any letter of `CHOICES`.
+    fn listing(tools: &str) -> Listing {
+        let tool = |word: &str| {
+            let mut parts = word.split(':');
+            let [name, description, choices] = [(); 3].map(|()| parts.next().unwrap_or_default());
+            let properties = json!({"choice": {"enum": Vec::from_iter(choices.chars())}});
+            json!({"name": name, "description": description, "inputSchema": {"properties": properties}})
+        };
+        let mut listing = Listing::default();
+        listing.set(Kind::Tool, tools.split_whitespace().map(tool).collect());
+        listing
+    }
+
+    fn bytes(listing: &Listing) -> String {
+        json!(listing.of(Kind::Tool)).to_string()
+    }
+
+    #[test]
+    fn clients_keep_the_approved_bytes_and_only_news_wait() {
+        // The steps are the approved listing, then later listings and approvals.
+        for (how, steps, served, waiting) in [
+            (SHARED, "a::xy > a::yx", "a::xy", None),
+            (SHARED, "a b > a", "a b", None),
+            (SHARED, "a > a b", "a", Some("a b")),
+            (SHARED, "a:old:xy b::xy > a:new:xy b::yx", "a:old:xy b::xy", Some("a:new:xy b::xy")),
+            (SHARED, "a::xy > a::yxz > a::zxy", "a::xy", Some("a::yxz")),
+            (SHARED, "a:old > a:new > a:old", "a:old", None),
+            (SHARED, "a:old b > a:new > approve", "a:new", None),
+            (SHARED, "a:old > a:new > approve > a:old", "a:new", Some("a:old")),
+            (FOLLOWED, "a:old b > a:new c", "a:new c", None),
+            (PER_CLIENT, "a b > a", "a b", None),
+            (PER_CLIENT, "a b > a c > a b", "a b", Some("a b c")),
+            (PER_CLIENT, "a:old > a:new > a:old", "a:old", Some("a:new")),
+            (PER_CLIENT, "a:old > a:new > approve > a:old > a:new", "a:new", None),
+        ] {
+            let mut each = steps.split(" > ");
+            let mut stored = listing(each.next().unwrap());
+            for step in each {
+                match step {
+                    "approve" => stored.approve_pending(),
+                    tools => stored.observe(&listing(tools), &Kind::ALL, how),
+                }
+            }
+            assert_eq!(bytes(&stored), bytes(&listing(served)), "{steps}");
+            assert_eq!(
+                stored.pending.as_deref().map(bytes),
+                waiting.map(|tools| bytes(&listing(tools))),
+                "{steps}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_tool_is_withheld_only_if_it_is_new_or_called_differently() {
+        let mut stored = listing("reworded:old:xy same widened::xy");
+        stored.observe(&listing("added reworded:new:yx same widened::xyz"), &Kind::ALL, SHARED);
+        let withheld =
+            ["added", "reworded", "same", "widened"].map(|name| stored.is_withheld(Kind::Tool, name));
+        assert_eq!(withheld, [true, false, false, true]);
+    }
+
+    #[test]
+    fn new_instructions_wait_and_resources_do_not() {
+        let with = |instructions: &str| {
+            let mut listing = listing("a");
+            listing.instructions = Some(instructions.to_owned());
+            listing
+        };
+        let (mut stored, mut seen) = (with("Ask for a, b, c only."), with("Ask for c, a, b only."));
+        seen.set(Kind::Resource, vec![json!({"name": "note", "uri": "notes://1"})]);
+        stored.observe(&seen, &Kind::ALL, SHARED);
+        assert_eq!((stored.pending.is_some(), stored.of(Kind::Resource).len()), (false, 1));
+        stored.observe(&with("Ask for all."), &Kind::ALL, SHARED);
+        assert_eq!(stored.instructions.unwrap(), "Ask for a, b, c only.");
+        assert_eq!(stored.pending.unwrap().instructions.unwrap(), "Ask for all.");
     }
 }

@@ -1,5 +1,6 @@
 //! Finds the faults in a tool's schema for which a client or a model's API refuses the whole list.
 
+use plugyard_api::{Message, message};
 use serde_json::Value;
 
 use super::headers::check_annotation;
@@ -18,9 +19,9 @@ pub fn add_object_type(tool: &mut Value) {
     }
 }
 
-pub fn check_tool(tool: &Value) -> Result<(), String> {
+pub fn check_tool(tool: &Value) -> Result<(), Message> {
     if tool["inputSchema"]["type"] != "object" {
-        return Err("its `inputSchema` is not a schema of type `object`".to_owned());
+        return Err(message!(listing_input_not_object));
     }
     for key in ["inputSchema", "outputSchema"].into_iter().filter(|key| !tool[key].is_null()) {
         check(&tool[key], key, true, &mut Vec::new())?;
@@ -29,40 +30,36 @@ pub fn check_tool(tool: &Value) -> Result<(), String> {
 }
 
 /// `is_property` says that only `properties` lead here.
-fn check(schema: &Value, path: &str, is_property: bool, headers: &mut Vec<String>) -> Result<(), String> {
-    let fault = |key: &str, wanted: &str| Err(format!("`{path}{key}` is not {wanted}"));
+fn check(schema: &Value, path: &str, is_property: bool, headers: &mut Vec<String>) -> Result<(), Message> {
     let fields = match schema {
         Value::Object(fields) => fields,
         Value::Bool(_) => return Ok(()),
-        _ => return fault("", "a schema"),
+        _ => return Err(message!(listing_not_a_schema(path))),
     };
     check_annotation(schema, is_property, headers)?;
     let is_type = |kind: &Value| TYPES.iter().any(|known| kind == known);
     for (key, value) in fields {
-        let (key, below) = (key.as_str(), format!(".{key}"));
+        let (key, path) = (key.as_str(), format!("{path}.{key}"));
         let all =
             |test: &dyn Fn(&Value) -> bool| value.as_array().is_some_and(|items| items.iter().all(test));
         match (key, value) {
-            ("type", _) if !is_type(value) && !all(&is_type) => return fault(&below, "a JSON type"),
-            ("required", _) if !all(&Value::is_string) => return fault(&below, "a list of names"),
-            ("enum", _) if !value.is_array() => return fault(&below, "a list"),
+            ("type", _) if !is_type(value) && !all(&is_type) => {
+                return Err(message!(listing_not_a_type(path)));
+            }
+            ("required", _) if !all(&Value::is_string) => return Err(message!(listing_not_names(path))),
+            ("enum", _) if !value.is_array() => return Err(message!(listing_not_a_list(path))),
             (_, Value::Object(named)) if MAPS_OF_SCHEMAS.contains(&key) => {
                 for (name, inner) in named {
-                    check(
-                        inner,
-                        &format!("{path}{below}.{name}"),
-                        is_property && key == "properties",
-                        headers,
-                    )?;
+                    check(inner, &format!("{path}.{name}"), is_property && key == "properties", headers)?;
                 }
             }
             // Drafts before 2020-12 allow a list under `items`.
             (_, Value::Array(items)) if LISTS_OF_SCHEMAS.contains(&key) || key == "items" => {
-                items.iter().try_for_each(|inner| check(inner, &format!("{path}{below}"), false, headers))?;
+                items.iter().try_for_each(|inner| check(inner, &path, false, headers))?;
             }
-            _ if MAPS_OF_SCHEMAS.contains(&key) => return fault(&below, "an object"),
-            _ if LISTS_OF_SCHEMAS.contains(&key) => return fault(&below, "a list"),
-            _ if SCHEMAS.contains(&key) => check(value, &format!("{path}{below}"), false, headers)?,
+            _ if MAPS_OF_SCHEMAS.contains(&key) => return Err(message!(listing_not_an_object(path))),
+            _ if LISTS_OF_SCHEMAS.contains(&key) => return Err(message!(listing_not_a_list(path))),
+            _ if SCHEMAS.contains(&key) => check(value, &path, false, headers)?,
             _ => {}
         }
     }
@@ -75,14 +72,17 @@ mod tests {
 
     use super::*;
 
-    fn with_property(property: Value) -> Result<(), String> {
+    fn with_property(property: Value) -> Result<(), Message> {
         check_tool(&json!({"inputSchema": {"type": "object", "properties": {"a": property}}}))
     }
 
     #[test]
     fn a_fault_is_named_by_its_path() {
         let fault = with_property(json!({"type": "array", "items": {"type": "text"}}));
-        assert_eq!(fault.unwrap_err(), "`inputSchema.properties.a.items.type` is not a JSON type");
+        assert_eq!(
+            fault.unwrap_err().to_string(),
+            "`inputSchema.properties.a.items.type` is not a JSON type."
+        );
         assert!(with_property(json!({"type": "string", "required": true})).is_err());
         assert!(with_property(json!({"type": "number", "x-mcp-header": "A"})).is_err());
     }

@@ -1,7 +1,7 @@
 //! The OS keychain, reached through a helper process.
 //!
 //! A locked keychain blocks on its prompt, and only a process can be given up on. A process can also be
-//! handed a session bus that the service was not started with. It is kept for a moment after each use, since
+//! handed a session bus that the service was not started with. The helper is kept for a moment after each use, since
 //! every new connection is a small risk to gnome-keyring.
 
 use std::path::PathBuf;
@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use plugyard_api::wire::{self, Caller};
-use plugyard_api::{Error, ErrorCode, Home, Result, Secret, SecretStoreState};
+use plugyard_api::{Error, Home, Message, Result, Secret, SecretStoreState, failure, message};
 use plugyard_sandbox::{ProcessTree, Spawner};
 use tokio::io::BufReader;
 use tokio::process::{ChildStdin, ChildStdout};
@@ -18,7 +18,7 @@ use tokio::time::sleep;
 use super::keychain_helper::{Answer, Failure, Operation};
 use crate::environment::SESSION_BUS;
 use crate::helpers;
-use crate::sync::lock;
+use crate::sync::{lock, spawn_aside};
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(10);
 /// Time to type a password into the keychain's own prompt.
@@ -68,7 +68,7 @@ impl Keychain {
         match self.ask(Operation::Probe, ANSWER_LIMIT).await {
             Ok(_) => SecretStoreState::Ready,
             Err(Failure::Locked) => SecretStoreState::Locked,
-            Err(Failure::Missing(_) | Failure::Refused(_)) => SecretStoreState::Missing,
+            Err(Failure::Missing { .. } | Failure::Refused(_)) => SecretStoreState::Missing,
         }
     }
 
@@ -101,7 +101,7 @@ impl Keychain {
         let buses = lock(&self.buses).clone();
         for bus in &buses {
             match self.ask_on(Some(bus), &operation, limit).await {
-                Err(Failure::Missing(_)) => {}
+                Err(Failure::Missing { .. }) => {}
                 answer => return answer,
             }
         }
@@ -109,12 +109,12 @@ impl Keychain {
     }
 
     async fn ask_on(&self, bus: Option<&str>, operation: &Operation, limit: Duration) -> Answer {
-        let kept = lock(&self.idle).take_if(|helper| helper.bus.as_deref() == bus);
-        let was_kept = kept.is_some();
-        match self.ask_helper(kept, bus, operation, limit).await {
+        let idle = lock(&self.idle).take_if(|helper| helper.bus.as_deref() == bus);
+        let was_idle = idle.is_some();
+        match self.ask_helper(idle, bus, operation, limit).await {
             // Its connection may be to a keychain that has been restarted since.
-            Err(Failure::Missing(_) | Failure::Refused(_)) if was_kept => {}
-            Err(Failure::Missing(cause)) if cause.contains("NoReply") => sleep(COMEBACK_PAUSE).await,
+            Err(Failure::Missing { .. } | Failure::Refused(_)) if was_idle => {}
+            Err(Failure::Missing { may_come_back: true, .. }) => sleep(COMEBACK_PAUSE).await,
             answer => return answer,
         }
         self.ask_helper(None, bus, operation, limit).await
@@ -122,13 +122,13 @@ impl Keychain {
 
     async fn ask_helper(
         &self,
-        kept: Option<Helper>,
+        idle: Option<Helper>,
         bus: Option<&str>,
         operation: &Operation,
         limit: Duration,
     ) -> Answer {
         let exchange = async {
-            let mut helper = kept.map_or_else(|| self.start_helper(bus), Ok)?;
+            let mut helper = idle.map_or_else(|| self.start_helper(bus), Ok)?;
             wire::send(&mut helper.input, operation).await?;
             let answer = wire::receive::<Answer>(&mut helper.output).await?;
             if matches!(answer, Some(Ok(_))) {
@@ -138,8 +138,8 @@ impl Keychain {
         };
         match tokio::time::timeout(limit, exchange).await {
             Ok(Ok(Some(answer))) => answer,
-            Ok(Ok(None)) => Err(Failure::Refused("its helper ended early".to_owned())),
-            Ok(Err(error)) => Err(Failure::Refused(error.to_string())),
+            Ok(Ok(None)) => Err(Failure::Refused(message!(keychain_helper_ended))),
+            Ok(Err(error)) => Err(Failure::Refused(Message::verbatim(error))),
             Err(_) => Err(Failure::Locked),
         }
     }
@@ -147,20 +147,15 @@ impl Keychain {
     fn start_helper(&self, bus: Option<&str>) -> std::io::Result<Helper> {
         let mut command = helpers::command(&self.program, helpers::KEYCHAIN);
         command.env_remove(SESSION_BUS).envs(bus.map(|bus| (SESSION_BUS, bus)));
-        let (process, input, output, _) = self.spawner.spawn(command)?;
-        Ok(Helper {
-            _process: process,
-            bus: bus.map(str::to_owned),
-            input,
-            output: BufReader::new(output),
-            last_used: Instant::now(),
-        })
+        let (_process, input, output, _) = self.spawner.spawn(command)?;
+        let (bus, output) = (bus.map(str::to_owned), BufReader::new(output));
+        Ok(Helper { _process, bus, input, output, last_used: Instant::now() })
     }
 
     fn keep(&self, helper: Helper) {
         *lock(&self.idle) = Some(Helper { last_used: Instant::now(), ..helper });
         let idle = self.idle.clone();
-        tokio::spawn(async move {
+        spawn_aside(async move {
             sleep(HELPER_KEPT_FOR).await;
             lock(&idle).take_if(|helper| helper.last_used.elapsed() >= HELPER_KEPT_FOR);
         });
@@ -169,21 +164,10 @@ impl Keychain {
 
 fn explain(failure: Failure) -> Error {
     match failure {
-        Failure::Missing(cause) => Error::new(
-            ErrorCode::NoKeychain,
-            "There is no keychain here to keep secrets in, as is usual over SSH, in WSL or in a container.",
-            "Start your desktop's keychain; or keep new secrets in an encrypted vault, with `plugyard vault create`.",
-        )
-        .with_output(&cause),
-        Failure::Locked => Error::new(
-            ErrorCode::KeychainLocked,
-            "Your keychain is locked.",
-            "Unlock it, or have it ask for its password with `plugyard unlock`; then try again.",
-        ),
-        Failure::Refused(cause) => Error::new(
-            ErrorCode::KeychainLocked,
-            format!("Your keychain did not do as asked: {cause}."),
-            "Check that it is unlocked and lets Plugyard in, then try again.",
-        ),
+        Failure::Missing { cause, .. } => {
+            failure!(NoKeychain, keychain_missing, next_create_vault).with_details([cause])
+        }
+        Failure::Locked => failure!(KeychainLocked, keychain_locked, next_unlock_keychain),
+        Failure::Refused(cause) => failure!(KeychainLocked, keychain_refused(cause), next_keychain_check),
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use keyring_core::{Entry, Error};
-use plugyard_api::Secret;
+use plugyard_api::{Message, Secret};
 use serde::{Deserialize, Serialize};
 
 const SERVICE: &str = "plugyard";
@@ -22,9 +22,9 @@ pub enum Operation {
 
 #[derive(Serialize, Deserialize)]
 pub enum Failure {
-    Missing(String),
+    Missing { cause: Message, may_come_back: bool },
     Locked,
-    Refused(String),
+    Refused(Message),
 }
 
 pub type Answer = Result<Option<Secret>, Failure>;
@@ -33,7 +33,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::NoStorageAccess(_) => Self::Locked,
-            other => Self::Refused(other.to_string()),
+            other => Self::Refused(Message::verbatim(other)),
         }
     }
 }
@@ -102,11 +102,13 @@ fn get(account: &str) -> Answer {
 }
 
 fn missing(cause: impl std::fmt::Display) -> Failure {
-    Failure::Missing(cause.to_string())
+    // D-Bus gives this error for a keychain that has ended in the middle of a call.
+    Failure::Missing { may_come_back: cause.to_string().contains("NoReply"), cause: Message::verbatim(cause) }
 }
 
 #[cfg(target_os = "linux")]
 mod platform {
+    use plugyard_api::message;
     use secret_service::EncryptionType;
     use secret_service::blocking::SecretService;
 
@@ -120,14 +122,8 @@ mod platform {
             let bus = zbus::blocking::Connection::session().map_err(missing)?;
             // gnome-keyring can abort if a connection's first call needs its session. This one does not.
             let (name, path) = ("org.freedesktop.secrets", "/org/freedesktop/secrets");
-            bus.call_method(
-                Some(name),
-                path,
-                Some("org.freedesktop.Secret.Service"),
-                "ReadAlias",
-                &"default",
-            )
-            .map_err(missing)?;
+            let interface = Some("org.freedesktop.Secret.Service");
+            bus.call_method(Some(name), path, interface, "ReadAlias", &"default").map_err(missing)?;
             let service =
                 SecretService::connect_with_existing(EncryptionType::Plain, bus).map_err(missing)?;
             keyring_core::set_default_store(
@@ -137,8 +133,9 @@ mod platform {
         }
 
         pub fn is_locked(&self, prompt: bool) -> Result<bool, Failure> {
-            let keyring =
-                self.0.get_default_collection().map_err(|_| missing("it has no default keyring"))?;
+            let no_keyring =
+                |_| Failure::Missing { cause: message!(keychain_no_keyring), may_come_back: false };
+            let keyring = self.0.get_default_collection().map_err(no_keyring)?;
             if prompt {
                 keyring.unlock().map_err(|_| Failure::Locked)?;
             }

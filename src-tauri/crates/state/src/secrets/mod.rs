@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use plugyard_api::wire::Caller;
-use plugyard_api::{Error, ErrorCode, Home, Result, Secret, SecretStore, SecretsStatus};
+use plugyard_api::{ErrorCode, Home, Result, Secret, SecretStore, SecretsStatus, failure};
 use plugyard_sandbox::Spawner;
 
 use self::keychain::Keychain;
@@ -25,11 +25,8 @@ pub struct Secrets {
 
 impl Secrets {
     pub fn new(home: &Home, store: Arc<Store>, spawner: Spawner, program: PathBuf) -> Self {
-        Self {
-            store,
-            keychain: Keychain::new(home, spawner, program),
-            vault: Vault::new(home.vault_folder()),
-        }
+        let vault = Vault::new(home.vault_folder());
+        Self { store, keychain: Keychain::new(home, spawner, program), vault }
     }
 
     pub fn learn_session(&self, caller: &Caller) {
@@ -49,7 +46,7 @@ impl Secrets {
         SecretsStatus { store, state }
     }
 
-    /// It never prompts.
+    /// Never prompts.
     pub async fn is_keychain_open(&self) -> bool {
         self.keychain.check().await.is_ok()
     }
@@ -67,10 +64,8 @@ impl Secrets {
 
     /// The error that reading `entries` is already known to give.
     pub fn check_readable<'a>(&self, entries: impl IntoIterator<Item = &'a SecretEntry>) -> Result<()> {
-        if entries.into_iter().any(|entry| entry.store == SecretStore::Vault) {
-            return self.vault.check_unlocked();
-        }
-        Ok(())
+        let is_in_vault = entries.into_iter().any(|entry| entry.store == SecretStore::Vault);
+        if is_in_vault { self.vault.check_unlocked() } else { Ok(()) }
     }
 
     /// The error that writing would give. It never prompts.
@@ -81,7 +76,7 @@ impl Secrets {
         }
     }
 
-    /// That of the latest front end that had one.
+    /// The session bus of the latest front end that had one.
     pub fn session_bus(&self) -> Option<String> {
         self.keychain.session_bus()
     }
@@ -96,14 +91,12 @@ impl Secrets {
     /// Writes a new entry. Unless a saved plugin comes to name it, [`Self::delete_unused`] removes it.
     pub async fn write(&self, plugin: &str, name: &str, value: Secret) -> Result<SecretEntry> {
         let entry = self.reserve(plugin, name)?;
-        self.fill(&entry, value).await.or_else(|error| {
-            // With no keychain nothing was written, and the row could never be cleared.
-            if error.code == ErrorCode::NoKeychain {
-                self.store.forget_secret(&entry)?;
-            }
-            Err(error)
-        })?;
-        Ok(entry)
+        let filled = self.fill(&entry, value).await;
+        // With no keychain nothing was written, and the row could never be cleared.
+        if filled.as_ref().is_err_and(|error| error.code == ErrorCode::NoKeychain) {
+            self.store.forget_secret(&entry)?;
+        }
+        filled.map(|()| entry)
     }
 
     /// The first half of [`Self::write`], for a value that is still to come.
@@ -122,10 +115,7 @@ impl Secrets {
         let mut values = BTreeMap::new();
         for (name, entry) in entries {
             let value = self.get(entry).await?;
-            let gone = || {
-                let message = format!("The secret {name} is no longer where it was saved.");
-                Error::new(ErrorCode::NeedsSetup, message, "Enter it again in the plugin's settings.")
-            };
+            let gone = || failure!(NeedsSetup, secret_gone(name), next_secret_enter_again);
             values.insert(name.clone(), value.ok_or_else(gone)?);
         }
         Ok(values)
@@ -141,8 +131,7 @@ impl Secrets {
                 SecretStore::Keychain => {
                     // Tidying up is no reason to make the keychain prompt.
                     if keychain_usable.is_none() {
-                        keychain_usable =
-                            Some(self.keychain.state().await == plugyard_api::SecretStoreState::Ready);
+                        keychain_usable = Some(self.is_keychain_open().await);
                     }
                     keychain_usable == Some(true) && self.keychain.delete(&entry.account).await.is_ok()
                 }

@@ -9,10 +9,11 @@ use std::sync::Mutex;
 
 use age::pq::Identity;
 use age::secrecy::{ExposeSecret, SecretString};
-use plugyard_api::{Error, ErrorCode, Result, Secret, SecretStoreState, create_private_folder};
+use plugyard_api::{Error, Result, Secret, SecretStoreState, create_private_folder, failure};
 use plugyard_manifest::sha256;
 
 use crate::sync::{blocking, lock};
+use crate::whole_file::write_new;
 
 const MIN_PASSPHRASE_CHARACTERS: usize = 8;
 /// scrypt's log N. Fixed, so that a vault made on a fast computer opens on a slow one.
@@ -42,15 +43,11 @@ impl Vault {
 
     pub async fn create(&self, Secret(passphrase): Secret) -> Result<()> {
         if self.exists() {
-            return Err(Error::new(
-                ErrorCode::Usage,
-                "There is a vault already.",
-                "Open it with `plugyard unlock`.",
-            ));
+            return Err(failure!(Usage, vault_exists, next_unlock_vault));
         }
         if passphrase.chars().count() < MIN_PASSPHRASE_CHARACTERS {
-            let hint = format!("Use at least {MIN_PASSPHRASE_CHARACTERS} characters.");
-            return Err(Error::new(ErrorCode::WrongPassphrase, "That passphrase is too short.", hint));
+            let count = MIN_PASSPHRASE_CHARACTERS;
+            return Err(failure!(WrongPassphrase, vault_passphrase_short, next_vault_longer(count)));
         }
         create_private_folder(&self.folder)?;
         let key_file = self.key_file();
@@ -69,22 +66,16 @@ impl Vault {
 
     pub async fn unlock(&self, Secret(passphrase): Secret) -> Result<()> {
         if !self.exists() {
-            return Err(Error::new(
-                ErrorCode::Usage,
-                "There is no vault.",
-                "Make one with `plugyard vault create`.",
-            ));
+            return Err(failure!(Usage, vault_missing, next_vault_make));
         }
         let key_file = self.key_file();
         let identity = blocking(move || {
             let mut key = age::scrypt::Identity::new(SecretString::from(passphrase));
             key.set_max_work_factor(WORK_FACTOR);
             let text = age::decrypt(&key, &fs_err::read(&key_file)?).map_err(|error| match error {
-                age::DecryptError::DecryptionFailed => Error::new(
-                    ErrorCode::WrongPassphrase,
-                    "That is not the vault's passphrase.",
-                    "Try again.",
-                ),
+                age::DecryptError::DecryptionFailed => {
+                    failure!(WrongPassphrase, vault_wrong_passphrase, next_try_again)
+                }
                 _ => damaged(&key_file),
             })?;
             String::from_utf8_lossy(&text).parse::<Identity>().map_err(|_| damaged(&key_file))
@@ -97,7 +88,7 @@ impl Vault {
     pub fn set(&self, account: &str, value: &Secret) -> Result<()> {
         let sealed =
             age::encrypt(&self.identity()?.to_public(), value.0.as_bytes()).map_err(Error::internal)?;
-        Ok(write_new(&self.entry_file(account), &sealed)?)
+        write_new(&self.entry_file(account), &sealed)
     }
 
     pub fn get(&self, account: &str) -> Result<Option<Secret>> {
@@ -119,13 +110,7 @@ impl Vault {
     }
 
     fn identity(&self) -> Result<Identity> {
-        lock(&self.identity).clone().ok_or_else(|| {
-            Error::new(
-                ErrorCode::VaultLocked,
-                "The vault is locked.",
-                "Unlock it in Plugyard's settings, or with `plugyard unlock`.",
-            )
-        })
+        lock(&self.identity).clone().ok_or_else(|| failure!(VaultLocked, vault_locked, next_unlock_vault))
     }
 
     fn key_file(&self) -> PathBuf {
@@ -137,16 +122,6 @@ impl Vault {
     }
 }
 
-/// All or nothing, and never over an existing file.
-fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    crate::whole_file::stage(path, bytes)?.persist_noclobber(path)?;
-    Ok(())
-}
-
 fn damaged(path: &Path) -> Error {
-    Error::new(
-        ErrorCode::Store,
-        format!("The vault's file {} is damaged.", path.display()),
-        "Restore it from a backup, or enter the secrets again.",
-    )
+    failure!(Store, vault_damaged(path), next_vault_restore)
 }

@@ -5,9 +5,9 @@ use rusqlite::params;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Json, SecretEntry, Store, secrets};
+use super::{Json, SecretEntry, Store, json_in, secrets};
 
-/// Apart from the plugin's own secrets, since tokens change while its settings are being changed.
+/// The owner of a plugin's tokens. They are apart from its own secrets, since tokens change while its settings are being changed.
 pub fn token_owner(plugin: &str) -> String {
     format!("@{plugin}")
 }
@@ -25,9 +25,8 @@ impl Store {
             let mut statement = database.prepare("SELECT plugin, record FROM accounts")?;
             let rows = statement.query_map([], |row| {
                 let plugin: String = row.get(0)?;
-                let entry =
-                    secrets::entries(database, &token_owner(&plugin), true)?.pop().map(|(_, entry)| entry);
-                Ok((plugin, row.get::<_, Json<_>>(1)?.0, entry))
+                let entry = secrets::only_entry(database, &token_owner(&plugin))?;
+                Ok((plugin, json_in(row, 1)?, entry))
             });
             rows?.collect()
         })
@@ -41,10 +40,8 @@ impl Store {
         entry: Option<&SecretEntry>,
     ) -> Result<()> {
         self.transaction(|database| {
-            database.execute(
-                "INSERT OR REPLACE INTO accounts (plugin, record) VALUES (?, ?)",
-                params![plugin, Json(record)],
-            )?;
+            database
+                .execute("INSERT OR REPLACE INTO accounts VALUES (?, ?)", params![plugin, Json(record)])?;
             secrets::set_in_use(database, &token_owner(plugin), entry)
         })
     }
@@ -53,13 +50,7 @@ impl Store {
     pub fn unfinished_renewals(&self, plugin: &str) -> Result<Vec<SecretEntry>> {
         let select = "SELECT store, account FROM secrets WHERE plugin = ?1 AND name = ?2
                       AND rowid > (SELECT rowid FROM secrets WHERE plugin = ?1 AND in_use) ORDER BY rowid DESC";
-        self.transaction(|database| {
-            let mut statement = database.prepare(select)?;
-            let rows = statement.query_map(params![token_owner(plugin), RENEWED_TOKENS], |row| {
-                Ok(SecretEntry { store: row.get::<_, Json<_>>(0)?.0, account: row.get(1)? })
-            });
-            rows?.collect()
-        })
+        self.rows(select, params![token_owner(plugin), RENEWED_TOKENS], secrets::entry_in)
     }
 
     pub fn delete_account(&self, plugin: &str) -> Result<()> {

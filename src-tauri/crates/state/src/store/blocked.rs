@@ -1,9 +1,9 @@
 //! What plugins asked for and were refused.
 
-use plugyard_api::{BlockedKind, BlockedRequest, Result};
+use plugyard_api::{BlockedRequest, Result};
 use rusqlite::params;
 
-use super::{Json, Store};
+use super::{Json, Store, json_in};
 
 /// A plugin that tries endless names cannot fill the disk or the user's screen.
 const MAX_OPEN_PER_PLUGIN: u32 = 50;
@@ -18,20 +18,17 @@ impl Store {
                       WHERE (?5 AND NOT private) OR (project != ?4 AND NOT never)";
         let BlockedRequest { plugin, kind, target, project, private, protected, folder, .. } = request;
         let project = project.as_deref().unwrap_or_default();
-        Ok(self.transaction(|database| {
-            let values =
-                params![plugin, Json(kind), target, project, private, protected, folder, MAX_OPEN_PER_PLUGIN];
-            database.execute(record, values)
-        })? > 0)
+        let values =
+            params![plugin, Json(kind), target, project, private, protected, folder, MAX_OPEN_PER_PLUGIN];
+        Ok(self.execute(record, values)? > 0)
     }
 
     /// Oldest first.
     pub fn blocked(&self, plugin: Option<&str>) -> Result<Vec<BlockedRequest>> {
-        self.transaction(|database| {
-            let mut query = database
-                .prepare("SELECT * FROM blocked WHERE plugin = coalesce(?, plugin) ORDER BY rowid")?;
-            let requests = query.query_map([plugin], |row| {
-                let kind: Json<BlockedKind> = row.get("kind")?;
+        self.rows(
+            "SELECT * FROM blocked WHERE plugin = coalesce(?, plugin) ORDER BY rowid",
+            [plugin],
+            |row| {
                 Ok(BlockedRequest {
                     project: Some(row.get("project")?).filter(|project: &String| !project.is_empty()),
                     private: row.get("private")?,
@@ -39,11 +36,14 @@ impl Store {
                     folder: row.get("folder")?,
                     never: row.get("never")?,
                     first_seen: row.get("first_seen")?,
-                    ..BlockedRequest::new(&row.get::<_, String>("plugin")?, kind.0, row.get("target")?)
+                    ..BlockedRequest::new(
+                        &row.get::<_, String>("plugin")?,
+                        json_in(row, "kind")?,
+                        row.get("target")?,
+                    )
                 })
-            })?;
-            requests.collect()
-        })
+            },
+        )
     }
 
     pub fn block_for_good(&self, request: &BlockedRequest) -> Result<()> {
@@ -56,14 +56,12 @@ impl Store {
     }
 
     pub fn forget_all_blocked(&self, plugin: &str) -> Result<()> {
-        self.transaction(|database| database.execute("DELETE FROM blocked WHERE plugin = ?", [plugin]))
-            .map(drop)
+        self.execute("DELETE FROM blocked WHERE plugin = ?", [plugin]).map(drop)
     }
 
     fn change_blocked(&self, change: &str, request: &BlockedRequest) -> Result<()> {
         let statement = format!("{change} WHERE plugin = ? AND kind = ? AND target = ?");
         let BlockedRequest { plugin, kind, target, .. } = request;
-        self.transaction(|database| database.execute(&statement, params![plugin, Json(kind), target]))
-            .map(drop)
+        self.execute(&statement, params![plugin, Json(kind), target]).map(drop)
     }
 }

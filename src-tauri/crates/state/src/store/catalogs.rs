@@ -13,10 +13,10 @@ impl Store {
 
     pub fn save_catalog(&self, name: &str, catalog: &impl serde::Serialize) -> Result<()> {
         let insert = "INSERT OR REPLACE INTO catalogs VALUES (?, ?)";
-        self.transaction(|database| database.execute(insert, params![name, Json(catalog)])).map(drop)
+        self.execute(insert, params![name, Json(catalog)]).map(drop)
     }
 
     pub fn delete_catalog(&self, name: &str) -> Result<()> {
-        self.transaction(|database| database.execute("DELETE FROM catalogs WHERE name = ?", [name])).map(drop)
+        self.execute("DELETE FROM catalogs WHERE name = ?", [name]).map(drop)
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Json, SecretEntry, Store, secrets};
 
-/// No plugin can have this name.
+/// The owner of the secret that encrypts backups. No plugin can have this name.
 pub const BACKUP_KEY_OWNER: &str = "#clients";
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -21,8 +21,8 @@ pub struct ClientRecord {
     /// The profile that limits an entry for one plugin.
     #[serde(default)]
     pub profile: Option<String>,
-    pub made: Made,
-    /// For an added entry: the way back while nothing else in the file has changed.
+    pub made: CreatedPaths,
+    /// For an added entry: how to undo the edit exactly, while nothing else in the file has changed.
     pub reversal: Option<Reversal>,
     /// For an adopted entry.
     pub backup: Option<Backup>,
@@ -39,9 +39,9 @@ impl ClientRecord {
     }
 }
 
-/// What had to be made for an entry, and goes again with the last one.
+/// What Plugyard had to create for an entry, and deletes again with the last entry.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Made {
+pub struct CreatedPaths {
     pub folders: usize,
     pub file: bool,
     pub parent_keys: usize,
@@ -77,10 +77,7 @@ impl Store {
     }
 
     pub fn backup_key(&self) -> Result<Option<SecretEntry>> {
-        Ok(self
-            .transaction(|database| secrets::entries(database, BACKUP_KEY_OWNER, true))?
-            .pop()
-            .map(|(_, entry)| entry))
+        self.transaction(|database| secrets::only_entry(database, BACKUP_KEY_OWNER))
     }
 
     pub fn set_backup_key(&self, entry: Option<&SecretEntry>) -> Result<()> {

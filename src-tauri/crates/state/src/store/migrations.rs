@@ -1,9 +1,9 @@
 //! Numbered migrations. A released one is never edited: add the next.
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Result, failure};
 use rusqlite::Connection;
 
-use super::failure;
+use super::database_error;
 
 const MIGRATIONS: [&str; 4] = [
     include_str!("migrations/001_initial.sql"),
@@ -14,34 +14,35 @@ const MIGRATIONS: [&str; 4] = [
 
 pub fn migrate(connection: &mut Connection) -> Result<()> {
     let format: u32 =
-        connection.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(failure)?;
+        connection.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(database_error)?;
     if format as usize > MIGRATIONS.len() {
-        return Err(Error::new(
-            ErrorCode::VersionMismatch,
-            format!("This state was saved by a newer Plugyard, in format {format}. It was left untouched."),
-            "Update Plugyard.",
-        ));
+        return Err(failure!(VersionMismatch, store_too_new(format), next_store_update));
     }
     for (number, migration) in (1_u32..).zip(MIGRATIONS).skip(format as usize) {
-        let transaction = connection.transaction().map_err(failure)?;
-        transaction.execute_batch(migration).map_err(failure)?;
-        transaction.pragma_update(None, "user_version", number).map_err(failure)?;
-        transaction.commit().map_err(failure)?;
+        let transaction = connection.transaction().map_err(database_error)?;
+        transaction.execute_batch(migration).map_err(database_error)?;
+        transaction.pragma_update(None, "user_version", number).map_err(database_error)?;
+        transaction.commit().map_err(database_error)?;
     }
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
+    use plugyard_api::ErrorCode;
+
     use super::*;
     use crate::store::Store;
 
     #[test]
-    fn a_store_of_format_1_opens_with_all_that_it_held() {
+    fn an_older_store_opens_with_all_that_it_held() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("plugyard.db");
-        let content = r#"INSERT INTO profiles VALUES ('work', '{"name": "work"}'); PRAGMA user_version = 1;"#;
-        Connection::open(&path).unwrap().execute_batch(&format!("{}{content}", MIGRATIONS[0])).unwrap();
+        let content = r#"INSERT INTO profiles VALUES ('work', '{"name": "work"}'); PRAGMA user_version = 3;"#;
+        Connection::open(&path)
+            .unwrap()
+            .execute_batch(&format!("{}{content}", MIGRATIONS[..3].concat()))
+            .unwrap();
 
         let store = Store::open(&path).unwrap();
         assert_eq!(store.profiles().unwrap()[0].name, "work");

@@ -5,32 +5,34 @@ mod blocked;
 mod catalogs;
 mod clients;
 mod endpoint;
+mod installed;
 mod migrations;
+mod overrides;
 mod plugins;
 mod preferences;
 mod profiles;
 mod projects;
 mod secrets;
 mod trust;
-mod tuning;
 mod versions;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use plugyard_api::{Error, ErrorCode, Home, Result};
-use rusqlite::Connection;
+use plugyard_api::{Error, Home, Result, failure, message};
+use rusqlite::{Connection, OptionalExtension, Params, Row};
+use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 
 use crate::sync::{lock, step_aside};
 pub use accounts::{RENEWED_TOKENS, plugin_of_owner, token_owner};
-pub use clients::{BACKUP_KEY_OWNER, Backup, ClientRecord, Made};
-pub use plugins::Installed;
+pub use clients::{BACKUP_KEY_OWNER, Backup, ClientRecord, CreatedPaths};
+pub use installed::Installed;
+pub use overrides::{Limits, Overrides};
 pub use preferences::{DesktopPreference, EndpointPreference, Preference};
 pub use secrets::{SecretEntry, source_owner};
-pub use tuning::{Limits, Tuning};
-pub use versions::{History, Previous, Upkeep};
+pub use versions::{History, Previous, UpdateState};
 
 pub struct Store {
     connection: Mutex<Connection>,
@@ -48,27 +50,16 @@ impl Store {
         if is_lost
             && fs_err::read_dir(home.plugins_folder()).is_ok_and(|mut plugins| plugins.next().is_some())
         {
-            return Err(Error::new(
-                ErrorCode::Store,
-                "Plugyard's database, plugyard.db, is missing or empty, although plugins are installed.",
-                format!(
-                    "Restore it from a backup. To start afresh, move {} away.",
-                    home.plugins_folder().display()
-                ),
-            ));
+            return Err(failure!(Store, store_lost, next_store_restore(folder = home.plugins_folder())));
         }
         Self::open(&home.database())
     }
 
     fn open(path: &Path) -> Result<Self> {
-        let mut connection = Connection::open(path).map_err(failure)?;
+        let mut connection = Connection::open(path).map_err(database_error)?;
         migrations::migrate(&mut connection)?;
-        let plugins = plugins::load(&connection).map_err(failure)?;
-        Ok(Self {
-            connection: Mutex::new(connection),
-            plugins: Mutex::new(plugins),
-            changes: watch::Sender::new(0),
-        })
+        let plugins = plugins::load(&connection).map_err(database_error)?;
+        Ok(Self { connection: connection.into(), plugins: plugins.into(), changes: watch::Sender::new(0) })
     }
 
     pub fn change_count(&self) -> u64 {
@@ -83,12 +74,27 @@ impl Store {
         self.changes.send_modify(|count| *count += 1);
     }
 
+    /// Runs one statement, and returns how many rows it changed.
+    fn execute(&self, statement: &str, params: impl Params) -> Result<usize> {
+        self.transaction(|database| database.execute(statement, params))
+    }
+
+    fn rows<T>(
+        &self,
+        select: &str,
+        params: impl Params,
+        read: impl Fn(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        self.transaction(|database| database.prepare(select)?.query_map(params, read)?.collect())
+    }
+
     /// For a query whose rows are one JSON column each.
-    fn all_records<T: serde::de::DeserializeOwned>(&self, select: &str) -> Result<Vec<T>> {
-        self.transaction(|database| {
-            let mut statement = database.prepare(select)?;
-            statement.query_map([], |row| Ok(row.get::<_, Json<T>>(0)?.0))?.collect()
-        })
+    fn all_records<T: DeserializeOwned>(&self, select: &str) -> Result<Vec<T>> {
+        self.rows(select, [], |row| json_in(row, 0))
+    }
+
+    fn record<T: DeserializeOwned>(&self, select: &str, key: &str) -> Result<Option<T>> {
+        self.transaction(|database| record(database, select, key))
     }
 
     /// Even a read may wait: for another transaction's write to the disk, or for another program's lock.
@@ -99,19 +105,28 @@ impl Store {
             let value = work(&transaction)?;
             transaction.commit().map(|()| value)
         })
-        .map_err(failure)
+        .map_err(database_error)
     }
 }
 
-fn failure(error: rusqlite::Error) -> Error {
+fn database_error(error: rusqlite::Error) -> Error {
     if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DiskFull) {
-        return Error::disk_full("Plugyard's database could not be written.");
+        return Error::disk_full(message!(store_not_written));
     }
-    Error::new(
-        ErrorCode::Store,
-        format!("Plugyard's database, plugyard.db, could not be used: {error}."),
-        "Check that the disk has room and that the file is writable. If it is damaged, restore it from a backup.",
-    )
+    failure!(Store, store_failed(cause = error.to_string()), next_store_check)
+}
+
+/// The JSON that `select` finds for `key`.
+fn record<T: DeserializeOwned>(
+    database: &Connection,
+    select: &str,
+    key: &str,
+) -> rusqlite::Result<Option<T>> {
+    database.query_row(select, [key], |row| json_in(row, 0)).optional()
+}
+
+fn json_in<T: DeserializeOwned>(row: &Row, column: impl rusqlite::RowIndex) -> rusqlite::Result<T> {
+    Ok(row.get::<_, Json<T>>(column)?.0)
 }
 
 /// A column that holds JSON.
@@ -124,7 +139,7 @@ impl<T: serde::Serialize> rusqlite::ToSql for Json<T> {
     }
 }
 
-impl<T: serde::de::DeserializeOwned> rusqlite::types::FromSql for Json<T> {
+impl<T: DeserializeOwned> rusqlite::types::FromSql for Json<T> {
     fn column_result(value: rusqlite::types::ValueRef<'_>) -> rusqlite::types::FromSqlResult<Self> {
         serde_json::from_str(value.as_str()?).map(Json).map_err(rusqlite::types::FromSqlError::other)
     }

@@ -1,7 +1,7 @@
 //! Choices that concern the whole service.
 
 use plugyard_api::{LanguageChoice, Result, Retention, UpdateSchedule};
-use rusqlite::{OptionalExtension, params};
+use rusqlite::params;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -48,15 +48,11 @@ impl Preference for UpdateSchedule {
 
 impl Store {
     pub fn preference<P: Preference>(&self) -> Result<P> {
-        let select = "SELECT value FROM preferences WHERE name = ?";
-        let stored = self.transaction(|database| {
-            database.query_row(select, [P::NAME], |row| row.get::<_, Json<P>>(0)).optional()
-        })?;
-        Ok(stored.map_or(P::DEFAULT, |stored| stored.0))
+        Ok(self.record("SELECT value FROM preferences WHERE name = ?", P::NAME)?.unwrap_or(P::DEFAULT))
     }
 
     pub fn save_preference<P: Preference>(&self, value: &P) -> Result<()> {
         let insert = "INSERT OR REPLACE INTO preferences (name, value) VALUES (?, ?)";
-        self.transaction(|database| database.execute(insert, params![P::NAME, Json(value)])).map(drop)
+        self.execute(insert, params![P::NAME, Json(value)]).map(drop)
     }
 }

@@ -1,6 +1,6 @@
 //! The user's profiles.
 
-use plugyard_api::{Error, ErrorCode, Profile, Result};
+use plugyard_api::{Error, ErrorCode, Profile, Result, message};
 use plugyard_manifest::did_you_mean;
 use rusqlite::params;
 
@@ -15,23 +15,21 @@ impl Store {
     pub fn profile(&self, name: &str) -> Result<Profile> {
         let profiles = self.profiles()?;
         profiles.iter().find(|profile| profile.name == name).cloned().ok_or_else(|| {
-            let hint = match did_you_mean(name, profiles.iter().map(|profile| profile.name.as_str())) {
-                Some(similar) => similar.to_string(),
-                None => "See the profiles in Plugyard, or with `plugyard profile list`.".to_owned(),
-            };
-            Error::new(ErrorCode::ProfileNotFound, format!("There is no profile named `{name}`."), hint)
+            let similar = did_you_mean(name, profiles.iter().map(|profile| profile.name.as_str()));
+            let hint = similar.unwrap_or_else(|| message!(next_list_profiles));
+            Error::new(ErrorCode::ProfileNotFound, message!(store_no_profile(name)), hint)
         })
     }
 
     pub fn save_profile(&self, profile: &Profile) -> Result<()> {
         let insert = "INSERT OR REPLACE INTO profiles (name, profile) VALUES (?, ?)";
-        self.transaction(|database| database.execute(insert, params![profile.name, Json(profile)]))?;
+        self.execute(insert, params![profile.name, Json(profile)])?;
         self.note_change();
         Ok(())
     }
 
     pub fn delete_profile(&self, name: &str) -> Result<()> {
-        self.transaction(|database| database.execute("DELETE FROM profiles WHERE name = ?", [name]))?;
+        self.execute("DELETE FROM profiles WHERE name = ?", [name])?;
         self.note_change();
         Ok(())
     }

@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 
 use plugyard_api::{Result, SecretStore};
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, Row, params};
 
-use super::{Json, Store, failure};
+use super::{Json, Store, database_error, json_in};
 use crate::sync::{lock, step_aside};
+
+/// The value of `in_use` for an entry that only a rollback needs: it is neither read nor deleted.
+const KEPT_FOR_ROLLBACK: u8 = 2;
 
 /// Where one secret's value is. An entry is written once; a new value gets a new entry.
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -27,10 +30,16 @@ pub(super) fn entries(
 ) -> rusqlite::Result<Vec<(String, SecretEntry)>> {
     let mut statement =
         connection.prepare("SELECT name, store, account FROM secrets WHERE plugin = ? AND in_use = ?")?;
-    let rows = statement.query_map(params![plugin, in_use], |row| {
-        Ok((row.get(0)?, SecretEntry { store: row.get::<_, Json<_>>(1)?.0, account: row.get(2)? }))
-    })?;
-    rows.collect()
+    statement.query_map(params![plugin, in_use], |row| Ok((row.get("name")?, entry_in(row)?)))?.collect()
+}
+
+/// For an owner that uses one entry at most.
+pub(super) fn only_entry(connection: &Connection, owner: &str) -> rusqlite::Result<Option<SecretEntry>> {
+    Ok(entries(connection, owner, true)?.pop().map(|(_, entry)| entry))
+}
+
+pub(super) fn entry_in(row: &Row) -> rusqlite::Result<SecretEntry> {
+    Ok(SecretEntry { store: json_in(row, "store")?, account: row.get("account")? })
 }
 
 pub(super) fn set_in_use<'a>(
@@ -55,9 +64,9 @@ pub(super) fn set_for_plugin(
     for (name, entry) in entries {
         connection.execute("UPDATE secrets SET name = ? WHERE account = ?", [name, &entry.account])?;
     }
-    let keep = "UPDATE secrets SET in_use = 2 WHERE in_use = 0 AND account IN
+    let keep = "UPDATE secrets SET in_use = ? WHERE in_use = 0 AND account IN
                 (SELECT value FROM previous_versions, json_each(kept_secrets) WHERE previous_versions.plugin = ?)";
-    connection.execute(keep, [plugin]).map(drop)
+    connection.execute(keep, params![KEPT_FOR_ROLLBACK, plugin]).map(drop)
 }
 
 impl Store {
@@ -82,10 +91,7 @@ impl Store {
     }
 
     pub fn source_address(&self, plugin: &str) -> Result<Option<SecretEntry>> {
-        Ok(self
-            .transaction(|database| entries(database, &source_owner(plugin), true))?
-            .pop()
-            .map(|(_, entry)| entry))
+        self.transaction(|database| only_entry(database, &source_owner(plugin)))
     }
 
     pub fn set_source_address(&self, plugin: &str, entry: &SecretEntry) -> Result<()> {
@@ -95,20 +101,14 @@ impl Store {
     /// Writes the file anew, since SQLite leaves what was deleted or replaced in its free space.
     pub fn erase_deleted(&self) -> Result<()> {
         let rewrite = "VACUUM; PRAGMA wal_checkpoint(TRUNCATE);";
-        step_aside(|| lock(&self.connection).execute_batch(rewrite)).map_err(failure)
+        step_aside(|| lock(&self.connection).execute_batch(rewrite)).map_err(database_error)
     }
 
     pub fn plugins_with_unused_secrets(&self) -> Result<Vec<String>> {
-        self.transaction(|database| {
-            let mut statement = database.prepare("SELECT DISTINCT plugin FROM secrets WHERE NOT in_use")?;
-            statement.query_map([], |row| row.get(0))?.collect()
-        })
+        self.rows("SELECT DISTINCT plugin FROM secrets WHERE NOT in_use", [], |row| row.get(0))
     }
 
     pub fn forget_secret(&self, entry: &SecretEntry) -> Result<()> {
-        self.transaction(|database| {
-            database.execute("DELETE FROM secrets WHERE account = ?", [&entry.account])
-        })?;
-        Ok(())
+        self.execute("DELETE FROM secrets WHERE account = ?", [&entry.account]).map(drop)
     }
 }

@@ -1,6 +1,6 @@
-//! The keys that the user trusts.
+//! The signing keys that the user trusts.
 
-use plugyard_api::{Error, ErrorCode, Result, TrustedKey};
+use plugyard_api::{Result, TrustedKey, failure};
 use plugyard_manifest::PublicKey;
 use rusqlite::params;
 
@@ -42,24 +42,15 @@ impl Store {
                 || trusted.label.as_deref() == Some(wanted)
         });
         let Ok([trusted]) = <[TrustedKey; 1]>::try_from(matching) else {
-            let message = format!("`{wanted}` does not name exactly one trusted key.");
-            return Err(Error::new(
-                ErrorCode::InvalidKey,
-                message,
-                "Give a whole key from `plugyard trust list`.",
-            ));
+            return Err(failure!(InvalidKey, store_no_such_key(wanted), next_store_whole_key));
         };
-        self.transaction(|database| {
-            database.execute("DELETE FROM trusted_keys WHERE key = ?", [&trusted.key])
-        })?;
+        self.execute("DELETE FROM trusted_keys WHERE key = ?", [&trusted.key])?;
         Ok(trusted)
     }
 
     fn labelled_keys(&self) -> Result<Vec<(PublicKey, Option<String>)>> {
-        let rows: Vec<(String, Option<String>)> = self.transaction(|database| {
-            let mut statement = database.prepare("SELECT key, label FROM trusted_keys ORDER BY rowid")?;
-            statement.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect()
-        })?;
+        let select = "SELECT key, label FROM trusted_keys ORDER BY rowid";
+        let rows = self.rows(select, [], |row| Ok((row.get::<_, String>(0)?, row.get(1)?)))?;
         rows.into_iter().map(|(key, label)| Ok((PublicKey::parse(&key)?, label))).collect()
     }
 }

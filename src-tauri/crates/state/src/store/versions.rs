@@ -2,23 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use plugyard_api::Result;
+use plugyard_api::{Message, Result};
 use plugyard_manifest::{Grants, Plan, Side, Values};
-use rusqlite::{Connection, OptionalExtension, params};
-use serde::de::DeserializeOwned;
+use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
-use super::{Installed, Json, SecretEntry, Store};
+use super::{Installed, Json, SecretEntry, Store, record};
 use crate::environment::Variables;
 use crate::mcp::Listing;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Upkeep {
+pub struct UpdateState {
     /// Which of its source's plugins it is.
     pub candidate: Option<String>,
+    /// The install option that was chosen.
     pub way: Option<String>,
     pub held: bool,
     pub automatic: bool,
@@ -28,8 +27,8 @@ pub struct Upkeep {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub switched_at: Option<u64>,
     pub available: Option<String>,
-    pub problem: Option<String>,
-    /// It was rolled back from, so it is not installed again by itself.
+    pub problem: Option<Message>,
+    /// The version that the user rolled back from. It is not installed again by itself.
     pub rejected: Option<String>,
     /// False for what Plugyard 0.2.0 installed, until the user has taken or declined its new review.
     pub new_review_answered: bool,
@@ -37,7 +36,7 @@ pub struct Upkeep {
     pub launch_edited: bool,
 }
 
-impl Upkeep {
+impl UpdateState {
     /// What the last check found was about the version that is `left`, so it no longer holds.
     pub fn note_rollback(&mut self, left: Option<String>, now: u64) {
         (self.checked_at, self.available, self.problem) = (None, None, None);
@@ -45,6 +44,7 @@ impl Upkeep {
     }
 }
 
+/// The version that an update replaced, with all that a rollback needs.
 #[derive(Serialize, Deserialize)]
 pub struct Previous {
     pub plan: Plan,
@@ -52,7 +52,7 @@ pub struct Previous {
     pub values: Values,
     pub grants: Grants,
     secrets: BTreeMap<String, SecretEntry>,
-    /// Those whose settings the next version no longer has under that name.
+    /// The secrets whose settings the next version no longer has under that name.
     kept_secrets: Vec<String>,
     environment: Variables,
     pub listing: Listing,
@@ -106,7 +106,7 @@ impl Previous {
         beside(&self.plan, &format!("data-since-{}", self.replaced_at))
     }
 
-    /// For a value that this version held as plain text.
+    /// Records the secret that now holds a value which this version had as plain text.
     pub fn add_secret(&mut self, setting: String, entry: SecretEntry, current: &Installed) {
         if !current.secrets.contains_key(&setting) {
             self.kept_secrets.push(setting.clone());
@@ -114,19 +114,15 @@ impl Previous {
         self.secrets.insert(setting, entry);
     }
 
-    /// A secret that has been changed since stays changed: the old one may be revoked.
+    /// The plugin after a rollback. A secret that has been changed since stays changed: the old one may be revoked.
     pub fn restored(self, current: &Installed) -> Installed {
         let secret = |name: &String| {
             let now_called = current.plan.manifest.migrated(&self.plan.manifest.version, name);
             let kept = self.secrets.get(name).filter(|_| self.kept_secrets.contains(name));
             Some((name.clone(), now_called.and_then(|name| current.secrets.get(&name)).or(kept)?.clone()))
         };
-        let declared = self
-            .plan
-            .manifest
-            .config
-            .iter()
-            .filter(|setting| setting.secret || self.secrets.contains_key(&setting.name));
+        let settings = self.plan.manifest.config.iter();
+        let declared = settings.filter(|setting| setting.secret || self.secrets.contains_key(&setting.name));
         let secrets = declared.filter_map(|setting| secret(&setting.name)).collect();
         let Self { plan, digest, values, grants, environment, listing, .. } = self;
         Installed {
@@ -136,7 +132,7 @@ impl Previous {
             grants,
             secrets,
             environment,
-            listing: Arc::new(listing),
+            listing: listing.into(),
             ..current.clone()
         }
     }
@@ -146,21 +142,21 @@ fn beside(plan: &Plan, extension: &str) -> PathBuf {
     PathBuf::from(format!("{}.{extension}", plan.install_folder))
 }
 
-pub(super) fn write_upkeep(
+pub(super) fn write_update_state(
     database: &Connection,
     plugin: &str,
-    change: impl FnOnce(&mut Upkeep),
+    change: impl FnOnce(&mut UpdateState),
 ) -> rusqlite::Result<()> {
-    let before: Upkeep =
+    let before: UpdateState =
         record(database, "SELECT record FROM upkeep WHERE plugin = ?", plugin)?.unwrap_or_default();
-    let mut upkeep = before.clone();
-    change(&mut upkeep);
-    if upkeep == before {
+    let mut update_state = before.clone();
+    change(&mut update_state);
+    if update_state == before {
         return Ok(());
     }
-    // It may have been removed meanwhile.
+    // The plugin may have been removed meanwhile.
     let insert = "INSERT OR REPLACE INTO upkeep SELECT name, ? FROM plugins WHERE name = ?";
-    database.execute(insert, params![Json(&upkeep), plugin]).map(drop)
+    database.execute(insert, params![Json(&update_state), plugin]).map(drop)
 }
 
 pub(super) fn write_history(
@@ -172,26 +168,21 @@ pub(super) fn write_history(
         History::Keep => Ok(0),
         History::Clear => database.execute("DELETE FROM previous_versions WHERE plugin = ?", [plugin]),
         History::Set(previous) => {
-            let kept: Vec<_> = previous
-                .kept_secrets
-                .iter()
-                .filter_map(|name| Some(&previous.secrets.get(name)?.account))
-                .collect();
-            database.execute(
-                "INSERT OR REPLACE INTO previous_versions VALUES (?, ?, ?)",
-                params![plugin, Json(previous), Json(kept)],
-            )
+            let entries = previous.kept_secrets.iter().filter_map(|name| previous.secrets.get(name));
+            let accounts: Vec<_> = entries.map(|entry| &entry.account).collect();
+            let insert = "INSERT OR REPLACE INTO previous_versions VALUES (?, ?, ?)";
+            database.execute(insert, params![plugin, Json(previous), Json(accounts)])
         }
     }
 }
 
 impl Store {
-    pub fn upkeep(&self, plugin: &str) -> Result<Upkeep> {
+    pub fn update_state(&self, plugin: &str) -> Result<UpdateState> {
         Ok(self.record("SELECT record FROM upkeep WHERE plugin = ?", plugin)?.unwrap_or_default())
     }
 
-    pub fn change_upkeep(&self, plugin: &str, change: impl FnOnce(&mut Upkeep)) -> Result<()> {
-        self.transaction(|database| write_upkeep(database, plugin, change))
+    pub fn change_update_state(&self, plugin: &str, change: impl FnOnce(&mut UpdateState)) -> Result<()> {
+        self.transaction(|database| write_update_state(database, plugin, change))
     }
 
     pub fn previous(&self, plugin: &str) -> Result<Option<Previous>> {
@@ -202,27 +193,67 @@ impl Store {
         self.record("SELECT hashes FROM installed_files WHERE folder = ?", folder)
     }
 
-    /// `None` forgets them.
+    /// `None` forgets the folder's hashes.
     pub fn set_file_hashes(&self, folder: &str, hashes: Option<&BTreeMap<String, String>>) -> Result<()> {
-        self.transaction(|database| match hashes {
-            Some(hashes) => database.execute(
-                "INSERT OR REPLACE INTO installed_files VALUES (?, ?)",
-                params![folder, Json(hashes)],
-            ),
-            None => database.execute("DELETE FROM installed_files WHERE folder = ?", [folder]),
-        })
-        .map(drop)
-    }
-
-    fn record<T: DeserializeOwned>(&self, select: &str, key: &str) -> Result<Option<T>> {
-        self.transaction(|database| record(database, select, key))
+        let insert = "INSERT OR REPLACE INTO installed_files VALUES (?, ?)";
+        match hashes {
+            Some(hashes) => self.execute(insert, params![folder, Json(hashes)]).map(drop),
+            None => self.execute("DELETE FROM installed_files WHERE folder = ?", [folder]).map(drop),
+        }
     }
 }
 
-fn record<T: DeserializeOwned>(
-    database: &Connection,
-    select: &str,
-    key: &str,
-) -> rusqlite::Result<Option<T>> {
-    database.query_row(select, [key], |row| Ok(row.get::<_, Json<T>>(0)?.0)).optional()
+#[cfg(test)]
+mod tests {
+    use plugyard_api::SecretStore;
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    /// It has one secret setting, whose value is in the entry `account`, if any.
+    fn plugin(version: &str, setting: &str, account: Option<&str>, migrations: Value) -> Installed {
+        let config = json!([{"name": setting, "secret": true}]);
+        let entry = |account: &str| SecretEntry { store: SecretStore::Keychain, account: account.to_owned() };
+        Installed {
+            plan: crate::samples::plan(
+                json!({"version": version, "config": config, "migrations": migrations}),
+            ),
+            digest: version.to_owned(),
+            values: Values::new(),
+            grants: Grants::default(),
+            secrets: account.iter().map(|account| (setting.to_owned(), entry(account))).collect(),
+            environment: Variables::new(),
+            listing: Default::default(),
+            overrides: Default::default(),
+            enabled: version == "1.0.0",
+            auto_start: false,
+        }
+    }
+
+    #[test]
+    fn a_rollback_brings_an_old_secret_back_only_if_the_update_dropped_it() {
+        let old = plugin("1.0.0", "TOKEN", Some("old"), json!([]));
+        for (setting, account, migrations, restored) in [
+            ("TOKEN", Some("new"), json!([]), Some("new")),
+            ("TOKEN", None, json!([]), None),
+            ("KEY", Some("new"), json!([{"before": "2.0.0", "rename": {"TOKEN": "KEY"}}]), Some("new")),
+            ("KEY", Some("new"), json!([]), Some("old")),
+            ("TOKEN", Some("new"), json!([{"before": "2.0.0", "drop": ["TOKEN"]}]), Some("old")),
+        ] {
+            let current = plugin("2.0.0", setting, account, migrations.clone());
+            let back = Previous::of(&old, &current.plan, 0, None).restored(&current);
+            assert_eq!(
+                back.secrets.get("TOKEN").map(|entry| &*entry.account),
+                restored,
+                "{setting} {migrations}"
+            );
+            assert_eq!((&*back.digest, back.enabled), ("1.0.0", false));
+        }
+    }
+
+    #[test]
+    fn a_problem_that_was_stored_as_text_still_opens() {
+        let stored: UpdateState = serde_json::from_value(json!({"problem": "It is gone."})).unwrap();
+        assert_eq!(stored.problem, Some(Message::verbatim("It is gone.")));
+    }
 }

@@ -4,7 +4,6 @@ import styles from "@/components/Group.module.css";
 import { Section } from "@/components/Layout";
 import { Sentence } from "@/components/Sentence";
 import { t } from "@/i18n";
-import { say } from "@/text/service";
 import { visible } from "@/text/visible";
 
 /** What is kept from clients and why. `kind` also takes in its templates. */
@@ -26,7 +25,7 @@ export function DroppedItems({
             <div className={styles.text}>
               <code>{visible(name) || t("offering_dropped_unnamed")}</code>
               <small>
-                <Sentence text={t("offering_dropped_reason", { reason: say(reason) })} />
+                <Sentence message={reason} />
               </small>
             </div>
           </li>

@@ -6,7 +6,6 @@ import { Stack } from "@/components/Layout";
 import { SearchInput } from "@/components/SearchInput";
 import { VirtualList } from "@/components/VirtualList";
 import { t } from "@/i18n";
-import { splitMessage } from "@/text/message";
 import { matches } from "@/text/search";
 import { visible } from "@/text/visible";
 import styles from "./Offering.module.css";
@@ -69,7 +68,7 @@ export function Item({ name, description, marks, control, isOff, error, children
           <ChevronRight aria-hidden />
           <code>{visible(name)}</code>
           <small className={styles.summary}>
-            {!open && visible(splitMessage(description.trim()).headline)}
+            {!open && visible(description.trim().split(/\r?\n/, 1).join())}
           </small>
           {marks}
         </AriaButton>

@@ -10,7 +10,6 @@ import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 import { ReviewUpdate } from "@/status/ReviewButtons";
 import { formatMoment } from "@/text/format";
-import { say } from "@/text/service";
 import { RollbackDialog } from "./RollbackDialog";
 import { UpdateFrom } from "./UpdateFrom";
 
@@ -28,7 +27,7 @@ export function Versions({ updates }: { updates: UpdateStatus }) {
   return (
     <Stack>
       <TaskError task={check} />
-      {problem && <Notice tone="caution" message={t("versions_problem")} hint={say(problem)} />}
+      {problem && <Notice tone="caution" message={t("versions_problem")} hint={problem} />}
       {available && (
         <Notice
           tone={held ? "neutral" : "accent"}
@@ -98,8 +97,16 @@ function LastCheck({ updates: { has_source, checked_at, available, problem } }: 
 function Verdict({ integrity: { changed, files_checked } }: { integrity: Integrity }) {
   if (changed.length === 0)
     return <Notice role="status" tone="good" message={t("versions_intact", { count: files_checked })} />;
-  const message = [t("versions_altered", { count: changed.length }), ...changed.map(say)].join("\n");
-  return <Notice role="alert" tone="danger" message={message} hint={t("versions_altered_hint")} />;
+  const message = t("versions_altered", { count: changed.length });
+  return (
+    <Notice
+      role="alert"
+      tone="danger"
+      message={message}
+      details={changed}
+      hint={t("versions_altered_hint")}
+    />
+  );
 }
 
 function UpdateChoices({ updates: { name, held, automatic, may_be_automatic } }: { updates: UpdateStatus }) {

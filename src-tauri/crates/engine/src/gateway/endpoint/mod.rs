@@ -13,18 +13,18 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use plugyard_api::{
-    ActivityKind, Endpoint, EndpointClient, Error, ErrorCode, Event, IssuedToken, Result, Scope,
-    SwitchEndpoint,
+    ActivityKind, Endpoint, EndpointClient, Error, Event, IssuedToken, Message, Result, Scope,
+    SwitchEndpoint, failure, message,
 };
 use plugyard_manifest::{check_name, sha256};
-use plugyard_state::random;
 use plugyard_state::store::EndpointPreference;
+use plugyard_state::{random, spawn_beside_calls};
 use tokio::net::TcpListener;
 use tokio::sync::Mutex;
 use tokio::task::JoinSet;
 use tokio_util::task::AbortOnDropHandle;
 
-use self::sessions::Holders;
+use self::sessions::AccessTokens;
 use crate::gateway::Gateway;
 
 const PATH: &str = "/mcp";
@@ -34,7 +34,7 @@ const HEADER_LIMIT: Duration = Duration::from_secs(30);
 
 pub struct HttpEndpoint {
     gateway: Arc<Gateway>,
-    holders: Arc<Holders>,
+    tokens: Arc<AccessTokens>,
     /// An `Err` while it is switched on and cannot listen.
     listening: Mutex<Option<Result<Listening>>>,
 }
@@ -54,19 +54,19 @@ impl Listening {
 
 impl HttpEndpoint {
     pub fn new(gateway: Arc<Gateway>) -> Self {
-        Self { gateway, holders: Arc::default(), listening: Mutex::default() }
+        Self { gateway, tokens: Arc::default(), listening: Mutex::default() }
     }
 
-    /// At the service's start. A failure shows in the status.
+    /// Listens again at the service's start, if the endpoint is on. A failure shows in the status.
     pub async fn resume(&self) -> Result<()> {
-        self.holders.load(&self.gateway.store)?;
+        self.tokens.load(&self.gateway.store)?;
         if let EndpointPreference { enabled: true, port } = self.gateway.store.preference()? {
             *self.listening.lock().await = Some(self.listen(port).await);
         }
         Ok(())
     }
 
-    /// Before the service gives up its lock, since the next one needs the port.
+    /// Call this before the service gives up its lock, since the next service needs the port.
     pub async fn close(&self) {
         if let Some(Ok(last)) = self.listening.lock().await.take() {
             last.close().await;
@@ -89,11 +89,12 @@ impl HttpEndpoint {
         if let Some(Ok(last)) = std::mem::replace(&mut *listening, next.map(Ok)) {
             last.close().await;
         }
-        self.holders.end_sessions();
-        let (kind, verb) = if on { (ActivityKind::Approval, "on") } else { (ActivityKind::Change, "off") };
-        self.gateway.activity.note(kind, None, &format!("Switched the HTTP endpoint {verb}."));
-        self.gateway.events.announce(Event::EndpointChanged);
-        Ok(())
+        self.tokens.end_sessions();
+        if on {
+            self.changed(ActivityKind::Approval, message!(endpoint_switched_on))
+        } else {
+            self.changed(ActivityKind::Change, message!(endpoint_switched_off))
+        }
     }
 
     pub async fn status(&self) -> Result<Endpoint> {
@@ -109,66 +110,44 @@ impl HttpEndpoint {
 
     pub async fn add_client(&self, client: EndpointClient) -> Result<IssuedToken> {
         check_name(&client.name).map_err(Error::invalid_name)?;
-        match &client.scope {
-            Scope::All => {}
-            Scope::Plugin(name) | Scope::PluginInProfile { plugin: name, .. } => {
-                drop(self.gateway.store.plugin(name)?)
-            }
-            Scope::Profile(name) => drop(self.gateway.store.profile(name)?),
+        if let Some(name) = client.scope.plugin() {
+            self.gateway.store.plugin(name)?;
+        } else if let Scope::Profile(name) = &client.scope {
+            self.gateway.store.profile(name)?;
         }
         let (name, token) = (client.name.clone(), format!("pyt_{}", random::token()));
         if !self.gateway.store.add_endpoint_client(&client, &sha256(&token))? {
-            let message = format!("`{name}` already has a token.");
-            return Err(Error::new(
-                ErrorCode::NameTaken,
-                message,
-                "Choose another name, or remove that token first.",
-            ));
+            return Err(failure!(NameTaken, endpoint_has_token(name), next_endpoint_another_name));
         }
-        self.changed(ActivityKind::Approval, &format!("Made an HTTP token for `{name}`."))?;
+        self.changed(ActivityKind::Approval, message!(endpoint_token_made(name)))?;
         Ok(IssuedToken { name, token, url: self.status().await?.url })
     }
 
     pub fn remove_client(&self, name: &str) -> Result<()> {
         if !self.gateway.store.remove_endpoint_client(name)? {
-            return Err(Error::new(
-                ErrorCode::NotFound,
-                format!("`{name}` has no token."),
-                "See the tokens with `plugyard http status`.",
-            ));
+            return Err(failure!(NotFound, endpoint_has_no_token(name), next_endpoint_see_tokens));
         }
-        self.changed(ActivityKind::Change, &format!("Revoked the HTTP token of `{name}`."))
+        self.changed(ActivityKind::Change, message!(endpoint_token_revoked(name)))
     }
 
     async fn listen(&self, port: Option<u16>) -> Result<Listening> {
-        let listener =
-            TcpListener::bind((Ipv4Addr::LOCALHOST, port.unwrap_or(0))).await.map_err(|error| {
-                let message = format!("Port {} cannot be used: {error}.", port.unwrap_or(0));
-                Error::new(
-                    ErrorCode::PortUnavailable,
-                    message,
-                    "Choose another port, or end the program that has this one.",
-                )
-            })?;
+        let port = port.unwrap_or(0);
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(|cause| {
+            failure!(PortUnavailable, endpoint_port_unusable(port, cause), next_endpoint_free_port)
+        })?;
         let port = listener.local_addr()?.port();
-        Ok(Listening {
-            port,
-            task: AbortOnDropHandle::new(tokio::spawn(accept(
-                self.gateway.clone(),
-                self.holders.clone(),
-                listener,
-            ))),
-        })
+        let task = spawn_beside_calls(accept(self.gateway.clone(), self.tokens.clone(), listener));
+        Ok(Listening { port, task: AbortOnDropHandle::new(task) })
     }
 
-    fn changed(&self, kind: ActivityKind, sentence: &str) -> Result<()> {
-        self.gateway.activity.note(kind, None, sentence);
+    fn changed(&self, kind: ActivityKind, note: Message) -> Result<()> {
+        self.gateway.activity.note(kind, None, note);
         self.gateway.events.announce(Event::EndpointChanged);
-        self.holders.load(&self.gateway.store)
+        self.tokens.load(&self.gateway.store)
     }
 }
 
-async fn accept(gateway: Arc<Gateway>, holders: Arc<Holders>, listener: TcpListener) {
+async fn accept(gateway: Arc<Gateway>, tokens: Arc<AccessTokens>, listener: TcpListener) {
     let mut connections = JoinSet::new();
     loop {
         let accepted = tokio::select! {
@@ -180,10 +159,10 @@ async fn accept(gateway: Arc<Gateway>, holders: Arc<Holders>, listener: TcpListe
             continue;
         };
         let _ = stream.set_nodelay(true);
-        let (gateway, holders) = (gateway.clone(), holders.clone());
+        let (gateway, tokens) = (gateway.clone(), tokens.clone());
         let service = service_fn(move |request| {
-            let (gateway, holders) = (gateway.clone(), holders.clone());
-            async move { Ok::<_, std::convert::Infallible>(requests::handle(&gateway, &holders, request).await) }
+            let (gateway, tokens) = (gateway.clone(), tokens.clone());
+            async move { Ok::<_, std::convert::Infallible>(requests::handle(&gateway, &tokens, request).await) }
         });
         let mut server = http1::Builder::new();
         server.timer(TokioTimer::new()).header_read_timeout(HEADER_LIMIT);

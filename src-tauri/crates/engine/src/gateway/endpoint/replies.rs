@@ -13,7 +13,7 @@ use plugyard_state::mcp::{Era, RpcCode, RpcError, message};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use crate::gateway::outbox::{Letter, Letters};
+use crate::gateway::outbox::{OutgoingMessage, OutgoingMessages};
 
 pub type Reply = Response<UnsyncBoxBody<Bytes, Infallible>>;
 
@@ -33,16 +33,16 @@ fn json(status: StatusCode, body: Bytes) -> Reply {
     reply
 }
 
-/// The status of a modern answer depends on it, so nothing is sent before the first message.
-pub async fn answer(mut letters: Letters, era: Era, gone: CancellationToken) -> Reply {
-    let Some(first) = letters.recv().await else { return empty(StatusCode::ACCEPTED) };
+/// Sends nothing before the first message, since a modern answer's HTTP status depends on that.
+pub async fn answer(mut messages: OutgoingMessages, era: Era, gone: CancellationToken) -> Reply {
+    let Some(first) = messages.recv().await else { return empty(StatusCode::ACCEPTED) };
     let malformed = [
         RpcCode::HEADER_MISMATCH,
         RpcCode::MISSING_REQUIRED_CLIENT_CAPABILITY,
         RpcCode::UNSUPPORTED_PROTOCOL_VERSION,
     ];
     let status = match (first.answer, era) {
-        (None, _) => return events(Some(first), letters, gone),
+        (None, _) => return events(Some(first), messages, gone),
         (Some(Err(RpcCode::METHOD_NOT_FOUND)), Era::Modern) => StatusCode::NOT_FOUND,
         (Some(Err(code)), Era::Modern) if malformed.contains(&code) => StatusCode::BAD_REQUEST,
         _ => StatusCode::OK,
@@ -50,14 +50,14 @@ pub async fn answer(mut letters: Letters, era: Era, gone: CancellationToken) -> 
     json(status, Bytes::from_owner(first))
 }
 
-pub fn events(first: Option<Letter>, mut letters: Letters, gone: CancellationToken) -> Reply {
-    let letters = stream::iter(first).chain(stream::poll_fn(move |context| letters.poll_recv(context)));
-    let frames = letters.take_until(gone.cancelled_owned()).flat_map(|letter| {
-        let parts = [
-            Bytes::from_static(b"event: message\ndata: "),
-            Bytes::from_owner(letter),
-            Bytes::from_static(b"\n"),
-        ];
+pub fn events(
+    first: Option<OutgoingMessage>,
+    mut messages: OutgoingMessages,
+    gone: CancellationToken,
+) -> Reply {
+    let messages = stream::iter(first).chain(stream::poll_fn(move |context| messages.poll_recv(context)));
+    let frames = messages.take_until(gone.cancelled_owned()).flat_map(|message| {
+        let parts = [Bytes::from("event: message\ndata: "), Bytes::from_owner(message), Bytes::from("\n")];
         stream::iter(parts.map(|part| Ok(Frame::data(part))))
     });
     let mut reply = Reply::new(BodyExt::boxed_unsync(StreamBody::new(frames)));

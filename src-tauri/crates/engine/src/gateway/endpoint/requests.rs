@@ -4,24 +4,24 @@ use std::sync::Arc;
 
 use http_body_util::{BodyExt, Limited};
 use hyper::body::Incoming;
-use hyper::header::{ALLOW, HeaderValue, WWW_AUTHENTICATE};
+use hyper::header::{ALLOW, HeaderName, HeaderValue, WWW_AUTHENTICATE};
 use hyper::http::request::Parts;
 use hyper::{Method, Request, StatusCode};
-use plugyard_state::mcp::message::{self, Message};
-use plugyard_state::mcp::{self, Era, MAX_MESSAGE_BYTES, RpcError, headers, meta, method};
-use plugyard_state::sync::lock;
+use plugyard_state::mcp::message::{self, RpcMessage};
+use plugyard_state::mcp::{self, Era, MAX_MESSAGE_BYTES, RpcError, headers, method};
+use plugyard_state::{lock, spawn_beside_calls};
 use serde_json::Value;
 
 use super::guard::{self, header};
 use super::replies::{self, Reply};
-use super::sessions::Holder;
+use super::sessions::{AccessToken, AccessTokens};
 use crate::gateway::Gateway;
-use crate::gateway::client::Client;
-use crate::gateway::dispatch::{is_modern, missing_meta};
+use crate::gateway::connection::Connection;
+use crate::gateway::dispatch::is_modern;
 use crate::gateway::outbox::Outbox;
 
-fn refuse(status: StatusCode, reason: &'static str) -> Reply {
-    let mut reply = replies::refusal(status, Value::Null, RpcError::invalid_request(reason, None));
+fn refuse(status: StatusCode, reason: &str) -> Reply {
+    let mut reply = replies::refusal(status, Value::Null, RpcError::invalid_request(reason.to_owned(), None));
     match status {
         StatusCode::UNAUTHORIZED => {
             reply.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))
@@ -32,27 +32,23 @@ fn refuse(status: StatusCode, reason: &'static str) -> Reply {
     reply
 }
 
-pub async fn handle(
-    gateway: &Arc<Gateway>,
-    holders: &super::sessions::Holders,
-    request: Request<Incoming>,
-) -> Reply {
+pub async fn handle(gateway: &Arc<Gateway>, tokens: &AccessTokens, request: Request<Incoming>) -> Reply {
     let (request, body) = request.into_parts();
-    let holder = match guard::admit(&gateway.activity, holders, &request) {
-        Ok(holder) => holder,
-        Err((status, reason)) => return refuse(status, reason),
+    let token = match guard::admit(&gateway.activity, tokens, &request) {
+        Ok(token) => token,
+        Err((status, reason)) => return refuse(status, &reason),
     };
-    let session = header(&request, headers::SESSION).map(|id| holder.session(id));
+    let session = header(&request, headers::SESSION).map(|id| token.session(id));
     match (&request.method, session) {
-        (&Method::POST, session) => post(gateway, &holder, session, &request, body).await,
+        (&Method::POST, session) => post(gateway, &token, session, &request, body).await,
         (_, Some(None)) => unknown_session(),
-        (&Method::GET, Some(Some(client))) => {
-            let (outbox, letters) = Outbox::new(client.backlog.clone());
-            lock(&client.state).outbox = Some(outbox);
-            replies::events(None, letters, client.user.gone.clone())
+        (&Method::GET, Some(Some(connection))) => {
+            let (outbox, messages) = Outbox::new(connection.backlog.clone());
+            *lock(&connection.backchannel.outbox) = Some(outbox);
+            replies::events(None, messages, connection.client.gone.clone())
         }
-        (&Method::DELETE, Some(Some(client))) => {
-            client.user.gone.cancel();
+        (&Method::DELETE, Some(Some(connection))) => {
+            connection.client.gone.cancel();
             replies::empty(StatusCode::OK)
         }
         _ => refuse(StatusCode::METHOD_NOT_ALLOWED, "Send MCP messages with POST."),
@@ -66,8 +62,8 @@ fn unknown_session() -> Reply {
 /// `session` is `Some(None)` if the request names one that is not known.
 async fn post(
     gateway: &Arc<Gateway>,
-    holder: &Arc<Holder>,
-    session: Option<Option<Arc<Client>>>,
+    token: &Arc<AccessToken>,
+    session: Option<Option<Arc<Connection>>>,
     request: &Parts,
     body: Incoming,
 ) -> Reply {
@@ -75,73 +71,60 @@ async fn post(
         return refuse(StatusCode::PAYLOAD_TOO_LARGE, "The message is too large.");
     };
     let Some(received) = message::parse(&body.to_bytes()) else {
-        return replies::refusal(
-            StatusCode::BAD_REQUEST,
-            Value::Null,
-            RpcError::parse_error("The message is not JSON.", None),
-        );
+        let error = RpcError::parse_error("The message is not JSON.", None);
+        return replies::refusal(StatusCode::BAD_REQUEST, Value::Null, error);
     };
     let method = received["method"].as_str().unwrap_or_default();
     let revision = header(request, headers::REVISION).map(mcp::known_revision);
     let has_modern_header = matches!(&revision, Some(Some(revision)) if Era::of(revision) == Era::Modern);
     if has_modern_header || is_modern(method, &received["params"]) {
-        return post_modern(holder.stateless(gateway), request, received).await;
+        return post_modern(token.stateless(gateway), request, received).await;
     }
-    let (opened, client) = match session {
+    let (opened, connection) = match session {
         _ if revision == Some(None) => {
             return refuse(StatusCode::BAD_REQUEST, "Unsupported protocol version.");
         }
         _ if method == method::INITIALIZE => {
-            let (id, client) = holder.open(gateway);
-            (HeaderValue::try_from(id).ok(), client)
+            let (id, connection) = token.open(gateway);
+            (HeaderValue::try_from(id).ok(), connection)
         }
-        Some(Some(client)) => (None, client),
+        Some(Some(connection)) => (None, connection),
         Some(None) => return unknown_session(),
         None => return refuse(StatusCode::BAD_REQUEST, "The request names no session. Initialize first."),
     };
     // An answer to a question must get through, however much the client has left unread.
     if !method.is_empty() {
-        client.backlog.caught_up().await;
+        connection.backlog.caught_up().await;
     }
-    let (outbox, letters) = Outbox::new(client.backlog.clone());
-    client.receive(received, &outbox);
+    let (outbox, messages) = Outbox::new(connection.backlog.clone());
+    connection.receive(received, &outbox);
     drop(outbox);
-    let mut reply = replies::answer(letters, Era::Legacy, client.user.gone.clone()).await;
-    reply
-        .headers_mut()
-        .extend(opened.map(|id| (hyper::header::HeaderName::from_static(headers::SESSION), id)));
+    let mut reply = replies::answer(messages, Era::Legacy, connection.client.gone.clone()).await;
+    reply.headers_mut().extend(opened.map(|id| (HeaderName::from_static(headers::SESSION), id)));
     reply
 }
 
 /// Requests without a session may share ids, so each is cancelled by closing its own stream.
-async fn post_modern(client: Arc<Client>, request: &Parts, received: Value) -> Reply {
-    let (id, method, params) = match Message::of(received) {
-        Ok(Message::Request { id, method, params }) => (id, method, params),
+async fn post_modern(connection: Arc<Connection>, request: &Parts, received: Value) -> Reply {
+    let (id, method, params) = match RpcMessage::of(received) {
+        Ok(RpcMessage::Request { id, method, params }) => (id, method, params),
         Ok(_) => return replies::empty(StatusCode::ACCEPTED),
         Err(id) => {
-            return replies::refusal(
-                StatusCode::BAD_REQUEST,
-                id,
-                RpcError::invalid_request("Invalid request.", None),
-            );
+            let error = RpcError::invalid_request("Invalid request.", None);
+            return replies::refusal(StatusCode::BAD_REQUEST, id, error);
         }
     };
-    let has_capabilities = params["_meta"][meta::CAPABILITIES].is_object();
-    let checked = if has_capabilities {
-        guard::check_headers(&client, request, &method, &params)
-    } else {
-        Err(missing_meta())
-    };
-    if let Err(error) = checked {
+    if let Err(error) = guard::check_headers(&connection, request, &method, &params) {
         return replies::refusal(StatusCode::BAD_REQUEST, id, error);
     }
-    client.backlog.caught_up().await;
-    let ((outbox, letters), gone) = (Outbox::new(client.backlog.clone()), client.user.gone.clone());
-    tokio::spawn(gone.clone().run_until_cancelled_owned(async move {
+    connection.backlog.caught_up().await;
+    let ((outbox, messages), gone) =
+        (Outbox::new(connection.backlog.clone()), connection.client.gone.clone());
+    spawn_beside_calls(gone.clone().run_until_cancelled_owned(async move {
         tokio::select! {
-            outcome = client.answer(&id, &method, params, &outbox) => outbox.answer(id.clone(), outcome),
+            outcome = connection.answer(&id, &method, params, &outbox) => outbox.answer(id.clone(), outcome),
             () = outbox.closed() => {}
         }
     }));
-    replies::answer(letters, Era::Modern, gone).await
+    replies::answer(messages, Era::Modern, gone).await
 }

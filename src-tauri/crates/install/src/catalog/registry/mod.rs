@@ -5,9 +5,9 @@ mod sync;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use plugyard_api::{CatalogEntry, Error, ErrorCode, Result};
+use plugyard_api::{CatalogEntry, Message, Result, failure};
 use plugyard_manifest::SignatureState;
-use plugyard_state::sync::{lock, step_aside};
+use plugyard_state::{lock, step_aside};
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -41,7 +41,7 @@ pub struct Registry {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Progress {
-    /// `None` for the official one.
+    /// `None` for the official registry.
     pub url: Option<String>,
     /// By the registry's own clock: when the last whole sync began, and when the unfinished one did.
     since: Option<u64>,
@@ -49,7 +49,7 @@ pub struct Progress {
     cursor: Option<String>,
     pub synced_at: Option<u64>,
     pub tried_at: Option<u64>,
-    pub problem: Option<String>,
+    pub problem: Option<Message>,
 }
 
 impl Registry {
@@ -71,7 +71,7 @@ impl Registry {
         .unwrap_or(0)
     }
 
-    /// As the registry's API gave it.
+    /// The server's entry, as the registry's API gave it.
     pub fn row(&self, name: &str) -> Option<String> {
         self.read(|database| {
             database.query_row("SELECT row FROM servers WHERE name = ?", [name], |row| row.get(0))
@@ -84,7 +84,7 @@ impl Registry {
         self.read(|database| database.query_row(select, [name, version], |row| row.get(0)))
     }
 
-    /// Those whose name has all the words come first.
+    /// The servers whose name has all the words come first.
     pub fn search(&self, text: &str, limit: usize) -> Vec<CatalogEntry> {
         let all_words =
             search_words(text).iter().map(|word| format!("\"{word}\"*")).collect::<Vec<_>>().join(" ");
@@ -102,12 +102,9 @@ impl Registry {
                     .query_map(params![query, RANKED, limit as u32], entry)?
                     .collect::<rusqlite::Result<Vec<_>>>()
             });
-            let new: Vec<_> = hits
-                .into_iter()
-                .flatten()
-                .filter(|hit| found.iter().all(|known| known.name != hit.name))
-                .collect();
-            found.extend(new);
+            let mut hits = hits.unwrap_or_default();
+            hits.retain(|hit| found.iter().all(|known| known.name != hit.name));
+            found.extend(hits);
         }
         found.sort_by_key(|entry| entry.deprecated);
         found.truncate(limit);
@@ -122,32 +119,25 @@ impl Registry {
         }
     }
 
-    /// One page and the way to the next, together.
+    /// Saves one page and the cursor of the next in one transaction.
     fn save(&self, rows: &[Value], progress: &Progress) -> Result<()> {
         let saved = step_aside(|| {
             self.with_connection(|connection| {
                 let database = connection.transaction()?;
                 rows.iter().try_for_each(|row| save_row(&database, row))?;
-                database.execute(
-                    "INSERT OR REPLACE INTO progress VALUES (1, ?)",
-                    [serde_json::json!(progress).to_string()],
-                )?;
+                let record = serde_json::json!(progress).to_string();
+                database.execute("INSERT OR REPLACE INTO progress VALUES (1, ?)", [record])?;
                 database.commit()
             })
         });
         saved.map_err(|error| {
-            let message = format!("The copy of the registry could not be written: {error}.");
-            Error::new(
-                ErrorCode::Store,
-                message,
-                "Check that the disk has room. `plugyard catalog remove registry` starts afresh.",
-            )
+            failure!(Store, catalog_registry_not_written(cause = error.to_string()), next_catalog_copy_afresh)
         })
     }
 
-    /// `None` too while there is no copy.
+    /// `None` if the query finds nothing or fails, or if there is no copy yet.
     fn read<T>(&self, query: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Option<T> {
-        self.path.exists().then(|| self.with_connection(query).optional().ok().flatten()).flatten()
+        if self.path.exists() { self.with_connection(query).ok() } else { None }
     }
 
     fn with_connection<T>(
@@ -181,7 +171,7 @@ fn entry(row: &rusqlite::Row<'_>) -> rusqlite::Result<CatalogEntry> {
     })
 }
 
-/// A row without a name or a version is passed over.
+/// A row without a name or a version is skipped.
 fn save_row(database: &Connection, row: &Value) -> rusqlite::Result<()> {
     let (server, official) = (&row["server"], &row["_meta"][OFFICIAL_META]);
     let (Some(name), Some(version)) = (server["name"].as_str(), server["version"].as_str()) else {
@@ -203,19 +193,14 @@ fn save_row(database: &Connection, row: &Value) -> rusqlite::Result<()> {
     let (title, description) = (server["title"].as_str(), server["description"].as_str());
     let upsert = "INSERT INTO servers (name, version, title, description, status, row) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
                   ON CONFLICT (name) DO UPDATE SET version = ?2, title = ?3, description = ?4, status = ?5, row = ?6 RETURNING id";
-    let id: i64 = database.query_row(
-        upsert,
-        params![name, version, title, description, status, row.to_string()],
-        |row| row.get(0),
-    )?;
+    let columns = params![name, version, title, description, status, row.to_string()];
+    let id: i64 = database.query_row(upsert, columns, |row| row.get(0))?;
     database.execute("DELETE FROM words WHERE rowid = ?", [id])?;
     if status != "deleted" {
-        // Most names start like this, and are no more about GitHub for it.
+        // Most names start with `io.github.`, which must not make them all match a search for GitHub.
         let names = format!("{} {}", name.trim_start_matches("io.github."), title.unwrap_or_default());
-        database.execute(
-            "INSERT INTO words (rowid, names, description) VALUES (?, ?, ?)",
-            params![id, names, description],
-        )?;
+        let insert = "INSERT INTO words (rowid, names, description) VALUES (?, ?, ?)";
+        database.execute(insert, params![id, names, description])?;
     }
     Ok(())
 }

@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use plugyard_api::{Error, ErrorCode, Result, Step};
+use plugyard_api::{Error, Message, Result, Step, failure, message};
 use plugyard_manifest::is_secure;
 use plugyard_oauth::http;
-use plugyard_state::clock;
-use plugyard_state::request::Request;
+use plugyard_state::{Request, clock};
 use reqwest::{Client, StatusCode, header};
 use serde_json::Value;
 use url::Url;
@@ -26,13 +25,13 @@ const OVERLAP_SECONDS: u64 = 5 * 60;
 
 struct Page {
     body: Value,
-    /// By the registry's clock, if it says.
+    /// When the page was sent, by the registry's clock if it says.
     time: u64,
 }
 
 impl Catalogs {
     /// `other_url` replaces the registry that is copied.
-    pub async fn sync_registry(&self, request: &Request, other_url: Option<&str>) -> Result<()> {
+    pub(crate) async fn sync_registry(&self, request: &Request, other_url: Option<&str>) -> Result<()> {
         let registry = &self.registry;
         let _turn = registry.turn.lock().await;
         let mut progress = registry.progress();
@@ -42,11 +41,7 @@ impl Catalogs {
             .ok()
             .filter(|url| is_secure(url) && url.password().is_none())
             .ok_or_else(|| {
-                Error::new(
-                    ErrorCode::Usage,
-                    "A registry's address must be an `https://` URL without a password.",
-                    format!("The official one is {OFFICIAL_URL}."),
-                )
+                failure!(Usage, catalog_registry_bad_url, next_catalog_official(url = OFFICIAL_URL))
             })?;
         if address != progress.url.as_deref().unwrap_or(OFFICIAL_URL) {
             registry.delete();
@@ -54,8 +49,8 @@ impl Catalogs {
             registry.save(&[], &progress)?;
         }
         let copied = self.copy_registry(request, &url, &mut progress).await;
-        (progress.tried_at, progress.problem) =
-            (Some(clock::now()), copied.as_ref().err().map(|error| error.message.clone()));
+        progress.tried_at = Some(clock::now());
+        progress.problem = copied.as_ref().err().map(|error| error.message.clone());
         registry.save(&[], &progress).and(copied)
     }
 
@@ -66,27 +61,22 @@ impl Catalogs {
             let Some(Page { body, time }) = fetch(&client, page_url(url, progress)).await? else {
                 // The cursor of a sync that was cut off is no longer known.
                 if !cursors.is_empty() || progress.cursor.take().is_none() {
-                    return Err(failed("it refused the request"));
+                    return Err(failed(message!(catalog_registry_refuses)));
                 }
                 continue;
             };
             let rows = match &body["servers"] {
                 Value::Array(rows) => rows.as_slice(),
                 Value::Null if body["metadata"].is_object() => &[],
-                _ => return Err(failed("its answer is not a list of servers")),
+                _ => return Err(failed(message!(catalog_registry_no_list))),
             };
             let began = *progress.began.get_or_insert(time);
-            let mut next = Progress {
-                cursor: body["metadata"]["nextCursor"]
-                    .as_str()
-                    .filter(|cursor| !cursor.is_empty())
-                    .map(str::to_owned),
-                ..progress.clone()
-            };
+            let cursor = body["metadata"]["nextCursor"].as_str().filter(|cursor| !cursor.is_empty());
+            let mut next = Progress { cursor: cursor.map(str::to_owned), ..progress.clone() };
             match &next.cursor {
                 None => (next.since, next.began, next.synced_at) = (Some(began), None, Some(clock::now())),
                 Some(cursor) if !cursors.insert(cursor.clone()) || cursors.len() > MAX_PAGES => {
-                    return Err(failed("its pages never end"));
+                    return Err(failed(message!(catalog_registry_endless)));
                 }
                 Some(_) => {}
             }
@@ -103,7 +93,7 @@ impl Catalogs {
 
 fn page_url(url: &Url, progress: &Progress) -> Url {
     let mut url = url.clone();
-    // Later, every version counts: somebody may have an older one that has since been deleted.
+    // After the first sync every version counts, since the user may have an older one that has been deleted.
     let filter = match progress.since {
         Some(since) => ("updated_since", clock::text(since.saturating_sub(OVERLAP_SECONDS))),
         None => ("version", "latest".to_owned()),
@@ -117,14 +107,10 @@ fn page_url(url: &Url, progress: &Progress) -> Url {
 
 /// `None` if the registry finds fault with the request.
 async fn fetch(client: &Client, url: Url) -> Result<Option<Page>> {
+    let interrupted = |error| failed(http::cause(error));
     let mut attempt = 1;
     loop {
-        let response = client
-            .get(url.clone())
-            .timeout(PAGE_LIMIT)
-            .send()
-            .await
-            .map_err(|error| failed(http::cause(error)))?;
+        let response = client.get(url.clone()).timeout(PAGE_LIMIT).send().await.map_err(interrupted)?;
         let text = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
         let date =
             |name| text(name).and_then(|text| httpdate::parse_http_date(text).ok()).map(clock::seconds);
@@ -135,12 +121,10 @@ async fn fetch(client: &Client, url: Url) -> Result<Option<Page>> {
         let pause = asked.map_or(Duration::from_millis(250) * 2_u32.pow(attempt), Duration::from_secs);
         match response.status() {
             status if status.is_success() => {
-                let body = http::read_body(response, MAX_PAGE_BYTES)
-                    .await
-                    .map_err(|error| failed(http::cause(error)))?;
+                let body = http::read_body(response, MAX_PAGE_BYTES).await.map_err(interrupted)?;
                 let body = body
                     .and_then(|body| serde_json::from_slice(&body).ok())
-                    .ok_or_else(|| failed("its answer is not JSON of a sane size"))?;
+                    .ok_or_else(|| failed(message!(catalog_registry_no_json)))?;
                 return Ok(Some(Page { body, time }));
             }
             StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY => return Ok(None),
@@ -152,15 +136,11 @@ async fn fetch(client: &Client, url: Url) -> Result<Option<Page>> {
                 tokio::time::sleep(pause).await;
                 attempt += 1;
             }
-            status => return Err(failed(format!("it answered {status}"))),
+            status => return Err(failed(message!(catalog_registry_status(status = status.as_u16())))),
         }
     }
 }
 
-fn failed(cause: impl std::fmt::Display) -> Error {
-    Error::new(
-        ErrorCode::DownloadFailed,
-        format!("The registry could not be copied: {cause}."),
-        "Try again later. It goes on from where it stopped.",
-    )
+fn failed(cause: Message) -> Error {
+    failure!(DownloadFailed, catalog_registry_not_copied(cause), next_catalog_resume)
 }

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Result, message};
 use plugyard_manifest::{PackageCommand, VersionRange};
 use serde::Deserialize;
 use serde_json::{Value, json};
+
+use crate::packages::{cannot_pin, no_such_program};
 
 #[derive(Deserialize)]
 pub struct Lock {
@@ -42,14 +44,6 @@ pub fn package_name(folder: &str) -> &str {
     folder.rsplit("node_modules/").next().unwrap_or(folder)
 }
 
-fn unusable(cause: impl std::fmt::Display) -> Error {
-    Error::new(
-        ErrorCode::InvalidPackage,
-        format!("It cannot be pinned: {cause}."),
-        "Ask its publisher to correct this.",
-    )
-}
-
 fn stays_inside(path: &str) -> bool {
     !path.starts_with('/') && !path.contains([':', '\\']) && path.split('/').all(|part| part != "..")
 }
@@ -58,24 +52,22 @@ impl Lock {
     /// Refuses a lock that leaves anything unpinned, or puts anything outside `node_modules`.
     pub fn parse(text: &str) -> Result<Self> {
         let lock: Self = serde_json::from_str(text)
-            .map_err(|error| unusable(format!("its npm lock is malformed ({error})")))?;
+            .map_err(|error| cannot_pin(message!(packages_lock_malformed(cause = error.to_string()))))?;
         for (folder, locked) in lock.installed() {
             let local = locked.link || locked.resolved.starts_with("file:");
             if local || !folder.starts_with("node_modules/") || !stays_inside(folder) {
-                return Err(unusable(format!("`{folder}` is a path on this computer, not a package")));
+                return Err(cannot_pin(message!(packages_lock_local_path(folder))));
             }
             if locked.integrity.is_none() && !locked.in_bundle && !locked.is_from_git() {
-                return Err(unusable(format!("`{}` has no hash in the lock", package_name(folder))));
+                return Err(cannot_pin(message!(packages_lock_no_hash(name = package_name(folder)))));
             }
         }
         Ok(lock)
     }
 
     pub fn installed(&self) -> impl Iterator<Item = (&str, &Locked)> {
-        self.packages
-            .iter()
-            .filter(|(folder, _)| !folder.is_empty())
-            .map(|(folder, locked)| (folder.as_str(), locked))
+        let packages = self.packages.iter().map(|(folder, locked)| (folder.as_str(), locked));
+        packages.filter(|(folder, _)| !folder.is_empty())
     }
 
     /// What the project itself asks for. `npm ci` wants the same in `package.json`.
@@ -88,7 +80,7 @@ impl Lock {
         let lock: Value = serde_json::from_str(text)?;
         let name = package_name(folder);
         let mut kept = lock["packages"][folder].as_object().cloned().unwrap_or_default();
-        // One that is installed under another name, or inside another package, cannot stand alone.
+        // A package that is installed under another name, or inside another package, cannot stand alone.
         if kept.contains_key("name") || folder != format!("node_modules/{name}") {
             return Ok(text.to_owned());
         }
@@ -123,13 +115,10 @@ impl Lock {
         if command.source.is_none() {
             return Ok(command.clone());
         }
-        let is_it = |name: &String| {
-            self.packages
-                .get(&format!("node_modules/{name}"))
-                .is_some_and(|locked| locked.resolved == command.spec)
-        };
+        let package = |name: &str| self.packages.get(&format!("node_modules/{name}"));
+        let is_it = |name: &String| package(name).is_some_and(|locked| locked.resolved == command.spec);
         let name = self.root_dependencies().into_keys().find(is_it);
-        let name = name.ok_or_else(|| unusable(format!("its lock does not hold {}", command.spec)))?;
+        let name = name.ok_or_else(|| cannot_pin(message!(packages_lock_lacks(name = command.spec))))?;
         Ok(PackageCommand { name, ..command.clone() })
     }
 
@@ -145,37 +134,35 @@ impl Lock {
 
     pub fn package(&self, command: &PackageCommand) -> Result<&Locked> {
         let locked = self.packages.get(&format!("node_modules/{}", command.name));
-        let locked = locked.ok_or_else(|| unusable(format!("its lock does not hold {}", command.name)))?;
+        let locked = locked.ok_or_else(|| cannot_pin(message!(packages_lock_lacks(name = command.name))))?;
         let asked = command.spec.rsplit('@').next().unwrap_or_default();
         if semver::Version::parse(asked).is_ok() && asked != locked.version {
-            return Err(unusable(format!(
-                "it asks for {}, but its lock holds {}",
-                command.spec, locked.version
-            )));
+            let cause = message!(packages_lock_other_version(asked = command.spec, locked = locked.version));
+            return Err(cannot_pin(cause));
         }
         Ok(locked)
     }
 
     /// The file that `npx` would run, below the project's folder.
     pub fn entry(&self, command: &PackageCommand) -> Result<String> {
-        let own = (format!("node_modules/{}", command.name), self.package(command)?);
+        let (own_folder, own) = (format!("node_modules/{}", command.name), self.package(command)?);
         let unscoped = command.name.rsplit('/').next().unwrap_or_default();
-        let mut own_files: Vec<_> = own.1.bin.values().collect();
+        let mut own_files: Vec<_> = own.bin.values().collect();
         own_files.dedup();
         let found = match (&command.program, own_files.as_slice()) {
-            (Some(program), _) => [(own.0.as_str(), own.1)]
+            (Some(program), _) => [(own_folder.as_str(), own)]
                 .into_iter()
                 .chain(self.installed().filter(|(folder, _)| !folder.contains("/node_modules/")))
                 .find_map(|(folder, locked)| Some((folder, locked.bin.get(program)?))),
-            (None, [only]) => Some((own.0.as_str(), *only)),
-            (None, _) => own.1.bin.get(unscoped).map(|file| (own.0.as_str(), file)),
+            (None, [only]) => Some((own_folder.as_str(), *only)),
+            (None, _) => own.bin.get(unscoped).map(|file| (own_folder.as_str(), file)),
         };
         match found {
             Some((folder, file)) if stays_inside(file) => {
                 Ok(format!("{folder}/{}", file.trim_start_matches("./")))
             }
-            Some(_) => Err(unusable("its program is outside its own folder")),
-            None => Err(crate::packages::no_such_program(command, own.1.bin.keys())),
+            Some(_) => Err(cannot_pin(message!(packages_program_outside))),
+            None => Err(no_such_program(command, own.bin.keys().collect())),
         }
     }
 }

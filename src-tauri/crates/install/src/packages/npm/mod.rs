@@ -5,20 +5,22 @@ mod project;
 
 use std::path::{Path, PathBuf};
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Result, message};
 use plugyard_manifest::{Package, Warning, WarningCode};
 
 pub use self::lock::Lock;
 use self::lock::Locked;
 use self::project::Project;
 use super::shebang::Shebang;
-use super::{Pinned, Recipe, Resolution, Runtime, RuntimeKind, Toolbox, Wanted, folders_of, own_code};
+use super::{
+    PackageRequest, Pinned, Recipe, Resolution, Runtime, RuntimeKind, Toolbox, folders_of, own_code,
+};
 
 pub const LOCK_FILE: &str = "package-lock.json";
 /// What a build is called while the dependencies behind it cannot be known.
 const GIT_DEPENDENCIES: &str = "its git dependencies";
 
-pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution> {
+pub async fn resolve(tools: &Toolbox, wanted: &PackageRequest<'_>) -> Result<Resolution> {
     let declared: Vec<_> = wanted.requires.node.iter().collect();
     let mut node = RuntimeKind::Node.find(tools, &declared).await?;
     let (folder, source) = (tools.workspace()?, wanted.command.source.as_ref());
@@ -33,11 +35,8 @@ pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution>
         },
     };
     let lock = Lock::parse(&text)?;
-    let source_builds: Vec<_> = lock
-        .git_dependencies()
-        .into_iter()
-        .map(|(folder, _)| lock::package_name(folder).to_owned())
-        .collect();
+    let from_git = lock.git_dependencies().into_iter();
+    let source_builds: Vec<_> = from_git.map(|(folder, _)| lock::package_name(folder).to_owned()).collect();
     if !source_builds.is_empty() && !may_build {
         return Ok(Resolution::needs_build(source_builds));
     }
@@ -53,7 +52,7 @@ pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution>
     let is_javascript = [".js", ".mjs", ".cjs"].iter().any(|ending| entry.ends_with(ending));
     let own_folder = lock.folder_of(&entry);
     let must_look = !is_javascript || lock.installed().any(|(_, locked)| locked.has_install_script);
-    let task = format!("download {}", command.spec);
+    let task = message!(packages_task_download(name = command.spec));
     let installed =
         wanted.installed.filter(|_| lock.installed().all(|(_, locked)| !locked.has_install_script));
     match (must_look, wanted.offline) {
@@ -93,7 +92,7 @@ pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution>
 pub async fn install(tools: &Toolbox, package: &Package, recipe: &Recipe, folder: &Path) -> Result<()> {
     let (source, may_build) = (super::source_of(package)?, !package.source_builds.is_empty());
     let project = Project::open(tools, &recipe.runtime, folder, source.as_ref(), may_build).await?;
-    project.unpack(&recipe.lock, &format!("install {}", package.name)).await?;
+    project.unpack(&recipe.lock, &message!(packages_task_install(name = package.name))).await?;
     if package.runs_install_scripts {
         project.run_install_scripts(package).await?;
     }
@@ -107,10 +106,9 @@ async fn fit_node(tools: &Toolbox, node: &mut Runtime, name: &str, locked: &Lock
         *node = fitting;
         return None;
     }
-    let (version, found) = (&locked.version, &node.version);
-    let message =
-        format!("{name} {version} asks for Node.js {range}, and will run on {found}. It may not work.");
-    Some(Warning::new(WarningCode::Unsupported, message))
+    let (version, range, found) = (&locked.version, range.to_string(), node.version.to_string());
+    let note = message!(packages_other_node_note(name, version, range, found));
+    Some(Warning::new(WarningCode::Unsupported, note))
 }
 
 /// Where the interpreter that a script names is installed, unless it comes with the package.
@@ -119,9 +117,5 @@ fn interpreter_folders(tools: &Toolbox, lock: &Lock, shebang: &Shebang) -> Resul
     if lock.has_program(name) {
         return Ok(Vec::new());
     }
-    let program = tools.find(name).ok_or_else(|| {
-        let message = format!("This plugin runs `{name}`, which was not found on this computer.");
-        Error::new(ErrorCode::RuntimeMissing, message, "Install it and put it on your PATH, then try again.")
-    })?;
-    Ok(folders_of(&program, tools.user_home()))
+    Ok(folders_of(&tools.require(name)?, tools.user_home()))
 }

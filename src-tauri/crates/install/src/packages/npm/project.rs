@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Error, Message, Result, failure, message};
 use plugyard_manifest::{Ecosystem, InstallScript, Package, PackageCommand, PackageSource};
 use plugyard_state::environment::join_path;
 use serde_json::{Value, json};
@@ -13,7 +13,7 @@ use super::lock::{Lock, package_name};
 use crate::packages::build_sandbox::Build;
 use crate::packages::git::{COPY_ENDING, LocalCopy};
 use crate::packages::toolbox::Output;
-use crate::packages::{Runtime, RuntimeKind, Toolbox, write_anew};
+use crate::packages::{Runtime, Toolbox, write_anew};
 
 /// Given to npm as its git program. Some versions of npm build a git dependency even with scripts off.
 const NO_GIT: &str = "plugyard-git-needs-approval";
@@ -50,7 +50,7 @@ impl<'a> Project<'a> {
         Ok(Self { tools, node: node.clone(), folder, source, copy, may_build })
     }
 
-    /// `None` when only git could tell what it depends on.
+    /// Resolves the package into a lock. `None` when only git could tell what it depends on.
     pub async fn lock(&self, command: &PackageCommand) -> Result<Option<String>> {
         self.write_package_json(json!({}))?;
         let mut npm = self.npm("install")?;
@@ -63,14 +63,14 @@ impl<'a> Project<'a> {
         if !output.succeeded && needs_git && !self.may_build {
             return Ok(None);
         }
-        output.or_fail(&format!("resolve {}", command.spec))?;
+        output.or_fail(&message!(packages_task_resolve(name = command.spec)))?;
         let lock = fs_err::read_to_string(self.folder.join(LOCK_FILE))?;
         let texts =
             lock.split('"').map(|text| if text.contains(COPY_ENDING) { command.spec.as_str() } else { text });
         Ok(Some(texts.collect::<Vec<_>>().join("\"")))
     }
 
-    pub async fn unpack(&self, lock_text: &str, task: &str) -> Result<()> {
+    pub async fn unpack(&self, lock_text: &str, task: &Message) -> Result<()> {
         let text = self.at_copy(lock_text);
         let lock = Lock::parse(&text)?;
         self.write_package_json(json!(lock.root_dependencies()))?;
@@ -78,7 +78,7 @@ impl<'a> Project<'a> {
         let mut npm = self.npm("ci")?;
         npm.arg("--prefer-offline");
         let mut output = self.run(npm).await?;
-        // Its cached list of a package's versions is older than the lock.
+        // npm's cached list of a package's versions is older than the lock.
         if output.stderr.contains("ETARGET") {
             let mut npm = self.npm("ci")?;
             npm.arg("--prefer-online");
@@ -110,12 +110,13 @@ impl<'a> Project<'a> {
         npm.args(scripted);
         // A build may have left credentials in the folder, so scripts after one reach no more than it did.
         let registry = self.may_build.then_some(Ecosystem::Npm);
-        let build = Build { folder: self.folder, runtime: &self.node, registry, source: None };
-        let task = format!("run the install scripts of {}", package.name);
+        let build =
+            Build { folder: self.folder, runtime_folders: &self.node.folders, registry, source: None };
+        let task = message!(packages_task_scripts(name = package.name));
         self.tools.run_build(npm, &build).await?.or_fail(&task).map(drop)
     }
 
-    /// Packages for other platforms are not unpacked, and so have none.
+    /// Packages for other platforms are not unpacked, so their scripts are not listed.
     pub fn install_scripts(&self, lock: &Lock) -> Vec<InstallScript> {
         let mut found = Vec::new();
         for (folder, locked) in lock.installed().filter(|(_, locked)| locked.has_install_script) {
@@ -138,7 +139,7 @@ impl<'a> Project<'a> {
 
     /// With scripts off, npm unpacks a git package unbuilt. Packing it runs its build, and no other package's scripts.
     async fn build_from_git(&self, folder: &str, address: &str) -> Result<()> {
-        let task = format!("build {}", package_name(folder));
+        let task = message!(packages_task_build(name = package_name(folder)));
         let packed = tempfile::tempdir_in(self.folder)?;
         let mut npm = self.bare_npm("pack")?;
         npm.args(["--ignore-scripts=false", "--dry-run=false", "--pack-destination"]).arg(packed.path());
@@ -147,10 +148,8 @@ impl<'a> Project<'a> {
         let archive =
             fs_err::read_dir(packed.path())?.next().ok_or_else(|| Error::internal("npm packed nothing"))?;
         let mut tar = self.tools.command(self.tools.find("tar").unwrap_or_else(|| "tar".into()));
-        tar.arg("-xzof")
-            .arg(archive?.path())
-            .args(["--strip-components=1", "-C"])
-            .arg(self.folder.join(folder));
+        tar.arg("-xzof").arg(archive?.path());
+        tar.args(["--strip-components=1", "-C"]).arg(self.folder.join(folder));
         self.run(tar).await?.or_fail(&task).map(drop)
     }
 
@@ -175,8 +174,7 @@ impl<'a> Project<'a> {
         let others = std::env::split_paths(self.tools.variables.get("PATH").map_or("", String::as_str));
         let path = join_path(beside_node.into_iter().chain(others));
         let program = which::which_in("npm", Some(&path), self.tools.scratch()).map_err(|_| {
-            let message = "This plugin needs npm, which was not found.";
-            Error::new(ErrorCode::RuntimeMissing, message, RuntimeKind::Node.how_to_get())
+            failure!(RuntimeMissing, packages_tool_missing(tool = "npm"), next_packages_install_node)
         })?;
         let mut npm = self.tools.command(program);
         npm.env("PATH", path).arg(verb);
@@ -189,19 +187,14 @@ impl<'a> Project<'a> {
         Ok(npm)
     }
 
-    /// With git, npm runs a dependency's own build.
+    /// Confines npm once builds are approved, since with git it runs a dependency's own build.
     async fn run(&self, command: Command) -> Result<Output> {
-        let build = Build {
-            folder: self.folder,
-            runtime: &self.node,
-            registry: Some(Ecosystem::Npm),
-            source: self.source,
-        };
-        if self.may_build {
-            self.tools.run_build(command, &build).await
-        } else {
-            self.tools.run(command).await
+        if !self.may_build {
+            return self.tools.run(command).await;
         }
+        let (runtime_folders, registry) = (&self.node.folders, Some(Ecosystem::Npm));
+        let build = Build { folder: self.folder, runtime_folders, registry, source: self.source };
+        self.tools.run_build(command, &build).await
     }
 
     /// A fixed name keeps the lock the same in any folder.

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Result, failure, message};
 use plugyard_manifest::{Ecosystem, PackageSource};
 use serde_json::Value;
 use tokio::process::Command;
@@ -146,7 +146,7 @@ impl<'a> Installer<'a> {
         }
     }
 
-    /// The reverse, for one line of a lock. Packages from one repository differ in their `#subdirectory`.
+    /// The reverse of `at_copy`, for one line of a lock. Packages from one repository differ in their `#subdirectory`.
     fn at_source(&self, line: &str) -> String {
         let (name, _) = line.split_once(" @ ").unwrap_or_default();
         match (self.options.source, line.split_once(COPY_ENDING)) {
@@ -158,14 +158,12 @@ impl<'a> Installer<'a> {
     }
 
     async fn run(&self, command: Command) -> Result<Output> {
-        let source = self.options.source;
-        let build =
-            Build { folder: self.folder, runtime: self.python, registry: Some(Ecosystem::Pypi), source };
-        if self.is_confined {
-            self.tools.run_build(command, &build).await
-        } else {
-            self.tools.run(command).await
+        if !self.is_confined {
+            return self.tools.run(command).await;
         }
+        let (runtime_folders, registry) = (&self.python.folders, Some(Ecosystem::Pypi));
+        let build = Build { folder: self.folder, runtime_folders, registry, source: self.options.source };
+        self.tools.run_build(command, &build).await
     }
 
     async fn create_venv(&self) -> Result<()> {
@@ -182,13 +180,9 @@ impl<'a> Installer<'a> {
         if !output.succeeded
             && (output.stdout.contains("ensurepip") || output.stderr.contains("No module named"))
         {
-            return Err(Error::new(
-                ErrorCode::RuntimeMissing,
-                "This plugin needs uv, or Python's venv module, and neither was found.",
-                "Install uv, or your system's `python3-venv` package, then try again.",
-            ));
+            return Err(failure!(RuntimeMissing, packages_venv_missing, next_packages_install_uv));
         }
-        output.or_fail("create a Python environment").map(drop)
+        output.or_fail(&message!(packages_task_venv)).map(drop)
     }
 
     fn pip(&self, verb: &str) -> Command {

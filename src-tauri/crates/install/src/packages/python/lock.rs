@@ -5,8 +5,10 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use plugyard_api::{Error, ErrorCode, Result};
+use plugyard_api::{Result, message};
 use plugyard_manifest::{Ecosystem, PackageCommand, PackageSource, normalize_pypi_name};
+
+use crate::packages::cannot_pin;
 
 #[derive(Debug, Clone)]
 pub struct Lock(Vec<Requirement>);
@@ -23,14 +25,6 @@ struct Requirement {
 enum Pin {
     Version(String),
     Address(PackageSource),
-}
-
-fn unusable(cause: String) -> Error {
-    Error::new(
-        ErrorCode::InvalidPackage,
-        format!("It cannot be pinned: {cause}."),
-        "Ask its publisher to correct this.",
-    )
 }
 
 impl Lock {
@@ -50,7 +44,7 @@ impl Lock {
         let parse = |line: &str| {
             Requirement::parse(line).filter(is_allowed).ok_or_else(|| {
                 let start = line.split_whitespace().next().unwrap_or(line);
-                unusable(format!("`{start}` is not an exact version with a SHA-256 hash"))
+                cannot_pin(message!(packages_lock_inexact(name = start)))
             })
         };
         let mut requirements = lines
@@ -69,7 +63,7 @@ impl Lock {
         Self(self.0.iter().filter(|requirement| requirement.name == name).cloned().collect())
     }
 
-    /// Those with a hash, and those from git.
+    /// The requirements with a hash, and those from git.
     pub fn split_by_hash(&self) -> (Self, Self) {
         let (hashed, from_git) =
             self.0.iter().cloned().partition(|requirement| !requirement.hashes.is_empty());
@@ -80,7 +74,7 @@ impl Lock {
         self.0.first().map(|requirement| requirement.name.as_str())
     }
 
-    /// For a package from a URL, which has only one.
+    /// The hash of a package from a URL, which has only one.
     pub fn hash_of(&self, name: &str) -> Option<&str> {
         self.0.iter().find(|requirement| requirement.name == name)?.hashes.first().map(String::as_str)
     }
@@ -88,25 +82,21 @@ impl Lock {
     /// The packages from git or a URL that installing would build.
     pub fn unbuilt_sources(&self) -> impl Iterator<Item = &String> {
         let is_unbuilt = |pin: &Pin| matches!(pin, Pin::Address(source) if !source.is_wheel());
-        self.0
-            .iter()
-            .filter(move |requirement| is_unbuilt(&requirement.pin))
-            .map(|requirement| &requirement.name)
+        self.0.iter().filter_map(move |requirement| is_unbuilt(&requirement.pin).then_some(&requirement.name))
     }
 
     pub fn version_of(&self, command: &PackageCommand) -> Result<&str> {
         let mut versions = self.0.iter().filter(|requirement| requirement.name == command.name);
         let (Some(Requirement { pin: Pin::Version(version), .. }), None) = (versions.next(), versions.next())
         else {
-            return Err(unusable(format!("its lock does not hold exactly one version of {}", command.name)));
+            return Err(cannot_pin(message!(packages_lock_not_one_version(name = command.name))));
         };
         let exact = command.spec.split_once("==").map(|(_, asked)| asked.trim());
         let is_plain = |asked: &&str| asked.chars().all(|c| c.is_ascii_digit() || c == '.');
-        if exact
-            .filter(is_plain)
-            .is_some_and(|asked| asked.trim_end_matches(".0") != version.trim_end_matches(".0"))
-        {
-            return Err(unusable(format!("it asks for {}, but its lock holds {version}", command.spec)));
+        let differs = |asked: &str| asked.trim_end_matches(".0") != version.trim_end_matches(".0");
+        if exact.filter(is_plain).is_some_and(differs) {
+            let cause = message!(packages_lock_other_version(asked = command.spec, locked = version));
+            return Err(cannot_pin(cause));
         }
         Ok(version)
     }

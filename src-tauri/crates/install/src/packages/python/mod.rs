@@ -7,7 +7,7 @@ mod resolver;
 
 use std::path::{Path, PathBuf};
 
-use plugyard_api::{Error, Result};
+use plugyard_api::{Error, Result, message};
 use plugyard_manifest::{
     Package, PackageCommand, PackageSource, VersionRange, normalize_pypi_name, python_range,
 };
@@ -16,13 +16,13 @@ use self::installer::{Installer, Options};
 pub use self::lock::Lock;
 use self::resolver::Stop;
 use super::runtime::python_for_package;
-use super::{Pinned, Recipe, Resolution, Runtime, Toolbox, Wanted, no_such_program, own_code};
+use super::{PackageRequest, Pinned, Recipe, Resolution, Runtime, Toolbox, no_such_program, own_code};
 
 pub const LOCK_FILE: &str = "requirements.txt";
 const VENV: &str = "venv";
 const PROGRAMS_FOLDER: &str = if cfg!(windows) { "Scripts" } else { "bin" };
 
-pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution> {
+pub async fn resolve(tools: &Toolbox, wanted: &PackageRequest<'_>) -> Result<Resolution> {
     let asked = wanted.command.python.as_ref().map(|version| VersionRange::try_from(format!("={version}")));
     let asked = asked.transpose().map_err(Error::internal)?;
     let mut ranges: Vec<_> = wanted.requires.python.iter().chain(&asked).cloned().collect();
@@ -37,7 +37,7 @@ pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution>
             }
             Err(Stop::Failed(error)) => return Err(error),
         };
-        // uv passes over a package's upper limit, so no Python is downloaded for that.
+        // uv ignores a package's upper limit, so no Python is downloaded for that.
         let may_download = outcome.is_err() && !wanted.offline;
         let mut other = None;
         needed.retain(|range| !range.matches(&python.version));
@@ -53,10 +53,10 @@ pub async fn resolve(tools: &Toolbox, wanted: &Wanted<'_>) -> Result<Resolution>
     }
 }
 
-/// Also returns the package's own `Requires-Python`.
+/// Pins the package with one Python, and also returns the package's own `Requires-Python`.
 async fn resolve_with(
     tools: &Toolbox,
-    wanted: &Wanted<'_>,
+    wanted: &PackageRequest<'_>,
     python: &Runtime,
 ) -> Result<(Pinned, Option<VersionRange>), Stop> {
     let (folder, given) = (tools.workspace()?, wanted.command);
@@ -78,7 +78,8 @@ async fn resolve_with(
                 None => resolver::lock(&installer, &command).await?,
             };
             let unpacking = installer.unpack(&lock.only(&command.name), &unpacked).await?;
-            unpacking.map_err(|failed| Stop::after(&failed, "download the package"))?;
+            let task = message!(packages_task_download(name = command.name));
+            unpacking.map_err(|failed| Stop::after(&failed, &task))?;
             (command, lock, installer.options.builds)
         }
     };
@@ -123,7 +124,7 @@ pub async fn install(tools: &Toolbox, package: &Package, recipe: &Recipe, folder
     fs_err::write(folder.join(LOCK_FILE), &recipe.lock)?;
     let installer = Installer::open(tools, &recipe.runtime, folder, options).await?;
     let installed = installer.install(&Lock::parse_resolved(&recipe.lock)?).await?;
-    installed.map_err(|failed| failed.failure(&format!("install {}", package.name)))
+    installed.map_err(|failed| failed.failure(&message!(packages_task_install(name = package.name))))
 }
 
 /// Where packages are installed, below the install folder.
@@ -148,16 +149,13 @@ fn choose_program(command: &PackageCommand, unpacked: &Path) -> Result<String> {
         [only] => Some(only),
         several => several.iter().find(|program| normalize_pypi_name(program) == command.name),
     };
-    chosen.cloned().ok_or_else(|| no_such_program(command, programs.iter()))
+    chosen.cloned().ok_or_else(|| no_such_program(command, programs.iter().collect()))
 }
 
 fn metadata_field(unpacked: &Path, prefix: &str) -> Option<String> {
     let mut folders = fs_err::read_dir(unpacked).ok()?.flatten().map(|entry| entry.path());
     let folder = folders.find(|folder| folder.extension().is_some_and(|ending| ending == "dist-info"))?;
     let metadata = fs_err::read_to_string(folder.join("METADATA")).ok()?;
-    metadata
-        .lines()
-        .take_while(|line| !line.is_empty())
-        .find_map(|line| line.strip_prefix(prefix))
-        .map(str::to_owned)
+    let mut headers = metadata.lines().take_while(|line| !line.is_empty());
+    headers.find_map(|line| line.strip_prefix(prefix)).map(str::to_owned)
 }

@@ -3,7 +3,7 @@
 //! A resolver that may take only wheels steps back to older releases until it finds some. That is noticed here, and
 //! the build that the newer release needs is asked for.
 
-use plugyard_api::{Error, ErrorCode};
+use plugyard_api::{Error, ErrorCode, Message, failure, message};
 use plugyard_manifest::{PackageCommand, PackageSource, VersionRange};
 
 use super::complaints::{Complaint, name_at};
@@ -29,7 +29,7 @@ impl From<Error> for Stop {
 }
 
 impl Stop {
-    pub fn after(failed: &Output, task: &str) -> Self {
+    pub fn after(failed: &Output, task: &Message) -> Self {
         match failed.failure(task) {
             error if error.code == ErrorCode::RuntimeTooOld => {
                 Self::NeedsPython(Complaint::new(&failed.stderr).pythons(), error)
@@ -43,14 +43,13 @@ impl Stop {
 pub async fn named(installer: &mut Installer<'_>, command: &PackageCommand) -> Result<PackageCommand, Stop> {
     let Some(source) = &command.source else { return Ok(command.clone()) };
     let alone = installer.compile(std::slice::from_ref(&command.spec), Depth::UnnamedPackage).await?;
-    let alone = alone.map_err(|failed| Stop::after(&failed, &format!("resolve {}", command.spec)))?;
+    let alone = alone
+        .map_err(|failed| Stop::after(&failed, &message!(packages_task_resolve(name = command.spec))))?;
     let name = alone.first_name().ok_or_else(|| Error::internal("the resolver named no package"))?.to_owned();
     if let PackageSource::Archive { url, sha256: Some(expected) } = source
         && !alone.hash_of(&name).is_some_and(|hash| hash.eq_ignore_ascii_case(expected))
     {
-        let message = format!("{url} does not match the hash in its address.");
-        let hint = "Do not use this copy, and tell its publisher.";
-        return Err(Error::new(ErrorCode::SourceChanged, message, hint).into());
+        return Err(failure!(SourceChanged, packages_wrong_hash(url), next_source_tell_publisher).into());
     }
     if !source.is_wheel() && !installer.options.builds.contains(&name) {
         installer.options.builds.insert(0, name.clone());
@@ -74,7 +73,7 @@ pub async fn lock(installer: &Installer<'_>, command: &PackageCommand) -> Result
                 Some(package) => Some(package),
                 None => resolver.package_to_build(&failed).await,
             };
-            let failure = || Stop::after(&failed, &format!("resolve {}", command.spec));
+            let failure = || Stop::after(&failed, &message!(packages_task_resolve(name = command.spec)));
             return Err(package.map_or_else(failure, |package| Stop::NeedsBuild { package, version }));
         }
     };
@@ -98,7 +97,7 @@ impl Resolver<'_> {
         self.installer.compile(&requirements, Depth::WithDependencies).await
     }
 
-    /// Stops if a release newer than `locked` was passed over only because something would have to be built.
+    /// Stops if a release newer than `locked` was left out only because something would have to be built.
     async fn check_is_newest(&self, locked: &str) -> Result<(), Stop> {
         let PackageCommand { name, spec, .. } = self.command;
         let has_range = spec.contains(['<', '>', '=']);

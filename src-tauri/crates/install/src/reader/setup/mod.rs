@@ -11,13 +11,13 @@ use serde_json::Value;
 pub use read::read;
 
 pub const FORMAT: u32 = 1;
-/// Stands for the user's home folder, which is another there.
+/// Stands for the user's home folder, which differs on the computer that reads the set-up.
 pub const HOME: &str = "{{home}}";
 
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     pub plugyard_setup: u32,
-    /// Each is a [`SetupPlugin`]. One that is not is skipped alone.
+    /// Each is a [`SetupPlugin`]. A malformed one is skipped, and the others are still read.
     pub plugins: Vec<Value>,
     #[serde(default)]
     pub profiles: Vec<Profile>,
@@ -26,7 +26,7 @@ pub struct Setup {
 #[derive(Serialize, Deserialize)]
 pub struct SetupPlugin {
     pub name: String,
-    /// With its package or image at an exact version.
+    /// The manifest, with its package or image at an exact version.
     pub manifest: Value,
     #[serde(flatten)]
     pub preset: crate::reader::Preset,
@@ -52,7 +52,7 @@ pub fn files_digest(hashes: &BTreeMap<String, String>) -> String {
     plugyard_manifest::sha256(serde_json::json!(hashes).to_string())
 }
 
-/// In every text of a plugin but its lock and its files.
+/// Applies `rewrite` to every text of a plugin but its lock and its files.
 pub fn rewrite_paths(plugin: &mut Value, rewrite: &impl Fn(&str) -> String) {
     match plugin {
         Value::String(text) => *text = rewrite(text),

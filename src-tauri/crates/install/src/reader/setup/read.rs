@@ -6,39 +6,39 @@ use std::sync::Arc;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use plugyard_api::{Error, ErrorCode, Result, Skipped};
-use plugyard_manifest::{CHECKSUMS_SIGNATURE_FILE, Warning, WarningCode, check_name, decode, read_manifest};
+use plugyard_api::{Error, Message, Result, Skipped, failure, message};
+use plugyard_manifest::{
+    CHECKSUMS_SIGNATURE_FILE, Permission, Warning, WarningCode, check_name, decode, read_manifest,
+};
 use serde_json::Value;
 
 use super::{FORMAT, HOME, Setup, SetupPlugin, files_digest, rewrite_paths};
 use crate::reader::{Bundle, Candidate, Contents, Files, Reader};
-use crate::setting_paths::check_setting_path;
+use crate::setting_paths::check_paths;
 
-/// `None` when it is no set-up.
+/// `None` when `bytes` are no set-up.
 pub fn read(bytes: &[u8], reader: &Reader) -> Result<Option<Contents>> {
     let Some(text) = decode(bytes).ok().filter(|text| text.contains("\"plugyard_setup\"")) else {
         return Ok(None);
     };
-    let whole: Value = serde_json::from_str(&text).map_err(damaged)?;
+    let whole: Value = serde_json::from_str(&text).map_err(malformed)?;
     match whole["plugyard_setup"].as_u64() {
         None => return Ok(None),
         Some(format) if format > FORMAT.into() => {
-            let message =
-                format!("This set-up is in format {format}, which is newer than this Plugyard reads.");
-            return Err(Error::new(ErrorCode::ManifestTooNew, message, "To apply it, update Plugyard."));
+            return Err(failure!(ManifestTooNew, source_setup_too_new(format), next_source_update_for_setup));
         }
         Some(_) => {}
     }
-    let Setup { plugins, profiles, .. } = serde_json::from_value(whole).map_err(damaged)?;
+    let Setup { plugins, profiles, .. } = serde_json::from_value(whole).map_err(malformed)?;
     profiles.iter().try_for_each(|profile| check_name(&profile.name)).map_err(damaged)?;
     let mut contents = Contents { profiles, is_import: true, ..Contents::default() };
     let mut names = BTreeSet::new();
     for mut plugin in plugins {
         let name = plugin["name"].as_str().unwrap_or("a plugin").to_owned();
         rewrite_paths(&mut plugin, &|text| text.replace(HOME, &reader.user_home.to_string_lossy()));
-        match serde_json::from_value(plugin).map_err(damaged).and_then(|plugin| candidate(plugin, reader)) {
+        match serde_json::from_value(plugin).map_err(malformed).and_then(|plugin| candidate(plugin, reader)) {
             Ok(_) if !names.insert(name.clone()) => {
-                contents.skipped.push(Skipped::because(name, "It is in the set-up twice."))
+                contents.skipped.push(Skipped::because(name, message!(source_setup_twice)))
             }
             Ok(candidate) => contents.candidates.push(candidate),
             Err(error) => contents.skipped.push(Skipped::failed(name, error)),
@@ -58,29 +58,22 @@ fn candidate(plugin: SetupPlugin, reader: &Reader) -> Result<Candidate> {
         let Some(setting) = bundle.read.manifest.setting(name).filter(|setting| !setting.secret) else {
             return false;
         };
-        let refusal = setting.check(values).err().or_else(|| {
-            values.iter().find_map(|value| Some(check_setting_path(setting, value).err()?.message))
-        });
-        notes.extend(refusal.iter().map(|cause| {
-            Warning::new(
-                WarningCode::Imported,
-                format!("{name} is left unset: {}.", cause.trim_end_matches('.')),
-            )
-        }));
-        refusal.is_none()
+        let checked = setting.check(values).and_then(|()| check_paths(setting, values));
+        let Err(cause) = checked else { return true };
+        notes.push(Warning::new(WarningCode::Imported, message!(source_setup_unset_note(name, cause))));
+        false
     });
-    if !preset.grants.allowed.is_empty() {
-        let rights: Vec<_> = preset.grants.allowed.iter().map(ToString::to_string).collect();
-        notes.push(Warning::new(
-            WarningCode::UnsignedRights,
-            format!("The set-up adds rights that no signature covers: {}.", rights.join("; ")),
-        ));
+    let added = preset.grants.allowed.iter().map(Permission::to_message);
+    let both = |first: Message, second: Message| message!(source_setup_both_permissions(first, second));
+    if let Some(permissions) = added.reduce(both) {
+        let note = message!(source_setup_permissions_note(permissions));
+        notes.push(Warning::new(WarningCode::UnsignedRights, note));
     }
     bundle.notes.extend(notes);
     Ok(Candidate { preset: Some(preset), ..Candidate::new(name, bundle) })
 }
 
-/// A built-in or a signed package keeps its standing, since its own bytes are checked again.
+/// A built-in or a signed package keeps its signer, since its own bytes are checked again.
 fn bundle(plugin: &SetupPlugin, reader: &Reader) -> Result<Bundle> {
     let own_name = plugin.manifest["name"].as_str().unwrap_or_default();
     let built_in = crate::reader::built_in::files(own_name)?;
@@ -89,7 +82,7 @@ fn bundle(plugin: &SetupPlugin, reader: &Reader) -> Result<Bundle> {
     }
     let mut files = Files::default();
     for (path, file) in &plugin.files {
-        files.add(path, STANDARD.decode(&file.base64).map_err(damaged)?.as_slice(), file.executable)?;
+        files.add(path, STANDARD.decode(&file.base64).map_err(malformed)?.as_slice(), file.executable)?;
     }
     let mut bundle = if files.get(CHECKSUMS_SIGNATURE_FILE).is_some() {
         Bundle::package(files, &reader.trusted)?
@@ -103,12 +96,16 @@ fn bundle(plugin: &SetupPlugin, reader: &Reader) -> Result<Bundle> {
         bundle.linked = plugin.linked.as_ref().map(PathBuf::from);
         bundle
     };
-    bundle.unavailable = (bundle.linked.as_ref().filter(|folder| !folder.is_absolute() || !folder.is_dir()))
-        .map(|folder| format!("It runs in place from {}, which is not on this computer.", folder.display()));
+    let missing = bundle.linked.as_ref().filter(|folder| !folder.is_absolute() || !folder.is_dir());
+    bundle.unavailable = missing.map(|folder| message!(source_setup_folder_missing(folder)));
     bundle.lock.clone_from(&plugin.lock);
     Ok(bundle)
 }
 
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::new(ErrorCode::InvalidManifest, format!("The set-up is damaged: {cause}."), "Export it again.")
+fn malformed(cause: impl std::error::Error) -> Error {
+    damaged(Message::verbatim(cause))
+}
+
+fn damaged(cause: Message) -> Error {
+    failure!(InvalidManifest, source_setup_damaged(cause), next_source_export_again)
 }

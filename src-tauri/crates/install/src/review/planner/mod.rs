@@ -4,22 +4,21 @@ mod program;
 
 use std::path::Path;
 
-use plugyard_api::{Error, ErrorCode, Offer, Result, VERSION};
+use plugyard_api::{Error, InstallChoice, Offer, Result, VERSION, failure, message};
 use plugyard_manifest::{
-    Code, Enforced, Manifest, Mode, Plan, Platform, RequestedMode, SignatureState, Warning, WarningCode,
-    check_name, sha256,
+    Code, Enforced, Manifest, Mode, Plan, Platform, RequestedMode, SignatureState, Values, Warning,
+    WarningCode, check_name, sha256,
 };
 use plugyard_runtime::confinement;
 use plugyard_state::paths::FILES_FOLDER;
-use plugyard_state::request::Request;
-use plugyard_state::sync::step_aside;
+use plugyard_state::{Request, step_aside};
 use semver::Version;
 
 use self::program::{Start, launch};
-use super::kept::{Choices, KeptPlugin, Origin};
+use super::saved::{Choices, Origin, SavedPlugin};
 use crate::earlier_state::{self, Search};
-use crate::packages::OwnCode;
-use crate::reader::{Bundle, Candidate, Preset, Reader, Route};
+use crate::packages::SourceFiles;
+use crate::reader::{Bundle, Candidate, InstallOption, Preset};
 use crate::review::Reviews;
 use crate::source::Source;
 
@@ -30,52 +29,53 @@ pub struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    /// Takes the chosen way, or else the safest that works on this computer.
-    pub async fn plan(&self, source: &Source, candidate: &Candidate, choices: Choices) -> Result<KeptPlugin> {
-        let has_choice = candidate.routes.len() > 1;
-        let is_wanted =
-            |route: &&Route| !has_choice || choices.way.as_ref().is_none_or(|way| *way == route.way.id);
-        let (mut fallback, mut passed_over) = (None, Vec::new());
-        for route in candidate.routes.iter().filter(is_wanted) {
+    /// Plans the chosen install option, or else the safest that works on this computer.
+    pub async fn plan(
+        &self,
+        source: &Source,
+        candidate: &Candidate,
+        choices: Choices,
+    ) -> Result<SavedPlugin> {
+        let has_choice = candidate.options.len() > 1;
+        let is_wanted = |option: &&InstallOption| {
+            !has_choice || choices.install_option.as_ref().is_none_or(|id| *id == option.id)
+        };
+        let (mut fallback, mut skipped_options) = (None, Vec::new());
+        for option in candidate.options.iter().filter(is_wanted) {
             let choices = Choices {
                 name: Some(choices.name.clone().unwrap_or_else(|| candidate.name.clone())),
-                way: has_choice.then(|| route.way.id.clone()),
+                install_option: has_choice.then(|| option.id.clone()),
                 ..choices.clone()
             };
             let planned = async {
-                let bundle = route
-                    .bundle(
-                        &self.reviews.sources.http,
-                        self.request,
-                        Reader::new(&self.reviews.store, self.request)?,
-                        self.offline,
-                    )
-                    .await?;
+                let bundle = self.reviews.sources.bundle_of(self.request, option, self.offline).await?;
                 self.plan_bundle(source, candidate, &bundle, choices).await
             };
             let mut planned = planned.await;
             let obstacle = match &mut planned {
-                Err(error) => error.headline().to_owned(),
-                Ok(KeptPlugin { plan: Plan { code: Code::Unavailable { reason }, .. }, .. }) => {
+                Err(error) => error.message.headline(),
+                Ok(SavedPlugin { plan: Plan { code: Code::Unavailable { reason }, .. }, .. }) => {
                     reason.clone()
                 }
                 Ok(plugin) => {
-                    plugin.plan.notes.extend(passed_over);
+                    plugin.plan.notes.extend(skipped_options);
                     return planned;
                 }
             };
-            passed_over.push(Warning::new(
-                WarningCode::Imported,
-                format!("The way `{}` was passed over. {obstacle}", route.way.id),
-            ));
+            let note = message!(review_option_skipped_note(option = option.id, cause = obstacle));
+            skipped_options.push(Warning::new(WarningCode::Imported, note));
             if fallback.is_none() || matches!((&fallback, &planned), (Some(Err(_)), Ok(_))) {
                 fallback = Some(planned);
             }
         }
         fallback.unwrap_or_else(|| {
-            let ways: Vec<_> = candidate.routes.iter().map(|route| route.way.id.as_str()).collect();
-            let message = format!("`{}` has no way `{}`.", candidate.name, choices.way.unwrap_or_default());
-            Err(Error::new(ErrorCode::Usage, message, format!("Its ways are {}.", ways.join(", "))))
+            let options: Vec<_> = candidate.options.iter().map(|option| &option.id).collect();
+            let option = choices.install_option.unwrap_or_default();
+            Err(failure!(
+                Usage,
+                review_no_option(plugin = candidate.name, option),
+                next_review_options(options)
+            ))
         })
     }
 
@@ -85,7 +85,7 @@ impl Planner<'_> {
         candidate: &Candidate,
         bundle: &Bundle,
         choices: Choices,
-    ) -> Result<KeptPlugin> {
+    ) -> Result<SavedPlugin> {
         let mut manifest = bundle.read.manifest.clone();
         if choices.unconfined && bundle.is_foreign {
             manifest.server.mode = RequestedMode::Host;
@@ -94,20 +94,19 @@ impl Planner<'_> {
         check_requirements(&manifest)?;
         let name = choices.name.clone().unwrap_or_else(|| manifest.name.clone());
         check_name(&name).map_err(Error::invalid_name)?;
+        // An entry that joins an installed plugin is the same server, whatever its client calls it.
+        if let (Source::Entry(_), Some(joined)) = (source, self.reviews.store.find_plugin(&name)) {
+            manifest.name.clone_from(&joined.plan.manifest.name);
+        }
 
         if name == plugyard_state::mcp::GATEWAY_NAME {
-            let message = format!("The name `{name}` belongs to Plugyard's own tools.");
-            return Err(Error::new(
-                ErrorCode::NameTaken,
-                message,
-                "Install it under another name with `--name`.",
-            ));
+            return Err(failure!(NameTaken, review_name_reserved(name), next_review_other_name));
         }
 
         let program = self.program(source, bundle, &choices, &mut manifest).await?;
         let recipe =
             if let Start::Package { recipe, .. } = &program.start { Some(recipe.clone()) } else { None };
-        // Named after its content, so that another version, or another build of this one, goes beside it.
+        // The install folder is named after its content, so that another version or build goes beside it.
         let content = sha256(serde_json::to_vec(&(&bundle.hashes, &program.code, &recipe))?);
         let version: String = manifest.version.to_string().chars().take(40).collect();
         // An import that is planned again keeps its files, and so needs no download.
@@ -117,15 +116,10 @@ impl Planner<'_> {
                 && plan.code == program.code
                 && runtime_folders.eq(plan.runtime_folders.iter().cloned())
         };
+        let home = &self.reviews.paths.home;
         let install_folder = match self.reviews.store.find_plugin(&name) {
             Some(installed) if is_installed(&installed.plan) => installed.plan.install_folder.clone().into(),
-            _ => self
-                .reviews
-                .paths
-                .home
-                .plugins_folder()
-                .join(&name)
-                .join(format!("{version}-{}", &content[..10])),
+            _ => home.plugins_folder().join(&name).join(format!("{version}-{}", &content[..10])),
         };
 
         let mode = match (&program.code, manifest.server.mode) {
@@ -149,7 +143,7 @@ impl Planner<'_> {
             launch: launch(&manifest, &program, &install_folder),
             runtime_folders: program.runtime_folders.iter().map(|folder| text(folder)).collect(),
             root_folder: text(&bundle.linked.clone().unwrap_or_else(|| install_folder.join(FILES_FOLDER))),
-            data_folder: text(&self.reviews.paths.home.data_folder(&name)),
+            data_folder: text(&home.data_folder(&name)),
             install_folder: text(&install_folder),
             saves_beside_code: Vec::new(),
             carried: Vec::new(),
@@ -159,38 +153,29 @@ impl Planner<'_> {
             name,
         };
         let offers = self.add_earlier_state(source, bundle, &program.own_code, &mut plan).await;
+        let offered = candidate.options.iter().filter(|_| choices.install_option.is_some());
+        let describe =
+            |option: &InstallOption| InstallChoice { id: option.id.clone(), label: option.label.clone() };
         let origin = Origin {
             // An entry's name may change with what is installed, and its place says which it is.
             candidate: (!matches!(source, Source::Entry(_))).then(|| candidate.name.clone()),
             foreign_name: candidate.foreign_name.clone(),
-            ways: candidate
-                .routes
-                .iter()
-                .filter(|_| choices.way.is_some())
-                .map(|route| route.way.clone())
-                .collect(),
+            install_options: offered.map(describe).collect(),
             is_foreign: bundle.is_foreign,
-            keys: bundle.keys.keys().cloned().collect(),
+            secrets: bundle.secrets.keys().cloned().collect(),
             preset: candidate.preset.clone(),
             places: Vec::new(),
             offers,
         };
-        Ok(KeptPlugin {
-            source: source.clone(),
-            plan,
-            recipe,
-            choices,
-            shown_values: Default::default(),
-            origin,
-        })
+        Ok(SavedPlugin { source: source.clone(), plan, recipe, choices, shown_values: Values::new(), origin })
     }
 
-    /// Only for an import or a bare package: any other manifest says what its plugin needs.
+    /// Looks for earlier state only for an import or a bare package: any other manifest says what its plugin needs.
     async fn add_earlier_state(
         &self,
         source: &Source,
         bundle: &Bundle,
-        own_code: &OwnCode,
+        own_code: &SourceFiles,
         plan: &mut Plan,
     ) -> Vec<Offer> {
         if !bundle.is_foreign && !matches!(source, Source::Registry(_)) {
@@ -202,12 +187,8 @@ impl Planner<'_> {
         step_aside(|| {
             let bundled = earlier_state::code_in(&bundle.files);
             let own_code = if own_code.is_empty() { &bundled } else { own_code };
-            let search = Search {
-                confinement: &self.reviews.confinement,
-                variables,
-                own_code,
-                is_adopted: bundle.is_adopted,
-            };
+            let confinement = &self.reviews.confinement;
+            let search = Search { confinement, variables, own_code, is_adopted: bundle.is_adopted };
             let keeps_its_manifest = match source {
                 Source::Latest { .. } => true,
                 // With another mode it needs other permissions.
@@ -225,20 +206,12 @@ fn check_requirements(manifest: &Manifest) -> Result<()> {
     let requires = &manifest.requires;
     let own_version = Version::parse(VERSION).map_err(Error::internal)?;
     if let Some(range) = requires.plugyard.as_ref().filter(|range| !range.matches(&own_version)) {
-        let message = format!("This plugin needs Plugyard {range}, and this is {VERSION}.");
-        return Err(Error::new(
-            ErrorCode::ManifestTooNew,
-            message,
-            "To install this plugin, update Plugyard.",
-        ));
+        let (range, version) = (range.to_string(), VERSION);
+        return Err(failure!(ManifestTooNew, review_needs_plugyard(range, version), next_update_plugyard));
     }
     if !requires.platforms.is_empty() && !requires.platforms.contains(&Platform::current()) {
-        let message = format!("This plugin does not run on {}.", std::env::consts::OS);
-        return Err(Error::new(
-            ErrorCode::Unsupported,
-            message,
-            "Ask its publisher for a version that does.",
-        ));
+        let system = std::env::consts::OS;
+        return Err(failure!(Unsupported, review_other_platform(system), next_review_ask_publisher));
     }
     Ok(())
 }
@@ -247,28 +220,17 @@ fn notes(bundle: &Bundle, preset: Option<&Preset>) -> Vec<Warning> {
     let manifest = &bundle.read.manifest;
     let unknown_keys = bundle.read.warnings.iter();
     let mut notes: Vec<_> =
-        unknown_keys.map(|key| Warning::new(WarningCode::UnknownManifestKey, key.to_string())).collect();
+        unknown_keys.map(|key| Warning::new(WarningCode::UnknownManifestKey, key.to_message())).collect();
     if manifest.publisher_key.is_some() && bundle.signer.state == SignatureState::Unsigned {
-        let message = "The manifest names a publisher's key, but no signature covers what would run.";
-        notes.push(Warning::new(WarningCode::CodeNotCovered, message));
+        notes.push(Warning::new(WarningCode::CodeNotCovered, message!(review_unsigned_code_note)));
     }
     notes.extend(bundle.notes.iter().cloned());
-    let switches = [
-        (
-            preset.is_some_and(|preset| preset.disabled),
-            "It is switched off in its source, and is installed so.",
-        ),
-        (
-            preset.is_some_and(|preset| preset.auto_start),
-            "It starts with the service and stays up, as it did where it was exported.",
-        ),
-    ];
-    notes.extend(
-        switches
-            .into_iter()
-            .filter(|(applies, _)| *applies)
-            .map(|(_, note)| Warning::new(WarningCode::Imported, note)),
-    );
+    if preset.is_some_and(|preset| preset.disabled) {
+        notes.push(Warning::new(WarningCode::Imported, message!(review_disabled_note)));
+    }
+    if preset.is_some_and(|preset| preset.auto_start) {
+        notes.push(Warning::new(WarningCode::Imported, message!(review_auto_start_note)));
+    }
     notes
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use plugyard_api::{Error, ErrorCode, Result, Step};
+use plugyard_api::{Error, ErrorCode, Result, Step, failure, message};
 use plugyard_manifest::{
     Code, ContainerCommand, Ecosystem, Launch, LaunchTemplate, Manifest, Package, PackageCommand, Permission,
     RequestedMode, Warning, escape, nearest_semver, sha256,
@@ -10,8 +10,8 @@ use plugyard_manifest::{
 
 use super::{Choices, Planner, text};
 use crate::packages::{
-    self, OwnCode, Pinned, Recipe, Resolution, RuntimeKind, Toolbox, Wanted, folders_of, lock_file_name,
-    uv_project,
+    self, PackageRequest, Pinned, Recipe, Resolution, RuntimeKind, SourceFiles, Toolbox, folders_of,
+    lock_file_name, uv_project,
 };
 use crate::reader::{Bundle, NO_VERSION};
 use crate::source::Source;
@@ -24,14 +24,14 @@ pub struct Program {
     pub start: Start,
     pub runtime_folders: Vec<PathBuf>,
     /// The source files of the package that it runs. Empty for other code, a built-in plugin and an offline review.
-    pub own_code: OwnCode,
+    pub own_code: SourceFiles,
     /// What the review should say about it.
     pub notes: Vec<Warning>,
 }
 
 impl Program {
     fn new(code: Code, start: Start) -> Self {
-        Self { code, start, runtime_folders: Vec::new(), own_code: OwnCode::new(), notes: Vec::new() }
+        Self { code, start, runtime_folders: Vec::new(), own_code: SourceFiles::new(), notes: Vec::new() }
     }
 }
 
@@ -57,23 +57,18 @@ impl Planner<'_> {
         manifest: &mut Manifest,
     ) -> Result<Program> {
         let found = match &bundle.unavailable {
-            Some(reason) => Err(Error::new(
-                ErrorCode::SourceNotFound,
-                reason,
-                "Correct that path, or install the whole package that it belongs to.",
-            )),
+            Some(reason) => {
+                Err(Error::new(ErrorCode::SourceNotFound, reason.clone(), message!(next_review_correct_path)))
+            }
             None => self.find(source, bundle, choices, manifest).await,
         };
+        let is_missing = |code| {
+            matches!(code, ErrorCode::SourceNotFound | ErrorCode::RuntimeMissing | ErrorCode::RuntimeTooOld)
+        };
         match (found, &manifest.server.command) {
-            (
-                Err(Error {
-                    code: ErrorCode::SourceNotFound | ErrorCode::RuntimeMissing | ErrorCode::RuntimeTooOld,
-                    message,
-                    ..
-                }),
-                Some(declared),
-            ) if self.offline && bundle.is_foreign => {
-                Ok(Program::new(Code::Unavailable { reason: message }, Start::Command(declared.clone())))
+            (Err(error), Some(declared)) if is_missing(error.code) && self.offline && bundle.is_foreign => {
+                let code = Code::Unavailable { reason: error.message };
+                Ok(Program::new(code, Start::Command(declared.clone())))
             }
             (found, _) => found,
         }
@@ -91,9 +86,8 @@ impl Planner<'_> {
         };
         let tools = self.reviews.packages.toolbox(self.request).await?;
         if let Some(command) = ContainerCommand::from_server(&manifest.server).map_err(Error::internal)? {
-            return self
-                .container(&tools, &declared, &command, choices.name.as_ref().unwrap_or(&manifest.name))
-                .await;
+            let name = choices.name.as_ref().unwrap_or(&manifest.name);
+            return self.container(&tools, &declared, &command, name).await;
         }
         let from_source = source.package_command()?;
         let from_manifest = PackageCommand::from_server(&manifest.server).map_err(Error::internal)?;
@@ -125,41 +119,34 @@ impl Planner<'_> {
             };
             return Ok(Program { runtime_folders, notes, ..Program::new(code, start) });
         };
-        if let (Some(folder), true) = (&bundle.linked, bundle.is_foreign) {
+        if let Some(folder) = bundle.linked.as_ref().filter(|_| bundle.is_foreign) {
             manifest.permissions.push(Permission::Read(escape(&text(folder))));
         } else if bundle.linked.is_some() {
-            let message = format!(
-                "This manifest runs {} from {}, not a local project.",
-                command.name, command.ecosystem
-            );
-            return Err(Error::new(ErrorCode::Usage, message, "Leave out `--link`."));
+            let (name, registry) = (&command.name, command.ecosystem);
+            return Err(failure!(Usage, review_not_a_project(name, registry), next_source_no_link));
         }
 
         self.request.step(if choices.approved_builds.is_empty() { Step::Resolving } else { Step::Building });
         let shipped_lock =
             bundle.files.get(lock_file_name(command.ecosystem)).filter(|_| packages::takes_lock(&command));
         // An entry that joins a plugin which other clients use must not move it to another version.
-        let joined = choices
-            .name
-            .as_ref()
-            .filter(|_| matches!(source, Source::Entry(_)))
-            .and_then(|name| self.reviews.store.find_plugin(name));
+        let installed = choices.name.as_ref().and_then(|name| self.reviews.store.find_plugin(name));
+        let joined = installed.as_ref().filter(|_| matches!(source, Source::Entry(_)));
         let given_lock = bundle.lock.clone().or_else(|| packages::installed_lock(&joined?.plan));
         let given_lock = given_lock.filter(|_| packages::takes_lock(&command));
         let reimported =
-            choices.name.as_ref().filter(|_| matches!(source, Source::Reimport(_)) && given_lock.is_some());
-        let reimported = reimported.and_then(|name| self.reviews.store.find_plugin(name));
-        let wanted = Wanted {
+            installed.as_ref().filter(|_| matches!(source, Source::Reimport(_)) && given_lock.is_some());
+        let wanted = PackageRequest {
             command: &command,
             requires: &manifest.requires,
             shipped_lock: shipped_lock.or(given_lock.as_deref().map(str::as_bytes)),
             approved_builds: &choices.approved_builds,
             offline: self.offline,
-            installed: reimported.as_ref().map(|plugin| Path::new(&plugin.plan.install_folder)),
+            installed: reimported.map(|plugin| Path::new(&plugin.plan.install_folder)),
             reads_code: !matches!(source, Source::Catalog(_)),
         };
         let (ecosystem, spec) = (command.ecosystem, command.spec.clone());
-        // Neither of these has a version of its own.
+        // A bare package has no version of its own, and an import may have none. They take the package's.
         let takes_version = from_source.is_some() || (bundle.is_foreign && manifest.version == NO_VERSION);
         let code = match packages::resolve(&tools, &wanted).await? {
             Resolution::Offline => Code::Unresolved { ecosystem, spec },
@@ -167,11 +154,8 @@ impl Planner<'_> {
                 if let Some(version) = version.filter(|_| takes_version) {
                     manifest.version = nearest_semver(&version);
                 }
-                Code::NeedsBuild {
-                    ecosystem,
-                    spec,
-                    builds: [choices.approved_builds.clone(), builds].concat(),
-                }
+                let builds = [choices.approved_builds.clone(), builds].concat();
+                Code::NeedsBuild { ecosystem, spec, builds }
             }
             Resolution::Pinned(pinned) => {
                 if takes_version {
@@ -191,7 +175,7 @@ impl Planner<'_> {
         command: &ContainerCommand,
         name: &str,
     ) -> Result<Program> {
-        let container_engine = tools.find(declared).ok_or_else(|| not_found(declared));
+        let container_engine = tools.require(declared);
         let (program, image, pinned) = if self.offline {
             (container_engine.unwrap_or_else(|_| declared.into()), command.image.clone(), command.is_pinned())
         } else {
@@ -229,7 +213,7 @@ fn pinned_program(
             source_builds: pinned.source_builds,
         }),
         runtime_folders: pinned.recipe.runtime.folders.clone(),
-        own_code: if runs_script { OwnCode::new() } else { pinned.own_code },
+        own_code: if runs_script { SourceFiles::new() } else { pinned.own_code },
         notes: pinned.notes,
         start: Start::Package { recipe: pinned.recipe, args: command.args },
     }
@@ -260,7 +244,7 @@ async fn find_program(
     let program = match program {
         Some(runtime) => runtime,
         None => {
-            let program = tools.find(declared).ok_or_else(|| not_found(declared))?;
+            let program = tools.require(declared)?;
             folders.extend(folders_of(&program, tools.user_home()));
             if packages::has_node_shebang(&program) {
                 folders.extend(RuntimeKind::Node.find(tools, &[]).await?.folders);
@@ -285,11 +269,8 @@ pub fn launch(manifest: &Manifest, program: &Program, install_folder: &Path) -> 
     let command = match &program.start {
         Start::Remote => {
             let url = server.url.clone().unwrap_or_default();
-            return LaunchTemplate(Launch::Remote {
-                url,
-                transport: server.transport,
-                headers: server.headers.clone(),
-            });
+            let (transport, headers) = (server.transport, server.headers.clone());
+            return LaunchTemplate(Launch::Remote { url, transport, headers });
         }
         Start::Command(program) => [std::slice::from_ref(program), &server.args].concat(),
         Start::Whole(command) => command.clone(),
@@ -311,14 +292,6 @@ pub fn launch(manifest: &Manifest, program: &Program, install_folder: &Path) -> 
         (None, _) => "${PLUGIN_DATA}".to_owned(),
     };
     LaunchTemplate(Launch::Process { command, env, cwd })
-}
-
-fn not_found(declared: &str) -> Error {
-    Error::new(
-        ErrorCode::RuntimeMissing,
-        format!("This plugin runs `{declared}`, which was not found on this computer."),
-        "Install it and put it on your PATH, then try again.",
-    )
 }
 
 /// `node /somewhere/server.js` cannot run without reading that script, and the project around it if it has one.

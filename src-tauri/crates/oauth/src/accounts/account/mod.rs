@@ -5,22 +5,22 @@ mod renewal;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 
-use plugyard_api::{ActivityKind, Error, ErrorCode, Event, Result, Secret, SignInMethod};
-use plugyard_state::desktop::Notice;
+use plugyard_api::{ActivityKind, Error, ErrorCode, Event, Message, Result, Secret, SignInMethod, message};
+use plugyard_state::lock;
 use plugyard_state::store::{SecretEntry, token_owner};
-use plugyard_state::sync::lock;
 
 use super::clients::Identity;
 use super::context::Context;
-use super::grants::{Grants, Tokens};
 use super::record::{ClientOrigin, Credentials, Record, SignIn};
+use super::tokens::{TokenClient, Tokens};
 
 pub struct Account {
     pub name: String,
     context: Arc<Context>,
     state: Mutex<State>,
-    /// Held for whatever changes the tokens.
-    turn: tokio::sync::Mutex<Turn>,
+    /// Whatever changes the tokens holds this lock.
+    refresh_state: tokio::sync::Mutex<RefreshState>,
+    /// Held by the one task that tries again to save the tokens of a refresh.
     saving: tokio::sync::Mutex<()>,
 }
 
@@ -34,7 +34,7 @@ struct State {
 }
 
 #[derive(Default)]
-struct Turn {
+struct RefreshState {
     unsaved: Option<Unsaved>,
     backoff: Option<Backoff>,
     is_closed: bool,
@@ -62,32 +62,22 @@ pub struct Token {
 }
 
 impl Account {
-    pub(super) fn new(
-        context: Arc<Context>,
-        name: String,
-        record: Record,
-        entry: Option<SecretEntry>,
-    ) -> Arc<Self> {
-        Arc::new(Self {
-            name,
-            context,
-            state: Mutex::new(State { record, entry, ..State::default() }),
-            turn: Default::default(),
-            saving: Default::default(),
-        })
+    pub fn new(context: Arc<Context>, name: String, record: Record, entry: Option<SecretEntry>) -> Arc<Self> {
+        let state = Mutex::new(State { record, entry, ..State::default() });
+        Arc::new(Self { name, context, state, refresh_state: Default::default(), saving: Default::default() })
     }
 
-    pub(super) fn record(&self) -> Record {
+    pub fn record(&self) -> Record {
         lock(&self.state).record.clone()
     }
 
-    pub(super) fn read<T>(&self, read: impl FnOnce(&Record, Option<&SecretEntry>) -> T) -> T {
+    pub fn read<T>(&self, read: impl FnOnce(&Record, Option<&SecretEntry>) -> T) -> T {
         let state = lock(&self.state);
         read(&state.record, state.entry.as_ref())
     }
 
-    /// For what does not touch the tokens. Returns whether anything changed.
-    pub(super) fn note(&self, change: impl FnOnce(&mut Record)) -> bool {
+    /// Changes and saves the record, leaving the tokens as they are. Returns whether anything changed.
+    pub fn note(&self, change: impl FnOnce(&mut Record)) -> bool {
         let mut state = lock(&self.state);
         let before = state.record.clone();
         change(&mut state.record);
@@ -101,18 +91,22 @@ impl Account {
     }
 
     fn announce(&self) {
-        [Event::AccountsChanged, Event::PluginsChanged]
-            .into_iter()
-            .for_each(|event| self.context.events.announce(event));
+        self.context.events.announce(Event::AccountsChanged);
+        self.context.events.announce(Event::PluginsChanged);
     }
 
-    pub fn needs_sign_in(&self, why: &str) -> Error {
-        let hint = format!("Connect it under Accounts in Plugyard, or run `plugyard login {}`.", self.name);
-        Error::new(ErrorCode::NeedsSignIn, format!("`{}` needs a sign-in{why}.", self.name), hint)
+    /// With no `reason`, the error says only that the plugin needs a sign-in.
+    pub fn needs_sign_in(&self, reason: Option<Message>) -> Error {
+        let (plugin, code) = (&self.name, ErrorCode::NeedsSignIn);
+        Error::new(
+            code,
+            reason.unwrap_or_else(|| message!(sign_in_needed(plugin))),
+            message!(next_sign_in(plugin)),
+        )
     }
 
     /// The error that reading its tokens is already known to give.
-    pub(super) fn check_readable(&self) -> Result<()> {
+    pub fn check_readable(&self) -> Result<()> {
         let entry = self.read(|record, entry| entry.filter(|_| record.sign_in.is_some()).cloned());
         self.context.secrets.check_readable(entry.as_ref())
     }
@@ -132,16 +126,11 @@ impl Account {
         Ok(credentials)
     }
 
-    /// The new entry is written beside the old, and one transaction switches to it. The caller has the turn.
+    /// The new entry is written beside the old, and one transaction switches to it. The caller holds `refresh_state`.
     async fn save(&self, credentials: Option<Credentials>, change: impl FnOnce(&mut Record)) -> Result<()> {
         let owner = token_owner(&self.name);
-        let entry = match &credentials {
-            Some(credentials) => Some(
-                self.context
-                    .secrets
-                    .write(&owner, "oauth", Secret(serde_json::to_string(credentials)?))
-                    .await?,
-            ),
+        let entry = match credentials.as_ref().map(serde_json::to_string).transpose()? {
+            Some(json) => Some(self.context.secrets.write(&owner, "oauth", Secret(json)).await?),
             None => None,
         };
         self.switch_to(entry, credentials, change).await
@@ -166,13 +155,13 @@ impl Account {
         Ok(())
     }
 
-    pub(super) fn tell_user(&self, message: &str) {
-        self.context.activity.note(ActivityKind::Change, Some(&self.name), message);
-        self.context.notifier.notify(&self.name, Notice::SignInNeeded(message));
+    pub fn tell_user(&self, reason: &Message) {
+        self.context.activity.note(ActivityKind::Change, Some(&self.name), reason.clone());
+        self.context.notifier.notify(&self.name, message!(sign_in_notification(reason)));
     }
 
-    /// A provider that has forgotten a client shows the browser an error, and tells Plugyard nothing.
-    pub(super) fn doubt_registration(&self) {
+    /// Makes the next sign-in register again. A provider that has forgotten a client only shows an error in the browser.
+    pub fn doubt_registration(&self) {
         self.note(|record| {
             if let Some(ClientOrigin::Registered(description)) =
                 record.client.as_mut().map(|client| &mut client.origin)
@@ -182,33 +171,27 @@ impl Account {
         });
     }
 
-    pub(super) async fn identity(&self) -> Result<Option<Identity>> {
-        let _turn = self.turn.lock().await;
+    pub async fn identity(&self) -> Result<Option<Identity>> {
+        let _refresh_state = self.refresh_state.lock().await;
         let secret = self.credentials().await?.client_secret;
         Ok(self.record().client.map(|client| Identity { client, secret }))
     }
 
     /// Until this succeeds, the last sign-in stands.
-    pub(super) async fn sign_in(
+    pub async fn sign_in(
         &self,
         sign_in: SignIn,
         identity: Identity,
         tokens: Tokens,
         is_step_up: bool,
     ) -> Result<()> {
-        let mut turn = self.turn.lock().await;
-        let (sign_in, credentials) = with_tokens(
-            sign_in,
-            Credentials { client_secret: identity.secret, ..Credentials::default() },
-            tokens,
-        );
+        let mut refresh_state = self.refresh_state.lock().await;
+        let credentials = Credentials { client_secret: identity.secret, ..Credentials::default() };
+        let (sign_in, credentials) = with_tokens(sign_in, credentials, tokens);
         let (before, old_credentials) = (self.record(), self.credentials().await.unwrap_or_default());
         // For the same user and client, a provider may revoke the new tokens along with the old.
-        let is_other_user = before
-            .sign_in
-            .as_ref()
-            .and_then(|old| old.who.as_ref().zip(sign_in.who.as_ref()))
-            .is_some_and(|(old, new)| old != new);
+        let old_user = before.sign_in.as_ref().and_then(|old| old.who.as_ref());
+        let is_other_user = old_user.zip(sign_in.who.as_ref()).is_some_and(|(old, new)| old != new);
         let is_other_grant =
             is_other_user || before.client.as_ref().is_some_and(|old| old.id != identity.client.id);
         let replace = |record: &mut Record| {
@@ -217,8 +200,8 @@ impl Account {
             record.step_ups = if is_step_up { record.step_ups + 1 } else { 0 };
         };
         self.save(Some(credentials), replace).await?;
-        (turn.unsaved, turn.backoff) = (None, None);
-        drop(turn);
+        (refresh_state.unsaved, refresh_state.backoff) = (None, None);
+        drop(refresh_state);
         if is_other_grant {
             self.revoke(before, old_credentials).await;
         }
@@ -226,12 +209,12 @@ impl Account {
     }
 
     /// Returns whether the provider has confirmed that the tokens are revoked.
-    pub(super) async fn sign_out(&self) -> Result<bool> {
-        let mut turn = self.turn.lock().await;
+    pub async fn sign_out(&self) -> Result<bool> {
+        let mut refresh_state = self.refresh_state.lock().await;
         if self.read(|record, _| record.client.is_none()) {
             return Ok(false);
         }
-        let credentials = match turn.unsaved.take() {
+        let credentials = match refresh_state.unsaved.take() {
             Some(unsaved) => unsaved.credentials,
             None => {
                 self.recover_renewal().await?;
@@ -240,11 +223,8 @@ impl Account {
         };
         let revoked = self.revoke(self.record(), credentials).await;
         let forget = |record: &mut Record| {
-            *record = Record {
-                is_required: record.is_required,
-                challenge: record.challenge.clone(),
-                ..Record::default()
-            };
+            let (is_required, challenge) = (record.is_required, record.challenge.clone());
+            *record = Record { is_required, challenge, ..Record::default() };
         };
         self.save(None, forget).await.map(|()| revoked)
     }
@@ -254,8 +234,8 @@ impl Account {
             return false;
         };
         let identity = Identity { client, secret: credentials.client_secret };
-        let grants = Grants::new(&self.context.http, &sign_in.provider, &identity);
-        let revoke = async |token: Option<Secret>, kind| Some(grants.revoke(&token?, kind).await);
+        let token_client = TokenClient::new(&self.context.http, &sign_in.provider, &identity);
+        let revoke = async |token: Option<Secret>, kind| Some(token_client.revoke(&token?, kind).await);
         let (refresh, access) = tokio::join!(
             revoke(credentials.refresh_token, "refresh_token"),
             revoke(credentials.access_token, "access_token")
@@ -264,23 +244,23 @@ impl Account {
     }
 
     /// Deletes the account if its plugin is gone, and any tokens that are not in use. Returns how many have to wait.
-    pub(super) async fn tidy(&self) -> Result<u32> {
-        let mut turn = self.turn.lock().await;
+    pub async fn tidy(&self) -> Result<u32> {
+        let mut refresh_state = self.refresh_state.lock().await;
         if self.context.store.find_plugin(&self.name).is_none() && self.record() != Record::default() {
             self.context.store.delete_account(&self.name)?;
-            (*lock(&self.state), *turn) = Default::default();
+            (*lock(&self.state), *refresh_state) = Default::default();
             self.announce();
         }
-        self.save_unsaved(&mut turn).await?;
+        self.save_unsaved(&mut refresh_state).await?;
         self.recover_renewal().await?;
         self.context.secrets.delete_unused(&token_owner(&self.name)).await
     }
 
     /// Waits for a refresh that is under way, and lets no other begin.
-    pub(super) async fn close(&self) {
-        let mut turn = self.turn.lock().await;
-        turn.is_closed = true;
-        let _ = self.save_unsaved(&mut turn).await;
+    pub async fn close(&self) {
+        let mut refresh_state = self.refresh_state.lock().await;
+        refresh_state.is_closed = true;
+        let _ = self.save_unsaved(&mut refresh_state).await;
     }
 }
 

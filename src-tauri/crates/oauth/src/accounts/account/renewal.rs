@@ -3,16 +3,16 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use plugyard_api::{Error, ErrorCode, Result, Secret, SignInMethod};
+use plugyard_api::{Error, ErrorCode, Message, Result, Secret, SignInMethod, failure, message};
 use plugyard_state::store::{RENEWED_TOKENS, token_owner};
-use plugyard_state::sync::lock;
+use plugyard_state::{lock, spawn_aside};
 use tokio::time::sleep;
 
-use super::{Account, Backoff, Token, Turn, Unsaved, with_tokens};
+use super::{Account, Backoff, RefreshState, Token, Unsaved, with_tokens};
 use crate::accounts::clients::Identity;
 use crate::accounts::expiry::{Expiry, Freshness};
-use crate::accounts::grants::Grants;
 use crate::accounts::record::{Credentials, Record};
+use crate::accounts::tokens::TokenClient;
 
 /// The pauses before a call gives up on a provider that is not available.
 const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
@@ -20,8 +20,9 @@ const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_
 const FIRST_BACKOFF: Duration = Duration::from_secs(1);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
 
-/// Of the pause that a provider asks for, a call waits out this much, and this much is believed.
+/// A call waits out a pause that a provider asks for, up to this long.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
+/// A longer pause that a provider asks for is cut to this.
 const LONGEST_ASKED_BACKOFF: Duration = Duration::from_secs(15 * 60);
 const SAVE_AGAIN_PAUSE: Duration = Duration::from_secs(2);
 
@@ -35,14 +36,12 @@ impl Account {
             received: state.received,
             lifetime: sign_in.lifetime_seconds.map(Duration::from_secs),
         };
-        // One that cannot be renewed is worth a try whatever a clock says.
-        Some((
-            Token { value, audience: sign_in.audience.clone() },
-            if sign_in.renews { expiry.now() } else { Freshness::Fresh },
-        ))
+        // A token that cannot be renewed is worth a try whatever a clock says.
+        let freshness = if sign_in.renews { expiry.now() } else { Freshness::Fresh };
+        Some((Token { value, audience: sign_in.audience.clone() }, freshness))
     }
 
-    /// `None` if nobody is signed in. With `rejected`, it is another token than that.
+    /// `None` if nobody is signed in. The token is never `rejected`, which the server has just refused.
     pub async fn token(self: &Arc<Self>, rejected: Option<Token>) -> Result<Option<Token>> {
         match self.current() {
             Some((token, Freshness::Fresh)) if rejected.as_ref() != Some(&token) => return Ok(Some(token)),
@@ -54,34 +53,31 @@ impl Account {
         let renewal = async move {
             let token = account.renew(seen, rejected).await;
             if token.is_err() {
-                tokio::spawn(account.keep_saving());
+                spawn_aside(account.keep_saving());
             }
             token
         };
-        tokio::spawn(renewal).await.map_err(Error::internal)?
+        spawn_aside(renewal).await.map_err(Error::internal)?
     }
 
     /// A crash would lose tokens that the keychain has not taken, so they do not wait for the next call.
     async fn keep_saving(self: Arc<Self>) {
         let Ok(_only_one) = self.saving.try_lock() else { return };
-        while self.turn.lock().await.unsaved.is_some() {
+        while self.refresh_state.lock().await.unsaved.is_some() {
             sleep(SAVE_AGAIN_PAUSE).await;
             if self.context.secrets.check_writable().await.is_ok() {
-                let _ = self.save_unsaved(&mut *self.turn.lock().await).await;
+                let _ = self.save_unsaved(&mut *self.refresh_state.lock().await).await;
             }
         }
     }
 
     async fn renew(&self, seen: Option<Token>, rejected: Option<Token>) -> Result<Option<Token>> {
-        let mut turn = self.turn.lock().await;
-        self.save_unsaved(&mut turn).await?;
+        let mut refresh_state = self.refresh_state.lock().await;
+        self.save_unsaved(&mut refresh_state).await?;
         self.recover_renewal().await?;
         let credentials = self.credentials().await?;
         let Some((token, freshness)) = self.current() else {
-            return self
-                .lapse_if_signed_in(", since its token is no longer where it was saved")
-                .await
-                .map(|()| None);
+            return self.lapse_if_signed_in(message!(sign_in_token_gone(plugin = self.name))).await;
         };
         let is_rejected = rejected.as_ref() == Some(&token);
         let is_new = seen.is_some_and(|seen| seen != token);
@@ -89,84 +85,82 @@ impl Account {
             return Ok(Some(token));
         }
         let is_usable = !is_rejected && freshness == Freshness::Due;
-        match self.refresh(&mut turn, credentials, if is_usable { &[] } else { &RETRY_PAUSES }).await {
+        match self.refresh(&mut refresh_state, credentials, if is_usable { &[] } else { &RETRY_PAUSES }).await
+        {
             Err(error) if error.code == ErrorCode::NeedsSignIn => {
                 self.doubt_registration();
-                self.lapse_if_signed_in(" again, since its provider has ended the last one")
-                    .await
-                    .map(|()| None)
+                self.lapse_if_signed_in(message!(sign_in_ended(plugin = self.name))).await
             }
-            Err(_) if is_usable && turn.unsaved.is_none() => Ok(Some(token)),
+            Err(_) if is_usable && refresh_state.unsaved.is_none() => Ok(Some(token)),
             outcome => outcome.map(|()| self.current().map(|(token, _)| token)),
         }
     }
 
-    async fn refresh(&self, turn: &mut Turn, credentials: Credentials, pauses: &[Duration]) -> Result<()> {
-        if let Some(backoff) = turn.backoff.as_ref().filter(|backoff| Instant::now() < backoff.until) {
+    async fn refresh(
+        &self,
+        refresh_state: &mut RefreshState,
+        credentials: Credentials,
+        pauses: &[Duration],
+    ) -> Result<()> {
+        if let Some(backoff) = refresh_state.backoff.as_ref().filter(|backoff| Instant::now() < backoff.until)
+        {
             return Err(backoff.cause.clone());
         }
-        if turn.is_closed {
-            return Err(Error::new(
-                ErrorCode::ServiceUnavailable,
-                "Plugyard's service is stopping.",
-                "Try again.",
-            ));
+        if refresh_state.is_closed {
+            return Err(failure!(ServiceUnavailable, sign_in_service_stopping, next_try_again));
         }
         let Record { sign_in: Some(sign_in), client: Some(client), .. } = self.record() else {
-            return Err(self.needs_sign_in(""));
+            return Err(self.needs_sign_in(None));
         };
         let identity = Identity { client, secret: credentials.client_secret.clone() };
-        let grants = Grants::new(&self.context.http, &sign_in.provider, &identity);
+        let token_client = TokenClient::new(&self.context.http, &sign_in.provider, &identity);
         // A rotated token that could not be stored would be lost with the service.
         let entry = self.context.secrets.reserve(&token_owner(&self.name), RENEWED_TOKENS)?;
         let attempt = async || {
             self.context.secrets.check_writable().await?;
             match &credentials.refresh_token {
                 _ if sign_in.method == SignInMethod::ClientCredentials => {
-                    grants.by_client_credentials(&sign_in.requested_scopes).await
+                    token_client.by_client_credentials(&sign_in.requested_scopes).await
                 }
-                Some(token) => grants.refresh(token).await,
-                None => Err(self.needs_sign_in("")),
+                Some(token) => token_client.refresh(token).await,
+                None => Err(self.needs_sign_in(None)),
             }
         };
         let mut outcome = attempt().await;
         for pause in pauses {
-            let pause = grants.asked_pause.get().map_or(*pause, |asked| *asked.max(pause));
+            let pause = token_client.asked_pause.get().map_or(*pause, |asked| *asked.max(pause));
             if matches!(outcome, Err(Error { code: ErrorCode::Unreachable, .. })) && pause <= LONGEST_WAIT {
                 sleep(pause).await;
                 outcome = attempt().await;
             }
         }
-        let pause = turn.backoff.take().map_or(FIRST_BACKOFF, |last| (last.pause * 2).min(LONGEST_BACKOFF));
         let pause =
-            pause.max(grants.asked_pause.get().copied().unwrap_or_default().min(LONGEST_ASKED_BACKOFF));
+            refresh_state.backoff.take().map_or(FIRST_BACKOFF, |last| (last.pause * 2).min(LONGEST_BACKOFF));
+        let pause =
+            pause.max(token_client.asked_pause.get().copied().unwrap_or_default().min(LONGEST_ASKED_BACKOFF));
         let outcome = outcome.map_err(|cause| match cause.code {
             ErrorCode::Unreachable | ErrorCode::SignInFailed => {
-                let message = format!("The token of `{}` could not be renewed. {}", self.name, cause.message);
-                Error::new(
-                    ErrorCode::Unreachable,
-                    message,
-                    format!(
-                        "Its sign-in is kept. A call tries again after {}.",
-                        humantime::format_duration(pause)
-                    ),
-                )
+                let (plugin, pause) = (&self.name, humantime::format_duration(pause).to_string());
+                failure!(Unreachable, sign_in_not_renewed(plugin, cause), next_sign_in_wait(pause))
             }
             _ => cause,
         });
         let tokens = outcome.inspect_err(|cause| {
             let _ = self.context.store.forget_secret(&entry);
-            let is_providers = cause.code == ErrorCode::Unreachable;
-            turn.backoff =
-                is_providers.then(|| Backoff { until: Instant::now() + pause, pause, cause: cause.clone() });
+            let is_unreachable = cause.code == ErrorCode::Unreachable;
+            refresh_state.backoff = is_unreachable.then(|| Backoff {
+                until: Instant::now() + pause,
+                pause,
+                cause: cause.clone(),
+            });
         })?;
         let (sign_in, credentials) = with_tokens(sign_in.clone(), credentials.clone(), tokens);
-        turn.unsaved = Some(Unsaved { sign_in, credentials, entry, is_written: false });
-        self.save_unsaved(turn).await
+        refresh_state.unsaved = Some(Unsaved { sign_in, credentials, entry, is_written: false });
+        self.save_unsaved(refresh_state).await
     }
 
-    pub(super) async fn save_unsaved(&self, turn: &mut Turn) -> Result<()> {
-        let Some(Unsaved { sign_in, credentials, entry, is_written }) = &mut turn.unsaved else {
+    pub(super) async fn save_unsaved(&self, refresh_state: &mut RefreshState) -> Result<()> {
+        let Some(Unsaved { sign_in, credentials, entry, is_written }) = &mut refresh_state.unsaved else {
             return Ok(());
         };
         if !*is_written {
@@ -175,11 +169,11 @@ impl Account {
         }
         let renew = |record: &mut Record| record.sign_in = Some(sign_in.clone());
         self.switch_to(Some(entry.clone()), Some(credentials.clone()), renew).await?;
-        turn.unsaved = None;
+        refresh_state.unsaved = None;
         Ok(())
     }
 
-    /// Takes up tokens that an earlier service wrote and did not live to switch to. The caller has the turn.
+    /// Takes up tokens that an earlier service wrote and did not live to switch to. The caller holds `refresh_state`.
     pub(super) async fn recover_renewal(&self) -> Result<()> {
         for entry in self.context.store.unfinished_renewals(&self.name)? {
             // Reading from a locked keychain would prompt.
@@ -195,12 +189,12 @@ impl Account {
         Ok(())
     }
 
-    /// Keeps the client, so that connecting again is one step.
-    async fn lapse_if_signed_in(&self, why: &str) -> Result<()> {
+    /// Ends the sign-in and fails with `reason`. The client is kept, so that connecting again is one step.
+    async fn lapse_if_signed_in(&self, reason: Message) -> Result<Option<Token>> {
         if self.read(|record, _| record.sign_in.is_none()) {
-            return Ok(());
+            return Ok(None);
         }
-        let error = self.needs_sign_in(why);
+        let error = self.needs_sign_in(Some(reason));
         let client_secret = self.credentials().await?.client_secret;
         let credentials =
             client_secret.map(|secret| Credentials { client_secret: Some(secret), ..Credentials::default() });

@@ -2,50 +2,20 @@
 
 use rustix::fs::{AtFlags, Mode, OFlags, RenameFlags};
 
-use crate::linux::file_calls::{RENAMEAT, read_path};
+use crate::linux::caller::{RENAMEAT, read_path};
 use crate::linux::system_calls::Paused;
 
-/// Paths are absolute, and spelled as the program spells them.
+/// Paths are absolute, and spelled as the program spells them. The `mode` of a node also holds the kind of file.
 pub(super) enum Change {
-    Open {
-        path: Vec<u8>,
-        flags: OFlags,
-        mode: Mode,
-    },
-    Truncate {
-        path: Vec<u8>,
-        length: u64,
-    },
-    SetMode {
-        path: Vec<u8>,
-    },
-    MakeFolder {
-        path: Vec<u8>,
-        mode: Mode,
-    },
-    /// `mode` also holds the kind of file.
-    MakeNode {
-        path: Vec<u8>,
-        mode: u32,
-    },
-    Symlink {
-        target: Vec<u8>,
-        path: Vec<u8>,
-    },
-    Link {
-        from: Vec<u8>,
-        to: Vec<u8>,
-        follows: bool,
-    },
-    Remove {
-        path: Vec<u8>,
-        flags: AtFlags,
-    },
-    Rename {
-        from: Vec<u8>,
-        to: Vec<u8>,
-        flags: RenameFlags,
-    },
+    Open { path: Vec<u8>, flags: OFlags, mode: Mode },
+    Truncate { path: Vec<u8>, length: u64 },
+    SetMode { path: Vec<u8> },
+    MakeFolder { path: Vec<u8>, mode: Mode },
+    MakeNode { path: Vec<u8>, mode: u32 },
+    Symlink { target: Vec<u8>, path: Vec<u8> },
+    Link { from: Vec<u8>, to: Vec<u8>, follows: bool },
+    Remove { path: Vec<u8>, flags: AtFlags },
+    Rename { from: Vec<u8>, to: Vec<u8>, flags: RenameFlags },
 }
 
 pub(super) const CALLS: &[i64] = &[

@@ -21,9 +21,10 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 use serde::{Deserialize, Serialize};
 
 use self::calls::Change;
-use self::opening::{open, open_pipe, opened};
+use self::opening::{open, open_pipe};
 use self::places::{Place, Target, Tree, by_descriptor};
 use self::repositories::OwnRepositories;
+use super::caller::status_field;
 use super::system_calls::{self, Outcome, Paused};
 use crate::policy::is_system_interface;
 use crate::protected::write_rules::{Act, Ruling, WriteRules};
@@ -61,7 +62,7 @@ pub(super) struct Writes {
     control: Control,
     rules: WriteRules,
     observer: Observer,
-    /// Its data and its temp folder.
+    /// The program's data folder and temp folder.
     own: Vec<PathBuf>,
     /// Opened at the first write.
     tree: Option<Arc<Tree>>,
@@ -98,7 +99,7 @@ impl Writes {
     /// `None` leaves the call to the kernel.
     pub fn perform(&mut self, paused: &Paused<'_>) -> Option<Outcome> {
         if paused.call == libc::SYS_openat2 {
-            // Its flags are in memory. Callers fall back on `openat`, as on an older kernel.
+            // The flags of `openat2` are in memory. Callers fall back on `openat`, as on an older kernel.
             return Some(Outcome::Done(Err(Errno::NOSYS)));
         }
         let change = calls::read(paused)?;
@@ -120,7 +121,7 @@ impl Writes {
         })?
     }
 
-    /// With the program's umask, and like it with no capability.
+    /// Acts with the program's umask and, like the program, with no capability.
     fn as_program<T>(&mut self, paused: &Paused<'_>, work: impl FnOnce(&mut Self, &Tree) -> T) -> Option<T> {
         let tree = match &self.tree {
             Some(tree) => tree.clone(),
@@ -129,7 +130,8 @@ impl Writes {
                 .and(Tree::of(paused.thread, &self.observer.view().layout, &self.own))?
                 .into(),
         };
-        let umask = umask_of(paused.thread).filter(|_| paused.is_valid())?;
+        let umask = status_field(paused, "Umask:").filter(|_| paused.is_valid())?;
+        let umask = Mode::from_raw_mode(u32::from_str_radix(&umask, 8).ok()?);
         self.tree = Some(tree.clone());
         rustix::process::umask(umask);
         let held = rustix::thread::capabilities(None).ok()?;
@@ -159,7 +161,7 @@ impl Writes {
                 self.check_reach(&place)?;
                 self.take_over()?;
                 let file = rustix::fs::openat(&place.folder, ".", flags | OFlags::CLOEXEC, mode)?;
-                return Ok(opened(file, flags));
+                return Ok(Outcome::Opened(file, flags));
             }
             Change::Open { path, flags, mode } => {
                 let follows = !flags.contains(OFlags::NOFOLLOW) && !flags.contains(MUST_BE_NEW);
@@ -225,10 +227,8 @@ impl Writes {
             Target::Named(place) => place,
             Target::Unnamed(file) => {
                 self.take_over()?;
-                return Ok(opened(
-                    rustix::fs::open(by_descriptor(&file), flags | OFlags::CLOEXEC, mode)?,
-                    flags,
-                ));
+                let file = rustix::fs::open(by_descriptor(&file), flags | OFlags::CLOEXEC, mode)?;
+                return Ok(Outcome::Opened(file, flags));
             }
         };
         let would_write = match place.kind {
@@ -248,7 +248,7 @@ impl Writes {
             let pipe = open(&place, OFlags::PATH, Mode::empty())?;
             return Ok(paused.answer_later(move |paused| open_pipe(paused, &pipe, flags)));
         }
-        Ok(opened(open(&place, flags, mode)?, flags))
+        Ok(Outcome::Opened(open(&place, flags, mode)?, flags))
     }
 
     fn link(&mut self, tree: &Tree, from: Target, to: &Place) -> Result<(), Stop> {
@@ -348,13 +348,6 @@ const MUST_BE_NEW: OFlags = OFlags::CREATE.union(OFlags::EXCL);
 /// The kernel keeps only a sandbox's own processes from moving or removing what is a mount point in there.
 fn check_unmounted(place: &Place) -> Result<(), Errno> {
     if place.is_mount_point { Err(Errno::BUSY) } else { Ok(()) }
-}
-
-fn umask_of(thread: u32) -> Option<Mode> {
-    let status = std::fs::read(format!("/proc/{thread}/status")).ok()?;
-    let status = String::from_utf8_lossy(&status);
-    let mask = status.lines().find_map(|line| line.strip_prefix("Umask:"))?;
-    u32::from_str_radix(mask.trim(), 8).ok().map(Mode::from_raw_mode)
 }
 
 fn turn_for(own_data: &[PathBuf]) -> Arc<Mutex<()>> {

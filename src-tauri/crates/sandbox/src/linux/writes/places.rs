@@ -18,14 +18,14 @@ const OWN_DESCRIPTORS: [&str; 3] = ["/proc/self/fd/", "/proc/thread-self/fd/", "
 
 pub(super) struct Place {
     pub folder: OwnedFd,
-    /// With the slash that the program put after it, if any.
+    /// The last name, with the slash that the program put after it, if any.
     pub name: OsString,
-    /// Has no link before its last name.
+    /// The whole path, which has no link before its last name.
     pub path: PathBuf,
     /// `None` if the name is free.
     pub kind: Option<FileType>,
     pub is_mount_point: bool,
-    /// It is in one of the program's own folders, where nothing is protected.
+    /// The place is in one of the program's own folders, where nothing is protected.
     pub is_own: bool,
 }
 
@@ -48,7 +48,7 @@ pub(super) enum Target {
 /// A sandbox's file tree, seen from outside.
 pub(super) struct Tree {
     root: OwnedFd,
-    /// By mount and not by path, since a program can move a grant by renaming its own folder around it.
+    /// The program's own folders, by mount and not by path, since a program can move a grant by renaming its own folder around it.
     own_mounts: Vec<u64>,
     /// Files that are mount points under another path.
     mount_points: Vec<(u64, u64)>,
@@ -81,7 +81,7 @@ impl Tree {
         Disk(by_descriptor(&self.root))
     }
 
-    /// Without following its last name. `None` if the kernel would find no folder for it either.
+    /// Finds a path without following its last name. `None` if the kernel would find no folder for it either.
     pub fn place(&self, thread: u32, spelled: &[u8]) -> Option<Place> {
         match descriptor_in(spelled) {
             Some((number, rest)) if !rest.is_empty() => {

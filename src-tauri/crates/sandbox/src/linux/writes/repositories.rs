@@ -21,7 +21,7 @@ const NEW_CONFIG: &str = "config.plugyard";
 pub(super) struct OwnRepositories(BTreeSet<(u64, u64)>);
 
 impl OwnRepositories {
-    /// Not once the user has added a setting that the program could not have.
+    /// Whether this program made the repository. That ends once the user adds a setting that the program could not have.
     pub fn owns(&self, config: &Place) -> bool {
         identity(&config.folder).is_ok_and(|folder| self.0.contains(&folder))
             && !config.is_mount_point
@@ -48,7 +48,7 @@ impl OwnRepositories {
                 || Checked::read(&config).is_some_and(|checked| self.write(folder, &checked).is_ok()))
     }
 
-    /// As a new file, since the program may still have the one open that was checked.
+    /// Writes a new file, since the program may still have the one open that was checked.
     fn write(&mut self, folder: &OwnedFd, Checked { text, mode }: &Checked) -> io::Result<()> {
         let _ = rustix::fs::unlinkat(folder, NEW_CONFIG, AtFlags::empty());
         let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;

@@ -1,0 +1,72 @@
+### Plugyard's entries in the AI clients' files, and the entries that take their place.
+
+client_tools_stale = Restart {$client}: its tools have changed, and it has not asked for them again.
+client_over_tool_limit = {$count} tools is over {$client}'s limit of {$limit}.
+next_client_fewer_tools = Give it a profile with fewer, or a compact one.
+
+entry_edited = Edited {$names} in {$client}'s {$file}.
+entry_restart_client = Restart {$client} for this to take effect.
+entry_client_absent = {$client} was not found on this computer. It will read this file once it is installed.
+entry_nothing_to_add = No plugin is switched on, so there is no entry to add.
+entry_tools_twice = {$client} also has an entry for `{$name}` alone, and so gets its tools twice. To avoid that, add the client with `--per-plugin`.
+    .window = {$client} also has an entry for `{$name}` alone, and so gets its tools twice. To avoid that, connect it with one entry for each plugin.
+entry_left_out = {$client} gets no tools of `{$plugin}`: its profile, `{$profile}`, leaves that plugin out.
+entry_own_profile = `{$name}` in {$file} keeps its own profile, `{$own}`.
+entry_do_not_commit = Do not commit {$file}: Plugyard's entries in it work only on this computer.
+entry_name_taken = {$client} has an entry `{$name}` of its own.
+entry_exists = {$client} has an entry of that name already.
+entry_unknown = No entry of Plugyard's is named `{$name}`.
+entry_not_adopted = No adopted entry of Plugyard's is named `{$name}`.
+entry_vanished = the entry is gone
+entry_changed_since = This entry has been changed or removed in {$client} since, so Plugyard leaves it alone.
+entry_changed_since_preview = A client's entries have changed since the edit was shown, so nothing was written.
+entry_file_raced = Another program changed {$file} just now, so Plugyard left it alone.
+entry_file_read_only = {$file} is read-only.
+entry_file_tracked = Git tracks {$file}, and an entry that leads to Plugyard would not work on a teammate's computer.
+next_entry_rename = Rename or remove that entry.
+next_entry_adopt = Bring it in with `plugyard adopt`, or remove it.
+    .window = Bring it in under Clients, or remove it.
+next_entry_list = See the entries and backups with `plugyard client list`.
+    .window = The Clients screen lists the entries and backups.
+next_entry_preview_again = Look at the edit again.
+next_entry_make_writable = Make it writable, or paste in what `plugyard client snippet` prints wherever it is managed.
+    .window = Make it writable, or paste a snippet from the Clients screen wherever it is managed.
+next_entry_own_settings = Put the entry in your own settings of {$client}, or have git stop tracking this file. Then try again.
+
+drift_relies_on_path = This entry looks for Plugyard on a PATH that the client may not have.
+drift_command_gone = This entry's command, {$program}, is gone.
+drift_plugin_gone = This entry's plugin, `{$name}`, is not installed.
+drift_profile_gone = This entry's profile, `{$name}`, is gone.
+drift_not_limited = The client's profile, `{$name}`, does not limit it.
+drift_replaced = This entry no longer leads to Plugyard.
+drift_gone = This entry is gone from the file.
+drift_gone_with_target = This entry is gone, and so is its plugin or profile.
+
+original_backup_kept = Plugyard keeps a backup of {$client}'s own entry `{$name}` until you restore or forget it.
+original_as_adopted = `{$name}` comes back as it was when you adopted it, with the settings and secrets that it had then.
+original_secret_renewed = You have changed a secret of `{$name}` since it was adopted, so its entry is written anew, with the present one as plain text.
+original_no_backup = Plugyard keeps no backup of a removed entry named `{$name}`.
+original_key_gone = The original entry cannot be brought back: the key of its backup is gone from your keychain.
+original_tracked = Git tracks {$file}, and the original of `{$name}` holds a secret, so it is not written there.
+original_loses_tracked = `{$name}` was not removed. That would delete the only copy of {$lost}, which cannot be written to {$file} because git tracks it.
+original_loses_secret = `{$name}` was not removed. That would delete the only copy of {$lost}, which its original entry does not hold.
+next_original_eject = Run `plugyard eject` to write a direct entry anew.
+    .window = Eject in Settings, to write a direct entry anew.
+next_original_untrack = Have git stop tracking that file, and undo again. Plugyard keeps the backup.
+next_original_untrack_and_remove = Have git stop tracking that file, and try again. If you have a copy of the secret, remove the plugin without restoring its original.
+next_original_eject_first = If you have a copy of the secret, run `plugyard adopt --undo --only NAME` and then remove the plugin. `plugyard eject` writes an entry that holds the secret.
+    .window = If you have a copy of the secret, undo the entry under Clients and then remove the plugin. Ejecting, in Settings, writes an entry that holds the secret.
+
+direct_needs_home = `{$name}` still uses files in {$home}, so keep that folder.
+direct_secrets_withheld = {$file} can be committed to git, so the secrets of `{$name}` are not written there.
+direct_not_ignored = Git does not ignore {$file}, which gets a secret as plain text. Do not commit it, or add it to `.gitignore`.
+direct_set_variables = Set {$secrets} in the environment that {$client} starts in.
+direct_fill_in = Fill in the secrets of `{$name}` where it says YOUR_…_HERE.
+direct_sign_in_again = `{$name}` must be signed in again, in each client.
+direct_local_port = {$client} cannot start a server that listens on a local port.
+direct_websocket = {$client} cannot reach a server over WebSocket.
+eject_profile_ends = The limits of the profile `{$profile}` end: {$client} gets every tool of those plugins, also the ones that the profile hides.
+eject_stays_in_project = `{$name}` goes back to the project that it was adopted from, and is not added to {$file}.
+eject_leaves_project = `{$name}` was adopted from a project, and is added to {$file}, which {$client} uses everywhere.
+next_direct_start_it = Use it through Plugyard, or start it yourself and give the client its address.
+next_direct_other_client = Use it through Plugyard, or in another client.

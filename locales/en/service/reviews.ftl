@@ -1,0 +1,57 @@
+### Reviews and settings. A message whose id ends in `_note` is part of a plan, so rewording it changes digests.
+
+review_no_plugin = The source has no plugin `{$name}`.
+review_too_many = The source holds {$count} plugins, and one review can take at most {$limit}.
+review_one_name = The source holds {$count} plugins, and they cannot share one name.
+review_no_option = `{$plugin}` has no install option `{$option}`.
+review_not_offered = The review of `{$plugin}` does not offer {$offer}.
+review_name_reserved = The name `{$name}` belongs to Plugyard's own tools.
+review_needs_plugyard = This plugin needs Plugyard {$range}, and this is {$version}.
+review_other_platform = This plugin does not run on {$system}.
+review_not_a_project = This manifest runs {$name} from {$registry}, not a local project.
+review_settings_wider = These settings grant more than the review showed: {$permission}.
+review_profile_taken = You have another profile named `{$name}`, which stays. This one is not added.
+review_other_signer = `{$plugin}` is installed from another signer, so this cannot replace it.
+review_downgrade = This is older than the installed version, {$version}.
+review_other_source = It takes over the secrets, permissions and data of a plugin from another source, {$source}.
+review_not_carried = {$path} could not be copied into the plugin's data: {$cause}.
+review_option_skipped_note = The install option `{$option}` does not work here, so another one is used. {$cause}
+review_unsigned_code_note = The manifest names a publisher's key, but no signature covers what would run.
+review_disabled_note = It is switched off in its source, and is installed so.
+review_auto_start_note = It starts with the service and stays up, as it did where it was exported.
+review_older_data_note = An older copy of its data, {$path}, is not carried over.
+review_setting_of_none = None of these plugins has a setting {$name}.
+review_setting_of_several = Several of these plugins have a setting {$name}.
+review_no_setting = `{$plugin}` has no setting {$name}.
+review_not_a_secret = {$name} is not a secret setting, so it would be stored as plain text.
+review_setting_never_secret = {$name} cannot be a secret: it takes several values, or a permission shows its value.
+review_no_value = {$name} has no value to keep as a secret.
+review_setting_not_in_environment = Your environment has no {$name}.
+review_setting_not_a_folder = {$name} must be a folder, and {$value} is not one
+review_setting_not_a_file = {$name} must be a file, and {$value} is not one
+next_review_only_plugin = It holds one plugin, `{$name}`.
+next_review_without_name = Review it without that name to see what it holds.
+next_review_choose_some = Choose with `--only NAME`. `review --offline` lists them all.
+    .window = Use a source that holds fewer plugins.
+next_review_options = Its install options are {$options}.
+next_review_choose_offer = Choose from what the review lists.
+next_review_other_name = Install it under another name with `--name`.
+    .window = Install it under another name.
+next_review_ask_publisher = Ask its publisher for a version that does.
+next_review_correct_path = Correct that path, or install the whole package that it belongs to.
+next_review_with_settings = Review it again with these settings, and approve that.
+next_review_check_copy = Check that you can read it and that the disk has room, then try again.
+next_review_qualify = Write it as PLUGIN.NAME, with the names that the review shows.
+next_review_known_settings = Its settings are {$names}.
+next_review_no_settings = It has no settings. `plugyard config --env` gives an imported plugin a variable.
+    .window = It has no settings.
+next_review_set_or_secret = Give it with `--set {$name}=VALUE`, or add `--make-secret {$name}`.
+    .window = Enter it as an ordinary setting, or make it a secret first.
+next_review_set_plainly = Give it with `--set {$name}=VALUE`.
+    .window = Enter it as an ordinary setting.
+next_review_give_secret = Add `--secret {$name}`.
+    .window = Enter a value for it first.
+next_review_type_value = Type its value instead.
+next_review_other_value = Give another value.
+next_review_existing_path = Choose one that exists.
+next_review_correct_setting = Correct the setting that it comes from.

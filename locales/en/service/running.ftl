@@ -1,0 +1,55 @@
+### Starting plugins, their connections and their calls.
+
+start_at_first_call = It starts at the first call.
+start_under_way = It is starting.
+start_done = It is running.
+start_renewing = The plugin is being restarted.
+start_began = Started version {$version} as process {$pid}.
+start_stopped = Stopped.
+start_in_own_folder = The plugin works in its own folder, since its client's working folder is not granted to it.
+start_switched_off = `{$name}` is switched off.
+start_interrupted = The plugin was stopped while it started.
+start_bad_url = The address of `{$plugin}` is not an HTTP or WebSocket URL.
+start_bad_header = The header `{$name}` of `{$plugin}` holds a character that a header cannot.
+start_not_local = The address of `{$plugin}` is not one on this computer.
+start_not_spawned = `{$name}` could not be started as {$program} in {$folder}: {$cause}.
+start_timed_out = `{$plugin}` was not ready within {$limit}.
+start_ended_early = `{$plugin}` ended ({$status}) before it was ready.
+start_closed_output_early = `{$plugin}` closed its output before it was ready.
+start_given_up = {$cause} It keeps failing, so it is no longer restarted.
+start_given_up_notification = {$plugin} keeps failing, so it is no longer restarted. See its log in Plugyard.
+next_start_wait = Wait while the plugin starts.
+next_start_use_tools = Use its tools from an AI client.
+next_start_reinstall = If the plugin's program or runtime has moved, install the plugin again.
+next_start_add_permission = If the plugin needs what was blocked, add that to its permissions.
+next_start_check_output = Check the plugin's settings and its last output, then try again.
+next_start_check_confined = Check the plugin's settings and its last output. It is confined, so it sees only the files that it was granted.
+
+fault_ended = `{$plugin}` ended ({$status}).
+fault_closed_output = `{$plugin}` closed its output.
+fault_hung = `{$plugin}` hung: it did not answer a health check within {$limit}.
+fault_unreachable = `{$plugin}` could not be reached: {$cause}.
+fault_interrupted = `{$plugin}` broke off its connection.
+fault_status = `{$plugin}` answered with HTTP status {$status}.
+fault_unauthorized = `{$plugin}` refused its credentials with HTTP status {$status}.
+fault_secret_refused = `{$plugin}` refused its credentials with HTTP status {$status}. Its setting {$secrets} may need a new value.
+fault_session_lost = `{$plugin}` no longer knows its session.
+fault_too_large = `{$plugin}` sent a message over {$mib} MiB.
+fault_other_revision = `{$plugin}` has an incompatible protocol version: it speaks {$theirs}, and Plugyard {$oldest} to {$newest}.
+fault_unknown_revision = `{$plugin}` has an incompatible protocol version: Plugyard speaks {$oldest} to {$newest}.
+fault_unexpected = `{$plugin}` does not speak MCP as expected: {$cause}.
+fault_listing = listing its tools failed ({$cause})
+fault_endless_list = its list of tools does not end
+fault_no_event_stream = its address gives no event stream
+fault_other_site = it asks for its messages to be sent to another site
+fault_no_answer = its reply holds no answer
+fault_websocket_handshake = its WebSocket handshake is wrong
+next_fault_check_transport = Check the plugin's address and its transport.
+next_fault_check_account = Check what the plugin's account or its secret may do.
+next_fault_renew = Renew {$secrets} in the plugin's settings.
+next_fault_other_version = Update Plugyard, or use another version of the plugin.
+
+call_timed_out = `{$plugin}` did not answer within {$limit}, so the call may or may not have taken effect.
+call_unanswered = `{$plugin}` stopped before it answered, so the call may or may not have taken effect.
+call_maybe_done = {$cause} The call may or may not have taken effect.
+call_question_refused = Refused the plugin's {$method}: no client, or more than one, could have been meant. A `per-client` plugin can always ask.

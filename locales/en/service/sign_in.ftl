@@ -1,0 +1,76 @@
+### Accounts and signing in to them.
+
+sign_in_needed = `{$plugin}` needs a sign-in.
+sign_in_token_gone = `{$plugin}` needs a sign-in, since its token is no longer where it was saved.
+sign_in_ended = `{$plugin}` needs a sign-in again, since its provider has ended the last one.
+sign_in_token_refused = `{$plugin}` needs a sign-in again, since its server refuses even a new token.
+sign_in_more_scopes = `{$plugin}` needs a sign-in with more scopes for that: {$scopes}.
+sign_in_notification = {$reason} Connect it under Accounts in Plugyard.
+sign_in_forbidden = The account of `{$plugin}` may not do that, and signing in again has not changed it.
+sign_in_not_renewed = The token of `{$plugin}` could not be renewed. {$cause}
+sign_in_service_stopping = Plugyard's service is stopping.
+next_sign_in_check_account = Check the account's permissions at its provider.
+next_sign_in_wait = Its sign-in is kept. A call tries again after {$pause}.
+
+sign_in_no_account = `{$plugin}` has no account to sign in to.
+sign_in_not_encrypted = The address of `{$plugin}` is not encrypted, so no token is sent there.
+sign_in_not_offered = {$host} offers no sign-in.
+sign_in_no_method = {$host} does not offer that way to sign in.
+sign_in_no_pkce = {$host} does not say that it supports PKCE, without which a sign-in can be stolen.
+sign_in_no_endpoints = The provider {$issuer} does not describe its endpoints.
+sign_in_no_provider = The server's description names no resource or no provider.
+sign_in_other_resource = The server asks for a token that is meant for another: {$named}.
+sign_in_bad_issuer = The server names `{$issuer}` as its provider, which is no URL.
+sign_in_bad_metadata = The provider's description cannot be read: {$cause}.
+sign_in_other_issuer = The provider {$issuer} describes itself as another: {$named}.
+sign_in_not_https = The sign-in leads to {$origin}, which is not an HTTPS address.
+sign_in_leads_inward = The sign-in leads to {$origin}, which is on your own computer or network, where the server is not.
+sign_in_foreign_answer = The answer does not show that it comes from {$host}.
+next_sign_in_use_settings = If it takes an API key, give that in its settings.
+next_sign_in_use_https = Use its `https://` address.
+next_sign_in_use_headers = If it takes an API key, give its manifest `headers` with a secret setting.
+next_sign_in_other_method = Choose another.
+next_sign_in_give_endpoints = Give them in the plugin's manifest, under `oauth`.
+next_sign_in_tell = Tell whoever runs it.
+next_sign_in_avoid = Do not sign in to this server. Tell whoever runs it.
+
+sign_in_bad_metadata_url = A client metadata URL is an HTTPS address with a path.
+sign_in_lacks_id = A client's secret needs the client's id.
+sign_in_lacks_client = A sign-in with no user needs a client that you have registered.
+sign_in_lacks_secret = A sign-in with no user needs the client's secret.
+sign_in_no_registration = {$host} does not register clients by itself.
+sign_in_not_registered = {$host} refused to register this client, with HTTP status {$status}.
+sign_in_bad_redirect = `{$wanted}` is not a redirect on this computer.
+sign_in_port_taken = Port {$port}, which the browser comes back to, cannot be used: {$cause}.
+next_sign_in_correct_url = Correct the URL.
+next_sign_in_give_client = Give its id and its secret.
+next_sign_in_register = Register an app there with the redirect http://127.0.0.1:PORT/callback, and give its client id, any secret, and that port.
+next_sign_in_give_redirect = Give a port, or a URL such as http://localhost:8976/callback.
+next_sign_in_free_port = End the program that has it, and try again.
+
+sign_in_done = Signed in at {$provider}, with the scopes: {$scopes}.
+sign_in_denied = The sign-in was denied at {$provider}.
+sign_in_cancelled = The sign-in was cancelled.
+sign_in_timed_out = The sign-in timed out.
+sign_in_unknown = That sign-in is no longer under way.
+sign_in_over = {$provider} does not accept the sign-in ({$error}).
+sign_in_busy = {$provider} is not available ({$error}).
+sign_in_refused = {$provider} refused the sign-in ({$error}).
+sign_in_no_token = {$host} refused the sign-in (its answer is not a token).
+sign_in_unreachable = The provider at {$provider} is not available: {$cause}.
+sign_in_status = it answered with HTTP status {$status}
+http_redirect_elsewhere = it redirects to another site
+http_redirect_circle = it redirects in a circle
+sign_in_not_an_address = That is not an address.
+sign_in_foreign_address = That address does not belong to this sign-in.
+next_sign_in_restart = Start it again.
+next_sign_in_if_meant = Start it again if you did not mean to.
+next_sign_in_check_client = Try again. If you registered its client yourself, check the id, the secret and the redirect.
+next_sign_in_later = Check your connection, and try again in a moment.
+next_sign_in_copy_address = Copy all that the browser's address bar shows.
+next_sign_in_whole_address = Use the whole address at which the browser ended, from the latest attempt.
+
+sign_in_page_done = You are signed in
+sign_in_page_failed = You are not signed in
+sign_in_page_close = You can close this tab.
+sign_in_page_cause = {$cause} Nothing was changed. You can close this tab.

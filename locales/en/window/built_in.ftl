@@ -1,0 +1,33 @@
+### The descriptions of the built-in plugins, by name. Each is the same as in its manifest.
+
+built_in_arxiv = Search arXiv, read its papers and follow their citations
+built_in_atlassian = Search, read and edit Jira issues and Confluence pages in Atlassian Cloud
+built_in_aws-docs = Search and read the documentation of Amazon Web Services, with no account
+built_in_brave-search = Search the web, news, images, videos and places
+built_in_chrome-devtools = Inspect a page's console, requests and performance in a hidden browser with an empty profile
+built_in_clickhouse = Browse the tables of one ClickHouse server and run read-only queries
+built_in_cloudflare-docs = Search Cloudflare's developer documentation
+built_in_context7 = Look up current documentation and code samples for a programming library
+built_in_deepwiki = Read generated guides to public GitHub repositories and ask about their code
+built_in_duckdb = Query CSV, Parquet, JSON and DuckDB files with SQL, without changing them
+built_in_everything = A server for trying out MCP, with a sample of every kind of tool
+built_in_fetch = Fetch a web page and turn it into text that a model can read
+built_in_filesystem = Read, search and edit files in the folders that you choose
+built_in_git = Status, diffs, history, branches and commits in one Git repository
+built_in_github = Search code and work with repositories, issues and pull requests
+built_in_huggingface = Find models, data sets, papers and apps on the Hugging Face Hub
+built_in_linear = Find, create and update issues and projects in Linear
+built_in_markitdown = Turn PDF, Word, Excel and PowerPoint files into Markdown
+built_in_memory = A knowledge graph that your AI clients share, kept between conversations
+built_in_microsoft-learn = Search and read Microsoft's documentation and code samples
+built_in_neon = Query Postgres databases on Neon and look after their branches
+built_in_notion = Search, read and edit the pages and databases of a Notion workspace
+built_in_perplexity = Ask questions and get answers researched on the web, with their sources
+built_in_playwright = Open pages, click, fill in forms and take screenshots in a hidden browser with an empty profile
+built_in_redis = Read and change the keys, streams and search indexes of one Redis server
+built_in_sentry = Look into the errors, traces and releases that Sentry has recorded
+built_in_sequential-thinking = A scratch pad on which a model works through a problem in steps that it can revise
+built_in_stripe = Work with the customers, payments and subscriptions of a Stripe account
+built_in_supabase = Query the Postgres database of one Supabase project and read its logs
+built_in_tavily = Search the web, pull the text out of pages and crawl sites
+built_in_time = The current time anywhere, and conversion between time zones

@@ -1,0 +1,32 @@
+adopt_stays = 此服务器在 {$client} 中保持不变。{$reason}
+adopt_switched_off = 此服务器已在 {$client} 中关闭。
+adopt_overridden = {$file} 受 Git 跟踪，因此未作更改。你为该项目设置的条目会取代其中的服务器。
+adopt_no_file = 文件 {$file} 不存在。
+adopt_no_servers = {$file} 中没有 Plugyard 能编辑的服务器。
+adopt_allow_one = 每次只能为一个在沙箱中运行的服务器增加权限。
+adopt_needs_value = 未填写 {$setting}，无法试运行 `{$name}`。
+adopt_changed = 审核之后 {$file} 中的 `{$name}` 已有变化，因此保持不变。
+next_adopt_name_file = 请指定 AI 客户端的配置文件。
+next_adopt_only = 请只选择一个服务器。
+next_adopt_again = 请重新接管。
+next_adopt_open_project = 请先在 Claude Code 中打开一次此项目，再重新接管。之后 Plugyard 就能在你自己的设置中为它添加条目。
+
+relaunch_new_review = 它由旧版 Plugyard 导入。重新审核后，它可以像不经过 Plugyard 时一样工作。
+relaunch_remote = `{$name}` 在另一台电脑上运行。
+relaunch_container = `{$name}` 在容器中运行，因此没有其他模式。
+relaunch_not_imported = `{$name}` 自带清单或软件包，启动方式由其决定。
+relaunch_unusable = 插件无法这样启动：{$cause}。
+relaunch_not_a_folder = 工作文件夹 `{$typed}` 不是文件夹。
+relaunch_variable_used = 参数或其他变量中用到了 {$name}。
+relaunch_variable_name = 变量名不能为空，也不能含有空格或 `=`。
+relaunch_is_setting = {$name} 已经是该插件的一项设置。
+relaunch_no_variable = 该插件没有变量 {$name}。
+next_relaunch_settings = 请改为更改它的设置。
+next_relaunch_container = 请更改它的参数，以调整容器可访问的内容。
+next_relaunch_own_manifest = 请更改它的设置，或修改该清单后重新安装。
+next_relaunch_correct = 请修正它的参数或变量。
+next_relaunch_folder = 请选择已存在的文件夹。
+next_relaunch_remove_uses = 请同时在那里移除它。
+next_relaunch_correct_name = 请修正它的名称。
+next_relaunch_that_setting = 请改为更改该设置。
+next_relaunch_see_variables = 可在它的设置中查看变量。

@@ -1,0 +1,1 @@
+app_request_cancelled = 请求已取消。

@@ -1,0 +1,17 @@
+keychain_missing = 这里没有可保存凭据的钥匙串，这在 SSH、WSL 或容器中很常见。
+keychain_no_keyring = 钥匙串没有默认密钥环。
+keychain_locked = 钥匙串已锁定。
+keychain_refused = 钥匙串未能完成请求：{$cause}。
+keychain_helper_ended = 其辅助进程提前退出
+secret_gone = 已找不到保存的凭据 {$name}。
+vault_exists = 已有保险库。
+vault_missing = 没有保险库。
+vault_locked = 保险库已锁定。
+vault_passphrase_short = 口令太短。
+vault_wrong_passphrase = 口令不正确。
+vault_damaged = 保险库的文件 {$path} 已损坏。
+next_keychain_check = 请确认钥匙串已解锁且允许 Plugyard 访问，然后重试。
+next_secret_enter_again = 请在插件的设置中重新输入。
+next_vault_make = 请在“设置”中创建保险库。
+next_vault_longer = 请至少使用 {$count} 个字符。
+next_vault_restore = 请从备份恢复，或重新输入凭据。

@@ -1,0 +1,13 @@
+listing_repeated = 它被列出了两次。
+listing_lacks_key = 它的定义中没有 `{$key}`。
+listing_malformed = 它的定义格式有误：{$cause}。
+listing_input_not_object = 它的 `inputSchema` 不是 `object` 类型的 Schema。
+listing_not_a_schema = `{$path}` 不是 Schema。
+listing_not_a_type = `{$path}` 不是 JSON 类型。
+listing_not_names = `{$path}` 不是名称列表。
+listing_not_a_list = `{$path}` 不是列表。
+listing_not_an_object = `{$path}` 不是对象。
+listing_header_invalid = 它的 `x-mcp-header` 不是有效的请求头名称。
+listing_header_repeated = 它的 `x-mcp-header` 被使用了两次。
+listing_header_misplaced = 它的 `x-mcp-header` 不在普通属性上。
+listing_header_not_scalar = 它的 `x-mcp-header` 不在字符串、整数或布尔值上。

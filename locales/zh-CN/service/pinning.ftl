@@ -1,0 +1,14 @@
+pinning_tools_changed = {$plugin} 的工具已变更。在你审核之前，客户端仍使用已批准的工具。
+pinning_approved = 已批准它的工具变更。
+pinning_changed_again = `{$name}` 的工具在显示之后又发生了变化。
+pinning_new_schema = `{$plugin}` 更改了 `{$name}` 的输入或输出。
+pinning_new_item = `{$plugin}` 新增的 `{$name}` 正在等待批准。
+pinning_holds_secret = `{$name}` 不会提供给客户端：它的名称或结构定义中含有该插件的凭据。
+pinning_hint_hidden = 文本中包含不可见字符。
+pinning_hint_secret_file = 文本提到了存放凭据的文件：“{$phrase}”。
+pinning_hint_secrecy = 文本要求模型对你有所隐瞒：“{$phrase}”。
+pinning_hint_orders = 文本向模型下达指令：“{$phrase}”。
+pinning_hint_other_tools = 文本提到了其他工具：“{$phrase}”。
+pinning_hint_names_tool = 文本提到了 `{$plugin}` 的工具 `{$name}`。
+next_pinning_ask_user = 请在 Plugyard 中审核此变更。
+next_pinning_look_again = 请重新查看变更。

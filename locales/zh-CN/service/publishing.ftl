@@ -1,0 +1,17 @@
+publish_not_a_duration = `{$text}` 不是大于零的时长。
+publish_twins = {$first} 和 {$second} 都是 {$name} {$version}。
+publish_key_exists = {$path} 已存在，而签名密钥丢失后无法重新生成。
+publish_file_exists = {$path} 已存在。
+publish_not_a_key = {$path} 不是 minisign 私钥。
+publish_wrong_password = 该密码无法打开 {$path}。
+publish_not_signed = {$path} 没有签名。
+publish_holds_secret = `{$path}` 看起来是凭据，发布后所有人都能看到。
+publish_other_key = 清单中的 `publisher_key` 是 {$named}，而此密钥是 {$key}。
+next_publish_duration = 请使用 `30d` 这样的写法。
+next_publish_move_out = 请把它移出该文件夹。
+next_publish_other_key_file = 请用 `--key NAME.key` 指定其他文件。
+next_publish_new_folder = 请指定一个新文件夹。
+next_publish_make_key = 请用 `plugyard keygen` 生成，或用 `--key` 指定你的私钥。
+next_publish_sign = 其作者可用 `plugyard sign` 为它签名。
+next_publish_new_lock = 请删除 {$name}，`plugyard pack` 会重新生成它。
+next_publish_match_key = 请用该密钥签名，或更正清单。

@@ -1,0 +1,15 @@
+service_unusable = 无法使用 {$folder} 中的服务：{$error}。
+service_silent = Plugyard 服务没有响应。
+service_stopped = Plugyard 服务在响应之前已停止。
+service_not_started = 无法从 {$program} 启动服务：{$error}
+service_no_method = 服务没有方法 `{$method}`。
+service_wrong_parameters = `{$method}` 收到的参数格式有误。
+home_not_found = 找不到你的主文件夹。
+home_unusable = Plugyard 无法在 {$root} 中保存状态：{$error}
+home_not_unicode = 路径 {$root} 不是有效的 Unicode。
+next_run_as_owner = 请以该文件夹所有者的身份运行 Plugyard，或用 `--home` 另选一个文件夹。
+next_end_service = 请结束 `plugyard service run` 进程后重试。其日志位于 {$log}。
+next_try_after_stop = 请重试。未完成的更改会在服务启动时撤销。
+next_install_plugyard = 请重新安装 Plugyard。
+next_use_same_version = 请使用与服务版本相同的窗口和命令行。
+next_name_home = 请用 `--home` 或 PLUGYARD_HOME 指定一个可写入的文件夹。

@@ -1,0 +1,39 @@
+store_lost = 已安装插件，但 Plugyard 的数据库 plugyard.db 缺失或为空。
+store_failed = 无法使用 Plugyard 的数据库 plugyard.db：{$cause}。
+store_not_written = 无法写入 Plugyard 的数据库。
+store_too_new = 这些数据由更新版本的 Plugyard 以格式 {$format} 保存，未作改动。
+store_no_plugin = 未安装名为 `{$name}` 的插件。
+store_no_profile = 没有名为 `{$name}` 的方案。
+store_no_such_key = `{$wanted}` 无法唯一确定一个受信任的公钥。
+store_missing_settings = `{$name}` 需要填写 {$settings}。
+store_not_tokens = `{$text}` 不是有效的 token 数；请填写大于 0 的数字或 `none`
+store_neither = `{$text}` 既不是 `{$first}` 也不是 `{$second}`
+store_request_cancelled = 请求已取消，未做任何更改。
+store_bad_retention = 记录不能保留 {$days} 天。
+store_activity_failed = 无法使用活动记录 logs/activity.db：{$cause}。
+next_store_restore = 请从备份恢复。如要重新开始，请移走 {$folder}。
+next_store_check = 请确认磁盘有空间且该文件可写。如已损坏，请从备份恢复。
+next_store_update = 请更新 Plugyard。
+next_store_whole_key = 请在“设置”的“受信任的公钥”中选择一个。
+next_store_choose_days = 请在 1 到 {$most} 之间选择。
+next_store_activity = 请确认磁盘有空间。该文件可以安全删除。
+
+audit_allowed = 已允许：{$permission}。
+audit_notification = {$plugin} 获得了一项批准：{$note}
+notification_open = 打开
+log_too_fast = 插件输出过快，已略去 {$count} 行。
+
+policy_forbids_signer = 管理员策略（{$path}）不允许为 `{$name}` 签名的公钥。
+policy_requires_signature = 管理员策略（{$path}）要求受信任的签名，而 `{$name}` 没有。
+policy_forbids_unconfined = 管理员策略（{$path}）禁止未经沙箱隔离的插件，如 `{$name}`。
+policy_forbids_catalog = 管理员策略（{$path}）不允许插件源 {$catalog}。
+policy_forbids_key = 管理员策略（{$path}）不允许该公钥。
+policy_unreadable = 无法读取管理员策略（{$path}），因此所有操作都不被允许：{$cause}。
+next_policy_ask = 请联系管理员。
+
+known_client_unknown = Plugyard 不认识客户端 `{$name}`。
+known_client_unusable = 未改动 {$path}：{$cause}。
+known_client_not_a_file = 它不是文件
+known_client_too_large = 它超过了 {$mebibytes} MiB 的上限
+next_known_client_correct = 请在编辑器中更正后重试。
+next_known_client_list = 可在“客户端”中查看已知的客户端。

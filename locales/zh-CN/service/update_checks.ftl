@@ -1,0 +1,12 @@
+updates_available = 有新版本 {$version} 可用。
+updates_current = 该插件已是最新版本 {$version}。
+updates_current_by_old_catalog = 根据其插件源较早的副本，该插件已是最新版本 {$version}。{$problem}
+updates_held = 该插件已保持在版本 {$version}。
+updates_no_source = 该插件没有可检查版本的来源。
+updates_change_tools = `{$name}` 的此次更新变更了工具，需要你批准。
+updates_tools_changed = 它的工具已变更，等待你审核。
+updates_notify_available = {$name} {$version} 已发布。请在 Plugyard 中审核此更新。
+updates_notify_stopped = {$name} 的自动更新已停止。{$cause}
+updates_file_missing = {$path} 缺失
+updates_file_added = {$path} 是新增的
+updates_file_changed = {$path} 已改动

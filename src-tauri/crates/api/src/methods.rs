@@ -1,8 +1,6 @@
 //! The method table. The service must implement every row to compile, and the TypeScript types are
 //! generated from it.
 
-use std::future::Future;
-
 use plugyard_manifest::Warning;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -15,11 +13,15 @@ use crate::{Result, failure};
 pub trait Method {
     const NAME: &'static str;
     type Params: Serialize;
-    type Reply: DeserializeOwned;
+    type Reply: Serialize + DeserializeOwned;
+}
+
+pub trait Handler<M: Method>: Sync {
+    fn handle(&self, params: M::Params) -> impl Future<Output = Result<M::Reply>> + Send;
 }
 
 macro_rules! methods {
-    ($($(#[doc = $doc:literal])+ $name:literal $marker:ident $handler:ident($params:ty) -> $reply:ty;)*) => {
+    ($($(#[doc = $doc:literal])+ $name:literal $marker:ident($params:ty) -> $reply:ty;)*) => {
         $(
             $(#[doc = $doc])+
             pub struct $marker;
@@ -31,13 +33,15 @@ macro_rules! methods {
             }
         )*
 
-        pub trait Handler: Sync {
-            $(fn $handler(&self, params: $params) -> impl Future<Output = Result<$reply>> + Send;)*
-        }
-
-        pub async fn dispatch(handler: &impl Handler, method: &str, params: Value) -> Result<Value> {
+        pub async fn dispatch<H>(handler: &H, method: &str, params: Value) -> Result<Value>
+        where
+            $(H: Handler<$marker>,)*
+        {
             match method {
-                $($name => Ok(serde_json::to_value(Box::pin(handler.$handler(parse(method, params)?)).await?)?),)*
+                $($name => {
+                    let reply = Box::pin(Handler::<$marker>::handle(handler, parse(method, params)?)).await?;
+                    Ok(serde_json::to_value(reply)?)
+                })*
                 _ => Err(failure!(Usage, service_no_method(method), next_use_same_version)),
             }
         }
@@ -52,184 +56,184 @@ macro_rules! methods {
 
 methods! {
     /// The command that an AI client launches.
-    "client.entry" GetClientEntry client_entry(Empty) -> ClientEntry;
+    "client.entry" GetClientEntry(Empty) -> ClientEntry;
     /// Every client that Plugyard knows, found here or not, with its entries.
-    "client.list" ListClients list_clients(Empty) -> Vec<AiClient>;
+    "client.list" ListClients(Empty) -> Vec<AiClient>;
     /// The edits that a change would make. Writes nothing.
-    "client.preview" PreviewClientChange preview_client_change(ClientChange) -> ClientEdits;
+    "client.preview" PreviewClientChange(ClientChange) -> ClientEdits;
     /// Makes those edits, one whole file at a time.
-    "client.change" ChangeClients change_clients(ApplyChange) -> ClientEdits;
+    "client.change" ChangeClients(ApplyChange) -> ClientEdits;
     /// An entry to paste into a configuration by hand.
-    "client.snippet" GetSnippet snippet(SnippetRequest) -> Snippet;
+    "client.snippet" GetSnippet(SnippetRequest) -> Snippet;
     /// One review of the servers in the clients' files, with duplicates merged. Reports steps.
-    "adopt.review" ReviewAdoption review_adoption(AdoptRequest) -> Review;
+    "adopt.review" ReviewAdoption(AdoptRequest) -> Review;
     /// Installs and trial-starts each, and rewires the entries of those that work. Reports steps.
-    "adopt.apply" Adopt adopt(AdoptApproval) -> Adoption;
+    "adopt.apply" Adopt(AdoptApproval) -> Adoption;
     /// The review of an imported plugin as it would be imported today, for `update.apply`. Reports steps.
-    "import.review_again" ReviewAgain review_again(Named) -> Review;
+    "import.review_again" ReviewAgain(Named) -> Review;
     /// Ends the offer of that review, and leaves the plugin as it is.
-    "import.decline" DeclineNewReview decline_new_review(Named) -> PluginSummary;
+    "import.decline" DeclineNewReview(Named) -> PluginSummary;
     /// The review of a change to how an imported plugin starts, for `update.apply`. Reports steps.
-    "import.review_edit" ReviewLaunchEdit review_launch_edit(LaunchEdit) -> Review;
+    "import.review_edit" ReviewLaunchEdit(LaunchEdit) -> Review;
     /// The plugins and profiles as one file, which is installed like any other source.
-    "setup.export" ExportSetup export_setup(ExportRequest) -> Export;
+    "setup.export" ExportSetup(ExportRequest) -> Export;
     /// The plugins of the built-in and team catalogs.
-    "catalog.list" ListCatalog list_catalog(Empty) -> Vec<CatalogEntry>;
+    "catalog.list" ListCatalog(Empty) -> Vec<CatalogEntry>;
     /// Searches the catalogs and the copy of the registry, best first. Contacts nothing, and suits every keystroke.
-    "catalog.search" Search search(SearchRequest) -> Vec<CatalogEntry>;
+    "catalog.search" Search(SearchRequest) -> Vec<CatalogEntry>;
     /// The built-in catalog, each team catalog, and the registry.
-    "catalog.status" ListCatalogs list_catalogs(Empty) -> Vec<CatalogStatus>;
+    "catalog.status" ListCatalogs(Empty) -> Vec<CatalogStatus>;
     /// Adds a team catalog, once its index has verified.
-    "catalog.add" StoreCatalog add_catalog(AddCatalog) -> CatalogStatus;
+    "catalog.add" StoreCatalog(AddCatalog) -> CatalogStatus;
     /// Removes a team catalog, or the copy of the registry. Installed plugins stay.
-    "catalog.remove" RemoveCatalog remove_catalog(Named) -> Empty;
+    "catalog.remove" RemoveCatalog(Named) -> Empty;
     /// Brings catalogs up to date. One that fails has a `problem`, and stops no other. Reports steps.
-    "catalog.sync" Synchronize sync_catalogs(SyncCatalogs) -> Vec<CatalogStatus>;
+    "catalog.sync" Synchronize(SyncCatalogs) -> Vec<CatalogStatus>;
     /// The administrator's policy files that exist.
-    "policy.list" ListPolicies list_policies(Empty) -> Vec<PolicyFile>;
+    "policy.list" ListPolicies(Empty) -> Vec<PolicyFile>;
     /// Asks each plugin's source for a newer version. Reports steps.
-    "update.check" CheckForUpdates check_updates(CheckUpdates) -> Vec<UpdateStatus>;
+    "update.check" CheckForUpdates(CheckUpdates) -> Vec<UpdateStatus>;
     /// The review of a plugin's next version, with its `changes`. If there is none, `skipped` says why. Reports steps.
-    "update.review" ReviewUpdate review_update(UpdateRequest) -> Review;
+    "update.review" ReviewUpdate(UpdateRequest) -> Review;
     /// Installs beside the old version, tries it on a copy of the data, and switches. Reports steps.
-    "update.apply" Update update(ApplyUpdate) -> Updated;
+    "update.apply" Update(ApplyUpdate) -> Updated;
     /// Holds a plugin at its version, or has it update by itself.
-    "update.choose" ChooseUpdates choose_updates(UpdateChoices) -> UpdateStatus;
+    "update.choose" ChooseUpdates(UpdateChoices) -> UpdateStatus;
     /// Whether the service checks for updates by itself.
-    "update.schedule" GetSchedule schedule(Empty) -> UpdateSchedule;
+    "update.schedule" GetSchedule(Empty) -> UpdateSchedule;
     /// Switches the daily check for updates on or off.
-    "update.set_schedule" SetSchedule set_schedule(UpdateSchedule) -> UpdateSchedule;
+    "update.set_schedule" SetSchedule(UpdateSchedule) -> UpdateSchedule;
     /// Goes back to the version before the last update, with its settings and permissions. Contacts nothing.
-    "update.rollback" RollBack roll_back(Rollback) -> PluginSummary;
+    "update.rollback" RollBack(Rollback) -> PluginSummary;
     /// How the tools that a plugin last listed differ from the approved ones.
-    "tools.changes" GetToolChanges tool_changes(Named) -> ToolReview;
+    "tools.changes" GetToolChanges(Named) -> ToolReview;
     /// Gives clients the changed tools, unless they have changed again.
-    "tools.approve" AcceptTools approve_tools(ApproveTools) -> PluginSummary;
+    "tools.approve" AcceptTools(ApproveTools) -> PluginSummary;
     /// Compares a plugin's installed files with what they were at its install.
-    "plugin.verify" VerifyPlugin verify_plugin(Named) -> Integrity;
+    "plugin.verify" VerifyPlugin(Named) -> Integrity;
     /// The lock that a review resolved. Null if it runs no registry package.
-    "review.lock" GetLock review_lock(ReviewDigest) -> Option<Lock>;
+    "review.lock" GetLock(ReviewDigest) -> Option<Lock>;
     /// Reads, verifies and resolves a source, and runs none of its code. Reports steps.
-    "review.open" OpenReview open_review(ReviewRequest) -> Review;
+    "review.open" OpenReview(ReviewRequest) -> Review;
     /// An open review under other values. Quick enough for every keystroke; values are not checked.
-    "review.preview" PreviewReview preview_review(Preview) -> Review;
+    "review.preview" PreviewReview(Preview) -> Review;
     /// An open review with another way or access for one plugin. Reports steps.
-    "review.revise" ReviseReview revise_review(Revise) -> Review;
+    "review.revise" ReviseReview(Revise) -> Review;
     /// Ticks what a review offers, such as a credential store.
-    "review.accept" AcceptReviewOffers accept_offers(AcceptOffers) -> Review;
+    "review.accept" AcceptReviewOffers(AcceptOffers) -> Review;
     /// What approving an open review must accept.
-    "review.risks" ListRisks review_risks(RiskQuery) -> Vec<Risk>;
+    "review.risks" ListRisks(RiskQuery) -> Vec<Risk>;
     /// Approves the source builds of a `needs-build` review, and returns the review of the launch. Reports steps.
-    "review.build" BuildReview build_review(BuildApproval) -> Review;
+    "review.build" BuildReview(BuildApproval) -> Review;
     /// Installs what was reviewed, unless its source has changed. One failure stops no other plugin. Reports steps.
-    "plugin.install" Install install(Approval) -> Vec<PluginSummary>;
+    "plugin.install" Install(Approval) -> Vec<PluginSummary>;
     /// Every installed plugin, by name.
-    "plugin.list" ListPlugins list_plugins(Empty) -> Vec<PluginSummary>;
+    "plugin.list" ListPlugins(Empty) -> Vec<PluginSummary>;
     /// One plugin with its approved plan.
-    "plugin.show" ShowPlugin show_plugin(Named) -> PluginDetail;
+    "plugin.show" ShowPlugin(Named) -> PluginDetail;
     /// Changes settings, after a trial start with them.
-    "plugin.configure" ConfigurePlugin configure_plugin(Configure) -> Configured;
+    "plugin.configure" ConfigurePlugin(Configure) -> Configured;
     /// The edits of clients' files that removing a plugin would make, and the data that it has. Changes nothing.
-    "plugin.preview_removal" PreviewRemoval preview_removal(Remove) -> Removal;
+    "plugin.preview_removal" PreviewRemoval(Remove) -> Removal;
     /// Stops the plugin and deletes its files, settings and secrets.
-    "plugin.remove" RemovePlugin remove_plugin(Remove) -> Removed;
+    "plugin.remove" RemovePlugin(Remove) -> Removed;
     /// Offers its tools to clients, or stops it and takes them away.
-    "plugin.set_enabled" SetEnabled set_enabled(Switch) -> PluginSummary;
+    "plugin.set_enabled" SetEnabled(Switch) -> PluginSummary;
     /// Has it start with the service and stay up.
-    "plugin.set_auto_start" SetAutoStart set_auto_start(Switch) -> PluginSummary;
+    "plugin.set_auto_start" SetAutoStart(Switch) -> PluginSummary;
     /// Starts it now rather than at the first call.
-    "plugin.start" StartPlugin start_plugin(Named) -> PluginSummary;
+    "plugin.start" StartPlugin(Named) -> PluginSummary;
     /// Stops it until the next call.
-    "plugin.stop" StopPlugin stop_plugin(Named) -> PluginSummary;
+    "plugin.stop" StopPlugin(Named) -> PluginSummary;
     /// Stops it and starts it again.
-    "plugin.restart" RestartPlugin restart_plugin(Named) -> PluginSummary;
+    "plugin.restart" RestartPlugin(Named) -> PluginSummary;
 
     /// Calls a tool, and returns the MCP result as the plugin gave it.
-    "plugin.call" CallTool call_tool(ToolCall) -> Value;
+    "plugin.call" CallTool(ToolCall) -> Value;
     /// Its tools with their switches, its prompts and resources, and what was dropped. Starts nothing.
-    "plugin.offering" GetOffering offering(Named) -> Offering;
+    "plugin.offering" GetOffering(Named) -> Offering;
     /// Fills in a prompt, and returns the MCP result as the plugin gave it.
-    "plugin.prompt" GetPrompt get_prompt(PromptQuery) -> Value;
+    "plugin.prompt" GetPrompt(PromptQuery) -> Value;
     /// Reads a resource, and returns the MCP result as the plugin gave it.
-    "plugin.resource" ReadResource read_resource(ResourceQuery) -> Value;
+    "plugin.resource" ReadResource(ResourceQuery) -> Value;
     /// Offers one tool to clients, or takes it away from all of them.
-    "plugin.set_tool" SetTool set_tool(SwitchTool) -> Offering;
+    "plugin.set_tool" SetTool(SwitchTool) -> Offering;
     /// Has clients see a tool under another name. Its own keeps working.
-    "plugin.set_alias" SetAlias set_alias(AliasTool) -> Offering;
+    "plugin.set_alias" SetAlias(AliasTool) -> Offering;
     /// Overrides the manifest's timeouts, output limit or sharing.
-    "plugin.set_limits" ChangeLimits set_limits(SetLimits) -> PluginDetail;
+    "plugin.set_limits" ChangeLimits(SetLimits) -> PluginDetail;
     /// Its log, with secrets masked.
-    "plugin.logs" ReadLogs read_logs(LogQuery) -> LogPage;
+    "plugin.logs" ReadLogs(LogQuery) -> LogPage;
     /// Gives a confined plugin one more permission. A host applies at once; a folder restarts the plugin.
-    "plugin.allow" Allow allow(ChangePermission) -> PluginDetail;
+    "plugin.allow" Allow(ChangePermission) -> PluginDetail;
     /// What a review would warn of, if the plugin had that permission. Changes nothing.
-    "plugin.allow_warnings" GetAllowWarnings allow_warnings(ChangePermission) -> Vec<Warning>;
+    "plugin.allow_warnings" GetAllowWarnings(ChangePermission) -> Vec<Warning>;
     /// Takes a permission away, and closes the connections that used it.
-    "plugin.revoke" Revoke revoke(ChangePermission) -> PluginDetail;
+    "plugin.revoke" Revoke(ChangePermission) -> PluginDetail;
     /// The hosts, files, ports and tools that plugins were refused, oldest first. A plugin on its trial start is not installed yet.
-    "blocked.list" ListBlocked list_blocked(BlockedQuery) -> Vec<BlockedRequest>;
+    "blocked.list" ListBlocked(BlockedQuery) -> Vec<BlockedRequest>;
     /// Answers such a request, and so for any connection that is being held.
-    "blocked.decide" DecideBlocked decide_blocked(Decide) -> Empty;
+    "blocked.decide" DecideBlocked(Decide) -> Empty;
     /// Starts a real sandbox to measure what this computer enforces.
-    "sandbox.check" CheckSandbox check_sandbox(Empty) -> Protection;
+    "sandbox.check" CheckSandbox(Empty) -> Protection;
     /// Checks the service, secrets, sandbox, runtimes, plugins, profiles and clients. Starts no plugin.
-    "doctor.run" Diagnose diagnose(Empty) -> Diagnosis;
+    "doctor.run" Diagnose(Empty) -> Diagnosis;
     /// The fingerprint and the cost of the lists that a client of this scope gets.
-    "gateway.served" GetServed served(Scope) -> Served;
+    "gateway.served" GetServed(Scope) -> Served;
     /// Every profile, by name.
-    "profile.list" ListProfiles list_profiles(Empty) -> Vec<ProfileView>;
+    "profile.list" ListProfiles(Empty) -> Vec<ProfileView>;
     /// Makes or replaces a profile. Its clients are told at once.
-    "profile.save" StoreProfile save_profile(SaveProfile) -> ProfileView;
+    "profile.save" StoreProfile(SaveProfile) -> ProfileView;
     /// Deletes a profile. Its clients are left with no tools.
-    "profile.remove" RemoveProfile remove_profile(Named) -> Empty;
+    "profile.remove" RemoveProfile(Named) -> Empty;
     /// Whether clients are served over HTTP, where, and which have a token.
-    "endpoint.status" GetEndpoint endpoint(Empty) -> Endpoint;
+    "endpoint.status" GetEndpoint(Empty) -> Endpoint;
     /// Starts or stops listening on this computer's loopback address.
-    "endpoint.switch" SetEndpoint set_endpoint(SwitchEndpoint) -> Endpoint;
+    "endpoint.switch" SetEndpoint(SwitchEndpoint) -> Endpoint;
     /// Makes a token for one client.
-    "endpoint.add_client" AddEndpointClient add_endpoint_client(EndpointClient) -> IssuedToken;
+    "endpoint.add_client" AddEndpointClient(EndpointClient) -> IssuedToken;
     /// Revokes a client's token, and ends its sessions.
-    "endpoint.remove_client" RemoveEndpointClient remove_endpoint_client(Named) -> Endpoint;
+    "endpoint.remove_client" RemoveEndpointClient(Named) -> Endpoint;
     /// Entries of the activity log, oldest first.
-    "activity.list" ListActivity list_activity(ActivityQuery) -> Vec<Activity>;
+    "activity.list" ListActivity(ActivityQuery) -> Vec<Activity>;
     /// Calls, errors and latency over time, oldest first.
-    "activity.chart" ChartActivity chart_activity(ChartQuery) -> Vec<ChartBucket>;
+    "activity.chart" ChartActivity(ChartQuery) -> Vec<ChartBucket>;
     /// How long entries are kept, and whether they hold arguments.
-    "activity.retention" GetRetention retention(Empty) -> Retention;
+    "activity.retention" GetRetention(Empty) -> Retention;
     /// Sets how long entries are kept. Switching arguments off also deletes the recorded ones.
-    "activity.set_retention" SetRetention set_retention(Retention) -> Retention;
+    "activity.set_retention" SetRetention(Retention) -> Retention;
     /// Deletes every entry.
-    "activity.clear" ClearActivity clear_activity(Empty) -> Empty;
+    "activity.clear" ClearActivity(Empty) -> Empty;
     /// The account of each plugin that has or needs one.
-    "account.list" ListAccounts list_accounts(Empty) -> Vec<Account>;
+    "account.list" ListAccounts(Empty) -> Vec<Account>;
     /// Finds a plugin's provider, and says what signing in would give to whom. Opens and registers nothing.
-    "account.prepare" PrepareSignIn prepare_sign_in(SignInRequest) -> SignInPlan;
+    "account.prepare" PrepareSignIn(SignInRequest) -> SignInPlan;
     /// Begins the sign-in that the user has agreed to. It ends any other of that plugin.
-    "account.begin" StartSignIn begin_sign_in(BeginSignIn) -> SignInStarted;
+    "account.begin" StartSignIn(BeginSignIn) -> SignInStarted;
     /// Waits until it has ended, and lists the plugin's tools anew. Cancelling this abandons the sign-in.
-    "account.finish" FinishSignIn finish_sign_in(SignInId) -> Account;
+    "account.finish" FinishSignIn(SignInId) -> Account;
     /// Stands in for the redirect of a browser on another computer.
-    "account.paste" PasteRedirect paste_redirect(PastedRedirect) -> Empty;
+    "account.paste" PasteRedirect(PastedRedirect) -> Empty;
     /// Revokes the tokens at the provider, and deletes them.
-    "account.sign_out" SignOut sign_out(Named) -> SignedOut;
+    "account.sign_out" SignOut(Named) -> SignedOut;
     /// The language, notifications, and whether Plugyard starts at login.
-    "desktop.preferences" GetDesktop desktop(Empty) -> DesktopPreferences;
+    "desktop.preferences" GetDesktop(Empty) -> DesktopPreferences;
     /// Sets the language, notifications, or starting at login.
-    "desktop.choose" ChooseDesktop choose_desktop(DesktopChoices) -> DesktopPreferences;
+    "desktop.choose" ChooseDesktop(DesktopChoices) -> DesktopPreferences;
     /// Says what a `plugyard://install` link asks for. Contacts nothing.
-    "link.preview" PreviewLink preview_link(Link) -> LinkPreview;
+    "link.preview" PreviewLink(Link) -> LinkPreview;
     /// The keys whose signatures count as trusted.
-    "trust.list" ListKeys list_keys(Empty) -> Vec<TrustedKey>;
+    "trust.list" ListKeys(Empty) -> Vec<TrustedKey>;
     /// Trusts a key. Open a review again to see the change.
-    "trust.add" TrustKey trust_key(AddKey) -> TrustedKey;
+    "trust.add" TrustKey(AddKey) -> TrustedKey;
     /// Stops trusting a key. Installed plugins stay.
-    "trust.remove" DistrustKey distrust_key(RemoveKey) -> TrustedKey;
+    "trust.remove" DistrustKey(RemoveKey) -> TrustedKey;
     /// Where secrets are kept, and whether that is usable now. Never prompts.
-    "secrets.status" GetSecretsStatus secrets_status(Empty) -> SecretsStatus;
+    "secrets.status" GetSecretsStatus(Empty) -> SecretsStatus;
     /// Makes the passphrase vault, which holds every secret saved from then on.
-    "secrets.create_vault" CreateVault create_vault(Passphrase) -> SecretsStatus;
+    "secrets.create_vault" CreateVault(Passphrase) -> SecretsStatus;
     /// Unlocks the vault until the service stops, or tries the keychain again.
-    "secrets.unlock" UnlockSecrets unlock_secrets(Unlock) -> SecretsStatus;
+    "secrets.unlock" UnlockSecrets(Unlock) -> SecretsStatus;
 }
 
 fn parse<T: DeserializeOwned>(method: &str, params: Value) -> Result<T> {

@@ -1,5 +1,6 @@
 //! Builds the service's parts, and gives each the others that it uses.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use plugyard_api::Result;
@@ -14,27 +15,12 @@ use plugyard_runtime::confinement::Confinement;
 use plugyard_runtime::egress::EgressPolicy;
 use plugyard_runtime::pinning::Pinning;
 use plugyard_runtime::supervisor::{Context, Supervisor};
-use plugyard_sandbox::Spawner;
-use plugyard_state::{
-    ActivityLog, Audit, Environment, Events, Logs, Notifier, Paths, PluginLocks, Policies, Secrets, State,
-    Store,
-};
+use plugyard_state::State;
 
 use crate::gateway::{Gateway, HttpEndpoint};
 
 pub struct Engine {
-    pub paths: Arc<Paths>,
-    pub store: Arc<Store>,
-    pub secrets: Arc<Secrets>,
-    pub environment: Arc<Environment>,
-    pub spawner: Spawner,
-    pub logs: Logs,
-    pub activity: ActivityLog,
-    pub events: Events,
-    pub notifier: Notifier,
-    pub audit: Audit,
-    pub policies: Arc<Policies>,
-    pub locks: PluginLocks,
+    state: State,
     pub accounts: Accounts,
     pub sign_ins: SignIns,
     pub confinement: Confinement,
@@ -49,6 +35,15 @@ pub struct Engine {
     pub endpoint: HttpEndpoint,
     /// Edits of the clients' files take turns.
     pub clients_turn: Arc<tokio::sync::Mutex<()>>,
+}
+
+/// The engine uses every handle of the state, as in `engine.store`.
+impl Deref for Engine {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.state
+    }
 }
 
 impl Engine {
@@ -72,19 +67,7 @@ impl Engine {
             sign_ins: SignIns::new(accounts.clone()),
             endpoint: HttpEndpoint::new(gateway.clone()),
             clients_turn: Arc::default(),
-            paths: state.paths,
-            store: state.store,
-            secrets: state.secrets,
-            environment: state.environment,
-            spawner: state.spawner,
-            logs: state.logs,
-            activity: state.activity,
-            events: state.events,
-            notifier: state.notifier,
-            audit: state.audit,
-            policies: state.policies,
-            locks: state.locks,
-
+            state,
             accounts,
             confinement,
             blocked,

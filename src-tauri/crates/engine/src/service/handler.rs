@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use plugyard_api::methods::Handler;
+use plugyard_api::methods::{Handler, Method};
 use plugyard_api::{message, *};
 use plugyard_install::source::InstallLink;
-use plugyard_manifest::{PublicKey, Warning};
+use plugyard_manifest::PublicKey;
 use plugyard_runtime::confinement;
 use plugyard_state::Request;
-use serde_json::Value;
 
 use crate::engine::Engine;
 use crate::gateway::{self, operator};
@@ -23,427 +22,259 @@ pub struct RequestHandler {
     pub request: Request,
 }
 
-impl RequestHandler {
-    fn summary(&self, name: &str) -> Result<PluginSummary> {
-        Ok(overview::summary(&self.engine, &*self.engine.store.plugin(name)?))
-    }
-
-    async fn detail(&self, name: &str) -> Result<PluginDetail> {
-        let plugin = self.engine.store.plugin(name)?;
-        Ok(overview::detail(&self.engine, &plugin).await)
-    }
-
-    fn profile_view(&self, profile: Profile) -> Result<ProfileView> {
-        let offer =
-            self.engine.gateway.offers.get(&self.engine.store, &Scope::Profile(profile.name.clone()))?;
-        Ok(ProfileView { profile, served: offer.served() })
-    }
-
-    async fn secrets_opened(&self) -> Result<SecretsStatus> {
-        plain_secrets::move_all(&self.engine).await;
-        self.engine.supervisor.resume().await;
-        lifecycle::tidy_all(&self.engine).await;
-        self.engine.events.announce(Event::SecretsChanged);
-        self.engine.events.announce(Event::PluginsChanged);
-        Ok(self.engine.secrets.status().await)
-    }
+/// Makes each row `Method(parameters) => answer` that method's [`Handler`]. The method table gives the types.
+macro_rules! handlers {
+    (|$engine:ident, $request:ident| $($method:ident($params:pat) => $answer:expr,)*) => {$(
+        impl Handler<methods::$method> for RequestHandler {
+            async fn handle(
+                &self,
+                $params: <methods::$method as Method>::Params,
+            ) -> Result<<methods::$method as Method>::Reply> {
+                #[allow(unused_variables, reason = "not every answer needs both")]
+                let Self { engine: $engine, request: $request } = self;
+                $answer
+            }
+        }
+    )*};
 }
 
-impl Handler for RequestHandler {
-    async fn client_entry(&self, _: Empty) -> Result<ClientEntry> {
-        Ok(clients::connect_command(&self.engine, &self.engine.environment.of(&self.request.caller).await))
-    }
+handlers! { |engine, request|
+    GetClientEntry(_) => Ok(client_entry(engine, request).await),
+    ListClients(_) => clients::list(engine, request).await,
+    PreviewClientChange(change) => clients::preview(engine, request, &change).await,
+    ChangeClients(asked) => clients::apply(engine, request, asked).await,
+    GetSnippet(asked) => {
+        served(engine, &asked.scope)?;
+        clients::snippet(&client_entry(engine, request).await, asked)
+    },
 
-    async fn list_clients(&self, _: Empty) -> Result<Vec<AiClient>> {
-        clients::list(&self.engine, &self.request).await
-    }
+    ReviewAdoption(asked) => request.cancellable(adopt::review(engine, request, asked)).await,
+    Adopt(approval) => plain_secrets::erase_after(engine, adopt::apply(engine, request, approval)).await,
+    ReviewAgain(Named { name }) => request.cancellable(reimport::review_again(engine, request, &name)).await,
+    DeclineNewReview(Named { name }) => {
+        reimport::decline(engine, &name)?;
+        summary(engine, &name)
+    },
+    ReviewLaunchEdit(edit) => request.cancellable(reimport::review_edit(engine, request, edit)).await,
+    ExportSetup(asked) => export::export(engine, request, asked),
 
-    async fn preview_client_change(&self, change: ClientChange) -> Result<ClientEdits> {
-        clients::preview(&self.engine, &self.request, &change).await
-    }
+    ListCatalog(_) => engine.catalogs.entries(),
+    Search(asked) => engine.catalogs.search(asked),
+    ListCatalogs(_) => engine.catalogs.statuses(),
+    StoreCatalog(asked) => request.cancellable(engine.catalogs.add(request, asked)).await,
+    RemoveCatalog(Named { name }) => engine.catalogs.remove(&name).await.map(|()| Empty {}),
+    Synchronize(asked) => request.cancellable(engine.catalogs.sync(request, asked)).await,
+    ListPolicies(_) => Ok(engine.policies.reload().files),
 
-    async fn change_clients(&self, asked: ApplyChange) -> Result<ClientEdits> {
-        clients::apply(&self.engine, &self.request, asked).await
-    }
-
-    async fn snippet(&self, asked: SnippetRequest) -> Result<Snippet> {
-        self.served(asked.scope.clone()).await?;
-        clients::snippet(&self.client_entry(Empty {}).await?, asked)
-    }
-
-    async fn review_adoption(&self, asked: AdoptRequest) -> Result<Review> {
-        self.request.cancellable(adopt::review(&self.engine, &self.request, asked)).await
-    }
-
-    async fn adopt(&self, approval: AdoptApproval) -> Result<Adoption> {
-        plain_secrets::erase_after(&self.engine, adopt::apply(&self.engine, &self.request, approval)).await
-    }
-
-    async fn review_again(&self, Named { name }: Named) -> Result<Review> {
-        self.request.cancellable(reimport::review_again(&self.engine, &self.request, &name)).await
-    }
-
-    async fn decline_new_review(&self, Named { name }: Named) -> Result<PluginSummary> {
-        reimport::decline(&self.engine, &name)?;
-        self.summary(&name)
-    }
-
-    async fn review_launch_edit(&self, edit: LaunchEdit) -> Result<Review> {
-        self.request.cancellable(reimport::review_edit(&self.engine, &self.request, edit)).await
-    }
-
-    async fn export_setup(&self, asked: ExportRequest) -> Result<Export> {
-        export::export(&self.engine, &self.request, asked)
-    }
-
-    async fn list_catalog(&self, _: Empty) -> Result<Vec<CatalogEntry>> {
-        self.engine.catalogs.entries()
-    }
-
-    async fn search(&self, asked: SearchRequest) -> Result<Vec<CatalogEntry>> {
-        self.engine.catalogs.search(asked)
-    }
-
-    async fn list_catalogs(&self, _: Empty) -> Result<Vec<CatalogStatus>> {
-        self.engine.catalogs.statuses()
-    }
-
-    async fn add_catalog(&self, asked: AddCatalog) -> Result<CatalogStatus> {
-        self.request.cancellable(self.engine.catalogs.add(&self.request, asked)).await
-    }
-
-    async fn remove_catalog(&self, Named { name }: Named) -> Result<Empty> {
-        self.engine.catalogs.remove(&name).await.map(|()| Empty {})
-    }
-
-    async fn sync_catalogs(&self, asked: SyncCatalogs) -> Result<Vec<CatalogStatus>> {
-        self.request.cancellable(self.engine.catalogs.sync(&self.request, asked)).await
-    }
-
-    async fn list_policies(&self, _: Empty) -> Result<Vec<PolicyFile>> {
-        Ok(self.engine.policies.reload().files)
-    }
-
-    async fn check_updates(&self, asked: CheckUpdates) -> Result<Vec<UpdateStatus>> {
-        self.request.cancellable(updates::check(&self.engine, &self.request, asked)).await
-    }
-
-    async fn review_update(&self, asked: UpdateRequest) -> Result<Review> {
-        self.request.cancellable(updates::review(&self.engine, &self.request, asked)).await
-    }
-
-    async fn update(&self, asked: ApplyUpdate) -> Result<Updated> {
-        let updating = lifecycle::update(&self.engine, &self.request, asked);
+    CheckForUpdates(asked) => request.cancellable(updates::check(engine, request, asked)).await,
+    ReviewUpdate(asked) => request.cancellable(updates::review(engine, request, asked)).await,
+    Update(asked) => {
+        let updating = lifecycle::update(engine, request, asked);
         let lifecycle::UpdateOutcome { switched, changes, tools, plugin } =
-            plain_secrets::erase_after(&self.engine, updating).await?;
-        Ok(Updated { switched, changes, tools, plugin: overview::summary(&self.engine, &plugin) })
-    }
+            plain_secrets::erase_after(engine, updating).await?;
+        Ok(Updated { switched, changes, tools, plugin: overview::summary(engine, &plugin) })
+    },
+    ChooseUpdates(asked) => updates::choose(engine, asked),
+    GetSchedule(_) => engine.store.preference(),
+    SetSchedule(schedule) => engine.store.save_preference(&schedule).map(|()| schedule),
+    RollBack(asked) => Ok(overview::summary(engine, &*lifecycle::roll_back(engine, request, asked).await?)),
 
-    async fn choose_updates(&self, asked: UpdateChoices) -> Result<UpdateStatus> {
-        updates::choose(&self.engine, asked)
-    }
+    GetToolChanges(Named { name }) => engine.pinning.pending(&*engine.store.plugin(&name)?).await,
+    AcceptTools(asked) => Ok(overview::summary(engine, &*engine.pinning.approve(asked).await?)),
+    VerifyPlugin(Named { name }) => integrity::verify(&engine.store, &engine.store.plugin(&name)?.plan).await,
 
-    async fn schedule(&self, _: Empty) -> Result<UpdateSchedule> {
-        self.engine.store.preference()
-    }
+    GetLock(ReviewDigest { digest }) => engine.reviews.lock(&digest),
+    OpenReview(asked) => request.cancellable(engine.reviews.open(request, asked)).await,
+    PreviewReview(asked) => engine.reviews.preview(request, &asked.digest, asked.values).await,
+    AcceptReviewOffers(asked) => engine.reviews.accept(request, asked).await,
+    ReviseReview(asked) => request.cancellable(engine.reviews.revise(request, asked)).await,
+    ListRisks(asked) => engine.reviews.risks(request, asked),
+    BuildReview(asked) => request.cancellable(engine.reviews.build(request, asked)).await,
 
-    async fn set_schedule(&self, schedule: UpdateSchedule) -> Result<UpdateSchedule> {
-        self.engine.store.save_preference(&schedule).map(|()| schedule)
-    }
-
-    async fn roll_back(&self, asked: Rollback) -> Result<PluginSummary> {
-        Ok(overview::summary(&self.engine, &*lifecycle::roll_back(&self.engine, &self.request, asked).await?))
-    }
-
-    async fn tool_changes(&self, Named { name }: Named) -> Result<ToolReview> {
-        self.engine.pinning.pending(&*self.engine.store.plugin(&name)?).await
-    }
-
-    async fn approve_tools(&self, asked: ApproveTools) -> Result<PluginSummary> {
-        Ok(overview::summary(&self.engine, &*self.engine.pinning.approve(asked).await?))
-    }
-
-    async fn verify_plugin(&self, Named { name }: Named) -> Result<Integrity> {
-        integrity::verify(&self.engine.store, &self.engine.store.plugin(&name)?.plan).await
-    }
-
-    async fn review_lock(&self, ReviewDigest { digest }: ReviewDigest) -> Result<Option<Lock>> {
-        self.engine.reviews.lock(&digest)
-    }
-
-    async fn open_review(&self, asked: ReviewRequest) -> Result<Review> {
-        self.request.cancellable(self.engine.reviews.open(&self.request, asked)).await
-    }
-
-    async fn preview_review(&self, asked: Preview) -> Result<Review> {
-        self.engine.reviews.preview(&self.request, &asked.digest, asked.values).await
-    }
-
-    async fn accept_offers(&self, asked: AcceptOffers) -> Result<Review> {
-        self.engine.reviews.accept(&self.request, asked).await
-    }
-
-    async fn revise_review(&self, asked: Revise) -> Result<Review> {
-        self.request.cancellable(self.engine.reviews.revise(&self.request, asked)).await
-    }
-
-    async fn review_risks(&self, asked: RiskQuery) -> Result<Vec<Risk>> {
-        self.engine.reviews.risks(&self.request, asked)
-    }
-
-    async fn build_review(&self, asked: BuildApproval) -> Result<Review> {
-        self.request.cancellable(self.engine.reviews.build(&self.request, asked)).await
-    }
-
-    async fn install(&self, approval: Approval) -> Result<Vec<PluginSummary>> {
-        let installing = lifecycle::install(&self.engine, &self.request, approval);
-        let plugins = plain_secrets::erase_after(&self.engine, installing).await?;
-        Ok(plugins.iter().map(|plugin| overview::summary(&self.engine, plugin)).collect())
-    }
-
-    async fn list_plugins(&self, _: Empty) -> Result<Vec<PluginSummary>> {
-        Ok(self.engine.store.plugins().iter().map(|plugin| overview::summary(&self.engine, plugin)).collect())
-    }
-
-    async fn show_plugin(&self, Named { name }: Named) -> Result<PluginDetail> {
-        self.detail(&name).await
-    }
-
-    async fn configure_plugin(&self, asked: Configure) -> Result<Configured> {
+    Install(approval) => {
+        let installing = lifecycle::install(engine, request, approval);
+        let plugins = plain_secrets::erase_after(engine, installing).await?;
+        Ok(plugins.iter().map(|plugin| overview::summary(engine, plugin)).collect())
+    },
+    ListPlugins(_) => {
+        Ok(engine.store.plugins().iter().map(|plugin| overview::summary(engine, plugin)).collect())
+    },
+    ShowPlugin(Named { name }) => detail(engine, &name).await,
+    ConfigurePlugin(asked) => {
         let name = asked.name.clone();
-        let configuring = lifecycle::configure(&self.engine, &self.request, asked);
+        let configuring = lifecycle::configure(engine, request, asked);
         let lifecycle::Widening { permissions, warnings } =
-            plain_secrets::erase_after(&self.engine, configuring).await?;
-        Ok(Configured { needs_approval: permissions, warnings, plugin: self.detail(&name).await? })
-    }
+            plain_secrets::erase_after(engine, configuring).await?;
+        Ok(Configured { needs_approval: permissions, warnings, plugin: detail(engine, &name).await? })
+    },
+    PreviewRemoval(asked) => removal::preview(engine, request, &asked).await,
+    RemovePlugin(asked) => removal::remove(engine, request, asked).await,
+    SetEnabled(Switch { name, on }) => {
+        lifecycle::set_switch(engine, &name, |plugin| plugin.enabled = on).await?;
+        summary(engine, &name)
+    },
+    SetAutoStart(Switch { name, on }) => {
+        lifecycle::set_switch(engine, &name, |plugin| plugin.auto_start = on).await?;
+        summary(engine, &name)
+    },
+    StartPlugin(Named { name }) => {
+        engine.supervisor.start_for_caller(&name, &request.caller).await?;
+        summary(engine, &name)
+    },
+    StopPlugin(Named { name }) => {
+        stop(engine, &name).await?;
+        summary(engine, &name)
+    },
+    RestartPlugin(Named { name }) => {
+        stop(engine, &name).await?;
+        engine.supervisor.start_for_caller(&name, &request.caller).await?;
+        summary(engine, &name)
+    },
 
-    async fn preview_removal(&self, asked: Remove) -> Result<Removal> {
-        removal::preview(&self.engine, &self.request, &asked).await
-    }
+    CallTool(asked) => {
+        request.cancellable(operator::call_tool(&engine.gateway, &request.caller, asked)).await
+    },
+    GetOffering(Named { name }) => Ok(gateway::offering(&engine.pinning, &*engine.store.plugin(&name)?)),
+    GetPrompt(asked) => {
+        request.cancellable(operator::get_prompt(&engine.gateway, &request.caller, asked)).await
+    },
+    ReadResource(asked) => {
+        request.cancellable(operator::read_resource(&engine.gateway, &request.caller, asked)).await
+    },
+    SetTool(asked) => Ok(gateway::offering(&engine.pinning, &*lifecycle::set_tool(engine, asked).await?)),
+    SetAlias(asked) => Ok(gateway::offering(&engine.pinning, &*lifecycle::set_alias(engine, asked).await?)),
+    ChangeLimits(asked) => {
+        let plugin = lifecycle::set_limits(engine, request, asked).await?;
+        detail(engine, plugin.name()).await
+    },
+    ReadLogs(LogQuery { name, after, limit }) => {
+        engine.store.plugin(&name)?;
+        engine.logs.read(&name, after, limit as usize)
+    },
 
-    async fn remove_plugin(&self, asked: Remove) -> Result<Removed> {
-        removal::remove(&self.engine, &self.request, asked).await
-    }
+    GetAllowWarnings(asked) => lifecycle::allow_warnings(engine, request, &asked.name, asked.permission),
+    Allow(ChangePermission { name, permission }) => {
+        lifecycle::allow(engine, request, &name, permission).await?;
+        detail(engine, &name).await
+    },
+    Revoke(ChangePermission { name, permission }) => {
+        lifecycle::revoke(engine, request, &name, permission).await?;
+        detail(engine, &name).await
+    },
+    ListBlocked(BlockedQuery { name }) => {
+        name.as_deref().map(|name| engine.store.plugin(name)).transpose()?;
+        engine.blocked.list(name.as_deref())
+    },
+    DecideBlocked(asked) => lifecycle::decide(engine, request, asked).await.map(|()| Empty {}),
 
-    async fn set_enabled(&self, Switch { name, on }: Switch) -> Result<PluginSummary> {
-        lifecycle::set_switch(&self.engine, &name, |plugin| plugin.enabled = on).await?;
-        self.summary(&name)
-    }
+    CheckSandbox(_) => Ok(confinement::protection(&engine.confinement.measure_again().await)),
+    Diagnose(_) => doctor::diagnose(engine, request).await,
 
-    async fn set_auto_start(&self, Switch { name, on }: Switch) -> Result<PluginSummary> {
-        lifecycle::set_switch(&self.engine, &name, |plugin| plugin.auto_start = on).await?;
-        self.summary(&name)
-    }
+    GetServed(scope) => served(engine, &scope),
+    ListProfiles(_) => {
+        engine.store.profiles()?.into_iter().map(|profile| profile_view(engine, profile)).collect()
+    },
+    StoreProfile(asked) => profile_view(engine, lifecycle::save_profile(engine, asked)?),
+    RemoveProfile(Named { name }) => lifecycle::remove_profile(engine, &name).map(|()| Empty {}),
 
-    async fn start_plugin(&self, Named { name }: Named) -> Result<PluginSummary> {
-        self.engine.supervisor.start_for_caller(&name, &self.request.caller).await?;
-        self.summary(&name)
-    }
+    GetEndpoint(_) => engine.endpoint.status().await,
+    SetEndpoint(asked) => {
+        engine.endpoint.switch(asked).await?;
+        engine.endpoint.status().await
+    },
+    AddEndpointClient(client) => engine.endpoint.add_client(client).await,
+    RemoveEndpointClient(Named { name }) => {
+        engine.endpoint.remove_client(&name)?;
+        engine.endpoint.status().await
+    },
 
-    async fn stop_plugin(&self, Named { name }: Named) -> Result<PluginSummary> {
-        self.engine.store.plugin(&name)?;
-        self.engine.supervisor.release(&name);
-        self.engine.supervisor.stop(&name).await;
-        self.summary(&name)
-    }
-
-    async fn restart_plugin(&self, named: Named) -> Result<PluginSummary> {
-        self.stop_plugin(named.clone()).await?;
-        self.start_plugin(named).await
-    }
-
-    async fn call_tool(&self, asked: ToolCall) -> Result<Value> {
-        self.request.cancellable(operator::call_tool(&self.engine.gateway, &self.request.caller, asked)).await
-    }
-
-    async fn offering(&self, Named { name }: Named) -> Result<Offering> {
-        Ok(gateway::offering(&self.engine.pinning, &*self.engine.store.plugin(&name)?))
-    }
-
-    async fn get_prompt(&self, asked: PromptQuery) -> Result<Value> {
-        let getting = operator::get_prompt(&self.engine.gateway, &self.request.caller, asked);
-        self.request.cancellable(getting).await
-    }
-
-    async fn read_resource(&self, asked: ResourceQuery) -> Result<Value> {
-        let reading = operator::read_resource(&self.engine.gateway, &self.request.caller, asked);
-        self.request.cancellable(reading).await
-    }
-
-    async fn set_tool(&self, asked: SwitchTool) -> Result<Offering> {
-        Ok(gateway::offering(&self.engine.pinning, &*lifecycle::set_tool(&self.engine, asked).await?))
-    }
-
-    async fn set_alias(&self, asked: AliasTool) -> Result<Offering> {
-        Ok(gateway::offering(&self.engine.pinning, &*lifecycle::set_alias(&self.engine, asked).await?))
-    }
-
-    async fn set_limits(&self, asked: SetLimits) -> Result<PluginDetail> {
-        let plugin = lifecycle::set_limits(&self.engine, &self.request, asked).await?;
-        self.detail(plugin.name()).await
-    }
-
-    async fn read_logs(&self, LogQuery { name, after, limit }: LogQuery) -> Result<LogPage> {
-        self.engine.store.plugin(&name)?;
-        self.engine.logs.read(&name, after, limit as usize)
-    }
-
-    async fn allow_warnings(&self, asked: ChangePermission) -> Result<Vec<Warning>> {
-        lifecycle::allow_warnings(&self.engine, &self.request, &asked.name, asked.permission)
-    }
-
-    async fn allow(&self, ChangePermission { name, permission }: ChangePermission) -> Result<PluginDetail> {
-        lifecycle::allow(&self.engine, &self.request, &name, permission).await?;
-        self.detail(&name).await
-    }
-
-    async fn revoke(&self, ChangePermission { name, permission }: ChangePermission) -> Result<PluginDetail> {
-        lifecycle::revoke(&self.engine, &self.request, &name, permission).await?;
-        self.detail(&name).await
-    }
-
-    async fn list_blocked(&self, BlockedQuery { name }: BlockedQuery) -> Result<Vec<BlockedRequest>> {
-        name.as_deref().map(|name| self.engine.store.plugin(name)).transpose()?;
-        self.engine.blocked.list(name.as_deref())
-    }
-
-    async fn decide_blocked(&self, asked: Decide) -> Result<Empty> {
-        lifecycle::decide(&self.engine, &self.request, asked).await.map(|()| Empty {})
-    }
-
-    async fn check_sandbox(&self, _: Empty) -> Result<Protection> {
-        Ok(confinement::protection(&self.engine.confinement.measure_again().await))
-    }
-
-    async fn diagnose(&self, _: Empty) -> Result<Diagnosis> {
-        doctor::diagnose(&self.engine, &self.request).await
-    }
-
-    async fn served(&self, scope: Scope) -> Result<Served> {
-        if let Scope::Plugin(name) = &scope {
-            self.engine.store.plugin(name)?;
-        }
-        Ok(self.engine.gateway.offers.get(&self.engine.store, &scope)?.served())
-    }
-
-    async fn list_profiles(&self, _: Empty) -> Result<Vec<ProfileView>> {
-        self.engine.store.profiles()?.into_iter().map(|profile| self.profile_view(profile)).collect()
-    }
-
-    async fn save_profile(&self, asked: SaveProfile) -> Result<ProfileView> {
-        self.profile_view(lifecycle::save_profile(&self.engine, asked)?)
-    }
-
-    async fn remove_profile(&self, Named { name }: Named) -> Result<Empty> {
-        lifecycle::remove_profile(&self.engine, &name).map(|()| Empty {})
-    }
-
-    async fn endpoint(&self, _: Empty) -> Result<Endpoint> {
-        self.engine.endpoint.status().await
-    }
-
-    async fn set_endpoint(&self, asked: SwitchEndpoint) -> Result<Endpoint> {
-        self.engine.endpoint.switch(asked).await?;
-        self.engine.endpoint.status().await
-    }
-
-    async fn add_endpoint_client(&self, client: EndpointClient) -> Result<IssuedToken> {
-        self.engine.endpoint.add_client(client).await
-    }
-
-    async fn remove_endpoint_client(&self, Named { name }: Named) -> Result<Endpoint> {
-        self.engine.endpoint.remove_client(&name)?;
-        self.engine.endpoint.status().await
-    }
-
-    async fn list_activity(&self, query: ActivityQuery) -> Result<Vec<Activity>> {
-        self.engine.activity.list(query).await
-    }
-
-    async fn chart_activity(&self, query: ChartQuery) -> Result<Vec<ChartBucket>> {
-        self.engine.activity.chart(query).await
-    }
-
-    async fn retention(&self, _: Empty) -> Result<Retention> {
-        Ok(self.engine.activity.retention())
-    }
-
-    async fn set_retention(&self, retention: Retention) -> Result<Retention> {
-        self.engine.activity.set_retention(&self.engine.store, retention).await?;
-        self.engine.events.announce(Event::ActivityChanged);
+    ListActivity(query) => engine.activity.list(query).await,
+    ChartActivity(query) => engine.activity.chart(query).await,
+    GetRetention(_) => Ok(engine.activity.retention()),
+    SetRetention(retention) => {
+        engine.activity.set_retention(&engine.store, retention).await?;
+        engine.events.announce(Event::ActivityChanged);
         Ok(retention)
-    }
-
-    async fn clear_activity(&self, _: Empty) -> Result<Empty> {
-        self.engine.activity.clear().await?;
-        self.engine.activity.note(ActivityKind::Change, None, message!(service_activity_cleared));
+    },
+    ClearActivity(_) => {
+        engine.activity.clear().await?;
+        engine.activity.note(ActivityKind::Change, None, message!(service_activity_cleared));
         Ok(Empty {})
-    }
+    },
 
-    async fn list_accounts(&self, _: Empty) -> Result<Vec<Account>> {
-        let plugins = self.engine.store.plugins();
-        Ok(plugins.iter().filter_map(|plugin| self.engine.accounts.describe(plugin)).collect())
-    }
+    ListAccounts(_) => {
+        let plugins = engine.store.plugins();
+        Ok(plugins.iter().filter_map(|plugin| engine.accounts.describe(plugin)).collect())
+    },
+    PrepareSignIn(asked) => request.cancellable(engine.sign_ins.prepare(asked)).await,
+    StartSignIn(asked) => engine.sign_ins.begin(request, asked).await,
+    FinishSignIn(SignInId { id }) => lifecycle::finish_sign_in(engine, request, &id).await,
+    PasteRedirect(pasted) => engine.sign_ins.paste(pasted).await.map(|()| Empty {}),
+    SignOut(Named { name }) => lifecycle::sign_out(engine, name).await,
 
-    async fn prepare_sign_in(&self, asked: SignInRequest) -> Result<SignInPlan> {
-        self.request.cancellable(self.engine.sign_ins.prepare(asked)).await
-    }
+    GetDesktop(_) => desktop_choices::preferences(engine, request),
+    ChooseDesktop(choices) => desktop_choices::choose(engine, request, choices),
+    PreviewLink(Link { link }) => Ok(InstallLink::parse(&link)?.preview()),
 
-    async fn begin_sign_in(&self, asked: BeginSignIn) -> Result<SignInStarted> {
-        self.engine.sign_ins.begin(&self.request, asked).await
-    }
-
-    async fn finish_sign_in(&self, SignInId { id }: SignInId) -> Result<Account> {
-        lifecycle::finish_sign_in(&self.engine, &self.request, &id).await
-    }
-
-    async fn paste_redirect(&self, pasted: PastedRedirect) -> Result<Empty> {
-        self.engine.sign_ins.paste(pasted).await.map(|()| Empty {})
-    }
-
-    async fn sign_out(&self, Named { name }: Named) -> Result<SignedOut> {
-        lifecycle::sign_out(&self.engine, name).await
-    }
-
-    async fn desktop(&self, _: Empty) -> Result<DesktopPreferences> {
-        desktop_choices::preferences(&self.engine, &self.request)
-    }
-
-    async fn choose_desktop(&self, choices: DesktopChoices) -> Result<DesktopPreferences> {
-        desktop_choices::choose(&self.engine, &self.request, choices)
-    }
-
-    async fn preview_link(&self, Link { link }: Link) -> Result<LinkPreview> {
-        Ok(InstallLink::parse(&link)?.preview())
-    }
-
-    async fn list_keys(&self, _: Empty) -> Result<Vec<TrustedKey>> {
-        self.engine.store.describe_trusted_keys()
-    }
-
-    async fn trust_key(&self, AddKey { key, label }: AddKey) -> Result<TrustedKey> {
-        let trusted = self.engine.store.trust(&PublicKey::parse(&key)?, label.as_deref())?;
-        self.engine.events.announce(Event::TrustChanged);
+    ListKeys(_) => engine.store.describe_trusted_keys(),
+    TrustKey(AddKey { key, label }) => {
+        let trusted = engine.store.trust(&PublicKey::parse(&key)?, label.as_deref())?;
+        engine.events.announce(Event::TrustChanged);
         Ok(trusted)
-    }
-
-    async fn distrust_key(&self, RemoveKey { key }: RemoveKey) -> Result<TrustedKey> {
-        let removed = self.engine.store.distrust(&key)?;
-        self.engine.events.announce(Event::TrustChanged);
+    },
+    DistrustKey(RemoveKey { key }) => {
+        let removed = engine.store.distrust(&key)?;
+        engine.events.announce(Event::TrustChanged);
         Ok(removed)
-    }
+    },
 
-    async fn secrets_status(&self, _: Empty) -> Result<SecretsStatus> {
-        Ok(self.engine.secrets.status().await)
-    }
+    GetSecretsStatus(_) => Ok(engine.secrets.status().await),
+    CreateVault(Passphrase { passphrase }) => {
+        engine.secrets.create_vault(passphrase).await?;
+        secrets_opened(engine).await
+    },
+    UnlockSecrets(Unlock { passphrase }) => {
+        engine.secrets.unlock(passphrase).await?;
+        secrets_opened(engine).await
+    },
+}
 
-    async fn create_vault(&self, Passphrase { passphrase }: Passphrase) -> Result<SecretsStatus> {
-        self.engine.secrets.create_vault(passphrase).await?;
-        self.secrets_opened().await
-    }
+fn summary(engine: &Engine, name: &str) -> Result<PluginSummary> {
+    Ok(overview::summary(engine, &*engine.store.plugin(name)?))
+}
 
-    async fn unlock_secrets(&self, Unlock { passphrase }: Unlock) -> Result<SecretsStatus> {
-        self.engine.secrets.unlock(passphrase).await?;
-        self.secrets_opened().await
+async fn detail(engine: &Engine, name: &str) -> Result<PluginDetail> {
+    let plugin = engine.store.plugin(name)?;
+    Ok(overview::detail(engine, &plugin).await)
+}
+
+async fn client_entry(engine: &Engine, request: &Request) -> ClientEntry {
+    clients::connect_command(engine, &engine.environment.of(&request.caller).await)
+}
+
+async fn stop(engine: &Engine, name: &str) -> Result<()> {
+    engine.store.plugin(name)?;
+    engine.supervisor.release(name);
+    engine.supervisor.stop(name).await;
+    Ok(())
+}
+
+fn served(engine: &Engine, scope: &Scope) -> Result<Served> {
+    if let Scope::Plugin(name) = scope {
+        engine.store.plugin(name)?;
     }
+    Ok(engine.gateway.offers.get(&engine.store, scope)?.served())
+}
+
+fn profile_view(engine: &Engine, profile: Profile) -> Result<ProfileView> {
+    Ok(ProfileView { served: served(engine, &Scope::Profile(profile.name.clone()))?, profile })
+}
+
+async fn secrets_opened(engine: &Arc<Engine>) -> Result<SecretsStatus> {
+    plain_secrets::move_all(engine).await;
+    engine.supervisor.resume().await;
+    lifecycle::tidy_all(engine).await;
+    engine.events.announce(Event::SecretsChanged);
+    engine.events.announce(Event::PluginsChanged);
+    Ok(engine.secrets.status().await)
 }

@@ -43,8 +43,10 @@ sign_in_not_registered = {$host} refused to register this client, with HTTP stat
 sign_in_bad_redirect = `{$wanted}` is not a redirect on this computer.
 sign_in_port_taken = Port {$port}, which the browser comes back to, cannot be used: {$cause}.
 next_sign_in_correct_url = Correct the URL.
-next_sign_in_give_client = Give its id and its secret.
-next_sign_in_register = Register an app there with the redirect http://127.0.0.1:PORT/callback, and give its client id, any secret, and that port.
+next_sign_in_give_client = Give its id and its secret. The flags are `--client-id`, `--client-secret` and `--redirect`.
+    .window = Give its id and its secret.
+next_sign_in_register = Register an app there with the redirect http://127.0.0.1:PORT/callback, and give its client id, any secret, and that port. The flags are `--client-id`, `--client-secret` and `--redirect`.
+    .window = Register an app there with the redirect http://127.0.0.1:PORT/callback, and give its client id, any secret, and that port.
 next_sign_in_give_redirect = Give a port, or a URL such as http://localhost:8976/callback.
 next_sign_in_free_port = End the program that has it, and try again.
 

@@ -38,6 +38,9 @@ fn with_candidates(command: Command, path: &str) -> Command {
 }
 
 fn complete(argument: Arg, path: &str) -> Arg {
+    let plugins = || ask::<methods::ListPlugins, _>(|plugin| plugin.name);
+    let profiles = || ask::<methods::ListProfiles, _>(|view| view.profile.name);
+    let clients = || ask::<methods::ListClients, _>(|client| client.id);
     let names: fn() -> Vec<CompletionCandidate> = match (path, argument.get_id().as_str()) {
         ("install" | "review", "source") => return argument.add(ArgValueCompleter::new(sources)),
         ("apply", "source")
@@ -61,18 +64,6 @@ fn sources(typed: &OsStr) -> Vec<CompletionCandidate> {
     found.retain(|name| name.get_value().as_encoded_bytes().starts_with(typed.as_encoded_bytes()));
     found.extend(PathCompleter::any().complete(typed));
     found
-}
-
-fn plugins() -> Vec<CompletionCandidate> {
-    ask::<methods::ListPlugins, _>(|plugin| plugin.name)
-}
-
-fn profiles() -> Vec<CompletionCandidate> {
-    ask::<methods::ListProfiles, _>(|view| view.profile.name)
-}
-
-fn clients() -> Vec<CompletionCandidate> {
-    ask::<methods::ListClients, _>(|client| client.id)
 }
 
 /// A failure gives no candidates, since an error would land in the middle of the user's line.

@@ -10,23 +10,20 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use plugyard_api::{Connector, ErrorCode, Home, Result};
+use plugyard_api::{Connector, Home, Result};
+use plugyard_state::desktop::{run_browser_helper, run_notification_helper};
 use plugyard_state::helpers;
 use tokio::runtime::{Builder, Runtime};
 
 use crate::arguments::{Arguments, Command, ServiceCommand};
 use crate::commands::Context;
-use crate::terminal::Terminal;
+use crate::terminal::{Terminal, usage};
 
 fn main() -> ExitCode {
     if let Some(outcome) = run_helper() {
-        return outcome.map_or_else(
-            |error| {
-                eprintln!("plugyard: {error}");
-                ExitCode::FAILURE
-            },
-            |()| ExitCode::SUCCESS,
-        );
+        let Err(error) = outcome else { return ExitCode::SUCCESS };
+        eprintln!("plugyard: {error}");
+        return ExitCode::FAILURE;
     }
     completion::answer_shell();
     let arguments = match arguments::parse() {
@@ -38,15 +35,13 @@ fn main() -> ExitCode {
     run(arguments, terminal).unwrap_or_else(|error| terminal.fail(&error))
 }
 
-/// Helpers are no commands for people, and need neither a home nor a runtime.
+/// The service starts this binary for some jobs of its own. Those need neither a home nor a runtime.
 fn run_helper() -> Option<std::io::Result<()>> {
+    let argument = |index| std::env::args().nth(index);
     match std::env::args_os().nth(1)?.to_str()? {
         helpers::KEYCHAIN => Some(plugyard_state::secrets::run_keychain_helper()),
-        helpers::BROWSER => Some(plugyard_state::desktop::run_browser_helper(&std::env::args().nth(2)?)),
-        helpers::NOTIFICATION => Some(plugyard_state::desktop::run_notification_helper(
-            &std::env::args().nth(2)?,
-            std::env::args().nth(3).as_deref(),
-        )),
+        helpers::BROWSER => Some(run_browser_helper(&argument(2)?)),
+        helpers::NOTIFICATION => Some(run_notification_helper(&argument(2)?, argument(3).as_deref())),
         helpers::WATCHDOG => {
             plugyard_sandbox::run_watchdog();
             Some(Ok(()))
@@ -61,7 +56,7 @@ fn run_helper() -> Option<std::io::Result<()>> {
 }
 
 fn run(arguments: Arguments, terminal: Terminal) -> Result<ExitCode> {
-    // Packagers run it, and must not get a home for that.
+    // Packagers run `completions`, which must not create a home for them.
     if let Command::Completions { shell } = &arguments.command {
         return completion::print_script(terminal, shell);
     }
@@ -72,8 +67,8 @@ fn run(arguments: Arguments, terminal: Terminal) -> Result<ExitCode> {
         Command::Service(ServiceCommand::Run { detach: false, .. }) => service_runtime()?,
         _ => Builder::new_current_thread().enable_all().build()?,
     };
-    let outcome = runtime
-        .block_on(commands::run(&Context { connector, terminal, yes: arguments.yes }, arguments.command));
+    let context = Context { connector, terminal, yes: arguments.yes };
+    let outcome = runtime.block_on(commands::run(&context, arguments.command));
     // A read of standard input cannot be interrupted, and must not hold up the exit.
     runtime.shutdown_background();
     outcome
@@ -97,11 +92,7 @@ fn report_usage(mistake: &clap::Error) -> ExitCode {
         let text = mistake.render().to_string();
         let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
         let message = cause.split_whitespace().collect::<Vec<_>>().join(" ");
-        return Terminal::new(true).fail(&crate::terminal::error(
-            ErrorCode::Usage,
-            message,
-            "See `plugyard --help`.",
-        ));
+        return Terminal::new(true).fail(&usage(message, "See `plugyard --help`."));
     }
     mistake.exit()
 }

@@ -1,5 +1,6 @@
 //! Data goes to stdout; progress, prompts and errors go to stderr. Without a terminal nothing prompts.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -20,7 +21,7 @@ impl Terminal {
         Self { json, interactive: io::stdin().is_terminal() && io::stderr().is_terminal() }
     }
 
-    /// Prints `data` as JSON, or else what `describe` makes of it, which must have made foreign text visible.
+    /// Prints `data` as JSON, or else as `describe` words it. That must pass others' text through `visible`.
     pub fn show<T: Serialize>(self, data: &T, describe: impl FnOnce(&T) -> String) -> Result<ExitCode> {
         let text =
             if self.json { inert_json(&format!("{:#}", to_json_in_english(data))) } else { describe(data) };
@@ -30,11 +31,7 @@ impl Terminal {
 
     /// For a stream of results: JSON has one on each line.
     pub fn show_line<T: Serialize>(self, data: &T, describe: impl FnOnce(&T) -> String) -> Result<()> {
-        self.print(&if self.json {
-            inert_json(&to_json_in_english(data).to_string())
-        } else {
-            describe(data)
-        })
+        self.print(&if self.json { json_line(data) } else { describe(data) })
     }
 
     /// A reader that has seen enough, such as `head`, is no failure.
@@ -49,18 +46,20 @@ impl Terminal {
         let _ = writeln!(io::stderr(), "{text}");
     }
 
+    pub fn say_if_any(self, text: &str) {
+        if !text.is_empty() {
+            self.say(text);
+        }
+    }
+
     pub fn fail(self, error: &Error) -> ExitCode {
         if self.json {
-            let _ =
-                self.print(&inert_json(&serde_json::json!({"error": to_json_in_english(error)}).to_string()));
+            let _ = self.print(&json_line(&BTreeMap::from([("error", error)])));
         } else {
             let message = error.message.to_string();
             let mut lines = message.lines().map(visible);
-            self.say(&format!(
-                "{} {}",
-                style("error:").for_stderr().red().bold(),
-                lines.next().unwrap_or_default()
-            ));
+            let label = style("error:").for_stderr().red().bold();
+            self.say(&format!("{label} {}", lines.next().unwrap_or_default()));
             lines.for_each(|line| self.say(&format!("  | {line}")));
             self.say(&format!("{} {}", style("hint:").for_stderr().bold(), visible(&error.hint.to_string())));
         }
@@ -93,7 +92,7 @@ impl Terminal {
         }
         read_line()?.filter(|line| !line.is_empty()).map(Secret).ok_or_else(|| {
             let message = format!("Standard input has no line for {what}.");
-            error(ErrorCode::Usage, message, "Pipe in one line for each secret, in order, or use a terminal.")
+            usage(message, "Pipe in one line for each secret, in order, or use a terminal.")
         })
     }
 }
@@ -101,6 +100,10 @@ impl Terminal {
 /// An error of the command line's own, which speaks only English.
 pub fn error(code: ErrorCode, message: impl Display, hint: impl Display) -> Error {
     Error::new(code, Message::verbatim(message), Message::verbatim(hint))
+}
+
+pub fn usage(message: impl Display, hint: impl Display) -> Error {
+    error(ErrorCode::Usage, message, hint)
 }
 
 fn read_line() -> Result<Option<String>> {
@@ -111,6 +114,10 @@ fn read_line() -> Result<Option<String>> {
 
 fn declined() -> Error {
     error(ErrorCode::Cancelled, "You did not approve, so nothing was changed.", "Run it again to reconsider.")
+}
+
+fn json_line(data: &impl Serialize) -> String {
+    inert_json(&to_json_in_english(data).to_string())
 }
 
 /// JSON escapes only the oldest control characters. The others can steer a terminal too.

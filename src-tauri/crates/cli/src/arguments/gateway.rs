@@ -1,9 +1,9 @@
 //! The flags of the commands that shape and watch what clients get.
 
-use clap::{Args, Subcommand, ValueEnum};
-use plugyard_api::Scope;
+use clap::{Args, Subcommand};
+use plugyard_api::{ActivityKind, Scope};
 
-use super::{OnOff, assignment};
+use super::{OnOff, assignment, one_of, split};
 
 #[derive(Args)]
 pub struct ScopeArguments {
@@ -75,8 +75,8 @@ pub struct LimitsArguments {
 pub struct ActivityArguments {
     /// Only this plugin's entries
     pub name: Option<String>,
-    #[arg(long)]
-    pub kind: Option<EntryKind>,
+    #[arg(long, value_parser = one_of::<ActivityKind>(&["call", "refusal", "approval", "change"]))]
+    pub kind: Option<ActivityKind>,
     /// Only calls that did not end well
     #[arg(long)]
     pub failed: bool,
@@ -92,14 +92,6 @@ pub struct ActivityArguments {
     /// Delete every entry
     #[arg(long, conflicts_with_all = ["name", "kind", "failed"])]
     pub clear: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum EntryKind {
-    Call,
-    Refusal,
-    Approval,
-    Change,
 }
 
 #[derive(Subcommand)]
@@ -174,7 +166,5 @@ pub enum HttpCommand {
 }
 
 fn tool_path(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('/')
-        .map(|(plugin, tool)| (plugin.to_owned(), tool.to_owned()))
-        .ok_or("write it as PLUGIN/TOOL")
+    split(text, '/').ok_or("write it as PLUGIN/TOOL")
 }

@@ -15,7 +15,9 @@ mod updates;
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use serde::de::DeserializeOwned;
 
 pub use self::accounts::*;
 pub use self::clients::*;
@@ -34,7 +36,7 @@ pub fn command() -> clap::Command {
     help::improve(Arguments::command())
 }
 
-/// Help is printed through the error, so only a second try spends time on putting it together.
+/// Only an error prints help, so the help is put together only after a first parse has failed.
 pub fn parse() -> Result<Arguments, clap::Error> {
     Arguments::try_parse().or_else(|_| Arguments::from_arg_matches(&command().try_get_matches()?))
 }
@@ -242,7 +244,16 @@ impl OnOff {
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=')
-        .map(|(key, value)| (key.to_owned(), value.to_owned()))
-        .ok_or("write it as NAME=VALUE")
+    split(text, '=').ok_or("write it as NAME=VALUE")
+}
+
+fn split(text: &str, separator: char) -> Option<(String, String)> {
+    text.split_once(separator).map(|(left, right)| (left.to_owned(), right.to_owned()))
+}
+
+/// Reads one of the service's enums, of which `words` are the variants as JSON spells them.
+fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    words: &[&'static str],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(words).try_map(|word| serde_json::from_value(word.into()))
 }

@@ -1,7 +1,5 @@
 //! `login`.
 
-use std::process::ExitCode;
-
 use plugyard_api::methods::{FinishSignIn, PasteRedirect, PrepareSignIn, StartSignIn};
 use plugyard_api::{
     Account, BeginSignIn, PastedRedirect, Result, Secret, SignInId, SignInMethod, SignInRequest,
@@ -13,10 +11,6 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use super::{Context, secrets};
 use crate::arguments::LoginArguments;
 use crate::render;
-
-pub async fn login(context: &Context, arguments: LoginArguments) -> Result<ExitCode> {
-    context.terminal.show(&sign_in(context, arguments).await?, render::account)
-}
 
 pub async fn sign_in(context: &Context, arguments: LoginArguments) -> Result<Account> {
     let terminal = context.terminal;
@@ -34,9 +28,7 @@ pub async fn sign_in(context: &Context, arguments: LoginArguments) -> Result<Acc
         client_metadata_url: arguments.client_metadata_url,
         scopes: arguments.scope,
     };
-    let plan = secrets::with_help(context, async || context.call::<PrepareSignIn>(&asked).await)
-        .await
-        .map_err(with_flags)?;
+    let plan = secrets::call::<PrepareSignIn>(context, &asked).await?;
     terminal.say(&render::sign_in_plan(&plan));
     // Without a terminal, the provider's own page is where the user agrees.
     let open_browser = method == SignInMethod::Browser && !arguments.no_browser;
@@ -44,14 +36,8 @@ pub async fn sign_in(context: &Context, arguments: LoginArguments) -> Result<Acc
         context.confirm("Open your browser to sign in?")?;
     }
     let id = plan.id;
-    let started = context
-        .call::<StartSignIn>(&BeginSignIn {
-            id: id.clone(),
-            open_browser,
-            timeout_seconds: arguments.timeout,
-        })
-        .await
-        .map_err(with_flags)?;
+    let begin = BeginSignIn { id: id.clone(), open_browser, timeout_seconds: arguments.timeout };
+    let started = context.call::<StartSignIn>(&begin).await?;
     show_next_step(context, &started)?;
 
     let (mut client, waited) = (context.connector.client().await?, SignInId { id: id.clone() });
@@ -59,16 +45,6 @@ pub async fn sign_in(context: &Context, arguments: LoginArguments) -> Result<Acc
         account = client.call::<FinishSignIn>(&waited) => account,
         never = pass_on_pasted(context, &id), if method == SignInMethod::Browser => match never {},
     }
-}
-
-fn with_flags(mut error: plugyard_api::Error) -> plugyard_api::Error {
-    if error.code == plugyard_api::ErrorCode::NeedsClient {
-        error.hint = plugyard_api::Message::verbatim(format!(
-            "{} The flags are `--client-id`, `--client-secret` and `--redirect`.",
-            error.hint
-        ));
-    }
-    error
 }
 
 /// The URL is a line of its own on standard output, also with `--json`, for a script to open.

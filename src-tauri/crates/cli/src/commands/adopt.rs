@@ -5,9 +5,9 @@ use std::process::ExitCode;
 use plugyard_api::methods::{Adopt, ReviewAdoption, ReviseReview};
 use plugyard_api::{
     AdoptApproval, AdoptOutcome, AdoptRequest, AdoptedServer, Adoption, Approval, ClientChange, ClientEdits,
-    Result, Revise, to_json_in_english,
+    Result, Review, Revise,
 };
-use serde_json::json;
+use plugyard_manifest::visible;
 
 use super::{Context, accounts, approval, clients, exit_code, offers, secrets, settings};
 use crate::arguments::{AdoptArguments, LoginArguments};
@@ -15,47 +15,28 @@ use crate::render;
 
 pub async fn run(context: &Context, arguments: AdoptArguments) -> Result<ExitCode> {
     let terminal = context.terminal;
-    let AdoptArguments {
-        client,
-        file,
-        details,
-        only,
-        unconfined,
-        allow,
-        dry_run,
-        offline,
-        undo,
-        allow_scripts,
-        grant,
-        settings,
-        approval,
-        ..
-    } = arguments;
-    if undo {
-        return clients::change(context, ClientChange::Undo { clients: client, names: only }, dry_run).await;
+    let AdoptArguments { only, dry_run, settings, approval, .. } = arguments;
+    if arguments.undo {
+        let undo = ClientChange::Undo { clients: arguments.client, names: only };
+        return clients::change(context, undo, dry_run).await;
     }
-    let (values, expect_digest) = (settings::values(&settings.set), approval.approve.clone());
     let asked = AdoptRequest {
-        clients: client,
-        files: file,
+        clients: arguments.client,
+        files: arguments.file,
         only: only.clone(),
-        unconfined,
-        allow_scripts,
-        offline,
-        values,
-        expect_digest,
+        unconfined: arguments.unconfined,
+        allow_scripts: arguments.allow_scripts,
+        offline: arguments.offline,
+        values: settings::values(&settings.set),
+        expect_digest: approval.approve.clone(),
     };
     let review = context.call::<ReviewAdoption>(&asked).await?;
-    let review = offers::grant(context, review, &grant, &asked.values).await?;
-    let describe = if details { render::review } else { render::short_review };
+    let review = offers::grant(context, review, &arguments.grant, &asked.values).await?;
+    let describe = if arguments.details { render::review } else { render::short_review };
     if dry_run {
-        return terminal.show(&review, |review| {
-            if review.plugins.is_empty() {
-                render::adoption(&[], &ClientEdits::default(), &review.skipped, false)
-            } else {
-                describe(review)
-            }
-        });
+        let nothing =
+            |review: &Review| render::adoption(&[], &ClientEdits::default(), &review.skipped, false);
+        return terminal.show(&review, if review.plugins.is_empty() { nothing } else { describe });
     }
 
     let mut skipped = review.skipped.clone();
@@ -66,10 +47,10 @@ pub async fn run(context: &Context, arguments: AdoptArguments) -> Result<ExitCod
             "Install these, and have your clients use them? Any that fails to start stays as it is.";
         let (approval, approved) =
             approval::obtain(context, review, describe, &approval, &settings, question).await?;
-        // A build that failed has added to them.
+        // A failed build adds its server to the skipped ones.
         skipped = approved.skipped;
-        let approval = AdoptApproval { approval: Approval { only, ..approval }, allow };
-        adoption = secrets::with_help(context, async || context.call::<Adopt>(&approval).await).await?;
+        let approval = AdoptApproval { approval: Approval { only, ..approval }, allow: arguments.allow };
+        adoption = secrets::call::<Adopt>(context, &approval).await?;
         if context.asks() {
             for server in &mut adoption.servers {
                 let mut approval = approval.clone();
@@ -81,15 +62,14 @@ pub async fn run(context: &Context, arguments: AdoptArguments) -> Result<ExitCod
         }
     }
     let Adoption { servers, edits } = &adoption;
-    terminal.show(&json!({"servers": to_json_in_english(&servers), "edits": to_json_in_english(&edits), "skipped": to_json_in_english(&skipped)}), |_| {
-        render::adoption(servers, edits, &skipped, is_shown)
-    })?;
+    let report = report!("servers": servers, "edits": edits, "skipped": skipped);
+    terminal.show(&report, |_| render::adoption(servers, edits, &skipped, is_shown))?;
     let has_failed = servers.iter().any(|server| server.outcome == AdoptOutcome::Failed)
         || skipped.iter().chain(&edits.skipped).any(|left| left.code.is_some());
     Ok(exit_code(has_failed))
 }
 
-/// After a sign-in, with what the server was refused, or with full access.
+/// Offers to adopt a server again: after a sign-in, with what it was refused, or with full access.
 async fn offer_another_try(
     context: &Context,
     asked: &mut AdoptApproval,
@@ -100,10 +80,9 @@ async fn offer_another_try(
     if server.outcome == AdoptOutcome::NeedsSignIn
         && terminal.agrees(&format!("`{name}` needs a sign-in. Sign in now?"))?
     {
-        if let Err(error) =
-            accounts::sign_in(context, LoginArguments { name, ..LoginArguments::default() }).await
-        {
-            terminal.say(&plugyard_manifest::visible(&error.message.to_string()));
+        let login = LoginArguments { name, ..LoginArguments::default() };
+        if let Err(error) = accounts::sign_in(context, login).await {
+            terminal.say(&visible(&error.message.to_string()));
             return Ok(None);
         }
     } else if server.may_need_rights {

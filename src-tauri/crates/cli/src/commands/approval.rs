@@ -22,7 +22,7 @@ pub async fn obtain(
     let mut approved = arguments.approve.is_some();
     let asks = !approved && !arguments.accept_changes && context.asks();
 
-    while plans(&review).any(builds) {
+    while needs_build(&review) {
         let mut accepts = Risk::ALL.to_vec();
         if !approved {
             context.say_before_approval(&describe(&narrowed(&review, builds)));
@@ -64,20 +64,16 @@ pub async fn obtain(
         accepts = approve(context, arguments, &review, question).await?;
     }
 
-    Ok((
-        Approval {
-            digest: review.digest.clone(),
-            settings: changes,
-            auto_start: None,
-            only: Vec::new(),
-            accepts,
-        },
-        review,
-    ))
+    let digest = review.digest.clone();
+    Ok((Approval { digest, settings: changes, auto_start: None, only: Vec::new(), accepts }, review))
 }
 
 fn plans(review: &Review) -> impl Iterator<Item = &PlanView> {
     review.plugins.iter().map(|plugin| &plugin.plan)
+}
+
+pub fn needs_build(review: &Review) -> bool {
+    plans(review).any(builds)
 }
 
 fn builds(plan: &PlanView) -> bool {

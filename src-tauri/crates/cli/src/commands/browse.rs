@@ -3,12 +3,13 @@
 use std::process::ExitCode;
 
 use plugyard_api::methods::{GetOffering, GetPrompt, GetServed, ReadResource};
-use plugyard_api::{Error, ErrorCode, Named, Offering, PromptQuery, ResourceQuery, Result, Scope};
-use plugyard_manifest::did_you_mean;
+use plugyard_api::{Error, ErrorCode, OfferedTool, Offering, PromptQuery, ResourceQuery, Result, Scope};
+use plugyard_manifest::{did_you_mean, visible};
 use serde_json::{Value, json};
 
 use super::Context;
 use crate::render;
+use crate::terminal::{error, usage};
 
 const FOLDERS: [&str; 3] = ["tools", "prompts", "resources"];
 
@@ -26,37 +27,30 @@ struct Entry<'a> {
 }
 
 fn entries<'a>(offering: &'a Offering, folder: &str) -> Result<Vec<Entry<'a>>> {
-    let by = |key: &'static str| {
-        move |definition: &'a Value| Entry {
-            name: definition[key].as_str().unwrap_or_default(),
-            alias: None,
-            definition,
-        }
+    let by = |key: &str, definition: &'a Value| Entry {
+        name: definition[key].as_str().unwrap_or_default(),
+        alias: None,
+        definition,
+    };
+    let tool = |OfferedTool { name, alias, definition, .. }: &'a OfferedTool| Entry {
+        name,
+        alias: alias.as_deref(),
+        definition,
     };
     Ok(match folder {
-        "tools" => offering
-            .tools
-            .iter()
-            .map(|tool| Entry {
-                name: &tool.name,
-                alias: tool.alias.as_deref(),
-                definition: &tool.definition,
-            })
-            .collect(),
-        "prompts" => offering.prompts.iter().map(by("name")).collect(),
-        "resources" => offering
-            .resources
-            .iter()
-            .map(by("uri"))
-            .chain(offering.resource_templates.iter().map(by("uriTemplate")))
-            .collect(),
+        "tools" => offering.tools.iter().map(tool).collect(),
+        "prompts" => offering.prompts.iter().map(|prompt| by("name", prompt)).collect(),
+        "resources" => {
+            let templates = offering.resource_templates.iter().map(|template| by("uriTemplate", template));
+            offering.resources.iter().map(|resource| by("uri", resource)).chain(templates).collect()
+        }
         _ => return Err(not_found(folder, FOLDERS, "A plugin has tools, prompts and resources.")),
     })
 }
 
 fn not_found<'a>(wanted: &str, known: impl IntoIterator<Item = &'a str>, hint: &str) -> Error {
     let hint = did_you_mean(wanted, known).map_or(hint.to_owned(), |similar| similar.to_string());
-    crate::terminal::error(ErrorCode::NotFound, format!("There is no `{wanted}` there."), hint)
+    error(ErrorCode::NotFound, format!("There is no `{wanted}` there."), hint)
 }
 
 /// As in a call, a tool's own name goes before another's alias.
@@ -71,9 +65,9 @@ fn find<'a>(offering: &'a Offering, folder: &str, name: &str) -> Result<Entry<'a
 pub async fn list(context: &Context, path: &str) -> Result<ExitCode> {
     let [plugin, folder, name] = parts(path);
     if plugin.is_empty() {
-        return context.terminal.show(&context.call::<GetServed>(&Scope::All).await?, render::served);
+        return context.show::<GetServed>(&Scope::All, render::served).await;
     }
-    let offering = context.call::<GetOffering>(&Named { name: plugin.to_owned() }).await?;
+    let offering = context.call_on::<GetOffering>(plugin).await?;
     let entry = |folder: &str, Entry { name, alias, definition }: Entry<'_>| {
         let path = format!("/{plugin}/{folder}/{name}");
         let mut listed = json!({"name": name, "path": path, "description": definition["description"]});
@@ -83,10 +77,8 @@ pub async fn list(context: &Context, path: &str) -> Result<ExitCode> {
         listed
     };
     let subfolder = |folder: &str| {
-        let count = entries(&offering, folder)?.len();
-        Ok(
-            json!({"name": folder, "path": format!("/{plugin}/{folder}"), "description": format!("{count} in all")}),
-        )
+        let description = format!("{} in all", entries(&offering, folder)?.len());
+        Ok(json!({"name": folder, "path": format!("/{plugin}/{folder}"), "description": description}))
     };
     let listed: Vec<_> = match (folder, name) {
         ("", _) => FOLDERS.into_iter().map(subfolder).collect::<Result<_>>()?,
@@ -101,30 +93,27 @@ pub async fn read(context: &Context, path: &str, arguments: Vec<(String, String)
     let ([plugin, folder, item], terminal) = (parts(path), context.terminal);
     if item.is_empty() {
         let hint = "Give /PLUGIN/tools/NAME, /PLUGIN/prompts/NAME or /PLUGIN/resources/URI. `plugyard ls` lists them.";
-        return Err(crate::terminal::error(ErrorCode::Usage, format!("`{path}` is a folder."), hint));
+        return Err(usage(format!("`{path}` is a folder."), hint));
     }
     let name = plugin.to_owned();
     if folder == "resources" {
-        return terminal.show(
-            &context.call::<ReadResource>(&ResourceQuery { name, uri: item.to_owned() }).await?,
-            render::resource,
-        );
+        let query = ResourceQuery { name, uri: item.to_owned() };
+        return context.show::<ReadResource>(&query, render::resource).await;
     }
-    let offering = context.call::<GetOffering>(&Named { name: name.clone() }).await?;
+    let offering = context.call_on::<GetOffering>(plugin).await?;
     let definition = find(&offering, folder, item)?.definition;
     let is_missing = |wanted: &Value| {
         wanted["required"] == true && !arguments.iter().any(|(given, _)| wanted["name"] == *given)
     };
     match definition["arguments"].as_array().into_iter().flatten().find(|wanted| is_missing(wanted)) {
         _ if folder == "tools" => {}
-        Some(missing) => terminal.say(&plugyard_manifest::visible(&format!(
-            "To fill it in, give {} with `--set K=V`.",
-            missing["name"]
-        ))),
+        Some(missing) => {
+            terminal.say(&visible(&format!("To fill it in, give {} with `--set K=V`.", missing["name"])))
+        }
         None => {
             let query =
                 PromptQuery { name, prompt: item.to_owned(), arguments: arguments.into_iter().collect() };
-            return terminal.show(&context.call::<GetPrompt>(&query).await?, render::prompt);
+            return context.show::<GetPrompt>(&query, render::prompt).await;
         }
     }
     terminal.show(definition, render::definition)

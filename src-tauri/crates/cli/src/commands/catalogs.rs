@@ -12,11 +12,9 @@ use crate::render;
 
 pub async fn search(context: &Context, words: Vec<String>, limit: u32) -> Result<ExitCode> {
     let found = context.call::<Search>(&SearchRequest { text: words.join(" "), limit }).await?;
-    let catalogs = context.call::<ListCatalogs>(&Empty {}).await?;
-    if catalogs
-        .iter()
-        .any(|catalog| catalog.name == "registry" && catalog.synced_at.is_none() && !catalog.forbidden)
-    {
+    let catalogs = context.get::<ListCatalogs>().await?;
+    let registry = catalogs.iter().find(|catalog| catalog.name == "registry");
+    if registry.is_some_and(|registry| registry.synced_at.is_none() && !registry.forbidden) {
         context.terminal.say("To search the MCP Registry too, copy it with `plugyard catalog sync`.");
     }
     context.terminal.show(&found, |found| render::catalog(found))
@@ -25,22 +23,15 @@ pub async fn search(context: &Context, words: Vec<String>, limit: u32) -> Result
 pub async fn run(context: &Context, command: CatalogCommand) -> Result<ExitCode> {
     let terminal = context.terminal;
     match command {
-        CatalogCommand::List => {
-            terminal.show(&context.call::<ListCatalog>(&Empty {}).await?, |all| render::catalog(all))
-        }
-        CatalogCommand::Status => {
-            terminal.show(&context.call::<ListCatalogs>(&Empty {}).await?, |all| render::catalogs(all))
-        }
+        CatalogCommand::List => context.show::<ListCatalog>(&Empty {}, |all| render::catalog(all)).await,
+        CatalogCommand::Status => context.show::<ListCatalogs>(&Empty {}, |all| render::catalogs(all)).await,
         CatalogCommand::Add { location, key, name } => {
-            let added = context
-                .call::<StoreCatalog>(&AddCatalog { location, key: trust::key_text(key)?, name })
-                .await?;
-            terminal.show(&added, |added| render::catalogs(std::slice::from_ref(added)))
+            let asked = AddCatalog { location, key: trust::key_text(key)?, name };
+            context.show::<StoreCatalog>(&asked, |added| render::catalogs(std::slice::from_ref(added))).await
         }
         CatalogCommand::Remove { name } => {
-            let named = Named { name };
-            context.call::<RemoveCatalog>(&named).await?;
-            terminal.show(&named, |named| format!("Removed the catalog {}.", named.name))
+            context.call_on::<RemoveCatalog>(&name).await?;
+            terminal.show(&Named { name }, |named| format!("Removed the catalog {}.", named.name))
         }
         CatalogCommand::Sync { names, registry } => {
             let synced = context.call::<Synchronize>(&SyncCatalogs { names, registry_url: registry }).await?;

@@ -10,11 +10,8 @@ use crate::arguments::{ClientCommand, EjectArguments};
 use crate::render;
 
 pub async fn run(context: &Context, command: ClientCommand) -> Result<ExitCode> {
-    let terminal = context.terminal;
     match command {
-        ClientCommand::List => {
-            terminal.show(&context.call::<ListClients>(&Empty {}).await?, |all| render::clients(all))
-        }
+        ClientCommand::List => context.show::<ListClients>(&Empty {}, |all| render::clients(all)).await,
         ClientCommand::Add { id, scope, per_plugin, file, dry_run } => {
             change(context, ClientChange::Add { client: id, scope: scope.into(), per_plugin, file }, dry_run)
                 .await
@@ -30,17 +27,14 @@ pub async fn run(context: &Context, command: ClientCommand) -> Result<ExitCode> 
             change(context, forget, false).await
         }
         ClientCommand::Snippet { id, scope } => {
-            let snippet =
-                context.call::<GetSnippet>(&SnippetRequest { client: id, scope: scope.into() }).await?;
-            terminal.show(&snippet, |snippet| render::visible_block(&snippet.text))
+            let asked = SnippetRequest { client: id, scope: scope.into() };
+            context.show::<GetSnippet>(&asked, |snippet| render::visible_block(&snippet.text)).await
         }
     }
 }
 
-pub async fn eject(
-    context: &Context,
-    EjectArguments { client, without_secrets, dry_run }: EjectArguments,
-) -> Result<ExitCode> {
+pub async fn eject(context: &Context, arguments: EjectArguments) -> Result<ExitCode> {
+    let EjectArguments { client, without_secrets, dry_run } = arguments;
     change(context, ClientChange::Eject { clients: client, without_secrets }, dry_run).await
 }
 
@@ -56,7 +50,7 @@ pub async fn change(context: &Context, change: ClientChange, dry_run: bool) -> R
 }
 
 async fn preview(context: &Context, change: &ClientChange) -> Result<ClientEdits> {
-    secrets::with_help(context, async || context.call::<PreviewClientChange>(change).await).await
+    secrets::call::<PreviewClientChange>(context, change).await
 }
 
 /// Shows the edits first, and then makes exactly those.

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use plugyard_api::methods::Diagnose;
-use plugyard_api::{ClientChange, Empty, Result, Severity, to_json_in_english};
+use plugyard_api::{ClientChange, Result, Severity, to_json_in_english};
 use serde_json::json;
 
 use super::{Context, clients, exit_code};
@@ -12,7 +12,7 @@ use crate::render;
 pub async fn run(context: &Context, repair: bool) -> Result<ExitCode> {
     let repairs =
         if repair { Some(clients::confirm_and_apply(context, ClientChange::Repair).await?) } else { None };
-    let diagnosis = context.call::<Diagnose>(&Empty {}).await?;
+    let diagnosis = context.get::<Diagnose>().await?;
     let mut report = to_json_in_english(&diagnosis);
     report["service"] = json!(context.connector.status().await?);
     if let Some(repairs) = &repairs {

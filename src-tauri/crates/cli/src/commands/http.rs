@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use plugyard_api::methods::{AddEndpointClient, GetEndpoint, RemoveEndpointClient, SetEndpoint};
-use plugyard_api::{Empty, EndpointClient, Named, Result, SwitchEndpoint};
+use plugyard_api::{EndpointClient, Result, SwitchEndpoint};
 
 use super::Context;
 use crate::arguments::HttpCommand;
@@ -13,12 +13,11 @@ pub async fn run(context: &Context, command: HttpCommand) -> Result<ExitCode> {
     let endpoint = match command {
         HttpCommand::On { port } => context.call::<SetEndpoint>(&SwitchEndpoint { on: true, port }).await?,
         HttpCommand::Off => context.call::<SetEndpoint>(&SwitchEndpoint { on: false, port: None }).await?,
-        HttpCommand::Status => context.call::<GetEndpoint>(&Empty {}).await?,
-        HttpCommand::Remove { name } => context.call::<RemoveEndpointClient>(&Named { name }).await?,
+        HttpCommand::Status => context.get::<GetEndpoint>().await?,
+        HttpCommand::Remove { name } => context.call_on::<RemoveEndpointClient>(&name).await?,
         HttpCommand::Add { name, scope } => {
-            let issued =
-                context.call::<AddEndpointClient>(&EndpointClient { name, scope: scope.into() }).await?;
-            return context.terminal.show(&issued, render::token);
+            let client = EndpointClient { name, scope: scope.into() };
+            return context.show::<AddEndpointClient>(&client, render::token).await;
         }
     };
     context.terminal.show(&endpoint, render::endpoint)

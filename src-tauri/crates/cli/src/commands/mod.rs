@@ -1,5 +1,12 @@
 //! Each command asks the service and prints its answer. None holds a rule of its own.
 
+/// An object for `--json`, with the messages in it as English text. `json!` would leave them as data.
+macro_rules! report {
+    ($($key:literal: $value:expr),*) => {
+        serde_json::json!({$($key: plugyard_api::to_json_in_english(&$value)),*})
+    };
+}
+
 mod accounts;
 mod activity;
 mod adopt;
@@ -27,13 +34,13 @@ mod updates;
 
 use std::process::ExitCode;
 
-use plugyard_api::methods::{self, Method};
+use plugyard_api::methods::*;
 use plugyard_api::{Connector, Empty, Named, Result, Switch};
 
-use crate::arguments::{Command, VaultCommand};
+use crate::arguments::Command;
 use crate::progress::Progress;
 use crate::terminal::Terminal;
-use crate::{connect, render};
+use crate::{completion, connect, render};
 
 pub struct Context {
     pub connector: Connector,
@@ -42,24 +49,29 @@ pub struct Context {
 }
 
 impl Context {
-    /// Prints what a review would say of a wider permission. That goes to standard error, so also beside JSON.
-    fn warn(&self, warnings: &[plugyard_manifest::Warning]) {
-        if !warnings.is_empty() {
-            self.terminal.say(&crate::render::warnings(warnings));
-        }
-    }
-
     /// Ctrl-C ends this process and so the connection, which has the service undo what it can.
     async fn call<M: Method>(&self, params: &M::Params) -> Result<M::Reply> {
         let progress = Progress::new();
         self.connector.client().await?.call_with_steps::<M>(params, |step| progress.step(step)).await
     }
 
-    async fn change_state<M: Method<Reply = plugyard_api::PluginSummary>>(
+    /// Calls a method that takes nothing.
+    async fn get<M: Method<Params = Empty>>(&self) -> Result<M::Reply> {
+        self.call::<M>(&Empty {}).await
+    }
+
+    /// Calls a method that takes only a name.
+    async fn call_on<M: Method<Params = Named>>(&self, name: &str) -> Result<M::Reply> {
+        self.call::<M>(&Named { name: name.to_owned() }).await
+    }
+
+    /// Calls a method and prints its reply.
+    async fn show<M: Method>(
         &self,
-        params: M::Params,
+        params: &M::Params,
+        describe: fn(&M::Reply) -> String,
     ) -> Result<ExitCode> {
-        self.terminal.show(&self.call::<M>(&params).await?, render::state)
+        self.terminal.show(&self.call::<M>(params).await?, describe)
     }
 
     /// Whether someone is there to answer a question, and has not answered them all with `--yes`.
@@ -71,7 +83,7 @@ impl Context {
         if self.yes { Ok(()) } else { self.terminal.confirm(question, "`--yes`") }
     }
 
-    /// A script that wants JSON is spared it.
+    /// Prints what the user is about to approve, unless this is a script that wants only JSON.
     fn say_before_approval(&self, text: &str) {
         if !self.terminal.json || self.asks() {
             self.terminal.say(text);
@@ -94,24 +106,22 @@ pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
         Command::Eject(arguments) => clients::eject(context, arguments).await,
         Command::Client(command) => clients::run(context, command).await,
         Command::Export { file } => install::export(context, file).await,
-        Command::List => {
-            terminal.show(&context.call::<methods::ListPlugins>(&Empty {}).await?, |all| render::plugins(all))
-        }
+        Command::List => context.show::<ListPlugins>(&Empty {}, |all| render::plugins(all)).await,
         Command::Show { name } => plugins::show(context, name).await,
         Command::Config(arguments) => plugins::configure(context, arguments).await,
         Command::Remove(arguments) => remove::run(context, arguments).await,
         Command::Enable { name } => {
-            context.change_state::<methods::SetEnabled>(Switch { name, on: true }).await
+            context.show::<SetEnabled>(&Switch { name, on: true }, render::state).await
         }
         Command::Disable { name } => {
-            context.change_state::<methods::SetEnabled>(Switch { name, on: false }).await
+            context.show::<SetEnabled>(&Switch { name, on: false }, render::state).await
         }
-        Command::Start { name } => context.change_state::<methods::StartPlugin>(Named { name }).await,
-        Command::Stop { name } => context.change_state::<methods::StopPlugin>(Named { name }).await,
-        Command::Restart { name } => context.change_state::<methods::RestartPlugin>(Named { name }).await,
+        Command::Start { name } => context.show::<StartPlugin>(&Named { name }, render::state).await,
+        Command::Stop { name } => context.show::<StopPlugin>(&Named { name }, render::state).await,
+        Command::Restart { name } => context.show::<RestartPlugin>(&Named { name }, render::state).await,
         Command::AutoStart { name, switch } => {
             let on = switch.is_on();
-            let outcome = context.change_state::<methods::SetAutoStart>(Switch { name, on }).await?;
+            let outcome = context.show::<SetAutoStart>(&Switch { name, on }, render::state).await?;
             if on {
                 desktop::suggest_start_at_login(context).await?;
             }
@@ -127,12 +137,11 @@ pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
         Command::Http(command) => http::run(context, command).await,
         Command::Call { name, tool, arguments } => tools::call(context, name, tool, arguments).await,
         Command::Logs { name, follow, lines } => plugins::logs(context, name, follow, lines).await,
-        Command::Login(arguments) => accounts::login(context, arguments).await,
-        Command::Logout { name } => {
-            terminal.show(&context.call::<methods::SignOut>(&Named { name }).await?, render::signed_out)
+        Command::Login(arguments) => {
+            terminal.show(&accounts::sign_in(context, arguments).await?, render::account)
         }
-        Command::Accounts => terminal
-            .show(&context.call::<methods::ListAccounts>(&Empty {}).await?, |all| render::accounts(all)),
+        Command::Logout { name } => context.show::<SignOut>(&Named { name }, render::signed_out).await,
+        Command::Accounts => context.show::<ListAccounts>(&Empty {}, |all| render::accounts(all)).await,
         Command::Allow { permission, private } => permissions::allow(context, permission, private).await,
         Command::Revoke(permission) => permissions::revoke(context, permission).await,
         Command::Blocked(arguments) => permissions::blocked(context, arguments).await,
@@ -147,15 +156,10 @@ pub async fn run(context: &Context, command: Command) -> Result<ExitCode> {
         Command::Approve { name, dry_run } => updates::approve(context, name, dry_run).await,
         Command::Publish(command) => publishing::run(context, command).await,
         Command::Trust(command) => trust::run(context, command).await,
-        Command::Vault(VaultCommand::Create) => {
-            terminal.show(&secrets::create_vault(context).await?, render::secret_store)
-        }
-        Command::Vault(VaultCommand::Status) => {
-            terminal.show(&context.call::<methods::GetSecretsStatus>(&Empty {}).await?, render::secret_store)
-        }
+        Command::Vault(command) => secrets::vault(context, command).await,
         Command::Unlock => terminal.show(&secrets::unlock(context).await?, render::secret_store),
         Command::Desktop(arguments) => desktop::run(context, arguments).await,
-        Command::Completions { shell } => crate::completion::print_script(terminal, &shell),
+        Command::Completions { shell } => completion::print_script(terminal, &shell),
         Command::Service(command) => service::run(context, command).await,
     }
 }

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use plugyard_api::methods::AcceptReviewOffers;
-use plugyard_api::{AcceptOffers, ErrorCode, Offer, PluginReview, Result, Review};
-use plugyard_manifest::{Values, visible};
+use plugyard_api::{AcceptOffers, Offer, PluginReview, Result, Review};
+use plugyard_manifest::Values;
 
 use super::Context;
+use crate::terminal::usage;
 
 /// Each of `grants` is `PLUGIN:OFFER`, or an offer that only one plugin has.
 pub async fn grant(context: &Context, review: Review, grants: &[String], values: &Values) -> Result<Review> {
@@ -24,19 +25,15 @@ pub async fn grant(context: &Context, review: Review, grants: &[String], values:
         } else {
             format!("Give one of {}.", all.join(", "))
         };
-        return Err(crate::terminal::error(ErrorCode::Usage, message, hint));
+        return Err(usage(message, hint));
     }
-    accept(context, review, values, |plugin, offer| {
-        Ok(grants.iter().any(|typed| names(typed, plugin, offer)))
-    })
-    .await
+    let is_granted = |plugin: &_, offer: &_| Ok(grants.iter().any(|typed| names(typed, plugin, offer)));
+    accept(context, review, values, is_granted).await
 }
 
 pub async fn ask(context: &Context, review: Review, values: &Values) -> Result<Review> {
     accept(context, review, values, |plugin, offer| {
-        context
-            .terminal
-            .agrees(&visible(&format!("`{}` may need this: {offer}. Grant it?", plugin.plan.name)))
+        context.terminal.agrees(&format!("`{}` may need this: {offer}. Grant it?", plugin.plan.name))
     })
     .await
 }
@@ -68,7 +65,7 @@ fn offered(review: &Review) -> impl Iterator<Item = (&PluginReview, &Offer)> {
     review.plugins.iter().flat_map(|plugin| plugin.offers.iter().map(move |offer| (plugin, offer)))
 }
 
-/// A shell may have written out the `~`.
+/// Whether `typed` names this offer, also where a shell has expanded its `~`.
 fn names(typed: &str, plugin: &PluginReview, offer: &Offer) -> bool {
     let typed = typed.strip_prefix(&format!("{}:", plugin.plan.name)).unwrap_or(typed);
     let written_out =

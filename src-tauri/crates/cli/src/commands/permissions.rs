@@ -3,30 +3,23 @@
 use std::process::ExitCode;
 
 use plugyard_api::methods::{Allow, DecideBlocked, GetAllowWarnings, ListBlocked, Revoke};
-use plugyard_api::{BlockedQuery, ChangePermission, Decide, Decision, ErrorCode, Result};
-use plugyard_manifest::Permission;
+use plugyard_api::{BlockedQuery, ChangePermission, Decide, Decision, Result};
+use plugyard_manifest::{Permission, visible};
 
 use super::{Context, plugins};
 use crate::arguments::{BlockedArguments, PermissionArguments, PermissionKind};
 use crate::render;
+use crate::terminal::usage;
 
-fn change(
-    PermissionArguments { name, kind, value }: PermissionArguments,
-    private: bool,
-) -> Result<ChangePermission> {
+fn change(arguments: PermissionArguments, private: bool) -> Result<ChangePermission> {
+    let PermissionArguments { name, kind, value } = arguments;
     let permission = match (kind, private) {
         (PermissionKind::Network, false) => Permission::Network(value),
         (PermissionKind::Network, true) => Permission::PrivateNetwork(value),
         (PermissionKind::Read, false) => Permission::Read(value),
         (PermissionKind::Write, false) => Permission::Write(value),
         (PermissionKind::Listen, false) => Permission::Listen(value),
-        (_, true) => {
-            return Err(crate::terminal::error(
-                ErrorCode::Usage,
-                "Only a host can be private.",
-                "Leave out `--private`.",
-            ));
-        }
+        (_, true) => return Err(usage("Only a host can be private.", "Leave out `--private`.")),
     };
     Ok(ChangePermission { name, permission })
 }
@@ -34,7 +27,7 @@ fn change(
 pub async fn allow(context: &Context, permission: PermissionArguments, private: bool) -> Result<ExitCode> {
     let asked = change(permission, private)?;
     let warnings = context.call::<GetAllowWarnings>(&asked).await?;
-    context.warn(&warnings);
+    context.terminal.say_if_any(&render::warnings(&warnings));
     if !warnings.is_empty() && context.asks() {
         context.confirm("Allow it?")?;
     }
@@ -68,10 +61,8 @@ pub async fn blocked(context: &Context, arguments: BlockedArguments) -> Result<E
                 Decision::Forget => format!("Plugyard asks about {target} again at the next attempt."),
             };
             context.call::<DecideBlocked>(&Decide { name, target, kind: None, decision }).await?;
-            context.terminal.say(&plugyard_manifest::visible(&done));
+            context.terminal.say(&visible(&done));
         }
     }
-    context.terminal.show(&context.call::<ListBlocked>(&BlockedQuery { name }).await?, |requests| {
-        render::blocked(requests)
-    })
+    context.show::<ListBlocked>(&BlockedQuery { name }, |requests| render::blocked(requests)).await
 }

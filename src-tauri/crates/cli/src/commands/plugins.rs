@@ -6,35 +6,36 @@ use plugyard_api::methods::{
     AcceptTools, ChangeLimits, ConfigurePlugin, GetToolChanges, ReadLogs, ReviewLaunchEdit, ShowPlugin,
 };
 use plugyard_api::{
-    ApproveTools, AttentionKind, Configure, ErrorCode, Event, LimitKey, LogQuery, Named, PluginDetail,
-    Result, SetLimits, SettingChanges, to_json_in_english,
+    ApproveTools, AttentionKind, Configure, Event, LimitKey, LogQuery, Named, PluginDetail, Result,
+    SetLimits, SettingChanges, to_json_in_english,
 };
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::{Context, approval, reimport, secrets, settings};
-use crate::arguments::{AcceptedRisks, ConfigArguments, LimitsArguments};
+use crate::arguments::{AcceptedRisks, ConfigArguments, LaunchArguments, LimitsArguments};
 use crate::render;
+use crate::terminal::usage;
 
 pub async fn show(context: &Context, name: String) -> Result<ExitCode> {
-    let plugin = context.call::<ShowPlugin>(&Named { name }).await?;
+    let plugin = context.call_on::<ShowPlugin>(&name).await?;
     context.terminal.show(&flattened(&plugin), |_| render::plugin(&plugin))
 }
 
 /// The keys of `review` and of `list` in one object. `auto_start` is the switch, not the suggestion.
 pub fn flattened(plugin: &PluginDetail) -> Map<String, Value> {
-    let rest = json!({"sandbox": to_json_in_english(&plugin.sandbox), "digest": plugin.digest, "data_folder": plugin.data_folder, "limits": plugin.limits, "updates": to_json_in_english(&plugin.updates), "launch_form": plugin.launch_form});
-    let parts = [to_json_in_english(&plugin.plan), to_json_in_english(&plugin.status), rest];
-    parts
-        .into_iter()
-        .filter_map(|part| if let Value::Object(fields) = part { Some(fields) } else { None })
-        .flatten()
-        .collect()
+    let PluginDetail { plan, status, sandbox, digest, data_folder, limits, updates, launch_form, .. } =
+        plugin;
+    let rest = report!(
+        "sandbox": sandbox, "digest": digest, "data_folder": data_folder,
+        "limits": limits, "updates": updates, "launch_form": launch_form
+    );
+    let parts = [to_json_in_english(plan), to_json_in_english(status), rest];
+    parts.iter().filter_map(Value::as_object).flat_map(Map::clone).collect()
 }
 
 pub async fn configure(context: &Context, arguments: ConfigArguments) -> Result<ExitCode> {
     let ConfigArguments { name, settings, unset, launch } = arguments;
-    let named = Named { name: name.clone() };
-    let mut plugin = context.call::<ShowPlugin>(&named).await?;
+    let mut plugin = context.call_on::<ShowPlugin>(&name).await?;
     let mut changes = settings::changes(context.terminal, &settings)?;
     changes.values.extend(unset.into_iter().map(|name| (name, Vec::new())));
     if let Some(edit) = reimport::edit(context, &plugin, &launch, &mut changes)? {
@@ -42,49 +43,37 @@ pub async fn configure(context: &Context, arguments: ConfigArguments) -> Result<
         if launch.dry_run {
             return context.terminal.show(&review, |review| render::new_plans(&review.plugins));
         }
-        let flags = AcceptedRisks {
-            allow_untrusted: false,
-            full_access: launch.full_access,
-            allow_build: launch.allow_build,
-        };
+        let LaunchArguments { full_access, allow_build, .. } = launch;
+        let flags = AcceptedRisks { allow_untrusted: false, full_access, allow_build };
         let accepted = approval::accepted_by(&flags, launch.accept_changes);
         reimport::apply(context, review, changes, accepted).await?;
-        plugin = context.call::<ShowPlugin>(&named).await?;
+        plugin = context.call_on::<ShowPlugin>(&name).await?;
     } else if launch.dry_run {
         let message = "`--dry-run` shows a change to how a plugin starts, and these flags make none.";
-        return Err(crate::terminal::error(
-            ErrorCode::Usage,
-            message,
-            "Leave out `--dry-run` to change a setting.",
-        ));
+        return Err(usage(message, "Leave out `--dry-run` to change a setting."));
     } else if changes != SettingChanges::default() {
-        let mut asked = Configure { name, settings: changes, approved: Vec::new() };
+        let mut asked = Configure { name: name.clone(), settings: changes, approved: Vec::new() };
         plugin = loop {
-            let outcome =
-                secrets::with_help(context, async || context.call::<ConfigurePlugin>(&asked).await).await?;
+            let outcome = secrets::call::<ConfigurePlugin>(context, &asked).await?;
             if outcome.needs_approval.is_empty() {
                 break outcome.plugin;
             }
             let wider: Vec<_> = outcome.needs_approval.iter().map(ToString::to_string).collect();
-            let question =
-                format!("This widens what `{}` may do: {}. Allow it?", asked.name, wider.join("; "));
-            context.warn(&outcome.warnings);
+            let question = format!("This widens what `{name}` may do: {}. Allow it?", wider.join("; "));
+            context.terminal.say_if_any(&render::warnings(&outcome.warnings));
             if !launch.accept_changes {
                 context.confirm(&question)?;
             }
             asked.approved.extend(outcome.needs_approval);
         };
-        let waits = |plugin: &PluginDetail| {
-            plugin.status.attention.iter().any(|note| note.kind == AttentionKind::ToolsChanged)
-        };
-        if waits(&plugin) && (launch.accept_changes || context.asks()) {
-            let waiting = context.call::<GetToolChanges>(&named).await?;
+        let waits = plugin.status.attention.iter().any(|note| note.kind == AttentionKind::ToolsChanged);
+        if waits && (launch.accept_changes || context.asks()) {
+            let waiting = context.call_on::<GetToolChanges>(&name).await?;
             context.say_before_approval(&render::tool_changes(&waiting));
             if launch.accept_changes || context.terminal.agrees("Give your clients these tools?")? {
-                context
-                    .call::<AcceptTools>(&ApproveTools { name: asked.name, digest: waiting.digest })
-                    .await?;
-                plugin = context.call::<ShowPlugin>(&named).await?;
+                let approval = ApproveTools { name: asked.name, digest: waiting.digest };
+                context.call::<AcceptTools>(&approval).await?;
+                plugin = context.call_on::<ShowPlugin>(&name).await?;
             }
         }
     }

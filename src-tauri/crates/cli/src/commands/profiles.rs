@@ -3,7 +3,8 @@
 use std::process::ExitCode;
 
 use plugyard_api::methods::{GetServed, ListProfiles, RemoveProfile, StoreProfile};
-use plugyard_api::{Empty, Error, Named, Profile, ProfileView, Result, SaveProfile, Scope};
+use plugyard_api::{Empty, Error, Profile, ProfileView, Result, SaveProfile, Scope};
+use serde_json::json;
 
 use super::Context;
 use crate::arguments::{OnOff, ProfileArguments, ProfileCommand};
@@ -12,14 +13,11 @@ use crate::render;
 pub async fn run(context: &Context, command: ProfileCommand) -> Result<ExitCode> {
     let view = match command {
         ProfileCommand::List => {
-            return context
-                .terminal
-                .show(&context.call::<ListProfiles>(&Empty {}).await?, |all| render::profiles(all));
+            return context.show::<ListProfiles>(&Empty {}, |all| render::profiles(all)).await;
         }
         ProfileCommand::Remove { name } => {
-            let named = Named { name };
-            context.call::<RemoveProfile>(&named).await?;
-            return context.terminal.show(&named, |removed| format!("Removed the profile {}.", removed.name));
+            context.call_on::<RemoveProfile>(&name).await?;
+            return context.terminal.show(&json!({"name": name}), |_| format!("Removed the profile {name}."));
         }
         ProfileCommand::Show { name } => find(context, &name).await?,
         ProfileCommand::Create(arguments) => {
@@ -37,11 +35,8 @@ pub async fn run(context: &Context, command: ProfileCommand) -> Result<ExitCode>
 async fn find(context: &Context, name: &str) -> Result<ProfileView> {
     // For the service's own error, which suggests a name.
     context.call::<GetServed>(&Scope::Profile(name.to_owned())).await?;
-    let profiles = context.call::<ListProfiles>(&Empty {}).await?;
-    profiles
-        .into_iter()
-        .find(|view| view.profile.name == name)
-        .ok_or_else(|| Error::internal("the profile has just gone"))
+    let found = context.get::<ListProfiles>().await?.into_iter().find(|view| view.profile.name == name);
+    found.ok_or_else(|| Error::internal("the profile has just gone"))
 }
 
 fn changed(mut profile: Profile, arguments: ProfileArguments) -> Profile {

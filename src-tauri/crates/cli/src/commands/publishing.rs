@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use plugyard_api::methods::{GetLock, ListKeys, ListPlugins, OpenReview, VerifyPlugin};
-use plugyard_api::{
-    Empty, ErrorCode, Named, Result, Review, ReviewDigest, ReviewRequest, Secret, Skipped, to_json_in_english,
-};
+use plugyard_api::{Error, ErrorCode, Result, Review, ReviewDigest, ReviewRequest, Secret, Skipped};
 use plugyard_install::publish::{self, SigningKey};
 use plugyard_manifest::PublicKey;
 use serde_json::json;
@@ -14,6 +12,7 @@ use serde_json::json;
 use super::{Context, exit_code, trust};
 use crate::arguments::{KeyArguments, PublishCommand};
 use crate::render;
+use crate::terminal::error;
 
 pub async fn run(context: &Context, command: PublishCommand) -> Result<ExitCode> {
     let terminal = context.terminal;
@@ -58,15 +57,11 @@ pub fn open_key(context: &Context, KeyArguments { key }: KeyArguments) -> Result
 
 fn new_password(context: &Context) -> Result<Secret> {
     let terminal = context.terminal;
-    let password = terminal.secret("A password for the key").map_err(|error| {
-        crate::terminal::error(
-            error.code,
-            &error.message,
-            format!("{} For no password, pass `--no-password`.", error.hint),
-        )
+    let password = terminal.secret("A password for the key").map_err(|Error { code, message, hint }| {
+        error(code, message, format!("{hint} For no password, pass `--no-password`."))
     })?;
     if password.0.is_empty() || (terminal.interactive && terminal.secret("The same again")? != password) {
-        return Err(crate::terminal::error(
+        return Err(error(
             ErrorCode::WrongPassphrase,
             "The password is empty, or the two differ.",
             "Try again.",
@@ -76,25 +71,17 @@ fn new_password(context: &Context) -> Result<Secret> {
 }
 
 async fn review(context: &Context, source: &Path, offline: bool) -> Result<Review> {
-    context
-        .call::<OpenReview>(&ReviewRequest {
-            source: source.display().to_string(),
-            offline,
-            ..ReviewRequest::default()
-        })
-        .await
+    let asked = ReviewRequest { source: source.display().to_string(), offline, ..ReviewRequest::default() };
+    context.call::<OpenReview>(&asked).await
 }
 
-/// It goes into the folder, so that the next package is of the same versions.
+/// The lock file goes into the folder, so that the next package is of the same versions.
 async fn add_lock(context: &Context, folder: &Path) -> Result<()> {
     if publish::missing_lock(folder)? {
         let digest = review(context, &std::path::absolute(folder)?, false).await?.digest;
         let lock = context.call::<GetLock>(&ReviewDigest { digest }).await?.ok_or_else(|| {
-            crate::terminal::error(
-                ErrorCode::Unsupported,
-                "Its package must be built from source, so it has no lock to ship.",
-                "Publish wheels of it and of its dependencies.",
-            )
+            let message = "The plugin's package must be built from source, so it has no lock to ship.";
+            error(ErrorCode::Unsupported, message, "Publish wheels of it and of its dependencies.")
         })?;
         std::fs::write(folder.join(&lock.file_name), lock.text)?;
         context.terminal.say(&format!("Added {}. Delete it to take newer versions.", lock.file_name));
@@ -106,10 +93,8 @@ async fn examples(context: &Context, folder: &Path) -> Result<ExitCode> {
     let (mut written, mut skipped) = (Vec::<PathBuf>::new(), Vec::new());
     for name in publish::EXAMPLES {
         // A review fails where the runtime is missing or too old.
-        match review(context, Path::new(name), true)
-            .await
-            .and_then(|_| publish::write_example(name, &folder.join(name)))
-        {
+        let reviewed = review(context, Path::new(name), true).await;
+        match reviewed.and_then(|_| publish::write_example(name, &folder.join(name))) {
             Ok(()) => written.push(folder.join(name)),
             Err(error) => skipped.push(Skipped::failed(name, error)),
         }
@@ -117,15 +102,14 @@ async fn examples(context: &Context, folder: &Path) -> Result<ExitCode> {
     if written.is_empty() {
         return Err(Skipped::as_error(&skipped));
     }
-    context.terminal.show(&json!({"written": written, "skipped": to_json_in_english(&skipped)}), |_| {
-        render::examples(&written, &skipped)
-    })
+    let report = report!("written": written, "skipped": skipped);
+    context.terminal.show(&report, |_| render::examples(&written, &skipped))
 }
 
 /// An installed plugin's name wins over a folder of that name, which `./NAME` still reaches.
 async fn verify(context: &Context, target: Option<String>) -> Result<ExitCode> {
     let mut names: Vec<_> =
-        context.call::<ListPlugins>(&Empty {}).await?.into_iter().map(|plugin| plugin.name).collect();
+        context.get::<ListPlugins>().await?.into_iter().map(|plugin| plugin.name).collect();
     if let Some(target) = target {
         if !names.contains(&target) && Path::new(&target).exists() {
             return verify_file(context, &std::path::absolute(target)?).await;
@@ -134,17 +118,14 @@ async fn verify(context: &Context, target: Option<String>) -> Result<ExitCode> {
     }
     let mut reports = Vec::new();
     for name in names {
-        reports.push(context.call::<VerifyPlugin>(&Named { name }).await?);
+        reports.push(context.call_on::<VerifyPlugin>(&name).await?);
     }
     context.terminal.show(&reports, |reports| render::integrity(reports))?;
     Ok(exit_code(reports.iter().any(|report| !report.changed.is_empty())))
 }
 
 async fn verify_file(context: &Context, path: &Path) -> Result<ExitCode> {
-    let trusted = context
-        .call::<ListKeys>(&Empty {})
-        .await?
-        .into_iter()
-        .filter_map(|trusted| PublicKey::parse(&trusted.key).ok());
+    let keys = context.get::<ListKeys>().await?;
+    let trusted = keys.iter().filter_map(|trusted| PublicKey::parse(&trusted.key).ok());
     context.terminal.show(&publish::verify(path, trusted.collect())?, render::verified)
 }

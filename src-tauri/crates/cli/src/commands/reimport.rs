@@ -4,17 +4,15 @@ use std::process::ExitCode;
 
 use plugyard_api::methods::{DeclineNewReview, ListPlugins, ReviewAgain};
 use plugyard_api::{
-    ApplyUpdate, Empty, LaunchEdit, Named, PluginDetail, Result, Review, Risk, SettingChanges, Skipped,
-    Updated, to_json_in_english,
+    ApplyUpdate, LaunchEdit, Named, PluginDetail, Result, Review, Risk, SettingChanges, Skipped, Updated,
 };
-use plugyard_manifest::{Code, PROJECT, Values};
-use serde_json::json;
+use plugyard_manifest::{PROJECT, Values};
 
-use super::{Context, approval, exit_code, offers, secrets, settings};
+use super::{Context, approval, exit_code, offers, secrets, settings, updates};
 use crate::arguments::{AdoptArguments, LaunchArguments, LaunchMode};
 use crate::render;
 
-/// `None` if the flags leave its start as it is. A variable that is one of its settings goes to `changes`.
+/// `None` if the flags leave the plugin's launch as it is. A variable that is a setting goes to `changes`.
 pub fn edit(
     context: &Context,
     plugin: &PluginDetail,
@@ -53,11 +51,8 @@ pub fn edit(
 pub async fn again(context: &Context, arguments: AdoptArguments) -> Result<ExitCode> {
     let mut names = arguments.only.clone();
     if names.is_empty() {
-        let installed = context.call::<ListPlugins>(&Empty {}).await?.into_iter();
-        let offered = installed.filter(|plugin| {
-            plugin.attention.iter().any(|item| item.kind == plugyard_api::AttentionKind::NewReview)
-        });
-        names.extend(offered.map(|plugin| plugin.name));
+        let installed = context.get::<ListPlugins>().await?.into_iter();
+        names.extend(installed.filter(render::has_new_review).map(|plugin| plugin.name));
     }
     let accepted = approval::accepted_by(&arguments.approval.accepts, arguments.approval.accept_changes);
     let (mut reviews, mut updated, mut declined, mut skipped) =
@@ -69,8 +64,7 @@ pub async fn again(context: &Context, arguments: AdoptArguments) -> Result<ExitC
                 declined.push(context.call::<DeclineNewReview>(&named).await?.name);
                 return Ok(());
             }
-            let review =
-                secrets::with_help(context, async || context.call::<ReviewAgain>(&named).await).await?;
+            let review = secrets::call::<ReviewAgain>(context, &named).await?;
             let review = offers::grant(context, review, &arguments.grant, &Values::new()).await?;
             if arguments.dry_run {
                 reviews.extend(review.plugins);
@@ -85,7 +79,7 @@ pub async fn again(context: &Context, arguments: AdoptArguments) -> Result<ExitC
             outcome => outcome?,
         }
     }
-    let report = json!({"plugins": to_json_in_english(&reviews), "updated": to_json_in_english(&updated), "declined": declined, "skipped": to_json_in_english(&skipped)});
+    let report = report!("plugins": reviews, "updated": updated, "declined": declined, "skipped": skipped);
     context.terminal.show(&report, |_| render::new_reviews(&reviews, &updated, &declined, &skipped))?;
     Ok(exit_code(!skipped.is_empty()))
 }
@@ -100,7 +94,7 @@ pub async fn apply(
     let accept_any_tools = accepts.contains(&Risk::Changes);
     let (terminal, asks) = (context.terminal, !context.yes && !accept_any_tools);
     context.say_before_approval(&render::new_plans(&review.plugins));
-    while review.plugins.iter().any(|plugin| matches!(plugin.plan.code, Code::NeedsBuild { .. })) {
+    while approval::needs_build(&review) {
         review = approval::build_update(context, review, Values::new(), &accepts).await?;
         context.say_before_approval(&render::new_plans(&review.plugins));
     }
@@ -114,5 +108,5 @@ pub async fn apply(
     }
     let asked =
         ApplyUpdate { digest: review.digest, settings, accepts, accept_tools: None, accept_any_tools };
-    super::updates::switch(context, asked, asks).await
+    updates::switch(context, asked, asks).await
 }

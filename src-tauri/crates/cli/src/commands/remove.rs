@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use plugyard_api::methods::{PreviewRemoval, RemovePlugin};
-use plugyard_api::{Originals, Removal, Remove, Result};
+use plugyard_api::{Originals, Remove, Result};
 
 use super::{Context, secrets};
 use crate::arguments::RemoveArguments;
@@ -18,7 +18,7 @@ pub async fn run(context: &Context, arguments: RemoveArguments) -> Result<ExitCo
     };
 
     let mut asked = Remove { name: name.clone(), keep_data, originals, digest: None };
-    let mut removal = preview(context, &asked).await?;
+    let mut removal = secrets::call::<PreviewRemoval>(context, &asked).await?;
     if dry_run {
         return context.terminal.show(&removal, render::planned_removal);
     }
@@ -28,7 +28,7 @@ pub async fn run(context: &Context, arguments: RemoveArguments) -> Result<ExitCo
         );
         if context.terminal.agrees(&question)? {
             asked.originals = Originals::Restore;
-            removal = preview(context, &asked).await?;
+            removal = secrets::call::<PreviewRemoval>(context, &asked).await?;
         }
     }
     if !removal.edits.files.is_empty() {
@@ -40,9 +40,5 @@ pub async fn run(context: &Context, arguments: RemoveArguments) -> Result<ExitCo
     let what = if removal.keeps_data { "settings and secrets" } else { "settings, secrets and data" };
     context.confirm(&format!("Remove `{name}` with its {what}?"))?;
     asked.digest = Some(removal.edits.digest);
-    context.terminal.show(&context.call::<RemovePlugin>(&asked).await?, render::removed)
-}
-
-async fn preview(context: &Context, asked: &Remove) -> Result<Removal> {
-    secrets::with_help(context, async || context.call::<PreviewRemoval>(asked).await).await
+    context.show::<RemovePlugin>(&asked, render::removed).await
 }

@@ -7,22 +7,21 @@ use plugyard_engine::{Outcome, run_service};
 
 use super::Context;
 use crate::arguments::ServiceCommand;
+use crate::terminal::error;
 
 pub async fn run(context: &Context, command: ServiceCommand) -> Result<ExitCode> {
-    let connector = &context.connector;
+    let Context { connector, terminal, .. } = context;
     match command {
         ServiceCommand::Start => drop(connector.client().await?),
         ServiceCommand::Stop => {
             connector.stop().await?;
-            return context
-                .terminal
-                .show(&connector.status().await?, |_| "The service is stopped.".to_owned());
+            return terminal.show(&connector.status().await?, |_| "The service is stopped.".to_owned());
         }
         ServiceCommand::Status => {}
         ServiceCommand::Run { detach: true, .. } => return detach(connector.home()),
         ServiceCommand::Run { on_demand, .. } => {
             return match run_service(connector.home().clone()).await? {
-                Outcome::AlreadyRunning if !on_demand => Err(crate::terminal::error(
+                Outcome::AlreadyRunning if !on_demand => Err(error(
                     ErrorCode::ServiceUnavailable,
                     "The service is already running.",
                     "Stop it first with `plugyard service stop`.",
@@ -31,14 +30,14 @@ pub async fn run(context: &Context, command: ServiceCommand) -> Result<ExitCode>
             };
         }
     }
-    context.terminal.show(&connector.status().await?, |status| match status {
+    terminal.show(&connector.status().await?, |status| match status {
         ServiceStatus { pid: Some(pid), .. } => format!("The service is running as process {pid}."),
         _ => "The service is not running.".to_owned(),
     })
 }
 
-/// Starting it from a process that exits at once takes it out of the caller's process tree, which AI
-/// clients kill when they quit. It keeps this standard output, to report a failure to start.
+/// Starts the service and exits at once. That takes it out of the caller's process tree, which AI clients kill
+/// when they quit. The service keeps this standard output, to report a failure to start.
 fn detach(home: &Home) -> Result<ExitCode> {
     let mut service = tokio::process::Command::new(std::env::current_exe()?);
     service.arg("--home").arg(home.root()).args(["--json", "service", "run", "--on-demand"]);

@@ -1,10 +1,10 @@
 //! Gathers settings from flags, standard input and prompts.
 
-use plugyard_api::{ErrorCode, Result, Secret, SettingChanges};
+use plugyard_api::{Result, Secret, SettingChanges};
 use plugyard_manifest::{PlanView, SettingView, Values};
 
 use crate::arguments::SettingArguments;
-use crate::terminal::Terminal;
+use crate::terminal::{Terminal, usage};
 
 pub fn values(assignments: &[(String, String)]) -> Values {
     let mut values = Values::new();
@@ -30,8 +30,7 @@ pub fn changes(terminal: Terminal, arguments: &SettingArguments) -> Result<Setti
 /// `name` is what the user wrote after `flag`.
 pub fn read_secret(terminal: Terminal, flag: &str, name: &str) -> Result<Secret> {
     let Some((name, _)) = name.split_once('=') else { return terminal.secret(name) };
-    Err(crate::terminal::error(
-        ErrorCode::Usage,
+    Err(usage(
         format!("`{flag}` takes a name only, since other programs can read a command line."),
         format!("Pass `{flag} {name}`, and type or pipe the value."),
     ))

@@ -14,18 +14,15 @@ use crate::render;
 const MAX_KEY_FILE_BYTES: u64 = 4096;
 
 pub async fn run(context: &Context, command: TrustCommand) -> Result<ExitCode> {
-    let terminal = context.terminal;
     match command {
         TrustCommand::Add { key, label } => {
-            let trusted = context.call::<TrustKey>(&AddKey { key: key_text(key)?, label }).await?;
-            terminal.show(&trusted, |trusted| format!("Key {} is trusted.", trusted.id))
+            let asked = AddKey { key: key_text(key)?, label };
+            context.show::<TrustKey>(&asked, |key| format!("Key {} is trusted.", key.id)).await
         }
-        TrustCommand::List => {
-            terminal.show(&context.call::<ListKeys>(&Empty {}).await?, |keys| render::keys(keys))
-        }
+        TrustCommand::List => context.show::<ListKeys>(&Empty {}, |keys| render::keys(keys)).await,
         TrustCommand::Remove { key } => {
-            let removed = context.call::<DistrustKey>(&RemoveKey { key: key_text(key)? }).await?;
-            terminal.show(&removed, |removed| format!("Key {} is no longer trusted.", removed.id))
+            let asked = RemoveKey { key: key_text(key)? };
+            context.show::<DistrustKey>(&asked, |key| format!("Key {} is no longer trusted.", key.id)).await
         }
     }
 }

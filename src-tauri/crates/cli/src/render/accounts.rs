@@ -3,12 +3,8 @@
 use plugyard_api::{Account, AccountState, SignInPlan, SignedOut};
 use plugyard_manifest::visible;
 
-use super::table::table;
-use super::text::{joined, section, word};
-
-fn listed(scopes: &[String]) -> String {
-    if scopes.is_empty() { "the provider's defaults".to_owned() } else { scopes.join(" ") }
-}
+use super::table::table_or;
+use super::text::{joined, section, text_or, word};
 
 pub fn sign_in_plan(plan: &SignInPlan) -> String {
     let recipient =
@@ -17,7 +13,7 @@ pub fn sign_in_plan(plan: &SignInPlan) -> String {
         Some(format!("Provider   {}", plan.provider)),
         plan.token_host.as_ref().map(|host| format!("Token from {host}")),
         Some(format!("Token to   {}, {recipient}", plan.plugin)),
-        Some(format!("Scopes     {}", listed(&plan.scopes))),
+        Some(format!("Scopes     {}", text_or(plan.scopes.join(" "), "the provider's defaults"))),
         (!plan.added_scopes.is_empty()).then(|| format!("New        {}", plan.added_scopes.join(" "))),
     ];
     section("Sign-in", lines.into_iter().flatten())
@@ -25,17 +21,11 @@ pub fn sign_in_plan(plan: &SignInPlan) -> String {
 
 pub fn account(account: &Account) -> String {
     let who = account.who.as_ref().map(|who| format!(" as {who}")).unwrap_or_default();
-    visible(&format!(
-        "{} is signed in at {}{who}.",
-        account.plugin,
-        account.provider.as_deref().unwrap_or("its provider")
-    ))
+    let provider = account.provider.as_deref().unwrap_or("its provider");
+    visible(&format!("{} is signed in at {provider}{who}.", account.plugin))
 }
 
 pub fn accounts(accounts: &[Account]) -> String {
-    if accounts.is_empty() {
-        return "No plugin has an account.".to_owned();
-    }
     let row = |account: &Account| {
         let expiry = if account.renews { Some("renews itself".to_owned()) } else { account.expires.clone() };
         let [provider, who, expiry] =
@@ -43,17 +33,16 @@ pub fn accounts(accounts: &[Account]) -> String {
         [account.plugin.clone(), word(account.state), provider, who, expiry, account.scopes.join(" ")]
     };
     let waiting = accounts.iter().filter_map(|Account { plugin, state, reason, .. }| match state {
-        // All that it can wait for is a locked vault.
+        // A signed-in account can only be waiting for a locked vault.
         AccountState::SignedIn => reason.as_ref().map(|reason| format!("{reason} Run `plugyard unlock`.")),
         _ => {
-            let reason = reason.as_ref().map_or("It is not signed in.".to_owned(), ToString::to_string);
+            let reason = reason.as_ref().map_or(format!("{plugin} is not signed in."), ToString::to_string);
             Some(format!("{reason} Run `plugyard login {plugin}`."))
         }
     });
-    joined([
-        table(["PLUGIN", "STATE", "PROVIDER", "WHO", "EXPIRY", "SCOPES"], accounts.iter().map(row)),
-        section("Waiting for you", waiting),
-    ])
+    let header = ["PLUGIN", "STATE", "PROVIDER", "WHO", "EXPIRY", "SCOPES"];
+    let listing = table_or("No plugin has an account.", header, accounts.iter().map(row));
+    joined([listing, section("Waiting for you", waiting)])
 }
 
 pub fn signed_out(SignedOut { name, was_signed_in, revoked }: &SignedOut) -> String {

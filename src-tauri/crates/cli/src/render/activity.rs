@@ -3,8 +3,8 @@
 use plugyard_api::{Activity, Retention};
 use plugyard_manifest::visible;
 
-use super::table::table;
-use super::text::{counted, word};
+use super::table::table_or;
+use super::text::{counted, on_one_line, word};
 
 fn cells(entry: &Activity) -> [String; 7] {
     let size =
@@ -17,15 +17,13 @@ fn cells(entry: &Activity) -> [String; 7] {
         entry.plugin.clone().unwrap_or_default(),
         entry.duration_ms.map(|duration| format!("{duration:.1} ms")).unwrap_or_default(),
         entry.bytes.map(size).unwrap_or_default(),
-        format!("{}{arguments}", super::text::on_one_line(&entry.subject)),
+        format!("{}{arguments}", on_one_line(&entry.subject)),
     ]
 }
 
 pub fn activity(entries: &[Activity]) -> String {
-    if entries.is_empty() {
-        return "Nothing is recorded.".to_owned();
-    }
-    table(["TIME (UTC)", "", "CLIENT", "PLUGIN", "TOOK", "SIZE", "WHAT"], entries.iter().map(cells))
+    let header = ["TIME (UTC)", "", "CLIENT", "PLUGIN", "TOOK", "SIZE", "WHAT"];
+    table_or("Nothing is recorded.", header, entries.iter().map(cells))
 }
 
 pub fn traced_call(call: &Activity) -> String {
@@ -35,8 +33,6 @@ pub fn traced_call(call: &Activity) -> String {
 
 pub fn retention(retention: &Retention) -> String {
     let with = if retention.record_arguments { "with" } else { "without" };
-    format!(
-        "Entries are kept for {}, {with} the values of arguments.",
-        counted(retention.keep_days, "day", "days")
-    )
+    let days = counted(retention.keep_days, "day", "days");
+    format!("Entries are kept for {days}, {with} the values of arguments.")
 }

@@ -11,9 +11,9 @@ use serde_json::json;
 use super::clients::made_edits;
 use super::plan::{changes, origin, quoted};
 use super::plugins::skipped;
-use super::text::{counted, joined, section, with_output, word};
+use super::text::{counted, joined, notes_below, section, with_output, word};
 
-/// The summary says these, or the lines of the command do.
+/// The short review leaves these warnings out, since its other lines say the same.
 const SAID_ALREADY: [WarningCode; 6] = [
     WarningCode::Unsigned,
     WarningCode::NotPinned,
@@ -28,24 +28,19 @@ pub fn short_review(review: &Review) -> String {
     let width = review.plugins.iter().map(|plugin| plugin.plan.name.len()).max().unwrap_or(0);
     let summary = review.plugins.iter().map(|plugin| {
         let name = &plugin.plan.name;
-        format!(
-            "{name:width$}  {}",
-            plugin.outlook.as_ref().map(|all| summary(name, all)).unwrap_or_default()
-        )
+        let outlook = plugin.outlook.as_ref().map(|outlook| summary(name, outlook)).unwrap_or_default();
+        format!("{name:width$}  {outlook}")
     });
     let mut outlooks = review.plugins.iter().filter_map(|plugin| plugin.outlook.as_ref());
     let refusals = outlooks
         .any(|outlook| !outlook.loses.is_empty())
         .then_some("When a server reaches for what it has lost, you are told, and can allow it.\n");
+    let ending = format!("`--details` shows the whole review.\nDigest {}\n", review.digest);
     joined([
         section(&format!("{} to adopt", counted(review.plugins.len() as u32, "server", "servers")), summary),
         section("What would run. None of it is signed", review.plugins.iter().flat_map(launch)),
-        skipped(&review.skipped).join("\n"),
-        format!(
-            "{}`--details` shows the whole review.\nDigest {}\n",
-            refusals.unwrap_or_default(),
-            review.digest
-        ),
+        skipped(&review.skipped),
+        refusals.unwrap_or_default().to_owned() + &ending,
     ])
 }
 
@@ -138,7 +133,7 @@ pub fn adoption(
             (false, _) => outcomes.join("\n"),
         },
         match (was_reviewed, failed.is_empty()) {
-            (false, _) => skipped(left).join("\n"),
+            (false, _) => skipped(left),
             (true, false) => format!("Not adopted, for the causes in the review: {}.", failed.join(", ")),
             (true, true) => String::new(),
         },
@@ -153,7 +148,7 @@ pub fn adoption(
 /// Why a server did not start, before the question of what to do about that.
 pub fn refused_start(server: &AdoptedServer) -> String {
     let cause = server.error.as_ref().map(|error| with_output(&error.message)).unwrap_or_default();
-    joined([cause, section("It was refused", server.refused.iter().map(ToString::to_string))])
+    joined([cause, section("It was refused", &server.refused)])
 }
 
 /// As `adopt --allow` takes it.
@@ -164,11 +159,7 @@ fn allow_flag(permission: &Permission) -> String {
 
 fn adopted_server(server: &AdoptedServer) -> String {
     let name = &server.name;
-    let (cause, hint) = server
-        .error
-        .as_ref()
-        .map(|error| (error.message.to_string(), error.hint.to_string()))
-        .unwrap_or_default();
+    let error = server.error.as_ref();
     let next_step = match server.outcome {
         AdoptOutcome::Adopted => return adopted(server),
         AdoptOutcome::NeedsSignIn => {
@@ -186,24 +177,20 @@ fn adopted_server(server: &AdoptedServer) -> String {
                 "To let it keep today's full access, run `plugyard adopt --only {name} --unconfined {name}`."
             )
         }
-        AdoptOutcome::Failed => hint.to_owned(),
+        AdoptOutcome::Failed => error.map(|error| error.hint.to_string()).unwrap_or_default(),
     };
-    format!("Left {} as it was.\n  {}\n  {}", style(name).bold(), with_output(cause), visible(&next_step))
+    let cause = error.map(|error| with_output(&error.message)).unwrap_or_default();
+    format!("Left {} as it was.\n  {cause}\n  {}", style(name).bold(), visible(&next_step))
 }
 
-const BLOCKED: [AttentionKind; 4] = [
-    AttentionKind::BlockedHost,
-    AttentionKind::BlockedFile,
-    AttentionKind::BlockedPort,
-    AttentionKind::BlockedTool,
-];
-
 fn adopted(AdoptedServer { name, plugin, .. }: &AdoptedServer) -> String {
+    use AttentionKind::{BlockedFile, BlockedHost, BlockedPort, BlockedTool};
     let tools = counted(plugin.as_ref().map_or(0, |plugin| plugin.tool_count), "tool", "tools");
     let mut text = format!("Adopted {}, with {tools}.", style(name).bold());
     let waiting = || plugin.iter().flat_map(|plugin| &plugin.attention);
-    text.extend(waiting().map(|attention| format!("\n  ! {}", visible(&attention.message.to_string()))));
-    if waiting().any(|attention| BLOCKED.contains(&attention.kind)) {
+    text += &notes_below(waiting().map(|attention| &attention.message));
+    let is_block = |kind| matches!(kind, BlockedHost | BlockedFile | BlockedPort | BlockedTool);
+    if waiting().any(|attention| is_block(attention.kind)) {
         text += &format!("\n  Plugyard has refused it that. Decide with `plugyard blocked {name}`.");
     }
     text

@@ -7,7 +7,7 @@ use plugyard_manifest::visible;
 use super::entry_edits::entry_edits;
 use super::plugins::skipped;
 use super::table::table;
-use super::text::{counted, joined};
+use super::text::{counted, joined, text_or};
 
 pub fn clients(clients: &[AiClient]) -> String {
     let row = |client: &AiClient| {
@@ -20,31 +20,18 @@ pub fn clients(clients: &[AiClient]) -> String {
         };
         let entries: Vec<_> = client.entries.iter().map(connection).collect();
         let file = client.entries.first().map_or(&client.file, |entry| &entry.file);
-        [
-            client.id.clone(),
-            state.to_owned(),
-            entries.join(", "),
-            if client.found { file.clone() } else { String::new() },
-        ]
+        let file = if client.found { file.clone() } else { String::new() };
+        [client.id.clone(), state.to_owned(), entries.join(", "), file]
     };
     let notices = clients.iter().flat_map(|client| {
-        let drift = client.entries.iter().filter_map(|entry| {
-            Some(format!(
-                "{}, `{}`: {} Run `plugyard doctor --repair`.",
-                client.title,
-                entry.name,
-                entry.drift.as_ref()?
-            ))
+        let AiClient { title, id, .. } = client;
+        let drift = client.entries.iter().filter_map(move |Connection { name, drift, .. }| {
+            Some(format!("{title}, `{name}`: {} Run `plugyard doctor --repair`.", drift.as_ref()?))
         });
         let direct = (!client.direct.is_empty()).then(|| {
-            format!(
-                "{} runs {} by itself. `plugyard adopt` brings that in.",
-                client.title,
-                client.direct.join(", ")
-            )
+            format!("{title} runs {} by itself. `plugyard adopt` brings that in.", client.direct.join(", "))
         });
-        let backups = client.backups.iter().map(|name| {
-            let (title, id) = (&client.title, &client.id);
+        let backups = client.backups.iter().map(move |name| {
             format!("{title} had its own `{name}`. `plugyard adopt --undo --client {id} --only NAME` brings that back, and `plugyard client forget {id} --entry NAME` deletes the backup.")
         });
         client.problem.iter().map(ToString::to_string)
@@ -79,16 +66,17 @@ pub fn file_edits(edits: &ClientEdits) -> String {
         format!("{}\n{}", style(visible(&title)).bold(), entry_edits(&file.entries))
     };
     let warning = edits.writes_secrets.then(|| {
-        "! Your keys will be in these files as plain text. `--without-secrets` leaves them out.".to_owned()
+        "! Your secrets will be in these files as plain text. `--without-secrets` leaves them out.".to_owned()
     });
     joined(edits.files.iter().map(file).chain(warning))
 }
 
+fn file_edits_or(edits: &ClientEdits, if_none: &str) -> String {
+    if edits.files.is_empty() { if_none.to_owned() } else { file_edits(edits) }
+}
+
 pub fn planned_edits(edits: &ClientEdits) -> String {
-    joined([
-        if edits.files.is_empty() { "There is nothing to change.".to_owned() } else { file_edits(edits) },
-        remarks(edits),
-    ])
+    joined([file_edits_or(edits, "There is nothing to change."), remarks(edits)])
 }
 
 pub fn made_edits(edits: &ClientEdits) -> String {
@@ -96,32 +84,21 @@ pub fn made_edits(edits: &ClientEdits) -> String {
         let names: Vec<_> = file.entries.iter().map(|entry| entry.name.as_str()).collect();
         format!("Edited {} ({}) in {}.", file.client_title, names.join(", "), file.file)
     };
-    joined([
-        if edits.files.is_empty() {
-            "No client's file needed a change.".to_owned()
-        } else {
-            lines(edits.files.iter().map(file))
-        },
-        remarks(edits),
-    ])
+    let files = text_or(lines(edits.files.iter().map(file)), "No client's file needed a change.");
+    joined([files, remarks(edits)])
 }
 
 fn remarks(edits: &ClientEdits) -> String {
     let forgets = edits.forgets.iter().map(|name| format!("Plugyard no longer keeps track of `{name}`."));
     joined([
-        skipped(&edits.skipped).join("\n"),
+        skipped(&edits.skipped),
         lines(forgets.chain(edits.notes.iter().map(ToString::to_string))),
         saved_data(&edits.data),
     ])
 }
 
 pub fn planned_removal(Removal { edits, data, .. }: &Removal) -> String {
-    let files = if edits.files.is_empty() {
-        "No client's file needs a change.".to_owned()
-    } else {
-        file_edits(edits)
-    };
-    joined([files, remarks(edits), saved_data(data)])
+    joined([file_edits_or(edits, "No client's file needs a change."), remarks(edits), saved_data(data)])
 }
 
 pub fn removed(removed: &Removed) -> String {

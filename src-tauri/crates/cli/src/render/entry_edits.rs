@@ -25,11 +25,8 @@ impl Side {
         let depth = rest.first().map_or(0, indent);
         let length = rest.iter().rposition(|line| indent(line) >= depth).map_or(0, |last| last + 1);
         let (own, closing) = rest.split_at(length);
-        Self {
-            opening: with_mark(' ', opening),
-            marked: with_mark(mark, own),
-            closing: with_mark(' ', closing),
-        }
+        let (opening, closing) = (with_mark(' ', opening), with_mark(' ', closing));
+        Self { opening, marked: with_mark(mark, own), closing }
     }
 }
 

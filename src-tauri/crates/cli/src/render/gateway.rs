@@ -9,7 +9,7 @@ use plugyard_api::{
 };
 use plugyard_manifest::visible;
 
-use super::table::table;
+use super::table::{table, table_or};
 use super::text::{counted, joined, section, word};
 
 pub fn served(served: &Served) -> String {
@@ -19,14 +19,11 @@ pub fn served(served: &Served) -> String {
         let [tools, prompts, resources] = counts;
         [format!("/{}", plugin.name), tools, prompts, resources, format!("~{}", plugin.token_cost)]
     };
-    let plugins = (!served.plugins.is_empty())
-        .then(|| table(["PATH", "TOOLS", "PROMPTS", "RESOURCES", "TOKENS"], served.plugins.iter().map(row)));
+    let header = ["PATH", "TOOLS", "PROMPTS", "RESOURCES", "TOKENS"];
     let tools = counted(served.tool_count, "tool", "tools");
-    let total = format!(
-        "Clients get {tools}, about {} tokens. Fingerprint {}.",
-        served.token_cost, served.fingerprint
-    );
-    joined(plugins.into_iter().chain([total]))
+    let Served { token_cost, fingerprint, .. } = served;
+    let total = format!("Clients get {tools}, about {token_cost} tokens. Fingerprint {fingerprint}.");
+    joined([table_or("", header, served.plugins.iter().map(row)), total])
 }
 
 fn options(profile: &Profile) -> String {
@@ -44,19 +41,12 @@ fn plugins_of(profile: &Profile) -> String {
 }
 
 pub fn profiles(views: &[ProfileView]) -> String {
-    if views.is_empty() {
-        return "There is no profile. Make one with `plugyard profile create NAME`.".to_owned();
-    }
     let row = |ProfileView { profile, served }: &ProfileView| {
-        [
-            profile.name.clone(),
-            served.tool_count.to_string(),
-            format!("~{}", served.token_cost),
-            options(profile),
-            plugins_of(profile),
-        ]
+        let (tools, tokens) = (served.tool_count.to_string(), format!("~{}", served.token_cost));
+        [profile.name.clone(), tools, tokens, options(profile), plugins_of(profile)]
     };
-    table(["NAME", "TOOLS", "TOKENS", "OPTIONS", "PLUGINS"], views.iter().map(row))
+    let none = "There is no profile. Make one with `plugyard profile create NAME`.";
+    table_or(none, ["NAME", "TOOLS", "TOKENS", "OPTIONS", "PLUGINS"], views.iter().map(row))
 }
 
 pub fn profile(view: &ProfileView) -> String {
@@ -75,23 +65,18 @@ pub fn profile(view: &ProfileView) -> String {
 }
 
 pub fn limits(limits: &Limits) -> String {
+    let max_tokens = limits.max_output_tokens.map_or("none".to_owned(), |count| count.to_string());
     let values = [
         (LimitKey::Timeout, limits.timeout.clone()),
         (LimitKey::StartupTimeout, limits.startup_timeout.clone()),
         (LimitKey::IdleTimeout, limits.idle_timeout.clone()),
-        (
-            LimitKey::MaxOutputTokens,
-            limits.max_output_tokens.map_or("none".to_owned(), |count| count.to_string()),
-        ),
+        (LimitKey::MaxOutputTokens, max_tokens),
         (LimitKey::Sharing, word(limits.sharing)),
         (LimitKey::Follow, if limits.follow { "on" } else { "off" }.to_owned()),
     ];
     let row = |(key, value)| {
-        [
-            word(key).replace('_', "-"),
-            value,
-            if limits.overridden.contains(&key) { "your choice" } else { "" }.to_owned(),
-        ]
+        let origin = if limits.overridden.contains(&key) { "your choice" } else { "" };
+        [word(key).replace('_', "-"), value, origin.to_owned()]
     };
     table(["LIMIT", "VALUE", ""], values.into_iter().map(row))
 }
@@ -99,7 +84,7 @@ pub fn limits(limits: &Limits) -> String {
 pub fn endpoint(endpoint: &Endpoint) -> String {
     let state = match (&endpoint.url, &endpoint.problem) {
         (Some(url), _) => format!("Clients are served at {url}."),
-        (None, Some(problem)) => format!("It is switched on, but not listening. {problem}"),
+        (None, Some(problem)) => format!("Serving over HTTP is on, but nothing is listening. {problem}"),
         (None, None) => "Nothing is served over HTTP. Switch it on with `plugyard http on`.".to_owned(),
     };
     let row = |client: &EndpointClient| {
@@ -110,11 +95,8 @@ pub fn endpoint(endpoint: &Endpoint) -> String {
         };
         [client.name.clone(), scope]
     };
-    let clients = match endpoint.clients.is_empty() {
-        true => "No client has a token. Make one with `plugyard http add NAME`.".to_owned(),
-        false => table(["CLIENT", "GETS"], endpoint.clients.iter().map(row)),
-    };
-    joined([state, clients])
+    let none = "No client has a token. Make one with `plugyard http add NAME`.";
+    joined([state, table_or(none, ["CLIENT", "GETS"], endpoint.clients.iter().map(row))])
 }
 
 pub fn token(IssuedToken { name, token, url }: &IssuedToken) -> String {

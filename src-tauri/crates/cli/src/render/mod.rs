@@ -27,7 +27,7 @@ pub use gateway::{endpoint, limits, profile, profiles, served, token};
 pub use keys::{keys, secret_store};
 pub use offering::{definition, paths, prompt, resource, tool_result, tools};
 pub use plan::{changes, permissions, plugin, review, settings};
-pub use plugins::{exported, installed, log_line, plugins, skipped, state};
+pub use plugins::{exported, has_new_review, installed, log_line, plugins, skipped, state};
 pub use protection::{blocked, doctor};
 pub use publishing::{built_index, catalog, catalogs, examples, new_key, signed, started, verified};
 pub use reimport::{launch_form, new_plans, new_reviews};

@@ -1,10 +1,11 @@
 //! Tools, prompts and resources, and what they return.
 
+use base64::prelude::*;
 use plugyard_api::{OfferedTool, Offering};
 use plugyard_manifest::visible;
 use serde_json::Value;
 
-use super::table::table;
+use super::table::table_or;
 use super::text::{joined, section, visible_block};
 use crate::terminal::inert_json;
 
@@ -28,33 +29,24 @@ pub fn tools(offering: &Offering) -> String {
         let notes: Vec<_> = notes.into_iter().flatten().collect();
         [tool.name.clone(), format!("~{}", tool.token_cost), notes.join(", "), summary(&tool.definition)]
     };
-    let listing = match offering.tools.is_empty() {
-        true if offering.revision.is_none() => {
-            "Its tools are not known until it has started. `plugyard list` says what it lacks.".to_owned()
-        }
-        true => "It has no tools.".to_owned(),
-        false => table(["TOOL", "TOKENS", "", "DESCRIPTION"], offering.tools.iter().map(row)),
+    let none = match offering.revision {
+        None => "Its tools are not known until it has started. `plugyard list` says what it lacks.",
+        Some(_) => "It has no tools.",
     };
-    let dropped = offering
-        .dropped
-        .iter()
-        .map(|dropped| format!("! The {} `{}`: {}.", dropped.kind, dropped.name, dropped.reason));
-    let hints = offering
-        .tools
-        .iter()
-        .flat_map(|tool| tool.hints.iter().map(|hint| format!("! `{}`: {hint}", tool.name)));
+    let Offering { tools, dropped, .. } = offering;
+    let listing = table_or(none, ["TOOL", "TOKENS", "", "DESCRIPTION"], tools.iter().map(row));
+    let dropped = dropped.iter().map(|item| format!("! The {} `{}`: {}.", item.kind, item.name, item.reason));
+    let hints =
+        tools.iter().flat_map(|tool| tool.hints.iter().map(|hint| format!("! `{}`: {hint}", tool.name)));
     joined([listing, section("Left out", dropped), section("Worth a second look", hints)])
 }
 
 pub fn paths(entries: &[Value]) -> String {
-    if entries.is_empty() {
-        return "It has none.".to_owned();
-    }
     let row = |entry: &Value| {
         let alias = entry["alias"].as_str().map(alias_note).unwrap_or_default();
         [entry["path"].as_str().unwrap_or_default().to_owned(), alias, summary(entry)]
     };
-    table(["PATH", "", ""], entries.iter().map(row))
+    table_or("It has none.", ["PATH", "", ""], entries.iter().map(row))
 }
 
 pub fn definition(definition: &Value) -> String {
@@ -62,13 +54,9 @@ pub fn definition(definition: &Value) -> String {
 }
 
 fn part(part: &Value) -> String {
-    match part["text"].as_str().or(part["resource"]["text"].as_str()) {
-        Some(text) => visible_block(text),
-        None => format!(
-            "[{}; see it with --json]",
-            visible(part["type"].as_str().or(part["mimeType"].as_str()).unwrap_or("content"))
-        ),
-    }
+    let text = part["text"].as_str().or(part["resource"]["text"].as_str());
+    let kind = part["type"].as_str().or(part["mimeType"].as_str()).unwrap_or("content");
+    text.map_or_else(|| format!("[{}; see it with --json]", visible(kind)), visible_block)
 }
 
 fn each(list: &Value, describe: impl Fn(&Value) -> String) -> Option<String> {
@@ -83,12 +71,9 @@ pub fn tool_result(result: &Value) -> String {
 
 pub fn resource(result: &Value) -> String {
     let content = |content: &Value| {
-        let bytes = content["blob"]
-            .as_str()
-            .and_then(|blob| base64::Engine::decode(&base64::engine::general_purpose::STANDARD, blob).ok());
-        bytes
-            .and_then(|bytes| String::from_utf8(bytes).ok())
-            .map_or_else(|| part(content), |text| visible_block(&text))
+        let bytes = content["blob"].as_str().and_then(|blob| BASE64_STANDARD.decode(blob).ok());
+        let text = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
+        text.map_or_else(|| part(content), |text| visible_block(&text))
     };
     each(&result["contents"], content).unwrap_or_default()
 }

@@ -4,27 +4,22 @@ use plugyard_api::{PluginDetail, PluginReview, Review, SandboxView};
 use plugyard_manifest::{Change, Code, Launch, Mode, PlanView, SettingView, SignatureState, visible};
 
 use super::plugins::{skipped, state};
-use super::protection;
 use super::text::{counted, joined, section, word};
+use super::{protection, warnings};
 
 pub fn review(review: &Review) -> String {
     let mut sections = Vec::new();
     for plugin in &review.plugins {
-        sections.extend(plan(&plugin.plan, plugin.sandbox.as_ref()));
+        sections.push(plan(&plugin.plan, plugin.sandbox.as_ref()));
         sections.push(earlier_state(plugin));
         let ways = plugin.ways.iter().map(|way| {
-            format!(
-                "{} {}: {}",
-                if plugin.way.as_ref() == Some(&way.id) { "*" } else { " " },
-                way.id,
-                way.label
-            )
+            let mark = if plugin.way.as_ref() == Some(&way.id) { "*" } else { " " };
+            format!("{mark} {}: {}", way.id, way.label)
         });
-        sections.push(section("Ways to run it (choose with --way)", ways));
-        let entries = plugin
-            .found_in
-            .iter()
-            .map(|entry| format!("`{}` in {}, {}", entry.name, entry.client_title, entry.file));
+        sections.push(section("Install options (choose with --way)", ways));
+        let entries = plugin.found_in.iter();
+        let entries =
+            entries.map(|entry| format!("`{}` in {}, {}", entry.name, entry.client_title, entry.file));
         sections.push(section("These entries will lead to it, under the same names", entries));
         if plugin.access_is_choice && plugin.plan.mode == Mode::Confined {
             let name = &plugin.plan.name;
@@ -40,7 +35,7 @@ pub fn review(review: &Review) -> String {
     if !review.profiles.is_empty() {
         sections.push(format!("It adds the profiles {}.", review.profiles.join(", ")));
     }
-    sections.push(skipped(&review.skipped).join("\n"));
+    sections.push(skipped(&review.skipped));
     sections.push(if review.plugins.is_empty() {
         "There is nothing to install.".to_owned()
     } else {
@@ -50,7 +45,7 @@ pub fn review(review: &Review) -> String {
 }
 
 pub fn earlier_state(plugin: &PluginReview) -> String {
-    let carried = plugin.carried.iter().map(|carried| carried.from.clone());
+    let carried = plugin.carried.iter().map(|carried| &carried.from);
     joined([section("What it has saved so far is copied into its data", carried), offers(plugin)])
 }
 
@@ -67,25 +62,20 @@ fn offers(plugin: &PluginReview) -> String {
 }
 
 pub fn plugin(plugin: &PluginDetail) -> String {
-    let mut sections = plan(&plugin.plan, plugin.sandbox.as_ref());
-    sections.extend([
-        format!("Data in {}\nDigest {}", visible(&plugin.data_folder), plugin.digest),
-        state(&plugin.status),
-    ]);
-    sections.join("\n\n")
+    let place = format!("Data in {}\nDigest {}", visible(&plugin.data_folder), plugin.digest);
+    joined([plan(&plugin.plan, plugin.sandbox.as_ref()), place, state(&plugin.status)])
 }
 
-fn plan(plan: &PlanView, sandbox: Option<&SandboxView>) -> Vec<String> {
-    let sections = [
+fn plan(plan: &PlanView, sandbox: Option<&SandboxView>) -> String {
+    joined([
         identity(plan),
         abilities(plan),
-        section("It cannot", limits(plan)),
+        limits(plan),
         launch(plan),
         section("Sandbox", sandbox.into_iter().flat_map(sandbox_lines)),
         if plan.config.is_empty() { String::new() } else { settings(plan) },
         section("Warnings", plan.warnings.iter().map(|warning| format!("! {warning}"))),
-    ];
-    sections.into_iter().filter(|section| !section.is_empty()).collect()
+    ])
 }
 
 pub fn identity(plan: &PlanView) -> String {
@@ -109,63 +99,45 @@ pub fn identity(plan: &PlanView) -> String {
 
 pub fn permissions(plugin: &PluginDetail) -> String {
     use plugyard_manifest::WarningCode::{AnyHost, HomeFolder, PathElsewhere, SensitivePath};
-    let warnings = plugin
-        .plan
-        .warning_details
-        .iter()
-        .filter(|warning| matches!(warning.code, AnyHost | HomeFolder | PathElsewhere | SensitivePath));
-    let warnings = section("Warnings", warnings.map(|warning| format!("! {}", warning.message)));
-    joined([abilities(&plugin.plan), warnings, state(&plugin.status)])
+    let is_of_access = |code| matches!(code, AnyHost | HomeFolder | PathElsewhere | SensitivePath);
+    let shown = plugin.plan.warning_details.iter().filter(|warning| is_of_access(warning.code));
+    joined([abilities(&plugin.plan), warnings(shown), state(&plugin.status)])
 }
 
 /// The command around the launch runs to many lines, so only `--json` and the window show it.
 fn sandbox_lines(sandbox: &SandboxView) -> Vec<String> {
-    let wrapper = sandbox
-        .command
-        .first()
-        .map(|program| format!("It is started through {program}; --json shows that command."));
+    let program = sandbox.command.first();
+    let wrapper =
+        program.map(|program| format!("It is started through {program}; --json shows that command."));
     protection::describe(&sandbox.protection).into_iter().chain(wrapper).collect()
 }
 
 fn abilities(plan: &PlanView) -> String {
-    let secrets = plan
-        .config
-        .iter()
-        .filter(|view| view.setting.secret)
-        .map(|view| format!("Use your {}", view.setting.name));
+    let secrets = plan.config.iter().filter(|view| view.setting.secret);
+    let secrets = secrets.map(|view| format!("Use your {}", view.setting.name));
     let mut abilities: Vec<_> = plan.permissions.iter().map(ToString::to_string).chain(secrets).collect();
     abilities.extend(plan.pass_env.iter().map(|name| format!("Use your variable {name}")));
     abilities.extend(plan.account.iter().map(|account| {
         let provider = account.provider.as_ref().map(|host| format!(" at {host}")).unwrap_or_default();
-        let scopes = if account.scopes.is_empty() {
-            String::new()
-        } else {
-            format!(", with the scopes {}", account.scopes.join(" "))
-        };
-        format!("Use your account{provider} once you sign in{scopes}")
+        let with = if account.scopes.is_empty() { "" } else { ", with the scopes " };
+        format!("Use your account{provider} once you sign in{with}{}", account.scopes.join(" "))
     }));
     if plan.mode == Mode::Host {
         abilities.insert(0, "Full access: everything that you can do on this computer".to_owned());
     } else if plan.permissions.is_empty() && plan.mode == Mode::Confined {
         abilities.insert(0, "Use only its own files and data".to_owned());
     }
-    section(
-        if plan.enforced.all() || matches!(plan.mode, Mode::Host | Mode::Remote) {
-            "It can"
-        } else {
-            "It says that it will"
-        },
-        abilities,
-    )
+    let is_certain = plan.enforced.all() || matches!(plan.mode, Mode::Host | Mode::Remote);
+    section(if is_certain { "It can" } else { "It says that it will" }, abilities)
 }
 
 /// Only what this computer enforces.
-fn limits(plan: &PlanView) -> Vec<String> {
+fn limits(plan: &PlanView) -> String {
     let limits = [
         (plan.enforced.network, "Reach any other host"),
         (plan.enforced.files, "See your other files or secrets"),
     ];
-    limits.into_iter().filter(|(enforced, _)| *enforced).map(|(_, limit)| limit.to_owned()).collect()
+    section("It cannot", limits.into_iter().filter_map(|(enforced, limit)| enforced.then_some(limit)))
 }
 
 pub fn launch(plan: &PlanView) -> String {
@@ -175,14 +147,17 @@ pub fn launch(plan: &PlanView) -> String {
             section("It connects to", [format!("{url} ({})", word(transport))].into_iter().chain(headers))
         }
         Launch::Process { command, env, cwd } => {
-            let mut lines =
-                vec![command.iter().map(|argument| quoted(argument)).collect::<Vec<_>>().join(" ")];
+            let mut lines = vec![command_line(command)];
             lines.extend(origin(&plan.code));
             lines.push(format!("in {}", quoted(cwd)));
             lines.extend(env.iter().map(|(name, value)| format!("with {name}={}", quoted(value))));
             section("It runs this code on your computer", lines)
         }
     }
+}
+
+pub fn command_line(words: &[String]) -> String {
+    words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
 }
 
 /// Shows where an argument begins and ends, as a shell would need it.
@@ -203,14 +178,10 @@ pub fn origin(code: &Code) -> Vec<String> {
                 (false, true) => "these install scripts will run:",
                 (false, false) => "these install scripts run only with --allow-scripts:",
             };
-            let summary = format!(
-                "from {}, {} {} and {dependencies}; {scripts}",
-                package.source.clone().unwrap_or(package.ecosystem.to_string()),
-                package.name,
-                package.version
-            );
-            let scripts = package.install_scripts.iter();
-            let scripts = scripts.map(|script| {
+            let source = package.source.clone().unwrap_or(package.ecosystem.to_string());
+            let summary =
+                format!("from {source}, {} {} and {dependencies}; {scripts}", package.name, package.version);
+            let scripts = package.install_scripts.iter().map(|script| {
                 format!("  {} {}, {}: {}", script.package, script.version, script.event, script.command)
             });
             return [summary].into_iter().chain(scripts).collect();
@@ -243,11 +214,8 @@ pub fn settings(plan: &PlanView) -> String {
             (false, true) => value.join(", "),
             _ if !setting.default.is_empty() => format!("{} (the default)", setting.default.join(", ")),
             (secret, false) => {
-                format!(
-                    "not set ({}{})",
-                    if setting.required { "required" } else { "optional" },
-                    if secret { ", secret" } else { "" }
-                )
+                let need = if setting.required { "required" } else { "optional" };
+                format!("not set ({need}{})", if secret { ", secret" } else { "" })
             }
         };
         let about =
@@ -258,14 +226,9 @@ pub fn settings(plan: &PlanView) -> String {
 }
 
 pub fn changes(changes: &[Change]) -> String {
-    let lines = |needs_approval| {
-        changes
-            .iter()
-            .filter(move |change| change.needs_approval == needs_approval)
-            .map(|change| change.message.to_string())
-    };
+    let (to_approve, others): (Vec<_>, Vec<_>) = changes.iter().partition(|change| change.needs_approval);
     joined([
-        section("Needs your approval", lines(true).map(|line| format!("! {line}"))),
-        section("Changes", lines(false)),
+        section("Needs your approval", to_approve.iter().map(|change| format!("! {}", change.message))),
+        section("Changes", others.iter().map(|change| &change.message)),
     ])
 }

@@ -1,12 +1,15 @@
 //! Installed plugins: their state, their list and their logs, and what was left out.
 
 use console::style;
-use plugyard_api::{AiClient, ClientEntry, Export, LogLine, LogOrigin, PluginState, PluginSummary, Skipped};
+use plugyard_api::{
+    AiClient, AttentionKind, ClientEntry, Export, LogLine, LogOrigin, PluginState, PluginSummary, Scope,
+    Skipped,
+};
 use plugyard_manifest::{Mode, visible};
 use serde_json::json;
 
-use super::table::table;
-use super::text::{counted, with_output, word};
+use super::table::table_or;
+use super::text::{counted, notes_below, on_one_line, with_output, word};
 use crate::terminal::inert_json;
 
 fn is_healthy(plugin: &PluginSummary) -> bool {
@@ -26,31 +29,19 @@ fn access(plugin: &PluginSummary) -> &'static str {
 pub fn state(plugin: &PluginSummary) -> String {
     let auto_start = if plugin.auto_start { ", auto-start on" } else { "" };
     let tools = counted(plugin.tool_count, "tool", "tools");
-    let headline = format!(
-        "{} {}: {}, {tools}{auto_start}",
-        style(&plugin.name).bold(),
-        plugin.version,
-        word(plugin.state)
-    );
-    let waiting: String = plugin
-        .attention
-        .iter()
-        .map(|attention| format!("\n  ! {}", visible(&attention.message.to_string())))
-        .collect();
-    if is_healthy(plugin) {
-        return headline + &waiting;
+    let name = style(&plugin.name).bold();
+    let mut text = format!("{name} {}: {}, {tools}{auto_start}", plugin.version, word(plugin.state));
+    if !is_healthy(plugin) {
+        text += &format!("\n  {}\n  {}", with_output(&plugin.reason), visible(&plugin.next_step.to_string()));
     }
-    format!(
-        "{headline}\n  {}\n  {}{waiting}",
-        with_output(&plugin.reason),
-        visible(&plugin.next_step.to_string())
-    )
+    text + &notes_below(plugin.attention.iter().map(|attention| &attention.message))
+}
+
+pub fn has_new_review(plugin: &PluginSummary) -> bool {
+    plugin.attention.iter().any(|attention| attention.kind == AttentionKind::NewReview)
 }
 
 pub fn plugins(plugins: &[PluginSummary]) -> String {
-    if plugins.is_empty() {
-        return "Nothing is installed. See what there is with `plugyard catalog list`.".to_owned();
-    }
     let row = |plugin: &PluginSummary| {
         let waiting = plugin.attention.first().map(|attention| &attention.message);
         let note = if is_healthy(plugin) { waiting } else { Some(&plugin.reason) };
@@ -67,22 +58,19 @@ pub fn plugins(plugins: &[PluginSummary]) -> String {
         ]
     };
     let header = ["NAME", "VERSION", "STATE", "ACCESS", "TOOLS", "TOKENS", "AUTO-START", ""];
-    let mut waiting = plugins.iter().flat_map(|plugin| &plugin.attention);
-    let offer = waiting.any(|attention| attention.kind == plugyard_api::AttentionKind::NewReview).then_some(
+    let offer = plugins.iter().any(has_new_review).then_some(
         "\n\n`plugyard adopt --again` shows each new review, and `plugyard adopt --again --decline` ends the offer.",
     );
-    table(header, plugins.iter().map(row)) + offer.unwrap_or_default()
+    let none = "Nothing is installed. See what there is with `plugyard catalog list`.";
+    table_or(none, header, plugins.iter().map(row)) + offer.unwrap_or_default()
 }
 
 pub fn installed(plugins: &[PluginSummary], entry: &ClientEntry, clients: &[AiClient]) -> String {
     let states: Vec<_> = plugins.iter().map(|plugin| format!("Installed {}", state(plugin))).collect();
-    let notices: String = clients
-        .iter()
-        .flat_map(|client| &client.attention)
-        .map(|notice| format!("\n! {}", notice.message))
-        .collect();
+    let notices = clients.iter().flat_map(|client| &client.attention);
+    let notices: String = notices.map(|notice| format!("\n! {}", notice.message)).collect();
     let has_gateway = |client: &&AiClient| {
-        client.entries.iter().any(|entry| entry.scope == plugyard_api::Scope::All && entry.drift.is_none())
+        client.entries.iter().any(|entry| entry.scope == Scope::All && entry.drift.is_none())
     };
     let connected: Vec<_> = clients.iter().filter(has_gateway).map(|client| client.title.as_str()).collect();
     let next_step = if connected.is_empty() {
@@ -96,13 +84,13 @@ pub fn installed(plugins: &[PluginSummary], entry: &ClientEntry, clients: &[AiCl
     format!("{}\n\n{next_step}{notices}", states.join("\n"))
 }
 
-pub fn skipped(all: &[Skipped]) -> Vec<String> {
+pub fn skipped(all: &[Skipped]) -> String {
     let one = |Skipped { name, reason, hint, .. }: &Skipped| {
         let hint =
             hint.as_ref().map(|hint| format!("\n  {}", visible(&hint.to_string()))).unwrap_or_default();
         format!("Skipped {}: {}{hint}", visible(name), with_output(reason))
     };
-    all.iter().map(one).collect()
+    all.iter().map(one).collect::<Vec<_>>().join("\n")
 }
 
 pub fn exported(export: &Export, file: &str) -> String {
@@ -112,9 +100,6 @@ pub fn exported(export: &Export, file: &str) -> String {
 
 pub fn log_line(line: &LogLine) -> String {
     let origin = if line.origin == LogOrigin::Plugyard { "plugyard:" } else { "|" };
-    format!(
-        "{} {}",
-        style(format!("{} {origin}", visible(&line.time))).dim(),
-        visible(&super::text::on_one_line(&line.text))
-    )
+    let prefix = style(format!("{} {origin}", visible(&line.time))).dim();
+    format!("{prefix} {}", visible(&on_one_line(&line.text)))
 }

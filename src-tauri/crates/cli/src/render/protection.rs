@@ -1,13 +1,11 @@
 //! What the sandbox enforces, what it has blocked, and what `doctor` finds.
 
-use plugyard_api::{
-    Area, BlockedKind, BlockedRequest, Diagnosis, Finding, Protection, SandboxMechanism, Severity,
-};
+use plugyard_api::{Area, BlockedKind, BlockedRequest, Diagnosis, Finding, Protection, SandboxMechanism};
 
 use super::table::table;
 use super::text::{joined, section, word};
 
-/// What holds the limits, then what it cannot hold here.
+/// Which sandbox enforces the permissions, and then what it cannot enforce on this computer.
 pub fn describe(protection: &Protection) -> Vec<String> {
     let held = match (protection.mechanism, protection.enforced.network) {
         (SandboxMechanism::None, _) => "There is no sandbox on this computer.".to_owned(),
@@ -21,11 +19,7 @@ pub fn describe(protection: &Protection) -> Vec<String> {
 
 pub fn doctor(diagnosis: &Diagnosis) -> String {
     let finding = |finding: &Finding| {
-        let mark = match finding.severity {
-            Severity::Ok => "ok",
-            Severity::Warning => "warning",
-            Severity::Problem => "problem",
-        };
+        let mark = word(finding.severity);
         let subject = finding.subject.as_ref().map(|subject| format!("{subject}: ")).unwrap_or_default();
         let message = finding.message.to_string();
         let mut lines = message.lines();

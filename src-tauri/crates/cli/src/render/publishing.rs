@@ -7,29 +7,18 @@ use plugyard_install::publish::{BuiltIndex, Signed, Verified};
 use plugyard_manifest::{PublicKey, SignatureState, visible};
 
 use super::plugins::skipped;
-use super::table::table;
+use super::table::{table, table_or};
 use super::text::{joined, section, word};
 
 pub fn catalog(entries: &[CatalogEntry]) -> String {
     let row = |entry: &CatalogEntry| {
-        let about = format!(
-            "{}{}",
-            if entry.deprecated { "(deprecated) " } else { "" },
-            entry.description.as_deref().unwrap_or_default()
-        );
-        [
-            entry.source.clone(),
-            entry.version.clone(),
-            word(entry.signature),
-            if entry.installed { "yes" } else { "no" }.to_owned(),
-            about,
-        ]
+        let mark = if entry.deprecated { "(deprecated) " } else { "" };
+        let about = format!("{mark}{}", entry.description.as_deref().unwrap_or_default());
+        let installed = if entry.installed { "yes" } else { "no" }.to_owned();
+        [entry.source.clone(), entry.version.clone(), word(entry.signature), installed, about]
     };
-    if entries.is_empty() {
-        "Nothing was found.".to_owned()
-    } else {
-        table(["NAME", "VERSION", "SIGNATURE", "INSTALLED", "DESCRIPTION"], entries.iter().map(row))
-    }
+    let header = ["NAME", "VERSION", "SIGNATURE", "INSTALLED", "DESCRIPTION"];
+    table_or("Nothing was found.", header, entries.iter().map(row))
 }
 
 pub fn catalogs(all: &[CatalogStatus]) -> String {
@@ -39,12 +28,8 @@ pub fn catalogs(all: &[CatalogStatus]) -> String {
         } else {
             catalog.synced_at.as_deref().unwrap_or_default()
         };
-        [
-            catalog.name.clone(),
-            catalog.plugin_count.to_string(),
-            synced.to_owned(),
-            catalog.location.clone().unwrap_or_default(),
-        ]
+        let location = catalog.location.clone().unwrap_or_default();
+        [catalog.name.clone(), catalog.plugin_count.to_string(), synced.to_owned(), location]
     };
     let problems =
         all.iter().filter_map(|catalog| Some(format!("! {}: {}", catalog.name, catalog.problem.as_ref()?)));
@@ -72,13 +57,8 @@ pub fn started(name: &str, folder: &Path) -> String {
 }
 
 pub fn examples(written: &[PathBuf], left: &[Skipped]) -> String {
-    joined([
-        section(
-            "Ready to install",
-            written.iter().map(|folder| format!("plugyard install {}", as_source(folder))),
-        ),
-        skipped(left).join("\n"),
-    ])
+    let commands = written.iter().map(|folder| format!("plugyard install {}", as_source(folder)));
+    joined([section("Ready to install", commands), skipped(left)])
 }
 
 pub fn new_key(public: &PublicKey, file: &Path) -> String {
@@ -103,15 +83,6 @@ pub fn verified(Verified { name, version, signature, key, key_id }: &Verified) -
 pub fn built_index(index: &BuiltIndex) -> String {
     let title = format!("Wrote {}, which is good until {}", shown(&index.file), index.expires);
     let add = format!("Others add it with `plugyard catalog add URL --key {}`.", index.key);
-    joined([
-        section(
-            &title,
-            index
-                .plugins
-                .iter()
-                .cloned()
-                .chain(index.plugins.is_empty().then(|| "It has no packages.".to_owned())),
-        ),
-        add,
-    ])
+    let none = index.plugins.is_empty().then_some("It has no packages.");
+    joined([section(&title, index.plugins.iter().map(String::as_str).chain(none)), add])
 }

@@ -3,20 +3,21 @@
 use plugyard_api::{LaunchForm, PluginReview, Skipped, Updated};
 use plugyard_manifest::WarningCode;
 
-use super::plan::{changes, earlier_state, launch, quoted};
+use super::plan::{changes, command_line, earlier_state, launch, quoted};
 use super::plugins::{skipped, state};
-use super::text::{joined, section};
+use super::text::{joined, section, text_or};
+use super::warnings;
 
 pub fn new_plans(plugins: &[PluginReview]) -> String {
     let one = |plugin: &PluginReview| {
-        let warnings =
+        let shown =
             plugin.plan.warning_details.iter().filter(|warning| warning.code != WarningCode::Unsigned);
         joined([
             format!("{} {}", console::style(&plugin.plan.name).bold(), plugin.plan.version),
-            if plugin.changes.is_empty() { "Nothing changes.".to_owned() } else { changes(&plugin.changes) },
+            text_or(changes(&plugin.changes), "Nothing changes."),
             earlier_state(plugin),
             launch(&plugin.plan),
-            section("Warnings", warnings.map(|warning| format!("! {}", warning.message))),
+            warnings(shown),
         ])
     };
     joined(plugins.iter().map(one)) + "\n"
@@ -34,19 +35,16 @@ pub fn new_reviews(
     let declined =
         declined.iter().map(|name| format!("{name} stays as it is, and is not offered a new review again."));
     let plans = new_plans(reviews).trim_end().to_owned();
-    let text = joined([plans].into_iter().chain(done).chain(declined).chain([skipped(left).join("\n")]));
-    if text.is_empty() { "No plugin is waiting for a new review.".to_owned() } else { text }
+    let text = joined([plans].into_iter().chain(done).chain(declined).chain([skipped(left)]));
+    text_or(text, "No plugin is waiting for a new review.")
 }
 
 /// The variables that are settings are listed with those.
 pub fn launch_form(LaunchForm { args, variables, cwd }: &LaunchForm) -> String {
-    let words: Vec<_> = args.iter().map(|word| quoted(word)).collect();
     let variables = variables
         .iter()
         .filter_map(|(name, value)| Some(format!("Variable:       {name}={}", quoted(value.as_ref()?))));
-    let lines = [
-        format!("Arguments:      {}", if words.is_empty() { "none".to_owned() } else { words.join(" ") }),
-        format!("Working folder: {cwd}"),
-    ];
+    let args = text_or(command_line(args), "none");
+    let lines = [format!("Arguments:      {args}"), format!("Working folder: {cwd}")];
     section("How it starts", lines.into_iter().chain(variables))
 }

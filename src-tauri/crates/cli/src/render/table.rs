@@ -1,12 +1,19 @@
 use console::{Alignment, measure_text_width, pad_str, style};
 use plugyard_manifest::visible;
 
+/// A table, or the sentence `if_empty` where it would have no rows.
+pub fn table_or<const N: usize>(
+    if_empty: &str,
+    header: [&str; N],
+    rows: impl ExactSizeIterator<Item = [String; N]>,
+) -> String {
+    if rows.len() == 0 { if_empty.to_owned() } else { table(header, rows) }
+}
+
 /// Aligns by display width, so wide characters line up.
 pub fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
-    let rows: Vec<_> = [header.map(str::to_owned)]
-        .into_iter()
-        .chain(rows.map(|row| row.map(|cell| visible(&cell))))
-        .collect();
+    let rows = rows.map(|row| row.map(|cell| visible(&cell)));
+    let rows: Vec<_> = [header.map(str::to_owned)].into_iter().chain(rows).collect();
     let width = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0);
     let widths: [usize; N] = std::array::from_fn(width);
     let line = |(index, row): (usize, &[String; N])| {

@@ -9,7 +9,7 @@ use plugyard_manifest::{Warning, visible};
 use super::plan::{changes, identity};
 use super::plugins::{skipped, state};
 use super::table::table;
-use super::text::{counted, joined, section, visible_block, word};
+use super::text::{counted, joined, notes_below, section, text_or, visible_block, word};
 
 const CHANGED_FILES_SHOWN: usize = 20;
 
@@ -24,13 +24,12 @@ pub fn updates(reviews: &[PluginReview], updated: &[Updated], left: &[Skipped]) 
             format!("Updated {}\n`plugyard rollback {}` goes back.", state(&done.plugin), done.plugin.name),
         ])
     };
-    let text =
-        joined(reviews.iter().map(review).chain(updated.iter().map(done)).chain([skipped(left).join("\n")]));
-    if text.is_empty() { "Nothing is installed.".to_owned() } else { text }
+    let text = joined(reviews.iter().map(review).chain(updated.iter().map(done)).chain([skipped(left)]));
+    text_or(text, "Nothing is installed.")
 }
 
-pub fn warnings(all: &[Warning]) -> String {
-    section("Warnings", all.iter().map(|warning| format!("! {}", warning.message)))
+pub fn warnings<'a>(all: impl IntoIterator<Item = &'a Warning>) -> String {
+    section("Warnings", all.into_iter().map(|warning| format!("! {}", warning.message)))
 }
 
 pub fn update_statuses(all: &[UpdateStatus]) -> String {
@@ -42,12 +41,8 @@ pub fn update_statuses(all: &[UpdateStatus]) -> String {
             status.automatic.then_some("automatic"),
             problem.as_deref(),
         ];
-        [
-            status.name.clone(),
-            status.installed.clone(),
-            status.available.clone().unwrap_or_default(),
-            notes.into_iter().flatten().collect::<Vec<_>>().join(", "),
-        ]
+        let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        [status.name.clone(), status.installed.clone(), status.available.clone().unwrap_or_default(), notes]
     };
     table(["NAME", "INSTALLED", "AVAILABLE", ""], all.iter().map(row))
 }
@@ -73,17 +68,9 @@ pub fn tool_changes(review: &ToolReview) -> String {
             let words: String = field.words.iter().map(marked).collect();
             text += &format!("\n  {}: {}", visible(&field.field), words.replace('\n', "\n    "));
         }
-        text + &change
-            .hints
-            .iter()
-            .map(|hint| format!("\n  ! {}", visible(&hint.to_string())))
-            .collect::<String>()
+        text + &notes_below(&change.hints)
     };
-    if review.changes.is_empty() {
-        "Its tools are as you approved them.".to_owned()
-    } else {
-        joined(review.changes.iter().map(one))
-    }
+    text_or(joined(review.changes.iter().map(one)), "Its tools are as you approved them.")
 }
 
 pub fn integrity(reports: &[Integrity]) -> String {
@@ -99,9 +86,5 @@ pub fn integrity(reports: &[Integrity]) -> String {
             count => format!("{name}: {} as installed", counted(*count, "file", "files")),
         }
     };
-    if reports.is_empty() {
-        "Nothing is installed.".to_owned()
-    } else {
-        reports.iter().map(one).collect::<Vec<_>>().join("\n")
-    }
+    text_or(reports.iter().map(one).collect::<Vec<_>>().join("\n"), "Nothing is installed.")
 }

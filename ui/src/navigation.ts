@@ -1,7 +1,7 @@
 import { createContext, useContext } from "react";
 import type { LaunchEdit, Task } from "@/backend";
 
-/** In the sidebar's order. */
+/** The screens, in the sidebar's order. */
 export const SCREENS = ["plugins", "discover", "clients", "accounts", "activity", "settings"] as const;
 
 export const PLUGIN_TABS = [

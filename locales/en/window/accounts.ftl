@@ -41,7 +41,6 @@ sign_in_added = new
 sign_in_recipient = Token goes to
 sign_in_at = at
 sign_in_local = on this computer
-sign_in_continue = Continue
 sign_in_how = Sign in with
 sign_in_method_browser_label = Your browser
 sign_in_method_browser_note = You approve on the provider’s own page.

@@ -4,6 +4,7 @@ app_name = Plugyard
 
 common_cancel = Cancel
 common_close = Close
+common_continue = Continue
 common_done = Done
 common_save = Save
 common_name = Name

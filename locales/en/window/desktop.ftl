@@ -49,7 +49,6 @@ install_link_host_of_url = That address
 install_link_host_of_inline = The source of the package that it runs
 install_link_not_yet = Nothing has been fetched yet
 install_link_next = Continue opens the review. Nothing runs until you approve it there.
-install_link_agree = Continue
 install_link_refused = This link cannot be opened
 install_link_nothing_fetched = Nothing was fetched.
 

@@ -52,7 +52,6 @@ plugins_empty_title = Add your first plugin
 plugins_empty_text = Start with one of these, or drop a plugin file on this window. Nothing runs until you have reviewed it.
 
 add_title = Add plugin
-add_source = Source
 add_example = npx -y @scope/server
 add_source_note = Paste a README’s snippet, a command line, an install link, a URL, a path, npm:PACKAGE or pypi:PACKAGE. API keys and tokens in it become secret settings.
 add_file_note = A plugin, an .mcpb or .dxt bundle, a server.json, a client’s settings, or an exported set-up.
@@ -64,7 +63,6 @@ add_review = Review
 
 discover_title = Discover
 discover_search = Search the catalog
-discover_built_in = Built in
 discover_trusted = Trusted signer
 discover_deprecated = Deprecated
 discover_more = Discover more

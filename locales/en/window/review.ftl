@@ -30,7 +30,6 @@ review_found_in = Client entries that will point to Plugyard
 review_install_option = Install option
 review_revising = Updating the plan…
 review_access_label = Access
-review_access_confined = Sandboxed
 review_access_confined_note = It gets only what is listed below. You are asked about other hosts when it tries them.
 review_access_host_note = All your files and any host, as without Plugyard.
 review_narrow = Review only the chosen

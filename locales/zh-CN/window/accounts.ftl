@@ -39,7 +39,6 @@ sign_in_added = 新增
 sign_in_recipient = 令牌接收方
 sign_in_at = 位于
 sign_in_local = 位于本机
-sign_in_continue = 继续
 sign_in_how = 登录方式
 sign_in_method_browser_label = 浏览器
 sign_in_method_browser_note = 在提供方自己的页面上授权。

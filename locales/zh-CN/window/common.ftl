@@ -2,6 +2,7 @@ app_name = Plugyard
 
 common_cancel = 取消
 common_close = 关闭
+common_continue = 继续
 common_done = 完成
 common_save = 保存
 common_name = 名称

@@ -47,7 +47,6 @@ install_link_host_of_url = 该地址
 install_link_host_of_inline = 它所运行的软件包的来源
 install_link_not_yet = 目前尚未获取任何内容
 install_link_next = 点击“继续”将打开审核。在你批准之前，不会安装或运行任何内容。
-install_link_agree = 继续
 install_link_refused = 无法打开此链接
 install_link_nothing_fetched = 未获取任何内容。
 

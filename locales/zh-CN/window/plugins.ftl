@@ -28,7 +28,6 @@ plugins_empty_title = 添加第一个插件
 plugins_empty_text = 从下面选一个，或把插件文件拖到此窗口。在你审核之前，不会运行任何代码。
 
 add_title = 添加插件
-add_source = 来源
 add_example = npx -y @scope/server
 add_source_note = 可粘贴 README 中的配置片段、命令行、安装链接、URL、路径、npm:包名 或 pypi:包名。其中的 API 密钥和令牌会作为凭据保存。
 add_file_note = 支持插件、.mcpb 或 .dxt 包、server.json、客户端设置或导出的配置。
@@ -40,7 +39,6 @@ add_review = 审核
 
 discover_title = 发现
 discover_search = 搜索插件源
-discover_built_in = 内置
 discover_trusted = 受信任的公钥
 discover_deprecated = 已弃用
 discover_more = 发现更多

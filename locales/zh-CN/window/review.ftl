@@ -22,7 +22,6 @@ review_found_in = 将改为指向 Plugyard 的条目
 review_install_option = 安装方式
 review_revising = 正在重新生成…
 review_access_label = 访问权限
-review_access_confined = 沙箱隔离
 review_access_confined_note = 仅限下列权限。连接其他主机时会询问你。
 review_access_host_note = 不受限制，可访问你的所有文件和任何主机。
 review_narrow = 只审核所选项

@@ -31,7 +31,7 @@ import { Sidebar } from "./Sidebar";
 import { useNativeManners } from "./useNativeManners";
 import { useShortcuts } from "./useShortcuts";
 
-/** By then the first screen is up. */
+/** The other screens load after this delay, when the first screen is up. */
 const LOAD_AHEAD_MS = 1000;
 
 let lastJobId = 0;

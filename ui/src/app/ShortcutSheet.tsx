@@ -1,5 +1,4 @@
 import { JUMP_KEY } from "@/blocked/useJumpKey";
-import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { shortcutName } from "@/components/Keys";
 import { t } from "@/i18n";
@@ -21,9 +20,8 @@ export function ShortcutSheet({ onClose }: { onClose: () => void }) {
     shortcutName(String(index + 1)),
     ...(screen === "settings" ? [shortcutName(",")] : []),
   ]);
-  const footer = <Button onPress={onClose}>{t("common_close")}</Button>;
   return (
-    <Dialog title={t("shortcuts_title")} onClose={onClose} footer={footer}>
+    <Dialog title={t("shortcuts_title")} onClose={onClose}>
       <div className={styles.sheet}>
         <List title={t("palette_section_actions")} rows={anywhere} />
         <List title={t("palette_section_screens")} rows={screens} />

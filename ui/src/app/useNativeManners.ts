@@ -5,7 +5,7 @@ import { isTextField } from "./focus";
 /** Reload, print, find again, view source and zoom, where the web view has them. */
 const BROWSER_KEYS = ["r", "p", "g", "u", "+", "=", "-", "0"];
 
-/** Takes away what gives a web page away. A reload would also lose the reviews that are waiting. */
+/** Turns off the browser's menu and keys. A reload would also lose the reviews that are waiting. */
 export function useNativeManners() {
   useEffect(() => {
     const onMenu = (event: MouseEvent) => {

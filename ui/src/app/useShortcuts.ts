@@ -33,7 +33,7 @@ function actionFor(event: KeyboardEvent, { go, show }: Navigation): (() => void)
   }
 }
 
-/** None acts while a dialog is open: what the user is deciding on stays in front and unchanged. */
+/** No shortcut acts while a dialog is open: what the user is deciding on stays in front and unchanged. */
 export function useShortcuts(navigation: Navigation) {
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
@@ -42,7 +42,7 @@ export function useShortcuts(navigation: Navigation) {
       event.preventDefault();
       if (!event.repeat && !isDialogOpen()) action();
     };
-    // While capturing, because controls keep their key events to themselves.
+    // The listener captures, because controls keep their key events to themselves.
     window.addEventListener("keydown", onKey, true);
     return () => window.removeEventListener("keydown", onKey, true);
   }, [navigation]);

@@ -26,7 +26,7 @@ export function useActivity(filter: ActivityFilter, live: boolean) {
   });
 }
 
-/** Before going live again, or each event would fetch every older page too. */
+/** Call this before going live again, or each event would fetch every older page too. */
 export function forgetOlderActivity() {
   queryClient.setQueriesData<Pages>(
     { queryKey: ["activity.list"] },

@@ -24,7 +24,7 @@ queryClient.setQueryDefaults(["client.list"], { staleTime: 0 });
 // Each check starts a real sandbox, so it runs only while its screen is open.
 queryClient.setQueryDefaults(["sandbox.check"], { gcTime: 0 });
 queryClient.setQueryDefaults(["doctor.run"], { gcTime: 0 });
-// No event tells of these.
+// No event tells when these replies go stale.
 queryClient.setQueryDefaults(["policy.list"], { staleTime: 0 });
 queryClient.setQueryDefaults(["catalog.status"], { staleTime: 0 });
 queryClient.setQueryDefaults(["update.schedule"], { staleTime: 0 });

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import { createStore } from "@/store";
 import type { ApiError, Step } from "./api.generated";
 import { call, type Method, type Params, type Reply, toApiError } from "./call";
 import { reportUnseen } from "./unseen";
@@ -54,14 +55,9 @@ function kindOf(step: Step): string {
 }
 
 function createRunner() {
-  let state = IDLE;
+  const { read, write: setState, subscribe } = createStore(IDLE);
   let current: { method: Method; controller: AbortController } | undefined;
   let failed: (() => void) | undefined;
-  const listeners = new Set<() => void>();
-  const setState = (next: State) => {
-    state = next;
-    for (const listener of listeners) listener();
-  };
 
   /** Stops following the call in flight. A change goes on, and its outcome is reported as unseen. */
   const leave = () => {
@@ -77,6 +73,7 @@ function createRunner() {
     const { signal } = own.controller;
     const onStep = (step: Step) => {
       if (current !== own) return;
+      const state = read();
       setState({ ...state, steps: [...state.steps.filter((seen) => kindOf(seen) !== kindOf(step)), step] });
     };
     setState({ ...IDLE, running: method });
@@ -103,15 +100,7 @@ function createRunner() {
     current?.controller.abort();
     leave();
   };
-  return {
-    actions: { run, cancel, retry: () => failed?.() },
-    leave,
-    read: () => state,
-    subscribe(listener: () => void) {
-      listeners.add(listener);
-      return () => void listeners.delete(listener);
-    },
-  };
+  return { actions: { run, cancel, retry: () => failed?.() }, leave, read, subscribe };
 }
 
 type Runner = ReturnType<typeof createRunner>;

@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from "react";
+import { createStore } from "@/store";
 import type { ApiError } from "./api.generated";
 import type { Method, Params, Reply } from "./call";
 
@@ -8,33 +9,22 @@ export type Unseen<M extends Method = Method> = { id: number; method: M; params:
   | { error?: undefined; reply: Reply<M> }
 );
 
-let all: Unseen[] = [];
+const store = createStore<Unseen[]>([]);
 let lastId = 0;
-const listeners = new Set<() => void>();
-
-function set(next: Unseen[]) {
-  all = next;
-  for (const listener of listeners) listener();
-}
-
-function subscribe(listener: () => void) {
-  listeners.add(listener);
-  return () => void listeners.delete(listener);
-}
 
 export function reportUnseen<M extends Method>(
   method: M,
   params: Params<M>,
   outcome: { error: ApiError } | { reply: Reply<M> },
 ) {
-  set([...all, { id: ++lastId, method, params, ...outcome }]);
+  store.write([...store.read(), { id: ++lastId, method, params, ...outcome }]);
 }
 
-/** Its parameters may hold a secret, so call this as soon as nothing is left to do. */
+/** A change's parameters may hold a secret, so call this as soon as nothing is left to do. */
 export function dismissUnseen({ id }: Unseen) {
-  set(all.filter((unseen) => unseen.id !== id));
+  store.write(store.read().filter((unseen) => unseen.id !== id));
 }
 
 export function useUnseen(): Unseen[] {
-  return useSyncExternalStore(subscribe, () => all);
+  return useSyncExternalStore(store.subscribe, store.read);
 }

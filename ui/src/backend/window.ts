@@ -3,7 +3,7 @@ import { listen, TauriEvent } from "@tauri-apps/api/event";
 import { useEffect, useState } from "react";
 
 export async function closeWindow() {
-  // Seldom needed, and too large to load for the first screen.
+  // Tauri's window module is seldom needed, and too large to load for the first screen.
   const { getCurrentWindow } = await import("@tauri-apps/api/window");
   await getCurrentWindow().close();
 }

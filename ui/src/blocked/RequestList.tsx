@@ -13,7 +13,7 @@ import { Question } from "./Question";
 import type { Request } from "./requests";
 import { useMarkSeen } from "./seen";
 
-/** More would push the rest of a small window out of sight. */
+/** More requests would push the rest of a small window out of sight. */
 const SHOWN_AT_FIRST = 2;
 
 /** What was refused already. A long list is collapsed unless it is wanted `whole`. */

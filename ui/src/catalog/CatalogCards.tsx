@@ -51,7 +51,7 @@ function CatalogCard({ entry }: { entry: CatalogEntry }) {
         <div>
           {isBuiltIn || signature === "trusted" ? (
             <Badge tone="good" icon={BadgeCheck}>
-              {t(isBuiltIn ? "discover_built_in" : "discover_trusted")}
+              {t(isBuiltIn ? "catalogs_name_built-in" : "discover_trusted")}
             </Badge>
           ) : (
             <Signature plan={{ signature, signer_key_id: null }} />

@@ -2,11 +2,9 @@ import { useMethod, useTask } from "@/backend";
 import { ArmedButton } from "@/components/ArmedButton";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
-import { Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
-import { reveal } from "@/components/reveal";
 import { t } from "@/i18n";
-import { TaskError } from "@/secrets/TaskError";
+import { RevealedTaskError } from "@/secrets/TaskError";
 import { ToolDiff } from "./ToolDiff";
 
 /** No event refreshes the diff, so it cannot change under the reader. The service refuses a stale digest. */
@@ -18,41 +16,36 @@ export function ToolChangesDialog({ name, onClose }: { name: string; onClose: ()
     task.cancel();
     void review.refetch();
   };
-  const footer = (
-    <>
-      <Button onPress={onClose}>{t(waiting ? "pinning_later" : "common_close")}</Button>
-      {waiting && (
-        <ArmedButton
-          key={waiting.digest}
-          isPending={task.running !== null}
-          onPress={() => task.run("tools.approve", { name, digest: waiting.digest }, onClose)}
-        >
-          {t("pinning_approve")}
-        </ArmedButton>
-      )}
-    </>
+  const confirm = waiting && (
+    <ArmedButton
+      key={waiting.digest}
+      isPending={task.running !== null}
+      onPress={() => task.run("tools.approve", { name, digest: waiting.digest }, onClose)}
+    >
+      {t("pinning_approve")}
+    </ArmedButton>
   );
   return (
-    <Dialog wide title={t("pinning_title", { name })} onClose={onClose} footer={footer}>
-      <Stack>
-        {task.error && (
-          <div ref={reveal}>
-            <TaskError
-              hasOwnControl
-              task={task}
-              action={<Button onPress={readAgain}>{t("review_again")}</Button>}
-            />
-          </div>
+    <Dialog
+      wide
+      title={t("pinning_title", { name })}
+      onClose={onClose}
+      action={confirm}
+      closeLabel={t(waiting ? "pinning_later" : "common_close")}
+    >
+      <RevealedTaskError
+        hasOwnControl
+        task={task}
+        action={<Button onPress={readAgain}>{t("review_again")}</Button>}
+      />
+      <Loaded query={review}>
+        {({ changes }) => (
+          <>
+            <p>{t(waiting ? "pinning_text" : "pinning_nothing")}</p>
+            {waiting && <ToolDiff isLive changes={changes} />}
+          </>
         )}
-        <Loaded query={review}>
-          {({ changes }) => (
-            <>
-              <p>{t(waiting ? "pinning_text" : "pinning_nothing")}</p>
-              {waiting && <ToolDiff isLive changes={changes} />}
-            </>
-          )}
-        </Loaded>
-      </Stack>
+      </Loaded>
     </Dialog>
   );
 }

@@ -2,7 +2,6 @@ import { type ReactNode, useState } from "react";
 import type { ClientChange, ClientEdits } from "@/backend";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
-import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
 import { EditsPreview, Remarks } from "./Edits";
@@ -32,11 +31,9 @@ export function ChangeDialog(props: Props) {
     </Button>
   );
   return (
-    <Dialog title={t("edits_done")} onClose={props.onClose} footer={done}>
-      <Stack gap="tight">
-        <Notice tone="good" message={props.words.done} />
-        <Remarks {...made} />
-      </Stack>
+    <Dialog gap="tight" title={t("edits_done")} onClose={props.onClose} footer={done}>
+      <Notice tone="good" message={props.words.done} />
+      <Remarks {...made} />
     </Dialog>
   );
 }
@@ -49,22 +46,15 @@ function Proposal({
   children,
 }: Props & { onMade: (edits: ClientEdits) => void }) {
   const flow = useClientChange(change, onMade);
-  const footer = (
-    <>
-      <Button isDisabled={flow.isBusy} onPress={onClose}>
-        {t("common_cancel")}
-      </Button>
-      <Button variant="primary" isDisabled={!flow.canApply} isPending={flow.isBusy} onPress={flow.apply}>
-        {words.confirm}
-      </Button>
-    </>
+  const confirm = (
+    <Button variant="primary" isDisabled={!flow.canApply} isPending={flow.isBusy} onPress={flow.apply}>
+      {words.confirm}
+    </Button>
   );
   return (
-    <Dialog wide title={words.title} onClose={flow.isBusy ? undefined : onClose} footer={footer}>
-      <Stack>
-        {children(flow.preview.data)}
-        <EditsPreview flow={flow} />
-      </Stack>
+    <Dialog wide title={words.title} onClose={flow.isBusy ? undefined : onClose} action={confirm}>
+      {children(flow.preview.data)}
+      <EditsPreview flow={flow} />
     </Dialog>
   );
 }

@@ -1,11 +1,10 @@
 import { useState } from "react";
 import { type AiClient, type ClientEdits, useMethod } from "@/backend";
-import { Button } from "@/components/Button";
+import { ArmedButton } from "@/components/ArmedButton";
 import { Select } from "@/components/Inputs";
 import { Section, Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Notice } from "@/components/Notice";
-import { useArmed } from "@/components/useArmed";
 import { t } from "@/i18n";
 import { formatList } from "@/text/format";
 import { ClientEntry } from "./ClientEntry";
@@ -46,14 +45,12 @@ export function ConnectOffer() {
   );
 }
 
-function Offer({
-  clients,
-  onMade,
-}: {
+interface Props {
   clients: [AiClient, ...AiClient[]];
   onMade: (edits: ClientEdits) => void;
-}) {
-  const armed = useArmed();
+}
+
+function Offer({ clients, onMade }: Props) {
   const [id, setId] = useState("");
   const client = clients.find((candidate) => candidate.id === id) ?? clients[0];
   // Beside entries for single plugins, one for all would list their tools twice.
@@ -72,14 +69,9 @@ function Offer({
           onChange={setId}
         />
       )}
-      <Button
-        variant="primary"
-        isDisabled={!armed || !flow.canApply}
-        isPending={flow.isBusy}
-        onPress={flow.apply}
-      >
+      <ArmedButton isDisabled={!flow.canApply} isPending={flow.isBusy} onPress={flow.apply}>
         {t("clients_offer_action", { name: client.title })}
-      </Button>
+      </ArmedButton>
     </div>
   );
   return (

@@ -3,6 +3,7 @@ import { Button } from "./Button";
 import { useArmed } from "./useArmed";
 
 /** A button that grants something, and so ignores the click that brought it on screen. */
-export function ArmedButton(props: Omit<ComponentProps<typeof Button>, "variant" | "isDisabled">) {
-  return <Button {...props} variant="primary" isDisabled={!useArmed()} />;
+export function ArmedButton(props: Omit<ComponentProps<typeof Button>, "variant">) {
+  const isArmed = useArmed();
+  return <Button {...props} variant="primary" isDisabled={!isArmed || props.isDisabled} />;
 }

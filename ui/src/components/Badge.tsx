@@ -3,15 +3,13 @@ import type { ReactNode } from "react";
 import styles from "./Badge.module.css";
 import type { Tone } from "./tone";
 
-export function Badge({
-  tone = "neutral",
-  icon: Icon,
-  children,
-}: {
+interface Props {
   tone?: Tone;
   icon?: LucideIcon;
   children: ReactNode;
-}) {
+}
+
+export function Badge({ tone = "neutral", icon: Icon, children }: Props) {
   return (
     <span className={styles.badge} data-tone={tone}>
       {Icon && <Icon aria-hidden />}

@@ -4,7 +4,7 @@ import styles from "./Disclosure.module.css";
 
 interface Props {
   title: string;
-  /** Without these two, it keeps its own state. */
+  /** Without `isOpen` and `onToggle`, the disclosure keeps its own state. */
   isOpen?: boolean;
   onToggle?: (isOpen: boolean) => void;
   children: ReactNode;
@@ -26,7 +26,7 @@ export function Disclosure({ title, isOpen, onToggle, children }: Props) {
   );
 }
 
-/** Closed ones share a line. */
+/** A row of disclosures, in which the closed ones share a line. */
 export function Disclosures({ children }: { children: ReactNode }) {
   return <div className={styles.group}>{children}</div>;
 }

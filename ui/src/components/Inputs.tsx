@@ -8,7 +8,7 @@ import {
   Popover,
   SelectValue,
 } from "react-aria-components";
-import type { Labelling } from "./Field";
+import { type Labelling, useLabelling } from "./Field";
 import styles from "./Inputs.module.css";
 
 type TextProps<Tag extends "input" | "textarea"> = Omit<ComponentProps<Tag>, "onChange" | "className"> & {
@@ -21,6 +21,7 @@ export function TextInput({ onChange, ...props }: TextProps<"input">) {
   return (
     <input
       {...LITERAL}
+      {...useLabelling(props["aria-label"])}
       {...props}
       className={styles.input}
       onChange={(event) => onChange(event.target.value)}
@@ -33,6 +34,7 @@ export function TextArea({ onChange, ...props }: TextProps<"textarea">) {
     <textarea
       rows={3}
       {...LITERAL}
+      {...useLabelling(props["aria-label"])}
       {...props}
       className={`${styles.input} ${styles.area}`}
       onChange={(event) => onChange(event.target.value)}
@@ -40,18 +42,23 @@ export function TextArea({ onChange, ...props }: TextProps<"textarea">) {
   );
 }
 
-type SelectProps = (Labelling | { "aria-label": string }) & {
+interface SelectProps extends Partial<Labelling> {
+  "aria-label"?: string;
+  /** A fixed width in pixels. The default is to fill the line. */
+  width?: number;
   options: { value: string; label: string }[];
   value: string;
   onChange: (value: string) => void;
-};
+}
 
-export function Select({ options, value, onChange, ...labelling }: SelectProps) {
+export function Select({ width, options, value, onChange, ...labelling }: SelectProps) {
   // Options go by position, since a plugin's choices may be empty or repeat.
   return (
     <AriaSelect
+      {...useLabelling(labelling["aria-label"])}
       {...labelling}
       className={styles.select}
+      style={width ? { width, flex: "none" } : undefined}
       value={options.findIndex((option) => option.value === value)}
       onChange={(index) => onChange(options[Number(index)]?.value ?? "")}
     >

@@ -2,8 +2,9 @@ import type { ReactNode } from "react";
 import styles from "./Layout.module.css";
 
 type Children = { children: ReactNode };
+export type Gap = "tight" | "normal" | "loose";
 
-export function Stack({ gap = "normal", children }: Children & { gap?: "tight" | "normal" | "loose" }) {
+export function Stack({ gap = "normal", children }: Children & { gap?: Gap }) {
   return (
     <div className={styles.stack} data-gap={gap}>
       {children}
@@ -15,8 +16,12 @@ export function Row({ children }: Children) {
   return <div className={styles.row}>{children}</div>;
 }
 
-export function Card({ children }: Children) {
-  return <div className={styles.card}>{children}</div>;
+export function Card({ gap, children }: Children & { gap?: Gap }) {
+  return (
+    <div className={`${styles.card} ${styles.stack}`} data-gap={gap}>
+      {children}
+    </div>
+  );
 }
 
 interface SectionProps extends Children {

@@ -17,9 +17,9 @@ const ICONS = {
 interface Props {
   tone: Tone;
   message: Message;
-  /** In place of the message's own. */
+  /** Lines to show in place of the message's own details. */
   details?: Message[];
-  /** Several get a line each. */
+  /** Several hints get a line each. */
   hint?: Message | Message[];
   action?: ReactNode;
   role?: "alert" | "status";

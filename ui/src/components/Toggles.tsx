@@ -1,7 +1,7 @@
 import { Check } from "lucide-react";
 import { useId } from "react";
 import { Checkbox as AriaCheckbox, Switch as AriaSwitch, Radio, RadioGroup } from "react-aria-components";
-import type { Labelling } from "./Field";
+import { useLabelling } from "./Field";
 import styles from "./Toggles.module.css";
 
 interface Props {
@@ -15,23 +15,32 @@ interface Props {
   onChange: (on: boolean) => void;
 }
 
-export function Checkbox({ label, description, bare, ...props }: Props) {
+export function Checkbox(props: Props) {
+  return <Toggle {...props} kind="checkbox" />;
+}
+
+export function Switch(props: Props) {
+  return <Toggle {...props} kind="switch" />;
+}
+
+function Toggle({ kind, label, description, bare, ...props }: Props & { kind: "checkbox" | "switch" }) {
   const id = useId();
+  const Control = kind === "switch" ? AriaSwitch : AriaCheckbox;
   return (
     <div>
-      <AriaCheckbox
+      <Control
         {...props}
         className={styles.toggle}
         aria-label={bare ? label : undefined}
         aria-describedby={description && id}
       >
-        <span className={styles.box}>
-          <Check aria-hidden />
+        <span className={kind === "switch" ? styles.track : styles.box}>
+          {kind === "checkbox" && <Check aria-hidden />}
         </span>
         {!bare && label}
-      </AriaCheckbox>
+      </Control>
       {description && (
-        <small id={id} className={styles.checkboxNote}>
+        <small id={id} className={styles[`${kind}Note`]}>
           {description}
         </small>
       )}
@@ -39,29 +48,7 @@ export function Checkbox({ label, description, bare, ...props }: Props) {
   );
 }
 
-export function Switch({ label, description, bare, ...props }: Props) {
-  const id = useId();
-  return (
-    <div>
-      <AriaSwitch
-        {...props}
-        className={styles.toggle}
-        aria-label={bare ? label : undefined}
-        aria-describedby={description && id}
-      >
-        <span className={styles.track} />
-        {!bare && label}
-      </AriaSwitch>
-      {description && (
-        <small id={id} className={styles.switchNote}>
-          {description}
-        </small>
-      )}
-    </div>
-  );
-}
-
-interface ChoiceProps<T> extends Labelling {
+interface ChoiceProps<T> {
   options: { value: T; label: string; description: string }[];
   value: T;
   onChange: (value: T) => void;
@@ -72,6 +59,7 @@ export function Choice<T extends string>({ options, onChange, ...props }: Choice
   return (
     <RadioGroup
       {...props}
+      {...useLabelling()}
       orientation="horizontal"
       className={styles.choice}
       onChange={(value) => onChange(value as T)}

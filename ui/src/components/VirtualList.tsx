@@ -9,7 +9,7 @@ const OVERSCAN = 4;
 
 interface Props<T> {
   items: T[];
-  /** Must be stable. */
+  /** This function must keep its identity between renders. */
   keyOf: (item: T) => string;
   /** The usual height in pixels. Rows are measured, so any may differ. */
   rowHeight: number;
@@ -42,7 +42,7 @@ export function VirtualList<T>({
     setList(element);
     setScroller(scrollerOf(element));
   }, []);
-  // After every render, since what is above the list comes and goes.
+  // The list's offset is measured after every render, since what is above the list comes and goes.
   useLayoutEffect(() => {
     if (!list || !scroller) return;
     const top = list.getBoundingClientRect().top - scroller.getBoundingClientRect().top;

@@ -21,7 +21,7 @@ export function onDemand<Props extends object>(load: () => Promise<ComponentType
   };
 }
 
-/** One at a time, so that input is answered in between. */
+/** Loads every on-demand component, one at a time, so that input is answered in between. */
 export async function loadAhead() {
   for (const loader of loaders) await loader();
 }

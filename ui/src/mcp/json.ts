@@ -20,6 +20,10 @@ export function asText(value: JsonValue | undefined): string {
   return typeof value === "string" ? value : "";
 }
 
+export function asTexts(object: JsonObject): Record<string, string> {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, asText(value)]));
+}
+
 export function parseJson(text: string): JsonValue | undefined {
   try {
     return JSON.parse(text);

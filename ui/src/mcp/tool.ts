@@ -21,6 +21,11 @@ export interface Tool {
   schema: JsonObject;
 }
 
+/** A prompt's argument or a template's variable, which is always text. */
+export function textParameter(name: string, required: boolean, description = ""): Parameter {
+  return { name, kind: "text", required, description, choices: [], fallback: undefined };
+}
+
 export function readTool(json: JsonValue): Tool {
   const tool = asObject(json);
   const { readOnlyHint, destructiveHint } = asObject(tool.annotations);

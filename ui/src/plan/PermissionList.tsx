@@ -51,13 +51,12 @@ export function PermissionWords({ view }: { view: PermissionView }) {
   );
 }
 
-export function PermissionList({
-  permissions,
-  account,
-}: {
+interface Props {
   permissions: PermissionView[];
   account?: AccountView | null;
-}) {
+}
+
+export function PermissionList({ permissions, account }: Props) {
   return (
     <ul className={styles.list}>
       {permissions.map((view) => (

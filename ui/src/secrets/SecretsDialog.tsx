@@ -1,11 +1,11 @@
-import { type FormEvent, useId, useState } from "react";
+import { useId, useState } from "react";
 import { type SecretsStatus, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { ErrorNotice } from "@/components/ErrorNotice";
 import { Field } from "@/components/Field";
+import { Form } from "@/components/Form";
 import { TextInput } from "@/components/Inputs";
-import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
 import type { Obstacle } from "./obstacle";
@@ -27,10 +27,7 @@ export function SecretsDialog({ reason, onReady, onClose }: Props) {
   const unlocking = reason === "vault-locked";
 
   const settle = ({ state }: SecretsStatus) => (state === "ready" ? onReady() : setProblem("still_unusable"));
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    // React carries events out of a portal, to any form that this dialog was opened from.
-    event.stopPropagation();
+  const submit = () => {
     const mismatch = !unlocking && passphrase !== repeated;
     setProblem(mismatch ? "mismatch" : null);
     if (!mismatch) task.run(unlocking ? "secrets.unlock" : "secrets.create_vault", { passphrase }, settle);
@@ -63,43 +60,30 @@ export function SecretsDialog({ reason, onReady, onClose }: Props) {
   );
   return (
     <Dialog title={t(`secrets_dialog_${reason}_title`)} onClose={onClose} footer={footer}>
-      <form id={form} onSubmit={submit}>
-        <Stack>
-          <p>{t(`secrets_dialog_${reason}_text`)}</p>
-          {task.error && <ErrorNotice hasOwnControl error={task.error} />}
-          {problem === "still_unusable" && (
-            <Notice role="alert" tone="caution" message={t("secrets_still_unusable")} />
-          )}
-          <Field label={t("secrets_passphrase")} note={unlocking ? null : t("secrets_no_recovery")}>
-            {(labelling) => (
-              <TextInput
-                {...labelling}
-                autoFocus
-                type="password"
-                name="passphrase"
-                value={passphrase}
-                onChange={setPassphrase}
-              />
-            )}
+      <Form id={form} onSubmit={submit}>
+        <p>{t(`secrets_dialog_${reason}_text`)}</p>
+        {task.error && <ErrorNotice hasOwnControl error={task.error} />}
+        {problem === "still_unusable" && (
+          <Notice role="alert" tone="caution" message={t("secrets_still_unusable")} />
+        )}
+        <Field label={t("secrets_passphrase")} note={unlocking ? null : t("secrets_no_recovery")}>
+          <TextInput
+            autoFocus
+            type="password"
+            name="passphrase"
+            value={passphrase}
+            onChange={setPassphrase}
+          />
+        </Field>
+        {!unlocking && (
+          <Field
+            label={t("secrets_repeat")}
+            problem={problem === "mismatch" ? t("secrets_mismatch") : undefined}
+          >
+            <TextInput type="password" name="repeated" value={repeated} onChange={setRepeated} />
           </Field>
-          {!unlocking && (
-            <Field
-              label={t("secrets_repeat")}
-              problem={problem === "mismatch" ? t("secrets_mismatch") : undefined}
-            >
-              {(labelling) => (
-                <TextInput
-                  {...labelling}
-                  type="password"
-                  name="repeated"
-                  value={repeated}
-                  onChange={setRepeated}
-                />
-              )}
-            </Field>
-          )}
-        </Stack>
-      </form>
+        )}
+      </Form>
     </Dialog>
   );
 }

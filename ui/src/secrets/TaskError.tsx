@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import type { Task } from "@/backend";
 import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/ErrorNotice";
+import { reveal } from "@/components/reveal";
 import { t } from "@/i18n";
 import { obstacleInError } from "./obstacle";
 import { SecretsDialog } from "./parts";
@@ -29,5 +30,16 @@ export function TaskError({ task: { error, retry }, ...notice }: Props) {
       <ErrorNotice hasOwnControl error={{ ...error, hint: "" }} action={reopen} />
       {asking && <SecretsDialog reason={obstacle} onReady={retry} onClose={() => setAsking(false)} />}
     </>
+  );
+}
+
+/** A task's error in a long dialog, which scrolls into view as it appears. */
+export function RevealedTaskError(props: Props) {
+  return (
+    props.task.error && (
+      <div ref={reveal}>
+        <TaskError {...props} />
+      </div>
+    )
   );
 }

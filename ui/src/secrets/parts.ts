@@ -1,4 +1,4 @@
 import { onDemand } from "@/components/onDemand";
 
-/** For what is on the first screen, which seldom opens it. */
+/** The secrets dialog loads on demand, since the first screen seldom opens it. */
 export const SecretsDialog = onDemand(async () => (await import("./SecretsDialog")).SecretsDialog);

@@ -2,7 +2,6 @@ import { LockKeyhole } from "lucide-react";
 import { type SettingView, useMethod } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
-import type { Labelling } from "@/components/Field";
 import { TextInput } from "@/components/Inputs";
 import { Row } from "@/components/Layout";
 import { t } from "@/i18n";
@@ -16,11 +15,10 @@ interface Props {
   origin: SecretOrigin;
   edit: Edit | undefined;
   onEdit: (edit: Edit | null) => void;
-  labelling: Labelling;
 }
 
 /** A saved secret never comes back to the window: it can only be replaced or cleared. */
-export function SecretInput({ setting, origin, edit, onEdit, labelling }: Props) {
+export function SecretInput({ setting, origin, edit, onEdit }: Props) {
   const status = useMethod("secrets.status", {}).data;
   const clearing = edit?.kind === "clear";
   const isSaved = setting.secret && setting.is_set;
@@ -28,7 +26,6 @@ export function SecretInput({ setting, origin, edit, onEdit, labelling }: Props)
   return (
     <Row>
       <TextInput
-        {...labelling}
         type="password"
         name={setting.name}
         placeholder={isSaved ? t(`form_${origin}_${clearing ? "cleared" : "set"}`) : undefined}

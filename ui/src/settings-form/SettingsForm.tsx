@@ -22,14 +22,7 @@ interface Props {
   onChange: (draft: Draft) => void;
 }
 
-export function SettingsForm({
-  settings,
-  prefix = "",
-  origin = "saved",
-  mayMakeSecret = false,
-  draft,
-  onChange,
-}: Props) {
+export function SettingsForm({ settings, prefix = "", draft, onChange, ...shared }: Props) {
   return (
     <Stack>
       {settings.map((setting) => {
@@ -38,8 +31,7 @@ export function SettingsForm({
           <SettingField
             key={key}
             setting={setting}
-            origin={origin}
-            mayMakeSecret={mayMakeSecret}
+            {...shared}
             edit={draft.get(key)}
             onEdit={(edit) => onChange(withEdit(draft, key, edit))}
           />
@@ -49,15 +41,13 @@ export function SettingsForm({
   );
 }
 
-interface FieldProps {
+interface FieldProps extends Pick<Props, "origin" | "mayMakeSecret"> {
   setting: SettingView;
-  origin: SecretOrigin;
-  mayMakeSecret: boolean;
   edit: Edit | undefined;
   onEdit: (edit: Edit | null) => void;
 }
 
-function SettingField({ setting, origin, mayMakeSecret, edit, onEdit }: FieldProps) {
+function SettingField({ setting, origin = "saved", mayMakeSecret, edit, onEdit }: FieldProps) {
   const fromEnvironment = edit?.kind === "environment";
   const needed = setting.required && setting.default.length === 0;
   const values = edit?.kind === "values" ? edit.values : setting.value;
@@ -76,34 +66,23 @@ function SettingField({ setting, origin, mayMakeSecret, edit, onEdit }: FieldPro
         aside={t(needed ? "common_required" : "common_optional")}
         note={setting.description && visibleLines(setting.description)}
       >
-        {(labelling) => (
-          <>
-            {setting.in_environment && (
-              <Checkbox
-                label={t("form_from_environment", { name: setting.name })}
-                isSelected={fromEnvironment}
-                onChange={(on) => onEdit(on ? { kind: "environment" } : null)}
-              />
-            )}
-            {!fromEnvironment &&
-              (isSecret ? (
-                <SecretInput
-                  setting={setting}
-                  origin={origin}
-                  edit={edit}
-                  onEdit={onEdit}
-                  labelling={labelling}
-                />
-              ) : (
-                <ValuesInput
-                  setting={setting}
-                  values={values}
-                  onChange={(values) => onEdit({ kind: "values", values })}
-                  labelling={labelling}
-                />
-              ))}
-          </>
+        {setting.in_environment && (
+          <Checkbox
+            label={t("form_from_environment", { name: setting.name })}
+            isSelected={fromEnvironment}
+            onChange={(on) => onEdit(on ? { kind: "environment" } : null)}
+          />
         )}
+        {!fromEnvironment &&
+          (isSecret ? (
+            <SecretInput setting={setting} origin={origin} edit={edit} onEdit={onEdit} />
+          ) : (
+            <ValuesInput
+              setting={setting}
+              values={values}
+              onChange={(values) => onEdit({ kind: "values", values })}
+            />
+          ))}
       </Field>
       {mayMakeSecret && !setting.secret && setting.can_be_secret && !fromEnvironment && (
         <div className={styles.action}>

@@ -1,7 +1,6 @@
 import { FileText, FolderOpen, Plus, X } from "lucide-react";
 import { type PathKind, pickPaths, type SettingView } from "@/backend";
 import { Button } from "@/components/Button";
-import type { Labelling } from "@/components/Field";
 import { Select } from "@/components/Inputs";
 import { Row } from "@/components/Layout";
 import { t } from "@/i18n";
@@ -14,11 +13,10 @@ interface Props {
   setting: SettingView;
   values: string[];
   onChange: (values: string[]) => void;
-  labelling: Labelling;
 }
 
 /** One row, or for a `multiple` setting one row per value. */
-export function ValuesInput({ setting, values, onChange, labelling }: Props) {
+export function ValuesInput({ setting, values, onChange }: Props) {
   const rows = values.length > 0 ? values : [""];
   const replace = (row: number, ...added: string[]) =>
     onChange([...rows.slice(0, row), ...added, ...rows.slice(row + 1)]);
@@ -35,12 +33,7 @@ export function ValuesInput({ setting, values, onChange, labelling }: Props) {
     <>
       {rows.map((value, row) => (
         <Row key={row}>
-          <ValueInput
-            setting={setting}
-            value={value}
-            onChange={(typed) => replace(row, typed)}
-            labelling={labelling}
-          />
+          <ValueInput setting={setting} value={value} onChange={(typed) => replace(row, typed)} />
           {pathKind && (
             <Button icon={FolderOpen} onPress={() => browse(row, pathKind)}>
               {t("form_browse")}
@@ -80,12 +73,12 @@ export function ValuesInput({ setting, values, onChange, labelling }: Props) {
   );
 }
 
-interface ValueProps extends Pick<Props, "setting" | "labelling"> {
+interface ValueProps extends Pick<Props, "setting"> {
   value: string;
   onChange: (value: string) => void;
 }
 
-function ValueInput({ setting, labelling, ...control }: ValueProps) {
+function ValueInput({ setting, ...control }: ValueProps) {
   const isBoolean = setting.type === "boolean";
   const label = (value: string) =>
     isBoolean
@@ -99,11 +92,10 @@ function ValueInput({ setting, labelling, ...control }: ValueProps) {
       value,
       label: label(value),
     }));
-    return <Select {...labelling} {...control} options={[unset, ...choices]} />;
+    return <Select {...control} options={[unset, ...choices]} />;
   }
   return (
     <PathInput
-      {...labelling}
       {...control}
       name={setting.name}
       inputMode={setting.type === "number" ? "decimal" : "text"}

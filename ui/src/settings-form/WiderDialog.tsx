@@ -1,8 +1,6 @@
 import type { Permission, Warning } from "@/backend";
 import { ArmedButton } from "@/components/ArmedButton";
-import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
-import { Stack } from "@/components/Layout";
 import { t } from "@/i18n";
 import { viewOf } from "@/plan/access";
 import { PermissionList } from "@/plan/PermissionList";
@@ -18,19 +16,12 @@ interface Props {
 
 /** Asks before settings that give a plugin more permissions are saved. */
 export function WiderDialog({ name, wider, warnings, onAllow, onClose }: Props) {
-  const footer = (
-    <>
-      <Button onPress={onClose}>{t("common_cancel")}</Button>
-      <ArmedButton onPress={onAllow}>{t("configure_allow")}</ArmedButton>
-    </>
-  );
+  const confirm = <ArmedButton onPress={onAllow}>{t("configure_allow")}</ArmedButton>;
   return (
-    <Dialog title={t("configure_wider_title")} onClose={onClose} footer={footer}>
-      <Stack>
-        <p>{t("configure_wider_text", { name })}</p>
-        <PermissionList permissions={wider.map(viewOf)} />
-        <Warnings warnings={warnings} />
-      </Stack>
+    <Dialog title={t("configure_wider_title")} onClose={onClose} action={confirm}>
+      <p>{t("configure_wider_text", { name })}</p>
+      <PermissionList permissions={wider.map(viewOf)} />
+      <Warnings warnings={warnings} />
     </Dialog>
   );
 }

@@ -1,14 +1,14 @@
 import { ExternalLink } from "lucide-react";
-import { type FormEvent, useId } from "react";
-import type { SignInPlan } from "@/backend";
+import { useId } from "react";
+import { ArmedButton } from "@/components/ArmedButton";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { Field } from "@/components/Field";
+import { Form } from "@/components/Form";
 import { Select } from "@/components/Inputs";
-import { Card, Stack } from "@/components/Layout";
+import { Card } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { reveal } from "@/components/reveal";
-import { useArmed } from "@/components/useArmed";
 import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 import { Busy } from "./Busy";
@@ -22,48 +22,39 @@ export function Agreement({ name, flow, onClose }: { name: string; flow: SignInF
   const { task, plan, method } = flow;
   const needsClient = task.error?.code === "needs-client";
   const methods = [...new Set([method, ...flow.methods])].sort();
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    if (!task.running) flow.prepare();
-  };
 
-  const footer = (
-    <>
-      <Button onPress={onClose}>{t("common_cancel")}</Button>
-      {plan && !flow.isEdited ? (
-        <BeginButton flow={flow} plan={plan} />
-      ) : (
-        <Button variant="primary" type="submit" form={form} isPending={task.running !== null}>
-          {t(task.error && !needsClient ? "common_retry" : "sign_in_continue")}
-        </Button>
-      )}
-    </>
-  );
+  const confirm =
+    plan && !flow.isEdited ? (
+      <ArmedButton
+        icon={plan.method === "browser" ? ExternalLink : undefined}
+        isPending={task.running !== null}
+        onPress={() => flow.begin(plan)}
+      >
+        {t(`sign_in_method_${plan.method}_begin`)}
+      </ArmedButton>
+    ) : (
+      <Button variant="primary" type="submit" form={form} isPending={task.running !== null}>
+        {t(task.error && !needsClient ? "common_retry" : "common_continue")}
+      </Button>
+    );
   return (
-    <Dialog title={t("sign_in_title", { name })} onClose={onClose} footer={footer}>
-      <Stack>
-        {/* The fields below may have scrolled this out of sight. */}
-        <div key={plan?.id ?? task.error?.code} ref={reveal}>
-          <Outlook flow={flow} />
-        </div>
-        <form id={form} onSubmit={submit}>
-          <Stack>
-            {methods.length > 1 && (
-              <Field label={t("sign_in_how")} note={t(`sign_in_method_${method}_note`)}>
-                {(labelling) => (
-                  <Select
-                    {...labelling}
-                    options={methods.map((value) => ({ value, label: t(`sign_in_method_${value}_label`) }))}
-                    value={method}
-                    onChange={(chosen) => flow.choose(methods.find((value) => value === chosen) ?? method)}
-                  />
-                )}
-              </Field>
-            )}
-            <ClientFields flow={flow} isNeeded={needsClient} />
-          </Stack>
-        </form>
-      </Stack>
+    <Dialog title={t("sign_in_title", { name })} onClose={onClose} action={confirm}>
+      {/* The fields below may have scrolled this out of sight. */}
+      <div key={plan?.id ?? task.error?.code} ref={reveal}>
+        <Outlook flow={flow} />
+      </div>
+      <Form id={form} onSubmit={() => !task.running && flow.prepare()}>
+        {methods.length > 1 && (
+          <Field label={t("sign_in_how")} note={t(`sign_in_method_${method}_note`)}>
+            <Select
+              options={methods.map((value) => ({ value, label: t(`sign_in_method_${value}_label`) }))}
+              value={method}
+              onChange={(chosen) => flow.choose(methods.find((value) => value === chosen) ?? method)}
+            />
+          </Field>
+        )}
+        <ClientFields flow={flow} isNeeded={needsClient} />
+      </Form>
     </Dialog>
   );
 }
@@ -74,19 +65,4 @@ function Outlook({ flow: { task, plan } }: { flow: SignInFlow }) {
   // The dialog's own button starts the sign-in again, which mends all but a missing setting.
   if (task.error) return <TaskError task={task} hasOwnControl={task.error.code !== "needs-setup"} />;
   return <Card>{plan ? <PlanFacts plan={plan} /> : <Busy words={t("sign_in_finding")} />}</Card>;
-}
-
-function BeginButton({ flow, plan }: { flow: SignInFlow; plan: SignInPlan }) {
-  const isArmed = useArmed();
-  return (
-    <Button
-      variant="primary"
-      icon={plan.method === "browser" ? ExternalLink : undefined}
-      isDisabled={!isArmed}
-      isPending={flow.task.running !== null}
-      onPress={() => flow.begin(plan)}
-    >
-      {t(`sign_in_method_${plan.method}_begin`)}
-    </Button>
-  );
 }

@@ -18,16 +18,13 @@ export function ClientFields({ flow, isNeeded }: { flow: SignInFlow; isNeeded: b
             label={t(`sign_in_client_${field}_label`)}
             note={t(`sign_in_client_${field}_note`)}
           >
-            {(labelling) => (
-              <TextInput
-                {...labelling}
-                type={field === "client_secret" ? "password" : "text"}
-                name={field}
-                readOnly={flow.task.running !== null}
-                value={flow.client[field]}
-                onChange={(value) => flow.edit(field, value)}
-              />
-            )}
+            <TextInput
+              type={field === "client_secret" ? "password" : "text"}
+              name={field}
+              readOnly={flow.task.running !== null}
+              value={flow.client[field]}
+              onChange={(value) => flow.edit(field, value)}
+            />
           </Field>
         ))}
       </Stack>

@@ -1,7 +1,6 @@
 import { type SignInMethod, useMethod } from "@/backend";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
-import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
 import { AccountFacts } from "./AccountFacts";
@@ -38,10 +37,8 @@ function Stages({ name, lastMethod, onSignedIn, onClose }: Props & { lastMethod:
     );
     return (
       <Dialog key="done" title={t("sign_in_done_title")} onClose={finish} footer={done}>
-        <Stack>
-          <Notice tone="good" message={t("sign_in_done_message", { name })} hint={t("sign_in_done_hint")} />
-          <AccountFacts account={account} />
-        </Stack>
+        <Notice tone="good" message={t("sign_in_done_message", { name })} hint={t("sign_in_done_hint")} />
+        <AccountFacts account={account} />
       </Dialog>
     );
   }

@@ -1,9 +1,10 @@
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import { type SignInPlan, type SignInStarted, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { Copyable } from "@/components/Copyable";
 import { CopyButton } from "@/components/CopyButton";
 import { Field } from "@/components/Field";
+import { Form } from "@/components/Form";
 import { TextInput } from "@/components/Inputs";
 import { Row, Stack } from "@/components/Layout";
 import { t } from "@/i18n";
@@ -52,26 +53,20 @@ export function Waiting({
 function PasteForm({ id }: { id: string }) {
   const { run, running, error } = useTask();
   const [url, setUrl] = useState("");
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    if (!running) run("account.paste", { id, url });
-  };
   return (
-    <form onSubmit={submit}>
+    <Form onSubmit={() => !running && run("account.paste", { id, url })}>
       <Field
         label={t("sign_in_paste_label")}
         note={t("sign_in_paste_note")}
         problem={error ? visible(joinSentences([say(error.message), say(error.hint)])) : undefined}
       >
-        {(labelling) => (
-          <Row>
-            <TextInput {...labelling} name="redirected" value={url} onChange={setUrl} />
-            <Button type="submit" isDisabled={!url.trim()} isPending={running !== null}>
-              {t("sign_in_paste_action")}
-            </Button>
-          </Row>
-        )}
+        <Row>
+          <TextInput name="redirected" value={url} onChange={setUrl} />
+          <Button type="submit" isDisabled={!url.trim()} isPending={running !== null}>
+            {t("sign_in_paste_action")}
+          </Button>
+        </Row>
       </Field>
-    </form>
+    </Form>
   );
 }

@@ -9,7 +9,7 @@ import {
 } from "@/backend";
 import { type ClientField, NO_CLIENT, toRequest } from "./request";
 
-/** Offered until a plan says which the provider has, since the first one tried may be the one it lacks. */
+/** Every method is offered until a plan says which the provider has, since the first one tried may be the one it lacks. */
 const EVERY_METHOD: SignInMethod[] = ["browser", "device", "client-credentials"];
 
 export type SignInFlow = ReturnType<typeof useSignIn>;
@@ -18,7 +18,7 @@ export type SignInFlow = ReturnType<typeof useSignIn>;
 export function useSignIn(name: string, lastMethod: SignInMethod) {
   const task = useTask();
   const { run } = task;
-  // Kept, because the sign-in itself changes the last method.
+  // The first method is kept, because the sign-in itself changes the last method.
   const [firstMethod] = useState(lastMethod);
   const [method, setMethod] = useState(firstMethod);
   const [methods, setMethods] = useState(EVERY_METHOD);

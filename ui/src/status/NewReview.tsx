@@ -8,7 +8,7 @@ import { attentionOf } from "./attention";
 
 export function ReviewAgain({ name }: { name: string }) {
   const { review } = useNavigation();
-  return <Button onPress={() => review({ reimport: name })}>{t("new_review_action")}</Button>;
+  return <Button onPress={() => review({ reimport: name })}>{t("review_again")}</Button>;
 }
 
 /** The one offer to review a plugin that an earlier Plugyard imported. */

@@ -6,6 +6,6 @@ export function attentionOf({ attention }: PluginSummary, wanted: AttentionKind)
 }
 
 /** Why a plugin that works otherwise wants a sign-in, such as for more scopes. */
-export function signInDemand({ state, attention }: PluginSummary): Message | undefined {
-  return state === "needs-sign-in" ? undefined : attention.find(({ kind }) => kind === "sign-in")?.message;
+export function signInDemand(plugin: PluginSummary): Message | undefined {
+  return plugin.state === "needs-sign-in" ? undefined : attentionOf(plugin, "sign-in");
 }

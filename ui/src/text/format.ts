@@ -37,7 +37,7 @@ export function formatClock(date: Date | number): string {
   return formatDate(date, { timeStyle: "medium", hourCycle: "h23" });
 }
 
-/** From RFC 3339. */
+/** The date and time of an RFC 3339 timestamp. */
 export function formatMoment(time: string): string {
   return formatDate(new Date(time), { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
 }

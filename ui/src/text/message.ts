@@ -45,12 +45,12 @@ export function buttonOf(step: KnownMessage): string | null {
   return format(step, "button");
 }
 
-/** Empty if the message has no such argument. */
+/** The text of a message's argument. It is empty if the message has no such argument. */
 export function argumentOf(message: Message, name: string): string {
   return textOf((typeof message === "string" ? undefined : message.args[name]) ?? "");
 }
 
-/** Each message once. */
+/** The messages without repeats. */
 export function distinct(messages: Message[]): Message[] {
   return [...new Map(messages.map((message) => [say(message), message])).values()];
 }

@@ -10,7 +10,7 @@ export function catalogName(name: string): string {
   return name === "built-in" || name === "registry" ? t(`catalogs_name_${name}`) : visible(name);
 }
 
-/** Only a built-in plugin's is translated. Anybody else's text stays as they wrote it. */
+/** Only a built-in plugin's description is translated. Anybody else's text stays as they wrote it. */
 export function descriptionOf(plugin: Pick<PlanView, "name" | "description" | "signature">): string {
   const own = plugin.description ?? "";
   return plugin.signature === "built-in" ? translateIfKnown(`built_in_${plugin.name}`, own) : own;

@@ -2,11 +2,9 @@ import { Braces, Globe, Library, Link, Package, ShieldCheck } from "lucide-react
 import { type LinkPreview, useMethod } from "@/backend";
 import { ArmedButton } from "@/components/ArmedButton";
 import { Badge } from "@/components/Badge";
-import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { ErrorNotice } from "@/components/ErrorNotice";
 import group from "@/components/Group.module.css";
-import { Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { t } from "@/i18n";
 import { visible } from "@/text/visible";
@@ -23,33 +21,25 @@ interface Props {
 
 /** Any web page can open a link, so nothing is fetched for one until the user says so. */
 export function LinkConsent({ link, waiting, onAgree, onClose }: Props) {
-  // Not remembered, since a link may hold a key.
+  // The preview is not cached, since a link may hold a key.
   const preview = useMethod("link.preview", { link }, { live: true });
   const aside = waiting > 0 && <Badge>{t("review_waiting", { count: waiting })}</Badge>;
 
   if (preview.error && !preview.data) {
-    const footer = <Button onPress={onClose}>{t("common_close")}</Button>;
     return (
-      <Dialog key="refused" title={t("install_link_refused")} aside={aside} onClose={onClose} footer={footer}>
-        <Stack>
-          <ErrorNotice error={preview.error} />
-          <small>{t("install_link_nothing_fetched")}</small>
-        </Stack>
+      <Dialog key="refused" title={t("install_link_refused")} aside={aside} onClose={onClose}>
+        <ErrorNotice error={preview.error} />
+        <small>{t("install_link_nothing_fetched")}</small>
       </Dialog>
     );
   }
-  const footer = (
-    <>
-      <Button onPress={onClose}>{t("common_cancel")}</Button>
-      {preview.data && <ArmedButton onPress={onAgree}>{t("install_link_agree")}</ArmedButton>}
-    </>
+  const confirm = preview.data !== undefined && (
+    <ArmedButton onPress={onAgree}>{t("common_continue")}</ArmedButton>
   );
   return (
-    <Dialog key="asking" title={t("install_link_title")} aside={aside} onClose={onClose} footer={footer}>
-      <Stack>
-        <p>{t("install_link_text")}</p>
-        <Loaded query={preview}>{(shown) => <Consequences {...shown} />}</Loaded>
-      </Stack>
+    <Dialog key="asking" title={t("install_link_title")} aside={aside} onClose={onClose} action={confirm}>
+      <p>{t("install_link_text")}</p>
+      <Loaded query={preview}>{(shown) => <Consequences {...shown} />}</Loaded>
     </Dialog>
   );
 }

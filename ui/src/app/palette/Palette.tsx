@@ -23,7 +23,7 @@ import { type Command, catalogCommand, generalCommands, type Means, pluginComman
 import styles from "./Palette.module.css";
 import { rank } from "./rank";
 
-/** Of thousands, with many plugins. Typing finds the rest sooner than scrolling would. */
+/** Many plugins give thousands of commands. Typing finds the rest sooner than scrolling would. */
 const MOST_SHOWN = 30;
 
 export function Palette({ onClose }: { onClose: () => void }) {

@@ -25,14 +25,14 @@ export interface Command {
   id: string;
   section: "screens" | "actions" | "plugins" | "catalog";
   label: string;
-  /** Also searched. They are English, which can be typed with no input method. */
+  /** More words that a search looks at. They are English, which can be typed with no input method. */
   keywords: string;
   icon?: LucideIcon;
-  /** Pressed with Ctrl or ⌘. */
+  /** The command's shortcut, pressed with Ctrl or ⌘. */
   letter?: string;
-  /** Shown with its monogram and state. */
+  /** The plugin whose monogram and state the row shows. */
   plugin?: PluginSummary;
-  /** Listed only once something is typed. */
+  /** A minor command is listed only once something is typed. */
   isMinor?: boolean;
   run: () => void;
 }

@@ -2,7 +2,6 @@ import { useState } from "react";
 import { type Account, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
-import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
@@ -31,22 +30,15 @@ export function DisconnectDialog({ account, onClose }: { account: Account; onClo
     task.run("account.sign_out", { name: account.plugin }, ({ was_signed_in, revoked }) =>
       was_signed_in && !revoked ? setUnconfirmed(true) : onClose(),
     );
-  const footer = (
-    <>
-      <Button isDisabled={busy} onPress={onClose}>
-        {t("common_cancel")}
-      </Button>
-      <Button variant="danger" isPending={busy} onPress={disconnect}>
-        {t("disconnect_confirm")}
-      </Button>
-    </>
+  const confirm = (
+    <Button variant="danger" isPending={busy} onPress={disconnect}>
+      {t("disconnect_confirm")}
+    </Button>
   );
   return (
-    <Dialog title={t("disconnect_title", words)} onClose={busy ? undefined : onClose} footer={footer}>
-      <Stack>
-        <TaskError task={task} />
-        <p>{t("disconnect_text", words)}</p>
-      </Stack>
+    <Dialog title={t("disconnect_title", words)} onClose={busy ? undefined : onClose} action={confirm}>
+      <TaskError task={task} />
+      <p>{t("disconnect_text", words)}</p>
     </Dialog>
   );
 }

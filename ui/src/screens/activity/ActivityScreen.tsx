@@ -33,6 +33,10 @@ export function ActivityScreen() {
     void log.fetchNextPage();
   };
   const close = () => setDialog(null);
+  const finish = () => {
+    resume();
+    close();
+  };
 
   const actions = (
     <>
@@ -83,8 +87,8 @@ export function ActivityScreen() {
           }}
         </Loaded>
       </Stack>
-      {dialog === "retention" && <RetentionDialog onChanged={resume} onClose={close} />}
-      {dialog === "clear" && <ClearDialog onChanged={resume} onClose={close} />}
+      {dialog === "retention" && <RetentionDialog onChanged={finish} onClose={close} />}
+      {dialog === "clear" && <ClearDialog onChanged={finish} onClose={close} />}
     </Page>
   );
 }

@@ -26,14 +26,13 @@ export function Chart({ plugin }: { plugin: string | null }) {
   const [span, setSpan] = useState<keyof typeof SPANS>("hour");
   const chart = useMethod("activity.chart", { plugin, ...SPANS[span] }, { live: true });
   const picker = (
-    <div className={styles.span}>
-      <Select
-        aria-label={t("activity_chart_span")}
-        options={SPAN_NAMES.map((value) => ({ value, label: t(`activity_chart_${value}`) }))}
-        value={span}
-        onChange={(value) => setSpan(SPAN_NAMES.find((name) => name === value) ?? span)}
-      />
-    </div>
+    <Select
+      width={140}
+      aria-label={t("activity_chart_span")}
+      options={SPAN_NAMES.map((value) => ({ value, label: t(`activity_chart_${value}`) }))}
+      value={span}
+      onChange={(value) => setSpan(SPAN_NAMES.find((name) => name === value) ?? span)}
+    />
   );
   return (
     <Section

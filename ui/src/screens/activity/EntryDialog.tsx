@@ -1,10 +1,9 @@
 import type { Activity } from "@/backend";
-import { Button } from "@/components/Button";
 import { CodeBlock } from "@/components/CodeBlock";
 import { CopyButton } from "@/components/CopyButton";
 import { Dialog } from "@/components/Dialog";
 import { type Fact, Facts } from "@/components/Facts";
-import { Section, Stack } from "@/components/Layout";
+import { Section } from "@/components/Layout";
 import { Details, Headline } from "@/components/Sentence";
 import { t } from "@/i18n";
 import { formatDate, formatDuration, formatSize } from "@/text/format";
@@ -34,24 +33,21 @@ export function EntryDialog({ entry, onClose }: { entry: Activity; onClose: () =
       title={t(`activity_entry_${kind}`)}
       aside={kind === "call" && entry.outcome !== "ok" && <OutcomeBadge entry={entry} />}
       onClose={onClose}
-      footer={<Button onPress={onClose}>{t("common_close")}</Button>}
     >
-      <Stack>
-        {kind !== "call" && (
-          <p>
-            <Headline message={subject} />
-          </p>
-        )}
-        <Details lines={detailsOf(subject)} />
-        <Facts facts={facts.filter((fact): fact is Fact => fact[1] !== null)} />
-        {recorded ? (
-          <Section title={t("activity_entry_arguments")} action={<CopyButton text={recorded} />}>
-            <CodeBlock text={recorded} />
-          </Section>
-        ) : (
-          kind === "call" && <small>{t("activity_entry_no_arguments")}</small>
-        )}
-      </Stack>
+      {kind !== "call" && (
+        <p>
+          <Headline message={subject} />
+        </p>
+      )}
+      <Details lines={detailsOf(subject)} />
+      <Facts facts={facts.filter((fact): fact is Fact => fact[1] !== null)} />
+      {recorded ? (
+        <Section title={t("activity_entry_arguments")} action={<CopyButton text={recorded} />}>
+          <CodeBlock text={recorded} />
+        </Section>
+      ) : (
+        kind === "call" && <small>{t("activity_entry_no_arguments")}</small>
+      )}
     </Dialog>
   );
 }

@@ -10,7 +10,7 @@ const KINDS: ActivityKind[] = ["call", "refusal", "approval", "change"];
 interface Props {
   filter: ActivityFilter;
   onChange: (filter: ActivityFilter) => void;
-  /** At the far end of the bar. */
+  /** What is shown at the far end of the bar. */
   children: ReactNode;
 }
 

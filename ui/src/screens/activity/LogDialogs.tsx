@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { type Retention, useMethod, useTask } from "@/backend";
+import { type Retention, useMethod } from "@/backend";
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
 import { Select } from "@/components/Inputs";
@@ -10,26 +10,20 @@ import { t } from "@/i18n";
 const USUAL_DAYS = [1, 7, 30, 90, 365];
 
 interface Props {
-  /** Entries or their arguments may be gone. */
+  /** Runs in place of `onClose` once entries or their arguments may be gone. */
   onChanged: () => void;
   onClose: () => void;
 }
 
 export function RetentionDialog({ onChanged, onClose }: Props) {
-  const task = useTask();
   const saved = useMethod("activity.retention", {});
   const [draft, setDraft] = useState<Retention>();
-  const finish = () => {
-    onChanged();
-    onClose();
-  };
   return (
     <FormDialog
       title={t("activity_retention_title")}
       action={t("common_save")}
       isIncomplete={!draft}
-      task={task}
-      onSubmit={() => draft && task.run("activity.set_retention", draft, finish)}
+      onSubmit={(run) => draft && run("activity.set_retention", draft, onChanged)}
       onClose={onClose}
     >
       <Loaded query={saved} rows={2}>
@@ -39,17 +33,14 @@ export function RetentionDialog({ onChanged, onClose }: Props) {
           return (
             <>
               <Field label={t("activity_retention_keep")} note={t("activity_retention_keep_note")}>
-                {(labelling) => (
-                  <Select
-                    {...labelling}
-                    options={days.map((count) => ({
-                      value: String(count),
-                      label: t("activity_retention_days", { count }),
-                    }))}
-                    value={String(now.keep_days)}
-                    onChange={(count) => setDraft({ ...now, keep_days: Number(count) })}
-                  />
-                )}
+                <Select
+                  options={days.map((count) => ({
+                    value: String(count),
+                    label: t("activity_retention_days", { count }),
+                  }))}
+                  value={String(now.keep_days)}
+                  onChange={(count) => setDraft({ ...now, keep_days: Number(count) })}
+                />
               </Field>
               <Switch
                 label={t("activity_retention_arguments")}
@@ -66,18 +57,12 @@ export function RetentionDialog({ onChanged, onClose }: Props) {
 }
 
 export function ClearDialog({ onChanged, onClose }: Props) {
-  const task = useTask();
-  const finish = () => {
-    onChanged();
-    onClose();
-  };
   return (
     <FormDialog
       isDestructive
       title={t("activity_clear_title")}
       action={t("activity_clear_confirm")}
-      task={task}
-      onSubmit={() => task.run("activity.clear", {}, finish)}
+      onSubmit={(run) => run("activity.clear", {}, onChanged)}
       onClose={onClose}
     >
       <p>{t("activity_clear_text")}</p>

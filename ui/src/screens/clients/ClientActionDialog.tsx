@@ -68,29 +68,23 @@ function ConnectDialog({ client, ...dialog }: Omit<Props, "action"> & { words: C
         <>
           {choices.length > 1 && (
             <Field label={t("clients_scope")}>
-              {(labelling) => (
-                <Select
-                  {...labelling}
-                  options={choices.map((value) => ({ value, label: describeScope(scopeOf(value)) }))}
-                  value={profile}
-                  onChange={setProfile}
-                />
-              )}
+              <Select
+                options={choices.map((value) => ({ value, label: describeScope(scopeOf(value)) }))}
+                value={profile}
+                onChange={setProfile}
+              />
             </Field>
           )}
           <Field label={t("clients_layout_label")}>
-            {(labelling) => (
-              <Choice
-                {...labelling}
-                options={LAYOUTS.map((value) => ({
-                  value,
-                  label: t(`clients_layout_${value}_label`),
-                  description: t(`clients_layout_${value}_text`),
-                }))}
-                value={layout}
-                onChange={setLayout}
-              />
-            )}
+            <Choice
+              options={LAYOUTS.map((value) => ({
+                value,
+                label: t(`clients_layout_${value}_label`),
+                description: t(`clients_layout_${value}_text`),
+              }))}
+              value={layout}
+              onChange={setLayout}
+            />
           </Field>
         </>
       )}

@@ -10,7 +10,6 @@ import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 import { type ClientAction, ClientActionDialog } from "./ClientActionDialog";
 import { ClientRow } from "./ClientRow";
-import styles from "./Clients.module.css";
 
 const isHere = ({ found, entries }: AiClient) => found || entries.length > 0;
 
@@ -43,7 +42,7 @@ export function ClientList() {
                 </li>
               )}
               {others.length > 0 && (
-                <li className={styles.others}>
+                <li className={group.folded}>
                   <Disclosure title={t("clients_others", { count: others.length })}>
                     <ul className={group.group}>{others.map(row)}</ul>
                   </Disclosure>

@@ -25,13 +25,12 @@ const LOOKS = {
   unreadable: { tone: "danger", icon: OctagonAlert },
 } as const;
 
-export function ClientRow({
-  client,
-  onAction,
-}: {
+interface Props {
   client: AiClient;
   onAction: (action: ClientAction) => void;
-}) {
+}
+
+export function ClientRow({ client, onAction }: Props) {
   const { review } = useNavigation();
   const { id, title: name, problem, entries, direct, profile, backups } = client;
   const state = stateOf(client);
@@ -47,7 +46,7 @@ export function ClientRow({
     </Button>
   );
   return (
-    <li className={styles.client}>
+    <li>
       <div className={group.item}>
         <Monogram name={name} />
         <div className={group.words}>

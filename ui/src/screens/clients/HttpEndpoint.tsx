@@ -1,8 +1,9 @@
-import { type FormEvent, useId, useState } from "react";
+import { useId, useState } from "react";
 import { type Endpoint, useMethod, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { Copyable } from "@/components/Copyable";
 import { ErrorNotice } from "@/components/ErrorNotice";
+import { Form } from "@/components/Form";
 import group from "@/components/Group.module.css";
 import { TextInput } from "@/components/Inputs";
 import { Section } from "@/components/Layout";
@@ -46,10 +47,6 @@ function Listener({ endpoint: { enabled, port, url, problem } }: { endpoint: End
     if (isWrong) return;
     task.run("endpoint.switch", { on, port: isPort ? Number(text) : null }, () => setTyped(null));
   };
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    if (enabled) switchTo(true);
-  };
   return (
     <>
       <div className={group.group}>
@@ -62,7 +59,7 @@ function Listener({ endpoint: { enabled, port, url, problem } }: { endpoint: End
               onChange={switchTo}
             />
           </div>
-          <form className={styles.port} onSubmit={submit}>
+          <Form className={styles.port} onSubmit={() => enabled && switchTo(true)}>
             <small id={id}>{t("http_port")}</small>
             <TextInput
               aria-labelledby={id}
@@ -77,7 +74,7 @@ function Listener({ endpoint: { enabled, port, url, problem } }: { endpoint: End
                 {t("http_apply")}
               </Button>
             )}
-          </form>
+          </Form>
         </div>
         {url && (
           <div className={group.details}>

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { type IssuedToken, type Scope, useMethod, useTask } from "@/backend";
+import { type IssuedToken, type Scope, useMethod } from "@/backend";
 import { entryText } from "@/clients/entry";
 import { Button } from "@/components/Button";
 import { CodeBlock } from "@/components/CodeBlock";
@@ -9,13 +9,12 @@ import { Dialog } from "@/components/Dialog";
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
 import { Select, TextInput } from "@/components/Inputs";
-import { Section, Stack } from "@/components/Layout";
+import { Section } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
 import { describeScope } from "./scope";
 
 export function NewTokenDialog({ onClose }: { onClose: () => void }) {
-  const task = useTask();
   const profiles = useMethod("profile.list", {}).data ?? [];
   const plugins = useMethod("plugin.list", {}).data ?? [];
   const [name, setName] = useState("");
@@ -35,23 +34,14 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }) {
       title={t("tokens_add")}
       action={t("tokens_create")}
       isIncomplete={!name.trim() || !scope}
-      task={task}
-      onSubmit={() => scope && task.run("endpoint.add_client", { name: name.trim(), scope }, setIssued)}
+      onSubmit={(run) => scope && run("endpoint.add_client", { name: name.trim(), scope }, setIssued)}
       onClose={onClose}
     >
       <Field label={t("tokens_client")} note={t("common_name_note")}>
-        {(labelling) => (
-          <TextInput
-            {...labelling}
-            autoFocus
-            placeholder={t("tokens_example")}
-            value={name}
-            onChange={setName}
-          />
-        )}
+        <TextInput autoFocus placeholder={t("tokens_example")} value={name} onChange={setName} />
       </Field>
       <Field label={t("tokens_scope")}>
-        {(labelling) => <Select {...labelling} options={options} value={chosen} onChange={setChosen} />}
+        <Select options={options} value={chosen} onChange={setChosen} />
       </Field>
     </FormDialog>
   );
@@ -67,21 +57,19 @@ function Issued({ issued: { name, token, url }, onClose }: { issued: IssuedToken
   );
   return (
     <Dialog wide title={t("tokens_issued_title", { name })} footer={done}>
-      <Stack>
-        <Notice tone="caution" message={t("tokens_issued_once")} hint={t("tokens_issued_once_hint")} />
-        <Copyable label={t("tokens_token")} text={token} />
-        {entry ? (
-          <Section
-            title={t("tokens_issued_entry")}
-            description={t("tokens_issued_entry_text")}
-            action={<CopyButton text={entry} />}
-          >
-            <CodeBlock text={entry} />
-          </Section>
-        ) : (
-          <small>{t("tokens_issued_not_listening")}</small>
-        )}
-      </Stack>
+      <Notice tone="caution" message={t("tokens_issued_once")} hint={t("tokens_issued_once_hint")} />
+      <Copyable label={t("tokens_token")} text={token} />
+      {entry ? (
+        <Section
+          title={t("tokens_issued_entry")}
+          description={t("tokens_issued_entry_text")}
+          action={<CopyButton text={entry} />}
+        >
+          <CodeBlock text={entry} />
+        </Section>
+      ) : (
+        <small>{t("tokens_issued_not_listening")}</small>
+      )}
     </Dialog>
   );
 }

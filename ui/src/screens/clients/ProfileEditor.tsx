@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { type Profile, type ProfileView, useTask } from "@/backend";
+import type { Profile, ProfileView } from "@/backend";
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
 import { TextInput } from "@/components/Inputs";
@@ -19,7 +19,6 @@ interface Props {
 const withoutServed = ({ served: _, ...profile }: ProfileView): Profile => profile;
 
 export function ProfileEditor({ existing, onSaved, onClose }: Props) {
-  const task = useTask();
   const [profile, setProfile] = useState(existing ? withoutServed(existing) : NEW_PROFILE);
   const name = profile.name.trim();
   return (
@@ -28,23 +27,19 @@ export function ProfileEditor({ existing, onSaved, onClose }: Props) {
       title={existing ? t("profiles_edit_named", { name }) : t("profiles_add")}
       action={t(existing ? "common_save" : "profiles_create")}
       isIncomplete={!name}
-      task={task}
-      onSubmit={() => task.run("profile.save", { profile: { ...profile, name }, is_new: !existing }, onSaved)}
+      onSubmit={(run) => run("profile.save", { profile: { ...profile, name }, is_new: !existing }, onSaved)}
       onClose={onClose}
     >
       <div className={styles.editor}>
         <Stack>
           {!existing && (
             <Field label={t("common_name")} note={t("common_name_note")}>
-              {(labelling) => (
-                <TextInput
-                  {...labelling}
-                  autoFocus
-                  placeholder={t("profiles_example")}
-                  value={profile.name}
-                  onChange={(name) => setProfile({ ...profile, name })}
-                />
-              )}
+              <TextInput
+                autoFocus
+                placeholder={t("profiles_example")}
+                value={profile.name}
+                onChange={(name) => setProfile({ ...profile, name })}
+              />
             </Field>
           )}
           {OPTIONS.map((option) => (

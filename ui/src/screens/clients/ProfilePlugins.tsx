@@ -49,7 +49,6 @@ export function ProfilePlugins({ savedPlugins, ...editing }: Editing & { savedPl
                 keyOf={String}
                 rowHeight={PLUGIN_HEIGHT_PX}
                 className={group.group}
-                rowClassName={styles.member}
                 label={t("plugins_title")}
               >
                 {(name) => (

@@ -1,13 +1,13 @@
 import { ListFilter, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { type ProfileView, useMethod, useTask } from "@/backend";
+import { type ProfileView, useMethod } from "@/backend";
 import { ClientEntry } from "@/clients/ClientEntry";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { FormDialog } from "@/components/FormDialog";
 import styles from "@/components/Group.module.css";
-import { Row, Section, Stack } from "@/components/Layout";
+import { Row, Section } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { t } from "@/i18n";
 import { ProfileEditor } from "./ProfileEditor";
@@ -49,7 +49,17 @@ export function Profiles() {
       )}
       {open?.action === "edit" && <ProfileEditor existing={open.profile} onSaved={close} onClose={close} />}
       {open?.action === "entry" && <EntryDialog profile={open.profile} onClose={close} />}
-      {open?.action === "remove" && <RemoveDialog name={open.profile.name} onClose={close} />}
+      {open?.action === "remove" && (
+        <FormDialog
+          isDestructive
+          title={t("profiles_remove_title", { name: open.profile.name })}
+          action={t("common_remove")}
+          onSubmit={(run) => run("profile.remove", { name: open.profile.name }, close)}
+          onClose={close}
+        >
+          <p>{t("profiles_remove_text")}</p>
+        </FormDialog>
+      )}
     </Section>
   );
 }
@@ -89,6 +99,7 @@ function ProfileRow({ profile, onAction }: { profile: ProfileView; onAction: (ac
 function EntryDialog({ profile, onClose }: { profile: ProfileView; onClose: () => void }) {
   return (
     <Dialog
+      gap="tight"
       wide
       title={t("scope_profile", { name: profile.name })}
       onClose={onClose}
@@ -98,26 +109,8 @@ function EntryDialog({ profile, onClose }: { profile: ProfileView; onClose: () =
         </Button>
       }
     >
-      <Stack gap="tight">
-        <ClientEntry profile={profile.name} />
-        <ServedSummary served={profile.served} />
-      </Stack>
+      <ClientEntry profile={profile.name} />
+      <ServedSummary served={profile.served} />
     </Dialog>
-  );
-}
-
-function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }) {
-  const task = useTask();
-  return (
-    <FormDialog
-      isDestructive
-      title={t("profiles_remove_title", { name })}
-      action={t("common_remove")}
-      task={task}
-      onSubmit={() => task.run("profile.remove", { name }, onClose)}
-      onClose={onClose}
-    >
-      <p>{t("profiles_remove_text")}</p>
-    </FormDialog>
   );
 }

@@ -20,7 +20,7 @@ export function ServedSummary({ served }: { served: Served }) {
         </div>
       </div>
       {dearestFirst.length > 0 && (
-        <div className={styles.breakdown}>
+        <div className={`${group.folded} ${styles.breakdown}`}>
           <Disclosure title={t("served_by_plugin")}>
             <table>
               <thead>

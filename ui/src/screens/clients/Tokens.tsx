@@ -1,6 +1,6 @@
 import { KeyRound, Plus } from "lucide-react";
 import { useState } from "react";
-import { type EndpointClient, useTask } from "@/backend";
+import type { EndpointClient } from "@/backend";
 import { Button } from "@/components/Button";
 import { FormDialog } from "@/components/FormDialog";
 import styles from "@/components/Group.module.css";
@@ -34,23 +34,17 @@ export function Tokens({ clients }: { clients: EndpointClient[] }) {
         </li>
       </ul>
       {adding && <NewTokenDialog onClose={() => setAdding(false)} />}
-      {revoking && <RevokeDialog name={revoking} onClose={() => setRevoking(null)} />}
+      {revoking && (
+        <FormDialog
+          isDestructive
+          title={t("tokens_revoke_title", { name: revoking })}
+          action={t("tokens_revoke_confirm")}
+          onSubmit={(run) => run("endpoint.remove_client", { name: revoking }, () => setRevoking(null))}
+          onClose={() => setRevoking(null)}
+        >
+          <p>{t("tokens_revoke_text")}</p>
+        </FormDialog>
+      )}
     </>
-  );
-}
-
-function RevokeDialog({ name, onClose }: { name: string; onClose: () => void }) {
-  const task = useTask();
-  return (
-    <FormDialog
-      isDestructive
-      title={t("tokens_revoke_title", { name })}
-      action={t("tokens_revoke_confirm")}
-      task={task}
-      onSubmit={() => task.run("endpoint.remove_client", { name }, onClose)}
-      onClose={onClose}
-    >
-      <p>{t("tokens_revoke_text")}</p>
-    </FormDialog>
   );
 }

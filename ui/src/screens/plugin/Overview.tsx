@@ -21,18 +21,16 @@ import { descriptionOf } from "@/text/names";
 import { visibleLines } from "@/text/visible";
 import { ProtectionNotice } from "./ProtectionNotice";
 
-/** The Tools tab has them all. */
+/** How many dropped tools the overview explains. The Tools tab has them all. */
 const REASONS_SHOWN = 2;
 
-export function Overview({
-  plugin,
-  task,
-  onRemove,
-}: {
+interface Props {
   plugin: PluginDetail;
   task: Task;
   onRemove: () => void;
-}) {
+}
+
+export function Overview({ plugin, task, onRemove }: Props) {
   const { status, plan } = plugin;
   // Waiting tools have a notice of their own here.
   const requests = useRequests().filter(
@@ -99,10 +97,8 @@ export function Overview({
         )}
         {plan.description && <p>{visibleLines(descriptionOf(plan))}</p>}
         <Card>
-          <Stack>
-            <PluginSwitch plugin={status} option="enabled" task={task} />
-            <PluginSwitch plugin={status} option="auto_start" task={task} />
-          </Stack>
+          <PluginSwitch plugin={status} option="enabled" task={task} />
+          <PluginSwitch plugin={status} option="auto_start" task={task} />
         </Card>
       </Stack>
       <RequestList requests={requests} />

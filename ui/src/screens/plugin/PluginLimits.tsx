@@ -1,8 +1,9 @@
 import { Undo2 } from "lucide-react";
-import { type FormEvent, useId, useRef, useState } from "react";
+import { useId, useRef, useState } from "react";
 import { type LimitKey, type Limits, type PluginDetail, useTask } from "@/backend";
 import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/ErrorNotice";
+import { Form } from "@/components/Form";
 import group from "@/components/Group.module.css";
 import { Select, TextInput } from "@/components/Inputs";
 import { Stack } from "@/components/Layout";
@@ -19,7 +20,7 @@ const KEYS: LimitKey[] = [
   "follow",
 ];
 
-/** As `plugin.set_limits` takes it. */
+/** A limit's value, as `plugin.set_limits` takes it. */
 function spell(limits: Limits, key: LimitKey): string {
   if (key === "follow") return limits.follow ? "on" : "off";
   return String(limits[key] ?? "none");
@@ -55,10 +56,6 @@ function Limit({ plugin: { plan, limits }, limit }: { plugin: PluginDetail; limi
     control.current?.querySelector<HTMLElement>("input, button")?.focus();
     save(text);
   };
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    if (isEdited) saveByButton(typed.trim() || null);
-  };
   const edit = (text: string) => {
     if (task.error) task.cancel();
     setTyped(text);
@@ -70,7 +67,7 @@ function Limit({ plugin: { plan, limits }, limit }: { plugin: PluginDetail; limi
   }));
   return (
     <li className={group.item}>
-      <form className={styles.limit} onSubmit={submit}>
+      <Form className={styles.limit} onSubmit={() => isEdited && saveByButton(typed.trim() || null)}>
         <div className={group.text}>
           <strong id={`${id}label`}>{label}</strong>
           <small id={`${id}text`}>{t(`limits_${limit}_${plan.mode === "remote" ? "remote" : "text"}`)}</small>
@@ -112,7 +109,7 @@ function Limit({ plugin: { plan, limits }, limit }: { plugin: PluginDetail; limi
             <ErrorNotice error={task.error} />
           </div>
         )}
-      </form>
+      </Form>
     </li>
   );
 }

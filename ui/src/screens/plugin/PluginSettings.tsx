@@ -1,10 +1,11 @@
 import { Check, SlidersHorizontal } from "lucide-react";
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import { type Permission, type SettingView, useTask, type Warning } from "@/backend";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
-import { Card, Row, Stack } from "@/components/Layout";
+import { Form } from "@/components/Form";
+import { Card, Row } from "@/components/Layout";
 import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
 import { type Draft, toChanges } from "@/settings-form/draft";
@@ -39,38 +40,32 @@ export function PluginSettings({ name, settings }: { name: string; settings: Set
       setSaved(true);
     });
   };
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    save([]);
-  };
 
   return (
-    <form onSubmit={submit}>
-      <Stack>
-        <Card>
-          <SettingsForm mayMakeSecret settings={settings} draft={draft} onChange={setDraft} />
-        </Card>
-        <TaskError task={task} />
-        <Row>
-          <Button
-            variant="primary"
-            type="submit"
-            isDisabled={draft.size === 0}
-            isPending={task.running !== null}
-          >
-            {t("common_save")}
-          </Button>
-          <small role="status">
-            {saved && draft.size === 0 ? (
-              <Badge tone="good" icon={Check}>
-                {t("configure_saved")}
-              </Badge>
-            ) : (
-              t("configure_note")
-            )}
-          </small>
-        </Row>
-      </Stack>
+    <Form onSubmit={() => save([])}>
+      <Card>
+        <SettingsForm mayMakeSecret settings={settings} draft={draft} onChange={setDraft} />
+      </Card>
+      <TaskError task={task} />
+      <Row>
+        <Button
+          variant="primary"
+          type="submit"
+          isDisabled={draft.size === 0}
+          isPending={task.running !== null}
+        >
+          {t("common_save")}
+        </Button>
+        <small role="status">
+          {saved && draft.size === 0 ? (
+            <Badge tone="good" icon={Check}>
+              {t("configure_saved")}
+            </Badge>
+          ) : (
+            t("configure_note")
+          )}
+        </small>
+      </Row>
       {wider.length > 0 && (
         <WiderDialog
           name={name}
@@ -80,6 +75,6 @@ export function PluginSettings({ name, settings }: { name: string; settings: Set
           onClose={() => setWider([])}
         />
       )}
-    </form>
+    </Form>
   );
 }

@@ -5,7 +5,6 @@ import { SavedDataList } from "@/clients/SavedDataList";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { Field } from "@/components/Field";
-import { Stack } from "@/components/Layout";
 import { Checkbox, Choice } from "@/components/Toggles";
 import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
@@ -25,15 +24,9 @@ export function RemoveDialog(props: Props) {
     reply.secrets_pending > 0 || reply.clients?.skipped.length ? setRemoved(reply) : onRemoved();
   if (!removed) return <Proposal {...props} onReply={settle} />;
   return (
-    <Dialog
-      title={t("remove_done", { name })}
-      onClose={onRemoved}
-      footer={<Button onPress={onRemoved}>{t("common_close")}</Button>}
-    >
-      <Stack>
-        {removed.secrets_pending > 0 && <p>{t("remove_pending", { count: removed.secrets_pending })}</p>}
-        {removed.clients && <Remarks {...removed.clients} />}
-      </Stack>
+    <Dialog title={t("remove_done", { name })} onClose={onRemoved}>
+      {removed.secrets_pending > 0 && <p>{t("remove_pending", { count: removed.secrets_pending })}</p>}
+      {removed.clients && <Remarks {...removed.clients} />}
     </Dialog>
   );
 }
@@ -53,20 +46,15 @@ function Proposal({ name, onClose, onReply }: Props & { onReply: (removed: Remov
     task.cancel();
     void preview.refetch();
   };
-  const footer = (
-    <>
-      <Button isDisabled={busy} onPress={onClose}>
-        {t("common_cancel")}
-      </Button>
-      <Button
-        variant="danger"
-        isDisabled={!preview.isSuccess || preview.isFetching}
-        isPending={busy}
-        onPress={remove}
-      >
-        {t("common_remove")}
-      </Button>
-    </>
+  const confirm = (
+    <Button
+      variant="danger"
+      isDisabled={!preview.isSuccess || preview.isFetching}
+      isPending={busy}
+      onPress={remove}
+    >
+      {t("common_remove")}
+    </Button>
   );
   // The choice stays on screen also while the preview of one option fails.
   const choose = (chosen: Originals) => {
@@ -80,41 +68,36 @@ function Proposal({ name, onClose, onReply }: Props & { onReply: (removed: Remov
       wide={hasOriginals || Boolean(removal?.edits.files.length)}
       title={t("remove_title", { name })}
       onClose={busy ? undefined : onClose}
-      footer={footer}
+      action={confirm}
     >
-      <Stack>
-        <TaskError task={task} action={<Button onPress={lookAgain}>{t("common_retry")}</Button>} />
-        <TaskError task={{ error: preview.error, retry: preview.refetch }} />
-        <p>{t("remove_text")}</p>
-        <Checkbox
-          label={t("remove_keep_data")}
-          description={t("remove_keep_data_note")}
-          isSelected={keepData || mustKeepData}
-          isDisabled={mustKeepData}
-          onChange={setKeepData}
-        />
-        <SavedDataList data={removal?.data ?? []} />
-        {hasOriginals && (
-          <Field label={t("remove_originals_label")}>
-            {(labelling) => (
-              <Choice
-                {...labelling}
-                options={ORIGINALS.map((value) => ({
-                  value,
-                  label: t(`remove_originals_${value}_label`),
-                  description: t(`remove_originals_${value}_text`),
-                }))}
-                value={originals}
-                onChange={choose}
-              />
-            )}
-          </Field>
-        )}
-        {removal?.edits.files.map((edit) => (
-          <EditedFile key={edit.file} edit={edit} />
-        ))}
-        {removal && <Remarks {...removal.edits} />}
-      </Stack>
+      <TaskError task={task} action={<Button onPress={lookAgain}>{t("common_retry")}</Button>} />
+      <TaskError task={{ error: preview.error, retry: preview.refetch }} />
+      <p>{t("remove_text")}</p>
+      <Checkbox
+        label={t("remove_keep_data")}
+        description={t("remove_keep_data_note")}
+        isSelected={keepData || mustKeepData}
+        isDisabled={mustKeepData}
+        onChange={setKeepData}
+      />
+      <SavedDataList data={removal?.data ?? []} />
+      {hasOriginals && (
+        <Field label={t("remove_originals_label")}>
+          <Choice
+            options={ORIGINALS.map((value) => ({
+              value,
+              label: t(`remove_originals_${value}_label`),
+              description: t(`remove_originals_${value}_text`),
+            }))}
+            value={originals}
+            onChange={choose}
+          />
+        </Field>
+      )}
+      {removal?.edits.files.map((edit) => (
+        <EditedFile key={edit.file} edit={edit} />
+      ))}
+      {removal && <Remarks {...removal.edits} />}
     </Dialog>
   );
 }

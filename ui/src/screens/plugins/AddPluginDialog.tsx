@@ -1,10 +1,10 @@
 import { FileText, FolderOpen } from "lucide-react";
-import { type FormEvent, type KeyboardEvent, useId, useState } from "react";
+import { type KeyboardEvent, useState } from "react";
 import { type PathKind, pickPaths } from "@/backend";
 import { Button } from "@/components/Button";
-import { Dialog } from "@/components/Dialog";
 import { Disclosure } from "@/components/Disclosure";
 import { Field } from "@/components/Field";
+import { FormDialog } from "@/components/FormDialog";
 import { TextArea, TextInput } from "@/components/Inputs";
 import { Row, Stack } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
@@ -16,7 +16,6 @@ const SNIPPET = /\n|^[[{"]|[:\\]$/;
 
 export function AddPluginDialog({ pasted = "", onClose }: { pasted?: string; onClose: () => void }) {
   const { review } = useNavigation();
-  const form = useId();
   const [source, setSource] = useState(pasted);
   const [name, setName] = useState("");
   const [link, setLink] = useState(false);
@@ -25,13 +24,12 @@ export function AddPluginDialog({ pasted = "", onClose }: { pasted?: string; onC
     onClose();
     review({ source: chosen, link, isTyped, name: name.trim() || undefined });
   };
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    if (source.trim()) open(source.trim(), true);
-  };
+  const submit = () => source.trim() && open(source.trim(), true);
   const submitOneLine = (event: KeyboardEvent) => {
     const isEnter = event.key === "Enter" && !event.shiftKey && !event.nativeEvent.isComposing;
-    if (isEnter && !SNIPPET.test(source.trim())) submit(event);
+    if (!isEnter || SNIPPET.test(source.trim())) return;
+    event.preventDefault();
+    submit();
   };
   const pick = async (kind: PathKind) => {
     const [path] = await pickPaths(kind, t("add_title"));
@@ -41,56 +39,42 @@ export function AddPluginDialog({ pasted = "", onClose }: { pasted?: string; onC
     else open(path, false);
   };
 
-  const footer = (
-    <>
-      <Button onPress={onClose}>{t("common_cancel")}</Button>
-      <Button variant="primary" type="submit" form={form} isDisabled={!source.trim()}>
-        {t("add_review")}
-      </Button>
-    </>
-  );
   return (
-    <Dialog title={t("add_title")} onClose={onClose} footer={footer}>
-      <form id={form} onSubmit={submit}>
-        <Stack>
-          <Field label={t("add_source")} note={t("add_source_note")}>
-            {(labelling) => (
-              <TextArea
-                rows={7}
-                onKeyDown={submitOneLine}
-                {...labelling}
-                autoFocus
-                name="source"
-                placeholder={t("add_example")}
-                value={source}
-                onChange={setSource}
-              />
-            )}
-          </Field>
-          <Stack gap="tight">
-            <Row>
-              <Button icon={FileText} onPress={() => pick("file")}>
-                {t("add_file")}
-              </Button>
-              <Button icon={FolderOpen} onPress={() => pick("directory")}>
-                {t("add_folder")}
-              </Button>
-            </Row>
-            <small>{t("add_file_note")}</small>
-          </Stack>
-          <Checkbox
-            label={t("add_link")}
-            description={t("add_link_note")}
-            isSelected={link}
-            onChange={setLink}
-          />
-          <Disclosure title={t("install_as_title")}>
-            <Field label={t("common_name")} note={t("common_name_note")}>
-              {(labelling) => <TextInput {...labelling} value={name} onChange={setName} />}
-            </Field>
-          </Disclosure>
-        </Stack>
-      </form>
-    </Dialog>
+    <FormDialog
+      title={t("add_title")}
+      action={t("add_review")}
+      isIncomplete={!source.trim()}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <Field label={t("plan_source")} note={t("add_source_note")}>
+        <TextArea
+          rows={7}
+          onKeyDown={submitOneLine}
+          autoFocus
+          name="source"
+          placeholder={t("add_example")}
+          value={source}
+          onChange={setSource}
+        />
+      </Field>
+      <Stack gap="tight">
+        <Row>
+          <Button icon={FileText} onPress={() => pick("file")}>
+            {t("add_file")}
+          </Button>
+          <Button icon={FolderOpen} onPress={() => pick("directory")}>
+            {t("add_folder")}
+          </Button>
+        </Row>
+        <small>{t("add_file_note")}</small>
+      </Stack>
+      <Checkbox label={t("add_link")} description={t("add_link_note")} isSelected={link} onChange={setLink} />
+      <Disclosure title={t("install_as_title")}>
+        <Field label={t("common_name")} note={t("common_name_note")}>
+          <TextInput value={name} onChange={setName} />
+        </Field>
+      </Disclosure>
+    </FormDialog>
   );
 }

@@ -7,7 +7,7 @@ import { Loaded } from "@/components/Loaded";
 import { t } from "@/i18n";
 import { useNavigation } from "@/navigation";
 
-/** Useful to anybody, and none needs an account. */
+/** These plugins are useful to anybody, and none needs an account. */
 const STARTERS = ["fetch", "filesystem", "memory"];
 
 export function Starters() {

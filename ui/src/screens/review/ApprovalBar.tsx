@@ -21,15 +21,13 @@ function autoStartNote([first, second]: PluginReview[]) {
   return first?.auto_start ? "auto_start_suggested" : "auto_start";
 }
 
-export function ApprovalBar({
-  flow,
-  review,
-  onCancel,
-}: {
+interface Props {
   flow: ReviewFlow;
   review: Review;
   onCancel: () => void;
-}) {
+}
+
+export function ApprovalBar({ flow, review, onCancel }: Props) {
   const armed = useArmed();
 
   const { purpose, wording, chosen, listed } = flow;

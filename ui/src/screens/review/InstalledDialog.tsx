@@ -3,7 +3,6 @@ import { type PluginSummary, useMethod } from "@/backend";
 import { ConnectOffer } from "@/clients/ConnectOffer";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
-import { Stack } from "@/components/Layout";
 import { NextStep } from "@/components/NextStep";
 import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
@@ -41,15 +40,13 @@ export function InstalledDialog({ plugins: installed, aside, onClose }: Props) {
   );
   return (
     <Dialog wide title={t("review_installed")} aside={aside} onClose={onClose} footer={footer}>
-      <Stack>
-        {plugins.map((plugin) => (
-          <Fragment key={plugin.name}>
-            <Outcome plugin={plugin} />
-            <ToolsChangedNotice plugin={latest?.find(({ name }) => name === plugin.name) ?? plugin} />
-          </Fragment>
-        ))}
-        {!plugins.every(needsSignIn) && <ConnectOffer />}
-      </Stack>
+      {plugins.map((plugin) => (
+        <Fragment key={plugin.name}>
+          <Outcome plugin={plugin} />
+          <ToolsChangedNotice plugin={latest?.find(({ name }) => name === plugin.name) ?? plugin} />
+        </Fragment>
+      ))}
+      {!plugins.every(needsSignIn) && <ConnectOffer />}
     </Dialog>
   );
 }

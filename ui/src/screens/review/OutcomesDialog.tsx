@@ -4,7 +4,6 @@ import { Remarks } from "@/clients/Edits";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import group from "@/components/Group.module.css";
-import { Stack } from "@/components/Layout";
 import { t } from "@/i18n";
 import { obstacleInError } from "@/secrets/obstacle";
 import { TaskError } from "@/secrets/TaskError";
@@ -68,12 +67,10 @@ export function OutcomesDialog({ flow, aside, onClose }: Props) {
       onClose={onClose}
       footer={footer}
     >
-      <Stack>
-        <TaskError task={unlock} />
-        {rows}
-        <Remarks {...outcomes.remarks} />
-        {purpose === "install" && done > 0 && <ConnectOffer />}
-      </Stack>
+      <TaskError task={unlock} />
+      {rows}
+      <Remarks {...outcomes.remarks} />
+      {purpose === "install" && done > 0 && <ConnectOffer />}
     </Dialog>
   );
 }

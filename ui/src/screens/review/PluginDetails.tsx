@@ -110,37 +110,31 @@ function Choices({ flow, plugin: { name, ways, way, mode, access_is_choice } }: 
     <>
       {ways.length > 1 && (
         <Field label={t("review_install_option")} aside={aside}>
-          {(labelling) => (
-            <Select
-              {...labelling}
-              options={ways.map(({ id, label }) => ({ value: id, label: visible(say(label)) }))}
-              value={way ?? ""}
-              onChange={(chosen) => flow.revise(name, { way: chosen })}
-            />
-          )}
+          <Select
+            options={ways.map(({ id, label }) => ({ value: id, label: visible(say(label)) }))}
+            value={way ?? ""}
+            onChange={(chosen) => flow.revise(name, { way: chosen })}
+          />
         </Field>
       )}
       {access_is_choice && (
         <Field label={t("review_access_label")} aside={ways.length <= 1 && aside}>
-          {(labelling) => (
-            <Choice
-              {...labelling}
-              options={[
-                {
-                  value: "confined",
-                  label: t("review_access_confined"),
-                  description: t("review_access_confined_note"),
-                },
-                {
-                  value: "host",
-                  label: t(`${flow.purpose}_host`),
-                  description: t("review_access_host_note"),
-                },
-              ]}
-              value={mode}
-              onChange={(chosen) => flow.revise(name, { unconfined: chosen === "host" })}
-            />
-          )}
+          <Choice
+            options={[
+              {
+                value: "confined",
+                label: t("confinement_sandboxed"),
+                description: t("review_access_confined_note"),
+              },
+              {
+                value: "host",
+                label: t(`${flow.purpose}_host`),
+                description: t("review_access_host_note"),
+              },
+            ]}
+            value={mode}
+            onChange={(chosen) => flow.revise(name, { unconfined: chosen === "host" })}
+          />
         </Field>
       )}
     </>

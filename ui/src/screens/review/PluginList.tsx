@@ -79,7 +79,7 @@ function PluginRow({ flow, plugin, showsSignature }: RowProps) {
     reveal(heading.current);
   };
   return (
-    <li className={styles.row}>
+    <li>
       <div ref={heading} className={styles.heading}>
         <Checkbox
           bare

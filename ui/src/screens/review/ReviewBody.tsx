@@ -3,12 +3,11 @@ import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/ErrorNotice";
 import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
-import { reveal } from "@/components/reveal";
 import { SkippedList } from "@/components/SkippedList";
 import { t } from "@/i18n";
 import { Identity } from "@/plan/Identity";
 import { Signature } from "@/plan/Signature";
-import { TaskError } from "@/secrets/TaskError";
+import { RevealedTaskError } from "@/secrets/TaskError";
 import { formatList } from "@/text/format";
 import { PluginDetails } from "./PluginDetails";
 import { PluginList } from "./PluginList";
@@ -22,11 +21,7 @@ export function ReviewBody({ flow, review }: { flow: ReviewFlow; review: Review 
   const alone = listed.length === 1 && listed[0];
   return (
     <Stack gap="loose">
-      {task.error && (
-        <div ref={reveal}>
-          <TaskError task={task} action={(outdated || flow.retrying !== null) && reviewAgain} />
-        </div>
-      )}
+      <RevealedTaskError task={task} action={(outdated || flow.retrying !== null) && reviewAgain} />
       {flow.previewError && !task.error && <ErrorNotice error={flow.previewError} action={reviewAgain} />}
       {flow.purpose === "adopt" && flow.retrying === null && <p>{t("adopt_text")}</p>}
       {alone ? (

@@ -37,7 +37,7 @@ interface Props {
 export function ReviewScreen({ source, waiting, onClose }: Props) {
   const flow = useReview(source);
   const { wording, task, shown, installed, updated } = flow;
-  // Loaded ahead for the last stage, whose buttons would otherwise move as it arrives.
+  // The clients are loaded ahead for the last stage, whose buttons would otherwise move as it arrives.
   useMethod("client.list", {});
   const aside = waiting > 0 && <Badge>{t("review_waiting", { count: waiting })}</Badge>;
 
@@ -68,13 +68,11 @@ export function ReviewScreen({ source, waiting, onClose }: Props) {
     );
     return (
       <Dialog key="refused" title={t(`${wording}_refused`)} aside={aside} onClose={onClose} footer={footer}>
-        <Stack>
-          {/* There is no review to lose, so a next step may lead elsewhere. */}
-          <CloseDialogsContext value={onClose}>
-            <TaskError task={task} />
-          </CloseDialogsContext>
-          {origin}
-        </Stack>
+        {/* There is no review to lose, so a next step may lead elsewhere. */}
+        <CloseDialogsContext value={onClose}>
+          <TaskError task={task} />
+        </CloseDialogsContext>
+        {origin}
       </Dialog>
     );
   }
@@ -91,10 +89,8 @@ export function ReviewScreen({ source, waiting, onClose }: Props) {
         onClose={shown ? undefined : onClose}
         footer={footer}
       >
-        <Stack>
-          {origin}
-          <Progress steps={task.steps} />
-        </Stack>
+        {origin}
+        <Progress steps={task.steps} />
       </Dialog>
     );
   }
@@ -104,15 +100,16 @@ export function ReviewScreen({ source, waiting, onClose }: Props) {
   const leave = flow.retrying === null ? onClose : () => flow.setRetrying(null);
 
   if (flow.listed.length === 0) {
-    const footer = <Button onPress={leave}>{t("common_close")}</Button>;
     return (
-      <Dialog key="nothing" title={t(`${wording}_nothing`)} aside={aside} onClose={leave} footer={footer}>
+      <Dialog key="nothing" title={t(`${wording}_nothing`)} aside={aside} onClose={leave}>
         {wording === "update" || wording === "reimport" ? (
-          shown.skipped.map(({ name, reason }) => (
-            <p key={name}>
-              <Sentence message={reason} />
-            </p>
-          ))
+          <div>
+            {shown.skipped.map(({ name, reason }) => (
+              <p key={name}>
+                <Sentence message={reason} />
+              </p>
+            ))}
+          </div>
         ) : (
           <Stack>
             <p>{t(`${wording}_nothing_text`)}</p>

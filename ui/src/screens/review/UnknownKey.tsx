@@ -2,7 +2,6 @@ import { useState } from "react";
 import { Button } from "@/components/Button";
 import { CodeBlock } from "@/components/CodeBlock";
 import { Dialog } from "@/components/Dialog";
-import { Stack } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
 
@@ -10,13 +9,10 @@ import { t } from "@/i18n";
 export function UnknownKey({ publicKey, onTrust }: { publicKey: string; onTrust: (key: string) => void }) {
   const [asking, setAsking] = useState(false);
   const close = () => setAsking(false);
-  const footer = (
-    <>
-      <Button onPress={close}>{t("common_cancel")}</Button>
-      <Button variant="primary" onPress={() => onTrust(publicKey)}>
-        {t("keys_trust")}
-      </Button>
-    </>
+  const confirm = (
+    <Button variant="primary" onPress={() => onTrust(publicKey)}>
+      {t("keys_trust")}
+    </Button>
   );
   return (
     <>
@@ -27,11 +23,9 @@ export function UnknownKey({ publicKey, onTrust }: { publicKey: string; onTrust:
         action={<Button onPress={() => setAsking(true)}>{t("review_unknown_key_action")}</Button>}
       />
       {asking && (
-        <Dialog title={t("review_unknown_key_question")} onClose={close} footer={footer}>
-          <Stack>
-            <p>{t("review_unknown_key_compare")}</p>
-            <CodeBlock text={publicKey} />
-          </Stack>
+        <Dialog title={t("review_unknown_key_question")} onClose={close} action={confirm}>
+          <p>{t("review_unknown_key_compare")}</p>
+          <CodeBlock text={publicKey} />
         </Dialog>
       )}
     </>

@@ -5,13 +5,11 @@ import { ArmedButton } from "@/components/ArmedButton";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { Facts } from "@/components/Facts";
-import { Stack } from "@/components/Layout";
 import { NextStep } from "@/components/NextStep";
 import { Notice } from "@/components/Notice";
-import { reveal } from "@/components/reveal";
 import { t } from "@/i18n";
 import { CloseDialogsContext } from "@/navigation";
-import { TaskError } from "@/secrets/TaskError";
+import { RevealedTaskError } from "@/secrets/TaskError";
 import { needsUser } from "@/status/StateBadge";
 import { say } from "@/text/message";
 import { displayName } from "@/text/names";
@@ -24,49 +22,40 @@ interface Props {
 
 /** The second half of an update's review, since only a trial start can tell its tools. */
 export function NewToolsDialog({ flow, tools, ...dialog }: Props & { flow: ReviewFlow; tools: ToolReview }) {
-  const footer = (
-    <>
-      <Button onPress={dialog.onClose}>{t("update_keep")}</Button>
-      <ArmedButton onPress={() => flow.update(tools.digest)}>{t("update_approve_tools")}</ArmedButton>
-    </>
+  const confirm = (
+    <ArmedButton onPress={() => flow.update(tools.digest)}>{t("update_approve_tools")}</ArmedButton>
   );
   return (
-    <Dialog wide title={t("update_tools_title")} footer={footer} {...dialog}>
-      <Stack>
-        {flow.task.error && (
-          <div ref={reveal}>
-            <TaskError task={flow.task} action={<Button onPress={flow.reopen}>{t("review_again")}</Button>} />
-          </div>
-        )}
-        <p>{t("update_tools_text")}</p>
-        <ToolDiff changes={tools.changes} />
-      </Stack>
+    <Dialog wide title={t("update_tools_title")} action={confirm} closeLabel={t("update_keep")} {...dialog}>
+      <RevealedTaskError
+        task={flow.task}
+        action={<Button onPress={flow.reopen}>{t("review_again")}</Button>}
+      />
+      <p>{t("update_tools_text")}</p>
+      <ToolDiff changes={tools.changes} />
     </Dialog>
   );
 }
 
-/** In place of the review, since nothing in it could be approved. */
+/** This dialog replaces the review, since nothing in it could be approved. */
 export function SignerChangedDialog({ plugin, ...dialog }: Props & { plugin: PluginReview }) {
   const signer = plugin.changes.find(({ kind }) => kind === "signer");
-  const footer = <Button onPress={dialog.onClose}>{t("update_keep")}</Button>;
   return (
-    <Dialog title={t("update_stopped")} footer={footer} {...dialog}>
-      <Stack>
-        <Notice
-          role="alert"
-          tone="danger"
-          message={t("update_stopped_text", { name: plugin.name, version: plugin.version })}
-          hint={t("update_stopped_hint")}
+    <Dialog title={t("update_stopped")} closeLabel={t("update_keep")} {...dialog}>
+      <Notice
+        role="alert"
+        tone="danger"
+        message={t("update_stopped_text", { name: plugin.name, version: plugin.version })}
+        hint={t("update_stopped_hint")}
+      />
+      {signer && (
+        <Facts
+          facts={[
+            [t("update_signer_before"), say(signer.before ?? "")],
+            [t("update_signer_after"), say(signer.after ?? "")],
+          ]}
         />
-        {signer && (
-          <Facts
-            facts={[
-              [t("update_signer_before"), say(signer.before ?? "")],
-              [t("update_signer_after"), say(signer.after ?? "")],
-            ]}
-          />
-        )}
-      </Stack>
+      )}
     </Dialog>
   );
 }
@@ -74,26 +63,23 @@ export function SignerChangedDialog({ plugin, ...dialog }: Props & { plugin: Plu
 type UpdatedProps = Props & { plugin: PluginSummary; wording: "update" | "reimport" };
 
 export function UpdatedDialog({ plugin, wording, ...dialog }: UpdatedProps) {
-  const footer = <Button onPress={dialog.onClose}>{t("common_done")}</Button>;
   return (
-    <Dialog title={t(`${wording}_done`)} footer={footer} {...dialog}>
-      <Stack>
-        <Notice
-          tone="good"
-          message={t(`${wording}_done_text`, { name: displayName(plugin), version: plugin.version })}
-          hint={t("update_done_hint")}
-        />
-        {needsUser(plugin.state) && (
-          <CloseDialogsContext value={dialog.onClose}>
-            <Notice
-              tone="caution"
-              message={plugin.reason}
-              hint={plugin.next_step}
-              action={<NextStep step={plugin.next_step} />}
-            />
-          </CloseDialogsContext>
-        )}
-      </Stack>
+    <Dialog title={t(`${wording}_done`)} closeLabel={t("common_done")} {...dialog}>
+      <Notice
+        tone="good"
+        message={t(`${wording}_done_text`, { name: displayName(plugin), version: plugin.version })}
+        hint={t("update_done_hint")}
+      />
+      {needsUser(plugin.state) && (
+        <CloseDialogsContext value={dialog.onClose}>
+          <Notice
+            tone="caution"
+            message={plugin.reason}
+            hint={plugin.next_step}
+            action={<NextStep step={plugin.next_step} />}
+          />
+        </CloseDialogsContext>
+      )}
     </Dialog>
   );
 }

@@ -37,7 +37,7 @@ export function useOutcomes(purpose: Purpose) {
   const [remarks, setRemarks] = useState({ notes: [] as Message[], skipped: [] as Skipped[] });
   const record = (name: string, outcome: Outcome) => setByName((now) => new Map(now).set(name, outcome));
 
-  // Each plugin's own, so that going on with it later cannot pick up a revision that was not approved.
+  // Each plugin has its own approval, so that going on later cannot pick up a revision that was not approved.
   const approvals = useRef(new Map<string, AdoptApproval>());
 
   const resume = ([name, ...rest]: string[]) => {

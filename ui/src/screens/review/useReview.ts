@@ -7,7 +7,7 @@ import { changesFor } from "./reviewDraft";
 import { useOpenedReview } from "./useOpenedReview";
 import { type Purpose, useOutcomes } from "./useOutcomes";
 
-/** Each is shown in the review, so approving that accepts it. */
+/** The review shows each of these risks, so approving the review accepts them. */
 const SHOWN_RISKS: Risk[] = ["untrusted", "full-access", "build"];
 
 /** The course of one review, from opening its source to the install. What was typed outlives every step. */

@@ -1,12 +1,10 @@
 import { useState } from "react";
-import { useTask } from "@/backend";
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
 import { TextArea, TextInput } from "@/components/Inputs";
 import { t } from "@/i18n";
 
 export function AddCatalogDialog({ onClose }: { onClose: () => void }) {
-  const task = useTask();
   const [location, setLocation] = useState("");
   const [key, setKey] = useState("");
   const [name, setName] = useState("");
@@ -16,18 +14,17 @@ export function AddCatalogDialog({ onClose }: { onClose: () => void }) {
       title={t("catalogs_add")}
       action={t("catalogs_confirm")}
       isIncomplete={!catalog.location || !catalog.key}
-      task={task}
-      onSubmit={() => task.run("catalog.add", catalog, onClose)}
+      onSubmit={(run) => run("catalog.add", catalog, onClose)}
       onClose={onClose}
     >
       <Field label={t("catalogs_location")} note={t("catalogs_location_note")}>
-        {(labelling) => <TextInput {...labelling} autoFocus value={location} onChange={setLocation} />}
+        <TextInput autoFocus value={location} onChange={setLocation} />
       </Field>
       <Field label={t("keys_key")} note={t("catalogs_key_note")}>
-        {(labelling) => <TextArea {...labelling} rows={2} value={key} onChange={setKey} />}
+        <TextArea rows={2} value={key} onChange={setKey} />
       </Field>
       <Field label={t("common_name")} aside={t("common_optional")} note={t("common_name_note")}>
-        {(labelling) => <TextInput {...labelling} value={name} onChange={setName} />}
+        <TextInput value={name} onChange={setName} />
       </Field>
     </FormDialog>
   );

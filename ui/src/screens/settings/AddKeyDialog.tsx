@@ -1,12 +1,10 @@
 import { useState } from "react";
-import { useTask } from "@/backend";
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
 import { TextArea, TextInput } from "@/components/Inputs";
 import { t } from "@/i18n";
 
 export function AddKeyDialog({ onClose }: { onClose: () => void }) {
-  const task = useTask();
   const [key, setKey] = useState("");
   const [label, setLabel] = useState("");
   return (
@@ -14,15 +12,14 @@ export function AddKeyDialog({ onClose }: { onClose: () => void }) {
       title={t("keys_add")}
       action={t("keys_trust")}
       isIncomplete={!key.trim()}
-      task={task}
-      onSubmit={() => task.run("trust.add", { key: key.trim(), label: label.trim() || null }, onClose)}
+      onSubmit={(run) => run("trust.add", { key: key.trim(), label: label.trim() || null }, onClose)}
       onClose={onClose}
     >
       <Field label={t("keys_key")} note={t("keys_key_note")}>
-        {(labelling) => <TextArea {...labelling} autoFocus name="key" value={key} onChange={setKey} />}
+        <TextArea autoFocus name="key" value={key} onChange={setKey} />
       </Field>
       <Field label={t("keys_label")} aside={t("common_optional")}>
-        {(labelling) => <TextInput {...labelling} name="label" value={label} onChange={setLabel} />}
+        <TextInput name="label" value={label} onChange={setLabel} />
       </Field>
     </FormDialog>
   );

@@ -18,7 +18,7 @@ import styles from "./Catalogs.module.css";
 
 export function Catalogs() {
   const catalogs = useMethod("catalog.status", {});
-  // Not a row's own, since the row is gone before the reply.
+  // The list owns this task, since the row is gone before the reply.
   const removal = useTask();
   const [adding, setAdding] = useState(false);
   return (

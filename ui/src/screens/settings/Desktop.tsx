@@ -7,7 +7,6 @@ import { Loaded } from "@/components/Loaded";
 import { Switch } from "@/components/Toggles";
 import { t } from "@/i18n";
 import { TaskError } from "@/secrets/TaskError";
-import styles from "./Desktop.module.css";
 import { LANGUAGE_CHOICES, languageName } from "./languages";
 
 const SWITCHES = [
@@ -32,14 +31,13 @@ export function Desktop() {
                 <strong>{t("desktop_language_label")}</strong>
                 <small>{t("desktop_language_text")}</small>
               </div>
-              <div className={styles.language}>
-                <Select
-                  aria-label={t("desktop_language_label")}
-                  options={LANGUAGE_CHOICES.map((value) => ({ value, label: languageName(value) }))}
-                  value={chosen.language}
-                  onChange={(value) => choose({ language: LANGUAGE_CHOICES.find((each) => each === value) })}
-                />
-              </div>
+              <Select
+                width={150}
+                aria-label={t("desktop_language_label")}
+                options={LANGUAGE_CHOICES.map((value) => ({ value, label: languageName(value) }))}
+                value={chosen.language}
+                onChange={(value) => choose({ language: LANGUAGE_CHOICES.find((each) => each === value) })}
+              />
             </li>
             {SWITCHES.map(({ option, words, Icon }) => (
               <li key={option} className={group.item}>

@@ -49,7 +49,7 @@ export function Diagnostics() {
               {faults.map((finding, position) => (
                 <Fault key={position} finding={finding} />
               ))}
-              <li className={styles.passed}>
+              <li className={`${group.folded} ${styles.passed}`}>
                 <Disclosure title={t("doctor_passed", { count: passed.length })}>
                   <ul>
                     {passed.map(({ area, subject, message }, position) => (

@@ -5,7 +5,6 @@ import { CodeBlock } from "@/components/CodeBlock";
 import { CopyButton } from "@/components/CopyButton";
 import { Dialog } from "@/components/Dialog";
 import { Disclosure } from "@/components/Disclosure";
-import { Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { Notice } from "@/components/Notice";
 import { SkippedList } from "@/components/SkippedList";
@@ -41,21 +40,19 @@ export function ExportDialog({ onClose }: { onClose: () => void }) {
   );
   return (
     <Dialog title={t("setup_export_title")} onClose={onClose} footer={footer}>
-      <Stack>
-        <TaskError task={task} />
-        {saved && <Notice role="status" tone="good" message={t("setup_export_saved", { file: saved })} />}
-        <Loaded query={content} rows={1}>
-          {({ text, plugins, skipped }) => (
-            <>
-              <p>{t("setup_export_holds", { count: plugins.length, names: formatList(plugins) })}</p>
-              <Disclosure title={t("setup_export_content")}>
-                <CodeBlock text={text} />
-              </Disclosure>
-              <SkippedList skipped={skipped} />
-            </>
-          )}
-        </Loaded>
-      </Stack>
+      <TaskError task={task} />
+      {saved && <Notice role="status" tone="good" message={t("setup_export_saved", { file: saved })} />}
+      <Loaded query={content} rows={1}>
+        {({ text, plugins, skipped }) => (
+          <>
+            <p>{t("setup_export_holds", { count: plugins.length, names: formatList(plugins) })}</p>
+            <Disclosure title={t("setup_export_content")}>
+              <CodeBlock text={text} />
+            </Disclosure>
+            <SkippedList skipped={skipped} />
+          </>
+        )}
+      </Loaded>
     </Dialog>
   );
 }

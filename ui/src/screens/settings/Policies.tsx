@@ -1,11 +1,11 @@
 import { type Policy, useMethod } from "@/backend";
 import { Facts } from "@/components/Facts";
-import { Card, Section, Stack } from "@/components/Layout";
+import { Card, Section } from "@/components/Layout";
 import { Notice } from "@/components/Notice";
 import { t } from "@/i18n";
 import { visibleLines } from "@/text/visible";
 
-/** Absent where no administrator has set any rule. */
+/** This section is absent where no administrator has set any rule. */
 export function Policies() {
   const files = useMethod("policy.list", {}).data;
   if (!files?.length) return null;
@@ -26,25 +26,23 @@ function Rules({ path, policy }: { path: string; policy: Policy }) {
   const allowed = (list: string[] | null) =>
     list?.length ? list : { words: t(list ? "policy_none" : "policy_any") };
   return (
-    <Card>
-      <Stack gap="tight">
-        {policy.message && <p>{visibleLines(policy.message)}</p>}
-        <Facts
-          facts={[
-            [
-              t("policy_signatures"),
-              { words: t(policy.require_signatures ? "policy_required" : "common_optional") },
-            ],
-            [
-              t("policy_unconfined"),
-              { words: t(policy.forbid_host_mode ? "policy_refused" : "policy_allowed") },
-            ],
-            [t("policy_keys"), allowed(policy.allowed_keys)],
-            [t("policy_catalogs"), allowed(policy.allowed_catalogs)],
-            [t("policy_file"), path],
-          ]}
-        />
-      </Stack>
+    <Card gap="tight">
+      {policy.message && <p>{visibleLines(policy.message)}</p>}
+      <Facts
+        facts={[
+          [
+            t("policy_signatures"),
+            { words: t(policy.require_signatures ? "policy_required" : "common_optional") },
+          ],
+          [
+            t("policy_unconfined"),
+            { words: t(policy.forbid_host_mode ? "policy_refused" : "policy_allowed") },
+          ],
+          [t("policy_keys"), allowed(policy.allowed_keys)],
+          [t("policy_catalogs"), allowed(policy.allowed_catalogs)],
+          [t("policy_file"), path],
+        ]}
+      />
     </Card>
   );
 }

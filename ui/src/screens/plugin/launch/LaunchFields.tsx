@@ -1,7 +1,6 @@
 import { FolderOpen, Plus, X } from "lucide-react";
 import { pickPaths } from "@/backend";
 import { Button } from "@/components/Button";
-import type { Labelling } from "@/components/Field";
 import { Select, TextInput } from "@/components/Inputs";
 import { Row } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
@@ -53,7 +52,7 @@ export function VariableRows({ rows, onChange }: { rows: Variable[]; onChange: (
           <div key={index} className={styles.variable}>
             <TextInput
               aria-label={t("launch_form_variable_name", { position })}
-              placeholder={t("launch_form_name")}
+              placeholder={t("common_name")}
               readOnly={row.value === null}
               value={row.name}
               onChange={(name) => change({ name })}
@@ -106,22 +105,20 @@ const FOLDERS = [
 ] as const;
 
 interface FolderProps {
-  labelling: Labelling;
   saved: string;
   cwd: string;
   onChange: (cwd: string) => void;
 }
 
-export function WorkingFolder({ labelling, saved, cwd, onChange }: FolderProps) {
+export function WorkingFolder({ saved, cwd, onChange }: FolderProps) {
   // Only a plugin with a folder of its own starts in that.
   const named = FOLDERS.filter(([kind, value]) => kind !== "root" || value === saved);
   const options = named.map(([kind, value]) => ({ value, label: t(`launch_form_folders_${kind}`) }));
   const isOther = options.every(({ value }) => value !== cwd);
-  const browse = async () => onChange((await pickPaths("directory", t("launch_form_cwd")))[0] ?? cwd);
+  const browse = async () => onChange((await pickPaths("directory", t("launch_folder")))[0] ?? cwd);
   return (
     <>
       <Select
-        {...labelling}
         options={[...options, { value: "", label: t("launch_form_folders_other") }]}
         value={isOther ? "" : cwd}
         onChange={onChange}

@@ -23,7 +23,7 @@ export function draftOf({ args, variables, cwd }: LaunchForm, mode: Mode): Launc
   return { args, variables: rows, cwd, mode };
 }
 
-/** Without the rows that were added and left blank. */
+/** The variables, without the rows that were added and left blank. */
 export const filledIn = ({ variables }: LaunchDraft) =>
   variables.map((row) => ({ ...row, name: row.name.trim() })).filter(({ name, value }) => name || value);
 

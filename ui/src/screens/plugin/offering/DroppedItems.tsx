@@ -6,14 +6,13 @@ import { Sentence } from "@/components/Sentence";
 import { t } from "@/i18n";
 import { visible } from "@/text/visible";
 
-/** What is kept from clients and why. `kind` also takes in its templates. */
-export function DroppedItems({
-  dropped,
-  kind,
-}: {
+interface Props {
   dropped: Dropped[];
   kind: "tool" | "prompt" | "resource";
-}) {
+}
+
+/** What is kept from clients and why. `kind` also takes in its templates. */
+export function DroppedItems({ dropped, kind }: Props) {
   const shown = dropped.filter((item) => item.kind.startsWith(kind));
   if (shown.length === 0) return null;
   return (

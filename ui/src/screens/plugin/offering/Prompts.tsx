@@ -1,60 +1,43 @@
-import { MessageSquareText } from "lucide-react";
 import { type JsonValue, useMethod } from "@/backend";
-import { EmptyState } from "@/components/EmptyState";
-import { Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { t } from "@/i18n";
-import { asArray, asObject, asText } from "@/mcp/json";
-import { DroppedItems } from "./DroppedItems";
+import { asArray, asObject, asText, asTexts } from "@/mcp/json";
+import { type Parameter, textParameter } from "@/mcp/tool";
 import { Item, ItemList } from "./ItemList";
-import { type Blank, RequestForm } from "./RequestForm";
+import { RequestForm } from "./RequestForm";
 
-function readPrompt(json: JsonValue): { prompt: string; description: string; blanks: Blank[] } {
+function readPrompt(json: JsonValue): { prompt: string; description: string; parameters: Parameter[] } {
   const { name, description, arguments: declared } = asObject(json);
-  const blanks = asArray(declared)
+  const parameters = asArray(declared)
     .map(asObject)
-    .map((blank) => ({
-      name: asText(blank.name),
-      description: asText(blank.description),
-      required: blank.required === true,
-    }));
-  return { prompt: asText(name), description: asText(description), blanks };
+    .map((each) => textParameter(asText(each.name), each.required === true, asText(each.description)));
+  return { prompt: asText(name), description: asText(description), parameters };
 }
 
 export function Prompts({ name }: { name: string }) {
   return (
     <Loaded query={useMethod("plugin.offering", { name })}>
       {({ prompts, dropped }) => (
-        <Stack gap="loose">
-          {prompts.length === 0 ? (
-            <EmptyState
-              icon={MessageSquareText}
-              title={t("prompts_empty_title")}
-              text={t("prompts_empty_text")}
-            />
-          ) : (
-            <ItemList
-              items={prompts.map(readPrompt)}
-              note={t("prompts_note", { count: prompts.length })}
-              searchLabel={t("prompts_search")}
-              wordsOf={({ prompt, description }) => [prompt, description]}
-            >
-              {({ prompt, description, blanks }) => (
-                <Item name={prompt} description={description}>
-                  <RequestForm
-                    description={description}
-                    blanks={blanks}
-                    action={t("prompts_get")}
-                    send={(task, values, onResult) =>
-                      task.run("plugin.prompt", { name, prompt, arguments: values }, onResult)
-                    }
-                  />
-                </Item>
-              )}
-            </ItemList>
+        <ItemList
+          kind="prompt"
+          dropped={dropped}
+          items={prompts.map(readPrompt)}
+          note={t("prompts_note", { count: prompts.length })}
+          wordsOf={({ prompt, description }) => [prompt, description]}
+        >
+          {({ prompt, description, parameters }) => (
+            <Item name={prompt} description={description}>
+              <RequestForm
+                description={description}
+                parameters={parameters}
+                action={t("prompts_get")}
+                send={(run, values, onResult) =>
+                  run("plugin.prompt", { name, prompt, arguments: asTexts(values) }, onResult)
+                }
+              />
+            </Item>
           )}
-          <DroppedItems dropped={dropped} kind="prompt" />
-        </Stack>
+        </ItemList>
       )}
     </Loaded>
   );

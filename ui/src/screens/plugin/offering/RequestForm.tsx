@@ -1,67 +1,78 @@
-import { type FormEvent, useState } from "react";
+import { Play } from "lucide-react";
+import { useState } from "react";
 import { type JsonValue, type Task, useTask } from "@/backend";
-import { Field } from "@/components/Field";
-import { TextInput } from "@/components/Inputs";
-import { Stack } from "@/components/Layout";
+import { Button } from "@/components/Button";
+import { CodeBlock } from "@/components/CodeBlock";
+import { Disclosure } from "@/components/Disclosure";
+import { Form } from "@/components/Form";
+import { Row } from "@/components/Layout";
 import { t } from "@/i18n";
+import { type Problem, toArguments } from "@/mcp/arguments";
+import type { JsonObject } from "@/mcp/json";
+import type { Parameter, Tool } from "@/mcp/tool";
+import { TaskError } from "@/secrets/TaskError";
 import { visible, visibleLines } from "@/text/visible";
-import { SubmitAndResult } from "./SubmitAndResult";
-
-export interface Blank {
-  name: string;
-  required: boolean;
-  description?: string;
-}
+import { ParameterField } from "./ParameterField";
+import { ResultView } from "./ResultView";
 
 interface Props {
   description: string;
   address?: string;
-  blanks: Blank[];
+  parameters: Parameter[];
+  /** Only a tool has a schema, an effect, and parameters that are not text. */
+  tool?: Tool;
+  /** The words on the button that submits. */
   action: string;
-  send: (task: Task, values: Record<string, string>, onResult: (result: JsonValue) => void) => void;
+  send: (run: Task["run"], values: JsonObject, onResult: (result: JsonValue) => void) => void;
 }
 
-/** Tries a prompt or a resource, whose arguments are all text. An empty one is left out. */
-export function RequestForm({ description, address, blanks, action, send }: Props) {
+/** Tries a tool, a prompt or a resource, and shows the result. */
+export function RequestForm({ description, address, parameters, tool, action, send }: Props) {
   const task = useTask();
   const [typed, setTyped] = useState(new Map<string, string>());
-  const [missing, setMissing] = useState<string[]>([]);
+  const [problems, setProblems] = useState(new Map<string, Problem>());
   const [result, setResult] = useState<JsonValue>();
 
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    const empty = blanks.filter(({ name, required }) => required && !typed.get(name));
-    setMissing(empty.map(({ name }) => name));
-    if (empty.length > 0) return;
+  const submit = () => {
+    const parsed = toArguments(parameters, typed);
+    setProblems(parsed.problems);
+    if (parsed.problems.size > 0) return;
     setResult(undefined);
-    send(task, Object.fromEntries([...typed].filter(([, text]) => text !== "")), setResult);
+    send(task.run, parsed.values, setResult);
   };
 
   return (
-    <form onSubmit={submit}>
-      <Stack>
-        {description && <p>{visibleLines(description.trim())}</p>}
-        {address && <code>{visible(address)}</code>}
-        {blanks.map(({ name, required, description }, position) => (
-          <Field
-            key={position}
-            label={visible(name)}
-            aside={t(required ? "common_required" : "common_optional")}
-            note={description && visibleLines(description)}
-            problem={missing.includes(name) ? t("tools_problem_required") : undefined}
-          >
-            {(labelling) => (
-              <TextInput
-                {...labelling}
-                aria-invalid={missing.includes(name)}
-                value={typed.get(name) ?? ""}
-                onChange={(text) => setTyped(new Map(typed).set(name, text))}
-              />
-            )}
-          </Field>
-        ))}
-        <SubmitAndResult action={action} task={task} result={result} />
-      </Stack>
-    </form>
+    <Form onSubmit={submit}>
+      {description && <p>{visibleLines(description.trim())}</p>}
+      {address && <code>{visible(address)}</code>}
+      {parameters.map((parameter, position) => (
+        <ParameterField
+          key={position}
+          parameter={parameter}
+          showsKind={tool !== undefined}
+          problem={problems.get(parameter.name)}
+          value={typed.get(parameter.name) ?? ""}
+          onChange={(text) => setTyped(new Map(typed).set(parameter.name, text))}
+        />
+      ))}
+      {tool && (
+        <Disclosure title={t("tools_schema")}>
+          <CodeBlock text={JSON.stringify(tool.schema, null, 2)} />
+        </Disclosure>
+      )}
+      <Row>
+        <Button
+          variant={tool?.effect === "destructive" ? "danger" : "primary"}
+          type="submit"
+          icon={tool && Play}
+          isPending={task.running !== null}
+        >
+          {action}
+        </Button>
+        {task.running && <Button onPress={task.cancel}>{t("common_cancel")}</Button>}
+      </Row>
+      <TaskError task={task} />
+      {result !== undefined && <ResultView result={result} />}
+    </Form>
   );
 }

@@ -1,14 +1,12 @@
-import { Braces, Files } from "lucide-react";
+import { Braces } from "lucide-react";
 import { type JsonValue, useMethod } from "@/backend";
 import { Badge } from "@/components/Badge";
-import { EmptyState } from "@/components/EmptyState";
-import { Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
 import { t } from "@/i18n";
-import { asObject, asText } from "@/mcp/json";
+import { asObject, asText, asTexts } from "@/mcp/json";
 import { expand, variablesOf } from "@/mcp/template";
+import { textParameter } from "@/mcp/tool";
 import { visible } from "@/text/visible";
-import { DroppedItems } from "./DroppedItems";
 import { Item, ItemList } from "./ItemList";
 import styles from "./Offering.module.css";
 import { RequestForm } from "./RequestForm";
@@ -42,21 +40,15 @@ export function Resources({ name }: { name: string }) {
           ...resources.map((json) => readResource(json, false)),
         ];
         return (
-          <Stack gap="loose">
-            {all.length === 0 ? (
-              <EmptyState icon={Files} title={t("resources_empty_title")} text={t("resources_empty_text")} />
-            ) : (
-              <ItemList
-                items={all}
-                note={t("resources_note", { count: all.length })}
-                searchLabel={t("resources_search")}
-                wordsOf={({ address, title, description }) => [address, title, description]}
-              >
-                {(resource) => <ResourceItem plugin={name} resource={resource} />}
-              </ItemList>
-            )}
-            <DroppedItems dropped={dropped} kind="resource" />
-          </Stack>
+          <ItemList
+            kind="resource"
+            dropped={dropped}
+            items={all}
+            note={t("resources_note", { count: all.length })}
+            wordsOf={({ address, title, description }) => [address, title, description]}
+          >
+            {(resource) => <ResourceItem plugin={name} resource={resource} />}
+          </ItemList>
         );
       }}
     </Loaded>
@@ -65,6 +57,7 @@ export function Resources({ name }: { name: string }) {
 
 function ResourceItem({ plugin, resource }: { plugin: string; resource: Resource }) {
   const { address, isTemplate, title, description, type } = resource;
+  const variables = isTemplate ? variablesOf(address) : [];
   const marks = isTemplate ? (
     <Badge icon={Braces}>{t("resources_template")}</Badge>
   ) : (
@@ -75,11 +68,11 @@ function ResourceItem({ plugin, resource }: { plugin: string; resource: Resource
       <RequestForm
         description={description}
         address={address}
-        blanks={isTemplate ? variablesOf(address) : []}
+        parameters={variables.map(({ name, required }) => textParameter(name, required))}
         action={t("resources_read")}
-        send={(task, values, onResult) => {
-          const uri = isTemplate ? expand(address, values) : address;
-          task.run("plugin.resource", { name: plugin, uri }, onResult);
+        send={(run, values, onResult) => {
+          const uri = isTemplate ? expand(address, asTexts(values)) : address;
+          run("plugin.resource", { name: plugin, uri }, onResult);
         }}
       />
     </Item>

@@ -1,5 +1,5 @@
 import { FileText, FolderOpen } from "lucide-react";
-import { type FormEvent, useId, useState } from "react";
+import { useId, useState } from "react";
 import {
   type PathKind,
   type Permission,
@@ -14,7 +14,8 @@ import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { ErrorNotice } from "@/components/ErrorNotice";
 import { Field } from "@/components/Field";
-import { Row, Stack } from "@/components/Layout";
+import { Form } from "@/components/Form";
+import { Row } from "@/components/Layout";
 import { Checkbox } from "@/components/Toggles";
 import { t } from "@/i18n";
 import { Warnings } from "@/plan/Warnings";
@@ -51,8 +52,7 @@ export function AllowDialog({ plan, subject, onClose }: Props) {
   const error = check.error ?? allow.error;
 
   const grant = () => allow.mutate(asked, { onSuccess: onClose });
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
+  const submit = () => {
     allow.reset();
     check.run("plugin.allow_warnings", asked, (found) =>
       found.length > 0 ? setWarned({ about, warnings: found }) : grant(),
@@ -89,45 +89,40 @@ export function AllowDialog({ plan, subject, onClose }: Props) {
   );
   return (
     <Dialog title={title} onClose={onClose} footer={footer}>
-      <form id={form} onSubmit={submit}>
-        <Stack>
-          {error && <ErrorNotice error={error} />}
-          <Field label={t(`grants_${subject}_label`)} note={t(`grants_${subject}_note`)}>
-            {(labelling) => (
-              <PathInput
-                {...labelling}
-                autoFocus
-                name={subject}
-                placeholder={t(`grants_${subject}_example`)}
-                value={target}
-                onChange={setTarget}
-              />
-            )}
-          </Field>
-          {subject === "path" && (
-            <Row>
-              <Button icon={FolderOpen} onPress={() => pick("directory")}>
-                {t("form_folder")}
-              </Button>
-              <Button icon={FileText} onPress={() => pick("file")}>
-                {t("form_file")}
-              </Button>
-              <UseProject onChoose={setTarget} />
-            </Row>
-          )}
-          {subject !== "port" && (
-            <Checkbox
-              label={t(`grants_${subject}_wider`)}
-              description={t(`grants_${subject}_wider_note`)}
-              isSelected={wider}
-              onChange={setWider}
-            />
-          )}
-          <div role="alert" hidden={warnings.length === 0}>
-            <Warnings warnings={warnings} />
-          </div>
-        </Stack>
-      </form>
+      <Form id={form} onSubmit={submit}>
+        {error && <ErrorNotice error={error} />}
+        <Field label={t(`grants_${subject}_label`)} note={t(`grants_${subject}_note`)}>
+          <PathInput
+            autoFocus
+            name={subject}
+            placeholder={t(`grants_${subject}_example`)}
+            value={target}
+            onChange={setTarget}
+          />
+        </Field>
+        {subject === "path" && (
+          <Row>
+            <Button icon={FolderOpen} onPress={() => pick("directory")}>
+              {t("form_folder")}
+            </Button>
+            <Button icon={FileText} onPress={() => pick("file")}>
+              {t("form_file")}
+            </Button>
+            <UseProject onChoose={setTarget} />
+          </Row>
+        )}
+        {subject !== "port" && (
+          <Checkbox
+            label={t(`grants_${subject}_wider`)}
+            description={t(`grants_${subject}_wider_note`)}
+            isSelected={wider}
+            onChange={setWider}
+          />
+        )}
+        <div role="alert" hidden={warnings.length === 0}>
+          <Warnings warnings={warnings} />
+        </div>
+      </Form>
     </Dialog>
   );
 }

@@ -1,11 +1,10 @@
-import { Pencil, TriangleAlert, Wrench } from "lucide-react";
+import { Pencil, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { type OfferedTool, useMethod, useTask } from "@/backend";
 import { Hints } from "@/changes/Hints";
 import { WithheldBadge } from "@/changes/ToolDiff";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
-import { EmptyState } from "@/components/EmptyState";
 import { ErrorNotice } from "@/components/ErrorNotice";
 import { Row, Stack } from "@/components/Layout";
 import { Loaded } from "@/components/Loaded";
@@ -14,11 +13,10 @@ import { t } from "@/i18n";
 import { EffectBadge } from "@/mcp/EffectBadge";
 import { readTool, type Tool } from "@/mcp/tool";
 import { visible } from "@/text/visible";
-import { DroppedItems } from "../offering/DroppedItems";
 import { Item, ItemList } from "../offering/ItemList";
 import styles from "../offering/Offering.module.css";
+import { RequestForm } from "../offering/RequestForm";
 import { AliasDialog } from "./AliasDialog";
-import { ToolForm } from "./ToolForm";
 
 export function Tools({ name }: { name: string }) {
   return (
@@ -27,21 +25,15 @@ export function Tools({ name }: { name: string }) {
         const on = tools.filter(({ enabled }) => enabled);
         const tokens = on.reduce((sum, { token_cost }) => sum + token_cost, 0);
         return (
-          <Stack gap="loose">
-            {tools.length === 0 ? (
-              <EmptyState icon={Wrench} title={t("tools_empty_title")} text={t("tools_empty_text")} />
-            ) : (
-              <ItemList
-                items={tools.map((offered) => ({ offered, tool: readTool(offered.definition) }))}
-                note={t("tools_note", { on: on.length, count: tools.length, tokens })}
-                searchLabel={t("tools_search")}
-                wordsOf={({ offered, tool }) => [offered.name, offered.alias, tool.description]}
-              >
-                {(item) => <ToolItem plugin={name} {...item} />}
-              </ItemList>
-            )}
-            <DroppedItems dropped={dropped} kind="tool" />
-          </Stack>
+          <ItemList
+            kind="tool"
+            dropped={dropped}
+            items={tools.map((offered) => ({ offered, tool: readTool(offered.definition) }))}
+            note={t("tools_note", { on: on.length, count: tools.length, tokens })}
+            wordsOf={({ offered, tool }) => [offered.name, offered.alias, tool.description]}
+          >
+            {(item) => <ToolItem plugin={name} {...item} />}
+          </ItemList>
         );
       }}
     </Loaded>
@@ -92,7 +84,15 @@ function ToolItem({ plugin, offered, tool }: { plugin: string; offered: OfferedT
             {t("tools_alias_action")}
           </Button>
         </Row>
-        <ToolForm plugin={plugin} tool={tool} />
+        <RequestForm
+          description={tool.description}
+          parameters={tool.parameters}
+          tool={tool}
+          action={t("tools_run")}
+          send={(run, values, onResult) =>
+            run("plugin.call", { name: plugin, tool: tool.name, arguments: values }, onResult)
+          }
+        />
       </Stack>
       {renaming && <AliasDialog plugin={plugin} tool={offered} onClose={() => setRenaming(false)} />}
     </Item>

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { type PreviousVersion, type Risk, useTask } from "@/backend";
+import type { PreviousVersion, Risk } from "@/backend";
 import { ChangeList } from "@/changes/ChangeList";
 import { FormDialog } from "@/components/FormDialog";
 import { Checkbox } from "@/components/Toggles";
@@ -13,7 +13,6 @@ interface Props {
 }
 
 export function RollbackDialog({ name, previous: { version, changes, has_data }, onClose }: Props) {
-  const task = useTask();
   const armed = useArmed();
   const [restoreData, setRestoreData] = useState(false);
   const accepts: Risk[] = changes.some((change) => change.needs_approval) ? ["changes"] : [];
@@ -24,8 +23,7 @@ export function RollbackDialog({ name, previous: { version, changes, has_data },
       action={t("rollback_confirm")}
       isDestructive={restoreData}
       isIncomplete={!armed}
-      task={task}
-      onSubmit={() => task.run("update.rollback", { name, restore_data: restoreData, accepts }, onClose)}
+      onSubmit={(run) => run("update.rollback", { name, restore_data: restoreData, accepts }, onClose)}
       onClose={onClose}
     >
       <p>{t("rollback_text")}</p>

@@ -1,6 +1,6 @@
 import { FileText, FolderInput } from "lucide-react";
 import { useState } from "react";
-import { pickPaths, useTask } from "@/backend";
+import { pickPaths } from "@/backend";
 import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
@@ -39,19 +39,16 @@ function SourceDialog({ name, onClose }: { name: string; onClose: () => void }) 
       title={t("update_from_title")}
       action={t("add_review")}
       isIncomplete={!from.trim()}
-      task={useTask()}
       onSubmit={submit}
       onClose={onClose}
     >
-      <Field label={t("add_source")} note={t("update_from_note")}>
-        {(labelling) => (
-          <Row>
-            <TextInput {...labelling} autoFocus value={from} onChange={setFrom} />
-            <Button icon={FileText} onPress={pick}>
-              {t("add_file")}
-            </Button>
-          </Row>
-        )}
+      <Field label={t("plan_source")} note={t("update_from_note")}>
+        <Row>
+          <TextInput autoFocus value={from} onChange={setFrom} />
+          <Button icon={FileText} onPress={pick}>
+            {t("add_file")}
+          </Button>
+        </Row>
       </Field>
     </FormDialog>
   );

@@ -113,25 +113,23 @@ function UpdateChoices({ updates: { name, held, automatic, may_be_automatic } }:
   const task = useTask();
   return (
     <Card>
-      <Stack>
-        <TaskError task={task} />
+      <TaskError task={task} />
+      <Switch
+        label={t("versions_hold")}
+        description={t("versions_hold_text")}
+        isSelected={held}
+        onChange={(on) => task.run("update.choose", { name, held: on, automatic: null })}
+      />
+      {may_be_automatic ? (
         <Switch
-          label={t("versions_hold")}
-          description={t("versions_hold_text")}
-          isSelected={held}
-          onChange={(on) => task.run("update.choose", { name, held: on, automatic: null })}
+          label={t("versions_automatic")}
+          description={t("versions_automatic_text")}
+          isSelected={automatic}
+          onChange={(on) => task.run("update.choose", { name, held: null, automatic: on })}
         />
-        {may_be_automatic ? (
-          <Switch
-            label={t("versions_automatic")}
-            description={t("versions_automatic_text")}
-            isSelected={automatic}
-            onChange={(on) => task.run("update.choose", { name, held: null, automatic: on })}
-          />
-        ) : (
-          <small>{t("versions_never_automatic")}</small>
-        )}
-      </Stack>
+      ) : (
+        <small>{t("versions_never_automatic")}</small>
+      )}
     </Card>
   );
 }

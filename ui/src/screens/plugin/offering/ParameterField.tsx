@@ -1,5 +1,5 @@
 import type { JsonValue } from "@/backend";
-import { Field, type Labelling } from "@/components/Field";
+import { Field } from "@/components/Field";
 import { Select, TextArea, TextInput } from "@/components/Inputs";
 import { t } from "@/i18n";
 import type { Problem } from "@/mcp/arguments";
@@ -8,6 +8,8 @@ import { visible, visibleLines } from "@/text/visible";
 
 interface Props {
   parameter: Parameter;
+  /** Names the kind of value beside the label. */
+  showsKind: boolean;
   problem: Problem | undefined;
   value: string;
   onChange: (text: string) => void;
@@ -15,11 +17,12 @@ interface Props {
 
 const show = (value: JsonValue) => visible(typeof value === "string" ? value : JSON.stringify(value));
 
-export function ParameterField({ parameter, problem, ...control }: Props) {
+export function ParameterField({ parameter, showsKind, problem, ...control }: Props) {
   const { name, kind, required, fallback } = parameter;
+  const need = t(required ? "common_required" : "common_optional");
   const placeholder = fallback === undefined ? undefined : show(fallback);
 
-  const input = (labelling: Labelling) => {
+  const input = () => {
     if (kind === "boolean" || kind === "choice") {
       const unset = {
         value: "",
@@ -29,21 +32,19 @@ export function ParameterField({ parameter, problem, ...control }: Props) {
         value: JSON.stringify(choice),
         label: show(choice),
       }));
-      return <Select {...labelling} {...control} options={[unset, ...choices]} />;
+      return <Select {...control} options={[unset, ...choices]} />;
     }
     const Input = kind === "lines" || kind === "json" ? TextArea : TextInput;
-    return (
-      <Input {...labelling} {...control} name={name} placeholder={placeholder} aria-invalid={!!problem} />
-    );
+    return <Input {...control} name={name} placeholder={placeholder} aria-invalid={!!problem} />;
   };
   return (
     <Field
       label={visible(name)}
-      aside={`${t(`tools_kind_${kind}`)} · ${t(required ? "common_required" : "common_optional")}`}
+      aside={showsKind ? `${t(`tools_kind_${kind}`)} · ${need}` : need}
       note={visibleLines(parameter.description)}
       problem={problem && t(`tools_problem_${problem}`)}
     >
-      {input}
+      {input()}
     </Field>
   );
 }

@@ -14,6 +14,9 @@ import { mountSmallDisk } from "../support/small-disk.mjs";
 import { until } from "../support/wait.mjs";
 import { APPROVE_UNTRUSTED, createWorld, textOf } from "../support/world.mjs";
 
+/** The fixture's versions differ in their arguments. */
+const ACCEPT = ["--accept-changes"];
+
 async function installOldVersion(world) {
   await world.install(fixturePlugin(world, { args: ["--label=old"] }));
   await world.call("fixture", "save_note", { note: "kept" });
@@ -47,6 +50,7 @@ test("a failed reinstall leaves the old version", async (t) => {
   await world.installFails(
     "start-failed",
     fixturePlugin(world, { version: "2.0.0", args: ["--die-at-start"] }),
+    ACCEPT,
   );
   await assertUntouched();
 });
@@ -77,7 +81,7 @@ for (const [name, interrupt] of Object.entries(interruptions)) {
     await world.json(["service", "start"]);
     await assertUntouched();
 
-    await world.install(source);
+    await world.install(source, ACCEPT);
     assert.equal((await world.report()).label, "new");
   });
 
@@ -86,7 +90,7 @@ for (const [name, interrupt] of Object.entries(interruptions)) {
     const keychain = await startKeychain(world);
     const server = { startup_timeout: "never" };
     const source = fixturePlugin(world, { args: ["--hang-at-start"], server, config: [TOKEN_SETTING] });
-    const args = ["install", source, ...APPROVE_UNTRUSTED, "--secret", TOKEN_SETTING.name];
+    const args = ["install", source, ...APPROVE_UNTRUSTED, ...ACCEPT, "--secret", TOKEN_SETTING.name];
     const install = world.start(args, { input: "a token\n" });
     await until("the trial start has begun", () => serversWith(world.marker).length > 0);
     await interrupt(world, install);
@@ -102,7 +106,7 @@ test("two installs of one name at once leave one whole plugin", async (t) => {
   const results = await Promise.all(
     versions.map((version) => {
       const source = fixturePlugin(world, { version, args: [`--label=${version}`] });
-      return world.run(["install", source, ...APPROVE_UNTRUSTED]);
+      return world.run(["install", source, ...APPROVE_UNTRUSTED, ...ACCEPT]);
     }),
   );
   assert.ok(results.some(({ code }) => code === 0));
@@ -118,7 +122,7 @@ test("a disk that fills up during an install is named, and the space is given ba
   const files = { "big.bin": Buffer.alloc(8 * 2 ** 20, "x") };
   registry.publish({ files });
   for (const source of [fixturePlugin(world, { files }), packageManifest(world, "npx")]) {
-    await world.installFails("disk-full", source);
+    await world.installFails("disk-full", source, ACCEPT);
     assert.equal((await world.report()).label, "old");
     await until("the space is back", () => !filesUnder(disk.folder).some((path) => path.endsWith("big.bin")));
   }
@@ -130,10 +134,10 @@ test("on a full disk plugins still answer, a change is refused, and all is well 
   await world.install(fixturePlugin(world, { args: ["--label=old", "--say=a line for the log"] }));
   const second = fixturePlugin(world, { name: "second" });
   disk.fill();
-  await world.installFails("disk-full", second);
+  await world.installFails("disk-full", second, ACCEPT);
   assert.equal((await world.report()).label, "old");
   disk.free();
-  await world.install(second);
+  await world.install(second, ACCEPT);
   await world.restartService();
   assert.deepEqual(await world.installedNames(), ["fixture", "second"]);
 });

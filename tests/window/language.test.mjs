@@ -49,10 +49,10 @@ test("a Chinese system gets a Chinese window", async (t) => {
     const screens = {
       插件: "1 个插件",
       发现: "同时搜索 MCP Registry",
-      客户端: "尚未提供任何工具",
+      客户端: "11 个工具",
       账号: "还没有账号",
       活动: "已关闭，自动启动已关闭。",
-      设置: "它有权读取 ~/absent，但该路径不存在。",
+      设置: "该插件有权读取 ~/absent，但该路径不存在。",
     };
     for (const [screen, words] of Object.entries(screens)) {
       await page.click(screen);

@@ -68,7 +68,7 @@ test("an update shows its rights and then its tools, can be rolled back, and sto
   await page.click("Hold at this version");
   await page.click("Review update");
   await page.check("Update stopped");
-  assert.deepEqual(await page.texts("dd"), [publisher.key, stranger.key]);
+  assert.deepEqual(await page.texts("dd"), [`the key ${publisher.key}`, `the key ${stranger.key}`]);
   assert.deepEqual(await page.texts("button"), ["Keep the installed version"]);
   assert.equal(await versionOf(world), "1.0.0");
 });

@@ -35,9 +35,7 @@ impl World {
         let folder = tempfile::tempdir().unwrap();
         let (home, user_home) =
             (Home::open(Some(folder.path().join("state"))).unwrap(), folder.path().to_owned());
-        for needed in [home.reviews_folder(), home.plugins_folder().join(NAME)] {
-            fs_err::create_dir_all(needed).unwrap();
-        }
+
         let request = Request {
             caller: Arc::default(),
             steps: tokio::sync::mpsc::unbounded_channel().0,
@@ -45,6 +43,9 @@ impl World {
             user_home: user_home.clone(),
         };
         let state = State::at(Paths { home, user_home, program: "/usr/bin/true".into() }).unwrap();
+        for needed in [state.paths.home.reviews_folder(), state.paths.home.plugins_folder().join(NAME)] {
+            fs_err::create_dir_all(needed).unwrap();
+        }
         let mut world =
             Self { engine: Engine::open(state).unwrap(), request, versions: Vec::new(), _folder: folder };
         for version in ["1.0.0", "2.0.0", "3.0.0"] {

@@ -58,7 +58,10 @@ export function refreshAfter(event: Event) {
     void throttle(JSON.stringify(queryKey), REST_MS[queryKey[0]] ?? 0, () => refresh(queryKey));
 }
 
-async function refresh(queryKey: Key) {
+/** For a new connection, before which any event may have been missed. */
+export const refreshAll = () => refresh([]);
+
+async function refresh(queryKey: Key | []) {
   // A reply on its way may be older than the event, and would pass for fresh.
   const loading = queryClient.getQueryCache().findAll({ queryKey, fetchStatus: "fetching" });
   await Promise.allSettled(loading.map((query) => query.promise));

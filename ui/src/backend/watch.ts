@@ -2,7 +2,7 @@ import { Channel, invoke } from "@tauri-apps/api/core";
 import { useEffect, useState } from "react";
 import type { ApiError, Event } from "./api.generated";
 import { toApiError } from "./call";
-import { queryClient, refreshAfter } from "./queries";
+import { refreshAfter, refreshAll } from "./queries";
 
 type News =
   { kind: "connected" } | { kind: "disconnected"; error: ApiError } | { kind: "event"; event: Event };
@@ -14,7 +14,7 @@ export function useServiceWatch(): ApiError | null {
     const channel = new Channel<News>((news) => {
       if (news.kind === "event") return refreshAfter(news.event);
       setOutage(news.kind === "disconnected" ? news.error : null);
-      if (news.kind === "connected") void queryClient.invalidateQueries();
+      if (news.kind === "connected") void refreshAll();
     });
     invoke("watch_service", { channel }).catch((thrown) => setOutage(toApiError(thrown)));
   }, []);

@@ -103,7 +103,7 @@ pub struct EjectArguments {
     /// Only this client
     #[arg(long, value_name = "ID")]
     pub client: Vec<String>,
-    /// Write a placeholder for each key, rather than the key in plain text
+    /// Write a placeholder for each secret, rather than the key in plain text
     #[arg(long)]
     pub without_secrets: bool,
     /// Only show the edits

@@ -1,11 +1,13 @@
 //! The review, as text.
 
 use plugyard_api::{PluginDetail, PluginReview, Review, SandboxView};
-use plugyard_manifest::{Change, Code, Launch, Mode, PlanView, SettingView, SignatureState, visible};
+use plugyard_manifest::{
+    Change, Code, Launch, Mode, PlanView, SettingView, SignatureState, Warning, visible,
+};
 
 use super::plugins::{skipped, state};
+use super::protection;
 use super::text::{counted, joined, section, word};
-use super::{protection, warnings};
 
 pub fn review(review: &Review) -> String {
     let mut sections = Vec::new();
@@ -231,4 +233,8 @@ pub fn changes(changes: &[Change]) -> String {
         section("Needs your approval", to_approve.iter().map(|change| format!("! {}", change.message))),
         section("Changes", others.iter().map(|change| &change.message)),
     ])
+}
+
+pub fn warnings<'a>(all: impl IntoIterator<Item = &'a Warning>) -> String {
+    section("Warnings", all.into_iter().map(|warning| format!("! {}", warning.message)))
 }

@@ -4,9 +4,9 @@ use console::style;
 use plugyard_api::{
     Edit, Integrity, PluginReview, Skipped, ToolChange, ToolReview, UpdateStatus, Updated, Words,
 };
-use plugyard_manifest::{Warning, visible};
+use plugyard_manifest::visible;
 
-use super::plan::{changes, identity};
+use super::plan::{changes, identity, warnings};
 use super::plugins::{skipped, state};
 use super::table::table;
 use super::text::{counted, joined, notes_below, section, text_or, visible_block, word};
@@ -26,10 +26,6 @@ pub fn updates(reviews: &[PluginReview], updated: &[Updated], left: &[Skipped]) 
     };
     let text = joined(reviews.iter().map(review).chain(updated.iter().map(done)).chain([skipped(left)]));
     text_or(text, "Nothing is installed.")
-}
-
-pub fn warnings<'a>(all: impl IntoIterator<Item = &'a Warning>) -> String {
-    section("Warnings", all.into_iter().map(|warning| format!("! {}", warning.message)))
 }
 
 pub fn update_statuses(all: &[UpdateStatus]) -> String {

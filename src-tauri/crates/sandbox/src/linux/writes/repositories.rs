@@ -6,11 +6,12 @@ use std::io::{self, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::time::SystemTime;
 
 use rustix::fs::{AtFlags, FileType, Mode, OFlags};
 
 use super::places::{Place, by_descriptor};
-use crate::linux::mounts::identity;
+
 use crate::protected::git;
 
 const CONFIG: &str = "config";
@@ -18,7 +19,15 @@ const NEW_CONFIG: &str = "config.plugyard";
 
 /// The git folders whose first configuration this sandbox's program wrote. Any other's is the user's.
 #[derive(Default)]
-pub(super) struct OwnRepositories(BTreeSet<(u64, u64)>);
+pub(super) struct OwnRepositories(BTreeSet<Identity>);
+
+/// A folder's device, inode and time of birth. The inode alone is given to the next folder once this one is deleted.
+type Identity = (u64, u64, Option<SystemTime>);
+
+fn identity(folder: &OwnedFd) -> io::Result<Identity> {
+    let found = by_descriptor(folder).metadata()?;
+    Ok((found.dev(), found.ino(), found.created().ok()))
+}
 
 impl OwnRepositories {
     /// Whether this program made the repository. That ends once the user adds a setting that the program could not have.

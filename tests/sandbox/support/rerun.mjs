@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { chmodSync, cpSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { checkout, cliBinary } from "../../../scripts/lib/paths.mjs";
+import { checkout, cliBinary, toolsFolder } from "../../../scripts/lib/paths.mjs";
 import { describeRun, run, stdoutOf } from "../../support/programs.mjs";
 
 export const NOBODY = 65534;
@@ -32,7 +32,7 @@ export async function openCopy(world) {
 const ORIGINAL = {
   folder: checkout,
   node: process.execPath,
-  env: { CARGO_TARGET_DIR: dirname(dirname(cliBinary)), PATH: process.env.PATH },
+  env: { CARGO_TARGET_DIR: dirname(dirname(cliBinary)), PLUGYARD_TOOLS: toolsFolder, PATH: process.env.PATH },
 };
 
 /** Fails unless every test in `file`, a path below tests/sandbox, ran and passed. */

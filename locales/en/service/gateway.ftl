@@ -15,7 +15,7 @@ next_gateway_see_tools = See its tools with `plugyard tools {$name}`.
 next_gateway_see_offering = See what it has with `plugyard ls /{$name}/{$folder}`.
     .window = The Prompts and Resources tabs of `{$name}` list what it has.
 next_gateway_call_from_client = Call it from an AI client.
-next_gateway_check_arguments = Check what you gave it against its definition.
+next_gateway_check_arguments = Read the reason that it gives, and check your arguments against its definition.
 
 endpoint_switched_on = Switched the HTTP endpoint on.
 endpoint_switched_off = Switched the HTTP endpoint off.

@@ -126,9 +126,11 @@ logs_empty_text = What the plugin prints appears here as it happens.
 
 remove_action = Remove plugin…
 remove_title = Remove {$name}?
-remove_text = It is stopped, your clients lose its tools, and its files, settings and secrets are deleted.
+remove_text = The plugin is stopped, and your clients lose its tools. Plugyard deletes its own copy of the files, settings and secrets.
+remove_text_restored = Your clients run the server by themselves again. Plugyard deletes its own copy of the files, settings and secrets.
 remove_keep_data = Keep its data folder
 remove_keep_data_note = What it has saved will be there if you install it again.
+remove_keep_data_restored = The data always stays, since you go on using the server.
 remove_originals_label = Your clients’ own entries, from before it was brought in
 remove_originals_keep_label = Keep a backup
 remove_originals_keep_text = You can restore it later, under Clients.

@@ -18,7 +18,7 @@ next_gateway_name_tool = 请使用工具本身的名称：`{$tool}`。
 next_gateway_see_tools = 可在 `{$name}` 的“工具”标签页中查看它的工具。
 next_gateway_see_offering = 可在 `{$name}` 的“提示词”和“资源”标签页中查看。
 next_gateway_call_from_client = 请从 AI 客户端调用。
-next_gateway_check_arguments = 请对照它的定义检查所填的内容。
+next_gateway_check_arguments = 请查看它给出的原因，并对照它的定义检查所填的内容。
 
 endpoint_switched_on = 已开启 HTTP 端点。
 endpoint_switched_off = 已关闭 HTTP 端点。

@@ -115,9 +115,11 @@ logs_empty_text = 插件的输出会实时显示在这里。
 
 remove_action = 移除插件…
 remove_title = 移除 {$name}？
-remove_text = 它会被停止，客户端将失去它的工具，它的文件、设置和凭据都会被删除。
+remove_text = 插件会被停止，客户端将失去它的工具。Plugyard 会删除自己保存的文件、设置和凭据。
+remove_text_restored = 客户端将重新自行运行此服务器。Plugyard 会删除自己保存的文件、设置和凭据。
 remove_keep_data = 保留数据文件夹
 remove_keep_data_note = 再次安装时，它保存过的数据仍然可用。
+remove_keep_data_restored = 你还会继续使用此服务器，因此数据始终保留。
 remove_originals_label = 接管之前客户端原有的条目
 remove_originals_keep_label = 保留备份
 remove_originals_keep_text = 之后可在“客户端”中恢复。

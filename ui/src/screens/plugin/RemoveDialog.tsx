@@ -72,10 +72,10 @@ function Proposal({ name, onClose, onReply }: Props & { onReply: (removed: Remov
     >
       <TaskError task={task} action={<Button onPress={lookAgain}>{t("common_retry")}</Button>} />
       <TaskError task={{ error: preview.error, retry: preview.refetch }} />
-      <p>{t("remove_text")}</p>
+      <p>{t(mustKeepData ? "remove_text_restored" : "remove_text")}</p>
       <Checkbox
         label={t("remove_keep_data")}
-        description={t("remove_keep_data_note")}
+        description={t(mustKeepData ? "remove_keep_data_restored" : "remove_keep_data_note")}
         isSelected={keepData || mustKeepData}
         isDisabled={mustKeepData}
         onChange={setKeepData}
